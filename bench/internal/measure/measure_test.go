@@ -1,0 +1,113 @@
+package measure
+
+import (
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/avokern/avokern/bench/internal/shm"
+)
+
+func TestCheck(t *testing.T) {
+	arena, err := shm.NewArena(1 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer arena.Close()
+	const n = chunkLen + 3
+	for _, typ := range []shm.Type{shm.F32, shm.BF16} {
+		out := arena.New(typ, n)
+		// writes returns a kernel that writes ones, and then the given tail.
+		writes := func(tail ...float32) func() error {
+			return func() error {
+				for i := range n - 1 {
+					out.Store(i, []float32{1})
+				}
+				out.Store(n-1, tail)
+				return nil
+			}
+		}
+		outputs := []Output{{Name: "y", Tensor: out, Tolerance: 0.01}}
+		nan, inf := float32(math.NaN()), float32(math.Inf(1))
+		for _, test := range []struct {
+			name       string
+			ours, peer func() error
+			want       error
+		}{
+			{"close", writes(1), writes(1.01), nil},
+			{"far", writes(1), writes(1.1), ErrWrongResult},
+			{"the peer's NaN", writes(1), writes(nan), ErrWrongResult},
+			{"unwritten by the peer", writes(1), writes(), ErrWrongResult},
+			{"both NaN", writes(nan), writes(nan), ErrWrongResult},
+			{"our infinity", writes(inf), writes(1), ErrWrongResult},
+		} {
+			references, err := record(arena, Form{Ours: test.ours, Outputs: outputs})
+			if err == nil {
+				err = errors.Join(computeAfresh(outputs, test.peer), references[0].compare())
+			}
+			if !errors.Is(err, test.want) {
+				t.Errorf("%s, %s: got %v, want %v", typ, test.name, err, test.want)
+			}
+		}
+	}
+}
+
+// steady returns an entry whose calls all take the same time.
+func steady(side Side, perCall time.Duration) *entry {
+	return &entry{Timing: Timing{Side: side}, time: func(_, calls int) (time.Duration, error) {
+		return time.Duration(calls) * perCall, nil
+	}}
+}
+
+func TestRaceSpendsRoundsOnContenders(t *testing.T) {
+	entries := []*entry{
+		steady(Ours, time.Microsecond),
+		steady(Peer, 20*time.Millisecond),
+		steady(Peer, 21*time.Millisecond),
+		steady(Peer, 40*time.Millisecond),
+		steady(Peer, time.Second),
+	}
+	timings, err := race(entries, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []int{minRounds, minRounds, minRounds, 3, 1} {
+		if got := len(entries[i].samples); got != want {
+			t.Errorf("entry %d had %d turns, want %d", i, got, want)
+		}
+	}
+	if got := (Result{Timings: timings}).Speedup(); math.Abs(got-20000) > 1 {
+		t.Errorf("speedup is %g, want 20000", got)
+	}
+}
+
+func TestMedianIgnoresAnOutlier(t *testing.T) {
+	if got := median([]float64{3, 1000, 1, 2}); got != 2.5 {
+		t.Errorf("got %g, want 2.5", got)
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	for _, test := range []struct {
+		rule        Rule
+		peer, limit float64 // ours takes 1, and a peer of 0 is absent
+		want        Verdict
+	}{
+		{Rule{2, 0.75}, 2, 0.1, Met},
+		{Rule{2, 0.75}, 1.1, 0.75, Met},
+		{Rule{2, 0.75}, 1.9, 0.74, Short},
+		{Rule{2, 0.75}, 0.99, 0.9, Behind},
+		{Rule{2, 0.75}, 0, 0.5, Short},
+		{Rule{Share: 0.8}, 0, 0.8, Met},
+		{Rule{Share: 0.8}, 5, 0.5, Short},
+	} {
+		r := Result{Row{Rule: test.rule}, []Timing{{Side: Ours, Seconds: 1}, {Side: Limit, Seconds: test.limit}}}
+		if test.peer > 0 {
+			r.Timings = append(r.Timings, Timing{Side: Peer, Seconds: test.peer})
+		}
+		if got := r.Verdict(); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Side is a set of contestants of which the fastest counts.
+type Side int
+
+// The sides of a row.
+const (
+	Ours Side = iota
+	Peer
+	Limit
+)
+
+// A Timing is the time of one contestant on one form, done one way.
+type Timing struct {
+	Side    Side
+	Who     string
+	How     string
+	Seconds float64 // a call's median over the rounds
+}
+
+// A Result is a measured row.
+type Result struct {
+	Row     Row
+	Timings []Timing
+}
+
+// Best returns a side's fastest timing. Its Seconds is NaN if there is none.
+func (r Result) Best(side Side) Timing {
+	timings := slices.DeleteFunc(slices.Clone(r.Timings), func(t Timing) bool { return t.Side != side })
+	if len(timings) == 0 {
+		return Timing{Side: side, Seconds: math.NaN()}
+	}
+	return slices.MinFunc(timings, func(a, b Timing) int { return cmp.Compare(a.Seconds, b.Seconds) })
+}
+
+// Speedup returns the fastest peer's time over ours, or NaN without a peer.
+func (r Result) Speedup() float64 { return r.Best(Peer).Seconds / r.Best(Ours).Seconds }
+
+// Share returns our speed as a fraction of the limit's.
+func (r Result) Share() float64 { return r.Best(Limit).Seconds / r.Best(Ours).Seconds }
+
+// A Rule is a row's target. Reaching either figure meets it, and a zero figure
+// does not apply.
+type Rule struct {
+	Speedup float64
+	Share   float64
+}
+
+// A Verdict says how a row stands against its Rule.
+type Verdict string
+
+// The verdicts.
+const (
+	Met    Verdict = "ok"
+	Short  Verdict = "short"  // no peer is faster, but the rule is not met
+	Behind Verdict = "BEHIND" // a peer is faster
+)
+
+// Verdict judges the result by its row's rule.
+func (r Result) Verdict() Verdict {
+	switch rule := r.Row.Rule; {
+	case r.Speedup() < 1:
+		return Behind
+	case rule.Speedup > 0 && r.Speedup() >= rule.Speedup, rule.Share > 0 && r.Share() >= rule.Share:
+		return Met
+	default:
+		return Short
+	}
+}

@@ -1,0 +1,104 @@
+package measure
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// turnLength is the time that an entry is timed for in one round, unless
+	// one call takes longer. Short turns give each side the same weather.
+	turnLength = 2 * time.Millisecond
+	minRounds  = 5
+
+	// An entry leaves once its best turn is this many times its side's best:
+	// hopeless from the first round on, and outclassed from the third.
+	hopeless   = 4
+	outclassed = 1.25
+)
+
+// A timer makes the warm-up calls, then returns how long the other calls take.
+type timer func(warmups, calls int) (time.Duration, error)
+
+// inProcess returns the timer of a Go function.
+func inProcess(call func() error) timer {
+	return func(warmups, calls int) (time.Duration, error) {
+		var start time.Time
+		for i := range warmups + calls {
+			if i == warmups {
+				start = time.Now()
+			}
+			if err := call(); err != nil {
+				return 0, err
+			}
+		}
+		return time.Since(start), nil
+	}
+}
+
+// An entry is a Timing in the making.
+type entry struct {
+	Timing
+	time    timer
+	calls   int       // in a turn
+	samples []float64 // seconds a call, one for each round
+}
+
+// turn adds one sample, with enough calls to fill the turn.
+func (e *entry) turn() error {
+	for e.calls = max(e.calls, 1); ; {
+		// The warm-up takes back the caches and wakes the threads.
+		elapsed, err := e.time((e.calls+1)/2, e.calls)
+		if err != nil {
+			return err
+		}
+		perCall := max(elapsed, 1).Seconds() / float64(e.calls)
+		e.calls = int(math.Ceil(turnLength.Seconds() / perCall))
+		if elapsed >= turnLength/2 {
+			e.samples = append(e.samples, perCall)
+			return nil
+		}
+	}
+}
+
+// race gives the entries turns in rotation for about the given time.
+func race(entries []*entry, budget time.Duration) ([]Timing, error) {
+	running := slices.Clone(entries)
+	for round, start := 1, time.Now(); round <= minRounds || time.Since(start) < budget; round++ {
+		for _, e := range running {
+			if err := e.turn(); err != nil {
+				return nil, err
+			}
+		}
+		running = contenders(running, round)
+	}
+	var timings []Timing
+	for _, e := range entries {
+		e.Seconds = median(e.samples)
+		timings = append(timings, e.Timing)
+	}
+	return timings, nil
+}
+
+// contenders drops the entries that cannot win their side, so that the time
+// goes to those that can.
+func contenders(entries []*entry, round int) []*entry {
+	best := map[Side]float64{}
+	for _, e := range entries {
+		if seconds, ok := best[e.Side]; !ok || slices.Min(e.samples) < seconds {
+			best[e.Side] = slices.Min(e.samples)
+		}
+	}
+	return slices.DeleteFunc(entries, func(e *entry) bool {
+		lag := slices.Min(e.samples) / best[e.Side]
+		// One interruption can spoil a short turn, so only long ones decide early.
+		longCall := slices.Min(e.samples) > 5*turnLength.Seconds()
+		return longCall && lag > hopeless || round >= 3 && lag > outclassed
+	})
+}
+
+func median(samples []float64) float64 {
+	sorted := slices.Sorted(slices.Values(samples))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

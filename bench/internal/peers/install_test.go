@@ -1,0 +1,31 @@
+package peers
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestRemake(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "cache", "target")
+	for i, step := range []struct {
+		recipe  string
+		failure error
+		remade  bool
+	}{
+		{"a", nil, true},
+		{"a", nil, false},
+		{"b", errors.New("interrupted"), true},
+		{"a", nil, true},
+	} {
+		remade := false
+		err := remake(target, step.recipe, func() error {
+			remade = true
+			return errors.Join(os.WriteFile(target, nil, 0o666), step.failure)
+		})
+		if remade != step.remade || !errors.Is(err, step.failure) {
+			t.Errorf("step %d: remade is %t and the error %v, want %+v", i, remade, err, step)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/avokern/avokern/bench/internal/measure"
+)
+
+// timingWidth leaves room for a peer's name, block and method.
+const timingWidth = 56
+
+// A Report prints each row as it arrives, and the groups' means at the end.
+type Report struct {
+	Out      io.Writer
+	Markdown bool
+	Verbose  bool // list every timing under its row
+
+	rows    table
+	groups  []string
+	results map[string][]measure.Result
+}
+
+// Begin prints the facts about the run and the head of a table for the rows.
+func (r *Report) Begin(facts []string, rows []measure.Row) {
+	for _, fact := range facts {
+		fmt.Fprintln(r.Out, "-", fact)
+	}
+	width := len("row")
+	for _, row := range rows {
+		width = max(width, len(row.Name))
+	}
+	if r.Verbose {
+		width = max(width, timingWidth)
+	}
+	r.results = map[string][]measure.Result{}
+	r.rows = table{r.Out, r.Markdown, []column{
+		{"row", -width}, {"ours", 9}, {"fastest peer", -12}, {"its time", 9},
+		{"ratio", 6}, {"limit", 9}, {"share", 5}, {"rule", -1},
+	}}
+	r.rows.header()
+}
+
+// Add prints a row.
+func (r *Report) Add(result measure.Result) {
+	group := result.Row.Group
+	if r.results[group] == nil {
+		r.groups = append(r.groups, group)
+	}
+	r.results[group] = append(r.results[group], result)
+
+	peer := result.Best(measure.Peer)
+	r.rows.line(result.Row.Name, duration(result.Best(measure.Ours).Seconds),
+		cmp.Or(peer.Who, "-"), duration(peer.Seconds), ratio(result.Speedup()),
+		duration(result.Best(measure.Limit).Seconds), percent(result.Share()), string(result.Verdict()))
+	if r.Verbose {
+		for _, t := range result.Timings {
+			r.rows.line("    "+t.Who+" "+t.How, duration(t.Seconds))
+		}
+	}
+}
+
+// End prints each group's geometric means and counts its verdicts.
+func (r *Report) End() {
+	summary := table{r.Out, r.Markdown, []column{
+		{"geometric mean", -20}, {"ratio", 6}, {"share", 5}, {"ok", 4}, {"short", 5}, {"behind", 6},
+	}}
+	summary.header()
+	for _, group := range r.groups {
+		var speedups, shares []float64
+		count := map[measure.Verdict]int{}
+		for _, result := range r.results[group] {
+			speedups = append(speedups, result.Speedup())
+			shares = append(shares, result.Share())
+			count[result.Verdict()]++
+		}
+		summary.line(group, ratio(geometricMean(speedups)), percent(geometricMean(shares)),
+			strconv.Itoa(count[measure.Met]), strconv.Itoa(count[measure.Short]), strconv.Itoa(count[measure.Behind]))
+	}
+}
+
+// geometricMean skips NaNs, the rows without a peer, and is NaN if all are.
+func geometricMean(values []float64) float64 {
+	var sum, n float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum += math.Log(v)
+			n++
+		}
+	}
+	return math.Exp(sum / n)
+}

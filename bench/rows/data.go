@@ -1,0 +1,75 @@
+package rows
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/avokern/avokern/bench/internal/shm"
+)
+
+// normalPool holds standard normal values. Copying stretches of it is many
+// times faster than drawing each element, and it is far too long for a branch
+// predictor to learn.
+var normalPool = sync.OnceValue(func() []float32 {
+	random := rand.New(rand.NewPCG(1, 1))
+	pool := make([]float32, 1<<19)
+	for i := range pool {
+		pool[i] = float32(random.NormFloat64())
+	}
+	return pool
+})
+
+// A source makes a row's tensors, with the same values on every run.
+type source struct {
+	*shm.Arena
+	random *rand.Rand
+}
+
+func newSource(arena *shm.Arena) source { return source{arena, rand.New(rand.NewPCG(2, 2))} }
+
+// uniform returns n float32 values between lo and hi.
+func (s source) uniform(n int, lo, hi float32) shm.Tensor {
+	t := s.New(shm.F32, n)
+	values := shm.View[float32](t)
+	for i := range values {
+		values[i] = lo + (hi-lo)*s.random.Float32()
+	}
+	return t
+}
+
+// normal returns n standard normal values.
+func (s source) normal(typ shm.Type, n int) shm.Tensor {
+	return s.shapedNormal(typ, n, func([]float32) {})
+}
+
+// shapedNormal is normal, with each consecutive stretch passed through shape.
+func (s source) shapedNormal(typ shm.Type, n int, shape func([]float32)) shm.Tensor {
+	t, pool, buffer := s.New(typ, n), normalPool(), make([]float32, 4096)
+	for start := 0; start < n; start += len(buffer) {
+		stretch := buffer[:min(len(buffer), n-start)]
+		copy(stretch, pool[s.random.IntN(len(pool)-len(buffer)):])
+		shape(stretch)
+		t.Store(start, stretch)
+	}
+	return t
+}
+
+// channels returns n normal values that cycle through count channels, run
+// values at a time. Each channel has its own standard deviation, and a mean
+// within one standard deviation of zero.
+func (s source) channels(typ shm.Type, n, count, run int) shm.Tensor {
+	deviation := shm.View[float32](s.uniform(count, 0.5, 2))
+	offset := shm.View[float32](s.uniform(count, -1, 1))
+	channel, done := 0, 0
+	return s.shapedNormal(typ, n, func(values []float32) {
+		for i, v := range values {
+			values[i] = (v + offset[channel]) * deviation[channel]
+			if done++; done == run {
+				done = 0
+				if channel++; channel == count {
+					channel = 0
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,38 @@
+"""What the PyTorch adapters share.
+
+The adapter of an operation is the module op_<operation>, which has a function
+prepare(request: Request) -> list[Way].
+"""
+
+import mmap
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+DTYPES = {"f32": torch.float32, "bf16": torch.bfloat16}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of an operation."""
+
+    args: dict[str, str]
+    arena: mmap.mmap
+
+    def tensor(self, key: str, dtype: torch.dtype = torch.float32) -> torch.Tensor:
+        """Return a flat view of a tensor in the memory shared with the driver."""
+        offset, size = map(int, self.args[key].split(":"))
+        count = size // dtype.itemsize
+        return torch.frombuffer(self.arena, dtype=dtype, offset=offset, count=count)
+
+
+@dataclass(frozen=True)
+class Way:
+    """One method of carrying out a request."""
+
+    name: str
+    # What gets timed. It returns the results that PyTorch put in its own memory.
+    call: Callable[[], tuple[torch.Tensor, ...]]
+    # The request's tensors that those results belong in.
+    destinations: tuple[torch.Tensor, ...] = ()
