@@ -39,8 +39,13 @@ var All = []Peer{
 		packages: []string{"pytorch-cpu=2.14", "python=3.13", "numpy"},
 		python:   true,
 		// PyTorch allocates its results. Unless malloc keeps what is freed,
-		// every call pays for page faults.
-		env:     []string{"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=68719476736"},
+		// every call pays for page faults. Its caches of small chunks must go
+		// too: they hold the offcuts of an aligned block, and a block without
+		// them is too short to serve the same request again.
+		env: []string{
+			"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=68719476736",
+			"GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
+		},
 		avx2Env: []string{"ATEN_CPU_CAPABILITY=avx2", "ONEDNN_MAX_CPU_ISA=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2"},
 	},
 }
