@@ -1,0 +1,132 @@
+// Package emit turns kernel descriptions into the files of a Go package:
+// assembly for every target, its declarations, and the dispatch between them.
+package emit
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+
+	"github.com/mmcloughlin/avo/buildtags"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+
+	"github.com/avokern/avokern/gen/vec"
+)
+
+// A Kernel is one function, described once for every target.
+type Kernel struct {
+	Name     string // of the Go function that dispatches; the assembly adds the target's name
+	Doc      string // what it does and needs, as a sentence that follows its name
+	Params   string // as in Go, of predeclared types, slices of them, and pointers
+	Fallback string // the function in package purego that has the same parameters
+	Describe func(*vec.Kernel)
+}
+
+// A File is an assembly file and the kernels in it.
+type File struct {
+	Name    string
+	Kernels []Kernel
+}
+
+const (
+	generatorName = "go generate"
+	assemblyTags  = "amd64,!purego"
+)
+
+// Package returns the contents of every generated file of a package, by name.
+func Package(name string, files []File) (map[string][]byte, error) {
+	out := map[string][]byte{}
+	var all []Kernel
+	for _, file := range files {
+		text, err := assembly(file.Kernels)
+		if err != nil {
+			return nil, err
+		}
+		out[file.Name] = text
+		all = append(all, file.Kernels...)
+	}
+	for _, t := range goFiles.Templates() {
+		if t.Name() == t.ParseName {
+			continue
+		}
+		text, err := goFile(t, name, all)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name(), err)
+		}
+		out[t.Name()] = text
+	}
+	return out, nil
+}
+
+func assembly(kernels []Kernel) ([]byte, error) {
+	file := ir.NewFile()
+	file.Includes = []string{"textflag.h"}
+	constraint, err := buildtags.ParseConstraint(assemblyTags)
+	if err != nil {
+		return nil, err
+	}
+	file.Constraints = buildtags.Constraints{constraint}
+
+	var pool vec.Pool
+	for _, k := range kernels {
+		for _, target := range vec.Targets {
+			fn, err := k.build(target, &pool)
+			if err != nil {
+				return nil, fmt.Errorf("kernel %s for %s: %w", k.Name, target.Name, err)
+			}
+			file.AddSection(fn)
+		}
+	}
+	for _, global := range pool.Globals(file.Functions()) {
+		file.AddSection(global)
+	}
+	return printer.NewGoAsm(printer.Config{Name: generatorName}).Print(file)
+}
+
+func (k Kernel) build(target *vec.Target, pool *vec.Pool) (*ir.Function, error) {
+	params, err := k.params()
+	if err != nil {
+		return nil, err
+	}
+	signature := gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), nil, false))
+	fn, err := vec.Build(k.Name+target.Name, signature, target, pool, k.Describe)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(fn, target); err != nil {
+		return nil, err
+	}
+	return fn, pass.RequiredISAExtensions(fn)
+}
+
+// params parses k.Params. A pointer's layout does not depend on what it points
+// to, so that type is never looked up.
+func (k Kernel) params() ([]*types.Var, error) {
+	expr, err := parser.ParseExpr("func(" + k.Params + ")")
+	if err != nil {
+		return nil, err
+	}
+	var params []*types.Var
+	for _, field := range expr.(*ast.FuncType).Params.List {
+		var typ types.Type
+		if pointer, ok := field.Type.(*ast.StarExpr); ok {
+			name := types.NewTypeName(token.NoPos, nil, types.ExprString(pointer.X), nil)
+			typ = types.NewPointer(types.NewNamed(name, types.NewStruct(nil, nil), nil))
+		} else {
+			value, err := types.Eval(token.NewFileSet(), nil, token.NoPos, types.ExprString(field.Type))
+			if err != nil {
+				return nil, err
+			}
+			typ = value.Type
+		}
+		for _, name := range field.Names {
+			params = append(params, types.NewParam(token.NoPos, nil, name.Name, typ))
+		}
+	}
+	return params, nil
+}

@@ -1,0 +1,37 @@
+// Command gen writes the generated files of package kernels into the folder
+// given as its argument. Run it through "go generate ./...".
+package main
+
+import (
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/avokern/avokern/gen/batchnorm"
+	"github.com/avokern/avokern/gen/convert"
+	"github.com/avokern/avokern/gen/emit"
+)
+
+func generate() (map[string][]byte, error) {
+	return emit.Package("kernels", []emit.File{
+		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels())},
+	})
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("gen: ")
+	if len(os.Args) != 2 {
+		log.Fatal("usage: gen FOLDER")
+	}
+	files, err := generate()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(os.Args[1], name), text, 0o666); err != nil {
+			log.Fatal(err)
+		}
+	}
+}

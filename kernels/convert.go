@@ -1,0 +1,75 @@
+package kernels
+
+import "github.com/avokern/avokern/internal/mem"
+
+// ToBF16 rounds to nearest, ties to even:
+//
+//	for i, x := range src { dst[i] = B(NewBF16(x)) }
+//
+// B is [BF16] or another library's bfloat16 type. It panics if B is [F16], if
+// the lengths differ, or if the slices overlap.
+func ToBF16[B ~uint16](dst []B, src []float32) {
+	refuseType[F16, B]("ToBF16", "dst")
+	d := mem.Cast[uint16](dst)
+	for p := range pieces("ToBF16", d, src) {
+		toBF16(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	}
+}
+
+// ToBF16Trunc is [ToBF16] rounding toward zero, as [NewBF16Trunc] does.
+func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
+	refuseType[F16, B]("ToBF16Trunc", "dst")
+	d := mem.Cast[uint16](dst)
+	for p := range pieces("ToBF16Trunc", d, src) {
+		toBF16Trunc(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	}
+}
+
+// FromBF16 widens exactly:
+//
+//	for i, b := range src { dst[i] = BF16(b).Float32() }
+//
+// It panics as [ToBF16] does.
+func FromBF16[B ~uint16](dst []float32, src []B) {
+	refuseType[F16, B]("FromBF16", "src")
+	s := mem.Cast[uint16](src)
+	for p := range pieces("FromBF16", dst, s) {
+		fromBF16(dst[p.lo:p.hi], s[p.lo:p.hi], p.stream)
+	}
+}
+
+// ToF16 rounds to nearest, ties to even:
+//
+//	for i, x := range src { dst[i] = H(NewF16(x)) }
+//
+// H is [F16] or another library's half-precision type. It panics if H is
+// [BF16], if the lengths differ, or if the slices overlap.
+func ToF16[H ~uint16](dst []H, src []float32) {
+	refuseType[BF16, H]("ToF16", "dst")
+	d := mem.Cast[uint16](dst)
+	for p := range pieces("ToF16", d, src) {
+		toF16(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	}
+}
+
+// ToF16Trunc is [ToF16] rounding toward zero, as [NewF16Trunc] does.
+func ToF16Trunc[H ~uint16](dst []H, src []float32) {
+	refuseType[BF16, H]("ToF16Trunc", "dst")
+	d := mem.Cast[uint16](dst)
+	for p := range pieces("ToF16Trunc", d, src) {
+		toF16Trunc(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	}
+}
+
+// FromF16 widens exactly:
+//
+//	for i, h := range src { dst[i] = F16(h).Float32() }
+//
+// It panics as [ToF16] does.
+func FromF16[H ~uint16](dst []float32, src []H) {
+	refuseType[BF16, H]("FromF16", "src")
+	s := mem.Cast[uint16](src)
+	for p := range pieces("FromF16", dst, s) {
+		fromF16(dst[p.lo:p.hi], s[p.lo:p.hi], p.stream)
+	}
+}
