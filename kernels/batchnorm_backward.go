@@ -6,9 +6,6 @@ import "github.com/avokern/avokern/internal/bntile"
 func (w *bnWorker) backward() {
 	j := w.job
 	w.normalizers()
-	copy(w.c, w.scale[:w.count]) // inputGradient needs it by channel
-	w.spread(w.scale, w.shift)
-
 	dbeta, dgamma := w.stat1[:w.count], w.stat2[:w.count]
 	switch {
 	case j.source == fromParts:
@@ -20,8 +17,9 @@ func (w *bnWorker) backward() {
 		})
 	case j.toPart || j.dgamma != nil || j.dbeta != nil || j.dx != nil && j.source != fromRunning:
 		w.measure(&bnBackwardStatsPass, &j.sampled)
-		for i, factor := range w.b[:w.count] {
-			dgamma[i] *= float64(factor)
+		centres := w.centre[:w.count]
+		for i, factor := range w.factor[:w.count] {
+			dgamma[i] = (dgamma[i] - float64(centres[i])*dbeta[i]) * float64(factor)
 		}
 	}
 	if j.toPart {
@@ -41,24 +39,25 @@ func narrow(dst []float32, src []float64) {
 	}
 }
 
-// inputGradient writes DX and DResidual. It starts from what normalizers left,
-// with the scales in c.
+// inputGradient writes DX and DResidual.
 func (w *bnWorker) inputGradient(dbeta, dgamma []float64) {
-	j := w.job
-	a, b, c := w.a[:len(dbeta)], w.b[:len(dbeta)], w.c[:len(dbeta)]
+	j, n := w.job, w.count
+	a, b, c := w.a.channels[:n], w.b.channels[:n], w.c.channels[:n]
+	gamma, scale, centres, dbeta, dgamma := own(w, j.gamma), w.scale.channels[:n], w.centre[:n], dbeta[:n], dgamma[:n]
 	perValue := 1 / max(j.total, 1)
-	for i := range a {
-		a[i] *= c[i] // gamma·invstd
+	for i, factor := range w.factor[:n] {
+		a[i] = shortNaN(valueOr(gamma, i, 1) * (factor * scale[i]))
 		minusShare := -float64(a[i]) * perValue
-		b[i], c[i] = float32(minusShare*float64(b[i])*dgamma[i]), float32(minusShare*dbeta[i])
+		b[i] = shortNaN(float32(minusShare * float64(factor) * dgamma[i]))
+		c[i] = less(minusShare*dbeta[i], b[i], centres[i])
 	}
 	if j.source == fromRunning {
 		clear(c)
 	}
-	w.spread(w.a, w.b, w.c)
+	w.spread(&w.a, &w.b, &w.c)
 	if j.strided {
 		// Skipped pixels have a gradient too, through the statistics.
-		w.apply(&bnBackwardApplyPass, &j.all, j.options|bntile.NoGradient)
+		w.apply(&bnBackwardApplyPass, &j.all, bntile.NoGradient)
 	}
-	w.apply(&bnBackwardApplyPass, &j.sampled, j.options)
+	w.apply(&bnBackwardApplyPass, &j.sampled, 0)
 }

@@ -22,12 +22,14 @@ func (w *bnWorker) forward() {
 		w.writeStatistics()
 	}
 	w.normalizers()
-	beta := own(w, j.beta)
-	for i := range w.count {
-		w.c[i] = valueOr(beta, i, 0)
+	gamma, beta := own(w, j.gamma), own(w, j.beta)
+	a, c, factors, centres := w.a.channels[:w.count], w.c.channels[:w.count], w.factor[:w.count], w.centre[:w.count]
+	for i := range a {
+		a[i] = shortNaN(valueOr(gamma, i, 1) * factors[i])
+		c[i] = less(float64(valueOr(beta, i, 0)), a[i], centres[i])
 	}
-	w.spread(w.scale, w.shift, w.a, w.c)
-	w.apply(&bnForwardApplyPass, &j.sampled, j.options)
+	w.spread(&w.a, &w.c)
+	w.apply(&bnForwardApplyPass, &j.sampled, 0)
 }
 
 func valueOr(s []float32, i int, otherwise float32) float32 {
@@ -92,42 +94,3 @@ func (w *bnWorker) writeStatistics() {
 }
 
 func inverseStd(variance, epsilon float64) float32 { return float32(1 / math.Sqrt(variance+epsilon)) }
-
-// normalizers chooses each channel's d = x·scale − shift, sets b to the factor
-// that makes d·b = (x − mean)·invstd, and a to gamma·b.
-//
-// The scale is a power of two, so d is rounded once, as x − mean would be. It
-// is 1 unless the data is so large or small that d, or a product of it, could
-// leave the range of float32.
-func (w *bnWorker) normalizers() {
-	j := w.job
-	mean, invStd := own(w, j.mean), own(w, j.invStd)
-	if j.source == fromRunning {
-		mean, invStd = own(w, j.runningMean), w.b[:w.count]
-		for i, variance := range own(w, j.runningVar) {
-			invStd[i] = inverseStd(float64(variance), float64(j.Epsilon))
-		}
-	}
-	var gamma []float32
-	if !j.toPart {
-		gamma = own(w, j.gamma)
-	}
-	n := w.count
-	scale, shift, a, b := w.scale[:n], w.shift[:n], w.a[:n], w.b[:n]
-	for i, factor := range invStd[:n] {
-		scale[i], shift[i] = 1, mean[i]
-		if factor < 0x1p-16 || factor > 0x1p16 {
-			scale[i] = scaleFor(mean[i], factor)
-			shift[i] *= scale[i]
-			factor /= scale[i]
-		}
-		a[i], b[i] = valueOr(gamma, i, 1)*factor, factor
-	}
-}
-
-// scaleFor returns a normal power of two near invStd that leaves mean finite.
-func scaleFor(mean, invStd float32) float32 {
-	_, wanted := math.Frexp(float64(invStd))
-	_, taken := math.Frexp(float64(mean))
-	return float32(math.Ldexp(1, max(-126, min(wanted, 100-max(taken, 0)))))
-}

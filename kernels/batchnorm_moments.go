@@ -3,6 +3,7 @@ package kernels
 import (
 	"math"
 
+	"github.com/avokern/avokern/internal/bntile"
 	"github.com/avokern/avokern/internal/half"
 	"github.com/avokern/avokern/internal/mem"
 )
@@ -16,8 +17,7 @@ import (
 func (w *bnWorker) moments() {
 	j := w.job
 	n := w.count
-	// The arrays of the apply pass are free, and keep the attempt by channel.
-	scale, shift := w.a[:n], w.b[:n]
+	scale, shift := w.scale.channels[:n], w.shift.channels[:n]
 	for i := range scale {
 		scale[i] = 1
 	}
@@ -27,9 +27,8 @@ func (w *bnWorker) moments() {
 	const maxAttempts = 6
 	perValue, epsilon := 1/float64(max(j.count, 1)), float64(j.Epsilon)
 	for attempt, again := 1, true; again && attempt <= maxAttempts; attempt++ {
-		copy(w.scale, scale)
-		copy(w.shift, shift)
-		w.spread(w.scale, w.shift)
+		w.spread(&w.scale, &w.shift)
+		w.shifted = bntile.Shifted
 		w.measure(&bnForwardStatsPass, &j.all)
 
 		again = false
@@ -82,14 +81,15 @@ func (w *bnWorker) guessMeans(guess []float32) {
 	for s := range samples {
 		// An odd stride does not land on the same spot of every image.
 		at := (j.count/(samples+1) - 1 | 1) * (s + 1)
-		pixel := bnExtent{at / g.size.pixels / g.size.rows, at / g.size.pixels % g.size.rows, at % g.size.pixels}
+		n := at / j.repeat
+		pixel := bnExtent{n / g.size.pixels / g.size.rows, n / g.size.pixels % g.size.rows, n % g.size.pixels}
 		for block := range w.blocks {
-			start := g.in.at(w.firstBlock+block, pixel) + w.offset
-			for i := range w.width {
+			start := g.in.at(w.firstBlock+block, pixel) + w.offset + at%j.repeat
+			for i := range w.perBlock {
 				if j.elemBytes == 4 {
-					guess[block*w.width+i] += f32[start+i] / samples
+					guess[block*w.perBlock+i] += f32[start+i*j.repeat] / samples
 				} else {
-					guess[block*w.width+i] += half.FromBF16(bf16[start+i]) / samples
+					guess[block*w.perBlock+i] += half.FromBF16(bf16[start+i*j.repeat]) / samples
 				}
 			}
 		}

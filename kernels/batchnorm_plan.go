@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/avokern/avokern/internal/bntile"
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/mem"
 )
 
 // A bnPlan says where a batch norm's elements lie and how its work is cut.
@@ -20,6 +21,7 @@ type bnPlan struct {
 	strided                      bool
 
 	block, blocks int
+	repeat        int    // columns of a block that belong to one channel
 	all, sampled  bnGrid // the input's pixels, and those that reach the output
 
 	strip         int // lanes that a kernel works on at once
@@ -63,7 +65,13 @@ func newBNPlan(c BatchNormConfig, elemBytes int) bnPlan {
 	if c.H == 1 && c.W == 1 && c.PadIn == (Padding{}) && p.sameShape {
 		p.block = NHWC.block(c.C) // all layouts are then the same
 	}
-	p.blocks = c.C / p.block
+	p.repeat = 1
+	if p.hasSmallPlanes() {
+		// An image is then one pixel, whose channels each fill a plane of columns.
+		p.repeat, p.block = c.H*c.W, c.C*c.H*c.W
+		c.H, c.W, outH, outW = 1, 1, 1, 1
+	}
+	p.blocks = c.C * p.repeat / p.block
 	in, out := p.steps(c.H, c.W, c.PadIn), p.steps(outH, outW, c.PadOut)
 	p.inputLen, p.outputLen = c.N*in.image, c.N*out.image
 
@@ -80,6 +88,18 @@ func newBNPlan(c BatchNormConfig, elemBytes int) bnPlan {
 	p.cut(&p.sampled)
 	return p
 }
+
+// hasSmallPlanes reports whether an NCHW tensor is better read across many
+// channels at once, as one channel's planes are short and far apart. The mask's
+// format depends on the answer.
+func (p *bnPlan) hasSmallPlanes() bool {
+	plane := p.H * p.W
+	return p.Layout == NCHW && p.sameShape && p.PadIn == (Padding{}) && p.N >= 8 &&
+		plane > 1 && plane <= kPlane && p.C*plane >= bntile.MaxStrip && plane*multipleFor(plane, 8) <= 2048
+}
+
+// multipleFor returns the least m for which a power of two divides m·n.
+func multipleFor(n, powerOfTwo int) int { return powerOfTwo / min(n&-n, powerOfTwo) }
 
 func (p *bnPlan) statsLen() int { return 1 + 2*p.C }
 
@@ -133,7 +153,7 @@ func (p *bnPlan) contiguous(g *bnGrid) bool { return g.in.pixel == p.block }
 // and whose mask bits are whole bytes.
 func (p *bnPlan) chooseFold() {
 	p.fold = 1
-	if p.block == 1 || p.block >= bntile.MaxStrip && p.block%8 != 0 {
+	if p.block == 1 || p.repeat > 1 || p.block >= bntile.MaxStrip && p.block%8 != 0 {
 		return
 	}
 	for width := p.block; width%p.strip != 0 && (width < bnFoldColumns || width%8 != 0); width *= 2 {
@@ -149,11 +169,25 @@ func (p *bnPlan) columns(channels int) int {
 	return roundUp(p.fold*channels, p.strip)
 }
 
+// periodic reports whether one strip of coefficients suits any row of pixels.
+func (p *bnPlan) periodic() bool { return p.repeat == 1 && p.fold*p.block == p.strip }
+
 func (p *bnPlan) chooseGroups() {
-	if p.block > bnMaxColumns {
+	switch {
+	case p.repeat > 1:
+		// A group begins on a byte of the mask and, if that is not too far, on a cache line.
+		unit := multipleFor(p.repeat, mem.CacheLine/p.elemBytes)
+		if unit*p.repeat > 2048 {
+			unit = multipleFor(p.repeat, 8)
+		}
+		p.groupChannels = min(max(kFlat/(unit*p.repeat), 1)*unit, p.C)
+	case p.block > bnMaxColumns:
 		p.groupChannels = roundUp(ceilDiv(p.block, ceilDiv(p.block, bnMaxColumns)), bntile.MaxStrip)
-	} else {
+	default:
 		blocks := min(bnGroupBytes/max(1, p.count*p.block*p.elemBytes), bnMaxColumns/p.columns(p.block), p.blocks)
+		if !p.periodic() && p.block > 1 {
+			blocks = 1
+		}
 		p.groupChannels = max(blocks, 1) * p.block
 	}
 	p.groups = ceilDiv(p.C, p.groupChannels)
@@ -169,8 +203,10 @@ func (p *bnPlan) cut(g *bnGrid) {
 	unit := p.fold
 	if p.block == 1 {
 		unit = bntile.MaxStrip
+	} else if !p.periodic() {
+		unit *= bntile.MaxChain // a call ends by emptying its lanes, so let them fill
 	}
-	room := max(unit, maxCall/p.groupChannels)
+	room := max(unit, (kCell<<10)/(p.groupChannels*p.repeat))
 	share := func(n, most int) int { return ceilDiv(n, ceilDiv(n, max(most, 1))) }
 	g.cell.pixels = min(g.size.pixels, roundUp(share(g.size.pixels, room), unit))
 	g.cell.rows = share(g.size.rows, room/g.size.pixels)

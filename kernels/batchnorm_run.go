@@ -15,7 +15,8 @@ type bnJob struct {
 	*bnOp
 	*bnPlan
 	bnArgs
-	options bntile.Options
+	options       bntile.Options
+	overlapGroups bool // fetch the next group while writing this one
 
 	loop    parallel.Loop
 	workers []*bnWorker
@@ -28,9 +29,10 @@ type bnWorker struct {
 	bnChannels
 
 	// By channel: mean and squared deviations forward, dbeta and dgamma backward.
-	stat1, stat2 []float64
-	// By channel, and spread over the columns before each pass.
-	scale, shift, a, b, c []float32
+	stat1, stat2          []float64
+	scale, shift, a, b, c bnCoefficient
+	centre, factor        []float32 // see normalizers
+	shifted               bntile.Options
 	// By piece and column.
 	sum, sum2 []float64
 
@@ -67,7 +69,10 @@ func (op *bnOp) run(p *bnPlan, args *bnArgs) {
 
 	// The pool must not keep the caller's tensors alive.
 	for _, w := range workers {
-		clear(w.tilers)
+		for i := range w.tilers {
+			t := &w.tilers[i]
+			*t = bnTiler{bnTile: bnTile{Lanes: t.Lanes, Lanes2: t.Lanes2}}
+		}
 		w.grid = nil
 	}
 	j.bnPlan, j.bnArgs = nil, bnArgs{}
@@ -122,6 +127,7 @@ func (j *bnJob) chooseOptions() {
 	// A line that was just read, or will be written twice, is best left in cache.
 	touched := len(j.x) + len(j.residual) + len(j.y) + len(j.dx) + len(j.dy)
 	set(bntile.Stream, touched > streamAbove && !inPlace && !(j.backward && j.strided))
+	j.overlapGroups = j.source == fromBatch && touched > kOver<<20 && (len(j.x)+len(j.dy))/max(j.groups, 1) <= kCached<<10
 }
 
 // Run takes a group through the operation.
@@ -141,10 +147,11 @@ func (w *bnWorker) prepare(threads int) {
 	if j.groups > 0 {
 		largest = j.group(0)
 	}
-	columns := largest.blocks * largest.columns
+	columns := largest.blocks*largest.columns + bntile.MaxStrip
+	w.centre, w.factor = resize(w.centre, largest.count), resize(w.factor, largest.count)
 	w.stat1, w.stat2 = resize(w.stat1, largest.count), resize(w.stat2, largest.count)
-	for _, s := range []*[]float32{&w.scale, &w.shift, &w.a, &w.b, &w.c} {
-		*s = resize(*s, columns)
+	for _, c := range []*bnCoefficient{&w.scale, &w.shift, &w.a, &w.b, &w.c} {
+		c.channels, c.columns = resize(c.channels, largest.count), resize(c.columns, columns)
 	}
 	sums := max(j.all.pieces, j.sampled.pieces, 1) * w.pieceStride(&largest)
 	w.sum, w.sum2 = resize(w.sum, sums), resize(w.sum2, sums)
@@ -154,7 +161,8 @@ func (w *bnWorker) prepare(threads int) {
 		t := &w.tilers[i]
 		t.plan, t.bnChannels, t.Strip = j.bnPlan, &w.bnChannels, j.strip
 		t.X, t.Residual, t.DX, t.Y, t.DY, t.Mask = j.x, j.residual, j.dx, j.y, j.dy, j.mask
-		t.Scale, t.Shift, t.A, t.B, t.C = w.scale, w.shift, w.a, w.b, w.c
+		t.Scale, t.Shift, t.A, t.B, t.C = w.scale.columns, w.shift.columns, w.a.columns, w.b.columns, w.c.columns
+		t.Repeat, t.Lanes, t.Lanes2 = j.repeat, resize(t.Lanes, columns), resize(t.Lanes2, columns)
 	}
 }
 
@@ -164,11 +172,16 @@ func resize[T any](s []T, n int) []T {
 }
 
 // pieceStride keeps the sums of different pieces in different cache lines.
-func (w *bnWorker) pieceStride(c *bnChannels) int { return roundUp(c.blocks*c.columns, 8) }
+func (w *bnWorker) pieceStride(c *bnChannels) int {
+	if w.job.repeat > 1 {
+		return roundUp(c.count, 8)
+	}
+	return roundUp(c.blocks*c.columns, 8)
+}
 
 // run makes one pass over the group.
 func (w *bnWorker) run(pass *bnPass, grid *bnGrid, options bntile.Options, order parallel.Order) {
-	w.pass, w.grid, w.options, w.order = pass, grid, options, order
+	w.pass, w.grid, w.options, w.order = pass, grid, w.job.options|w.shifted|options, order
 	w.loop.Run(w, grid.pieces, w.threads, order)
 }
 
@@ -177,6 +190,7 @@ func (w *bnWorker) Run(thread, piece int) {
 	t := &w.tilers[thread]
 	t.grid, t.Options = w.grid, w.options
 	t.use(w.pass)
+	t.cached = w.order == parallel.Backward && w.job.overlapGroups
 	stride := w.pieceStride(&w.bnChannels)
 	t.Sum, t.Sum2 = w.sum[piece*stride:][:stride], w.sum2[piece*stride:][:stride]
 	if w.order == parallel.Forward {
@@ -191,7 +205,7 @@ func (w *bnWorker) Run(thread, piece int) {
 // measure runs a statistics pass, and leaves each channel's sums in stat1 and
 // stat2. The pieces are added in order, whichever threads did them.
 func (w *bnWorker) measure(pass *bnPass, grid *bnGrid) {
-	w.run(pass, grid, w.job.options|bntile.Options(kPf1)*bntile.Prefetch, parallel.Forward)
+	w.run(pass, grid, 0, parallel.Forward)
 	w.gather(w.stat1, w.sum, grid.pieces)
 	w.gather(w.stat2, w.sum2, grid.pieces)
 }
@@ -226,23 +240,7 @@ func addTo(dst, src []float64) {
 
 // apply runs a pass that writes tensors. It starts where measure ended.
 func (w *bnWorker) apply(pass *bnPass, grid *bnGrid, options bntile.Options) {
-	w.run(pass, grid, options|bntile.Options(kPf2)*bntile.Prefetch, parallel.Backward)
-}
-
-// spread turns coefficients by channel into coefficients by column, in place.
-func (w *bnWorker) spread(coefficients ...[]float32) {
-	used := w.job.fold * w.width
-	if w.columns == w.width {
-		return
-	}
-	for _, s := range coefficients {
-		for block := w.blocks - 1; block >= 0; block-- {
-			columns := s[block*w.columns:][:used]
-			for n := copy(columns, s[block*w.width:][:w.width]); n < used; n *= 2 {
-				copy(columns[n:], columns[:n])
-			}
-		}
-	}
+	w.run(pass, grid, options, parallel.Backward)
 }
 
 // own returns the group's part of a slice of all channels, or nil for nil.

@@ -5,27 +5,31 @@ import "github.com/avokern/avokern/internal/bntile"
 type bnTile = bntile.Tile
 
 // A bnPass is the kernels of one pass, by shape and then float32 or bf16.
-type bnPass [3][2]func(*bnTile)
+type bnPass [4][2]func(*bnTile)
 
 var (
 	bnForwardStatsPass = bnPass{
-		bntile.Planar:      {bnForwardStatsPlanarF32, bnForwardStatsPlanarBF16},
-		bntile.Interleaved: {bnForwardStatsInterleavedF32, bnForwardStatsInterleavedBF16},
+		bntile.Planar:   {bnForwardStatsPlanarF32, bnForwardStatsPlanarBF16},
+		bntile.Periodic: {bnForwardStatsPeriodicF32, bnForwardStatsPeriodicBF16},
+		bntile.Wide:     {bnForwardStatsWideF32, bnForwardStatsWideBF16},
 	}
 	bnForwardApplyPass = bnPass{
-		bntile.Planar:      {bnForwardApplyPlanarF32, bnForwardApplyPlanarBF16},
-		bntile.Interleaved: {bnForwardApplyInterleavedF32, bnForwardApplyInterleavedBF16},
-		bntile.Sampled:     {bnForwardApplySampledF32, bnForwardApplySampledBF16},
+		bntile.Planar:   {bnForwardApplyPlanarF32, bnForwardApplyPlanarBF16},
+		bntile.Periodic: {bnForwardApplyPeriodicF32, bnForwardApplyPeriodicBF16},
+		bntile.Wide:     {bnForwardApplyWideF32, bnForwardApplyWideBF16},
+		bntile.Sampled:  {bnForwardApplySampledF32, bnForwardApplySampledBF16},
 	}
 	bnBackwardStatsPass = bnPass{
-		bntile.Planar:      {bnBackwardStatsPlanarF32, bnBackwardStatsPlanarBF16},
-		bntile.Interleaved: {bnBackwardStatsInterleavedF32, bnBackwardStatsInterleavedBF16},
-		bntile.Sampled:     {bnBackwardStatsSampledF32, bnBackwardStatsSampledBF16},
+		bntile.Planar:   {bnBackwardStatsPlanarF32, bnBackwardStatsPlanarBF16},
+		bntile.Periodic: {bnBackwardStatsPeriodicF32, bnBackwardStatsPeriodicBF16},
+		bntile.Wide:     {bnBackwardStatsWideF32, bnBackwardStatsWideBF16},
+		bntile.Sampled:  {bnBackwardStatsSampledF32, bnBackwardStatsSampledBF16},
 	}
 	bnBackwardApplyPass = bnPass{
-		bntile.Planar:      {bnBackwardApplyPlanarF32, bnBackwardApplyPlanarBF16},
-		bntile.Interleaved: {bnBackwardApplyInterleavedF32, bnBackwardApplyInterleavedBF16},
-		bntile.Sampled:     {bnBackwardApplySampledF32, bnBackwardApplySampledBF16},
+		bntile.Planar:   {bnBackwardApplyPlanarF32, bnBackwardApplyPlanarBF16},
+		bntile.Periodic: {bnBackwardApplyPeriodicF32, bnBackwardApplyPeriodicBF16},
+		bntile.Wide:     {bnBackwardApplyWideF32, bnBackwardApplyWideBF16},
+		bntile.Sampled:  {bnBackwardApplySampledF32, bnBackwardApplySampledBF16},
 	}
 )
 
@@ -36,40 +40,45 @@ type bnTiler struct {
 	plan   *bnPlan
 	grid   *bnGrid
 	kernel func(*bnTile)
+	cached bool // the group is in cache already, so fetch the next one
 }
 
 // bnChannels is a group of channels: whole blocks, or a part of a wide one.
 type bnChannels struct {
 	first, count       int // channels
 	firstBlock, blocks int
-	offset, width      int // the channels of each block that belong to the group
+	perBlock           int // channels
+	offset, width      int // the elements of each pixel that belong to the group
 	columns            int // for each block
 }
 
 func (p *bnPlan) group(i int) bnChannels {
 	c := bnChannels{first: i * p.groupChannels}
 	c.count = min(p.groupChannels, p.C-c.first)
-	c.firstBlock, c.offset = c.first/p.block, c.first%p.block
-	c.width = min(c.count, p.block)
-	c.blocks, c.columns = c.count/c.width, p.columns(c.width)
+	c.firstBlock, c.offset = c.first*p.repeat/p.block, c.first*p.repeat%p.block
+	c.perBlock = min(c.count, p.block)
+	c.blocks, c.width = c.count/c.perBlock, c.perBlock*p.repeat
+	c.columns = p.columns(c.width)
 	return c
 }
 
 func (t *bnTiler) use(pass *bnPass) {
-	switch {
-	case t.plan.block > 1:
-		t.Shape = bntile.Interleaved
-	case t.plan.contiguous(t.grid):
+	switch p := t.plan; {
+	case p.block == 1 && p.contiguous(t.grid):
 		t.Shape = bntile.Planar
-	default:
+	case p.block == 1:
 		t.Shape, t.InStride = bntile.Sampled, t.grid.in.pixel
+	case p.periodic() && p.contiguous(t.grid):
+		t.Shape = bntile.Periodic
+	default:
+		t.Shape = bntile.Wide
 	}
 	t.kernel = pass[t.Shape][4/t.plan.elemBytes-1]
 }
 
 func (t *bnTiler) cell(i int) {
 	start, size := t.grid.cellAt(i)
-	if p := t.plan; p.block == 1 || p.contiguous(t.grid) && p.fold*p.block == p.strip {
+	if t.Shape != bntile.Wide {
 		t.alongRows(start, size)
 		return
 	}
@@ -82,8 +91,8 @@ func (t *bnTiler) cell(i int) {
 	}
 }
 
-// alongRows covers a cell where one strip of coefficients suits a whole row of
-// pixels. A tile's groups are blocks, and its runs are rows of pixels.
+// alongRows covers a cell with tiles whose groups are blocks, and whose runs are
+// rows of pixels.
 func (t *bnTiler) alongRows(start, size bnExtent) {
 	g := t.grid
 	t.Column, t.Groups, t.Run = 0, t.blocks, size.pixels*t.width
@@ -95,46 +104,54 @@ func (t *bnTiler) alongRows(start, size bnExtent) {
 		t.Rows, t.In.Row, t.Out.Row, t.Bits.Row = size.rows, g.in.row, g.out.row, g.bits.row/8
 		calls = size.images
 	}
-	t.aheadAlong()
 	for range calls {
-		t.call(0, start, 0)
+		t.call(0, start)
 		start.images++
 	}
 }
 
-// acrossPixels covers n pixels of a row. A tile's groups are strips of columns,
-// and its rows are pixels, or folds of them.
+// acrossPixels covers n pixels of a row with tiles whose runs are pixels, or
+// folds of them.
 func (t *bnTiler) acrossPixels(block int, start bnExtent, n int) {
 	g, fold := t.grid, 1
 	if t.plan.contiguous(g) {
 		fold = t.plan.fold
 	}
-	t.In.Group, t.Out.Group, t.Bits.Group = t.Strip, t.Strip, t.Strip/8
+	t.Column = block * t.columns
 	t.In.Row, t.Out.Row, t.Bits.Row = fold*g.in.pixel, fold*g.out.pixel, fold*g.bits.pixel/8
-	most := t.rowsAcross(fold * t.width)
-	for n > 0 {
-		pixels := min(fold, n)
-		t.Rows = min(n/pixels, most)
-		width := pixels * t.width
-		if t.Groups, t.Run = width/t.Strip, t.Strip; t.Groups > 0 {
-			t.Column = block * t.columns
-			t.call(block, start, 0)
-		}
-		if t.Groups, t.Run = 1, width%t.Strip; t.Run > 0 {
-			t.Column = block*t.columns + width - t.Run
-			t.call(block, start, width-t.Run)
-		}
-		start.pixels += t.Rows * pixels
-		n -= t.Rows * pixels
+	if t.Rows, t.Run = n/fold, fold*t.width; t.Rows > 0 {
+		t.call(block, start)
+	}
+	start.pixels += t.Rows * fold
+	if t.Rows, t.Run = 1, n%fold*t.width; t.Run > 0 {
+		t.call(block, start)
 	}
 }
 
-// call runs the kernel from skip elements into a pixel of the group's block.
-func (t *bnTiler) call(block int, pixel bnExtent, skip int) {
+// call runs the kernel from a pixel of one of the group's blocks.
+func (t *bnTiler) call(block int, pixel bnExtent) {
 	g := t.grid
-	block, skip = t.firstBlock+block, t.offset+skip
-	t.In.Start = g.in.at(block, pixel) + skip
-	t.Out.Start = g.out.at(block, pixel) + skip
-	t.Bits.Start = (g.bits.at(block, pixel) + skip) / 8
+	block += t.firstBlock
+	t.In.Start = g.in.at(block, pixel) + t.offset
+	t.Out.Start = g.out.at(block, pixel) + t.offset
+	t.Bits.Start = (g.bits.at(block, pixel) + t.offset) / 8
+	t.lookAhead()
 	t.kernel(&t.bnTile)
+}
+
+// lookAhead aims the kernel's prefetches. The processor follows a long run by
+// itself, but not the jump to the next one.
+func (t *bnTiler) lookAhead() {
+	const distance, shortRun = 2 << 10, 16 << 10 // bytes
+	size := t.plan.elemBytes
+	switch {
+	case t.cached && t.Shape == bntile.Wide:
+		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = t.width, t.width, t.width/8
+	case t.cached:
+		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = t.Groups*t.In.Group, t.Groups*t.Out.Group, t.Groups*t.Bits.Group
+	case t.Run*size <= shortRun && t.In.Row*size > distance:
+		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = t.In.Row, t.Out.Row, t.Bits.Row
+	default:
+		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = distance/size, distance/size, distance/8
+	}
 }

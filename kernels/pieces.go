@@ -13,7 +13,7 @@ const maxCall = 32 << 10
 
 // streamAbove is the bytes that a job must touch for its stores to bypass the
 // caches. Less may fit in the last level, where the next operation finds it.
-var streamAbove = 24 << 20
+var streamAbove = 16 << 20
 
 // A piece is the part of a slice function's work that goes into one call.
 type piece struct {

@@ -4,6 +4,16 @@
 
 package kernels
 
+// bnRepeatAVX512 writes each value of src several times over. dst needs a strip of spare room.
+//
+//go:noescape
+func bnRepeatAVX512(dst, src []float32, times int)
+
+// bnRepeatAVX2 writes each value of src several times over. dst needs a strip of spare room.
+//
+//go:noescape
+func bnRepeatAVX2(dst, src []float32, times int)
+
 // bnForwardStatsPlanarF32AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
@@ -24,25 +34,45 @@ func bnForwardStatsPlanarBF16AVX512(t *bnTile)
 //go:noescape
 func bnForwardStatsPlanarBF16AVX2(t *bnTile)
 
-// bnForwardStatsInterleavedF32AVX512 works through t, which must stay within its slices.
+// bnForwardStatsPeriodicF32AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardStatsInterleavedF32AVX512(t *bnTile)
+func bnForwardStatsPeriodicF32AVX512(t *bnTile)
 
-// bnForwardStatsInterleavedF32AVX2 works through t, which must stay within its slices.
+// bnForwardStatsPeriodicF32AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardStatsInterleavedF32AVX2(t *bnTile)
+func bnForwardStatsPeriodicF32AVX2(t *bnTile)
 
-// bnForwardStatsInterleavedBF16AVX512 works through t, which must stay within its slices.
+// bnForwardStatsPeriodicBF16AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardStatsInterleavedBF16AVX512(t *bnTile)
+func bnForwardStatsPeriodicBF16AVX512(t *bnTile)
 
-// bnForwardStatsInterleavedBF16AVX2 works through t, which must stay within its slices.
+// bnForwardStatsPeriodicBF16AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardStatsInterleavedBF16AVX2(t *bnTile)
+func bnForwardStatsPeriodicBF16AVX2(t *bnTile)
+
+// bnForwardStatsWideF32AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardStatsWideF32AVX512(t *bnTile)
+
+// bnForwardStatsWideF32AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardStatsWideF32AVX2(t *bnTile)
+
+// bnForwardStatsWideBF16AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardStatsWideBF16AVX512(t *bnTile)
+
+// bnForwardStatsWideBF16AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardStatsWideBF16AVX2(t *bnTile)
 
 // bnForwardApplyPlanarF32AVX512 works through t, which must stay within its slices.
 //
@@ -64,25 +94,45 @@ func bnForwardApplyPlanarBF16AVX512(t *bnTile)
 //go:noescape
 func bnForwardApplyPlanarBF16AVX2(t *bnTile)
 
-// bnForwardApplyInterleavedF32AVX512 works through t, which must stay within its slices.
+// bnForwardApplyPeriodicF32AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardApplyInterleavedF32AVX512(t *bnTile)
+func bnForwardApplyPeriodicF32AVX512(t *bnTile)
 
-// bnForwardApplyInterleavedF32AVX2 works through t, which must stay within its slices.
+// bnForwardApplyPeriodicF32AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardApplyInterleavedF32AVX2(t *bnTile)
+func bnForwardApplyPeriodicF32AVX2(t *bnTile)
 
-// bnForwardApplyInterleavedBF16AVX512 works through t, which must stay within its slices.
+// bnForwardApplyPeriodicBF16AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardApplyInterleavedBF16AVX512(t *bnTile)
+func bnForwardApplyPeriodicBF16AVX512(t *bnTile)
 
-// bnForwardApplyInterleavedBF16AVX2 works through t, which must stay within its slices.
+// bnForwardApplyPeriodicBF16AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnForwardApplyInterleavedBF16AVX2(t *bnTile)
+func bnForwardApplyPeriodicBF16AVX2(t *bnTile)
+
+// bnForwardApplyWideF32AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardApplyWideF32AVX512(t *bnTile)
+
+// bnForwardApplyWideF32AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardApplyWideF32AVX2(t *bnTile)
+
+// bnForwardApplyWideBF16AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardApplyWideBF16AVX512(t *bnTile)
+
+// bnForwardApplyWideBF16AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnForwardApplyWideBF16AVX2(t *bnTile)
 
 // bnForwardApplySampledF32AVX512 works through t, which must stay within its slices.
 //
@@ -124,25 +174,45 @@ func bnBackwardStatsPlanarBF16AVX512(t *bnTile)
 //go:noescape
 func bnBackwardStatsPlanarBF16AVX2(t *bnTile)
 
-// bnBackwardStatsInterleavedF32AVX512 works through t, which must stay within its slices.
+// bnBackwardStatsPeriodicF32AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardStatsInterleavedF32AVX512(t *bnTile)
+func bnBackwardStatsPeriodicF32AVX512(t *bnTile)
 
-// bnBackwardStatsInterleavedF32AVX2 works through t, which must stay within its slices.
+// bnBackwardStatsPeriodicF32AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardStatsInterleavedF32AVX2(t *bnTile)
+func bnBackwardStatsPeriodicF32AVX2(t *bnTile)
 
-// bnBackwardStatsInterleavedBF16AVX512 works through t, which must stay within its slices.
+// bnBackwardStatsPeriodicBF16AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardStatsInterleavedBF16AVX512(t *bnTile)
+func bnBackwardStatsPeriodicBF16AVX512(t *bnTile)
 
-// bnBackwardStatsInterleavedBF16AVX2 works through t, which must stay within its slices.
+// bnBackwardStatsPeriodicBF16AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardStatsInterleavedBF16AVX2(t *bnTile)
+func bnBackwardStatsPeriodicBF16AVX2(t *bnTile)
+
+// bnBackwardStatsWideF32AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardStatsWideF32AVX512(t *bnTile)
+
+// bnBackwardStatsWideF32AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardStatsWideF32AVX2(t *bnTile)
+
+// bnBackwardStatsWideBF16AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardStatsWideBF16AVX512(t *bnTile)
+
+// bnBackwardStatsWideBF16AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardStatsWideBF16AVX2(t *bnTile)
 
 // bnBackwardStatsSampledF32AVX512 works through t, which must stay within its slices.
 //
@@ -184,25 +254,45 @@ func bnBackwardApplyPlanarBF16AVX512(t *bnTile)
 //go:noescape
 func bnBackwardApplyPlanarBF16AVX2(t *bnTile)
 
-// bnBackwardApplyInterleavedF32AVX512 works through t, which must stay within its slices.
+// bnBackwardApplyPeriodicF32AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardApplyInterleavedF32AVX512(t *bnTile)
+func bnBackwardApplyPeriodicF32AVX512(t *bnTile)
 
-// bnBackwardApplyInterleavedF32AVX2 works through t, which must stay within its slices.
+// bnBackwardApplyPeriodicF32AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardApplyInterleavedF32AVX2(t *bnTile)
+func bnBackwardApplyPeriodicF32AVX2(t *bnTile)
 
-// bnBackwardApplyInterleavedBF16AVX512 works through t, which must stay within its slices.
+// bnBackwardApplyPeriodicBF16AVX512 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardApplyInterleavedBF16AVX512(t *bnTile)
+func bnBackwardApplyPeriodicBF16AVX512(t *bnTile)
 
-// bnBackwardApplyInterleavedBF16AVX2 works through t, which must stay within its slices.
+// bnBackwardApplyPeriodicBF16AVX2 works through t, which must stay within its slices.
 //
 //go:noescape
-func bnBackwardApplyInterleavedBF16AVX2(t *bnTile)
+func bnBackwardApplyPeriodicBF16AVX2(t *bnTile)
+
+// bnBackwardApplyWideF32AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardApplyWideF32AVX512(t *bnTile)
+
+// bnBackwardApplyWideF32AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardApplyWideF32AVX2(t *bnTile)
+
+// bnBackwardApplyWideBF16AVX512 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardApplyWideBF16AVX512(t *bnTile)
+
+// bnBackwardApplyWideBF16AVX2 works through t, which must stay within its slices.
+//
+//go:noescape
+func bnBackwardApplyWideBF16AVX2(t *bnTile)
 
 // bnBackwardApplySampledF32AVX512 works through t, which must stay within its slices.
 //

@@ -13,6 +13,19 @@ import (
 // call checks the stack, which is where a goroutine yields to the collector.
 
 //go:noinline
+func bnRepeat(dst, src []float32, times int) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnRepeatAVX512(dst, src, times)
+	case isa.AVX2:
+		bnRepeatAVX2(dst, src, times)
+	default:
+		isa.NoteFallback("bnRepeat")
+		purego.BNRepeat(dst, src, times)
+	}
+}
+
+//go:noinline
 func bnForwardStatsPlanarF32(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
@@ -39,27 +52,53 @@ func bnForwardStatsPlanarBF16(t *bnTile) {
 }
 
 //go:noinline
-func bnForwardStatsInterleavedF32(t *bnTile) {
+func bnForwardStatsPeriodicF32(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnForwardStatsInterleavedF32AVX512(t)
+		bnForwardStatsPeriodicF32AVX512(t)
 	case isa.AVX2:
-		bnForwardStatsInterleavedF32AVX2(t)
+		bnForwardStatsPeriodicF32AVX2(t)
 	default:
-		isa.NoteFallback("bnForwardStatsInterleavedF32")
+		isa.NoteFallback("bnForwardStatsPeriodicF32")
 		purego.BNForwardStats[float32](t)
 	}
 }
 
 //go:noinline
-func bnForwardStatsInterleavedBF16(t *bnTile) {
+func bnForwardStatsPeriodicBF16(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnForwardStatsInterleavedBF16AVX512(t)
+		bnForwardStatsPeriodicBF16AVX512(t)
 	case isa.AVX2:
-		bnForwardStatsInterleavedBF16AVX2(t)
+		bnForwardStatsPeriodicBF16AVX2(t)
 	default:
-		isa.NoteFallback("bnForwardStatsInterleavedBF16")
+		isa.NoteFallback("bnForwardStatsPeriodicBF16")
+		purego.BNForwardStats[uint16](t)
+	}
+}
+
+//go:noinline
+func bnForwardStatsWideF32(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnForwardStatsWideF32AVX512(t)
+	case isa.AVX2:
+		bnForwardStatsWideF32AVX2(t)
+	default:
+		isa.NoteFallback("bnForwardStatsWideF32")
+		purego.BNForwardStats[float32](t)
+	}
+}
+
+//go:noinline
+func bnForwardStatsWideBF16(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnForwardStatsWideBF16AVX512(t)
+	case isa.AVX2:
+		bnForwardStatsWideBF16AVX2(t)
+	default:
+		isa.NoteFallback("bnForwardStatsWideBF16")
 		purego.BNForwardStats[uint16](t)
 	}
 }
@@ -91,27 +130,53 @@ func bnForwardApplyPlanarBF16(t *bnTile) {
 }
 
 //go:noinline
-func bnForwardApplyInterleavedF32(t *bnTile) {
+func bnForwardApplyPeriodicF32(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnForwardApplyInterleavedF32AVX512(t)
+		bnForwardApplyPeriodicF32AVX512(t)
 	case isa.AVX2:
-		bnForwardApplyInterleavedF32AVX2(t)
+		bnForwardApplyPeriodicF32AVX2(t)
 	default:
-		isa.NoteFallback("bnForwardApplyInterleavedF32")
+		isa.NoteFallback("bnForwardApplyPeriodicF32")
 		purego.BNForwardApply[float32](t)
 	}
 }
 
 //go:noinline
-func bnForwardApplyInterleavedBF16(t *bnTile) {
+func bnForwardApplyPeriodicBF16(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnForwardApplyInterleavedBF16AVX512(t)
+		bnForwardApplyPeriodicBF16AVX512(t)
 	case isa.AVX2:
-		bnForwardApplyInterleavedBF16AVX2(t)
+		bnForwardApplyPeriodicBF16AVX2(t)
 	default:
-		isa.NoteFallback("bnForwardApplyInterleavedBF16")
+		isa.NoteFallback("bnForwardApplyPeriodicBF16")
+		purego.BNForwardApply[uint16](t)
+	}
+}
+
+//go:noinline
+func bnForwardApplyWideF32(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnForwardApplyWideF32AVX512(t)
+	case isa.AVX2:
+		bnForwardApplyWideF32AVX2(t)
+	default:
+		isa.NoteFallback("bnForwardApplyWideF32")
+		purego.BNForwardApply[float32](t)
+	}
+}
+
+//go:noinline
+func bnForwardApplyWideBF16(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnForwardApplyWideBF16AVX512(t)
+	case isa.AVX2:
+		bnForwardApplyWideBF16AVX2(t)
+	default:
+		isa.NoteFallback("bnForwardApplyWideBF16")
 		purego.BNForwardApply[uint16](t)
 	}
 }
@@ -169,27 +234,53 @@ func bnBackwardStatsPlanarBF16(t *bnTile) {
 }
 
 //go:noinline
-func bnBackwardStatsInterleavedF32(t *bnTile) {
+func bnBackwardStatsPeriodicF32(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnBackwardStatsInterleavedF32AVX512(t)
+		bnBackwardStatsPeriodicF32AVX512(t)
 	case isa.AVX2:
-		bnBackwardStatsInterleavedF32AVX2(t)
+		bnBackwardStatsPeriodicF32AVX2(t)
 	default:
-		isa.NoteFallback("bnBackwardStatsInterleavedF32")
+		isa.NoteFallback("bnBackwardStatsPeriodicF32")
 		purego.BNBackwardStats[float32](t)
 	}
 }
 
 //go:noinline
-func bnBackwardStatsInterleavedBF16(t *bnTile) {
+func bnBackwardStatsPeriodicBF16(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnBackwardStatsInterleavedBF16AVX512(t)
+		bnBackwardStatsPeriodicBF16AVX512(t)
 	case isa.AVX2:
-		bnBackwardStatsInterleavedBF16AVX2(t)
+		bnBackwardStatsPeriodicBF16AVX2(t)
 	default:
-		isa.NoteFallback("bnBackwardStatsInterleavedBF16")
+		isa.NoteFallback("bnBackwardStatsPeriodicBF16")
+		purego.BNBackwardStats[uint16](t)
+	}
+}
+
+//go:noinline
+func bnBackwardStatsWideF32(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnBackwardStatsWideF32AVX512(t)
+	case isa.AVX2:
+		bnBackwardStatsWideF32AVX2(t)
+	default:
+		isa.NoteFallback("bnBackwardStatsWideF32")
+		purego.BNBackwardStats[float32](t)
+	}
+}
+
+//go:noinline
+func bnBackwardStatsWideBF16(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnBackwardStatsWideBF16AVX512(t)
+	case isa.AVX2:
+		bnBackwardStatsWideBF16AVX2(t)
+	default:
+		isa.NoteFallback("bnBackwardStatsWideBF16")
 		purego.BNBackwardStats[uint16](t)
 	}
 }
@@ -247,27 +338,53 @@ func bnBackwardApplyPlanarBF16(t *bnTile) {
 }
 
 //go:noinline
-func bnBackwardApplyInterleavedF32(t *bnTile) {
+func bnBackwardApplyPeriodicF32(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnBackwardApplyInterleavedF32AVX512(t)
+		bnBackwardApplyPeriodicF32AVX512(t)
 	case isa.AVX2:
-		bnBackwardApplyInterleavedF32AVX2(t)
+		bnBackwardApplyPeriodicF32AVX2(t)
 	default:
-		isa.NoteFallback("bnBackwardApplyInterleavedF32")
+		isa.NoteFallback("bnBackwardApplyPeriodicF32")
 		purego.BNBackwardApply[float32](t)
 	}
 }
 
 //go:noinline
-func bnBackwardApplyInterleavedBF16(t *bnTile) {
+func bnBackwardApplyPeriodicBF16(t *bnTile) {
 	switch isa.Active {
 	case isa.AVX512:
-		bnBackwardApplyInterleavedBF16AVX512(t)
+		bnBackwardApplyPeriodicBF16AVX512(t)
 	case isa.AVX2:
-		bnBackwardApplyInterleavedBF16AVX2(t)
+		bnBackwardApplyPeriodicBF16AVX2(t)
 	default:
-		isa.NoteFallback("bnBackwardApplyInterleavedBF16")
+		isa.NoteFallback("bnBackwardApplyPeriodicBF16")
+		purego.BNBackwardApply[uint16](t)
+	}
+}
+
+//go:noinline
+func bnBackwardApplyWideF32(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnBackwardApplyWideF32AVX512(t)
+	case isa.AVX2:
+		bnBackwardApplyWideF32AVX2(t)
+	default:
+		isa.NoteFallback("bnBackwardApplyWideF32")
+		purego.BNBackwardApply[float32](t)
+	}
+}
+
+//go:noinline
+func bnBackwardApplyWideBF16(t *bnTile) {
+	switch isa.Active {
+	case isa.AVX512:
+		bnBackwardApplyWideBF16AVX512(t)
+	case isa.AVX2:
+		bnBackwardApplyWideBF16AVX2(t)
+	default:
+		isa.NoteFallback("bnBackwardApplyWideBF16")
 		purego.BNBackwardApply[uint16](t)
 	}
 }

@@ -9,6 +9,11 @@ import (
 	"github.com/avokern/avokern/internal/purego"
 )
 
+func bnRepeat(dst, src []float32, times int) {
+	isa.NoteFallback("bnRepeat")
+	purego.BNRepeat(dst, src, times)
+}
+
 func bnForwardStatsPlanarF32(t *bnTile) {
 	isa.NoteFallback("bnForwardStatsPlanarF32")
 	purego.BNForwardStats[float32](t)
@@ -19,13 +24,23 @@ func bnForwardStatsPlanarBF16(t *bnTile) {
 	purego.BNForwardStats[uint16](t)
 }
 
-func bnForwardStatsInterleavedF32(t *bnTile) {
-	isa.NoteFallback("bnForwardStatsInterleavedF32")
+func bnForwardStatsPeriodicF32(t *bnTile) {
+	isa.NoteFallback("bnForwardStatsPeriodicF32")
 	purego.BNForwardStats[float32](t)
 }
 
-func bnForwardStatsInterleavedBF16(t *bnTile) {
-	isa.NoteFallback("bnForwardStatsInterleavedBF16")
+func bnForwardStatsPeriodicBF16(t *bnTile) {
+	isa.NoteFallback("bnForwardStatsPeriodicBF16")
+	purego.BNForwardStats[uint16](t)
+}
+
+func bnForwardStatsWideF32(t *bnTile) {
+	isa.NoteFallback("bnForwardStatsWideF32")
+	purego.BNForwardStats[float32](t)
+}
+
+func bnForwardStatsWideBF16(t *bnTile) {
+	isa.NoteFallback("bnForwardStatsWideBF16")
 	purego.BNForwardStats[uint16](t)
 }
 
@@ -39,13 +54,23 @@ func bnForwardApplyPlanarBF16(t *bnTile) {
 	purego.BNForwardApply[uint16](t)
 }
 
-func bnForwardApplyInterleavedF32(t *bnTile) {
-	isa.NoteFallback("bnForwardApplyInterleavedF32")
+func bnForwardApplyPeriodicF32(t *bnTile) {
+	isa.NoteFallback("bnForwardApplyPeriodicF32")
 	purego.BNForwardApply[float32](t)
 }
 
-func bnForwardApplyInterleavedBF16(t *bnTile) {
-	isa.NoteFallback("bnForwardApplyInterleavedBF16")
+func bnForwardApplyPeriodicBF16(t *bnTile) {
+	isa.NoteFallback("bnForwardApplyPeriodicBF16")
+	purego.BNForwardApply[uint16](t)
+}
+
+func bnForwardApplyWideF32(t *bnTile) {
+	isa.NoteFallback("bnForwardApplyWideF32")
+	purego.BNForwardApply[float32](t)
+}
+
+func bnForwardApplyWideBF16(t *bnTile) {
+	isa.NoteFallback("bnForwardApplyWideBF16")
 	purego.BNForwardApply[uint16](t)
 }
 
@@ -69,13 +94,23 @@ func bnBackwardStatsPlanarBF16(t *bnTile) {
 	purego.BNBackwardStats[uint16](t)
 }
 
-func bnBackwardStatsInterleavedF32(t *bnTile) {
-	isa.NoteFallback("bnBackwardStatsInterleavedF32")
+func bnBackwardStatsPeriodicF32(t *bnTile) {
+	isa.NoteFallback("bnBackwardStatsPeriodicF32")
 	purego.BNBackwardStats[float32](t)
 }
 
-func bnBackwardStatsInterleavedBF16(t *bnTile) {
-	isa.NoteFallback("bnBackwardStatsInterleavedBF16")
+func bnBackwardStatsPeriodicBF16(t *bnTile) {
+	isa.NoteFallback("bnBackwardStatsPeriodicBF16")
+	purego.BNBackwardStats[uint16](t)
+}
+
+func bnBackwardStatsWideF32(t *bnTile) {
+	isa.NoteFallback("bnBackwardStatsWideF32")
+	purego.BNBackwardStats[float32](t)
+}
+
+func bnBackwardStatsWideBF16(t *bnTile) {
+	isa.NoteFallback("bnBackwardStatsWideBF16")
 	purego.BNBackwardStats[uint16](t)
 }
 
@@ -99,13 +134,23 @@ func bnBackwardApplyPlanarBF16(t *bnTile) {
 	purego.BNBackwardApply[uint16](t)
 }
 
-func bnBackwardApplyInterleavedF32(t *bnTile) {
-	isa.NoteFallback("bnBackwardApplyInterleavedF32")
+func bnBackwardApplyPeriodicF32(t *bnTile) {
+	isa.NoteFallback("bnBackwardApplyPeriodicF32")
 	purego.BNBackwardApply[float32](t)
 }
 
-func bnBackwardApplyInterleavedBF16(t *bnTile) {
-	isa.NoteFallback("bnBackwardApplyInterleavedBF16")
+func bnBackwardApplyPeriodicBF16(t *bnTile) {
+	isa.NoteFallback("bnBackwardApplyPeriodicBF16")
+	purego.BNBackwardApply[uint16](t)
+}
+
+func bnBackwardApplyWideF32(t *bnTile) {
+	isa.NoteFallback("bnBackwardApplyWideF32")
+	purego.BNBackwardApply[float32](t)
+}
+
+func bnBackwardApplyWideBF16(t *bnTile) {
+	isa.NoteFallback("bnBackwardApplyWideBF16")
 	purego.BNBackwardApply[uint16](t)
 }
 

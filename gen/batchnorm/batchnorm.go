@@ -20,13 +20,19 @@ func Kernels() []emit.Kernel {
 		{"BackwardStats", backwardStats, true},
 		{"BackwardApply", backwardApply, true},
 	}
-	shapes := []string{bntile.Planar: "Planar", bntile.Interleaved: "Interleaved", bntile.Sampled: "Sampled"}
+	shapes := []string{bntile.Planar: "Planar", bntile.Periodic: "Periodic", bntile.Wide: "Wide", bntile.Sampled: "Sampled"}
 	elems := []struct {
 		name, goType string
 		elem         vec.Elem
 	}{{"F32", "float32", vec.Float32}, {"BF16", "uint16", vec.BFloat16}}
 
-	var kernels []emit.Kernel
+	kernels := []emit.Kernel{{
+		Name:     "bnRepeat",
+		Doc:      "writes each value of src several times over. dst needs a strip of spare room.",
+		Params:   "dst, src []float32, times int",
+		Fallback: "BNRepeat",
+		Describe: repeat,
+	}}
 	for _, pass := range passes {
 		for shape, shapeName := range shapes {
 			if bntile.Shape(shape) == bntile.Sampled && !pass.strided {
@@ -48,32 +54,31 @@ func Kernels() []emit.Kernel {
 
 func forwardStats(t *tile) {
 	x := t.input("X")
-	t.eachGroup(func() {
-		deviation := t.deviation(x)
-		t.sum(func(s vec.Span, sum, sum2 vec.F32) {
-			t.prefetch(s, x)
-			d := s.Clear(deviation(s))
-			sum.Set(sum.Add(d))
-			sum2.Set(d.MulAdd(d, sum2))
-		})
+	scales, shifts := t.columns("Scale"), t.columns("Shift")
+	t.sum(func() summand {
+		scale, shift := t.coefficient(scales), t.coefficient(shifts)
+		return func(s vec.Span) (u, v vec.F32) {
+			d := s.Clear(x.read(s).MulSub(scale, shift))
+			return d, d
+		}
 	})
 }
 
 func forwardApply(t *tile) {
 	k := t.k
 	x, residual, y, mask := t.input("X"), t.input("Residual"), t.output("Y"), t.mask()
-	t.eachGroup(func() {
-		deviation, a, c := t.deviation(x), t.coefficient("A"), t.coefficient("C")
-		t.eachSpan(func(s vec.Span) {
-			t.prefetch(s, x)
-			v := deviation(s).MulAdd(a, c)
-			k.If(t.has(bntile.UseResidual), func() {
-				t.prefetch(s, residual)
-				v.Set(v.Add(residual.Load(s)))
-			})
+	as, cs := t.columns("A"), t.columns("C")
+	t.eachColumns(func(spans sweep) {
+		a, c := t.coefficient(as), t.coefficient(cs)
+		spans(func(s vec.Span) {
+			v := t.deviation(s, x).MulAdd(a, c)
+			k.Rarely(t.has(bntile.UseResidual), func() { v.Set(v.Add(residual.read(s))) })
 			k.If(t.has(bntile.ReLU), func() { v.Set(v.AtLeast(k.Const(0))) })
-			k.If(t.has(bntile.UseMask), func() { mask.StoreBits(s, v.NotAtMost(k.Const(t.largestStoredAsZero()))) })
-			t.store(s, y, v)
+			k.If(t.has(bntile.UseMask), func() {
+				mask.prefetch(s)
+				mask.StoreBits(s, v.NotAtMost(k.Const(t.largestStoredAsZero())))
+			})
+			t.write(s, y, v)
 		})
 	})
 	k.Fence()
@@ -81,44 +86,36 @@ func forwardApply(t *tile) {
 
 func backwardStats(t *tile) {
 	x, gradient := t.input("X"), t.gradient()
-	t.eachGroup(func() {
-		deviation := t.deviation(x)
-		t.sum(func(s vec.Span, sum, sum2 vec.F32) {
-			t.prefetch(s, x)
-			g := gradient(s)
-			sum.Set(sum.Add(g))
-			sum2.Set(g.MulAdd(deviation(s), sum2))
-		})
+	t.sum(func() summand {
+		return func(s vec.Span) (u, v vec.F32) { return gradient(s), t.deviation(s, x) }
 	})
 }
 
 func backwardApply(t *tile) {
 	k := t.k
 	x, dx, dresidual, gradient := t.input("X"), t.input("DX"), t.input("Residual"), t.gradient()
-	t.eachGroup(func() {
-		deviation, a, b, c := t.deviation(x), t.coefficient("A"), t.coefficient("B"), t.coefficient("C")
-		t.eachSpan(func(s vec.Span) {
-			g := s.Var(k.Const(0))
-			k.If(t.has(bntile.NoGradient).Not(), func() { g.Set(gradient(s)) })
-			k.If(t.has(bntile.UseResidual), func() { t.store(s, dresidual, g) })
+	as, bs, cs := t.columns("A"), t.columns("B"), t.columns("C")
+	t.eachColumns(func(spans sweep) {
+		a, b, c := t.coefficient(as), t.coefficient(bs), t.coefficient(cs)
+		spans(func(s vec.Span) {
+			var g vec.F32
+			k.Usually(t.has(bntile.NoGradient).Not(), func() { g = gradient(s) }, func() { g.Set(k.Const(0)) })
+			k.Rarely(t.has(bntile.UseResidual), func() { t.write(s, dresidual, g) })
 			k.If(t.has(bntile.WriteDX), func() {
-				g.Set(g.MulAdd(a, c))
-				k.If(t.has(bntile.Frozen).Not(), func() {
-					t.prefetch(s, x)
-					g.Set(deviation(s).MulAdd(b, g))
-				})
-				t.store(s, dx, g)
+				v := g.MulAdd(a, c)
+				k.If(t.has(bntile.Frozen).Not(), func() { v.Set(t.deviation(s, x).MulAdd(b, v)) })
+				t.write(s, dx, v)
 			})
 		})
 	})
 	k.Fence()
 }
 
-// deviation loads the group's Scale and Shift, and returns the reader of
-// x·Scale − Shift.
-func (t *tile) deviation(x tensor) func(vec.Span) vec.F32 {
-	scale, shift := t.coefficient("Scale"), t.coefficient("Shift")
-	return func(s vec.Span) vec.F32 { return x.Load(s).MulSub(scale, shift) }
+// deviation reads the span's d.
+func (t *tile) deviation(s vec.Span, x tensor) vec.F32 {
+	d := x.read(s)
+	t.k.Rarely(t.has(bntile.Shifted), func() { d.Set(d.MulSub(t.coefficient(t.columns("Scale")), t.coefficient(t.columns("Shift")))) })
+	return d
 }
 
 // gradient returns the reader of DY behind the ReLU's gate.
@@ -126,15 +123,33 @@ func (t *tile) gradient() func(vec.Span) vec.F32 {
 	k := t.k
 	dy, y, mask := t.output("DY"), t.output("Y"), t.mask()
 	return func(s vec.Span) vec.F32 {
-		t.prefetch(s, dy)
-		g := dy.Load(s)
-		k.If(t.has(bntile.UseMask), func() { g.Set(g.Where(mask.LoadBits(s))) })
-		k.If(t.has(bntile.GateByY), func() {
-			t.prefetch(s, y)
-			g.Set(g.Where(y.Load(s).NotAtMost(k.Const(0))))
+		var g vec.F32
+		dy.prefetch(s)
+		k.Usually(t.has(bntile.UseMask), func() {
+			mask.prefetch(s)
+			g = dy.LoadWhere(s, mask.Array)
+		}, func() {
+			g.Set(dy.Load(s))
+			k.If(t.has(bntile.GateByY), func() { g.Set(g.Where(y.read(s).NotAtMost(k.Const(0)))) })
 		})
 		return g
 	}
+}
+
+// repeat writes whole registers, so each value's copies run on into the next
+// value's, and the last one's into dst's spare room.
+func repeat(k *vec.Kernel) {
+	dst, src, times := k.SliceArg("dst", vec.Float32), k.SliceArg("src", vec.Float32), k.IntArg("times")
+	i, end, register := k.Int(0), k.Int(0), k.Whole(1)
+	k.Repeat(k.LenArg("src"), func() {
+		value, at := src.At(i).Broadcast(), end.Var()
+		end.Advance(times)
+		k.While(at.Less(end), func() {
+			dst.At(at).Store(register, value)
+			at.Advance(vec.Imm(register.Width()))
+		})
+		i.Advance(vec.Imm(1))
+	})
 }
 
 // largestStoredAsZero makes the mask agree with the rounded Y.

@@ -28,8 +28,9 @@ type walk struct {
 	name     string
 	group    vec.Int // where the current group starts
 	position vec.Int
-	step     vec.Scalar // from one span to the next
-	ahead    vec.Int
+
+	spanStride                    vec.Scalar
+	rowStride, groupStride, ahead vec.Int
 }
 
 // A tensor is an array at the position of its walk.
@@ -41,9 +42,8 @@ type tensor struct {
 
 func newTile(k *vec.Kernel, shape bntile.Shape, elem vec.Elem) *tile {
 	t := &tile{k: k, shape: shape, elem: elem, address: k.IntArg("t"), strip: k.Whole(bntile.StripRegisters)}
-	t.options = t.field("Options")
+	t.width, t.options, t.column = vec.Imm(t.strip.Width()), t.field("Options"), t.field("Column")
 	t.run = k.Run(t.field("Run"), bntile.StripRegisters)
-	t.width, t.column = vec.Imm(t.strip.Width()), t.field("Column")
 	return t
 }
 
@@ -62,13 +62,13 @@ func (t *tile) field(path string) vec.Int {
 
 func (t *tile) has(option bntile.Options) vec.Cond { return t.options.HasAny(int(option)) }
 
-func (t *tile) walk(name string, step vec.Scalar) *walk {
+func (t *tile) walk(name string, spanStride vec.Scalar) *walk {
 	for _, w := range t.walks {
 		if w.name == name {
 			return w
 		}
 	}
-	w := &walk{name, t.field(name + ".Start"), t.k.Int(0), step, t.field(name + ".Ahead")}
+	w := &walk{name, t.field(name + ".Start"), t.k.Int(0), spanStride, t.field(name + ".Row"), t.field(name + ".Group"), t.field(name + ".Ahead")}
 	t.walks = append(t.walks, w)
 	return w
 }
@@ -91,32 +91,43 @@ func (t *tile) input(name string) tensor {
 func (t *tile) output(name string) tensor { return t.tensor(name, t.elem, t.walk("Out", t.width)) }
 func (t *tile) mask() tensor              { return t.tensor("Mask", vec.Bits, t.walk("Bits", t.width/8)) }
 
-func (t *tile) prefetch(s vec.Span, x tensor) {
-	if t.shape != bntile.Sampled {
-		t.k.If(t.has(bntile.Prefetch), func() { x.base.At(x.walk.position.Add(x.walk.ahead)).Prefetch(s) })
+func (x tensor) prefetch(s vec.Span) { x.base.At(x.walk.position.Add(x.walk.ahead)).Prefetch(s) }
+
+func (x tensor) read(s vec.Span) vec.F32 {
+	x.prefetch(s)
+	return x.Load(s)
+}
+
+func (t *tile) write(s vec.Span, dst tensor, v vec.F32) {
+	dst.Rounded(vec.NearestEvenShortNaN).Streaming(t.has(bntile.Stream)).Store(s, v)
+}
+
+// columns returns a float32 array of the tile, from the current column on.
+func (t *tile) columns(name string) vec.Array { return t.field(name).Array(vec.Float32).At(t.column) }
+
+// coefficient loads the columns of the current group or strip.
+func (t *tile) coefficient(columns vec.Array) vec.F32 {
+	if t.shape == bntile.Planar || t.shape == bntile.Sampled {
+		return columns.Broadcast()
 	}
+	return columns.Load(t.strip)
 }
 
-func (t *tile) store(s vec.Span, dst tensor, v vec.F32) {
-	dst.Streaming(t.has(bntile.Stream)).Store(s, v)
-}
+// A sweep runs a step on every span that uses the current columns.
+type sweep func(step func(vec.Span))
 
-// coefficient loads the current group's columns of an array.
-func (t *tile) coefficient(name string) vec.F32 {
-	columns := t.field(name).Array(vec.Float32).At(t.column)
-	if t.shape == bntile.Interleaved {
-		return columns.Load(t.strip)
+// eachColumns calls body for each set of columns, with the sweep over its spans.
+func (t *tile) eachColumns(body func(sweep)) {
+	if t.shape == bntile.Wide {
+		t.eachRow(func() { t.eachStrip(body) })
+		return
 	}
-	return columns.Broadcast()
-}
-
-func (t *tile) eachGroup(body func()) {
 	t.k.Repeat(t.field("Groups"), func() {
-		body()
+		body(func(step func(vec.Span)) { t.eachRow(func() { t.alongRow(step) }) })
 		for _, w := range t.walks {
-			w.group.Advance(t.field(w.name + ".Group"))
+			w.group.Advance(w.groupStride)
 		}
-		if t.shape == bntile.Interleaved {
+		if t.shape == bntile.Periodic {
 			t.column.Advance(t.width)
 		} else {
 			t.column.Advance(vec.Imm(1))
@@ -124,55 +135,36 @@ func (t *tile) eachGroup(body func()) {
 	})
 }
 
-// eachSpan runs step on all of the current group.
-func (t *tile) eachSpan(step func(vec.Span)) {
-	var rows, strides []vec.Int
+// eachStrip goes along a row of a Wide tile, where each span has its own columns.
+func (t *tile) eachStrip(body func(sweep)) {
+	t.column.Set(t.field("Column"))
+	t.alongRow(func(s vec.Span) {
+		body(func(step func(vec.Span)) { step(s) })
+		s.Advance(t.column, t.width)
+	})
+}
+
+// eachRow runs body at the start of each row of the current group.
+func (t *tile) eachRow(body func()) {
+	var rows []vec.Int
 	for _, w := range t.walks {
-		rows, strides = append(rows, w.group.Var()), append(strides, t.field(w.name+".Row"))
+		rows = append(rows, w.group.Var())
 	}
 	t.k.Repeat(t.field("Rows"), func() {
 		for i, w := range t.walks {
 			w.position.Set(rows[i])
-			rows[i].Advance(strides[i])
+			rows[i].Advance(w.rowStride)
 		}
-		t.run.Each(func(s vec.Span) {
-			step(s)
-			for _, w := range t.walks {
-				s.Advance(w.position, w.step)
-			}
-		})
+		body()
 	})
 }
 
-// sum is eachSpan for a step that adds to two float32 sums. They are moved to
-// the float64 columns Sum and Sum2 before they grow long enough to lose digits.
-func (t *tile) sum(step func(s vec.Span, sum, sum2 vec.F32)) {
-	k := t.k
-	sum, sum2 := t.strip.Var(k.Const(0)), t.strip.Var(k.Const(0))
-	room := k.Int(bntile.MaxChain + 1)
-	flush := func() {
-		t.accumulate("Sum", sum)
-		t.accumulate("Sum2", sum2)
-	}
-	t.eachSpan(func(s vec.Span) {
-		k.Rarely(room.CountDown(), func() {
-			flush()
-			sum.Set(k.Const(0))
-			sum2.Set(k.Const(0))
-			room.Set(k.Int(bntile.MaxChain))
-		})
-		step(s, sum, sum2)
+// alongRow runs step on each span of the current row.
+func (t *tile) alongRow(step func(vec.Span)) {
+	t.run.Each(func(s vec.Span) {
+		step(s)
+		for _, w := range t.walks {
+			s.Advance(w.position, w.spanStride)
+		}
 	})
-	flush()
-}
-
-func (t *tile) accumulate(name string, x vec.F32) {
-	columns := t.field(name).Array(vec.Float64).At(t.column)
-	if t.shape != bntile.Interleaved {
-		columns.AccumulateTotal(x)
-		return
-	}
-	for i, part := range x.Split() {
-		columns.Skip(i * t.k.Target.Lanes).Accumulate(part.Widen())
-	}
 }

@@ -62,6 +62,18 @@ func (t avx2) prepareTail(tl *tail, registers int) {
 	}
 }
 
+func (t avx2) load(at operand.Mem, elem Elem, s Span) []reg.Register {
+	if elem == Float32 {
+		return t.load32(at, s)
+	}
+	widen := map[Elem]func(reg.Register) reg.Register{BFloat16: t.widenBF16, Float16: t.k.widenF16}[elem]
+	return each(func(r ...reg.Register) reg.Register { return widen(r[0]) }, t.load16(at, s))
+}
+
+func (t avx2) loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register {
+	return t.k.binary(andBits, t.loadBits(bits, s), t.load(at, elem, s))
+}
+
 func (t avx2) load32(at operand.Mem, s Span) []reg.Register {
 	if s.tail == nil {
 		return t.k.loadWhole(at, s.registers)
@@ -173,14 +185,16 @@ func (t avx2) narrowBF16(a, b reg.Register, mode Rounding) reg.Register {
 	lowerThenUpper := table(k, func(i int) uint8 { return uint8(i%8/2*4 + i%2 + i%16/8*2) })
 	splitA, splitB := k.vector(x86.VPSHUFB, lowerThenUpper, a), k.vector(x86.VPSHUFB, lowerThenUpper, b)
 	upper := k.vector(x86.VPUNPCKHQDQ, splitB, splitA)
-	if mode == NearestEven {
+	if mode != TowardZero {
 		// Round up if lower, with upper's last bit to break the tie, exceeds 0x8000.
 		lower := k.vector(x86.VPUNPCKLQDQ, splitB, splitA)
 		excess := k.vector(x86.VPOR, lower, k.vector(x86.VPAND, k.splat16(1), upper))
 		carry := k.vector(x86.VPSRLW, operand.U8(15), k.vector(x86.VPSUBUSW, k.splat16(1), excess))
 		upper = k.vector(x86.VPADDW, carry, upper)
 	}
-	isNaN := k.vector(x86.VPACKSSDW, t.compare(unordered, b, b), t.compare(unordered, a, a))
-	upper = k.vector(x86.VPBLENDVB, isNaN, k.splat16(canonicalBF16NaN), upper)
+	if mode != NearestEvenShortNaN {
+		isNaN := k.vector(x86.VPACKSSDW, t.compare(unordered, b, b), t.compare(unordered, a, a))
+		upper = k.vector(x86.VPBLENDVB, isNaN, k.splat16(canonicalBF16NaN), upper)
+	}
 	return k.vector(x86.VPERMQ, operand.U8(0xD8), upper)
 }

@@ -49,34 +49,71 @@ func (t avx512) joinHalves(a, b reg.Register) reg.Register {
 	return t.k.vector(x86.VINSERTF64X4, operand.U8(1), lowHalf(b), a)
 }
 
-// prepareTail leaves the later lanes' bits above each register's own, so mask
-// 2r also serves register r of 16-bit elements. The extra mask selects the
-// bytes of a bit mask.
+// prepareTail adds a mask that selects the bytes of a bit mask.
 func (t avx512) prepareTail(tl *tail, registers int) {
 	if registers > 4 {
 		panic("a tail covers at most 4 registers")
 	}
-	all := t.mask(x86.KMOVQ, tl.count.lowOnes().r)
-	tl.lanes = []reg.Register{all}
-	for r := 1; r < registers; r++ {
-		tl.lanes = append(tl.lanes, t.mask(x86.KSHIFTRQ, operand.U8(16*r), all))
-	}
+	tl.lanes = t.byRegister(t.mask(x86.KMOVQ, tl.count.lowOnes().r), registers)
 	tl.extra = []reg.Register{t.mask(x86.KMOVQ, tl.count.Add(Imm(7)).Shr(3).lowOnes().r)}
 }
 
-func (t avx512) load32(at operand.Mem, s Span) []reg.Register {
-	if s.tail == nil {
-		return t.k.loadWhole(at, s.registers)
-	}
-	return times(s.registers, func(r int) reg.Register { return t.k.vector(x86.VMOVUPS_Z, at.Offset(64*r), s.tail.lanes[r]) })
+// byRegister splits the mask of a bundle. The later lanes' bits stay above each
+// register's own, so mask 2r also serves register r of 16-bit elements.
+func (t avx512) byRegister(all reg.Register, registers int) []reg.Register {
+	return times(registers, func(r int) reg.Register {
+		if r == 0 {
+			return all
+		}
+		return t.mask(x86.KSHIFTRQ, operand.U8(16*r), all)
+	})
 }
 
-func (t avx512) load16(at operand.Mem, s Span) []reg.Register {
-	return times(s.registers, func(r int) reg.Register {
-		if s.tail == nil {
-			return t.k.shortVector(32, moveVector, at.Offset(32*r))
+func (t avx512) load(at operand.Mem, elem Elem, s Span) []reg.Register {
+	if s.tail == nil {
+		return t.loadMasked(at, elem, s.registers, nil)
+	}
+	return t.loadMasked(at, elem, s.registers, s.tail.lanes)
+}
+
+func (t avx512) loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register {
+	k := t.k
+	if s.tail == nil {
+		width := map[int]any{4: x86.KMOVW, 2: x86.KMOVD}[elem.Bytes()]
+		if s.registers == 1 {
+			width = x86.KMOVW
 		}
-		return t.k.shortVector(32, x86.VMOVDQU16_Z, at.Offset(32*r), s.tail.lanes[r])
+		return t.loadMasked(at, elem, s.registers, times(s.registers, func(r int) reg.Register { return t.mask(width, bits.Offset(2*r)) }))
+	}
+	word := k.integer(x86.VMOVQ, low(k.shortVector(16, x86.VMOVDQU8_Z, bits, s.tail.extra[0]), 16))
+	all := t.mask(x86.KANDQ, t.mask(x86.KMOVQ, word.r), s.tail.lanes[0])
+	return t.loadMasked(at, elem, s.registers, t.byRegister(all, s.registers))
+}
+
+// loadMasked loads every lane if masks is nil. It reads 16-bit elements two
+// registers at a time, since loads are the scarce resource.
+func (t avx512) loadMasked(at operand.Mem, elem Elem, registers int, masks []reg.Register) []reg.Register {
+	k, size := t.k, elem.Bytes()
+	var loaded reg.Register
+	return times(registers, func(r int) reg.Register {
+		half := r % (4 / size)
+		if from := at.Offset(16 * size * r); half == 0 {
+			bytes := min(64, 16*size*(registers-r))
+			if masks == nil {
+				loaded = k.shortVector(bytes, moveVector, from)
+			} else {
+				loaded = k.shortVector(bytes, map[int]any{4: x86.VMOVUPS_Z, 2: x86.VMOVDQU16_Z}[size], from, masks[r])
+			}
+		}
+		switch {
+		case elem == BFloat16:
+			return t.widenBF16(loaded, half)
+		case elem == Float16 && half == 0:
+			return k.widenF16(loaded)
+		case elem == Float16:
+			return k.widenF16(t.upperHalf(loaded))
+		}
+		return loaded
 	})
 }
 
@@ -85,21 +122,6 @@ func (t avx512) storeTail(at operand.Mem, tl *tail, elemBytes int, packed []reg.
 	for r, x := range packed {
 		t.k.do(store, x, tl.lanes[r*4/elemBytes], at.Offset(64*r))
 	}
-}
-
-func (t avx512) loadBits(at operand.Mem, s Span) []reg.Register {
-	k := t.k
-	if s.tail == nil {
-		return times(s.registers, func(r int) reg.Register { return t.mask(x86.KMOVW, at.Offset(2*r)) })
-	}
-	bits := k.shortVector(16, x86.VMOVDQU8_Z, at, s.tail.extra[0])
-	all := t.mask(x86.KMOVQ, k.integer(x86.VMOVQ, low(bits, 16)).r)
-	return times(s.registers, func(r int) reg.Register {
-		if r == 0 {
-			return all
-		}
-		return t.mask(x86.KSHIFTRQ, operand.U8(16*r), all)
-	})
 }
 
 func (t avx512) storeBits(at operand.Mem, s Span, masks []reg.Register) {
@@ -117,16 +139,18 @@ func (t avx512) storeBits(at operand.Mem, s Span, masks []reg.Register) {
 	k.do(x86.VMOVDQU8, low(bits, 16), s.tail.extra[0], at)
 }
 
-func (t avx512) widenBF16(x reg.Register) reg.Register {
+func (t avx512) widenBF16(x reg.Register, half int) reg.Register {
 	upperHalves := t.k.constant(reg.KindOpmask, bytesOf[uint32](0xAAAAAAAA), x86.KMOVD, 4)
-	return t.k.vector(x86.VPERMW_Z, x, table(t.k, func(i int) uint16 { return uint16(i / 2) }), upperHalves)
+	return t.k.vector(x86.VPERMW_Z, x, table(t.k, func(i int) uint16 { return uint16(16*half + i/2) }), upperHalves)
 }
 
 // narrowBF16 first gathers the upper and the lower 16 bits of both registers,
 // so that rounding works on twice as many lanes at once.
 func (t avx512) narrowBF16(a, b reg.Register, mode Rounding) reg.Register {
 	k := t.k
-	a, b = t.canonicalNaN(a), t.canonicalNaN(b)
+	if mode != NearestEvenShortNaN {
+		a, b = t.canonicalNaN(a), t.canonicalNaN(b)
+	}
 	halves := func(which int) reg.Register {
 		picks := table(k, func(i int) uint16 { return uint16(2*i + which) })
 		return k.overwriting(formOf(x86.VPERMI2W, b, a, picks), formOf(x86.VPERMT2W, b, picks, a))

@@ -2,6 +2,7 @@ package vec
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
@@ -42,9 +43,10 @@ func (a Int) CountDown() Cond {
 
 // Guesses of how often a block runs, which decide what stays in registers.
 const (
-	loopWeight   = 8
-	branchWeight = 0.5
-	rareWeight   = 1.0 / 32
+	loopWeight      = 16
+	asideLoopWeight = 1.5
+	branchWeight    = 0.5
+	rareWeight      = 1.0 / 8
 )
 
 func (k *Kernel) weighted(factor float64, body func()) {
@@ -76,8 +78,44 @@ func (k *Kernel) when(c Cond, weight float64, body func()) {
 // If runs body when c holds. Values leave a branch through Set.
 func (k *Kernel) If(c Cond, body func()) { k.when(c, branchWeight, body) }
 
-// Rarely is If for a body whose speed matters little.
-func (k *Kernel) Rarely(c Cond, body func()) { k.when(c, rareWeight, body) }
+// Rarely is If for a body that is best kept out of the way: of the registers,
+// and of the straight path through a loop.
+func (k *Kernel) Rarely(c Cond, body func()) { k.Usually(c.Not(), func() {}, body) }
+
+// Usually is IfElse with a rare second branch. That branch may Set a value that
+// the first one made.
+func (k *Kernel) Usually(c Cond, then, otherwise func()) {
+	d := detour{k.newLabel("rare"), k.newLabel("back")}
+	k.jumpIf(c.Not(), d.start)
+	then()
+	k.node(d.start)
+	k.Aside(otherwise)
+	k.jump(d.back)
+	k.node(d.back)
+	k.detours = append(k.detours, d)
+}
+
+// Aside runs body, and tells the register allocator that its speed matters
+// little, loops and all.
+func (k *Kernel) Aside(body func()) {
+	outer := k.loopWeight
+	k.loopWeight = asideLoopWeight
+	k.weighted(rareWeight, body)
+	k.loopWeight = outer
+}
+
+// A detour is rare code, from one label up to another.
+type detour struct{ start, back ir.Label }
+
+// moveDetours puts rare code after the function's end. Until its registers are
+// assigned it stays in line, where its values' lifetimes are plain to see.
+func (k *Kernel) moveDetours(nodes []ir.Node) []ir.Node {
+	for _, d := range k.detours {
+		start, back := slices.Index(nodes, ir.Node(d.start)), slices.Index(nodes, ir.Node(d.back))
+		nodes = slices.Concat(nodes[:start], nodes[back:], nodes[start:back])
+	}
+	return nodes
+}
 
 // IfElse runs then when c holds, and otherwise when it does not.
 func (k *Kernel) IfElse(c Cond, then, otherwise func()) { k.ifAll([]Cond{c}, then, otherwise) }
@@ -98,7 +136,7 @@ func (k *Kernel) ifAll(conds []Cond, then, otherwise func()) {
 func (k *Kernel) until(done Cond, body func()) {
 	top := k.newLabel("loop")
 	k.node(top)
-	k.weighted(loopWeight, func() {
+	k.weighted(k.loopWeight, func() {
 		body()
 		k.jumpIf(done.Not(), top)
 	})

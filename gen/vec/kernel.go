@@ -29,12 +29,14 @@ type Kernel struct {
 	Target *Target
 
 	backend
-	code      regalloc.Function
-	signature *gotypes.Signature
-	pool      *Pool
-	constants map[string]reg.Register
-	weight    float64 // how often the code being recorded runs
-	labels    int
+	code       regalloc.Function
+	signature  *gotypes.Signature
+	pool       *Pool
+	constants  map[string]reg.Register
+	weight     float64 // how often the code being recorded runs
+	loopWeight float64 // how often a loop in it repeats
+	labels     int
+	detours    []detour
 }
 
 // Build runs describe and returns the function that it described, with every
@@ -49,7 +51,7 @@ func Build(name string, signature *gotypes.Signature, target *Target, pool *Pool
 			panic(p)
 		}
 	}()
-	k := &Kernel{Target: target, signature: signature, pool: pool, constants: map[string]reg.Register{}, weight: 1}
+	k := &Kernel{Target: target, signature: signature, pool: pool, constants: map[string]reg.Register{}, weight: 1, loopWeight: loopWeight}
 	k.backend = target.backend(k)
 	k.code.Classes = target.classes()
 	k.code.Accepts = func(inst *ir.Instruction) bool { return target.Check(inst) == nil }
@@ -61,7 +63,11 @@ func Build(name string, signature *gotypes.Signature, target *Target, pool *Pool
 	fn = ir.NewFunction(name)
 	fn.SetSignature(signature)
 	fn.Nodes, fn.LocalSize, err = k.code.Allocate()
-	return fn, err
+	if err != nil {
+		return nil, err
+	}
+	fn.Nodes = k.moveDetours(fn.Nodes)
+	return fn, nil
 }
 
 // Comment puts a line of explanation in the assembly.

@@ -22,13 +22,17 @@ func (e Elem) Bytes() int {
 	return [...]int{Float32: 4, BFloat16: 2, Float16: 2, Float64: 8, Bits: 1}[e]
 }
 
-// A Rounding says how a store narrows float32 values. NaN stays NaN in both.
+// A Rounding says how a store narrows float32 values. NaN stays NaN.
 type Rounding int
 
 // The roundings.
 const (
 	NearestEven Rounding = iota
 	TowardZero
+	// NearestEvenShortNaN is a cheaper NearestEven for bfloat16. Each NaN must
+	// have zero in its low 16 bits, as one does that was widened from bfloat16 or
+	// that arithmetic made.
+	NearestEvenShortNaN
 )
 
 // An Array is an address with an element type. Reads and writes go through its
@@ -87,15 +91,13 @@ func (a Array) Load(s Span) F32 {
 		a.eachStrided(buffer, s, func(strided, packed operand.Mem) { k.copyElement(strided, packed, a.elem.Bytes()) })
 		return buffer.Load(s)
 	}
-	switch a.elem {
-	case Float32:
-		return F32{k, k.load32(a.at, s)}
-	case BFloat16:
-		return F32{k, each(func(r ...reg.Register) reg.Register { return k.widenBF16(r[0]) }, k.load16(a.at, s))}
-	case Float16:
-		return F32{k, each(func(r ...reg.Register) reg.Register { return k.widenF16(r[0]) }, k.load16(a.at, s))}
-	}
-	panic("the array does not load as float32")
+	return F32{k, k.load(a.at, a.elem, s)}
+}
+
+// LoadWhere is Load with zero for the elements whose bit in a Bits array is
+// clear. The array must not be strided.
+func (a Array) LoadWhere(s Span, bits Array) F32 {
+	return F32{a.k, a.k.loadWhere(a.at, a.elem, s, bits.at)}
 }
 
 // Store writes a span of elements.
@@ -155,9 +157,6 @@ func (a Array) eachStrided(buffer Array, s Span, visit func(strided, packed oper
 // Broadcast returns the first element of a Float32 array in every lane.
 func (a Array) Broadcast() F32 { return F32{a.k, []reg.Register{a.k.broadcastF32(a.at)}} }
 
-// LoadBits reads a span of a Bits array. Lanes beyond the span are arbitrary.
-func (a Array) LoadBits(s Span) Mask { return Mask{a.k, a.k.loadBits(a.at, s)} }
-
 // StoreBits writes the bytes of a Bits array that the span reaches. Their spare
 // bits become zero.
 func (a Array) StoreBits(s Span, m Mask) {
@@ -168,9 +167,12 @@ func (a Array) StoreBits(s Span, m Mask) {
 }
 
 // Accumulate adds each lane of x to its element of a Float64 array.
-func (a Array) Accumulate(x F64) {
-	old := F64{a.k, a.k.loadWhole(a.at, len(x.regs))}
-	a.k.storeWhole(a.at, old.Add(x).regs)
+func (a Array) Accumulate(x F32) {
+	k := a.k
+	for i, r := range x.regs {
+		at := a.Skip(i * k.Target.Lanes).at
+		k.storeWhole(at, k.binary(addF64, k.widenF32(r), k.loadWhole(at, 2)))
+	}
 }
 
 // AccumulateTotal adds x's lanes pairwise in float32, and their total to the
@@ -187,7 +189,11 @@ const cacheLine = 64
 
 // Prefetch asks for the cache lines of a whole span. It never faults.
 func (a Array) Prefetch(s Span) {
-	for offset := 0; offset < s.Width()*a.elem.Bytes(); offset += cacheLine {
+	bytes := s.Width() * a.elem.Bytes()
+	if a.elem == Bits {
+		bytes /= 8
+	}
+	for offset := 0; offset < bytes; offset += cacheLine {
 		a.k.prefetch(a.at.Offset(offset))
 	}
 }

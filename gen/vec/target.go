@@ -39,15 +39,13 @@ type backend interface {
 
 	// prepareTail fills in the masks that the partial accesses below need.
 	prepareTail(t *tail, registers int)
-	load32(at operand.Mem, s Span) []reg.Register
-	// load16 leaves a register's worth of 16-bit elements in each lower half.
-	load16(at operand.Mem, s Span) []reg.Register
+	load(at operand.Mem, elem Elem, s Span) []reg.Register
+	// loadWhere is load with zero in the lanes whose bit in memory is clear.
+	loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register
 	// storeTail stores the first elements of registers that are packed full.
 	storeTail(at operand.Mem, t *tail, elemBytes int, packed []reg.Register)
-	loadBits(at operand.Mem, s Span) []reg.Register
 	storeBits(at operand.Mem, s Span, masks []reg.Register)
 
-	widenBF16(x reg.Register) reg.Register
 	narrowBF16(a, b reg.Register, mode Rounding) reg.Register
 	joinHalves(low, high reg.Register) reg.Register
 }

@@ -16,8 +16,6 @@ type bundle struct {
 type (
 	// F32 is a bundle of float32 lanes.
 	F32 bundle
-	// F64 is a bundle of float64 lanes.
-	F64 bundle
 	// Mask is a bundle of booleans, one for each lane of an [F32].
 	Mask bundle
 )
@@ -105,25 +103,3 @@ func (a F32) Where(m Mask) F32 {
 func (m Mask) And(n Mask) Mask {
 	return Mask{m.k, each(func(r ...reg.Register) reg.Register { return m.k.andMasks(r[0], r[1]) }, m.regs, n.regs)}
 }
-
-// Widen converts exactly, into twice as many registers.
-func (a F32) Widen() F64 {
-	var regs []reg.Register
-	for _, r := range a.regs {
-		regs = append(regs, a.k.widenLowHalf(r), a.k.widenLowHalf(a.k.upperHalf(r)))
-	}
-	return F64{a.k, regs}
-}
-
-// Split returns the bundle's registers one by one, for work that would
-// otherwise need too many at once.
-func (a F32) Split() []F32 {
-	parts := make([]F32, len(a.regs))
-	for i := range parts {
-		parts[i] = F32{a.k, a.regs[i : i+1]}
-	}
-	return parts
-}
-
-// Add returns a + b.
-func (a F64) Add(b F64) F64 { return F64{a.k, a.k.binary(addF64, a.regs, b.regs)} }

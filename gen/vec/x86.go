@@ -71,14 +71,15 @@ const canonicalBF16NaN = 0x7FC0
 
 func (k *Kernel) broadcastF32(at operand.Mem) reg.Register { return k.vector(x86.VBROADCASTSS, at) }
 
-func (k *Kernel) widenLowHalf(x reg.Register) reg.Register {
-	return k.vector(x86.VCVTPS2PD, lowHalf(x))
+// widenF32 returns two registers of float64 lanes.
+func (k *Kernel) widenF32(x reg.Register) []reg.Register {
+	return []reg.Register{k.vector(x86.VCVTPS2PD, lowHalf(x)), k.vector(x86.VCVTPS2PD, lowHalf(k.upperHalf(x)))}
 }
 
 func (k *Kernel) widenF16(x reg.Register) reg.Register { return k.vector(x86.VCVTPH2PS, lowHalf(x)) }
 
 func (k *Kernel) narrowF16(x reg.Register, mode Rounding) reg.Register {
-	control := map[Rounding]operand.U8{NearestEven: 0, TowardZero: 3}[mode]
+	control := map[Rounding]operand.U8{TowardZero: 3}[mode] // 0 is to nearest
 	return k.shortVector(k.Target.registerBytes()/2, x86.VCVTPS2PH, control, x)
 }
 

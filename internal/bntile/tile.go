@@ -17,8 +17,10 @@ type Shape int
 const (
 	// Planar: all of group g uses column Column + g.
 	Planar Shape = iota
-	// Interleaved: element i of a run in group g uses Column + g·Strip + i%Strip.
-	Interleaved
+	// Periodic: element i of a run in group g uses Column + g·Strip + i%Strip.
+	Periodic
+	// Wide: there is one group, and element i of a run uses Column + i.
+	Wide
 	// Sampled is Planar, with a run's elements InStride apart on the input side.
 	Sampled
 )
@@ -43,14 +45,14 @@ const (
 	Frozen                          // backward: DX does not depend on X
 	NoGradient                      // backward: DY is zero and the output side is not read
 	Stream                          // write past the caches
-	Prefetch                        // ask for the data that lies Ahead
+	Shifted                         // without it d is x; the forward statistics always have it
 )
 
 // A Walk locates a tile's runs in a tensor: the run of group g and row r begins
 // at index Start + g·Group + r·Row.
 type Walk struct {
 	Start, Group, Row int
-	Ahead             int // from an element to one that is needed soon
+	Ahead             int // from an element to the one to prefetch
 }
 
 // A Tile is one call's work. With d = x·Scale − Shift and g the gated gradient:
@@ -60,8 +62,9 @@ type Walk struct {
 //	backward statistics   Sum += g     Sum2 += g·d
 //	backward apply        dx = A·g + B·d + C
 //
-// The tensors hold float32 or bfloat16, as the kernel's name says. Interleaved
-// kernels read and add to whole strips of columns, even when Run is shorter.
+// The tensors hold float32 or bfloat16, as the kernel's name says. Kernels
+// read and add to whole strips of columns, even when Run is shorter. A
+// coefficient that is NaN must have zero in its low 16 bits.
 type Tile struct {
 	X, Residual, DX []byte // the input side
 	Y, DY           []byte // the output side
@@ -79,6 +82,11 @@ type Tile struct {
 
 	Scale, Shift, A, B, C []float32
 	Sum, Sum2             []float64
+
+	// For Wide statistics. Column i adds to element i/Repeat of the sums, and
+	// Column is 0 unless Repeat is 1. The lanes are scratch columns, zero between calls.
+	Repeat        int
+	Lanes, Lanes2 []float32
 }
 
 // MaxChain is the most values that assembly adds in a float32 lane before it

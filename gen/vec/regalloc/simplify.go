@@ -73,9 +73,9 @@ func (f *Function) chooseForms() {
 		if contains(in.reads(), work) {
 			work = f.NewRegister(work.Kind())
 		}
-		form.Operands = slices.Clone(form.Operands)
-		form.Operands[len(form.Operands)-1] = withID(source, work.ID())
-		code = append(code, f.Copy(source, work, in.Weight), &Instr{Form: form, Effect: Updates, Weight: in.Weight})
+		update := &Instr{Form: form, Effect: Updates, Weight: in.Weight}
+		update.rename(map[reg.ID]reg.ID{source.ID(): work.ID()})
+		code = append(code, f.Copy(source, work, in.Weight), update)
 		if work != in.Result {
 			code = append(code, f.Copy(work, in.Result, in.Weight))
 		}
