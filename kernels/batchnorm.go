@@ -49,7 +49,7 @@ type BatchNormTensors[T Float] struct {
 // their tensor's largest magnitude, beyond the rounding of Mean and of BF16,
 // unless the whole tensor is a difference of far larger terms. A NaN or an
 // infinity in X makes its channel NaN, and no other.
-type BatchNorm[T Float] struct{ plan bnPlan }
+type BatchNorm[T Float] struct{ onePass, twoPass bnPlan }
 
 // NewBatchNorm checks config and plans the work for it.
 func NewBatchNorm[T Float](config BatchNormConfig) (*BatchNorm[T], error) {
@@ -57,20 +57,20 @@ func NewBatchNorm[T Float](config BatchNormConfig) (*BatchNorm[T], error) {
 		return nil, fmt.Errorf("kernels: NewBatchNorm: %w", err)
 	}
 	config.Epsilon, config.Momentum = cmp.Or(config.Epsilon, 1e-5), cmp.Or(config.Momentum, 0.1)
-	return &BatchNorm[T]{newBNPlan(config, mem.SizeOf[T]())}, nil
+	return &BatchNorm[T]{onePass: newBNPlan(config, mem.SizeOf[T](), false), twoPass: newBNPlan(config, mem.SizeOf[T](), true)}, nil
 }
 
 // InputLen returns the length of X, Residual, DX and DResidual, with PadIn.
-func (b *BatchNorm[T]) InputLen() int { return b.plan.inputLen }
+func (b *BatchNorm[T]) InputLen() int { return b.onePass.inputLen }
 
 // OutputLen returns the length of Y and DY, with PadOut.
-func (b *BatchNorm[T]) OutputLen() int { return b.plan.outputLen }
+func (b *BatchNorm[T]) OutputLen() int { return b.onePass.outputLen }
 
 // MaskLen returns the length of the Mask that ReLUFromMask needs.
-func (b *BatchNorm[T]) MaskLen() int { return b.plan.maskLen }
+func (b *BatchNorm[T]) MaskLen() int { return b.onePass.maskLen }
 
 // StatsLen returns the length of one rank's part in the split phases: 1 + 2·C.
-func (b *BatchNorm[T]) StatsLen() int { return b.plan.statsLen() }
+func (b *BatchNorm[T]) StatsLen() int { return b.onePass.statsLen() }
 
 // Forward normalises X by its own statistics, as in training. In NumPy's terms,
 // with the mean and the biased variance of each channel over N·H·W values:
@@ -133,7 +133,7 @@ func (b *BatchNorm[T]) BackwardApply(parts []float64, t *BatchNormTensors[T]) er
 }
 
 func (b *BatchNorm[T]) call(op *bnOp, t *BatchNormTensors[T], parts []float64) error {
-	if b == nil || b.plan.elemBytes == 0 {
+	if b == nil || b.onePass.elemBytes == 0 {
 		return op.fail("the BatchNorm is nil or zero, need one from NewBatchNorm")
 	}
 	if t == nil {
@@ -145,9 +145,13 @@ func (b *BatchNorm[T]) call(op *bnOp, t *BatchNormTensors[T], parts []float64) e
 		gamma: t.Gamma, beta: t.Beta, dgamma: t.DGamma, dbeta: t.DBeta, mean: t.Mean, invStd: t.InvStd,
 		runningMean: t.RunningMean, runningVar: t.RunningVar, parts: parts,
 	}
-	if err := op.check(&b.plan, &args); err != nil {
+	plan := &b.onePass
+	if op.source == fromBatch {
+		plan = &b.twoPass
+	}
+	if err := op.check(plan, &args); err != nil {
 		return err
 	}
-	op.run(&b.plan, &args)
+	op.run(plan, &args)
 	return nil
 }

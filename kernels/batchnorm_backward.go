@@ -5,7 +5,7 @@ import "github.com/avokern/avokern/internal/bntile"
 // backward takes the worker's group through a backward operation.
 func (w *bnWorker) backward() {
 	j := w.job
-	w.normalizers()
+	w.normalize()
 	dbeta, dgamma := w.stat1[:w.count], w.stat2[:w.count]
 	switch {
 	case j.source == fromParts:
@@ -34,8 +34,8 @@ func (w *bnWorker) backward() {
 }
 
 func narrow(dst []float32, src []float64) {
-	for i := range dst {
-		dst[i] = float32(src[i])
+	for i, x := range src[:len(dst)] {
+		dst[i] = float32(x)
 	}
 }
 
@@ -43,13 +43,13 @@ func narrow(dst []float32, src []float64) {
 func (w *bnWorker) inputGradient(dbeta, dgamma []float64) {
 	j, n := w.job, w.count
 	a, b, c := w.a.channels[:n], w.b.channels[:n], w.c.channels[:n]
-	gamma, scale, centres, dbeta, dgamma := own(w, j.gamma), w.scale.channels[:n], w.centre[:n], dbeta[:n], dgamma[:n]
+	gamma, invStd, centres, dbeta, dgamma := w.ownOr(j.gamma, 1, a)[:n], w.invStd[:n], w.centre[:n], dbeta[:n], dgamma[:n]
 	perValue := 1 / max(j.total, 1)
 	for i, factor := range w.factor[:n] {
-		a[i] = shortNaN(valueOr(gamma, i, 1) * (factor * scale[i]))
+		a[i] = shortNaN(gamma[i] * invStd[i])
 		minusShare := -float64(a[i]) * perValue
 		b[i] = shortNaN(float32(minusShare * float64(factor) * dgamma[i]))
-		c[i] = less(minusShare*dbeta[i], b[i], centres[i])
+		c[i] = intercept(float32(minusShare*dbeta[i]), b[i], centres[i])
 	}
 	if j.source == fromRunning {
 		clear(c)

@@ -8,67 +8,117 @@ import (
 
 // A bnCoefficient is a value for each channel of a group, and the same values
 // spread over the columns that kernels read.
-type bnCoefficient struct{ channels, columns []float32 }
+type bnCoefficient struct {
+	channels, columns []float32
+	separate          []float32 // the memory of channels, unless the columns will do
+}
+
+func (c *bnCoefficient) prepare(channels, columns int, same bool) {
+	c.columns = resize(c.columns, columns)
+	if c.channels = c.columns; !same {
+		c.separate = resize(c.separate, channels)
+		c.channels = c.separate
+	}
+}
 
 // spread fills the coefficients' columns.
 func (w *bnWorker) spread(coefficients ...*bnCoefficient) {
 	j := w.job
-	used := j.fold * w.width
+	if j.oneColumnEach() {
+		return
+	}
 	for _, c := range coefficients {
 		if j.repeat > 1 {
 			bnRepeat(c.columns, c.channels[:w.count], j.repeat)
 			continue
 		}
-		if w.columns == w.width {
-			copy(c.columns, c.channels[:w.count])
-			continue
-		}
 		for block := range w.blocks {
-			columns := c.columns[block*w.columns:][:used]
-			for n := copy(columns, c.channels[block*w.width:][:w.width]); n < used; n *= 2 {
+			columns := c.columns[block*w.columns:][:j.fold*w.width]
+			for n := copy(columns, c.channels[block*w.width:][:w.width]); n < len(columns); n *= 2 {
 				copy(columns[n:], columns[:n])
 			}
 		}
 	}
 }
 
-// normalizers splits each channel's normalisation into
+// bnNormalizers splits each channel's normalisation into
 //
-//	d = x·scale − shift        (x − mean)·invstd = (d − centre)·factor
+//	d = x·scale − shift        (x − mean)·invStd = (d − centre)·factor
 //
 // Kernels compute d, and the rest goes into their other coefficients. Where the
 // mean is near zero, d is x itself, and if that holds for the whole group the
 // kernels skip the step. Otherwise d takes off the mean, so that nothing cancels
 // later. The scale is a power of two, so d is rounded once. It is 1 unless d, or
 // a product of it, could leave the range of float32.
-func (w *bnWorker) normalizers() {
+type bnNormalizers struct {
+	invStd, centre, factor []float32
+	scale, shift           bnCoefficient
+	shifted                bntile.Options
+	spare                  [3][]float32 // for those of the first three that are not the caller's
+}
+
+func (w *bnWorker) normalize() {
 	j, n := w.job, w.count
-	scale, shift, centre, factor := w.scale.channels[:n], w.shift.channels[:n], w.centre[:n], w.factor[:n]
-	mean, invStd := own(w, j.mean), own(w, j.invStd)
+	var mean []float32
 	if j.source == fromRunning {
-		mean, invStd = own(w, j.runningMean), factor
-		for i, variance := range own(w, j.runningVar) {
-			invStd[i] = inverseStd(float64(variance), float64(j.Epsilon))
-		}
+		mean, w.invStd = own(w, j.runningMean), w.spare[0][:n]
+		inverseStds(w.invStd, own(w, j.runningVar), j.Epsilon)
+	} else {
+		mean, w.invStd = own(w, j.mean), own(w, j.invStd)
 	}
-	w.shifted = 0
-	mean, epsilon := mean[:n], j.Epsilon
-	for i, s := range invStd[:n] {
-		// The test is |mean| <= 3σ, as σ²·invstd² = 1 − ε·invstd², less a margin for rounding.
-		m, ordinary := mean[i], !(s < 0x1p-16 || s > 0x1p16)
-		if ordinary && (m*m+9*epsilon)*(s*s) <= 9*0.999 {
-			scale[i], shift[i], centre[i], factor[i] = 1, 0, m, s
-			continue
-		}
-		w.shifted, scale[i] = bntile.Shifted, 1
-		if !ordinary {
+	w.centre, w.factor, w.shifted = mean, w.invStd, 0
+	if allNearZero(mean, w.invStd, j.Epsilon) {
+		return
+	}
+
+	w.centre, w.factor, w.shifted = w.spare[1][:n], w.spare[2][:n], bntile.Shifted
+	scale, shift := w.scale.channels[:n], w.shift.channels[:n]
+	for i, s := range w.invStd {
+		switch m := mean[i]; {
+		case nearZero(m, s, j.Epsilon):
+			scale[i], shift[i], w.centre[i], w.factor[i] = 1, 0, m, s
+		case !needsScale(s):
+			scale[i], shift[i], w.centre[i], w.factor[i] = 1, shortNaN(m), 0, s
+		default:
 			scale[i] = scaleFor(m, s)
+			shift[i], w.centre[i], w.factor[i] = shortNaN(m*scale[i]), 0, s/scale[i]
 		}
-		shift[i], centre[i], factor[i] = shortNaN(m*scale[i]), 0, s/scale[i]
 	}
-	if w.shifted != 0 {
-		w.spread(&w.scale, &w.shift)
+	w.spread(&w.scale, &w.shift)
+}
+
+func inverseStds(invStd, variance []float32, epsilon float32) {
+	for i, v := range variance[:len(invStd)] {
+		invStd[i] = 1 / float32(math.Sqrt(float64(v+epsilon)))
 	}
+}
+
+func needsScale(invStd float32) bool { return invStd < 0x1p-16 || invStd > 0x1p16 }
+
+// nearZero tests |mean| <= 3σ, by σ²·invStd² = 1 − ε·invStd², less a margin for
+// the rounding of invStd.
+func nearZero(mean, invStd, epsilon float32) bool {
+	return (mean*mean+9*epsilon)*(invStd*invStd) <= 9*0.999 && !needsScale(invStd)
+}
+
+func allNearZero(mean, invStd []float32, epsilon float32) bool {
+	for i, s := range invStd[:len(mean)] {
+		if !nearZero(mean[i], s, epsilon) {
+			return false
+		}
+	}
+	return true
+}
+
+// ownOr returns the group's part of s or, for nil, scratch filled with otherwise.
+func (w *bnWorker) ownOr(s []float32, otherwise float32, scratch []float32) []float32 {
+	if s != nil {
+		return own(w, s)
+	}
+	for i := range scratch {
+		scratch[i] = otherwise
+	}
+	return scratch
 }
 
 // scaleFor returns a normal power of two near invStd that leaves mean finite.
@@ -78,13 +128,13 @@ func scaleFor(mean, invStd float32) float32 {
 	return float32(math.Ldexp(1, max(-126, min(wanted, 100-max(taken, 0)))))
 }
 
-// less returns c − slope·centre, which turns slope·(d − centre) + c into a
-// function of d.
-func less(c float64, slope, centre float32) float32 {
+// intercept returns what remains of slope·(d − centre) + c besides slope·d. Two
+// roundings do no harm, since the centre is within 3σ of zero.
+func intercept(c, slope, centre float32) float32 {
 	if centre != 0 { // an infinite slope times 0 would be NaN
-		c -= float64(slope) * float64(centre)
+		c -= slope * centre
 	}
-	return shortNaN(float32(c))
+	return shortNaN(c)
 }
 
 // shortNaN drops the payload of a NaN, which could carry into the sign when the

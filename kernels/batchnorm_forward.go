@@ -21,22 +21,21 @@ func (w *bnWorker) forward() {
 	if j.source != fromRunning {
 		w.writeStatistics()
 	}
-	w.normalizers()
-	gamma, beta := own(w, j.gamma), own(w, j.beta)
-	a, c, factors, centres := w.a.channels[:w.count], w.c.channels[:w.count], w.factor[:w.count], w.centre[:w.count]
-	for i := range a {
-		a[i] = shortNaN(valueOr(gamma, i, 1) * factors[i])
-		c[i] = less(float64(valueOr(beta, i, 0)), a[i], centres[i])
-	}
+	w.normalize()
+	a, c := w.a.channels[:w.count], w.c.channels[:w.count]
+	forwardCoefficients(a, c, w.ownOr(j.gamma, 1, a), w.ownOr(j.beta, 0, c), w.factor, w.centre)
 	w.spread(&w.a, &w.c)
 	w.apply(&bnForwardApplyPass, &j.sampled, 0)
 }
 
-func valueOr(s []float32, i int, otherwise float32) float32 {
-	if s == nil {
-		return otherwise
+// forwardCoefficients makes a·d + c equal gamma·(d − centre)·factor + beta.
+func forwardCoefficients(a, c, gamma, beta, factor, centre []float32) {
+	n := len(a)
+	c, gamma, beta, factor, centre = c[:n], gamma[:n], beta[:n], factor[:n], centre[:n]
+	for i := range a {
+		slope := shortNaN(gamma[i] * factor[i])
+		a[i], c[i] = slope, intercept(beta[i], slope, centre[i])
 	}
-	return s[i]
 }
 
 func (w *bnWorker) writePart() {
@@ -78,8 +77,9 @@ func (w *bnWorker) writeStatistics() {
 	j := w.job
 	mean, invStd := own(w, j.mean), own(w, j.invStd)
 	perValue, epsilon := 1/max(j.total, 1), float64(j.Epsilon)
-	for i := range mean {
-		mean[i], invStd[i] = float32(w.stat1[i]), inverseStd(w.stat2[i]*perValue, epsilon)
+	narrow(mean, w.stat1)
+	for i, squares := range w.stat2[:len(invStd)] {
+		invStd[i] = float32(1 / math.Sqrt(squares*perValue+epsilon))
 	}
 	if j.runningMean == nil || j.total == 0 {
 		return
@@ -92,5 +92,3 @@ func (w *bnWorker) writeStatistics() {
 		runningVar[i] = float32((1-momentum)*float64(runningVar[i]) + unbiased*w.stat2[i])
 	}
 }
-
-func inverseStd(variance, epsilon float64) float32 { return float32(1 / math.Sqrt(variance+epsilon)) }

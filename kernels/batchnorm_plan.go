@@ -45,16 +45,26 @@ type bnGrid struct {
 
 type bnExtent struct{ images, rows, pixels int }
 
-// Tuning. Sizes suit second-level caches from 512 KiB up.
-var (
-	bnGroupBytes  = 64 << 10 // of one tensor, unless a single block is larger
-	bnMaxColumns  = 1024     // bounds the scratch memory of a group
-	bnMinPiece    = 128      // rows of columns that repay clearing and adding a piece's sums
+// Tuning. The sizes suit first-level caches from 32 KiB and second-level ones
+// from 512 KiB.
+const (
+	bnGroupBytes  = 64 << 10  // of one tensor, unless a single block is larger
+	bnCachedBytes = 512 << 10 // of a group's inputs, for the next group to fit beside them
+	bnMaxColumns  = 1024      // keeps a group's coefficients in the first level
+	bnFoldColumns = 256       // a row this wide wastes few lanes in its last strip
+	bnMinPiece    = 128       // rows of columns that repay clearing and adding a piece's sums
 	bnMaxPieces   = 64
-	bnFoldColumns = 256 // a row this wide wastes few lanes in its last strip
 )
 
-func newBNPlan(c BatchNormConfig, elemBytes int) bnPlan {
+// Limits of hasSmallPlanes, and so a part of the mask's format.
+const (
+	bnSmallPlane        = 1024
+	bnSmallPlaneBatch   = 8
+	bnSmallPlaneColumns = 2048
+)
+
+// newBNPlan plans for operations that read the input twice, or only once.
+func newBNPlan(c BatchNormConfig, elemBytes int, twice bool) bnPlan {
 	p := bnPlan{BatchNormConfig: c, elemBytes: elemBytes, count: c.N * c.H * c.W}
 	strideH, strideW := c.strides()
 	outH, outW := c.outputSize()
@@ -83,7 +93,7 @@ func newBNPlan(c BatchNormConfig, elemBytes int) bnPlan {
 
 	p.strip = bntile.StripRegisters * isa.Active.Lanes()
 	p.chooseFold()
-	p.chooseGroups()
+	p.chooseGroups(twice)
 	p.cut(&p.all)
 	p.cut(&p.sampled)
 	return p
@@ -94,8 +104,11 @@ func newBNPlan(c BatchNormConfig, elemBytes int) bnPlan {
 // format depends on the answer.
 func (p *bnPlan) hasSmallPlanes() bool {
 	plane := p.H * p.W
-	return p.Layout == NCHW && p.sameShape && p.PadIn == (Padding{}) && p.N >= 8 &&
-		plane > 1 && plane <= kPlane && p.C*plane >= bntile.MaxStrip && plane*multipleFor(plane, 8) <= 2048
+	if bytes := plane * p.elemBytes; bytes >= 2<<10 && bytes%mem.CacheLine == 0 {
+		return false // fast as it is, and with whole bytes of mask either way
+	}
+	return p.Layout == NCHW && p.sameShape && p.PadIn == (Padding{}) && p.N >= bnSmallPlaneBatch &&
+		plane > 1 && plane <= bnSmallPlane && plane*multipleFor(plane, 8) <= bnSmallPlaneColumns && p.C*plane >= bntile.MaxStrip
 }
 
 // multipleFor returns the least m for which a power of two divides m·n.
@@ -172,23 +185,28 @@ func (p *bnPlan) columns(channels int) int {
 // periodic reports whether one strip of coefficients suits any row of pixels.
 func (p *bnPlan) periodic() bool { return p.repeat == 1 && p.fold*p.block == p.strip }
 
-func (p *bnPlan) chooseGroups() {
+// oneColumnEach reports whether a group's columns are simply its channels.
+func (p *bnPlan) oneColumnEach() bool { return p.repeat == 1 && p.fold == 1 }
+
+func (p *bnPlan) chooseGroups(twice bool) {
 	switch {
 	case p.repeat > 1:
 		// A group begins on a byte of the mask and, if that is not too far, on a cache line.
 		unit := multipleFor(p.repeat, mem.CacheLine/p.elemBytes)
-		if unit*p.repeat > 2048 {
+		if unit*p.repeat > bnSmallPlaneColumns {
 			unit = multipleFor(p.repeat, 8)
 		}
-		p.groupChannels = min(max(kFlat/(unit*p.repeat), 1)*unit, p.C)
+		p.groupChannels = min(max(bnMaxColumns/(unit*p.repeat), 1)*unit, p.C)
 	case p.block > bnMaxColumns:
 		p.groupChannels = roundUp(ceilDiv(p.block, ceilDiv(p.block, bnMaxColumns)), bntile.MaxStrip)
+	case p.block > 1 && !p.periodic():
+		p.groupChannels = p.block
 	default:
-		blocks := min(bnGroupBytes/max(1, p.count*p.block*p.elemBytes), bnMaxColumns/p.columns(p.block), p.blocks)
-		if !p.periodic() && p.block > 1 {
-			blocks = 1
+		blocks := bnGroupBytes / max(1, p.count*p.block*p.elemBytes)
+		if !twice { // nothing needs to stay in cache, and long stretches of an image read faster
+			blocks = maxCall / 4 / max(1, p.H*p.W*p.block)
 		}
-		p.groupChannels = max(blocks, 1) * p.block
+		p.groupChannels = max(1, min(blocks, bnMaxColumns/p.columns(p.block), p.blocks)) * p.block
 	}
 	p.groups = ceilDiv(p.C, p.groupChannels)
 }
@@ -206,7 +224,8 @@ func (p *bnPlan) cut(g *bnGrid) {
 	} else if !p.periodic() {
 		unit *= bntile.MaxChain // a call ends by emptying its lanes, so let them fill
 	}
-	room := max(unit, (kCell<<10)/(p.groupChannels*p.repeat))
+	width := p.groupChannels * p.repeat
+	room := max(unit, min(max(pixels*width/(bnMaxPieces/4), maxCall/4), maxCall)/width)
 	share := func(n, most int) int { return ceilDiv(n, ceilDiv(n, max(most, 1))) }
 	g.cell.pixels = min(g.size.pixels, roundUp(share(g.size.pixels, room), unit))
 	g.cell.rows = share(g.size.rows, room/g.size.pixels)

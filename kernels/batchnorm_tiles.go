@@ -142,7 +142,7 @@ func (t *bnTiler) call(block int, pixel bnExtent) {
 // lookAhead aims the kernel's prefetches. The processor follows a long run by
 // itself, but not the jump to the next one.
 func (t *bnTiler) lookAhead() {
-	const distance, shortRun = 2 << 10, 16 << 10 // bytes
+	const distance, shortRun = 4 << 10, 16 << 10 // bytes
 	size := t.plan.elemBytes
 	switch {
 	case t.cached && t.Shape == bntile.Wide:

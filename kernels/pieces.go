@@ -9,11 +9,11 @@ import (
 
 // maxCall is the most elements that one call into assembly works through. The
 // runtime cannot interrupt assembly, so a collection waits for that call.
-const maxCall = 32 << 10
+const maxCall = 128 << 10
 
 // streamAbove is the bytes that a job must touch for its stores to bypass the
 // caches. Less may fit in the last level, where the next operation finds it.
-var streamAbove = 16 << 20
+const streamAbove = 16 << 20
 
 // A piece is the part of a slice function's work that goes into one call.
 type piece struct {
