@@ -24,7 +24,7 @@ type bnJob struct {
 var bnJobs = sync.Pool{New: func() any { return new(bnJob) }}
 
 // bnElementsPerThread is the least work that repays handing it to a thread.
-const bnElementsPerThread = 16 << 10
+const bnElementsPerThread = 32 << 10
 
 func (op *bnOp) run(p *bnPlan, args *bnArgs) {
 	j := bnJobs.Get().(*bnJob)
@@ -108,7 +108,7 @@ func (j *bnJob) chooseOptions() {
 	set(bntile.UseResidual, j.residual != nil)
 
 	// A line that was just read, or will be written twice, is best left in cache.
-	outgrowsCache := len(j.x)+len(j.residual)+len(j.y)+len(j.dx)+len(j.dy) > streamAbove
+	outgrowsCache := len(j.x)+len(j.residual)+len(j.y)+len(j.dx)+len(j.dy) > mem.StreamAbove
 	set(bntile.Stream, outgrowsCache && !inPlace && !(j.backward && j.strided))
 	j.overlapGroups = outgrowsCache && j.source == fromBatch && (len(j.x)+len(j.dy))/j.groups <= bnCachedBytes
 }

@@ -51,8 +51,8 @@ const (
 	bnGroupBytes  = 64 << 10  // of one tensor, unless a single block is larger
 	bnCachedBytes = 512 << 10 // of a group's inputs, for the next group to fit beside them
 	bnMaxColumns  = 1024      // keeps a group's coefficients in the first level
-	bnFoldColumns = 256       // a row this wide wastes few lanes in its last strip
-	bnMinPiece    = 128       // rows of columns that repay clearing and adding a piece's sums
+	bnFoldColumns = 512       // a row this wide wastes few lanes in its last strip
+	bnMinPiece    = 256       // rows of columns that repay clearing and adding a piece's sums
 	bnMaxPieces   = 64
 )
 
@@ -169,7 +169,13 @@ func (p *bnPlan) chooseFold() {
 	if p.block == 1 || p.repeat > 1 || p.block >= bntile.MaxStrip && p.block%8 != 0 {
 		return
 	}
-	for width := p.block; width%p.strip != 0 && (width < bnFoldColumns || width%8 != 0); width *= 2 {
+	worthWidening := func(width int) bool {
+		wastesLanes := width%p.strip != 0 && width < bnFoldColumns/2
+		// Short rows keep waiting for the sums that the row before has stored.
+		stalls := width != p.strip && 2*width <= bnFoldColumns && p.count >= bnMinPiece*p.fold
+		return width%8 != 0 || wastesLanes || stalls
+	}
+	for worthWidening(p.fold * p.block) {
 		p.fold *= 2
 	}
 }
@@ -189,6 +195,10 @@ func (p *bnPlan) periodic() bool { return p.repeat == 1 && p.fold*p.block == p.s
 func (p *bnPlan) oneColumnEach() bool { return p.repeat == 1 && p.fold == 1 }
 
 func (p *bnPlan) chooseGroups(twice bool) {
+	columns := bnMaxColumns
+	if p.count < 2*bnMinPiece {
+		columns /= 2 // with one piece a group, only groups can occupy threads
+	}
 	switch {
 	case p.repeat > 1:
 		// A group begins on a byte of the mask and, if that is not too far, on a cache line.
@@ -197,8 +207,8 @@ func (p *bnPlan) chooseGroups(twice bool) {
 			unit = multipleFor(p.repeat, 8)
 		}
 		p.groupChannels = min(max(bnMaxColumns/(unit*p.repeat), 1)*unit, p.C)
-	case p.block > bnMaxColumns:
-		p.groupChannels = roundUp(ceilDiv(p.block, ceilDiv(p.block, bnMaxColumns)), bntile.MaxStrip)
+	case p.fold == 1 && p.block > columns:
+		p.groupChannels = roundUp(ceilDiv(p.block, ceilDiv(p.block, columns)), bntile.MaxStrip)
 	case p.block > 1 && !p.periodic():
 		p.groupChannels = p.block
 	default:

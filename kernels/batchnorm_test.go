@@ -6,10 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/avokern/avokern/internal/harness"
 	"github.com/avokern/avokern/kernels"
 )
 
-const bnTolerance = 1e-5
+const bnTolerance, smallestNormal = 1e-5, 0x1p-126
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -45,7 +46,7 @@ func largest(s []float64) (most float64) {
 func near(t *testing.T, name string, got, want []float64, rounding, terms float64) {
 	t.Helper()
 	bound := bnTolerance*largest(want) + 0x1p-22*terms
-	within(t, name, got, want, func(i int) float64 { return bound + rounding*(math.Abs(want[i])+bound) })
+	within(t, name, got, want, func(i int) float64 { return bound + rounding*max(math.Abs(want[i])+bound, smallestNormal) })
 }
 
 func checkStatistics(t *testing.T, m *bnModel, gotMean, gotInvStd []float32) {
@@ -105,7 +106,7 @@ func dropGradients[T kernels.Float](r *rand.Rand, ts *kernels.BatchNormTensors[T
 
 // eachRandomModel runs a test on seeded models, for each target and type.
 func eachRandomModel(t *testing.T, cases, size int, f32, bf16 func(*testing.T, *rand.Rand, *bnModel)) {
-	eachTarget(t, func(t *testing.T) {
+	harness.EachTarget(t, func(t *testing.T) {
 		var m *bnModel
 		var seed uint64
 		defer func() {
@@ -113,7 +114,7 @@ func eachRandomModel(t *testing.T, cases, size int, f32, bf16 func(*testing.T, *
 				t.Logf("seed %d: %+v", seed, m.BatchNormConfig)
 			}
 		}()
-		for seed = range uint64(max(2, effort(cases))) {
+		for seed = range uint64(max(2, harness.Effort(cases))) {
 			r := rand.New(rand.NewPCG(seed, uint64(size)))
 			m = randomModel(r, randomConfig(r, size))
 			[]func(*testing.T, *rand.Rand, *bnModel){f32, bf16}[seed%2](t, r, m)

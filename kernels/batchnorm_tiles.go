@@ -151,6 +151,9 @@ func (t *bnTiler) lookAhead() {
 		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = t.Groups*t.In.Group, t.Groups*t.Out.Group, t.Groups*t.Bits.Group
 	case t.Run*size <= shortRun && t.In.Row*size > distance:
 		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = t.In.Row, t.Out.Row, t.Bits.Row
+	case size == 4 && t.Shape != bntile.Wide:
+		// These loops are so light that prefetches only compete with their loads.
+		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = 0, 0, distance/8
 	default:
 		t.In.Ahead, t.Out.Ahead, t.Bits.Ahead = distance/size, distance/size, distance/8
 	}

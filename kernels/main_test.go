@@ -1,12 +1,17 @@
 package kernels_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"testing"
 
-	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/kernels"
+)
+
+var (
+	exhaustive = flag.Bool("exhaustive", false, "sweep all 2^32 inputs of the one-argument functions")
+	huge       = flag.Bool("huge", false, "test tensors of more than 2^31 elements, in 13 GiB of memory")
 )
 
 // TestMain fails a run that was meant for a target that it did not get.
@@ -18,23 +23,4 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	os.Exit(m.Run())
-}
-
-// eachTarget runs test on pure Go and on every target that the processor has.
-func eachTarget(t *testing.T, test func(t *testing.T)) {
-	defer func() { isa.Active = isa.Best }()
-	for isa.Active = isa.PureGo; isa.Active <= isa.Best; isa.Active++ {
-		t.Run(isa.Active.String(), test)
-	}
-}
-
-// effort scales a number of random cases down for -short and for emulators.
-func effort(n int) int {
-	switch {
-	case os.Getenv("AVOKERN_EMULATOR") != "":
-		return max(1, n/16)
-	case testing.Short():
-		return max(1, n/4)
-	}
-	return n
 }

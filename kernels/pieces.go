@@ -11,10 +11,6 @@ import (
 // runtime cannot interrupt assembly, so a collection waits for that call.
 const maxCall = 128 << 10
 
-// streamAbove is the bytes that a job must touch for its stores to bypass the
-// caches. Less may fit in the last level, where the next operation finds it.
-const streamAbove = 16 << 20
-
 // A piece is the part of a slice function's work that goes into one call.
 type piece struct {
 	lo, hi int
@@ -44,7 +40,7 @@ func firstPiece[D, S any](function string, dst []D, src []S) piece {
 
 	// Aligned stores are faster, which repays an extra call on all but short slices.
 	const alignAbove = 1024
-	p := piece{hi: min(len(dst), maxCall), stream: len(written)+len(read) > streamAbove}
+	p := piece{hi: min(len(dst), maxCall), stream: len(written)+len(read) > mem.StreamAbove}
 	if head := mem.ToNextLine(dst); head > 0 && len(dst) > alignAbove {
 		p.hi = head
 	}

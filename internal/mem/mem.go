@@ -33,5 +33,10 @@ func Same(a, b []byte) bool { return len(a) > 0 && len(a) == len(b) && &a[0] == 
 // CacheLine is the size that streaming stores must be aligned to.
 const CacheLine = 64
 
+// StreamAbove is the bytes that a job must touch for its stores to bypass the
+// caches. Less may fit in the last level, where the next operation finds it.
+// Only tests change it.
+var StreamAbove = 16 << 20
+
 // ToNextLine returns how many elements of s come before a cache line begins.
 func ToNextLine[T any](s []T) int { return min(len(s), int(-Address(s)%CacheLine)/SizeOf[T]()) }

@@ -56,6 +56,9 @@ func (h *helper) offer(l *Loop, worker int) {
 	h.loop, h.worker = l, worker
 	if h.state.Swap(offered) == absent {
 		go h.serve()
+		// The scheduler keeps the newest goroutine for this thread, and others
+		// sleep before they steal it. A second one takes that place.
+		go func() {}()
 	}
 }
 

@@ -4,87 +4,97 @@ import "github.com/avokern/avokern/internal/bntile"
 
 type strip[T any] = [bntile.MaxStrip]T
 
-// A span is up to a strip of a run, with the coefficients of each element.
-type span struct {
-	n                       int
-	in, inStride, out, bits int
-	scale, shift, a, b, c   strip[float32]
+// A walker visits a tile in spans of up to a strip. It takes together the spans
+// that use the same columns:
+//
+//	for w.nextColumns() {
+//		for w.nextSpan() { ... }
+//	}
+type walker struct {
+	*bntile.Tile
+
+	// The span: its length, where it begins in each tensor, and its coefficients.
+	n, in, out, bits      int
+	scale, shift, a, b, c strip[float32]
+
+	sets          int // of columns, so far
+	group, column int
+	from, to      int // the part of each run that uses the columns
+	row, next     int
 }
 
-// eachSpan calls step on every span of the tile. It takes together the spans
-// that use the same n columns, and then calls done, if that is not nil.
-func eachSpan(t *bntile.Tile, step func(*span), done func(column, n int)) {
-	s := span{inStride: 1}
-	if t.Shape == bntile.Sampled {
-		s.inStride = t.InStride
+func (w *walker) isPlanar() bool { return w.Shape == bntile.Planar || w.Shape == bntile.Sampled }
+
+func (w *walker) has(option bntile.Options) bool { return w.Options&option != 0 }
+
+func (w *walker) inStride() int {
+	if w.Shape == bntile.Sampled {
+		return w.InStride
 	}
-	sweep := func(group, column, from, to int) {
-		n := min(to-from, t.Strip)
-		s.setCoefficients(t, column, n)
-		for row := range t.Rows {
-			start := func(w *bntile.Walk) int { return w.Start + group*w.Group + row*w.Row }
-			for i := from; i < to; i += t.Strip {
-				s.n = min(t.Strip, to-i)
-				s.in, s.out, s.bits = start(&t.In)+i*s.inStride, start(&t.Out)+i, start(&t.Bits)+i/8
-				step(&s)
-			}
-		}
-		if done != nil {
-			done(column, n)
-		}
-	}
-	switch t.Shape {
-	case bntile.Wide:
-		for i := 0; i < t.Run; i += t.Strip {
-			sweep(0, t.Column+i, i, min(i+t.Strip, t.Run))
-		}
-	case bntile.Periodic:
-		for group := range t.Groups {
-			sweep(group, t.Column+group*t.Strip, 0, t.Run)
-		}
-	default:
-		for group := range t.Groups {
-			sweep(group, t.Column+group, 0, t.Run)
-		}
-	}
+	return 1
 }
 
-func isPlanar(t *bntile.Tile) bool { return t.Shape == bntile.Planar || t.Shape == bntile.Sampled }
+func (w *walker) width() int { return min(w.to-w.from, w.Strip) }
 
-func (s *span) setCoefficients(t *bntile.Tile, column, n int) {
-	set := func(dst *strip[float32], columns []float32) {
-		if isPlanar(t) {
-			BNRepeat(dst[:], columns[column:][:1], n)
-		} else {
-			copy(dst[:n], columns[column:][:n])
-		}
+func (w *walker) nextColumns() bool {
+	i := w.sets
+	w.sets++
+	w.group, w.column, w.from, w.to = i, w.Column+i*w.Strip, 0, w.Run
+	if w.isPlanar() {
+		w.column = w.Column + i
 	}
-	set(&s.a, t.A)
-	set(&s.b, t.B)
-	set(&s.c, t.C)
-	if t.Options&bntile.Shifted != 0 {
-		set(&s.scale, t.Scale)
-		set(&s.shift, t.Shift)
+	if w.Shape == bntile.Wide {
+		w.group, w.from, w.to = 0, i*w.Strip, min((i+1)*w.Strip, w.Run)
+	} else if i == w.Groups {
+		return false
+	}
+	if w.from >= w.to {
+		return false
+	}
+	w.row, w.next = 0, w.from
+
+	w.fetch(&w.a, w.A)
+	w.fetch(&w.b, w.B)
+	w.fetch(&w.c, w.C)
+	if w.has(bntile.Shifted) {
+		w.fetch(&w.scale, w.Scale)
+		w.fetch(&w.shift, w.Shift)
 	} else {
-		BNRepeat(s.scale[:], []float32{1}, n)
+		BNRepeat(w.scale[:], []float32{1}, w.width())
+	}
+	return true
+}
+
+func (w *walker) fetch(dst *strip[float32], columns []float32) {
+	if w.isPlanar() {
+		BNRepeat(dst[:], columns[w.column:][:1], w.width())
+	} else {
+		copy(dst[:], columns[w.column:][:w.width()])
 	}
 }
 
-// sumSpans is eachSpan for a step that adds to two sums for each element of
-// the span. It adds those to the tile's sums.
-func sumSpans(t *bntile.Tile, step func(s *span, sum, sum2 *strip[float64])) {
-	var sum, sum2 strip[float64]
-	eachSpan(t, func(s *span) { step(s, &sum, &sum2) }, func(column, n int) {
-		for i := range n {
-			to := column
-			if !isPlanar(t) {
-				to = (column + i) / t.Repeat
-			}
-			t.Sum[to] += sum[i]
-			t.Sum2[to] += sum2[i]
-			sum[i], sum2[i] = 0, 0
+func (w *walker) nextSpan() bool {
+	if w.next >= w.to {
+		w.row, w.next = w.row+1, w.from
+	}
+	i := w.next
+	w.next += w.Strip
+	start := func(walk *bntile.Walk) int { return walk.Start + w.group*walk.Group + w.row*walk.Row }
+	w.n = min(w.Strip, w.to-i)
+	w.in, w.out, w.bits = start(&w.In)+i*w.inStride(), start(&w.Out)+i, start(&w.Bits)+i/8
+	return w.row < w.Rows
+}
+
+// addSums adds the sums of the current columns to the tile's.
+func (w *walker) addSums(sum, sum2 *strip[float64]) {
+	for i := range w.width() {
+		to := w.column
+		if !w.isPlanar() {
+			to = (w.column + i) / w.Repeat
 		}
-	})
+		w.Sum[to] += sum[i]
+		w.Sum2[to] += sum2[i]
+	}
 }
 
 // BNRepeat writes each value of src several times over.

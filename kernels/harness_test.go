@@ -1,0 +1,22 @@
+package kernels_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/avokern/avokern/internal/harness"
+	"github.com/avokern/avokern/kernels"
+)
+
+// subjects lists every public function that reaches assembly.
+var subjects = slices.Concat(convertSubjects, batchNormSubjects)
+
+func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
+func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }
+func TestRaceDetector(t *testing.T) { harness.RaceDetector(t, subjects) }
+
+func BenchmarkKernels(b *testing.B)       { harness.Benchmark(b, subjects) }
+func BenchmarkCollectorWait(b *testing.B) { harness.CollectorWait(b, subjects) }
+
+func FuzzConvert(f *testing.F)   { harness.Fuzz(f, convertSubjects) }
+func FuzzBatchNorm(f *testing.F) { harness.Fuzz(f, batchNormSubjects) }
