@@ -7,9 +7,16 @@ import (
 	"github.com/avokern/avokern/kernels"
 )
 
-// check compares every element of every 15th channel with the formulas. That is
-// quick, and reaches each lane of a vector.
+// check wants every output written, and every 15th channel equal to the
+// formulas. That is quick, and reaches each lane of a vector.
 func check[T kernels.Float](config kernels.BatchNormConfig, t *kernels.BatchNormTensors[T]) error {
+	for name, output := range map[string][]T{"Y": t.Y, "DX": t.DX, "DResidual": t.DResidual} {
+		for i, x := range output {
+			if math.IsNaN(toFloat64(x)) {
+				return fmt.Errorf("%s[%d] is NaN", name, i)
+			}
+		}
+	}
 	for c := 0; c < config.C; c += 15 {
 		if err := checkChannel(config, t, c); err != nil {
 			return fmt.Errorf("channel %d: %w", c, err)

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"unsafe"
 
 	"github.com/avokern/avokern/kernels"
@@ -41,9 +42,8 @@ func (d *data[T]) noise(n int, mean float32) []T {
 // cannot pass on what an earlier layer wrote.
 func (d *data[T]) tensors(bn *kernels.BatchNorm[T], channels int, residual bool) *kernels.BatchNormTensors[T] {
 	n := bn.InputLen()
-	if cap(d.mask) < bn.MaskLen() {
-		d.mask = make(kernels.Mask, bn.MaskLen())
-	}
+	d.mask = slices.Grow(d.mask[:0], bn.MaskLen())[:bn.MaskLen()]
+	clear(d.mask) // or the first layer's time would include its page faults
 	blank := func(s []T) []T {
 		s[0] = fromFloat32[T](float32(math.NaN()))
 		for i := 1; i < n; i *= 2 {
@@ -60,7 +60,7 @@ func (d *data[T]) tensors(bn *kernels.BatchNorm[T], channels int, residual bool)
 	}
 	t := &kernels.BatchNormTensors[T]{
 		X: d.x[:n], DY: d.dy[:n], Gamma: perChannel(0.5), Beta: perChannel(-0.5),
-		Y: blank(d.y), DX: blank(d.dx), Mask: d.mask[:bn.MaskLen()],
+		Y: blank(d.y), DX: blank(d.dx), Mask: d.mask,
 		Mean: perChannel(0), InvStd: perChannel(0), DGamma: perChannel(0), DBeta: perChannel(0),
 	}
 	if residual {
