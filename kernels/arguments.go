@@ -63,3 +63,7 @@ func checkArguments(list []argument) error {
 	}
 	return nil
 }
+
+func badField(name string, got any, need string) error {
+	return fmt.Errorf("%s is %v, need %s", name, got, need)
+}

@@ -88,20 +88,20 @@ func (c *BatchNormConfig) check() error {
 	}
 	for _, count := range counts {
 		if count.value < 0 {
-			return fmt.Errorf("%s is %d, need 0 or more", count.name, count.value)
+			return badField(count.name, count.value, "0 or more")
 		}
 	}
 	switch {
 	case c.Layout < NCHW || c.Layout > Blocked64:
-		return fmt.Errorf("Layout is %d, need NCHW, NHWC, Blocked8, Blocked16, Blocked32 or Blocked64", c.Layout)
+		return badField("Layout", int(c.Layout), "NCHW, NHWC, Blocked8, Blocked16, Blocked32 or Blocked64")
 	case c.C%c.Layout.block(c.C) != 0:
-		return fmt.Errorf("C is %d, need a multiple of %d for %v", c.C, c.Layout.block(c.C), c.Layout)
+		return badField("C", c.C, fmt.Sprintf("a multiple of %d for %v", c.Layout.block(c.C), c.Layout))
 	case c.ReLU < NoReLU || c.ReLU > ReLUFromMask:
-		return fmt.Errorf("ReLU is %d, need NoReLU, ReLUFromOutput or ReLUFromMask", c.ReLU)
+		return badField("ReLU", int(c.ReLU), "NoReLU, ReLUFromOutput or ReLUFromMask")
 	case !(c.Epsilon >= 0 && c.Epsilon <= math.MaxFloat32):
-		return fmt.Errorf("Epsilon is %v, need a finite value of 0 or more", c.Epsilon)
+		return badField("Epsilon", c.Epsilon, "a finite value of 0 or more")
 	case !(c.Momentum >= 0 && c.Momentum <= 1):
-		return fmt.Errorf("Momentum is %v, need a value from 0 to 1", c.Momentum)
+		return badField("Momentum", c.Momentum, "a value from 0 to 1")
 	}
 	if err := c.checkSize("PadIn", c.H, c.W, c.PadIn); err != nil {
 		return err
