@@ -15,6 +15,7 @@ type argument struct {
 	want      int // its length, in elements
 	use       usage
 	mayBe     [2]string // the inputs that this output may replace exactly
+	reshaped  bool      // its shape differs from theirs, so it may not after all
 }
 
 type usage int
@@ -46,10 +47,13 @@ func checkArguments(list []argument) error {
 			}
 			need := "separate memory"
 			if slices.Contains(out.mayBe[:], other.name) {
-				if mem.Same(out.data, other.data) {
+				if out.reshaped {
+					need = "separate memory, since their shapes or padding differ"
+				} else if mem.Same(out.data, other.data) {
 					continue
+				} else {
+					need = "the very same slice or separate memory"
 				}
-				need = "the very same slice or separate memory"
 			}
 			return fmt.Errorf("%s overlaps %s, need %s", out.name, other.name, need)
 		}

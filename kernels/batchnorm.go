@@ -47,8 +47,8 @@ type BatchNormTensors[T Float] struct {
 // Statistics are within 1e-5 of the standard deviation whatever the data,
 // beyond the rounding of Mean itself. Outputs and gradients are within 1e-5 of
 // their tensor's largest magnitude, beyond the rounding of Mean and of BF16,
-// unless the whole tensor is a difference of far larger terms. A NaN or an
-// infinity in X makes its channel NaN, and no other.
+// unless the whole tensor is a difference of far larger terms. In training, a NaN
+// or an infinity in X makes its channel NaN, and no other.
 type BatchNorm[T Float] struct{ onePass, twoPass bnPlan }
 
 // NewBatchNorm checks config and plans the work for it.

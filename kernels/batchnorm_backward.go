@@ -5,7 +5,7 @@ import "github.com/avokern/avokern/internal/bntile"
 // backward takes the worker's group through a backward operation.
 func (w *bnWorker) backward() {
 	j := w.job
-	w.normalize()
+	w.normalize(false)
 	dbeta, dgamma := w.stat1[:w.count], w.stat2[:w.count]
 	switch {
 	case j.source == fromParts:
@@ -17,6 +17,10 @@ func (w *bnWorker) backward() {
 		})
 	case j.toPart || j.dgamma != nil || j.dbeta != nil || j.dx != nil && j.source != fromRunning:
 		w.measure(&bnBackwardStatsPass, &j.sampled)
+		if !allFinite(dgamma) {
+			w.normalize(true)
+			w.measure(&bnBackwardStatsPass, &j.sampled)
+		}
 		centres := w.centre[:w.count]
 		for i, factor := range w.factor[:w.count] {
 			dgamma[i] = (dgamma[i] - float64(centres[i])*dbeta[i]) * float64(factor)
@@ -49,7 +53,7 @@ func (w *bnWorker) inputGradient(dbeta, dgamma []float64) {
 		a[i] = shortNaN(gamma[i] * invStd[i])
 		minusShare := -float64(a[i]) * perValue
 		b[i] = shortNaN(float32(minusShare * float64(factor) * dgamma[i]))
-		c[i] = intercept(float32(minusShare*dbeta[i]), b[i], centres[i])
+		c[i] = shortNaN(intercept(float32(minusShare*dbeta[i]), b[i], centres[i]))
 	}
 	if j.source == fromRunning {
 		clear(c)

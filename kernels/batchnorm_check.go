@@ -97,10 +97,8 @@ func (op *bnOp) countParts(p *bnPlan, a *bnArgs) error {
 func (op *bnOp) arguments(list []argument, p *bnPlan, a *bnArgs) []argument {
 	add := func(name string, data []byte, elemBytes, want int, use usage, mayBe ...string) {
 		if data != nil || use&optional == 0 {
-			list = append(list, argument{name: name, data: data, elemBytes: elemBytes, want: want, use: use})
-			if p.sameShape {
-				copy(list[len(list)-1].mayBe[:], mayBe)
-			}
+			list = append(list, argument{name: name, data: data, elemBytes: elemBytes, want: want, use: use, reshaped: !p.sameShape})
+			copy(list[len(list)-1].mayBe[:], mayBe)
 		}
 	}
 	channels := func(name string, data []float32, use usage) { add(name, mem.Bytes(data), 4, p.C, use) }

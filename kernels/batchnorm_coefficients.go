@@ -48,8 +48,8 @@ func (w *bnWorker) spread(coefficients ...*bnCoefficient) {
 // Kernels compute d, and the rest goes into their other coefficients. Where the
 // mean is near zero, d is x itself, and if that holds for the whole group the
 // kernels skip the step. Otherwise d takes off the mean, so that nothing cancels
-// later. The scale is a power of two, so d is rounded once. It is 1 unless d, or
-// a product of it, could leave the range of float32.
+// later. The scale is a power of two, so d is rounded once. It brings d near 1 if the
+// spread is extreme, or if the caller found that a product overflowed.
 type bnNormalizers struct {
 	invStd, centre, factor []float32
 	scale, shift           bnCoefficient
@@ -57,7 +57,7 @@ type bnNormalizers struct {
 	spare                  [3][]float32 // for those of the first three that are not the caller's
 }
 
-func (w *bnWorker) normalize() {
+func (w *bnWorker) normalize(overflowed bool) {
 	j, n := w.job, w.count
 	var mean []float32
 	if j.source == fromRunning {
@@ -67,7 +67,7 @@ func (w *bnWorker) normalize() {
 		mean, w.invStd = own(w, j.mean), own(w, j.invStd)
 	}
 	w.centre, w.factor, w.shifted = mean, w.invStd, 0
-	if allNearZero(mean, w.invStd, j.Epsilon) {
+	if !overflowed && allNearZero(mean, w.invStd, j.Epsilon) {
 		return
 	}
 
@@ -75,9 +75,9 @@ func (w *bnWorker) normalize() {
 	scale, shift := w.scale.channels[:n], w.shift.channels[:n]
 	for i, s := range w.invStd {
 		switch m := mean[i]; {
-		case nearZero(m, s, j.Epsilon):
+		case !overflowed && nearZero(m, s, j.Epsilon):
 			scale[i], shift[i], w.centre[i], w.factor[i] = 1, 0, m, s
-		case !needsScale(s):
+		case !overflowed && !needsScale(s):
 			scale[i], shift[i], w.centre[i], w.factor[i] = 1, shortNaN(m), 0, s
 		default:
 			scale[i] = scaleFor(m, s)
@@ -110,6 +110,15 @@ func allNearZero(mean, invStd []float32, epsilon float32) bool {
 	return true
 }
 
+func allFinite[T float32 | float64](s []T) bool {
+	for _, x := range s {
+		if x-x != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // ownOr returns the group's part of s or, for nil, scratch filled with otherwise.
 func (w *bnWorker) ownOr(s []float32, otherwise float32, scratch []float32) []float32 {
 	if s != nil {
@@ -134,7 +143,7 @@ func intercept(c, slope, centre float32) float32 {
 	if centre != 0 { // an infinite slope times 0 would be NaN
 		c -= slope * centre
 	}
-	return shortNaN(c)
+	return c
 }
 
 // shortNaN drops the payload of a NaN, which could carry into the sign when the

@@ -21,21 +21,32 @@ func (w *bnWorker) forward() {
 	if j.source != fromRunning {
 		w.writeStatistics()
 	}
-	w.normalize()
 	a, c := w.a.channels[:w.count], w.c.channels[:w.count]
-	forwardCoefficients(a, c, w.ownOr(j.gamma, 1, a), w.ownOr(j.beta, 0, c), w.factor, w.centre)
+	for _, overflowed := range []bool{false, true} {
+		w.normalize(overflowed)
+		if forwardCoefficients(a, c, w.ownOr(j.gamma, 1, a), w.ownOr(j.beta, 0, c), w.factor, w.centre) {
+			break
+		}
+	}
 	w.spread(&w.a, &w.c)
 	w.apply(&bnForwardApplyPass, &j.sampled, 0)
 }
 
 // forwardCoefficients makes a·d + c equal gamma·(d − centre)·factor + beta.
-func forwardCoefficients(a, c, gamma, beta, factor, centre []float32) {
+// It reports whether they are all finite.
+func forwardCoefficients(a, c, gamma, beta, factor, centre []float32) (finite bool) {
+	finite = true
 	n := len(a)
 	c, gamma, beta, factor, centre = c[:n], gamma[:n], beta[:n], factor[:n], centre[:n]
 	for i := range a {
-		slope := shortNaN(gamma[i] * factor[i])
-		a[i], c[i] = slope, intercept(beta[i], slope, centre[i])
+		slope := gamma[i] * factor[i]
+		rest := intercept(beta[i], slope, centre[i])
+		if slope*0+rest*0 != 0 {
+			slope, rest, finite = shortNaN(slope), shortNaN(rest), false
+		}
+		a[i], c[i] = slope, rest
 	}
+	return finite
 }
 
 func (w *bnWorker) writePart() {

@@ -74,6 +74,14 @@ func hardTraining[T kernels.Float](t *testing.T, m *bnModel) {
 	checkTraining(t, m, bn, ts)
 }
 
+func TestBatchNormHugeFactors(t *testing.T) {
+	config := kernels.BatchNormConfig{N: 4, C: 1, H: 1, W: 1}
+	harness.EachTarget(t, func(t *testing.T) {
+		hardTraining[float32](t, &bnModel{BatchNormConfig: config, x: []float64{5e4, -5e4, 2e4, -2e4}, dy: []float64{1e34, 0, 0, 0}})
+		hardTraining[float32](t, &bnModel{BatchNormConfig: config, x: []float64{1, 2, 3, 4}, dy: []float64{0.1, 0, 0, 0}, gamma: []float64{2e38}})
+	})
+}
+
 // oneChannel normalises x as a single channel.
 func oneChannel(t *testing.T, layout kernels.Layout, x []float32, beta float32) *kernels.BatchNormTensors[float32] {
 	t.Helper()

@@ -81,7 +81,7 @@ func (p *bnPlan) threads() (forGroups, forPieces int) {
 	return 1, min(n, p.all.pieces)
 }
 
-// chooseOptions also drops the tensors that the operation ignores.
+// chooseOptions also drops the other direction's tensors.
 func (j *bnJob) chooseOptions() {
 	j.options = 0
 	set := func(option bntile.Options, on bool) {

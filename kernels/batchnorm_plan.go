@@ -4,6 +4,7 @@ import (
 	"github.com/avokern/avokern/internal/bntile"
 	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/parallel"
 )
 
 // A bnPlan says where a batch norm's elements lie and how its work is cut.
@@ -261,9 +262,7 @@ func (g *bnGrid) cellAt(i int) (start, size bnExtent) {
 }
 
 // firstCell returns the cell at which a piece begins.
-func (g *bnGrid) firstCell(piece int) int {
-	return piece*(g.cells/g.pieces) + min(piece, g.cells%g.pieces)
-}
+func (g *bnGrid) firstCell(piece int) int { return parallel.ShareStart(piece, g.pieces, g.cells) }
 
 // at returns the index of a pixel in a block.
 func (s *bnSteps) at(block int, pixel bnExtent) int {

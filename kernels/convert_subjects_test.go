@@ -11,7 +11,7 @@ var convertSubjects = []harness.Subject{
 	conversion("ToBF16", kernels.ToBF16[uint16], nearTies, func() { kernels.ToBF16(make([]kernels.BF16, 9), make([]float32, 9)) }),
 	conversion("ToBF16Trunc", kernels.ToBF16Trunc[uint16], nearTies, func() { kernels.ToBF16Trunc(make([]kernels.BF16, 9), make([]float32, 9)) }),
 	conversion("FromBF16", kernels.FromBF16[uint16], anyBits, func() { kernels.FromBF16(make([]float32, 9), make([]kernels.BF16, 9)) }),
-	conversion("ToF16", kernels.ToF16[uint16], nearTies, func() { kernels.ToF16(make([]kernels.F16, 9), make([]float32, 9)) }),
+	conversion("ToF16", kernels.ToF16[uint16], func(t *harness.Trial) float32 { return avoidBochsF16Tie(nearTies(t)) }, func() { kernels.ToF16(make([]kernels.F16, 9), make([]float32, 9)) }),
 	conversion("ToF16Trunc", kernels.ToF16Trunc[uint16], nearTies, func() { kernels.ToF16Trunc(make([]kernels.F16, 9), make([]float32, 9)) }),
 	conversion("FromF16", kernels.FromF16[uint16], anyBits, func() { kernels.FromF16(make([]float32, 9), make([]kernels.F16, 9)) }),
 }
@@ -48,4 +48,13 @@ func anyBits(t *harness.Trial) uint16 { return uint16(t.Rand.Uint32() >> 16) }
 func nearTies(t *harness.Trial) float32 {
 	bits := t.Rand.Uint32()
 	return t.Value(math.Float32frombits(bits &^ [4]uint32{0, 0, 0x7FFF, 0xFFF}[bits%4]))
+}
+
+// avoidBochsF16Tie moves x off a tie under Bochs 2.7, whose VCVTPS2PH rounds
+// ties away from zero. Processors and qemu get every tie.
+func avoidBochsF16Tie(x float32) float32 {
+	if bits := math.Float32bits(x); bits&0xFFF == 0 && x-x == 0 && harness.Emulator() == "bochs" {
+		return math.Float32frombits(bits | 1)
+	}
+	return x
 }

@@ -91,6 +91,10 @@ func TestNarrowing(t *testing.T) {
 			eachFloat32(func(batch []float32) {
 				got, want := got[:len(batch)], want[:len(batch)]
 				for i, x := range batch {
+					if c.name == "ToF16" {
+						x = avoidBochsF16Tie(x)
+						batch[i] = x
+					}
 					want[i] = c.scalar(x)
 					if exact := c.format.round(float64(x), c.truncate); !sameValue(c.format.value(want[i]), exact) {
 						t.Fatalf("%08x gives %04x, want %v", math.Float32bits(x), want[i], exact)

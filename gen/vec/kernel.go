@@ -70,9 +70,6 @@ func Build(name string, signature *gotypes.Signature, target *Target, pool *Pool
 	return fn, nil
 }
 
-// Comment puts a line of explanation in the assembly.
-func (k *Kernel) Comment(text string) { k.node(ir.NewComment(text)) }
-
 func (k *Kernel) node(n ir.Node) { k.code.Code = append(k.code.Code, &regalloc.Instr{Node: n}) }
 
 type form = regalloc.Form

@@ -3,6 +3,8 @@ package vec
 import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/avokern/avokern/internal/mem"
 )
 
 // An Elem is the type of an array's elements.
@@ -116,7 +118,7 @@ func (a Array) Store(s Span, x F32) {
 	case a.stream == nil:
 		k.storeWhole(a.at, packed)
 	default:
-		aligned := Cond{func() { k.addressOf(a.at).HasAny(cacheLine - 1).test() }, jumpIfZero, jumpIfNotZero}
+		aligned := Cond{func() { k.addressOf(a.at).HasAny(mem.CacheLine - 1).test() }, jumpIfZero, jumpIfNotZero}
 		k.ifAll([]Cond{*a.stream, aligned}, func() { k.streamWhole(a.at, packed) }, func() { k.storeWhole(a.at, packed) })
 	}
 }
@@ -185,15 +187,13 @@ func (a Array) AccumulateTotal(x F32) {
 	a.k.addTotalTo(a.at, regs[0])
 }
 
-const cacheLine = 64
-
 // Prefetch asks for the cache lines of a whole span. It never faults.
 func (a Array) Prefetch(s Span) {
 	bytes := s.Width() * a.elem.Bytes()
 	if a.elem == Bits {
 		bytes /= 8
 	}
-	for offset := 0; offset < bytes; offset += cacheLine {
+	for offset := 0; offset < bytes; offset += mem.CacheLine {
 		a.k.prefetch(a.at.Offset(offset))
 	}
 }

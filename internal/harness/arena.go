@@ -73,7 +73,7 @@ func (r *region) cut(size, elemBytes, n int, place placement) (before, data, aft
 	// Each further argument gets another alignment.
 	start := margin + mem.ToNextLine(r.memory) + place.offset*(2*n+1)*elemBytes%mem.CacheLine
 	// qemu faults on lanes that are masked off, which processors do not.
-	if os.Getenv("AVOKERN_EMULATOR") != "qemu" {
+	if emulator != "qemu" {
 		switch place.edge {
 		case atStart:
 			start = 0

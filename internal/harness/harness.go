@@ -71,8 +71,13 @@ type Trial struct {
 	call    func() error
 }
 
+var emulator = os.Getenv("AVOKERN_EMULATOR")
+
+// Emulator returns "bochs" or "qemu", or "" on a real processor.
+func Emulator() string { return emulator }
+
 // Emulated reports whether the tests run on an emulated processor.
-func Emulated() bool { return os.Getenv("AVOKERN_EMULATOR") != "" }
+func Emulated() bool { return emulator != "" }
 
 // Effort scales a number of random cases down for -short and for emulators.
 func Effort(n int) int {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
-// linger is how long a helper polls for another job before its goroutine ends.
-// Waking a sleeping thread takes about this long, which is more than many jobs.
-const linger = 100 * time.Microsecond
+// linger is how many rounds of about a microsecond a helper polls for another
+// job before its goroutine ends. Waking a sleeping thread takes about as long,
+// which is more than many jobs. A clock would stand still under testing/synctest.
+const linger = 100
 
 // A helper is a goroutine that joins loops, or the place for one.
 type helper struct {
@@ -72,13 +72,13 @@ func (h *helper) wait() {
 }
 
 func (h *helper) serve() {
-	for deadline := time.Now().Add(linger); ; {
+	for rounds := 0; ; rounds++ {
 		switch {
 		case h.leaves(idle) && h.state.CompareAndSwap(offered, busy):
 			h.loop.work(h.worker)
 			h.state.Store(idle)
-			deadline = time.Now().Add(linger)
-		case time.Now().After(deadline) && h.state.CompareAndSwap(idle, absent):
+			rounds = 0
+		case rounds >= linger && h.state.CompareAndSwap(idle, absent):
 			return
 		}
 	}

@@ -53,8 +53,8 @@ func (l *Loop) Run(task Task, pieces, workers int, order Order) {
 	l.shares = slices.Grow(l.shares[:0], workers)[:workers]
 	for w := range l.shares {
 		s := &l.shares[w]
-		s.first = w*(pieces/workers) + min(w, pieces%workers)
-		s.count = (pieces + workers - 1 - w) / workers
+		s.first = ShareStart(w, workers, pieces)
+		s.count = ShareStart(w+1, workers, pieces) - s.first
 		s.taken.Store(0)
 	}
 	l.helpers = hire(l.helpers[:0], workers-1)
@@ -68,6 +68,9 @@ func (l *Loop) Run(task Task, pieces, workers int, order Order) {
 	release(l.helpers)
 	l.task = nil
 }
+
+// ShareStart returns where share i begins when items are dealt into even shares.
+func ShareStart(i, shares, items int) int { return i*(items/shares) + min(i, items%shares) }
 
 func (o Order) pick(first, count, i int) int {
 	if o == Backward {

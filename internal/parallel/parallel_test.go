@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -55,6 +56,17 @@ func TestWorkersRunTogether(t *testing.T) {
 			t.Fatal("the helpers' goroutines do not end")
 		}
 	}
+}
+
+// TestHelpersEndOnAFakeClock hangs if they wait for time to pass.
+func TestHelpersEndOnAFakeClock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ran atomic.Int32
+		new(Loop).Run(taskFunc(func(int, int) { ran.Add(1) }), 64, 64, Forward)
+		if ran.Load() != 64 {
+			t.Errorf("%d pieces ran", ran.Load())
+		}
+	})
 }
 
 func TestBackwardOrder(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/avokern/avokern/internal/mem"
 )
 
 // A Class is a set of interchangeable registers.
@@ -82,15 +84,13 @@ func (f *Function) whole(r reg.Register) reg.Register {
 	return reg.NewVirtual(r.ID().Index(), r.Kind(), f.Classes[r.Kind()].Width)
 }
 
-const cacheLine = 64
-
 // Local reserves stack memory that is aligned to its size or to a cache line.
 // Go aligns frames to 8 bytes only, so it is reached through a register.
 func (f *Function) Local(bytes int) operand.Mem {
 	if f.alignedBase == nil {
 		f.alignedBase = f.NewRegister(reg.KindGP)
 	}
-	align := min(bytes, cacheLine)
+	align := min(bytes, mem.CacheLine)
 	offset := (f.alignedBytes + align - 1) / align * align
 	f.alignedBytes = offset + bytes
 	return operand.Mem{Base: f.alignedBase, Disp: offset}
@@ -106,7 +106,7 @@ func (f *Function) frameBytes() int {
 	if f.alignedBase == nil {
 		return f.wordBytes
 	}
-	return f.alignedBytes + cacheLine + f.wordBytes
+	return f.alignedBytes + mem.CacheLine + f.wordBytes
 }
 
 // Allocate replaces every virtual register, and returns the finished code and
@@ -122,8 +122,8 @@ func (f *Function) Allocate() (nodes []ir.Node, frameBytes int, err error) {
 	}
 	if base := f.alignedBase; base != nil {
 		f.Code = slices.Insert(f.Code, 0,
-			&Instr{Form: Form{Constructor: x86.LEAQ, Operands: []operand.Op{operand.NewStackAddr(cacheLine - 1), base}}, Effect: Defines, Weight: 1},
-			&Instr{Form: Form{Constructor: x86.ANDQ, Operands: []operand.Op{operand.I8(-cacheLine), base}}, Effect: Updates, Weight: 1})
+			&Instr{Form: Form{Constructor: x86.LEAQ, Operands: []operand.Op{operand.NewStackAddr(mem.CacheLine - 1), base}}, Effect: Defines, Weight: 1},
+			&Instr{Form: Form{Constructor: x86.ANDQ, Operands: []operand.Op{operand.I8(-mem.CacheLine), base}}, Effect: Updates, Weight: 1})
 	}
 	for _, kind := range []reg.Kind{reg.KindOpmask, reg.KindGP} {
 		if err := f.assign(kind); err != nil {
