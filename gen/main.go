@@ -4,19 +4,26 @@ package main
 
 import (
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/avokern/avokern/gen/batchnorm"
 	"github.com/avokern/avokern/gen/convert"
+	"github.com/avokern/avokern/gen/elementwise"
 	"github.com/avokern/avokern/gen/emit"
 )
 
 func generate() (map[string][]byte, error) {
-	return emit.Package("kernels", []emit.File{
-		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels())},
-	})
+	core := emit.File{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels())}
+	files, err := emit.Package("kernels", append([]emit.File{core}, elementwise.Files()...))
+	if err != nil {
+		return nil, err
+	}
+	functions, err := elementwise.GoFiles()
+	maps.Copy(files, functions)
+	return files, err
 }
 
 func main() {

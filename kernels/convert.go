@@ -11,8 +11,8 @@ import "github.com/avokern/avokern/internal/mem"
 func ToBF16[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16", "dst")
 	d := mem.Cast[uint16](dst)
-	for p := range pieces("ToBF16", d, src) {
-		toBF16(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	for job := newConversion("ToBF16", d, src); job.next(); {
+		toBF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
 
@@ -20,8 +20,8 @@ func ToBF16[B ~uint16](dst []B, src []float32) {
 func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	for p := range pieces("ToBF16Trunc", d, src) {
-		toBF16Trunc(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	for job := newConversion("ToBF16Trunc", d, src); job.next(); {
+		toBF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
 
@@ -33,8 +33,8 @@ func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 func FromBF16[B ~uint16](dst []float32, src []B) {
 	refuseType[F16, B]("FromBF16", "src")
 	s := mem.Cast[uint16](src)
-	for p := range pieces("FromBF16", dst, s) {
-		fromBF16(dst[p.lo:p.hi], s[p.lo:p.hi], p.stream)
+	for job := newConversion("FromBF16", dst, s); job.next(); {
+		fromBF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
 	}
 }
 
@@ -47,8 +47,8 @@ func FromBF16[B ~uint16](dst []float32, src []B) {
 func ToF16[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16", "dst")
 	d := mem.Cast[uint16](dst)
-	for p := range pieces("ToF16", d, src) {
-		toF16(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	for job := newConversion("ToF16", d, src); job.next(); {
+		toF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
 
@@ -56,8 +56,8 @@ func ToF16[H ~uint16](dst []H, src []float32) {
 func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	for p := range pieces("ToF16Trunc", d, src) {
-		toF16Trunc(d[p.lo:p.hi], src[p.lo:p.hi], p.stream)
+	for job := newConversion("ToF16Trunc", d, src); job.next(); {
+		toF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
 
@@ -69,7 +69,7 @@ func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 func FromF16[H ~uint16](dst []float32, src []H) {
 	refuseType[BF16, H]("FromF16", "src")
 	s := mem.Cast[uint16](src)
-	for p := range pieces("FromF16", dst, s) {
-		fromF16(dst[p.lo:p.hi], s[p.lo:p.hi], p.stream)
+	for job := newConversion("FromF16", dst, s); job.next(); {
+		fromF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
 	}
 }

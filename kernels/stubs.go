@@ -373,3 +373,1043 @@ func fromF16AVX512(dst []float32, src []uint16, stream bool)
 //
 //go:noescape
 func fromF16AVX2(dst []float32, src []uint16, stream bool)
+
+// arangeAVX512 sets dst[i] to start + (first + i)·step, for at most 2^24 elements.
+//
+//go:noescape
+func arangeAVX512(dst []float32, first, start, step float64, stream bool)
+
+// arangeAVX2 sets dst[i] to start + (first + i)·step, for at most 2^24 elements.
+//
+//go:noescape
+func arangeAVX2(dst []float32, first, start, step float64, stream bool)
+
+// eachAddAVX512 is Add on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAddAVX512(dst, x, y []float32, stream bool)
+
+// eachAddAVX2 is Add on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAddAVX2(dst, x, y []float32, stream bool)
+
+// eachAddScalarAVX512 is AddScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAddScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachAddScalarAVX2 is AddScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAddScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachSubAVX512 is Sub on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSubAVX512(dst, x, y []float32, stream bool)
+
+// eachSubAVX2 is Sub on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSubAVX2(dst, x, y []float32, stream bool)
+
+// eachSubScalarAVX512 is SubScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSubScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachSubScalarAVX2 is SubScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSubScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachScalarSubAVX512 is ScalarSub on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScalarSubAVX512(dst []float32, x float32, y []float32, stream bool)
+
+// eachScalarSubAVX2 is ScalarSub on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScalarSubAVX2(dst []float32, x float32, y []float32, stream bool)
+
+// eachMulAVX512 is Mul on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMulAVX512(dst, x, y []float32, stream bool)
+
+// eachMulAVX2 is Mul on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMulAVX2(dst, x, y []float32, stream bool)
+
+// eachMulScalarAVX512 is MulScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMulScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachMulScalarAVX2 is MulScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMulScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachDivAVX512 is Div on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachDivAVX512(dst, x, y []float32, stream bool)
+
+// eachDivAVX2 is Div on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachDivAVX2(dst, x, y []float32, stream bool)
+
+// eachDivScalarAVX512 is DivScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachDivScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachDivScalarAVX2 is DivScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachDivScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachScalarDivAVX512 is ScalarDiv on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScalarDivAVX512(dst []float32, x float32, y []float32, stream bool)
+
+// eachScalarDivAVX2 is ScalarDiv on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScalarDivAVX2(dst []float32, x float32, y []float32, stream bool)
+
+// eachModAVX512 is Mod on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachModAVX512(dst, x, y []float32, stream bool)
+
+// eachModAVX2 is Mod on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachModAVX2(dst, x, y []float32, stream bool)
+
+// eachModScalarAVX512 is ModScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachModScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachModScalarAVX2 is ModScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachModScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachMaxAVX512 is Max on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMaxAVX512(dst, x, y []float32, stream bool)
+
+// eachMaxAVX2 is Max on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMaxAVX2(dst, x, y []float32, stream bool)
+
+// eachMaxScalarAVX512 is MaxScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMaxScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachMaxScalarAVX2 is MaxScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMaxScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachMinAVX512 is Min on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMinAVX512(dst, x, y []float32, stream bool)
+
+// eachMinAVX2 is Min on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMinAVX2(dst, x, y []float32, stream bool)
+
+// eachMinScalarAVX512 is MinScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMinScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachMinScalarAVX2 is MinScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachMinScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachFMAAVX512 is FMA on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMAAVX512(dst, x, y, z []float32, stream bool)
+
+// eachFMAAVX2 is FMA on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMAAVX2(dst, x, y, z []float32, stream bool)
+
+// eachFMAScalarAVX512 is FMAScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMAScalarAVX512(dst, x []float32, y float32, z []float32, stream bool)
+
+// eachFMAScalarAVX2 is FMAScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMAScalarAVX2(dst, x []float32, y float32, z []float32, stream bool)
+
+// eachFMSAVX512 is FMS on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMSAVX512(dst, x, y, z []float32, stream bool)
+
+// eachFMSAVX2 is FMS on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMSAVX2(dst, x, y, z []float32, stream bool)
+
+// eachFMSScalarAVX512 is FMSScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMSScalarAVX512(dst, x []float32, y float32, z []float32, stream bool)
+
+// eachFMSScalarAVX2 is FMSScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFMSScalarAVX2(dst, x []float32, y float32, z []float32, stream bool)
+
+// eachClampAVX512 is Clamp on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampAVX512(dst, x, lo, hi []float32, stream bool)
+
+// eachClampAVX2 is Clamp on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampAVX2(dst, x, lo, hi []float32, stream bool)
+
+// eachClampScalarAVX512 is ClampScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampScalarAVX512(dst, x []float32, lo, hi float32, stream bool)
+
+// eachClampScalarAVX2 is ClampScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampScalarAVX2(dst, x []float32, lo, hi float32, stream bool)
+
+// eachClampMinAVX512 is ClampMin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMinAVX512(dst, x, lo []float32, stream bool)
+
+// eachClampMinAVX2 is ClampMin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMinAVX2(dst, x, lo []float32, stream bool)
+
+// eachClampMinScalarAVX512 is ClampMinScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMinScalarAVX512(dst, x []float32, lo float32, stream bool)
+
+// eachClampMinScalarAVX2 is ClampMinScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMinScalarAVX2(dst, x []float32, lo float32, stream bool)
+
+// eachClampMaxAVX512 is ClampMax on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMaxAVX512(dst, x, hi []float32, stream bool)
+
+// eachClampMaxAVX2 is ClampMax on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMaxAVX2(dst, x, hi []float32, stream bool)
+
+// eachClampMaxScalarAVX512 is ClampMaxScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMaxScalarAVX512(dst, x []float32, hi float32, stream bool)
+
+// eachClampMaxScalarAVX2 is ClampMaxScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachClampMaxScalarAVX2(dst, x []float32, hi float32, stream bool)
+
+// eachFillAVX512 is Fill on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFillAVX512(dst []float32, value float32, stream bool)
+
+// eachFillAVX2 is Fill on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFillAVX2(dst []float32, value float32, stream bool)
+
+// eachAbsAVX512 is Abs on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAbsAVX512(dst, x []float32, stream bool)
+
+// eachAbsAVX2 is Abs on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAbsAVX2(dst, x []float32, stream bool)
+
+// eachNegAVX512 is Neg on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNegAVX512(dst, x []float32, stream bool)
+
+// eachNegAVX2 is Neg on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNegAVX2(dst, x []float32, stream bool)
+
+// eachCeilAVX512 is Ceil on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCeilAVX512(dst, x []float32, stream bool)
+
+// eachCeilAVX2 is Ceil on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCeilAVX2(dst, x []float32, stream bool)
+
+// eachFloorAVX512 is Floor on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFloorAVX512(dst, x []float32, stream bool)
+
+// eachFloorAVX2 is Floor on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFloorAVX2(dst, x []float32, stream bool)
+
+// eachTruncAVX512 is Trunc on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTruncAVX512(dst, x []float32, stream bool)
+
+// eachTruncAVX2 is Trunc on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTruncAVX2(dst, x []float32, stream bool)
+
+// eachRoundToEvenAVX512 is RoundToEven on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachRoundToEvenAVX512(dst, x []float32, stream bool)
+
+// eachRoundToEvenAVX2 is RoundToEven on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachRoundToEvenAVX2(dst, x []float32, stream bool)
+
+// eachFracAVX512 is Frac on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFracAVX512(dst, x []float32, stream bool)
+
+// eachFracAVX2 is Frac on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachFracAVX2(dst, x []float32, stream bool)
+
+// eachSqrtAVX512 is Sqrt on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSqrtAVX512(dst, x []float32, stream bool)
+
+// eachSqrtAVX2 is Sqrt on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSqrtAVX2(dst, x []float32, stream bool)
+
+// eachReciprocalAVX512 is Reciprocal on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachReciprocalAVX512(dst, x []float32, stream bool)
+
+// eachReciprocalAVX2 is Reciprocal on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachReciprocalAVX2(dst, x []float32, stream bool)
+
+// eachAngleAVX512 is Angle on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAngleAVX512(dst, x []float32, stream bool)
+
+// eachAngleAVX2 is Angle on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAngleAVX2(dst, x []float32, stream bool)
+
+// eachCopysignAVX512 is Copysign on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCopysignAVX512(dst, x, sign []float32, stream bool)
+
+// eachCopysignAVX2 is Copysign on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCopysignAVX2(dst, x, sign []float32, stream bool)
+
+// eachNextafterAVX512 is Nextafter on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNextafterAVX512(dst, x, y []float32, stream bool)
+
+// eachNextafterAVX2 is Nextafter on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNextafterAVX2(dst, x, y []float32, stream bool)
+
+// eachAndAVX512 is And on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAndAVX512(dst, x, y []float32, stream bool)
+
+// eachAndAVX2 is And on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAndAVX2(dst, x, y []float32, stream bool)
+
+// eachOrAVX512 is Or on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachOrAVX512(dst, x, y []float32, stream bool)
+
+// eachOrAVX2 is Or on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachOrAVX2(dst, x, y []float32, stream bool)
+
+// eachXorAVX512 is Xor on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachXorAVX512(dst, x, y []float32, stream bool)
+
+// eachXorAVX2 is Xor on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachXorAVX2(dst, x, y []float32, stream bool)
+
+// eachIsNaNMaskAVX512 is IsNaNMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachIsNaNMaskAVX512(dst []byte, x []float32, stream bool)
+
+// eachIsNaNMaskAVX2 is IsNaNMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachIsNaNMaskAVX2(dst []byte, x []float32, stream bool)
+
+// eachIsZeroMaskAVX512 is IsZeroMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachIsZeroMaskAVX512(dst []byte, x []float32, stream bool)
+
+// eachIsZeroMaskAVX2 is IsZeroMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachIsZeroMaskAVX2(dst []byte, x []float32, stream bool)
+
+// eachSelectAVX512 is Select on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSelectAVX512(dst []float32, mask []byte, x, y []float32, stream bool)
+
+// eachSelectAVX2 is Select on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSelectAVX2(dst []float32, mask []byte, x, y []float32, stream bool)
+
+// eachEqualAVX512 is Equal on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualAVX512(dst, x, y []float32, stream bool)
+
+// eachEqualAVX2 is Equal on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualAVX2(dst, x, y []float32, stream bool)
+
+// eachEqualScalarAVX512 is EqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachEqualScalarAVX2 is EqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachEqualMaskAVX512 is EqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachEqualMaskAVX2 is EqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachEqualScalarMaskAVX512 is EqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachEqualScalarMaskAVX2 is EqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachNotEqualAVX512 is NotEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualAVX512(dst, x, y []float32, stream bool)
+
+// eachNotEqualAVX2 is NotEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualAVX2(dst, x, y []float32, stream bool)
+
+// eachNotEqualScalarAVX512 is NotEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachNotEqualScalarAVX2 is NotEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachNotEqualMaskAVX512 is NotEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachNotEqualMaskAVX2 is NotEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachNotEqualScalarMaskAVX512 is NotEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachNotEqualScalarMaskAVX2 is NotEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachNotEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachLessAVX512 is Less on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessAVX512(dst, x, y []float32, stream bool)
+
+// eachLessAVX2 is Less on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessAVX2(dst, x, y []float32, stream bool)
+
+// eachLessScalarAVX512 is LessScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachLessScalarAVX2 is LessScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachLessMaskAVX512 is LessMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachLessMaskAVX2 is LessMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachLessScalarMaskAVX512 is LessScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachLessScalarMaskAVX2 is LessScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachLessEqualAVX512 is LessEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualAVX512(dst, x, y []float32, stream bool)
+
+// eachLessEqualAVX2 is LessEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualAVX2(dst, x, y []float32, stream bool)
+
+// eachLessEqualScalarAVX512 is LessEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachLessEqualScalarAVX2 is LessEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachLessEqualMaskAVX512 is LessEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachLessEqualMaskAVX2 is LessEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachLessEqualScalarMaskAVX512 is LessEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachLessEqualScalarMaskAVX2 is LessEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachLessEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachGreaterAVX512 is Greater on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterAVX512(dst, x, y []float32, stream bool)
+
+// eachGreaterAVX2 is Greater on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterAVX2(dst, x, y []float32, stream bool)
+
+// eachGreaterScalarAVX512 is GreaterScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachGreaterScalarAVX2 is GreaterScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachGreaterMaskAVX512 is GreaterMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachGreaterMaskAVX2 is GreaterMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachGreaterScalarMaskAVX512 is GreaterScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachGreaterScalarMaskAVX2 is GreaterScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachGreaterEqualAVX512 is GreaterEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualAVX512(dst, x, y []float32, stream bool)
+
+// eachGreaterEqualAVX2 is GreaterEqual on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualAVX2(dst, x, y []float32, stream bool)
+
+// eachGreaterEqualScalarAVX512 is GreaterEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachGreaterEqualScalarAVX2 is GreaterEqualScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachGreaterEqualMaskAVX512 is GreaterEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualMaskAVX512(dst []byte, x, y []float32, stream bool)
+
+// eachGreaterEqualMaskAVX2 is GreaterEqualMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualMaskAVX2(dst []byte, x, y []float32, stream bool)
+
+// eachGreaterEqualScalarMaskAVX512 is GreaterEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
+
+// eachGreaterEqualScalarMaskAVX2 is GreaterEqualScalarMask on len(x) elements, which every slice must hold.
+//
+//go:noescape
+func eachGreaterEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
+
+// eachExpAVX512 is Exp on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExpAVX512(dst, x []float32, stream bool)
+
+// eachExpAVX2 is Exp on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExpAVX2(dst, x []float32, stream bool)
+
+// eachExp2AVX512 is Exp2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExp2AVX512(dst, x []float32, stream bool)
+
+// eachExp2AVX2 is Exp2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExp2AVX2(dst, x []float32, stream bool)
+
+// eachExpm1AVX512 is Expm1 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExpm1AVX512(dst, x []float32, stream bool)
+
+// eachExpm1AVX2 is Expm1 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachExpm1AVX2(dst, x []float32, stream bool)
+
+// eachLogAVX512 is Log on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLogAVX512(dst, x []float32, stream bool)
+
+// eachLogAVX2 is Log on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLogAVX2(dst, x []float32, stream bool)
+
+// eachLog2AVX512 is Log2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog2AVX512(dst, x []float32, stream bool)
+
+// eachLog2AVX2 is Log2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog2AVX2(dst, x []float32, stream bool)
+
+// eachLog10AVX512 is Log10 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog10AVX512(dst, x []float32, stream bool)
+
+// eachLog10AVX2 is Log10 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog10AVX2(dst, x []float32, stream bool)
+
+// eachLog1pAVX512 is Log1p on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog1pAVX512(dst, x []float32, stream bool)
+
+// eachLog1pAVX2 is Log1p on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLog1pAVX2(dst, x []float32, stream bool)
+
+// eachSinAVX512 is Sin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSinAVX512(dst, x []float32, stream bool)
+
+// eachSinAVX2 is Sin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSinAVX2(dst, x []float32, stream bool)
+
+// eachCosAVX512 is Cos on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCosAVX512(dst, x []float32, stream bool)
+
+// eachCosAVX2 is Cos on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCosAVX2(dst, x []float32, stream bool)
+
+// eachTanAVX512 is Tan on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTanAVX512(dst, x []float32, stream bool)
+
+// eachTanAVX2 is Tan on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTanAVX2(dst, x []float32, stream bool)
+
+// eachAsinAVX512 is Asin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAsinAVX512(dst, x []float32, stream bool)
+
+// eachAsinAVX2 is Asin on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAsinAVX2(dst, x []float32, stream bool)
+
+// eachAcosAVX512 is Acos on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAcosAVX512(dst, x []float32, stream bool)
+
+// eachAcosAVX2 is Acos on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAcosAVX2(dst, x []float32, stream bool)
+
+// eachAtanAVX512 is Atan on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAtanAVX512(dst, x []float32, stream bool)
+
+// eachAtanAVX2 is Atan on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAtanAVX2(dst, x []float32, stream bool)
+
+// eachAtan2AVX512 is Atan2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAtan2AVX512(dst, y, x []float32, stream bool)
+
+// eachAtan2AVX2 is Atan2 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAtan2AVX2(dst, y, x []float32, stream bool)
+
+// eachSinhAVX512 is Sinh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSinhAVX512(dst, x []float32, stream bool)
+
+// eachSinhAVX2 is Sinh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSinhAVX2(dst, x []float32, stream bool)
+
+// eachCoshAVX512 is Cosh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCoshAVX512(dst, x []float32, stream bool)
+
+// eachCoshAVX2 is Cosh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCoshAVX2(dst, x []float32, stream bool)
+
+// eachTanhAVX512 is Tanh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTanhAVX512(dst, x []float32, stream bool)
+
+// eachTanhAVX2 is Tanh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachTanhAVX2(dst, x []float32, stream bool)
+
+// eachErfAVX512 is Erf on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfAVX512(dst, x []float32, stream bool)
+
+// eachErfAVX2 is Erf on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfAVX2(dst, x []float32, stream bool)
+
+// eachErfcAVX512 is Erfc on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfcAVX512(dst, x []float32, stream bool)
+
+// eachErfcAVX2 is Erfc on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfcAVX2(dst, x []float32, stream bool)
+
+// eachRsqrtAVX512 is Rsqrt on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachRsqrtAVX512(dst, x []float32, stream bool)
+
+// eachRsqrtAVX2 is Rsqrt on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachRsqrtAVX2(dst, x []float32, stream bool)
+
+// eachHypotAVX512 is Hypot on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachHypotAVX512(dst, x, y []float32, stream bool)
+
+// eachHypotAVX2 is Hypot on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachHypotAVX2(dst, x, y []float32, stream bool)
+
+// eachPowAVX512 is Pow on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachPowAVX512(dst, x, y []float32, stream bool)
+
+// eachPowAVX2 is Pow on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachPowAVX2(dst, x, y []float32, stream bool)
+
+// eachPowScalarAVX512 is PowScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachPowScalarAVX512(dst, x []float32, y float32, stream bool)
+
+// eachPowScalarAVX2 is PowScalar on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachPowScalarAVX2(dst, x []float32, y float32, stream bool)
+
+// eachReLUAVX512 is ReLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachReLUAVX512(dst, x []float32, stream bool)
+
+// eachReLUAVX2 is ReLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachReLUAVX2(dst, x []float32, stream bool)
+
+// eachLeakyReLUAVX512 is LeakyReLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLeakyReLUAVX512(dst, x []float32, a float32, stream bool)
+
+// eachLeakyReLUAVX2 is LeakyReLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLeakyReLUAVX2(dst, x []float32, a float32, stream bool)
+
+// eachELUAVX512 is ELU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachELUAVX512(dst, x []float32, a float32, stream bool)
+
+// eachELUAVX2 is ELU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachELUAVX2(dst, x []float32, a float32, stream bool)
+
+// eachSoftplusAVX512 is Softplus on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSoftplusAVX512(dst, x []float32, stream bool)
+
+// eachSoftplusAVX2 is Softplus on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSoftplusAVX2(dst, x []float32, stream bool)
+
+// eachSigmoidAVX512 is Sigmoid on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSigmoidAVX512(dst, x []float32, stream bool)
+
+// eachSigmoidAVX2 is Sigmoid on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSigmoidAVX2(dst, x []float32, stream bool)
+
+// eachScaledTanhAVX512 is ScaledTanh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScaledTanhAVX512(dst, x []float32, a, b float32, stream bool)
+
+// eachScaledTanhAVX2 is ScaledTanh on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachScaledTanhAVX2(dst, x []float32, a, b float32, stream bool)
+
+// eachHardSwishAVX512 is HardSwish on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachHardSwishAVX512(dst, x []float32, stream bool)
+
+// eachHardSwishAVX2 is HardSwish on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachHardSwishAVX2(dst, x []float32, stream bool)
+
+// eachGELUAVX512 is GELU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGELUAVX512(dst, x []float32, stream bool)
+
+// eachGELUAVX2 is GELU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachGELUAVX2(dst, x []float32, stream bool)
+
+// eachSiLUAVX512 is SiLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSiLUAVX512(dst, x []float32, stream bool)
+
+// eachSiLUAVX2 is SiLU on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSiLUAVX2(dst, x []float32, stream bool)
+
+// eachAffineAVX512 is Affine on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAffineAVX512(dst, x []float32, a, b float32, stream bool)
+
+// eachAffineAVX2 is Affine on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachAffineAVX2(dst, x []float32, a, b float32, stream bool)
+
+// eachSquareAVX512 is Square on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSquareAVX512(dst, x []float32, stream bool)
+
+// eachSquareAVX2 is Square on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachSquareAVX2(dst, x []float32, stream bool)

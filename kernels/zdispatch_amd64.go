@@ -492,3 +492,1355 @@ func fromF16(dst []float32, src []uint16, stream bool) {
 		purego.FromF16(dst, src, stream)
 	}
 }
+
+//go:noinline
+func arange(dst []float32, first, start, step float64, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		arangeAVX512(dst, first, start, step, stream)
+	case isa.AVX2:
+		arangeAVX2(dst, first, start, step, stream)
+	default:
+		isa.NoteFallback("arange")
+		purego.Arange(dst, first, start, step, stream)
+	}
+}
+
+//go:noinline
+func eachAdd(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAddAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachAddAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachAdd")
+		eachAddPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachAddScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAddScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachAddScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachAddScalar")
+		eachAddScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachSub(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSubAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachSubAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachSub")
+		eachSubPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachSubScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSubScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachSubScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachSubScalar")
+		eachSubScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachScalarSub(dst []float32, x float32, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachScalarSubAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachScalarSubAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachScalarSub")
+		eachScalarSubPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMul(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMulAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMulAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMul")
+		eachMulPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMulScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMulScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMulScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMulScalar")
+		eachMulScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachDiv(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachDivAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachDivAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachDiv")
+		eachDivPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachDivScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachDivScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachDivScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachDivScalar")
+		eachDivScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachScalarDiv(dst []float32, x float32, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachScalarDivAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachScalarDivAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachScalarDiv")
+		eachScalarDivPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMod(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachModAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachModAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMod")
+		eachModPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachModScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachModScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachModScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachModScalar")
+		eachModScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMax(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMaxAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMaxAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMax")
+		eachMaxPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMaxScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMaxScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMaxScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMaxScalar")
+		eachMaxScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMin(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMinAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMinAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMin")
+		eachMinPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachMinScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachMinScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachMinScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachMinScalar")
+		eachMinScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachFMA(dst, x, y, z []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFMAAVX512(dst, x, y, z, stream)
+	case isa.AVX2:
+		eachFMAAVX2(dst, x, y, z, stream)
+	default:
+		isa.NoteFallback("eachFMA")
+		eachFMAPureGo(dst, x, y, z, stream)
+	}
+}
+
+//go:noinline
+func eachFMAScalar(dst, x []float32, y float32, z []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFMAScalarAVX512(dst, x, y, z, stream)
+	case isa.AVX2:
+		eachFMAScalarAVX2(dst, x, y, z, stream)
+	default:
+		isa.NoteFallback("eachFMAScalar")
+		eachFMAScalarPureGo(dst, x, y, z, stream)
+	}
+}
+
+//go:noinline
+func eachFMS(dst, x, y, z []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFMSAVX512(dst, x, y, z, stream)
+	case isa.AVX2:
+		eachFMSAVX2(dst, x, y, z, stream)
+	default:
+		isa.NoteFallback("eachFMS")
+		eachFMSPureGo(dst, x, y, z, stream)
+	}
+}
+
+//go:noinline
+func eachFMSScalar(dst, x []float32, y float32, z []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFMSScalarAVX512(dst, x, y, z, stream)
+	case isa.AVX2:
+		eachFMSScalarAVX2(dst, x, y, z, stream)
+	default:
+		isa.NoteFallback("eachFMSScalar")
+		eachFMSScalarPureGo(dst, x, y, z, stream)
+	}
+}
+
+//go:noinline
+func eachClamp(dst, x, lo, hi []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampAVX512(dst, x, lo, hi, stream)
+	case isa.AVX2:
+		eachClampAVX2(dst, x, lo, hi, stream)
+	default:
+		isa.NoteFallback("eachClamp")
+		eachClampPureGo(dst, x, lo, hi, stream)
+	}
+}
+
+//go:noinline
+func eachClampScalar(dst, x []float32, lo, hi float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampScalarAVX512(dst, x, lo, hi, stream)
+	case isa.AVX2:
+		eachClampScalarAVX2(dst, x, lo, hi, stream)
+	default:
+		isa.NoteFallback("eachClampScalar")
+		eachClampScalarPureGo(dst, x, lo, hi, stream)
+	}
+}
+
+//go:noinline
+func eachClampMin(dst, x, lo []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampMinAVX512(dst, x, lo, stream)
+	case isa.AVX2:
+		eachClampMinAVX2(dst, x, lo, stream)
+	default:
+		isa.NoteFallback("eachClampMin")
+		eachClampMinPureGo(dst, x, lo, stream)
+	}
+}
+
+//go:noinline
+func eachClampMinScalar(dst, x []float32, lo float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampMinScalarAVX512(dst, x, lo, stream)
+	case isa.AVX2:
+		eachClampMinScalarAVX2(dst, x, lo, stream)
+	default:
+		isa.NoteFallback("eachClampMinScalar")
+		eachClampMinScalarPureGo(dst, x, lo, stream)
+	}
+}
+
+//go:noinline
+func eachClampMax(dst, x, hi []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampMaxAVX512(dst, x, hi, stream)
+	case isa.AVX2:
+		eachClampMaxAVX2(dst, x, hi, stream)
+	default:
+		isa.NoteFallback("eachClampMax")
+		eachClampMaxPureGo(dst, x, hi, stream)
+	}
+}
+
+//go:noinline
+func eachClampMaxScalar(dst, x []float32, hi float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachClampMaxScalarAVX512(dst, x, hi, stream)
+	case isa.AVX2:
+		eachClampMaxScalarAVX2(dst, x, hi, stream)
+	default:
+		isa.NoteFallback("eachClampMaxScalar")
+		eachClampMaxScalarPureGo(dst, x, hi, stream)
+	}
+}
+
+//go:noinline
+func eachFill(dst []float32, value float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFillAVX512(dst, value, stream)
+	case isa.AVX2:
+		eachFillAVX2(dst, value, stream)
+	default:
+		isa.NoteFallback("eachFill")
+		eachFillPureGo(dst, value, stream)
+	}
+}
+
+//go:noinline
+func eachAbs(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAbsAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachAbsAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachAbs")
+		eachAbsPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachNeg(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNegAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachNegAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachNeg")
+		eachNegPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachCeil(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachCeilAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachCeilAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachCeil")
+		eachCeilPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachFloor(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFloorAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachFloorAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachFloor")
+		eachFloorPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachTrunc(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachTruncAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachTruncAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachTrunc")
+		eachTruncPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachRoundToEven(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachRoundToEvenAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachRoundToEvenAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachRoundToEven")
+		eachRoundToEvenPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachFrac(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachFracAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachFracAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachFrac")
+		eachFracPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachSqrt(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSqrtAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSqrtAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSqrt")
+		eachSqrtPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachReciprocal(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachReciprocalAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachReciprocalAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachReciprocal")
+		eachReciprocalPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAngle(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAngleAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachAngleAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachAngle")
+		eachAnglePureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachCopysign(dst, x, sign []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachCopysignAVX512(dst, x, sign, stream)
+	case isa.AVX2:
+		eachCopysignAVX2(dst, x, sign, stream)
+	default:
+		isa.NoteFallback("eachCopysign")
+		eachCopysignPureGo(dst, x, sign, stream)
+	}
+}
+
+//go:noinline
+func eachNextafter(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNextafterAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachNextafterAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachNextafter")
+		eachNextafterPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachAnd(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAndAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachAndAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachAnd")
+		eachAndPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachOr(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachOrAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachOrAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachOr")
+		eachOrPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachXor(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachXorAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachXorAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachXor")
+		eachXorPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachIsNaNMask(dst []byte, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachIsNaNMaskAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachIsNaNMaskAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachIsNaNMask")
+		eachIsNaNMaskPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachIsZeroMask(dst []byte, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachIsZeroMaskAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachIsZeroMaskAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachIsZeroMask")
+		eachIsZeroMaskPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachSelect(dst []float32, mask []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSelectAVX512(dst, mask, x, y, stream)
+	case isa.AVX2:
+		eachSelectAVX2(dst, mask, x, y, stream)
+	default:
+		isa.NoteFallback("eachSelect")
+		eachSelectPureGo(dst, mask, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachEqual(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachEqualAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachEqualAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachEqual")
+		eachEqualPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachEqualScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachEqualScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachEqualScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachEqualScalar")
+		eachEqualScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachEqualMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachEqualMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachEqualMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachEqualMask")
+		eachEqualMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachEqualScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachEqualScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachEqualScalarMask")
+		eachEqualScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachNotEqual(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNotEqualAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachNotEqualAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachNotEqual")
+		eachNotEqualPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachNotEqualScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNotEqualScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachNotEqualScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachNotEqualScalar")
+		eachNotEqualScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachNotEqualMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNotEqualMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachNotEqualMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachNotEqualMask")
+		eachNotEqualMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachNotEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachNotEqualScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachNotEqualScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachNotEqualScalarMask")
+		eachNotEqualScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLess(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLess")
+		eachLessPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessScalar")
+		eachLessScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessMask")
+		eachLessMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessScalarMask")
+		eachLessScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessEqual(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessEqualAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessEqualAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessEqual")
+		eachLessEqualPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessEqualScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessEqualScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessEqualScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessEqualScalar")
+		eachLessEqualScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessEqualMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessEqualMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessEqualMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessEqualMask")
+		eachLessEqualMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachLessEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLessEqualScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachLessEqualScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachLessEqualScalarMask")
+		eachLessEqualScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreater(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreater")
+		eachGreaterPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterScalar")
+		eachGreaterScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterMask")
+		eachGreaterMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterScalarMask")
+		eachGreaterScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterEqual(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterEqualAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterEqualAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterEqual")
+		eachGreaterEqualPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterEqualScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterEqualScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterEqualScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterEqualScalar")
+		eachGreaterEqualScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterEqualMask(dst []byte, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterEqualMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterEqualMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterEqualMask")
+		eachGreaterEqualMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachGreaterEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGreaterEqualScalarMaskAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachGreaterEqualScalarMaskAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachGreaterEqualScalarMask")
+		eachGreaterEqualScalarMaskPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachExp(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachExpAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachExpAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachExp")
+		eachExpPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachExp2(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachExp2AVX512(dst, x, stream)
+	case isa.AVX2:
+		eachExp2AVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachExp2")
+		eachExp2PureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachExpm1(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachExpm1AVX512(dst, x, stream)
+	case isa.AVX2:
+		eachExpm1AVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachExpm1")
+		eachExpm1PureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLog(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLogAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachLogAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachLog")
+		eachLogPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLog2(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLog2AVX512(dst, x, stream)
+	case isa.AVX2:
+		eachLog2AVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachLog2")
+		eachLog2PureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLog10(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLog10AVX512(dst, x, stream)
+	case isa.AVX2:
+		eachLog10AVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachLog10")
+		eachLog10PureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLog1p(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLog1pAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachLog1pAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachLog1p")
+		eachLog1pPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachSin(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSinAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSinAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSin")
+		eachSinPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachCos(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachCosAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachCosAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachCos")
+		eachCosPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachTan(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachTanAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachTanAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachTan")
+		eachTanPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAsin(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAsinAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachAsinAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachAsin")
+		eachAsinPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAcos(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAcosAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachAcosAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachAcos")
+		eachAcosPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAtan(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAtanAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachAtanAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachAtan")
+		eachAtanPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAtan2(dst, y, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAtan2AVX512(dst, y, x, stream)
+	case isa.AVX2:
+		eachAtan2AVX2(dst, y, x, stream)
+	default:
+		isa.NoteFallback("eachAtan2")
+		eachAtan2PureGo(dst, y, x, stream)
+	}
+}
+
+//go:noinline
+func eachSinh(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSinhAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSinhAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSinh")
+		eachSinhPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachCosh(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachCoshAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachCoshAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachCosh")
+		eachCoshPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachTanh(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachTanhAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachTanhAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachTanh")
+		eachTanhPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachErf(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachErfAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachErfAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachErf")
+		eachErfPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachErfc(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachErfcAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachErfcAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachErfc")
+		eachErfcPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachRsqrt(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachRsqrtAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachRsqrtAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachRsqrt")
+		eachRsqrtPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachHypot(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachHypotAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachHypotAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachHypot")
+		eachHypotPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachPow(dst, x, y []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachPowAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachPowAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachPow")
+		eachPowPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachPowScalar(dst, x []float32, y float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachPowScalarAVX512(dst, x, y, stream)
+	case isa.AVX2:
+		eachPowScalarAVX2(dst, x, y, stream)
+	default:
+		isa.NoteFallback("eachPowScalar")
+		eachPowScalarPureGo(dst, x, y, stream)
+	}
+}
+
+//go:noinline
+func eachReLU(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachReLUAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachReLUAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachReLU")
+		eachReLUPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLeakyReLU(dst, x []float32, a float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLeakyReLUAVX512(dst, x, a, stream)
+	case isa.AVX2:
+		eachLeakyReLUAVX2(dst, x, a, stream)
+	default:
+		isa.NoteFallback("eachLeakyReLU")
+		eachLeakyReLUPureGo(dst, x, a, stream)
+	}
+}
+
+//go:noinline
+func eachELU(dst, x []float32, a float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachELUAVX512(dst, x, a, stream)
+	case isa.AVX2:
+		eachELUAVX2(dst, x, a, stream)
+	default:
+		isa.NoteFallback("eachELU")
+		eachELUPureGo(dst, x, a, stream)
+	}
+}
+
+//go:noinline
+func eachSoftplus(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSoftplusAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSoftplusAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSoftplus")
+		eachSoftplusPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachSigmoid(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSigmoidAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSigmoidAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSigmoid")
+		eachSigmoidPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachScaledTanh(dst, x []float32, a, b float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachScaledTanhAVX512(dst, x, a, b, stream)
+	case isa.AVX2:
+		eachScaledTanhAVX2(dst, x, a, b, stream)
+	default:
+		isa.NoteFallback("eachScaledTanh")
+		eachScaledTanhPureGo(dst, x, a, b, stream)
+	}
+}
+
+//go:noinline
+func eachHardSwish(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachHardSwishAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachHardSwishAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachHardSwish")
+		eachHardSwishPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachGELU(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachGELUAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachGELUAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachGELU")
+		eachGELUPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachSiLU(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSiLUAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSiLUAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSiLU")
+		eachSiLUPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachAffine(dst, x []float32, a, b float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachAffineAVX512(dst, x, a, b, stream)
+	case isa.AVX2:
+		eachAffineAVX2(dst, x, a, b, stream)
+	default:
+		isa.NoteFallback("eachAffine")
+		eachAffinePureGo(dst, x, a, b, stream)
+	}
+}
+
+//go:noinline
+func eachSquare(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachSquareAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachSquareAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachSquare")
+		eachSquarePureGo(dst, x, stream)
+	}
+}

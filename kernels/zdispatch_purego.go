@@ -193,3 +193,523 @@ func fromF16(dst []float32, src []uint16, stream bool) {
 	isa.NoteFallback("fromF16")
 	purego.FromF16(dst, src, stream)
 }
+
+func arange(dst []float32, first, start, step float64, stream bool) {
+	isa.NoteFallback("arange")
+	purego.Arange(dst, first, start, step, stream)
+}
+
+func eachAdd(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachAdd")
+	eachAddPureGo(dst, x, y, stream)
+}
+
+func eachAddScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachAddScalar")
+	eachAddScalarPureGo(dst, x, y, stream)
+}
+
+func eachSub(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachSub")
+	eachSubPureGo(dst, x, y, stream)
+}
+
+func eachSubScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachSubScalar")
+	eachSubScalarPureGo(dst, x, y, stream)
+}
+
+func eachScalarSub(dst []float32, x float32, y []float32, stream bool) {
+	isa.NoteFallback("eachScalarSub")
+	eachScalarSubPureGo(dst, x, y, stream)
+}
+
+func eachMul(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachMul")
+	eachMulPureGo(dst, x, y, stream)
+}
+
+func eachMulScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachMulScalar")
+	eachMulScalarPureGo(dst, x, y, stream)
+}
+
+func eachDiv(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachDiv")
+	eachDivPureGo(dst, x, y, stream)
+}
+
+func eachDivScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachDivScalar")
+	eachDivScalarPureGo(dst, x, y, stream)
+}
+
+func eachScalarDiv(dst []float32, x float32, y []float32, stream bool) {
+	isa.NoteFallback("eachScalarDiv")
+	eachScalarDivPureGo(dst, x, y, stream)
+}
+
+func eachMod(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachMod")
+	eachModPureGo(dst, x, y, stream)
+}
+
+func eachModScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachModScalar")
+	eachModScalarPureGo(dst, x, y, stream)
+}
+
+func eachMax(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachMax")
+	eachMaxPureGo(dst, x, y, stream)
+}
+
+func eachMaxScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachMaxScalar")
+	eachMaxScalarPureGo(dst, x, y, stream)
+}
+
+func eachMin(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachMin")
+	eachMinPureGo(dst, x, y, stream)
+}
+
+func eachMinScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachMinScalar")
+	eachMinScalarPureGo(dst, x, y, stream)
+}
+
+func eachFMA(dst, x, y, z []float32, stream bool) {
+	isa.NoteFallback("eachFMA")
+	eachFMAPureGo(dst, x, y, z, stream)
+}
+
+func eachFMAScalar(dst, x []float32, y float32, z []float32, stream bool) {
+	isa.NoteFallback("eachFMAScalar")
+	eachFMAScalarPureGo(dst, x, y, z, stream)
+}
+
+func eachFMS(dst, x, y, z []float32, stream bool) {
+	isa.NoteFallback("eachFMS")
+	eachFMSPureGo(dst, x, y, z, stream)
+}
+
+func eachFMSScalar(dst, x []float32, y float32, z []float32, stream bool) {
+	isa.NoteFallback("eachFMSScalar")
+	eachFMSScalarPureGo(dst, x, y, z, stream)
+}
+
+func eachClamp(dst, x, lo, hi []float32, stream bool) {
+	isa.NoteFallback("eachClamp")
+	eachClampPureGo(dst, x, lo, hi, stream)
+}
+
+func eachClampScalar(dst, x []float32, lo, hi float32, stream bool) {
+	isa.NoteFallback("eachClampScalar")
+	eachClampScalarPureGo(dst, x, lo, hi, stream)
+}
+
+func eachClampMin(dst, x, lo []float32, stream bool) {
+	isa.NoteFallback("eachClampMin")
+	eachClampMinPureGo(dst, x, lo, stream)
+}
+
+func eachClampMinScalar(dst, x []float32, lo float32, stream bool) {
+	isa.NoteFallback("eachClampMinScalar")
+	eachClampMinScalarPureGo(dst, x, lo, stream)
+}
+
+func eachClampMax(dst, x, hi []float32, stream bool) {
+	isa.NoteFallback("eachClampMax")
+	eachClampMaxPureGo(dst, x, hi, stream)
+}
+
+func eachClampMaxScalar(dst, x []float32, hi float32, stream bool) {
+	isa.NoteFallback("eachClampMaxScalar")
+	eachClampMaxScalarPureGo(dst, x, hi, stream)
+}
+
+func eachFill(dst []float32, value float32, stream bool) {
+	isa.NoteFallback("eachFill")
+	eachFillPureGo(dst, value, stream)
+}
+
+func eachAbs(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachAbs")
+	eachAbsPureGo(dst, x, stream)
+}
+
+func eachNeg(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachNeg")
+	eachNegPureGo(dst, x, stream)
+}
+
+func eachCeil(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachCeil")
+	eachCeilPureGo(dst, x, stream)
+}
+
+func eachFloor(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachFloor")
+	eachFloorPureGo(dst, x, stream)
+}
+
+func eachTrunc(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachTrunc")
+	eachTruncPureGo(dst, x, stream)
+}
+
+func eachRoundToEven(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachRoundToEven")
+	eachRoundToEvenPureGo(dst, x, stream)
+}
+
+func eachFrac(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachFrac")
+	eachFracPureGo(dst, x, stream)
+}
+
+func eachSqrt(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSqrt")
+	eachSqrtPureGo(dst, x, stream)
+}
+
+func eachReciprocal(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachReciprocal")
+	eachReciprocalPureGo(dst, x, stream)
+}
+
+func eachAngle(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachAngle")
+	eachAnglePureGo(dst, x, stream)
+}
+
+func eachCopysign(dst, x, sign []float32, stream bool) {
+	isa.NoteFallback("eachCopysign")
+	eachCopysignPureGo(dst, x, sign, stream)
+}
+
+func eachNextafter(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachNextafter")
+	eachNextafterPureGo(dst, x, y, stream)
+}
+
+func eachAnd(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachAnd")
+	eachAndPureGo(dst, x, y, stream)
+}
+
+func eachOr(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachOr")
+	eachOrPureGo(dst, x, y, stream)
+}
+
+func eachXor(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachXor")
+	eachXorPureGo(dst, x, y, stream)
+}
+
+func eachIsNaNMask(dst []byte, x []float32, stream bool) {
+	isa.NoteFallback("eachIsNaNMask")
+	eachIsNaNMaskPureGo(dst, x, stream)
+}
+
+func eachIsZeroMask(dst []byte, x []float32, stream bool) {
+	isa.NoteFallback("eachIsZeroMask")
+	eachIsZeroMaskPureGo(dst, x, stream)
+}
+
+func eachSelect(dst []float32, mask []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachSelect")
+	eachSelectPureGo(dst, mask, x, y, stream)
+}
+
+func eachEqual(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachEqual")
+	eachEqualPureGo(dst, x, y, stream)
+}
+
+func eachEqualScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachEqualScalar")
+	eachEqualScalarPureGo(dst, x, y, stream)
+}
+
+func eachEqualMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachEqualMask")
+	eachEqualMaskPureGo(dst, x, y, stream)
+}
+
+func eachEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachEqualScalarMask")
+	eachEqualScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachNotEqual(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachNotEqual")
+	eachNotEqualPureGo(dst, x, y, stream)
+}
+
+func eachNotEqualScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachNotEqualScalar")
+	eachNotEqualScalarPureGo(dst, x, y, stream)
+}
+
+func eachNotEqualMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachNotEqualMask")
+	eachNotEqualMaskPureGo(dst, x, y, stream)
+}
+
+func eachNotEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachNotEqualScalarMask")
+	eachNotEqualScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachLess(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachLess")
+	eachLessPureGo(dst, x, y, stream)
+}
+
+func eachLessScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachLessScalar")
+	eachLessScalarPureGo(dst, x, y, stream)
+}
+
+func eachLessMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachLessMask")
+	eachLessMaskPureGo(dst, x, y, stream)
+}
+
+func eachLessScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachLessScalarMask")
+	eachLessScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachLessEqual(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachLessEqual")
+	eachLessEqualPureGo(dst, x, y, stream)
+}
+
+func eachLessEqualScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachLessEqualScalar")
+	eachLessEqualScalarPureGo(dst, x, y, stream)
+}
+
+func eachLessEqualMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachLessEqualMask")
+	eachLessEqualMaskPureGo(dst, x, y, stream)
+}
+
+func eachLessEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachLessEqualScalarMask")
+	eachLessEqualScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachGreater(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachGreater")
+	eachGreaterPureGo(dst, x, y, stream)
+}
+
+func eachGreaterScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachGreaterScalar")
+	eachGreaterScalarPureGo(dst, x, y, stream)
+}
+
+func eachGreaterMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachGreaterMask")
+	eachGreaterMaskPureGo(dst, x, y, stream)
+}
+
+func eachGreaterScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachGreaterScalarMask")
+	eachGreaterScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachGreaterEqual(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachGreaterEqual")
+	eachGreaterEqualPureGo(dst, x, y, stream)
+}
+
+func eachGreaterEqualScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachGreaterEqualScalar")
+	eachGreaterEqualScalarPureGo(dst, x, y, stream)
+}
+
+func eachGreaterEqualMask(dst []byte, x, y []float32, stream bool) {
+	isa.NoteFallback("eachGreaterEqualMask")
+	eachGreaterEqualMaskPureGo(dst, x, y, stream)
+}
+
+func eachGreaterEqualScalarMask(dst []byte, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachGreaterEqualScalarMask")
+	eachGreaterEqualScalarMaskPureGo(dst, x, y, stream)
+}
+
+func eachExp(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachExp")
+	eachExpPureGo(dst, x, stream)
+}
+
+func eachExp2(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachExp2")
+	eachExp2PureGo(dst, x, stream)
+}
+
+func eachExpm1(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachExpm1")
+	eachExpm1PureGo(dst, x, stream)
+}
+
+func eachLog(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachLog")
+	eachLogPureGo(dst, x, stream)
+}
+
+func eachLog2(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachLog2")
+	eachLog2PureGo(dst, x, stream)
+}
+
+func eachLog10(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachLog10")
+	eachLog10PureGo(dst, x, stream)
+}
+
+func eachLog1p(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachLog1p")
+	eachLog1pPureGo(dst, x, stream)
+}
+
+func eachSin(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSin")
+	eachSinPureGo(dst, x, stream)
+}
+
+func eachCos(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachCos")
+	eachCosPureGo(dst, x, stream)
+}
+
+func eachTan(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachTan")
+	eachTanPureGo(dst, x, stream)
+}
+
+func eachAsin(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachAsin")
+	eachAsinPureGo(dst, x, stream)
+}
+
+func eachAcos(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachAcos")
+	eachAcosPureGo(dst, x, stream)
+}
+
+func eachAtan(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachAtan")
+	eachAtanPureGo(dst, x, stream)
+}
+
+func eachAtan2(dst, y, x []float32, stream bool) {
+	isa.NoteFallback("eachAtan2")
+	eachAtan2PureGo(dst, y, x, stream)
+}
+
+func eachSinh(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSinh")
+	eachSinhPureGo(dst, x, stream)
+}
+
+func eachCosh(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachCosh")
+	eachCoshPureGo(dst, x, stream)
+}
+
+func eachTanh(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachTanh")
+	eachTanhPureGo(dst, x, stream)
+}
+
+func eachErf(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachErf")
+	eachErfPureGo(dst, x, stream)
+}
+
+func eachErfc(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachErfc")
+	eachErfcPureGo(dst, x, stream)
+}
+
+func eachRsqrt(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachRsqrt")
+	eachRsqrtPureGo(dst, x, stream)
+}
+
+func eachHypot(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachHypot")
+	eachHypotPureGo(dst, x, y, stream)
+}
+
+func eachPow(dst, x, y []float32, stream bool) {
+	isa.NoteFallback("eachPow")
+	eachPowPureGo(dst, x, y, stream)
+}
+
+func eachPowScalar(dst, x []float32, y float32, stream bool) {
+	isa.NoteFallback("eachPowScalar")
+	eachPowScalarPureGo(dst, x, y, stream)
+}
+
+func eachReLU(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachReLU")
+	eachReLUPureGo(dst, x, stream)
+}
+
+func eachLeakyReLU(dst, x []float32, a float32, stream bool) {
+	isa.NoteFallback("eachLeakyReLU")
+	eachLeakyReLUPureGo(dst, x, a, stream)
+}
+
+func eachELU(dst, x []float32, a float32, stream bool) {
+	isa.NoteFallback("eachELU")
+	eachELUPureGo(dst, x, a, stream)
+}
+
+func eachSoftplus(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSoftplus")
+	eachSoftplusPureGo(dst, x, stream)
+}
+
+func eachSigmoid(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSigmoid")
+	eachSigmoidPureGo(dst, x, stream)
+}
+
+func eachScaledTanh(dst, x []float32, a, b float32, stream bool) {
+	isa.NoteFallback("eachScaledTanh")
+	eachScaledTanhPureGo(dst, x, a, b, stream)
+}
+
+func eachHardSwish(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachHardSwish")
+	eachHardSwishPureGo(dst, x, stream)
+}
+
+func eachGELU(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachGELU")
+	eachGELUPureGo(dst, x, stream)
+}
+
+func eachSiLU(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSiLU")
+	eachSiLUPureGo(dst, x, stream)
+}
+
+func eachAffine(dst, x []float32, a, b float32, stream bool) {
+	isa.NoteFallback("eachAffine")
+	eachAffinePureGo(dst, x, a, b, stream)
+}
+
+func eachSquare(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachSquare")
+	eachSquarePureGo(dst, x, stream)
+}

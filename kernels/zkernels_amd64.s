@@ -2824,50 +2824,49 @@ rare10:
 // func bnForwardStatsWideF32AVX512(t *bnTile)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
 TEXT ·bnForwardStatsWideF32AVX512(SB), $160-8
-	VBROADCASTSS splat1_00000000<>+0(SB), Z0
-	MOVQ         t+0(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
-	MOVQ         272(AX), AX
-	MOVQ         72(SP), CX
-	MOVQ         264(CX), CX
-	MOVQ         CX, 48(SP)
-	ANDQ         $+63, 48(SP)
-	MOVQ         $-1, DX
-	MOVQ         48(SP), BX
-	BZHIQ        BX, DX, DX
-	KMOVQ        DX, K1
-	KSHIFTRQ     $0x10, K1, K2
-	KSHIFTRQ     $0x20, K1, K3
-	KSHIFTRQ     $0x30, K1, K4
-	MOVQ         CX, 40(SP)
-	SHRQ         $0x06, 40(SP)
-	MOVQ         72(SP), CX
-	MOVQ         144(CX), CX
-	MOVQ         CX, 120(SP)
-	MOVQ         $+0, CX
-	MOVQ         72(SP), DX
-	MOVQ         160(DX), DX
-	MOVQ         DX, 32(SP)
-	MOVQ         72(SP), DX
-	MOVQ         168(DX), DX
-	MOVQ         72(SP), BX
-	MOVQ         (BX), BX
-	MOVQ         72(SP), SI
-	MOVQ         304(SI), SI
-	MOVQ         72(SP), DI
-	MOVQ         328(DI), DI
-	MOVQ         72(SP), R8
-	MOVQ         480(R8), R8
-	MOVQ         72(SP), R9
-	MOVQ         504(R9), R9
-	MOVQ         $+33, R10
-	MOVQ         R10, 112(SP)
-	MOVQ         72(SP), R10
-	MOVQ         256(R10), R10
-	MOVQ         R10, 96(SP)
-	CMPQ         96(SP), $+0
-	JEQ          skip1
+	MOVQ     t+0(FP), AX
+	MOVQ     AX, 72(SP)
+	MOVQ     72(SP), AX
+	MOVQ     272(AX), AX
+	MOVQ     72(SP), CX
+	MOVQ     264(CX), CX
+	MOVQ     CX, 48(SP)
+	ANDQ     $+63, 48(SP)
+	MOVQ     $-1, DX
+	MOVQ     48(SP), BX
+	BZHIQ    BX, DX, DX
+	KMOVQ    DX, K1
+	KSHIFTRQ $0x10, K1, K2
+	KSHIFTRQ $0x20, K1, K3
+	KSHIFTRQ $0x30, K1, K4
+	MOVQ     CX, 40(SP)
+	SHRQ     $0x06, 40(SP)
+	MOVQ     72(SP), CX
+	MOVQ     144(CX), CX
+	MOVQ     CX, 120(SP)
+	MOVQ     $+0, CX
+	MOVQ     72(SP), DX
+	MOVQ     160(DX), DX
+	MOVQ     DX, 32(SP)
+	MOVQ     72(SP), DX
+	MOVQ     168(DX), DX
+	MOVQ     72(SP), BX
+	MOVQ     (BX), BX
+	MOVQ     72(SP), SI
+	MOVQ     304(SI), SI
+	MOVQ     72(SP), DI
+	MOVQ     328(DI), DI
+	MOVQ     72(SP), R8
+	MOVQ     480(R8), R8
+	MOVQ     72(SP), R9
+	MOVQ     504(R9), R9
+	MOVQ     $+33, R10
+	MOVQ     R10, 112(SP)
+	MOVQ     72(SP), R10
+	MOVQ     256(R10), R10
+	MOVQ     R10, 96(SP)
+	CMPQ     96(SP), $+0
+	JEQ      skip1
 
 loop2:
 	MOVQ 120(SP), CX
@@ -2885,52 +2884,52 @@ back4:
 	JEQ  skip23
 
 loop24:
-	VMOVUPS     (SI)(AX*4), Z1
-	VMOVUPS     64(SI)(AX*4), Z2
-	VMOVUPS     128(SI)(AX*4), Z3
-	VMOVUPS     192(SI)(AX*4), Z4
-	VMOVUPS     (DI)(AX*4), Z5
-	VMOVUPS     64(DI)(AX*4), Z6
-	VMOVUPS     128(DI)(AX*4), Z7
-	VMOVUPS     192(DI)(AX*4), Z8
+	VMOVUPS     (SI)(AX*4), Z0
+	VMOVUPS     64(SI)(AX*4), Z1
+	VMOVUPS     128(SI)(AX*4), Z2
+	VMOVUPS     192(SI)(AX*4), Z3
+	VMOVUPS     (DI)(AX*4), Z4
+	VMOVUPS     64(DI)(AX*4), Z5
+	VMOVUPS     128(DI)(AX*4), Z6
+	VMOVUPS     192(DI)(AX*4), Z7
 	MOVQ        CX, R11
 	ADDQ        DX, R11
 	PREFETCHT0  (BX)(R11*4)
 	PREFETCHT0  64(BX)(R11*4)
 	PREFETCHT0  128(BX)(R11*4)
 	PREFETCHT0  192(BX)(R11*4)
-	VMOVUPS     (BX)(CX*4), Z9
-	VMOVUPS     64(BX)(CX*4), Z10
-	VMOVUPS     128(BX)(CX*4), Z11
-	VMOVUPS     192(BX)(CX*4), Z12
+	VMOVUPS     (BX)(CX*4), Z8
+	VMOVUPS     64(BX)(CX*4), Z9
+	VMOVUPS     128(BX)(CX*4), Z10
+	VMOVUPS     192(BX)(CX*4), Z11
+	VFMSUB231PS Z0, Z8, Z4
 	VFMSUB231PS Z1, Z9, Z5
 	VFMSUB231PS Z2, Z10, Z6
 	VFMSUB231PS Z3, Z11, Z7
-	VFMSUB231PS Z4, Z12, Z8
-	VMOVUPS     (R8)(AX*4), Z1
-	VMOVUPS     64(R8)(AX*4), Z2
-	VMOVUPS     128(R8)(AX*4), Z3
-	VMOVUPS     192(R8)(AX*4), Z4
-	VMOVUPS     (R9)(AX*4), Z9
-	VMOVUPS     64(R9)(AX*4), Z10
-	VMOVUPS     128(R9)(AX*4), Z11
-	VMOVUPS     192(R9)(AX*4), Z12
+	VMOVUPS     (R8)(AX*4), Z0
+	VMOVUPS     64(R8)(AX*4), Z1
+	VMOVUPS     128(R8)(AX*4), Z2
+	VMOVUPS     192(R8)(AX*4), Z3
+	VMOVUPS     (R9)(AX*4), Z8
+	VMOVUPS     64(R9)(AX*4), Z9
+	VMOVUPS     128(R9)(AX*4), Z10
+	VMOVUPS     192(R9)(AX*4), Z11
+	VADDPS      Z4, Z0, Z0
 	VADDPS      Z5, Z1, Z1
 	VADDPS      Z6, Z2, Z2
 	VADDPS      Z7, Z3, Z3
-	VADDPS      Z8, Z4, Z4
+	VFMADD231PS Z4, Z4, Z8
 	VFMADD231PS Z5, Z5, Z9
 	VFMADD231PS Z6, Z6, Z10
 	VFMADD231PS Z7, Z7, Z11
-	VFMADD231PS Z8, Z8, Z12
-	VMOVUPS     Z1, (R8)(AX*4)
-	VMOVUPS     Z2, 64(R8)(AX*4)
-	VMOVUPS     Z3, 128(R8)(AX*4)
-	VMOVUPS     Z4, 192(R8)(AX*4)
-	VMOVUPS     Z9, (R9)(AX*4)
-	VMOVUPS     Z10, 64(R9)(AX*4)
-	VMOVUPS     Z11, 128(R9)(AX*4)
-	VMOVUPS     Z12, 192(R9)(AX*4)
+	VMOVUPS     Z0, (R8)(AX*4)
+	VMOVUPS     Z1, 64(R8)(AX*4)
+	VMOVUPS     Z2, 128(R8)(AX*4)
+	VMOVUPS     Z3, 192(R8)(AX*4)
+	VMOVUPS     Z8, (R9)(AX*4)
+	VMOVUPS     Z9, 64(R9)(AX*4)
+	VMOVUPS     Z10, 128(R9)(AX*4)
+	VMOVUPS     Z11, 192(R9)(AX*4)
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	DECQ        R10
@@ -2939,56 +2938,56 @@ loop24:
 skip23:
 	CMPQ        48(SP), $+0
 	JEQ         skip25
-	VMOVUPS     (SI)(AX*4), Z1
-	VMOVUPS     64(SI)(AX*4), Z2
-	VMOVUPS     128(SI)(AX*4), Z3
-	VMOVUPS     192(SI)(AX*4), Z4
-	VMOVUPS     (DI)(AX*4), Z5
-	VMOVUPS     64(DI)(AX*4), Z6
-	VMOVUPS     128(DI)(AX*4), Z7
-	VMOVUPS     192(DI)(AX*4), Z8
+	VMOVUPS     (SI)(AX*4), Z0
+	VMOVUPS     64(SI)(AX*4), Z1
+	VMOVUPS     128(SI)(AX*4), Z2
+	VMOVUPS     192(SI)(AX*4), Z3
+	VMOVUPS     (DI)(AX*4), Z4
+	VMOVUPS     64(DI)(AX*4), Z5
+	VMOVUPS     128(DI)(AX*4), Z6
+	VMOVUPS     192(DI)(AX*4), Z7
 	MOVQ        CX, R10
 	ADDQ        DX, R10
 	PREFETCHT0  (BX)(R10*4)
 	PREFETCHT0  64(BX)(R10*4)
 	PREFETCHT0  128(BX)(R10*4)
 	PREFETCHT0  192(BX)(R10*4)
-	VMOVUPS.Z   (BX)(CX*4), K1, Z9
-	VMOVUPS.Z   64(BX)(CX*4), K2, Z10
-	VMOVUPS.Z   128(BX)(CX*4), K3, Z11
-	VMOVUPS.Z   192(BX)(CX*4), K4, Z12
+	VMOVUPS.Z   (BX)(CX*4), K1, Z8
+	VMOVUPS.Z   64(BX)(CX*4), K2, Z9
+	VMOVUPS.Z   128(BX)(CX*4), K3, Z10
+	VMOVUPS.Z   192(BX)(CX*4), K4, Z11
+	VFMSUB231PS Z0, Z8, Z4
 	VFMSUB231PS Z1, Z9, Z5
 	VFMSUB231PS Z2, Z10, Z6
 	VFMSUB231PS Z3, Z11, Z7
-	VFMSUB231PS Z4, Z12, Z8
-	VMOVUPS.Z   Z5, K1, Z1
-	VMOVUPS.Z   Z6, K2, Z2
-	VMOVUPS.Z   Z7, K3, Z3
-	VMOVUPS.Z   Z8, K4, Z4
-	VMOVUPS     (R8)(AX*4), Z5
-	VMOVUPS     64(R8)(AX*4), Z6
-	VMOVUPS     128(R8)(AX*4), Z7
-	VMOVUPS     192(R8)(AX*4), Z8
-	VMOVUPS     (R9)(AX*4), Z9
-	VMOVUPS     64(R9)(AX*4), Z10
-	VMOVUPS     128(R9)(AX*4), Z11
-	VMOVUPS     192(R9)(AX*4), Z12
+	VMOVUPS.Z   Z4, K1, Z0
+	VMOVUPS.Z   Z5, K2, Z1
+	VMOVUPS.Z   Z6, K3, Z2
+	VMOVUPS.Z   Z7, K4, Z3
+	VMOVUPS     (R8)(AX*4), Z4
+	VMOVUPS     64(R8)(AX*4), Z5
+	VMOVUPS     128(R8)(AX*4), Z6
+	VMOVUPS     192(R8)(AX*4), Z7
+	VMOVUPS     (R9)(AX*4), Z8
+	VMOVUPS     64(R9)(AX*4), Z9
+	VMOVUPS     128(R9)(AX*4), Z10
+	VMOVUPS     192(R9)(AX*4), Z11
+	VADDPS      Z0, Z4, Z4
 	VADDPS      Z1, Z5, Z5
 	VADDPS      Z2, Z6, Z6
 	VADDPS      Z3, Z7, Z7
-	VADDPS      Z4, Z8, Z8
+	VFMADD231PS Z0, Z0, Z8
 	VFMADD231PS Z1, Z1, Z9
 	VFMADD231PS Z2, Z2, Z10
 	VFMADD231PS Z3, Z3, Z11
-	VFMADD231PS Z4, Z4, Z12
-	VMOVUPS     Z5, (R8)(AX*4)
-	VMOVUPS     Z6, 64(R8)(AX*4)
-	VMOVUPS     Z7, 128(R8)(AX*4)
-	VMOVUPS     Z8, 192(R8)(AX*4)
-	VMOVUPS     Z9, (R9)(AX*4)
-	VMOVUPS     Z10, 64(R9)(AX*4)
-	VMOVUPS     Z11, 128(R9)(AX*4)
-	VMOVUPS     Z12, 192(R9)(AX*4)
+	VMOVUPS     Z4, (R8)(AX*4)
+	VMOVUPS     Z5, 64(R8)(AX*4)
+	VMOVUPS     Z6, 128(R8)(AX*4)
+	VMOVUPS     Z7, 192(R8)(AX*4)
+	VMOVUPS     Z8, (R9)(AX*4)
+	VMOVUPS     Z9, 64(R9)(AX*4)
+	VMOVUPS     Z10, 128(R9)(AX*4)
+	VMOVUPS     Z11, 192(R9)(AX*4)
 
 skip25:
 	DECQ 96(SP)
@@ -3025,24 +3024,24 @@ skip1:
 	JGE      skip27
 
 loop28:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
-	VMOVUPS Z0, Z4
-	MOVQ    R10, R11
-	MOVQ    R8, R12
-	CMPQ    R12, $+0
-	JEQ     skip29
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R10, R11
+	MOVQ         R8, R12
+	CMPQ         R12, $+0
+	JEQ          skip29
 
 loop30:
-	VMOVUPS (SI)(R11*4), Z5
-	VMOVUPS 64(SI)(R11*4), Z6
-	VMOVUPS 128(SI)(R11*4), Z7
-	VMOVUPS 192(SI)(R11*4), Z8
+	VMOVUPS (SI)(R11*4), Z4
+	VMOVUPS 64(SI)(R11*4), Z5
+	VMOVUPS 128(SI)(R11*4), Z6
+	VMOVUPS 192(SI)(R11*4), Z7
+	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R11
 	DECQ    R12
 	JNE     loop30
@@ -3050,30 +3049,30 @@ loop30:
 skip29:
 	CMPQ      DI, $+0
 	JEQ       skip31
-	VMOVUPS.Z (SI)(R11*4), K1, Z5
-	VMOVUPS.Z 64(SI)(R11*4), K2, Z6
-	VMOVUPS.Z 128(SI)(R11*4), K3, Z7
-	VMOVUPS.Z 192(SI)(R11*4), K4, Z8
+	VMOVUPS.Z (SI)(R11*4), K1, Z4
+	VMOVUPS.Z 64(SI)(R11*4), K2, Z5
+	VMOVUPS.Z 128(SI)(R11*4), K3, Z6
+	VMOVUPS.Z 192(SI)(R11*4), K4, Z7
+	VADDPS    Z4, Z0, Z0
 	VADDPS    Z5, Z1, Z1
 	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip31:
+	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
-	VADDPS        Z4, Z2, Z2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPS        Y2, Y1, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VADDPS        X2, X1, X1
-	VUNPCKHPD     X1, X1, X2
-	VADDPS        X2, X1, X1
-	VMOVSHDUP     X1, X2
-	VADDPS        X2, X1, X1
-	VCVTPS2PD     X1, X1
-	VADDSD        (DX)(R9*8), X1, X1
-	VMOVSD        X1, (DX)(R9*8)
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VCVTPS2PD     X0, X0
+	VADDSD        (DX)(R9*8), X0, X0
+	VMOVSD        X0, (DX)(R9*8)
 	ADDQ          $+1, R9
 	ADDQ          AX, R10
 	CMPQ          R10, BX
@@ -3088,55 +3087,59 @@ skip26:
 loop33:
 	CMPQ          AX, $+2
 	JGE           skip34
-	VMOVUPS       (SI)(DI*4), Z1
-	VMOVUPS       64(SI)(DI*4), Z2
-	VMOVUPS       128(SI)(DI*4), Z3
-	VMOVUPS       192(SI)(DI*4), Z4
-	VCVTPS2PD     Y1, Z5
+	VMOVUPS       (SI)(DI*4), Z0
+	VMOVUPS       64(SI)(DI*4), Z1
+	VMOVUPS       128(SI)(DI*4), Z2
+	VMOVUPS       192(SI)(DI*4), Z3
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       (DX)(DI*8), Z5
+	VMOVUPS       64(DX)(DI*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (DX)(DI*8)
+	VMOVUPS       Z0, 64(DX)(DI*8)
+	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       (DX)(DI*8), Z6
-	VMOVUPS       64(DX)(DI*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z1, Z1
-	VMOVUPS       Z5, (DX)(DI*8)
-	VMOVUPS       Z1, 64(DX)(DI*8)
-	VCVTPS2PD     Y2, Z1
-	VEXTRACTF64X4 $0x01, Z2, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       128(DX)(DI*8), Z5
-	VMOVUPS       192(DX)(DI*8), Z6
+	VMOVUPS       128(DX)(DI*8), Z4
+	VMOVUPS       192(DX)(DI*8), Z5
+	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
-	VADDPD        Z6, Z2, Z2
-	VMOVUPS       Z1, 128(DX)(DI*8)
-	VMOVUPS       Z2, 192(DX)(DI*8)
-	VCVTPS2PD     Y3, Z1
-	VEXTRACTF64X4 $0x01, Z3, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       256(DX)(DI*8), Z3
-	VMOVUPS       320(DX)(DI*8), Z5
+	VMOVUPS       Z0, 128(DX)(DI*8)
+	VMOVUPS       Z1, 192(DX)(DI*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(DX)(DI*8), Z2
+	VMOVUPS       320(DX)(DI*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(DX)(DI*8)
+	VMOVUPS       Z1, 320(DX)(DI*8)
+	VCVTPS2PD     Y3, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       384(DX)(DI*8), Z2
+	VMOVUPS       448(DX)(DI*8), Z3
+	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	VMOVUPS       Z1, 256(DX)(DI*8)
-	VMOVUPS       Z2, 320(DX)(DI*8)
-	VCVTPS2PD     Y4, Z1
-	VEXTRACTF64X4 $0x01, Z4, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       384(DX)(DI*8), Z3
-	VMOVUPS       448(DX)(DI*8), Z4
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z4, Z2, Z2
-	VMOVUPS       Z1, 384(DX)(DI*8)
-	VMOVUPS       Z2, 448(DX)(DI*8)
+	VMOVUPS       Z0, 384(DX)(DI*8)
+	VMOVUPS       Z1, 448(DX)(DI*8)
 
 skip34:
-	VMOVUPS Z0, (SI)(DI*4)
-	VMOVUPS Z0, 64(SI)(DI*4)
-	VMOVUPS Z0, 128(SI)(DI*4)
-	VMOVUPS Z0, 192(SI)(DI*4)
-	ADDQ    $+64, DI
-	CMPQ    DI, BX
-	JLT     loop33
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(SI)(DI*4)
+	ADDQ         $+64, DI
+	CMPQ         DI, BX
+	JLT          loop33
 
 skip32:
 	MOVQ     72(SP), DX
@@ -3161,24 +3164,24 @@ skip32:
 	JGE      skip36
 
 loop37:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
-	VMOVUPS Z0, Z4
-	MOVQ    R10, R11
-	MOVQ    R8, R12
-	CMPQ    R12, $+0
-	JEQ     skip38
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R10, R11
+	MOVQ         R8, R12
+	CMPQ         R12, $+0
+	JEQ          skip38
 
 loop39:
-	VMOVUPS (SI)(R11*4), Z5
-	VMOVUPS 64(SI)(R11*4), Z6
-	VMOVUPS 128(SI)(R11*4), Z7
-	VMOVUPS 192(SI)(R11*4), Z8
+	VMOVUPS (SI)(R11*4), Z4
+	VMOVUPS 64(SI)(R11*4), Z5
+	VMOVUPS 128(SI)(R11*4), Z6
+	VMOVUPS 192(SI)(R11*4), Z7
+	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R11
 	DECQ    R12
 	JNE     loop39
@@ -3186,30 +3189,30 @@ loop39:
 skip38:
 	CMPQ      DI, $+0
 	JEQ       skip40
-	VMOVUPS.Z (SI)(R11*4), K1, Z5
-	VMOVUPS.Z 64(SI)(R11*4), K2, Z6
-	VMOVUPS.Z 128(SI)(R11*4), K3, Z7
-	VMOVUPS.Z 192(SI)(R11*4), K4, Z8
+	VMOVUPS.Z (SI)(R11*4), K1, Z4
+	VMOVUPS.Z 64(SI)(R11*4), K2, Z5
+	VMOVUPS.Z 128(SI)(R11*4), K3, Z6
+	VMOVUPS.Z 192(SI)(R11*4), K4, Z7
+	VADDPS    Z4, Z0, Z0
 	VADDPS    Z5, Z1, Z1
 	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip40:
+	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
-	VADDPS        Z4, Z2, Z2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPS        Y2, Y1, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VADDPS        X2, X1, X1
-	VUNPCKHPD     X1, X1, X2
-	VADDPS        X2, X1, X1
-	VMOVSHDUP     X1, X2
-	VADDPS        X2, X1, X1
-	VCVTPS2PD     X1, X1
-	VADDSD        (DX)(R9*8), X1, X1
-	VMOVSD        X1, (DX)(R9*8)
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VCVTPS2PD     X0, X0
+	VADDSD        (DX)(R9*8), X0, X0
+	VMOVSD        X0, (DX)(R9*8)
 	ADDQ          $+1, R9
 	ADDQ          AX, R10
 	CMPQ          R10, BX
@@ -3223,55 +3226,59 @@ skip35:
 loop42:
 	CMPQ          AX, $+2
 	JGE           skip43
-	VMOVUPS       (SI)(CX*4), Z1
-	VMOVUPS       64(SI)(CX*4), Z2
-	VMOVUPS       128(SI)(CX*4), Z3
-	VMOVUPS       192(SI)(CX*4), Z4
-	VCVTPS2PD     Y1, Z5
+	VMOVUPS       (SI)(CX*4), Z0
+	VMOVUPS       64(SI)(CX*4), Z1
+	VMOVUPS       128(SI)(CX*4), Z2
+	VMOVUPS       192(SI)(CX*4), Z3
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       (DX)(CX*8), Z5
+	VMOVUPS       64(DX)(CX*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (DX)(CX*8)
+	VMOVUPS       Z0, 64(DX)(CX*8)
+	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       (DX)(CX*8), Z6
-	VMOVUPS       64(DX)(CX*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z1, Z1
-	VMOVUPS       Z5, (DX)(CX*8)
-	VMOVUPS       Z1, 64(DX)(CX*8)
-	VCVTPS2PD     Y2, Z1
-	VEXTRACTF64X4 $0x01, Z2, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       128(DX)(CX*8), Z5
-	VMOVUPS       192(DX)(CX*8), Z6
+	VMOVUPS       128(DX)(CX*8), Z4
+	VMOVUPS       192(DX)(CX*8), Z5
+	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
-	VADDPD        Z6, Z2, Z2
-	VMOVUPS       Z1, 128(DX)(CX*8)
-	VMOVUPS       Z2, 192(DX)(CX*8)
-	VCVTPS2PD     Y3, Z1
-	VEXTRACTF64X4 $0x01, Z3, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       256(DX)(CX*8), Z3
-	VMOVUPS       320(DX)(CX*8), Z5
+	VMOVUPS       Z0, 128(DX)(CX*8)
+	VMOVUPS       Z1, 192(DX)(CX*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(DX)(CX*8), Z2
+	VMOVUPS       320(DX)(CX*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(DX)(CX*8)
+	VMOVUPS       Z1, 320(DX)(CX*8)
+	VCVTPS2PD     Y3, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       384(DX)(CX*8), Z2
+	VMOVUPS       448(DX)(CX*8), Z3
+	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	VMOVUPS       Z1, 256(DX)(CX*8)
-	VMOVUPS       Z2, 320(DX)(CX*8)
-	VCVTPS2PD     Y4, Z1
-	VEXTRACTF64X4 $0x01, Z4, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       384(DX)(CX*8), Z3
-	VMOVUPS       448(DX)(CX*8), Z4
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z4, Z2, Z2
-	VMOVUPS       Z1, 384(DX)(CX*8)
-	VMOVUPS       Z2, 448(DX)(CX*8)
+	VMOVUPS       Z0, 384(DX)(CX*8)
+	VMOVUPS       Z1, 448(DX)(CX*8)
 
 skip43:
-	VMOVUPS Z0, (SI)(CX*4)
-	VMOVUPS Z0, 64(SI)(CX*4)
-	VMOVUPS Z0, 128(SI)(CX*4)
-	VMOVUPS Z0, 192(SI)(CX*4)
-	ADDQ    $+64, CX
-	CMPQ    CX, BX
-	JLT     loop42
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(SI)(CX*4)
+	ADDQ         $+64, CX
+	CMPQ         CX, BX
+	JLT          loop42
 
 skip41:
 	VZEROUPPER
@@ -3317,24 +3324,24 @@ rare3:
 	JGE      skip6
 
 loop7:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
-	VMOVUPS Z0, Z4
-	MOVQ    R12, R13
-	MOVQ    104(SP), R14
-	CMPQ    R14, $+0
-	JEQ     skip8
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R12, R13
+	MOVQ         104(SP), R14
+	CMPQ         R14, $+0
+	JEQ          skip8
 
 loop9:
-	VMOVUPS (R11)(R13*4), Z5
-	VMOVUPS 64(R11)(R13*4), Z6
-	VMOVUPS 128(R11)(R13*4), Z7
-	VMOVUPS 192(R11)(R13*4), Z8
+	VMOVUPS (R11)(R13*4), Z4
+	VMOVUPS 64(R11)(R13*4), Z5
+	VMOVUPS 128(R11)(R13*4), Z6
+	VMOVUPS 192(R11)(R13*4), Z7
+	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R13
 	DECQ    R14
 	JNE     loop9
@@ -3342,34 +3349,34 @@ loop9:
 skip8:
 	CMPQ      88(SP), $+0
 	JEQ       skip10
-	VMOVUPS.Z (R11)(R13*4), K5, Z5
+	VMOVUPS.Z (R11)(R13*4), K5, Z4
 	KMOVQ     (SP), K7
-	VMOVUPS.Z 64(R11)(R13*4), K7, Z6
+	VMOVUPS.Z 64(R11)(R13*4), K7, Z5
 	KMOVQ     16(SP), K7
-	VMOVUPS.Z 128(R11)(R13*4), K7, Z7
-	VMOVUPS.Z 192(R11)(R13*4), K6, Z8
+	VMOVUPS.Z 128(R11)(R13*4), K7, Z6
+	VMOVUPS.Z 192(R11)(R13*4), K6, Z7
+	VADDPS    Z4, Z0, Z0
 	VADDPS    Z5, Z1, Z1
 	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip10:
+	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
-	VADDPS        Z4, Z2, Z2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPS        Y2, Y1, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VADDPS        X2, X1, X1
-	VUNPCKHPD     X1, X1, X2
-	VADDPS        X2, X1, X1
-	VMOVSHDUP     X1, X2
-	VADDPS        X2, X1, X1
-	VCVTPS2PD     X1, X1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VCVTPS2PD     X0, X0
 	MOVQ          128(SP), R13
-	VADDSD        (R10)(R13*8), X1, X1
+	VADDSD        (R10)(R13*8), X0, X0
 	MOVQ          128(SP), R13
-	VMOVSD        X1, (R10)(R13*8)
+	VMOVSD        X0, (R10)(R13*8)
 	ADDQ          $+1, 128(SP)
 	ADDQ          64(SP), R12
 	CMPQ          R12, 80(SP)
@@ -3384,55 +3391,59 @@ skip5:
 loop12:
 	CMPQ          64(SP), $+2
 	JGE           skip13
-	VMOVUPS       (R11)(R12*4), Z1
-	VMOVUPS       64(R11)(R12*4), Z2
-	VMOVUPS       128(R11)(R12*4), Z3
-	VMOVUPS       192(R11)(R12*4), Z4
-	VCVTPS2PD     Y1, Z5
+	VMOVUPS       (R11)(R12*4), Z0
+	VMOVUPS       64(R11)(R12*4), Z1
+	VMOVUPS       128(R11)(R12*4), Z2
+	VMOVUPS       192(R11)(R12*4), Z3
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       (R10)(R12*8), Z5
+	VMOVUPS       64(R10)(R12*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (R10)(R12*8)
+	VMOVUPS       Z0, 64(R10)(R12*8)
+	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       (R10)(R12*8), Z6
-	VMOVUPS       64(R10)(R12*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z1, Z1
-	VMOVUPS       Z5, (R10)(R12*8)
-	VMOVUPS       Z1, 64(R10)(R12*8)
-	VCVTPS2PD     Y2, Z1
-	VEXTRACTF64X4 $0x01, Z2, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       128(R10)(R12*8), Z5
-	VMOVUPS       192(R10)(R12*8), Z6
+	VMOVUPS       128(R10)(R12*8), Z4
+	VMOVUPS       192(R10)(R12*8), Z5
+	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
-	VADDPD        Z6, Z2, Z2
-	VMOVUPS       Z1, 128(R10)(R12*8)
-	VMOVUPS       Z2, 192(R10)(R12*8)
-	VCVTPS2PD     Y3, Z1
-	VEXTRACTF64X4 $0x01, Z3, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       256(R10)(R12*8), Z3
-	VMOVUPS       320(R10)(R12*8), Z5
+	VMOVUPS       Z0, 128(R10)(R12*8)
+	VMOVUPS       Z1, 192(R10)(R12*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(R10)(R12*8), Z2
+	VMOVUPS       320(R10)(R12*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(R10)(R12*8)
+	VMOVUPS       Z1, 320(R10)(R12*8)
+	VCVTPS2PD     Y3, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       384(R10)(R12*8), Z2
+	VMOVUPS       448(R10)(R12*8), Z3
+	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	VMOVUPS       Z1, 256(R10)(R12*8)
-	VMOVUPS       Z2, 320(R10)(R12*8)
-	VCVTPS2PD     Y4, Z1
-	VEXTRACTF64X4 $0x01, Z4, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       384(R10)(R12*8), Z3
-	VMOVUPS       448(R10)(R12*8), Z4
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z4, Z2, Z2
-	VMOVUPS       Z1, 384(R10)(R12*8)
-	VMOVUPS       Z2, 448(R10)(R12*8)
+	VMOVUPS       Z0, 384(R10)(R12*8)
+	VMOVUPS       Z1, 448(R10)(R12*8)
 
 skip13:
-	VMOVUPS Z0, (R11)(R12*4)
-	VMOVUPS Z0, 64(R11)(R12*4)
-	VMOVUPS Z0, 128(R11)(R12*4)
-	VMOVUPS Z0, 192(R11)(R12*4)
-	ADDQ    $+64, R12
-	CMPQ    R12, 80(SP)
-	JLT     loop12
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R11)(R12*4)
+	ADDQ         $+64, R12
+	CMPQ         R12, 80(SP)
+	JLT          loop12
 
 skip11:
 	MOVQ     72(SP), R10
@@ -3463,24 +3474,24 @@ skip11:
 	JGE      skip15
 
 loop16:
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z2
-	VMOVUPS Z0, Z3
-	VMOVUPS Z0, Z4
-	MOVQ    R12, R13
-	MOVQ    136(SP), R14
-	CMPQ    R14, $+0
-	JEQ     skip17
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R12, R13
+	MOVQ         136(SP), R14
+	CMPQ         R14, $+0
+	JEQ          skip17
 
 loop18:
-	VMOVUPS (R11)(R13*4), Z5
-	VMOVUPS 64(R11)(R13*4), Z6
-	VMOVUPS 128(R11)(R13*4), Z7
-	VMOVUPS 192(R11)(R13*4), Z8
+	VMOVUPS (R11)(R13*4), Z4
+	VMOVUPS 64(R11)(R13*4), Z5
+	VMOVUPS 128(R11)(R13*4), Z6
+	VMOVUPS 192(R11)(R13*4), Z7
+	VADDPS  Z4, Z0, Z0
 	VADDPS  Z5, Z1, Z1
 	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R13
 	DECQ    R14
 	JNE     loop18
@@ -3488,34 +3499,34 @@ loop18:
 skip17:
 	CMPQ      144(SP), $+0
 	JEQ       skip19
-	VMOVUPS.Z (R11)(R13*4), K5, Z5
+	VMOVUPS.Z (R11)(R13*4), K5, Z4
 	KMOVQ     8(SP), K7
-	VMOVUPS.Z 64(R11)(R13*4), K7, Z6
+	VMOVUPS.Z 64(R11)(R13*4), K7, Z5
 	KMOVQ     24(SP), K7
-	VMOVUPS.Z 128(R11)(R13*4), K7, Z7
-	VMOVUPS.Z 192(R11)(R13*4), K6, Z8
+	VMOVUPS.Z 128(R11)(R13*4), K7, Z6
+	VMOVUPS.Z 192(R11)(R13*4), K6, Z7
+	VADDPS    Z4, Z0, Z0
 	VADDPS    Z5, Z1, Z1
 	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip19:
+	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
-	VADDPS        Z4, Z2, Z2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPS        Y2, Y1, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VADDPS        X2, X1, X1
-	VUNPCKHPD     X1, X1, X2
-	VADDPS        X2, X1, X1
-	VMOVSHDUP     X1, X2
-	VADDPS        X2, X1, X1
-	VCVTPS2PD     X1, X1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VCVTPS2PD     X0, X0
 	MOVQ          152(SP), R13
-	VADDSD        (R10)(R13*8), X1, X1
+	VADDSD        (R10)(R13*8), X0, X0
 	MOVQ          152(SP), R13
-	VMOVSD        X1, (R10)(R13*8)
+	VMOVSD        X0, (R10)(R13*8)
 	ADDQ          $+1, 152(SP)
 	ADDQ          64(SP), R12
 	CMPQ          R12, 80(SP)
@@ -3530,55 +3541,59 @@ skip14:
 loop21:
 	CMPQ          64(SP), $+2
 	JGE           skip22
-	VMOVUPS       (R11)(R12*4), Z1
-	VMOVUPS       64(R11)(R12*4), Z2
-	VMOVUPS       128(R11)(R12*4), Z3
-	VMOVUPS       192(R11)(R12*4), Z4
-	VCVTPS2PD     Y1, Z5
+	VMOVUPS       (R11)(R12*4), Z0
+	VMOVUPS       64(R11)(R12*4), Z1
+	VMOVUPS       128(R11)(R12*4), Z2
+	VMOVUPS       192(R11)(R12*4), Z3
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z0, Y0
+	VCVTPS2PD     Y0, Z0
+	VMOVUPS       (R10)(R12*8), Z5
+	VMOVUPS       64(R10)(R12*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (R10)(R12*8)
+	VMOVUPS       Z0, 64(R10)(R12*8)
+	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       (R10)(R12*8), Z6
-	VMOVUPS       64(R10)(R12*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z1, Z1
-	VMOVUPS       Z5, (R10)(R12*8)
-	VMOVUPS       Z1, 64(R10)(R12*8)
-	VCVTPS2PD     Y2, Z1
-	VEXTRACTF64X4 $0x01, Z2, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       128(R10)(R12*8), Z5
-	VMOVUPS       192(R10)(R12*8), Z6
+	VMOVUPS       128(R10)(R12*8), Z4
+	VMOVUPS       192(R10)(R12*8), Z5
+	VADDPD        Z4, Z0, Z0
 	VADDPD        Z5, Z1, Z1
-	VADDPD        Z6, Z2, Z2
-	VMOVUPS       Z1, 128(R10)(R12*8)
-	VMOVUPS       Z2, 192(R10)(R12*8)
-	VCVTPS2PD     Y3, Z1
-	VEXTRACTF64X4 $0x01, Z3, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       256(R10)(R12*8), Z3
-	VMOVUPS       320(R10)(R12*8), Z5
+	VMOVUPS       Z0, 128(R10)(R12*8)
+	VMOVUPS       Z1, 192(R10)(R12*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(R10)(R12*8), Z2
+	VMOVUPS       320(R10)(R12*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(R10)(R12*8)
+	VMOVUPS       Z1, 320(R10)(R12*8)
+	VCVTPS2PD     Y3, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       384(R10)(R12*8), Z2
+	VMOVUPS       448(R10)(R12*8), Z3
+	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
-	VADDPD        Z5, Z2, Z2
-	VMOVUPS       Z1, 256(R10)(R12*8)
-	VMOVUPS       Z2, 320(R10)(R12*8)
-	VCVTPS2PD     Y4, Z1
-	VEXTRACTF64X4 $0x01, Z4, Y2
-	VCVTPS2PD     Y2, Z2
-	VMOVUPS       384(R10)(R12*8), Z3
-	VMOVUPS       448(R10)(R12*8), Z4
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z4, Z2, Z2
-	VMOVUPS       Z1, 384(R10)(R12*8)
-	VMOVUPS       Z2, 448(R10)(R12*8)
+	VMOVUPS       Z0, 384(R10)(R12*8)
+	VMOVUPS       Z1, 448(R10)(R12*8)
 
 skip22:
-	VMOVUPS Z0, (R11)(R12*4)
-	VMOVUPS Z0, 64(R11)(R12*4)
-	VMOVUPS Z0, 128(R11)(R12*4)
-	VMOVUPS Z0, 192(R11)(R12*4)
-	ADDQ    $+64, R12
-	CMPQ    R12, 80(SP)
-	JLT     loop21
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(R11)(R12*4)
+	ADDQ         $+64, R12
+	CMPQ         R12, 80(SP)
+	JLT          loop21
 
 skip20:
 	MOVQ $+32, R10
@@ -3587,65 +3602,62 @@ skip20:
 
 // func bnForwardStatsWideF32AVX2(t *bnTile)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·bnForwardStatsWideF32AVX2(SB), $264-8
-	LEAQ         63(SP), AX
-	MOVQ         AX, 128(SP)
-	ANDQ         $-64, 128(SP)
+TEXT ·bnForwardStatsWideF32AVX2(SB), $128-8
 	MOVQ         t+0(FP), AX
-	MOVQ         AX, 176(SP)
-	MOVQ         176(SP), AX
+	MOVQ         AX, 40(SP)
+	MOVQ         40(SP), AX
 	MOVQ         272(AX), AX
-	MOVQ         176(SP), CX
+	MOVQ         40(SP), CX
 	MOVQ         264(CX), CX
-	MOVQ         CX, 152(SP)
-	ANDQ         $+31, 152(SP)
-	VMOVD        152(SP), X0
+	MOVQ         CX, 16(SP)
+	ANDQ         $+31, 16(SP)
+	VMOVD        16(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y2
 	VPCMPGTD     table_657fecc8<>+0(SB), Y0, Y3
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y0, Y0
-	MOVQ         CX, 144(SP)
-	SHRQ         $0x05, 144(SP)
-	MOVQ         176(SP), CX
+	MOVQ         CX, 8(SP)
+	SHRQ         $0x05, 8(SP)
+	MOVQ         40(SP), CX
 	MOVQ         144(CX), CX
-	MOVQ         CX, 224(SP)
+	MOVQ         CX, 88(SP)
 	MOVQ         $+0, CX
-	MOVQ         176(SP), DX
+	MOVQ         40(SP), DX
 	MOVQ         160(DX), DX
-	MOVQ         DX, 136(SP)
-	MOVQ         176(SP), DX
+	MOVQ         DX, (SP)
+	MOVQ         40(SP), DX
 	MOVQ         168(DX), DX
-	MOVQ         176(SP), BX
+	MOVQ         40(SP), BX
 	MOVQ         (BX), BX
-	MOVQ         176(SP), SI
+	MOVQ         40(SP), SI
 	MOVQ         304(SI), SI
-	MOVQ         176(SP), DI
+	MOVQ         40(SP), DI
 	MOVQ         328(DI), DI
-	MOVQ         176(SP), R8
+	MOVQ         40(SP), R8
 	MOVQ         480(R8), R8
-	MOVQ         176(SP), R9
+	MOVQ         40(SP), R9
 	MOVQ         504(R9), R9
 	MOVQ         $+33, R10
-	MOVQ         R10, 216(SP)
-	MOVQ         176(SP), R10
+	MOVQ         R10, 80(SP)
+	MOVQ         40(SP), R10
 	MOVQ         256(R10), R10
-	MOVQ         R10, 208(SP)
-	CMPQ         208(SP), $+0
+	MOVQ         R10, 56(SP)
+	CMPQ         56(SP), $+0
 	JEQ          skip1
 
 loop2:
-	MOVQ 224(SP), CX
-	MOVQ 224(SP), R10
-	ADDQ 136(SP), R10
-	MOVQ R10, 224(SP)
-	DECQ 216(SP)
+	MOVQ 88(SP), CX
+	MOVQ 88(SP), R10
+	ADDQ (SP), R10
+	MOVQ R10, 88(SP)
+	DECQ 80(SP)
 	JEQ  rare3
 
 back4:
-	MOVQ 176(SP), R10
+	MOVQ 40(SP), R10
 	MOVQ 272(R10), AX
-	MOVQ 144(SP), R10
+	MOVQ 8(SP), R10
 	CMPQ R10, $+0
 	JEQ  skip23
 
@@ -3700,7 +3712,7 @@ loop24:
 	JNE         loop24
 
 skip23:
-	CMPQ        152(SP), $+0
+	CMPQ        16(SP), $+0
 	JEQ         skip25
 	VMOVUPS     (SI)(AX*4), Y4
 	VMOVUPS     32(SI)(AX*4), Y5
@@ -3752,21 +3764,21 @@ skip23:
 	VMOVUPS     Y15, 96(R9)(AX*4)
 
 skip25:
-	DECQ 208(SP)
+	DECQ 56(SP)
 	JNE  loop2
 
 skip1:
-	MOVQ         176(SP), AX
+	MOVQ         40(SP), AX
 	MOVQ         472(AX), AX
-	MOVQ         176(SP), CX
+	MOVQ         40(SP), CX
 	MOVQ         272(CX), CX
-	MOVQ         176(SP), DX
+	MOVQ         40(SP), DX
 	MOVQ         264(DX), DX
 	MOVQ         CX, BX
 	ADDQ         DX, BX
-	MOVQ         176(SP), DX
+	MOVQ         40(SP), DX
 	MOVQ         424(DX), DX
-	MOVQ         176(SP), SI
+	MOVQ         40(SP), SI
 	MOVQ         480(SI), SI
 	CMPQ         AX, $+2
 	JLT          skip26
@@ -3902,9 +3914,9 @@ skip34:
 	JLT     loop33
 
 skip32:
-	MOVQ         176(SP), DX
+	MOVQ         40(SP), DX
 	MOVQ         448(DX), DX
-	MOVQ         176(SP), SI
+	MOVQ         40(SP), SI
 	MOVQ         504(SI), SI
 	CMPQ         AX, $+2
 	JLT          skip35
@@ -4043,108 +4055,104 @@ skip41:
 	RET
 
 rare3:
-	MOVQ         176(SP), R10
+	MOVQ         40(SP), R10
 	MOVQ         472(R10), R10
-	MOVQ         R10, 168(SP)
-	MOVQ         176(SP), R10
+	MOVQ         R10, 32(SP)
+	MOVQ         40(SP), R10
 	MOVQ         272(R10), R10
-	MOVQ         R10, 160(SP)
-	MOVQ         176(SP), R10
+	MOVQ         R10, 24(SP)
+	MOVQ         40(SP), R10
 	MOVQ         264(R10), R10
-	MOVQ         160(SP), R11
-	MOVQ         R11, 184(SP)
-	ADDQ         R10, 184(SP)
-	MOVQ         176(SP), R10
+	MOVQ         24(SP), R11
+	MOVQ         R11, 48(SP)
+	ADDQ         R10, 48(SP)
+	MOVQ         40(SP), R10
 	MOVQ         424(R10), R10
-	MOVQ         176(SP), R11
+	MOVQ         40(SP), R11
 	MOVQ         480(R11), R11
-	CMPQ         168(SP), $+2
+	CMPQ         32(SP), $+2
 	JLT          skip5
-	MOVQ         168(SP), R12
-	MOVQ         R12, 192(SP)
-	ANDQ         $+31, 192(SP)
-	VMOVD        192(SP), X4
+	MOVQ         32(SP), R12
+	MOVQ         R12, 72(SP)
+	ANDQ         $+31, 72(SP)
+	VMOVD        72(SP), X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y5
-	MOVQ         128(SP), R12
-	VMOVUPS      Y5, (R12)
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y5
-	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y6
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y6
+	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y7
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y4, Y4
-	MOVQ         168(SP), R12
-	MOVQ         R12, 200(SP)
-	SHRQ         $0x05, 200(SP)
+	MOVQ         32(SP), R12
+	MOVQ         R12, 64(SP)
+	SHRQ         $0x05, 64(SP)
 	MOVQ         $+0, R12
-	MOVQ         R12, 232(SP)
+	MOVQ         R12, 96(SP)
 	MOVQ         $+0, R12
-	CMPQ         R12, 184(SP)
+	CMPQ         R12, 48(SP)
 	JGE          skip6
 
 loop7:
-	VMOVUPS splat8_00000000<>+0(SB), Y7
 	VMOVUPS splat8_00000000<>+0(SB), Y8
 	VMOVUPS splat8_00000000<>+0(SB), Y9
 	VMOVUPS splat8_00000000<>+0(SB), Y10
+	VMOVUPS splat8_00000000<>+0(SB), Y11
 	MOVQ    R12, R13
-	MOVQ    200(SP), R14
+	MOVQ    64(SP), R14
 	CMPQ    R14, $+0
 	JEQ     skip8
 
 loop9:
-	VMOVUPS (R11)(R13*4), Y11
-	VMOVUPS 32(R11)(R13*4), Y12
-	VMOVUPS 64(R11)(R13*4), Y13
-	VMOVUPS 96(R11)(R13*4), Y14
-	VADDPS  Y11, Y7, Y7
+	VMOVUPS (R11)(R13*4), Y12
+	VMOVUPS 32(R11)(R13*4), Y13
+	VMOVUPS 64(R11)(R13*4), Y14
+	VMOVUPS 96(R11)(R13*4), Y15
 	VADDPS  Y12, Y8, Y8
 	VADDPS  Y13, Y9, Y9
 	VADDPS  Y14, Y10, Y10
+	VADDPS  Y15, Y11, Y11
 	ADDQ    $+32, R13
 	DECQ    R14
 	JNE     loop9
 
 skip8:
-	CMPQ       192(SP), $+0
+	CMPQ       72(SP), $+0
 	JEQ        skip10
-	MOVQ       128(SP), R14
-	VMOVUPS    (R14), Y11
-	VMASKMOVPS (R11)(R13*4), Y11, Y11
-	VMASKMOVPS 32(R11)(R13*4), Y5, Y12
-	VMASKMOVPS 64(R11)(R13*4), Y6, Y13
-	VMASKMOVPS 96(R11)(R13*4), Y4, Y14
-	VADDPS     Y11, Y7, Y7
+	VMASKMOVPS (R11)(R13*4), Y5, Y12
+	VMASKMOVPS 32(R11)(R13*4), Y6, Y13
+	VMASKMOVPS 64(R11)(R13*4), Y7, Y14
+	VMASKMOVPS 96(R11)(R13*4), Y4, Y15
 	VADDPS     Y12, Y8, Y8
 	VADDPS     Y13, Y9, Y9
 	VADDPS     Y14, Y10, Y10
+	VADDPS     Y15, Y11, Y11
 
 skip10:
-	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VADDPS       X8, X7, X7
-	VUNPCKHPD    X7, X7, X8
-	VADDPS       X8, X7, X7
-	VMOVSHDUP    X7, X8
-	VADDPS       X8, X7, X7
-	VCVTPS2PD    X7, X7
-	MOVQ         232(SP), R13
-	VADDSD       (R10)(R13*8), X7, X7
-	MOVQ         232(SP), R13
-	VMOVSD       X7, (R10)(R13*8)
-	ADDQ         $+1, 232(SP)
-	ADDQ         168(SP), R12
-	CMPQ         R12, 184(SP)
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPS       X9, X8, X8
+	VUNPCKHPD    X8, X8, X9
+	VADDPS       X9, X8, X8
+	VMOVSHDUP    X8, X9
+	VADDPS       X9, X8, X8
+	VCVTPS2PD    X8, X8
+	MOVQ         96(SP), R13
+	VADDSD       (R10)(R13*8), X8, X8
+	MOVQ         96(SP), R13
+	VMOVSD       X8, (R10)(R13*8)
+	ADDQ         $+1, 96(SP)
+	ADDQ         32(SP), R12
+	CMPQ         R12, 48(SP)
 	JLT          loop7
 
 skip6:
 skip5:
-	MOVQ 160(SP), R12
-	CMPQ R12, 184(SP)
+	MOVQ 24(SP), R12
+	CMPQ R12, 48(SP)
 	JGE  skip11
 
 loop12:
-	CMPQ         168(SP), $+2
+	CMPQ         32(SP), $+2
 	JGE          skip13
 	VMOVUPS      (R11)(R12*4), Y4
 	VMOVUPS      32(R11)(R12*4), Y5
@@ -4197,101 +4205,97 @@ skip13:
 	VMOVUPS splat8_00000000<>+0(SB), Y4
 	VMOVUPS Y4, 96(R11)(R12*4)
 	ADDQ    $+32, R12
-	CMPQ    R12, 184(SP)
+	CMPQ    R12, 48(SP)
 	JLT     loop12
 
 skip11:
-	MOVQ         176(SP), R10
+	MOVQ         40(SP), R10
 	MOVQ         448(R10), R10
-	MOVQ         176(SP), R11
+	MOVQ         40(SP), R11
 	MOVQ         504(R11), R11
-	CMPQ         168(SP), $+2
+	CMPQ         32(SP), $+2
 	JLT          skip14
-	MOVQ         168(SP), R12
-	MOVQ         R12, 248(SP)
-	ANDQ         $+31, 248(SP)
-	VMOVD        248(SP), X4
+	MOVQ         32(SP), R12
+	MOVQ         R12, 112(SP)
+	ANDQ         $+31, 112(SP)
+	VMOVD        112(SP), X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y5
-	MOVQ         128(SP), R12
-	VMOVUPS      Y5, 32(R12)
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y5
-	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y6
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y6
+	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y7
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y4, Y4
-	MOVQ         168(SP), R12
-	MOVQ         R12, 240(SP)
-	SHRQ         $0x05, 240(SP)
+	MOVQ         32(SP), R12
+	MOVQ         R12, 104(SP)
+	SHRQ         $0x05, 104(SP)
 	MOVQ         $+0, R12
-	MOVQ         R12, 256(SP)
+	MOVQ         R12, 120(SP)
 	MOVQ         $+0, R12
-	CMPQ         R12, 184(SP)
+	CMPQ         R12, 48(SP)
 	JGE          skip15
 
 loop16:
-	VMOVUPS splat8_00000000<>+0(SB), Y7
 	VMOVUPS splat8_00000000<>+0(SB), Y8
 	VMOVUPS splat8_00000000<>+0(SB), Y9
 	VMOVUPS splat8_00000000<>+0(SB), Y10
+	VMOVUPS splat8_00000000<>+0(SB), Y11
 	MOVQ    R12, R13
-	MOVQ    240(SP), R14
+	MOVQ    104(SP), R14
 	CMPQ    R14, $+0
 	JEQ     skip17
 
 loop18:
-	VMOVUPS (R11)(R13*4), Y11
-	VMOVUPS 32(R11)(R13*4), Y12
-	VMOVUPS 64(R11)(R13*4), Y13
-	VMOVUPS 96(R11)(R13*4), Y14
-	VADDPS  Y11, Y7, Y7
+	VMOVUPS (R11)(R13*4), Y12
+	VMOVUPS 32(R11)(R13*4), Y13
+	VMOVUPS 64(R11)(R13*4), Y14
+	VMOVUPS 96(R11)(R13*4), Y15
 	VADDPS  Y12, Y8, Y8
 	VADDPS  Y13, Y9, Y9
 	VADDPS  Y14, Y10, Y10
+	VADDPS  Y15, Y11, Y11
 	ADDQ    $+32, R13
 	DECQ    R14
 	JNE     loop18
 
 skip17:
-	CMPQ       248(SP), $+0
+	CMPQ       112(SP), $+0
 	JEQ        skip19
-	MOVQ       128(SP), R14
-	VMOVUPS    32(R14), Y11
-	VMASKMOVPS (R11)(R13*4), Y11, Y11
-	VMASKMOVPS 32(R11)(R13*4), Y5, Y12
-	VMASKMOVPS 64(R11)(R13*4), Y6, Y13
-	VMASKMOVPS 96(R11)(R13*4), Y4, Y14
-	VADDPS     Y11, Y7, Y7
+	VMASKMOVPS (R11)(R13*4), Y5, Y12
+	VMASKMOVPS 32(R11)(R13*4), Y6, Y13
+	VMASKMOVPS 64(R11)(R13*4), Y7, Y14
+	VMASKMOVPS 96(R11)(R13*4), Y4, Y15
 	VADDPS     Y12, Y8, Y8
 	VADDPS     Y13, Y9, Y9
 	VADDPS     Y14, Y10, Y10
+	VADDPS     Y15, Y11, Y11
 
 skip19:
-	VADDPS       Y9, Y7, Y7
 	VADDPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VADDPS       X8, X7, X7
-	VUNPCKHPD    X7, X7, X8
-	VADDPS       X8, X7, X7
-	VMOVSHDUP    X7, X8
-	VADDPS       X8, X7, X7
-	VCVTPS2PD    X7, X7
-	MOVQ         256(SP), R13
-	VADDSD       (R10)(R13*8), X7, X7
-	MOVQ         256(SP), R13
-	VMOVSD       X7, (R10)(R13*8)
-	ADDQ         $+1, 256(SP)
-	ADDQ         168(SP), R12
-	CMPQ         R12, 184(SP)
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPS       X9, X8, X8
+	VUNPCKHPD    X8, X8, X9
+	VADDPS       X9, X8, X8
+	VMOVSHDUP    X8, X9
+	VADDPS       X9, X8, X8
+	VCVTPS2PD    X8, X8
+	MOVQ         120(SP), R13
+	VADDSD       (R10)(R13*8), X8, X8
+	MOVQ         120(SP), R13
+	VMOVSD       X8, (R10)(R13*8)
+	ADDQ         $+1, 120(SP)
+	ADDQ         32(SP), R12
+	CMPQ         R12, 48(SP)
 	JLT          loop16
 
 skip15:
 skip14:
-	MOVQ 160(SP), R12
-	CMPQ R12, 184(SP)
+	MOVQ 24(SP), R12
+	CMPQ R12, 48(SP)
 	JGE  skip20
 
 loop21:
-	CMPQ         168(SP), $+2
+	CMPQ         32(SP), $+2
 	JGE          skip22
 	VMOVUPS      (R11)(R12*4), Y4
 	VMOVUPS      32(R11)(R12*4), Y5
@@ -4344,206 +4348,205 @@ skip22:
 	VMOVUPS splat8_00000000<>+0(SB), Y4
 	VMOVUPS Y4, 96(R11)(R12*4)
 	ADDQ    $+32, R12
-	CMPQ    R12, 184(SP)
+	CMPQ    R12, 48(SP)
 	JLT     loop21
 
 skip20:
 	MOVQ $+32, R10
-	MOVQ R10, 216(SP)
+	MOVQ R10, 80(SP)
 	JMP  back4
 
 // func bnForwardStatsWideBF16AVX512(t *bnTile)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
-TEXT ·bnForwardStatsWideBF16AVX512(SB), $160-8
-	VMOVUPS      table_0c56ae11<>+0(SB), Z0
-	VMOVUPS      table_e63f3955<>+0(SB), Z1
-	KMOVD        splat1_aaaaaaaa<>+0(SB), K1
-	VBROADCASTSS splat1_00000000<>+0(SB), Z2
-	MOVQ         t+0(FP), AX
-	MOVQ         AX, 72(SP)
-	MOVQ         72(SP), AX
-	MOVQ         272(AX), AX
-	MOVQ         72(SP), CX
-	MOVQ         264(CX), CX
-	MOVQ         CX, 48(SP)
-	ANDQ         $+63, 48(SP)
-	MOVQ         $-1, DX
-	MOVQ         48(SP), BX
-	BZHIQ        BX, DX, DX
-	KMOVQ        DX, K2
-	KSHIFTRQ     $0x10, K2, K3
-	KMOVQ        K3, 8(SP)
-	KSHIFTRQ     $0x20, K2, K3
-	KSHIFTRQ     $0x30, K2, K4
-	KMOVQ        K4, 24(SP)
-	MOVQ         CX, 40(SP)
-	SHRQ         $0x06, 40(SP)
-	MOVQ         72(SP), CX
-	MOVQ         144(CX), CX
-	MOVQ         CX, 120(SP)
-	MOVQ         $+0, CX
-	MOVQ         72(SP), DX
-	MOVQ         160(DX), DX
-	MOVQ         DX, 32(SP)
-	MOVQ         72(SP), DX
-	MOVQ         168(DX), DX
-	MOVQ         72(SP), BX
-	MOVQ         (BX), BX
-	MOVQ         72(SP), SI
-	MOVQ         304(SI), SI
-	MOVQ         72(SP), DI
-	MOVQ         328(DI), DI
-	MOVQ         72(SP), R8
-	MOVQ         480(R8), R8
-	MOVQ         72(SP), R9
-	MOVQ         504(R9), R9
-	MOVQ         $+33, R10
-	MOVQ         R10, 112(SP)
-	MOVQ         72(SP), R10
-	MOVQ         256(R10), R10
-	MOVQ         R10, 96(SP)
-	CMPQ         96(SP), $+0
-	JEQ          skip1
+TEXT ·bnForwardStatsWideBF16AVX512(SB), $144-8
+	VMOVUPS  table_0c56ae11<>+0(SB), Z0
+	VMOVUPS  table_e63f3955<>+0(SB), Z1
+	KMOVD    splat1_aaaaaaaa<>+0(SB), K1
+	MOVQ     t+0(FP), AX
+	MOVQ     AX, 56(SP)
+	MOVQ     56(SP), AX
+	MOVQ     272(AX), AX
+	MOVQ     56(SP), CX
+	MOVQ     264(CX), CX
+	MOVQ     CX, 32(SP)
+	ANDQ     $+63, 32(SP)
+	MOVQ     $-1, DX
+	MOVQ     32(SP), BX
+	BZHIQ    BX, DX, DX
+	KMOVQ    DX, K2
+	KSHIFTRQ $0x10, K2, K3
+	KMOVQ    K3, (SP)
+	KSHIFTRQ $0x20, K2, K3
+	KSHIFTRQ $0x30, K2, K4
+	KMOVQ    K4, 8(SP)
+	MOVQ     CX, 24(SP)
+	SHRQ     $0x06, 24(SP)
+	MOVQ     56(SP), CX
+	MOVQ     144(CX), CX
+	MOVQ     CX, 104(SP)
+	MOVQ     $+0, CX
+	MOVQ     56(SP), DX
+	MOVQ     160(DX), DX
+	MOVQ     DX, 16(SP)
+	MOVQ     56(SP), DX
+	MOVQ     168(DX), DX
+	MOVQ     56(SP), BX
+	MOVQ     (BX), BX
+	MOVQ     56(SP), SI
+	MOVQ     304(SI), SI
+	MOVQ     56(SP), DI
+	MOVQ     328(DI), DI
+	MOVQ     56(SP), R8
+	MOVQ     480(R8), R8
+	MOVQ     56(SP), R9
+	MOVQ     504(R9), R9
+	MOVQ     $+33, R10
+	MOVQ     R10, 96(SP)
+	MOVQ     56(SP), R10
+	MOVQ     256(R10), R10
+	MOVQ     R10, 80(SP)
+	CMPQ     80(SP), $+0
+	JEQ      skip1
 
 loop2:
-	MOVQ 120(SP), CX
-	MOVQ 120(SP), R10
-	ADDQ 32(SP), R10
-	MOVQ R10, 120(SP)
-	DECQ 112(SP)
+	MOVQ 104(SP), CX
+	MOVQ 104(SP), R10
+	ADDQ 16(SP), R10
+	MOVQ R10, 104(SP)
+	DECQ 96(SP)
 	JEQ  rare3
 
 back4:
-	MOVQ 72(SP), R10
+	MOVQ 56(SP), R10
 	MOVQ 272(R10), AX
-	MOVQ 40(SP), R10
+	MOVQ 24(SP), R10
 	CMPQ R10, $+0
 	JEQ  skip23
 
 loop24:
-	VMOVUPS     (SI)(AX*4), Z3
-	VMOVUPS     64(SI)(AX*4), Z4
-	VMOVUPS     128(SI)(AX*4), Z5
-	VMOVUPS     192(SI)(AX*4), Z6
-	VMOVUPS     (DI)(AX*4), Z7
-	VMOVUPS     64(DI)(AX*4), Z8
-	VMOVUPS     128(DI)(AX*4), Z9
-	VMOVUPS     192(DI)(AX*4), Z10
+	VMOVUPS     (SI)(AX*4), Z2
+	VMOVUPS     64(SI)(AX*4), Z3
+	VMOVUPS     128(SI)(AX*4), Z4
+	VMOVUPS     192(SI)(AX*4), Z5
+	VMOVUPS     (DI)(AX*4), Z6
+	VMOVUPS     64(DI)(AX*4), Z7
+	VMOVUPS     128(DI)(AX*4), Z8
+	VMOVUPS     192(DI)(AX*4), Z9
 	MOVQ        CX, R11
 	ADDQ        DX, R11
 	PREFETCHT0  (BX)(R11*2)
 	PREFETCHT0  64(BX)(R11*2)
-	VMOVUPS     (BX)(CX*2), Z11
-	VPERMW.Z    Z11, Z1, K1, Z12
-	VPERMW.Z    Z11, Z0, K1, Z11
-	VMOVUPS     64(BX)(CX*2), Z13
-	VPERMW.Z    Z13, Z1, K1, Z14
-	VPERMW.Z    Z13, Z0, K1, Z13
-	VFMSUB231PS Z3, Z12, Z7
-	VFMSUB231PS Z4, Z11, Z8
-	VFMSUB231PS Z5, Z14, Z9
-	VFMSUB231PS Z6, Z13, Z10
-	VMOVUPS     (R8)(AX*4), Z3
-	VMOVUPS     64(R8)(AX*4), Z4
-	VMOVUPS     128(R8)(AX*4), Z5
-	VMOVUPS     192(R8)(AX*4), Z6
-	VMOVUPS     (R9)(AX*4), Z11
-	VMOVUPS     64(R9)(AX*4), Z12
-	VMOVUPS     128(R9)(AX*4), Z13
-	VMOVUPS     192(R9)(AX*4), Z14
+	VMOVUPS     (BX)(CX*2), Z10
+	VPERMW.Z    Z10, Z1, K1, Z11
+	VPERMW.Z    Z10, Z0, K1, Z10
+	VMOVUPS     64(BX)(CX*2), Z12
+	VPERMW.Z    Z12, Z1, K1, Z13
+	VPERMW.Z    Z12, Z0, K1, Z12
+	VFMSUB231PS Z2, Z11, Z6
+	VFMSUB231PS Z3, Z10, Z7
+	VFMSUB231PS Z4, Z13, Z8
+	VFMSUB231PS Z5, Z12, Z9
+	VMOVUPS     (R8)(AX*4), Z2
+	VMOVUPS     64(R8)(AX*4), Z3
+	VMOVUPS     128(R8)(AX*4), Z4
+	VMOVUPS     192(R8)(AX*4), Z5
+	VMOVUPS     (R9)(AX*4), Z10
+	VMOVUPS     64(R9)(AX*4), Z11
+	VMOVUPS     128(R9)(AX*4), Z12
+	VMOVUPS     192(R9)(AX*4), Z13
+	VADDPS      Z6, Z2, Z2
 	VADDPS      Z7, Z3, Z3
 	VADDPS      Z8, Z4, Z4
 	VADDPS      Z9, Z5, Z5
-	VADDPS      Z10, Z6, Z6
+	VFMADD231PS Z6, Z6, Z10
 	VFMADD231PS Z7, Z7, Z11
 	VFMADD231PS Z8, Z8, Z12
 	VFMADD231PS Z9, Z9, Z13
-	VFMADD231PS Z10, Z10, Z14
-	VMOVUPS     Z3, (R8)(AX*4)
-	VMOVUPS     Z4, 64(R8)(AX*4)
-	VMOVUPS     Z5, 128(R8)(AX*4)
-	VMOVUPS     Z6, 192(R8)(AX*4)
-	VMOVUPS     Z11, (R9)(AX*4)
-	VMOVUPS     Z12, 64(R9)(AX*4)
-	VMOVUPS     Z13, 128(R9)(AX*4)
-	VMOVUPS     Z14, 192(R9)(AX*4)
+	VMOVUPS     Z2, (R8)(AX*4)
+	VMOVUPS     Z3, 64(R8)(AX*4)
+	VMOVUPS     Z4, 128(R8)(AX*4)
+	VMOVUPS     Z5, 192(R8)(AX*4)
+	VMOVUPS     Z10, (R9)(AX*4)
+	VMOVUPS     Z11, 64(R9)(AX*4)
+	VMOVUPS     Z12, 128(R9)(AX*4)
+	VMOVUPS     Z13, 192(R9)(AX*4)
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	DECQ        R10
 	JNE         loop24
 
 skip23:
-	CMPQ        48(SP), $+0
+	CMPQ        32(SP), $+0
 	JEQ         skip25
-	VMOVUPS     (SI)(AX*4), Z3
-	VMOVUPS     64(SI)(AX*4), Z4
-	VMOVUPS     128(SI)(AX*4), Z5
-	VMOVUPS     192(SI)(AX*4), Z6
-	VMOVUPS     (DI)(AX*4), Z7
-	VMOVUPS     64(DI)(AX*4), Z8
-	VMOVUPS     128(DI)(AX*4), Z9
-	VMOVUPS     192(DI)(AX*4), Z10
+	VMOVUPS     (SI)(AX*4), Z2
+	VMOVUPS     64(SI)(AX*4), Z3
+	VMOVUPS     128(SI)(AX*4), Z4
+	VMOVUPS     192(SI)(AX*4), Z5
+	VMOVUPS     (DI)(AX*4), Z6
+	VMOVUPS     64(DI)(AX*4), Z7
+	VMOVUPS     128(DI)(AX*4), Z8
+	VMOVUPS     192(DI)(AX*4), Z9
 	MOVQ        CX, R10
 	ADDQ        DX, R10
 	PREFETCHT0  (BX)(R10*2)
 	PREFETCHT0  64(BX)(R10*2)
-	VMOVDQU16.Z (BX)(CX*2), K2, Z11
-	VPERMW.Z    Z11, Z1, K1, Z12
-	VPERMW.Z    Z11, Z0, K1, Z11
-	VMOVDQU16.Z 64(BX)(CX*2), K3, Z13
-	VPERMW.Z    Z13, Z1, K1, Z14
-	VPERMW.Z    Z13, Z0, K1, Z13
-	VFMSUB231PS Z3, Z12, Z7
-	VFMSUB231PS Z4, Z11, Z8
-	VFMSUB231PS Z5, Z14, Z9
-	VFMSUB231PS Z6, Z13, Z10
-	VMOVUPS.Z   Z7, K2, Z3
+	VMOVDQU16.Z (BX)(CX*2), K2, Z10
+	VPERMW.Z    Z10, Z1, K1, Z11
+	VPERMW.Z    Z10, Z0, K1, Z10
+	VMOVDQU16.Z 64(BX)(CX*2), K3, Z12
+	VPERMW.Z    Z12, Z1, K1, Z13
+	VPERMW.Z    Z12, Z0, K1, Z12
+	VFMSUB231PS Z2, Z11, Z6
+	VFMSUB231PS Z3, Z10, Z7
+	VFMSUB231PS Z4, Z13, Z8
+	VFMSUB231PS Z5, Z12, Z9
+	VMOVUPS.Z   Z6, K2, Z2
+	KMOVQ       (SP), K4
+	VMOVUPS.Z   Z7, K4, Z3
+	VMOVUPS.Z   Z8, K3, Z4
 	KMOVQ       8(SP), K4
-	VMOVUPS.Z   Z8, K4, Z4
-	VMOVUPS.Z   Z9, K3, Z5
-	KMOVQ       24(SP), K4
-	VMOVUPS.Z   Z10, K4, Z6
-	VMOVUPS     (R8)(AX*4), Z7
-	VMOVUPS     64(R8)(AX*4), Z8
-	VMOVUPS     128(R8)(AX*4), Z9
-	VMOVUPS     192(R8)(AX*4), Z10
-	VMOVUPS     (R9)(AX*4), Z11
-	VMOVUPS     64(R9)(AX*4), Z12
-	VMOVUPS     128(R9)(AX*4), Z13
-	VMOVUPS     192(R9)(AX*4), Z14
+	VMOVUPS.Z   Z9, K4, Z5
+	VMOVUPS     (R8)(AX*4), Z6
+	VMOVUPS     64(R8)(AX*4), Z7
+	VMOVUPS     128(R8)(AX*4), Z8
+	VMOVUPS     192(R8)(AX*4), Z9
+	VMOVUPS     (R9)(AX*4), Z10
+	VMOVUPS     64(R9)(AX*4), Z11
+	VMOVUPS     128(R9)(AX*4), Z12
+	VMOVUPS     192(R9)(AX*4), Z13
+	VADDPS      Z2, Z6, Z6
 	VADDPS      Z3, Z7, Z7
 	VADDPS      Z4, Z8, Z8
 	VADDPS      Z5, Z9, Z9
-	VADDPS      Z6, Z10, Z10
+	VFMADD231PS Z2, Z2, Z10
 	VFMADD231PS Z3, Z3, Z11
 	VFMADD231PS Z4, Z4, Z12
 	VFMADD231PS Z5, Z5, Z13
-	VFMADD231PS Z6, Z6, Z14
-	VMOVUPS     Z7, (R8)(AX*4)
-	VMOVUPS     Z8, 64(R8)(AX*4)
-	VMOVUPS     Z9, 128(R8)(AX*4)
-	VMOVUPS     Z10, 192(R8)(AX*4)
-	VMOVUPS     Z11, (R9)(AX*4)
-	VMOVUPS     Z12, 64(R9)(AX*4)
-	VMOVUPS     Z13, 128(R9)(AX*4)
-	VMOVUPS     Z14, 192(R9)(AX*4)
+	VMOVUPS     Z6, (R8)(AX*4)
+	VMOVUPS     Z7, 64(R8)(AX*4)
+	VMOVUPS     Z8, 128(R8)(AX*4)
+	VMOVUPS     Z9, 192(R8)(AX*4)
+	VMOVUPS     Z10, (R9)(AX*4)
+	VMOVUPS     Z11, 64(R9)(AX*4)
+	VMOVUPS     Z12, 128(R9)(AX*4)
+	VMOVUPS     Z13, 192(R9)(AX*4)
 
 skip25:
-	DECQ 96(SP)
+	DECQ 80(SP)
 	JNE  loop2
 
 skip1:
-	MOVQ     72(SP), AX
+	MOVQ     56(SP), AX
 	MOVQ     472(AX), AX
-	MOVQ     72(SP), CX
+	MOVQ     56(SP), CX
 	MOVQ     272(CX), CX
-	MOVQ     72(SP), DX
+	MOVQ     56(SP), DX
 	MOVQ     264(DX), DX
 	MOVQ     CX, BX
 	ADDQ     DX, BX
-	MOVQ     72(SP), DX
+	MOVQ     56(SP), DX
 	MOVQ     424(DX), DX
-	MOVQ     72(SP), SI
+	MOVQ     56(SP), SI
 	MOVQ     480(SI), SI
 	CMPQ     AX, $+2
 	JLT      skip26
@@ -4563,24 +4566,24 @@ skip1:
 	JGE      skip27
 
 loop28:
-	VMOVUPS Z2, Z0
-	VMOVUPS Z2, Z1
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	MOVQ    R10, R11
-	MOVQ    R8, R12
-	CMPQ    R12, $+0
-	JEQ     skip29
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R10, R11
+	MOVQ         R8, R12
+	CMPQ         R12, $+0
+	JEQ          skip29
 
 loop30:
-	VMOVUPS (SI)(R11*4), Z5
-	VMOVUPS 64(SI)(R11*4), Z6
-	VMOVUPS 128(SI)(R11*4), Z7
-	VMOVUPS 192(SI)(R11*4), Z8
-	VADDPS  Z5, Z0, Z0
-	VADDPS  Z6, Z1, Z1
+	VMOVUPS (SI)(R11*4), Z4
+	VMOVUPS 64(SI)(R11*4), Z5
+	VMOVUPS 128(SI)(R11*4), Z6
+	VMOVUPS 192(SI)(R11*4), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R11
 	DECQ    R12
 	JNE     loop30
@@ -4588,18 +4591,18 @@ loop30:
 skip29:
 	CMPQ      DI, $+0
 	JEQ       skip31
-	VMOVUPS.Z (SI)(R11*4), K1, Z5
-	VMOVUPS.Z 64(SI)(R11*4), K2, Z6
-	VMOVUPS.Z 128(SI)(R11*4), K3, Z7
-	VMOVUPS.Z 192(SI)(R11*4), K4, Z8
-	VADDPS    Z5, Z0, Z0
-	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (SI)(R11*4), K1, Z4
+	VMOVUPS.Z 64(SI)(R11*4), K2, Z5
+	VMOVUPS.Z 128(SI)(R11*4), K3, Z6
+	VMOVUPS.Z 192(SI)(R11*4), K4, Z7
+	VADDPS    Z4, Z0, Z0
+	VADDPS    Z5, Z1, Z1
+	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip31:
-	VADDPS        Z3, Z0, Z0
-	VADDPS        Z4, Z1, Z1
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -4628,58 +4631,62 @@ loop33:
 	JGE           skip34
 	VMOVUPS       (SI)(DI*4), Z0
 	VMOVUPS       64(SI)(DI*4), Z1
-	VMOVUPS       128(SI)(DI*4), Z3
-	VMOVUPS       192(SI)(DI*4), Z4
-	VCVTPS2PD     Y0, Z5
+	VMOVUPS       128(SI)(DI*4), Z2
+	VMOVUPS       192(SI)(DI*4), Z3
+	VCVTPS2PD     Y0, Z4
 	VEXTRACTF64X4 $0x01, Z0, Y0
 	VCVTPS2PD     Y0, Z0
-	VMOVUPS       (DX)(DI*8), Z6
-	VMOVUPS       64(DX)(DI*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z0, Z0
-	VMOVUPS       Z5, (DX)(DI*8)
+	VMOVUPS       (DX)(DI*8), Z5
+	VMOVUPS       64(DX)(DI*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (DX)(DI*8)
 	VMOVUPS       Z0, 64(DX)(DI*8)
 	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       128(DX)(DI*8), Z5
-	VMOVUPS       192(DX)(DI*8), Z6
-	VADDPD        Z5, Z0, Z0
-	VADDPD        Z6, Z1, Z1
+	VMOVUPS       128(DX)(DI*8), Z4
+	VMOVUPS       192(DX)(DI*8), Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
 	VMOVUPS       Z0, 128(DX)(DI*8)
 	VMOVUPS       Z1, 192(DX)(DI*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(DX)(DI*8), Z2
+	VMOVUPS       320(DX)(DI*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(DX)(DI*8)
+	VMOVUPS       Z1, 320(DX)(DI*8)
 	VCVTPS2PD     Y3, Z0
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       256(DX)(DI*8), Z3
-	VMOVUPS       320(DX)(DI*8), Z5
-	VADDPD        Z3, Z0, Z0
-	VADDPD        Z5, Z1, Z1
-	VMOVUPS       Z0, 256(DX)(DI*8)
-	VMOVUPS       Z1, 320(DX)(DI*8)
-	VCVTPS2PD     Y4, Z0
-	VEXTRACTF64X4 $0x01, Z4, Y1
-	VCVTPS2PD     Y1, Z1
-	VMOVUPS       384(DX)(DI*8), Z3
-	VMOVUPS       448(DX)(DI*8), Z4
-	VADDPD        Z3, Z0, Z0
-	VADDPD        Z4, Z1, Z1
+	VMOVUPS       384(DX)(DI*8), Z2
+	VMOVUPS       448(DX)(DI*8), Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
 	VMOVUPS       Z0, 384(DX)(DI*8)
 	VMOVUPS       Z1, 448(DX)(DI*8)
 
 skip34:
-	VMOVUPS Z2, (SI)(DI*4)
-	VMOVUPS Z2, 64(SI)(DI*4)
-	VMOVUPS Z2, 128(SI)(DI*4)
-	VMOVUPS Z2, 192(SI)(DI*4)
-	ADDQ    $+64, DI
-	CMPQ    DI, BX
-	JLT     loop33
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(SI)(DI*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(SI)(DI*4)
+	ADDQ         $+64, DI
+	CMPQ         DI, BX
+	JLT          loop33
 
 skip32:
-	MOVQ     72(SP), DX
+	MOVQ     56(SP), DX
 	MOVQ     448(DX), DX
-	MOVQ     72(SP), SI
+	MOVQ     56(SP), SI
 	MOVQ     504(SI), SI
 	CMPQ     AX, $+2
 	JLT      skip35
@@ -4699,24 +4706,24 @@ skip32:
 	JGE      skip36
 
 loop37:
-	VMOVUPS Z2, Z0
-	VMOVUPS Z2, Z1
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	MOVQ    R10, R11
-	MOVQ    R8, R12
-	CMPQ    R12, $+0
-	JEQ     skip38
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VBROADCASTSS splat1_00000000<>+0(SB), Z1
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	MOVQ         R10, R11
+	MOVQ         R8, R12
+	CMPQ         R12, $+0
+	JEQ          skip38
 
 loop39:
-	VMOVUPS (SI)(R11*4), Z5
-	VMOVUPS 64(SI)(R11*4), Z6
-	VMOVUPS 128(SI)(R11*4), Z7
-	VMOVUPS 192(SI)(R11*4), Z8
-	VADDPS  Z5, Z0, Z0
-	VADDPS  Z6, Z1, Z1
+	VMOVUPS (SI)(R11*4), Z4
+	VMOVUPS 64(SI)(R11*4), Z5
+	VMOVUPS 128(SI)(R11*4), Z6
+	VMOVUPS 192(SI)(R11*4), Z7
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
-	VADDPS  Z8, Z4, Z4
 	ADDQ    $+64, R11
 	DECQ    R12
 	JNE     loop39
@@ -4724,18 +4731,18 @@ loop39:
 skip38:
 	CMPQ      DI, $+0
 	JEQ       skip40
-	VMOVUPS.Z (SI)(R11*4), K1, Z5
-	VMOVUPS.Z 64(SI)(R11*4), K2, Z6
-	VMOVUPS.Z 128(SI)(R11*4), K3, Z7
-	VMOVUPS.Z 192(SI)(R11*4), K4, Z8
-	VADDPS    Z5, Z0, Z0
-	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (SI)(R11*4), K1, Z4
+	VMOVUPS.Z 64(SI)(R11*4), K2, Z5
+	VMOVUPS.Z 128(SI)(R11*4), K3, Z6
+	VMOVUPS.Z 192(SI)(R11*4), K4, Z7
+	VADDPS    Z4, Z0, Z0
+	VADDPS    Z5, Z1, Z1
+	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
 
 skip40:
-	VADDPS        Z3, Z0, Z0
-	VADDPS        Z4, Z1, Z1
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -4763,436 +4770,442 @@ loop42:
 	JGE           skip43
 	VMOVUPS       (SI)(CX*4), Z0
 	VMOVUPS       64(SI)(CX*4), Z1
-	VMOVUPS       128(SI)(CX*4), Z3
-	VMOVUPS       192(SI)(CX*4), Z4
-	VCVTPS2PD     Y0, Z5
+	VMOVUPS       128(SI)(CX*4), Z2
+	VMOVUPS       192(SI)(CX*4), Z3
+	VCVTPS2PD     Y0, Z4
 	VEXTRACTF64X4 $0x01, Z0, Y0
 	VCVTPS2PD     Y0, Z0
-	VMOVUPS       (DX)(CX*8), Z6
-	VMOVUPS       64(DX)(CX*8), Z7
-	VADDPD        Z6, Z5, Z5
-	VADDPD        Z7, Z0, Z0
-	VMOVUPS       Z5, (DX)(CX*8)
+	VMOVUPS       (DX)(CX*8), Z5
+	VMOVUPS       64(DX)(CX*8), Z6
+	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z0, Z0
+	VMOVUPS       Z4, (DX)(CX*8)
 	VMOVUPS       Z0, 64(DX)(CX*8)
 	VCVTPS2PD     Y1, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       128(DX)(CX*8), Z5
-	VMOVUPS       192(DX)(CX*8), Z6
-	VADDPD        Z5, Z0, Z0
-	VADDPD        Z6, Z1, Z1
+	VMOVUPS       128(DX)(CX*8), Z4
+	VMOVUPS       192(DX)(CX*8), Z5
+	VADDPD        Z4, Z0, Z0
+	VADDPD        Z5, Z1, Z1
 	VMOVUPS       Z0, 128(DX)(CX*8)
 	VMOVUPS       Z1, 192(DX)(CX*8)
+	VCVTPS2PD     Y2, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y1, Z1
+	VMOVUPS       256(DX)(CX*8), Z2
+	VMOVUPS       320(DX)(CX*8), Z4
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VMOVUPS       Z0, 256(DX)(CX*8)
+	VMOVUPS       Z1, 320(DX)(CX*8)
 	VCVTPS2PD     Y3, Z0
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTPS2PD     Y1, Z1
-	VMOVUPS       256(DX)(CX*8), Z3
-	VMOVUPS       320(DX)(CX*8), Z5
-	VADDPD        Z3, Z0, Z0
-	VADDPD        Z5, Z1, Z1
-	VMOVUPS       Z0, 256(DX)(CX*8)
-	VMOVUPS       Z1, 320(DX)(CX*8)
-	VCVTPS2PD     Y4, Z0
-	VEXTRACTF64X4 $0x01, Z4, Y1
-	VCVTPS2PD     Y1, Z1
-	VMOVUPS       384(DX)(CX*8), Z3
-	VMOVUPS       448(DX)(CX*8), Z4
-	VADDPD        Z3, Z0, Z0
-	VADDPD        Z4, Z1, Z1
+	VMOVUPS       384(DX)(CX*8), Z2
+	VMOVUPS       448(DX)(CX*8), Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
 	VMOVUPS       Z0, 384(DX)(CX*8)
 	VMOVUPS       Z1, 448(DX)(CX*8)
 
 skip43:
-	VMOVUPS Z2, (SI)(CX*4)
-	VMOVUPS Z2, 64(SI)(CX*4)
-	VMOVUPS Z2, 128(SI)(CX*4)
-	VMOVUPS Z2, 192(SI)(CX*4)
-	ADDQ    $+64, CX
-	CMPQ    CX, BX
-	JLT     loop42
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, (SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 64(SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 128(SI)(CX*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	VMOVUPS      Z0, 192(SI)(CX*4)
+	ADDQ         $+64, CX
+	CMPQ         CX, BX
+	JLT          loop42
 
 skip41:
 	VZEROUPPER
 	RET
 
 rare3:
-	MOVQ     72(SP), R10
+	MOVQ     56(SP), R10
 	MOVQ     472(R10), R10
-	MOVQ     R10, 64(SP)
-	MOVQ     72(SP), R10
+	MOVQ     R10, 48(SP)
+	MOVQ     56(SP), R10
 	MOVQ     272(R10), R10
-	MOVQ     R10, 56(SP)
-	MOVQ     72(SP), R10
+	MOVQ     R10, 40(SP)
+	MOVQ     56(SP), R10
 	MOVQ     264(R10), R10
-	MOVQ     56(SP), R11
-	MOVQ     R11, 80(SP)
-	ADDQ     R10, 80(SP)
-	MOVQ     72(SP), R10
+	MOVQ     40(SP), R11
+	MOVQ     R11, 64(SP)
+	ADDQ     R10, 64(SP)
+	MOVQ     56(SP), R10
 	MOVQ     424(R10), R10
-	MOVQ     72(SP), R11
+	MOVQ     56(SP), R11
 	MOVQ     480(R11), R11
-	CMPQ     64(SP), $+2
+	CMPQ     48(SP), $+2
 	JLT      skip5
-	MOVQ     64(SP), R12
-	MOVQ     R12, 88(SP)
-	ANDQ     $+63, 88(SP)
+	MOVQ     48(SP), R12
+	MOVQ     R12, 72(SP)
+	ANDQ     $+63, 72(SP)
 	MOVQ     $-1, R12
-	MOVQ     88(SP), R13
+	MOVQ     72(SP), R13
 	BZHIQ    R13, R12, R12
 	KMOVQ    R12, K4
 	KSHIFTRQ $0x10, K4, K5
-	KMOVQ    K5, (SP)
-	KSHIFTRQ $0x20, K4, K5
-	KSHIFTRQ $0x30, K4, K6
-	MOVQ     64(SP), R12
-	MOVQ     R12, 104(SP)
-	SHRQ     $0x06, 104(SP)
+	KSHIFTRQ $0x20, K4, K6
+	KSHIFTRQ $0x30, K4, K7
+	MOVQ     48(SP), R12
+	MOVQ     R12, 88(SP)
+	SHRQ     $0x06, 88(SP)
 	MOVQ     $+0, R12
-	MOVQ     R12, 128(SP)
+	MOVQ     R12, 112(SP)
 	MOVQ     $+0, R12
-	CMPQ     R12, 80(SP)
+	CMPQ     R12, 64(SP)
 	JGE      skip6
 
 loop7:
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    R12, R13
-	MOVQ    104(SP), R14
-	CMPQ    R14, $+0
-	JEQ     skip8
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	VBROADCASTSS splat1_00000000<>+0(SB), Z4
+	VBROADCASTSS splat1_00000000<>+0(SB), Z5
+	MOVQ         R12, R13
+	MOVQ         88(SP), R14
+	CMPQ         R14, $+0
+	JEQ          skip8
 
 loop9:
-	VMOVUPS (R11)(R13*4), Z7
-	VMOVUPS 64(R11)(R13*4), Z8
-	VMOVUPS 128(R11)(R13*4), Z9
-	VMOVUPS 192(R11)(R13*4), Z10
+	VMOVUPS (R11)(R13*4), Z6
+	VMOVUPS 64(R11)(R13*4), Z7
+	VMOVUPS 128(R11)(R13*4), Z8
+	VMOVUPS 192(R11)(R13*4), Z9
+	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
 	VADDPS  Z8, Z4, Z4
 	VADDPS  Z9, Z5, Z5
-	VADDPS  Z10, Z6, Z6
 	ADDQ    $+64, R13
 	DECQ    R14
 	JNE     loop9
 
 skip8:
-	CMPQ      88(SP), $+0
+	CMPQ      72(SP), $+0
 	JEQ       skip10
-	VMOVUPS.Z (R11)(R13*4), K4, Z7
-	KMOVQ     (SP), K7
-	VMOVUPS.Z 64(R11)(R13*4), K7, Z8
-	VMOVUPS.Z 128(R11)(R13*4), K5, Z9
-	VMOVUPS.Z 192(R11)(R13*4), K6, Z10
+	VMOVUPS.Z (R11)(R13*4), K4, Z6
+	VMOVUPS.Z 64(R11)(R13*4), K5, Z7
+	VMOVUPS.Z 128(R11)(R13*4), K6, Z8
+	VMOVUPS.Z 192(R11)(R13*4), K7, Z9
+	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
 	VADDPS    Z8, Z4, Z4
 	VADDPS    Z9, Z5, Z5
-	VADDPS    Z10, Z6, Z6
 
 skip10:
+	VADDPS        Z4, Z2, Z2
 	VADDPS        Z5, Z3, Z3
-	VADDPS        Z6, Z4, Z4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y3
-	VEXTRACTF32X4 $0x01, Y3, X4
-	VADDPS        X4, X3, X3
-	VUNPCKHPD     X3, X3, X4
-	VADDPS        X4, X3, X3
-	VMOVSHDUP     X3, X4
-	VADDPS        X4, X3, X3
-	VCVTPS2PD     X3, X3
-	MOVQ          128(SP), R13
-	VADDSD        (R10)(R13*8), X3, X3
-	MOVQ          128(SP), R13
-	VMOVSD        X3, (R10)(R13*8)
-	ADDQ          $+1, 128(SP)
-	ADDQ          64(SP), R12
-	CMPQ          R12, 80(SP)
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPS        Y3, Y2, Y2
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VUNPCKHPD     X2, X2, X3
+	VADDPS        X3, X2, X2
+	VMOVSHDUP     X2, X3
+	VADDPS        X3, X2, X2
+	VCVTPS2PD     X2, X2
+	MOVQ          112(SP), R13
+	VADDSD        (R10)(R13*8), X2, X2
+	MOVQ          112(SP), R13
+	VMOVSD        X2, (R10)(R13*8)
+	ADDQ          $+1, 112(SP)
+	ADDQ          48(SP), R12
+	CMPQ          R12, 64(SP)
 	JLT           loop7
 
 skip6:
 skip5:
-	MOVQ 56(SP), R12
-	CMPQ R12, 80(SP)
+	MOVQ 40(SP), R12
+	CMPQ R12, 64(SP)
 	JGE  skip11
 
 loop12:
-	CMPQ          64(SP), $+2
+	CMPQ          48(SP), $+2
 	JGE           skip13
-	VMOVUPS       (R11)(R12*4), Z3
-	VMOVUPS       64(R11)(R12*4), Z4
-	VMOVUPS       128(R11)(R12*4), Z5
-	VMOVUPS       192(R11)(R12*4), Z6
-	VCVTPS2PD     Y3, Z7
+	VMOVUPS       (R11)(R12*4), Z2
+	VMOVUPS       64(R11)(R12*4), Z3
+	VMOVUPS       128(R11)(R12*4), Z4
+	VMOVUPS       192(R11)(R12*4), Z5
+	VCVTPS2PD     Y2, Z6
+	VEXTRACTF64X4 $0x01, Z2, Y2
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       (R10)(R12*8), Z7
+	VMOVUPS       64(R10)(R12*8), Z8
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z8, Z2, Z2
+	VMOVUPS       Z6, (R10)(R12*8)
+	VMOVUPS       Z2, 64(R10)(R12*8)
+	VCVTPS2PD     Y3, Z2
 	VEXTRACTF64X4 $0x01, Z3, Y3
 	VCVTPS2PD     Y3, Z3
-	VMOVUPS       (R10)(R12*8), Z8
-	VMOVUPS       64(R10)(R12*8), Z9
-	VADDPD        Z8, Z7, Z7
-	VADDPD        Z9, Z3, Z3
-	VMOVUPS       Z7, (R10)(R12*8)
-	VMOVUPS       Z3, 64(R10)(R12*8)
-	VCVTPS2PD     Y4, Z3
-	VEXTRACTF64X4 $0x01, Z4, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       128(R10)(R12*8), Z7
-	VMOVUPS       192(R10)(R12*8), Z8
+	VMOVUPS       128(R10)(R12*8), Z6
+	VMOVUPS       192(R10)(R12*8), Z7
+	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
-	VADDPD        Z8, Z4, Z4
-	VMOVUPS       Z3, 128(R10)(R12*8)
-	VMOVUPS       Z4, 192(R10)(R12*8)
-	VCVTPS2PD     Y5, Z3
-	VEXTRACTF64X4 $0x01, Z5, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       256(R10)(R12*8), Z5
-	VMOVUPS       320(R10)(R12*8), Z7
+	VMOVUPS       Z2, 128(R10)(R12*8)
+	VMOVUPS       Z3, 192(R10)(R12*8)
+	VCVTPS2PD     Y4, Z2
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       256(R10)(R12*8), Z4
+	VMOVUPS       320(R10)(R12*8), Z6
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	VMOVUPS       Z2, 256(R10)(R12*8)
+	VMOVUPS       Z3, 320(R10)(R12*8)
+	VCVTPS2PD     Y5, Z2
+	VEXTRACTF64X4 $0x01, Z5, Y3
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       384(R10)(R12*8), Z4
+	VMOVUPS       448(R10)(R12*8), Z5
+	VADDPD        Z4, Z2, Z2
 	VADDPD        Z5, Z3, Z3
-	VADDPD        Z7, Z4, Z4
-	VMOVUPS       Z3, 256(R10)(R12*8)
-	VMOVUPS       Z4, 320(R10)(R12*8)
-	VCVTPS2PD     Y6, Z3
-	VEXTRACTF64X4 $0x01, Z6, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       384(R10)(R12*8), Z5
-	VMOVUPS       448(R10)(R12*8), Z6
-	VADDPD        Z5, Z3, Z3
-	VADDPD        Z6, Z4, Z4
-	VMOVUPS       Z3, 384(R10)(R12*8)
-	VMOVUPS       Z4, 448(R10)(R12*8)
+	VMOVUPS       Z2, 384(R10)(R12*8)
+	VMOVUPS       Z3, 448(R10)(R12*8)
 
 skip13:
-	VMOVUPS Z2, (R11)(R12*4)
-	VMOVUPS Z2, 64(R11)(R12*4)
-	VMOVUPS Z2, 128(R11)(R12*4)
-	VMOVUPS Z2, 192(R11)(R12*4)
-	ADDQ    $+64, R12
-	CMPQ    R12, 80(SP)
-	JLT     loop12
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, (R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 64(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 128(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 192(R11)(R12*4)
+	ADDQ         $+64, R12
+	CMPQ         R12, 64(SP)
+	JLT          loop12
 
 skip11:
-	MOVQ     72(SP), R10
+	MOVQ     56(SP), R10
 	MOVQ     448(R10), R10
-	MOVQ     72(SP), R11
+	MOVQ     56(SP), R11
 	MOVQ     504(R11), R11
-	CMPQ     64(SP), $+2
+	CMPQ     48(SP), $+2
 	JLT      skip14
-	MOVQ     64(SP), R12
-	MOVQ     R12, 144(SP)
-	ANDQ     $+63, 144(SP)
+	MOVQ     48(SP), R12
+	MOVQ     R12, 128(SP)
+	ANDQ     $+63, 128(SP)
 	MOVQ     $-1, R12
-	MOVQ     144(SP), R13
+	MOVQ     128(SP), R13
 	BZHIQ    R13, R12, R12
 	KMOVQ    R12, K4
 	KSHIFTRQ $0x10, K4, K5
-	KMOVQ    K5, 16(SP)
-	KSHIFTRQ $0x20, K4, K5
-	KSHIFTRQ $0x30, K4, K6
-	MOVQ     64(SP), R12
+	KSHIFTRQ $0x20, K4, K6
+	KSHIFTRQ $0x30, K4, K7
+	MOVQ     48(SP), R12
+	MOVQ     R12, 120(SP)
+	SHRQ     $0x06, 120(SP)
+	MOVQ     $+0, R12
 	MOVQ     R12, 136(SP)
-	SHRQ     $0x06, 136(SP)
 	MOVQ     $+0, R12
-	MOVQ     R12, 152(SP)
-	MOVQ     $+0, R12
-	CMPQ     R12, 80(SP)
+	CMPQ     R12, 64(SP)
 	JGE      skip15
 
 loop16:
-	VMOVUPS Z2, Z3
-	VMOVUPS Z2, Z4
-	VMOVUPS Z2, Z5
-	VMOVUPS Z2, Z6
-	MOVQ    R12, R13
-	MOVQ    136(SP), R14
-	CMPQ    R14, $+0
-	JEQ     skip17
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VBROADCASTSS splat1_00000000<>+0(SB), Z3
+	VBROADCASTSS splat1_00000000<>+0(SB), Z4
+	VBROADCASTSS splat1_00000000<>+0(SB), Z5
+	MOVQ         R12, R13
+	MOVQ         120(SP), R14
+	CMPQ         R14, $+0
+	JEQ          skip17
 
 loop18:
-	VMOVUPS (R11)(R13*4), Z7
-	VMOVUPS 64(R11)(R13*4), Z8
-	VMOVUPS 128(R11)(R13*4), Z9
-	VMOVUPS 192(R11)(R13*4), Z10
+	VMOVUPS (R11)(R13*4), Z6
+	VMOVUPS 64(R11)(R13*4), Z7
+	VMOVUPS 128(R11)(R13*4), Z8
+	VMOVUPS 192(R11)(R13*4), Z9
+	VADDPS  Z6, Z2, Z2
 	VADDPS  Z7, Z3, Z3
 	VADDPS  Z8, Z4, Z4
 	VADDPS  Z9, Z5, Z5
-	VADDPS  Z10, Z6, Z6
 	ADDQ    $+64, R13
 	DECQ    R14
 	JNE     loop18
 
 skip17:
-	CMPQ      144(SP), $+0
+	CMPQ      128(SP), $+0
 	JEQ       skip19
-	VMOVUPS.Z (R11)(R13*4), K4, Z7
-	KMOVQ     16(SP), K7
-	VMOVUPS.Z 64(R11)(R13*4), K7, Z8
-	VMOVUPS.Z 128(R11)(R13*4), K5, Z9
-	VMOVUPS.Z 192(R11)(R13*4), K6, Z10
+	VMOVUPS.Z (R11)(R13*4), K4, Z6
+	VMOVUPS.Z 64(R11)(R13*4), K5, Z7
+	VMOVUPS.Z 128(R11)(R13*4), K6, Z8
+	VMOVUPS.Z 192(R11)(R13*4), K7, Z9
+	VADDPS    Z6, Z2, Z2
 	VADDPS    Z7, Z3, Z3
 	VADDPS    Z8, Z4, Z4
 	VADDPS    Z9, Z5, Z5
-	VADDPS    Z10, Z6, Z6
 
 skip19:
+	VADDPS        Z4, Z2, Z2
 	VADDPS        Z5, Z3, Z3
-	VADDPS        Z6, Z4, Z4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y3
-	VEXTRACTF32X4 $0x01, Y3, X4
-	VADDPS        X4, X3, X3
-	VUNPCKHPD     X3, X3, X4
-	VADDPS        X4, X3, X3
-	VMOVSHDUP     X3, X4
-	VADDPS        X4, X3, X3
-	VCVTPS2PD     X3, X3
-	MOVQ          152(SP), R13
-	VADDSD        (R10)(R13*8), X3, X3
-	MOVQ          152(SP), R13
-	VMOVSD        X3, (R10)(R13*8)
-	ADDQ          $+1, 152(SP)
-	ADDQ          64(SP), R12
-	CMPQ          R12, 80(SP)
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPS        Y3, Y2, Y2
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VUNPCKHPD     X2, X2, X3
+	VADDPS        X3, X2, X2
+	VMOVSHDUP     X2, X3
+	VADDPS        X3, X2, X2
+	VCVTPS2PD     X2, X2
+	MOVQ          136(SP), R13
+	VADDSD        (R10)(R13*8), X2, X2
+	MOVQ          136(SP), R13
+	VMOVSD        X2, (R10)(R13*8)
+	ADDQ          $+1, 136(SP)
+	ADDQ          48(SP), R12
+	CMPQ          R12, 64(SP)
 	JLT           loop16
 
 skip15:
 skip14:
-	MOVQ 56(SP), R12
-	CMPQ R12, 80(SP)
+	MOVQ 40(SP), R12
+	CMPQ R12, 64(SP)
 	JGE  skip20
 
 loop21:
-	CMPQ          64(SP), $+2
+	CMPQ          48(SP), $+2
 	JGE           skip22
-	VMOVUPS       (R11)(R12*4), Z3
-	VMOVUPS       64(R11)(R12*4), Z4
-	VMOVUPS       128(R11)(R12*4), Z5
-	VMOVUPS       192(R11)(R12*4), Z6
-	VCVTPS2PD     Y3, Z7
+	VMOVUPS       (R11)(R12*4), Z2
+	VMOVUPS       64(R11)(R12*4), Z3
+	VMOVUPS       128(R11)(R12*4), Z4
+	VMOVUPS       192(R11)(R12*4), Z5
+	VCVTPS2PD     Y2, Z6
+	VEXTRACTF64X4 $0x01, Z2, Y2
+	VCVTPS2PD     Y2, Z2
+	VMOVUPS       (R10)(R12*8), Z7
+	VMOVUPS       64(R10)(R12*8), Z8
+	VADDPD        Z7, Z6, Z6
+	VADDPD        Z8, Z2, Z2
+	VMOVUPS       Z6, (R10)(R12*8)
+	VMOVUPS       Z2, 64(R10)(R12*8)
+	VCVTPS2PD     Y3, Z2
 	VEXTRACTF64X4 $0x01, Z3, Y3
 	VCVTPS2PD     Y3, Z3
-	VMOVUPS       (R10)(R12*8), Z8
-	VMOVUPS       64(R10)(R12*8), Z9
-	VADDPD        Z8, Z7, Z7
-	VADDPD        Z9, Z3, Z3
-	VMOVUPS       Z7, (R10)(R12*8)
-	VMOVUPS       Z3, 64(R10)(R12*8)
-	VCVTPS2PD     Y4, Z3
-	VEXTRACTF64X4 $0x01, Z4, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       128(R10)(R12*8), Z7
-	VMOVUPS       192(R10)(R12*8), Z8
+	VMOVUPS       128(R10)(R12*8), Z6
+	VMOVUPS       192(R10)(R12*8), Z7
+	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
-	VADDPD        Z8, Z4, Z4
-	VMOVUPS       Z3, 128(R10)(R12*8)
-	VMOVUPS       Z4, 192(R10)(R12*8)
-	VCVTPS2PD     Y5, Z3
-	VEXTRACTF64X4 $0x01, Z5, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       256(R10)(R12*8), Z5
-	VMOVUPS       320(R10)(R12*8), Z7
+	VMOVUPS       Z2, 128(R10)(R12*8)
+	VMOVUPS       Z3, 192(R10)(R12*8)
+	VCVTPS2PD     Y4, Z2
+	VEXTRACTF64X4 $0x01, Z4, Y3
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       256(R10)(R12*8), Z4
+	VMOVUPS       320(R10)(R12*8), Z6
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z6, Z3, Z3
+	VMOVUPS       Z2, 256(R10)(R12*8)
+	VMOVUPS       Z3, 320(R10)(R12*8)
+	VCVTPS2PD     Y5, Z2
+	VEXTRACTF64X4 $0x01, Z5, Y3
+	VCVTPS2PD     Y3, Z3
+	VMOVUPS       384(R10)(R12*8), Z4
+	VMOVUPS       448(R10)(R12*8), Z5
+	VADDPD        Z4, Z2, Z2
 	VADDPD        Z5, Z3, Z3
-	VADDPD        Z7, Z4, Z4
-	VMOVUPS       Z3, 256(R10)(R12*8)
-	VMOVUPS       Z4, 320(R10)(R12*8)
-	VCVTPS2PD     Y6, Z3
-	VEXTRACTF64X4 $0x01, Z6, Y4
-	VCVTPS2PD     Y4, Z4
-	VMOVUPS       384(R10)(R12*8), Z5
-	VMOVUPS       448(R10)(R12*8), Z6
-	VADDPD        Z5, Z3, Z3
-	VADDPD        Z6, Z4, Z4
-	VMOVUPS       Z3, 384(R10)(R12*8)
-	VMOVUPS       Z4, 448(R10)(R12*8)
+	VMOVUPS       Z2, 384(R10)(R12*8)
+	VMOVUPS       Z3, 448(R10)(R12*8)
 
 skip22:
-	VMOVUPS Z2, (R11)(R12*4)
-	VMOVUPS Z2, 64(R11)(R12*4)
-	VMOVUPS Z2, 128(R11)(R12*4)
-	VMOVUPS Z2, 192(R11)(R12*4)
-	ADDQ    $+64, R12
-	CMPQ    R12, 80(SP)
-	JLT     loop21
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, (R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 64(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 128(R11)(R12*4)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z2
+	VMOVUPS      Z2, 192(R11)(R12*4)
+	ADDQ         $+64, R12
+	CMPQ         R12, 64(SP)
+	JLT          loop21
 
 skip20:
 	MOVQ $+32, R10
-	MOVQ R10, 112(SP)
+	MOVQ R10, 96(SP)
 	JMP  back4
 
 // func bnForwardStatsWideBF16AVX2(t *bnTile)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·bnForwardStatsWideBF16AVX2(SB), $400-8
+TEXT ·bnForwardStatsWideBF16AVX2(SB), $368-8
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VMOVUPS      table_15f2b54e<>+0(SB), Y0
-	VMOVUPS      splat8_00000000<>+0(SB), Y1
 	MOVQ         t+0(FP), CX
-	MOVQ         CX, 272(SP)
-	MOVQ         272(SP), CX
+	MOVQ         CX, 240(SP)
+	MOVQ         240(SP), CX
 	MOVQ         272(CX), CX
-	MOVQ         272(SP), DX
+	MOVQ         240(SP), DX
 	MOVQ         264(DX), DX
-	MOVQ         DX, 296(SP)
-	ANDQ         $+31, 296(SP)
-	VMOVD        296(SP), X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, (AX)
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, 32(AX)
-	VPCMPGTD     table_657fecc8<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, 64(AX)
-	VPCMPGTD     table_0442c7c4<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, 96(AX)
-	VPSRLD       $0x01, Y2, Y3
-	VPBROADCASTW X2, Y2
-	VPCMPEQW     table_9774afe2<>+0(SB), Y2, Y4
-	VMOVUPS      Y4, 128(AX)
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y4
-	VMOVUPS      Y4, 160(AX)
-	VPCMPEQW     table_308630a9<>+0(SB), Y2, Y2
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y3, Y3
 	MOVQ         DX, 264(SP)
-	SHRQ         $0x05, 264(SP)
-	MOVQ         272(SP), DX
+	ANDQ         $+31, 264(SP)
+	VMOVD        264(SP), X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, (AX)
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, 32(AX)
+	VPCMPGTD     table_657fecc8<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, 64(AX)
+	VPCMPGTD     table_0442c7c4<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, 96(AX)
+	VPSRLD       $0x01, Y1, Y2
+	VPBROADCASTW X1, Y1
+	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y3
+	VMOVUPS      Y3, 128(AX)
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y3
+	VPCMPEQW     table_308630a9<>+0(SB), Y1, Y1
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y2, Y2
+	MOVQ         DX, 232(SP)
+	SHRQ         $0x05, 232(SP)
+	MOVQ         240(SP), DX
 	MOVQ         144(DX), DX
-	MOVQ         DX, 344(SP)
+	MOVQ         DX, 312(SP)
 	MOVQ         $+0, DX
-	MOVQ         272(SP), BX
+	MOVQ         240(SP), BX
 	MOVQ         160(BX), BX
-	MOVQ         BX, 256(SP)
-	MOVQ         272(SP), BX
+	MOVQ         BX, 224(SP)
+	MOVQ         240(SP), BX
 	MOVQ         168(BX), BX
-	MOVQ         272(SP), SI
+	MOVQ         240(SP), SI
 	MOVQ         (SI), SI
-	MOVQ         272(SP), DI
+	MOVQ         240(SP), DI
 	MOVQ         304(DI), DI
-	MOVQ         272(SP), R8
+	MOVQ         240(SP), R8
 	MOVQ         328(R8), R8
-	MOVQ         272(SP), R9
+	MOVQ         240(SP), R9
 	MOVQ         480(R9), R9
-	MOVQ         272(SP), R10
+	MOVQ         240(SP), R10
 	MOVQ         504(R10), R10
 	MOVQ         $+33, R11
-	MOVQ         R11, 336(SP)
-	MOVQ         272(SP), R11
+	MOVQ         R11, 288(SP)
+	MOVQ         240(SP), R11
 	MOVQ         256(R11), R11
-	MOVQ         R11, 312(SP)
-	CMPQ         312(SP), $+0
+	MOVQ         R11, 280(SP)
+	CMPQ         280(SP), $+0
 	JEQ          skip1
 
 loop2:
-	MOVQ 344(SP), DX
-	MOVQ 344(SP), R11
-	ADDQ 256(SP), R11
-	MOVQ R11, 344(SP)
-	DECQ 336(SP)
+	MOVQ 312(SP), DX
+	MOVQ 312(SP), R11
+	ADDQ 224(SP), R11
+	MOVQ R11, 312(SP)
+	DECQ 288(SP)
 	JEQ  rare3
 
 back4:
-	MOVQ 272(SP), R11
+	MOVQ 240(SP), R11
 	MOVQ 272(R11), CX
-	MOVQ 264(SP), R11
+	MOVQ 232(SP), R11
 	CMPQ R11, $+0
 	JEQ  skip23
 
@@ -5250,7 +5263,7 @@ loop24:
 	JNE            loop24
 
 skip23:
-	CMPQ         296(SP), $+0
+	CMPQ         264(SP), $+0
 	JEQ          skip25
 	VMOVUPS      (DI)(CX*4), Y4
 	VMOVUPS      32(DI)(CX*4), Y5
@@ -5264,16 +5277,15 @@ skip23:
 	ADDQ         BX, R11
 	PREFETCHT0   (SI)(R11*2)
 	LEAQ         (SI)(DX*2), R11
-	MOVQ         296(SP), R12
+	MOVQ         264(SP), R12
 	VPBROADCASTW -2(R11)(R12*2), Y12
-	VMOVUPS      160(AX), Y13
-	VPMASKMOVD   (SI)(DX*2), Y13, Y13
+	VPMASKMOVD   (SI)(DX*2), Y3, Y13
 	VANDPS       128(AX), Y12, Y14
 	VPOR         Y14, Y13, Y13
 	VPERMQ       $0x44, Y13, Y14
 	VPERMQ       $0xee, Y13, Y13
-	VPMASKMOVD   32(SI)(DX*2), Y3, Y15
-	VANDPS       Y12, Y2, Y12
+	VPMASKMOVD   32(SI)(DX*2), Y2, Y15
+	VANDPS       Y12, Y1, Y12
 	VPOR         Y12, Y15, Y12
 	VPERMQ       $0x44, Y12, Y15
 	VPERMQ       $0xee, Y12, Y12
@@ -5315,21 +5327,21 @@ skip23:
 	VMOVUPS      Y15, 96(R10)(CX*4)
 
 skip25:
-	DECQ 312(SP)
+	DECQ 280(SP)
 	JNE  loop2
 
 skip1:
-	MOVQ         272(SP), AX
+	MOVQ         240(SP), AX
 	MOVQ         472(AX), AX
-	MOVQ         272(SP), CX
+	MOVQ         240(SP), CX
 	MOVQ         272(CX), CX
-	MOVQ         272(SP), DX
+	MOVQ         240(SP), DX
 	MOVQ         264(DX), DX
 	MOVQ         CX, BX
 	ADDQ         DX, BX
-	MOVQ         272(SP), DX
+	MOVQ         240(SP), DX
 	MOVQ         424(DX), DX
-	MOVQ         272(SP), SI
+	MOVQ         240(SP), SI
 	MOVQ         480(SI), SI
 	CMPQ         AX, $+2
 	JLT          skip26
@@ -5337,9 +5349,9 @@ skip1:
 	ANDQ         $+31, DI
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y2
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y3
-	VPCMPGTD     table_657fecc8<>+0(SB), Y0, Y4
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y2
+	VPCMPGTD     table_657fecc8<>+0(SB), Y0, Y3
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
 	SHRQ         $0x05, R8
@@ -5349,24 +5361,24 @@ skip1:
 	JGE          skip27
 
 loop28:
-	VMOVUPS Y1, Y5
-	VMOVUPS Y1, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y1, Y8
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS splat8_00000000<>+0(SB), Y5
+	VMOVUPS splat8_00000000<>+0(SB), Y6
+	VMOVUPS splat8_00000000<>+0(SB), Y7
 	MOVQ    R10, R11
 	MOVQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     skip29
 
 loop30:
-	VMOVUPS (SI)(R11*4), Y9
-	VMOVUPS 32(SI)(R11*4), Y10
-	VMOVUPS 64(SI)(R11*4), Y11
-	VMOVUPS 96(SI)(R11*4), Y12
+	VMOVUPS (SI)(R11*4), Y8
+	VMOVUPS 32(SI)(R11*4), Y9
+	VMOVUPS 64(SI)(R11*4), Y10
+	VMOVUPS 96(SI)(R11*4), Y11
+	VADDPS  Y8, Y4, Y4
 	VADDPS  Y9, Y5, Y5
 	VADDPS  Y10, Y6, Y6
 	VADDPS  Y11, Y7, Y7
-	VADDPS  Y12, Y8, Y8
 	ADDQ    $+32, R11
 	DECQ    R12
 	JNE     loop30
@@ -5374,28 +5386,28 @@ loop30:
 skip29:
 	CMPQ       DI, $+0
 	JEQ        skip31
-	VMASKMOVPS (SI)(R11*4), Y2, Y9
-	VMASKMOVPS 32(SI)(R11*4), Y3, Y10
-	VMASKMOVPS 64(SI)(R11*4), Y4, Y11
-	VMASKMOVPS 96(SI)(R11*4), Y0, Y12
+	VMASKMOVPS (SI)(R11*4), Y1, Y8
+	VMASKMOVPS 32(SI)(R11*4), Y2, Y9
+	VMASKMOVPS 64(SI)(R11*4), Y3, Y10
+	VMASKMOVPS 96(SI)(R11*4), Y0, Y11
+	VADDPS     Y8, Y4, Y4
 	VADDPS     Y9, Y5, Y5
 	VADDPS     Y10, Y6, Y6
 	VADDPS     Y11, Y7, Y7
-	VADDPS     Y12, Y8, Y8
 
 skip31:
+	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
-	VADDPS       Y8, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VADDPS       X6, X5, X5
-	VUNPCKHPD    X5, X5, X6
-	VADDPS       X6, X5, X5
-	VMOVSHDUP    X5, X6
-	VADDPS       X6, X5, X5
-	VCVTPS2PD    X5, X5
-	VADDSD       (DX)(R9*8), X5, X5
-	VMOVSD       X5, (DX)(R9*8)
+	VADDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X4
+	VUNPCKHPD    X4, X4, X5
+	VADDPS       X5, X4, X4
+	VMOVSHDUP    X4, X5
+	VADDPS       X5, X4, X4
+	VCVTPS2PD    X4, X4
+	VADDSD       (DX)(R9*8), X4, X4
+	VMOVSD       X4, (DX)(R9*8)
 	ADDQ         $+1, R9
 	ADDQ         AX, R10
 	CMPQ         R10, BX
@@ -5411,59 +5423,63 @@ loop33:
 	CMPQ         AX, $+2
 	JGE          skip34
 	VMOVUPS      (SI)(DI*4), Y0
-	VMOVUPS      32(SI)(DI*4), Y2
-	VMOVUPS      64(SI)(DI*4), Y3
-	VMOVUPS      96(SI)(DI*4), Y4
-	VCVTPS2PD    X0, Y5
+	VMOVUPS      32(SI)(DI*4), Y1
+	VMOVUPS      64(SI)(DI*4), Y2
+	VMOVUPS      96(SI)(DI*4), Y3
+	VCVTPS2PD    X0, Y4
 	VEXTRACTF128 $0x01, Y0, X0
 	VCVTPS2PD    X0, Y0
-	VMOVUPS      (DX)(DI*8), Y6
-	VMOVUPS      32(DX)(DI*8), Y7
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y7, Y0, Y0
-	VMOVUPS      Y5, (DX)(DI*8)
+	VMOVUPS      (DX)(DI*8), Y5
+	VMOVUPS      32(DX)(DI*8), Y6
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y6, Y0, Y0
+	VMOVUPS      Y4, (DX)(DI*8)
 	VMOVUPS      Y0, 32(DX)(DI*8)
-	VCVTPS2PD    X2, Y0
-	VEXTRACTF128 $0x01, Y2, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      64(DX)(DI*8), Y5
-	VMOVUPS      96(DX)(DI*8), Y6
-	VADDPD       Y5, Y0, Y0
-	VADDPD       Y6, Y2, Y2
+	VCVTPS2PD    X1, Y0
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      64(DX)(DI*8), Y4
+	VMOVUPS      96(DX)(DI*8), Y5
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
 	VMOVUPS      Y0, 64(DX)(DI*8)
-	VMOVUPS      Y2, 96(DX)(DI*8)
-	VCVTPS2PD    X3, Y0
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      128(DX)(DI*8), Y3
-	VMOVUPS      160(DX)(DI*8), Y5
-	VADDPD       Y3, Y0, Y0
-	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y1, 96(DX)(DI*8)
+	VCVTPS2PD    X2, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      128(DX)(DI*8), Y2
+	VMOVUPS      160(DX)(DI*8), Y4
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y4, Y1, Y1
 	VMOVUPS      Y0, 128(DX)(DI*8)
-	VMOVUPS      Y2, 160(DX)(DI*8)
-	VCVTPS2PD    X4, Y0
-	VEXTRACTF128 $0x01, Y4, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      192(DX)(DI*8), Y3
-	VMOVUPS      224(DX)(DI*8), Y4
-	VADDPD       Y3, Y0, Y0
-	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y1, 160(DX)(DI*8)
+	VCVTPS2PD    X3, Y0
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      192(DX)(DI*8), Y2
+	VMOVUPS      224(DX)(DI*8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
 	VMOVUPS      Y0, 192(DX)(DI*8)
-	VMOVUPS      Y2, 224(DX)(DI*8)
+	VMOVUPS      Y1, 224(DX)(DI*8)
 
 skip34:
-	VMOVUPS Y1, (SI)(DI*4)
-	VMOVUPS Y1, 32(SI)(DI*4)
-	VMOVUPS Y1, 64(SI)(DI*4)
-	VMOVUPS Y1, 96(SI)(DI*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, (SI)(DI*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 32(SI)(DI*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 64(SI)(DI*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 96(SI)(DI*4)
 	ADDQ    $+32, DI
 	CMPQ    DI, BX
 	JLT     loop33
 
 skip32:
-	MOVQ         272(SP), DX
+	MOVQ         240(SP), DX
 	MOVQ         448(DX), DX
-	MOVQ         272(SP), SI
+	MOVQ         240(SP), SI
 	MOVQ         504(SI), SI
 	CMPQ         AX, $+2
 	JLT          skip35
@@ -5471,9 +5487,9 @@ skip32:
 	ANDQ         $+31, DI
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y2
-	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y3
-	VPCMPGTD     table_657fecc8<>+0(SB), Y0, Y4
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y2
+	VPCMPGTD     table_657fecc8<>+0(SB), Y0, Y3
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
 	SHRQ         $0x05, R8
@@ -5483,24 +5499,24 @@ skip32:
 	JGE          skip36
 
 loop37:
-	VMOVUPS Y1, Y5
-	VMOVUPS Y1, Y6
-	VMOVUPS Y1, Y7
-	VMOVUPS Y1, Y8
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS splat8_00000000<>+0(SB), Y5
+	VMOVUPS splat8_00000000<>+0(SB), Y6
+	VMOVUPS splat8_00000000<>+0(SB), Y7
 	MOVQ    R10, R11
 	MOVQ    R8, R12
 	CMPQ    R12, $+0
 	JEQ     skip38
 
 loop39:
-	VMOVUPS (SI)(R11*4), Y9
-	VMOVUPS 32(SI)(R11*4), Y10
-	VMOVUPS 64(SI)(R11*4), Y11
-	VMOVUPS 96(SI)(R11*4), Y12
+	VMOVUPS (SI)(R11*4), Y8
+	VMOVUPS 32(SI)(R11*4), Y9
+	VMOVUPS 64(SI)(R11*4), Y10
+	VMOVUPS 96(SI)(R11*4), Y11
+	VADDPS  Y8, Y4, Y4
 	VADDPS  Y9, Y5, Y5
 	VADDPS  Y10, Y6, Y6
 	VADDPS  Y11, Y7, Y7
-	VADDPS  Y12, Y8, Y8
 	ADDQ    $+32, R11
 	DECQ    R12
 	JNE     loop39
@@ -5508,28 +5524,28 @@ loop39:
 skip38:
 	CMPQ       DI, $+0
 	JEQ        skip40
-	VMASKMOVPS (SI)(R11*4), Y2, Y9
-	VMASKMOVPS 32(SI)(R11*4), Y3, Y10
-	VMASKMOVPS 64(SI)(R11*4), Y4, Y11
-	VMASKMOVPS 96(SI)(R11*4), Y0, Y12
+	VMASKMOVPS (SI)(R11*4), Y1, Y8
+	VMASKMOVPS 32(SI)(R11*4), Y2, Y9
+	VMASKMOVPS 64(SI)(R11*4), Y3, Y10
+	VMASKMOVPS 96(SI)(R11*4), Y0, Y11
+	VADDPS     Y8, Y4, Y4
 	VADDPS     Y9, Y5, Y5
 	VADDPS     Y10, Y6, Y6
 	VADDPS     Y11, Y7, Y7
-	VADDPS     Y12, Y8, Y8
 
 skip40:
+	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
-	VADDPS       Y8, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VADDPS       X6, X5, X5
-	VUNPCKHPD    X5, X5, X6
-	VADDPS       X6, X5, X5
-	VMOVSHDUP    X5, X6
-	VADDPS       X6, X5, X5
-	VCVTPS2PD    X5, X5
-	VADDSD       (DX)(R9*8), X5, X5
-	VMOVSD       X5, (DX)(R9*8)
+	VADDPS       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X4
+	VUNPCKHPD    X4, X4, X5
+	VADDPS       X5, X4, X4
+	VMOVSHDUP    X4, X5
+	VADDPS       X5, X4, X4
+	VCVTPS2PD    X4, X4
+	VADDSD       (DX)(R9*8), X4, X4
+	VMOVSD       X4, (DX)(R9*8)
 	ADDQ         $+1, R9
 	ADDQ         AX, R10
 	CMPQ         R10, BX
@@ -5544,51 +5560,55 @@ loop42:
 	CMPQ         AX, $+2
 	JGE          skip43
 	VMOVUPS      (SI)(CX*4), Y0
-	VMOVUPS      32(SI)(CX*4), Y2
-	VMOVUPS      64(SI)(CX*4), Y3
-	VMOVUPS      96(SI)(CX*4), Y4
-	VCVTPS2PD    X0, Y5
+	VMOVUPS      32(SI)(CX*4), Y1
+	VMOVUPS      64(SI)(CX*4), Y2
+	VMOVUPS      96(SI)(CX*4), Y3
+	VCVTPS2PD    X0, Y4
 	VEXTRACTF128 $0x01, Y0, X0
 	VCVTPS2PD    X0, Y0
-	VMOVUPS      (DX)(CX*8), Y6
-	VMOVUPS      32(DX)(CX*8), Y7
-	VADDPD       Y6, Y5, Y5
-	VADDPD       Y7, Y0, Y0
-	VMOVUPS      Y5, (DX)(CX*8)
+	VMOVUPS      (DX)(CX*8), Y5
+	VMOVUPS      32(DX)(CX*8), Y6
+	VADDPD       Y5, Y4, Y4
+	VADDPD       Y6, Y0, Y0
+	VMOVUPS      Y4, (DX)(CX*8)
 	VMOVUPS      Y0, 32(DX)(CX*8)
-	VCVTPS2PD    X2, Y0
-	VEXTRACTF128 $0x01, Y2, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      64(DX)(CX*8), Y5
-	VMOVUPS      96(DX)(CX*8), Y6
-	VADDPD       Y5, Y0, Y0
-	VADDPD       Y6, Y2, Y2
+	VCVTPS2PD    X1, Y0
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      64(DX)(CX*8), Y4
+	VMOVUPS      96(DX)(CX*8), Y5
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
 	VMOVUPS      Y0, 64(DX)(CX*8)
-	VMOVUPS      Y2, 96(DX)(CX*8)
-	VCVTPS2PD    X3, Y0
-	VEXTRACTF128 $0x01, Y3, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      128(DX)(CX*8), Y3
-	VMOVUPS      160(DX)(CX*8), Y5
-	VADDPD       Y3, Y0, Y0
-	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y1, 96(DX)(CX*8)
+	VCVTPS2PD    X2, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      128(DX)(CX*8), Y2
+	VMOVUPS      160(DX)(CX*8), Y4
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y4, Y1, Y1
 	VMOVUPS      Y0, 128(DX)(CX*8)
-	VMOVUPS      Y2, 160(DX)(CX*8)
-	VCVTPS2PD    X4, Y0
-	VEXTRACTF128 $0x01, Y4, X2
-	VCVTPS2PD    X2, Y2
-	VMOVUPS      192(DX)(CX*8), Y3
-	VMOVUPS      224(DX)(CX*8), Y4
-	VADDPD       Y3, Y0, Y0
-	VADDPD       Y4, Y2, Y2
+	VMOVUPS      Y1, 160(DX)(CX*8)
+	VCVTPS2PD    X3, Y0
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X1, Y1
+	VMOVUPS      192(DX)(CX*8), Y2
+	VMOVUPS      224(DX)(CX*8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
 	VMOVUPS      Y0, 192(DX)(CX*8)
-	VMOVUPS      Y2, 224(DX)(CX*8)
+	VMOVUPS      Y1, 224(DX)(CX*8)
 
 skip43:
-	VMOVUPS Y1, (SI)(CX*4)
-	VMOVUPS Y1, 32(SI)(CX*4)
-	VMOVUPS Y1, 64(SI)(CX*4)
-	VMOVUPS Y1, 96(SI)(CX*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, (SI)(CX*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 32(SI)(CX*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 64(SI)(CX*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y0
+	VMOVUPS Y0, 96(SI)(CX*4)
 	ADDQ    $+32, CX
 	CMPQ    CX, BX
 	JLT     loop42
@@ -5598,50 +5618,50 @@ skip41:
 	RET
 
 rare3:
-	MOVQ         272(SP), R11
+	MOVQ         240(SP), R11
 	MOVQ         472(R11), R11
-	MOVQ         R11, 280(SP)
-	MOVQ         272(SP), R11
+	MOVQ         R11, 248(SP)
+	MOVQ         240(SP), R11
 	MOVQ         272(R11), R11
-	MOVQ         R11, 288(SP)
-	MOVQ         272(SP), R11
+	MOVQ         R11, 256(SP)
+	MOVQ         240(SP), R11
 	MOVQ         264(R11), R11
-	MOVQ         288(SP), R12
-	MOVQ         R12, 304(SP)
-	ADDQ         R11, 304(SP)
-	MOVQ         272(SP), R11
+	MOVQ         256(SP), R12
+	MOVQ         R12, 272(SP)
+	ADDQ         R11, 272(SP)
+	MOVQ         240(SP), R11
 	MOVQ         424(R11), R11
-	MOVQ         272(SP), R12
+	MOVQ         240(SP), R12
 	MOVQ         480(R12), R12
-	CMPQ         280(SP), $+2
+	CMPQ         248(SP), $+2
 	JLT          skip5
-	MOVQ         280(SP), R13
-	MOVQ         R13, 320(SP)
-	ANDQ         $+31, 320(SP)
-	VMOVD        320(SP), X4
+	MOVQ         248(SP), R13
+	MOVQ         R13, 304(SP)
+	ANDQ         $+31, 304(SP)
+	VMOVD        304(SP), X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y5
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y6
 	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y7
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y4, Y4
-	MOVQ         280(SP), R13
+	MOVQ         248(SP), R13
+	MOVQ         R13, 296(SP)
+	SHRQ         $0x05, 296(SP)
+	MOVQ         $+0, R13
+	MOVQ         R13, 320(SP)
+	MOVQ         $+0, R13
 	MOVQ         R13, 328(SP)
-	SHRQ         $0x05, 328(SP)
-	MOVQ         $+0, R13
-	MOVQ         R13, 352(SP)
-	MOVQ         $+0, R13
-	MOVQ         R13, 360(SP)
-	MOVQ         304(SP), R13
-	CMPQ         360(SP), R13
+	MOVQ         272(SP), R13
+	CMPQ         328(SP), R13
 	JGE          skip6
 
 loop7:
-	VMOVUPS Y1, Y8
-	VMOVUPS Y1, Y9
-	VMOVUPS Y1, Y10
-	VMOVUPS Y1, Y11
-	MOVQ    360(SP), R13
-	MOVQ    328(SP), R14
+	VMOVUPS splat8_00000000<>+0(SB), Y8
+	VMOVUPS splat8_00000000<>+0(SB), Y9
+	VMOVUPS splat8_00000000<>+0(SB), Y10
+	VMOVUPS splat8_00000000<>+0(SB), Y11
+	MOVQ    328(SP), R13
+	MOVQ    296(SP), R14
 	CMPQ    R14, $+0
 	JEQ     skip8
 
@@ -5659,7 +5679,7 @@ loop9:
 	JNE     loop9
 
 skip8:
-	CMPQ       320(SP), $+0
+	CMPQ       304(SP), $+0
 	JEQ        skip10
 	VMASKMOVPS (R12)(R13*4), Y5, Y12
 	VMASKMOVPS 32(R12)(R13*4), Y6, Y13
@@ -5681,26 +5701,26 @@ skip10:
 	VMOVSHDUP    X8, X9
 	VADDPS       X9, X8, X8
 	VCVTPS2PD    X8, X8
-	MOVQ         352(SP), R13
+	MOVQ         320(SP), R13
 	VADDSD       (R11)(R13*8), X8, X8
-	MOVQ         352(SP), R13
+	MOVQ         320(SP), R13
 	VMOVSD       X8, (R11)(R13*8)
-	ADDQ         $+1, 352(SP)
-	MOVQ         360(SP), R13
-	ADDQ         280(SP), R13
-	MOVQ         R13, 360(SP)
-	MOVQ         304(SP), R13
-	CMPQ         360(SP), R13
+	ADDQ         $+1, 320(SP)
+	MOVQ         328(SP), R13
+	ADDQ         248(SP), R13
+	MOVQ         R13, 328(SP)
+	MOVQ         272(SP), R13
+	CMPQ         328(SP), R13
 	JLT          loop7
 
 skip6:
 skip5:
-	MOVQ 288(SP), R13
-	CMPQ R13, 304(SP)
+	MOVQ 256(SP), R13
+	CMPQ R13, 272(SP)
 	JGE  skip11
 
 loop12:
-	CMPQ         280(SP), $+2
+	CMPQ         248(SP), $+2
 	JGE          skip13
 	VMOVUPS      (R12)(R13*4), Y4
 	VMOVUPS      32(R12)(R13*4), Y5
@@ -5744,48 +5764,52 @@ loop12:
 	VMOVUPS      Y5, 224(R11)(R13*8)
 
 skip13:
-	VMOVUPS Y1, (R12)(R13*4)
-	VMOVUPS Y1, 32(R12)(R13*4)
-	VMOVUPS Y1, 64(R12)(R13*4)
-	VMOVUPS Y1, 96(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, (R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 32(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 64(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 96(R12)(R13*4)
 	ADDQ    $+32, R13
-	CMPQ    R13, 304(SP)
+	CMPQ    R13, 272(SP)
 	JLT     loop12
 
 skip11:
-	MOVQ         272(SP), R11
+	MOVQ         240(SP), R11
 	MOVQ         448(R11), R11
-	MOVQ         272(SP), R12
+	MOVQ         240(SP), R12
 	MOVQ         504(R12), R12
-	CMPQ         280(SP), $+2
+	CMPQ         248(SP), $+2
 	JLT          skip14
-	MOVQ         280(SP), R13
-	MOVQ         R13, 376(SP)
-	ANDQ         $+31, 376(SP)
-	VMOVD        376(SP), X4
+	MOVQ         248(SP), R13
+	MOVQ         R13, 344(SP)
+	ANDQ         $+31, 344(SP)
+	VMOVD        344(SP), X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y5
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y4, Y6
 	VPCMPGTD     table_657fecc8<>+0(SB), Y4, Y7
 	VPCMPGTD     table_0442c7c4<>+0(SB), Y4, Y4
-	MOVQ         280(SP), R13
-	MOVQ         R13, 368(SP)
-	SHRQ         $0x05, 368(SP)
+	MOVQ         248(SP), R13
+	MOVQ         R13, 336(SP)
+	SHRQ         $0x05, 336(SP)
 	MOVQ         $+0, R13
-	MOVQ         R13, 384(SP)
+	MOVQ         R13, 352(SP)
 	MOVQ         $+0, R13
-	MOVQ         R13, 392(SP)
-	MOVQ         304(SP), R13
-	CMPQ         392(SP), R13
+	MOVQ         R13, 360(SP)
+	MOVQ         272(SP), R13
+	CMPQ         360(SP), R13
 	JGE          skip15
 
 loop16:
-	VMOVUPS Y1, Y8
-	VMOVUPS Y1, Y9
-	VMOVUPS Y1, Y10
-	VMOVUPS Y1, Y11
-	MOVQ    392(SP), R13
-	MOVQ    368(SP), R14
+	VMOVUPS splat8_00000000<>+0(SB), Y8
+	VMOVUPS splat8_00000000<>+0(SB), Y9
+	VMOVUPS splat8_00000000<>+0(SB), Y10
+	VMOVUPS splat8_00000000<>+0(SB), Y11
+	MOVQ    360(SP), R13
+	MOVQ    336(SP), R14
 	CMPQ    R14, $+0
 	JEQ     skip17
 
@@ -5803,7 +5827,7 @@ loop18:
 	JNE     loop18
 
 skip17:
-	CMPQ       376(SP), $+0
+	CMPQ       344(SP), $+0
 	JEQ        skip19
 	VMASKMOVPS (R12)(R13*4), Y5, Y12
 	VMASKMOVPS 32(R12)(R13*4), Y6, Y13
@@ -5825,26 +5849,26 @@ skip19:
 	VMOVSHDUP    X8, X9
 	VADDPS       X9, X8, X8
 	VCVTPS2PD    X8, X8
-	MOVQ         384(SP), R13
+	MOVQ         352(SP), R13
 	VADDSD       (R11)(R13*8), X8, X8
-	MOVQ         384(SP), R13
+	MOVQ         352(SP), R13
 	VMOVSD       X8, (R11)(R13*8)
-	ADDQ         $+1, 384(SP)
-	MOVQ         392(SP), R13
-	ADDQ         280(SP), R13
-	MOVQ         R13, 392(SP)
-	MOVQ         304(SP), R13
-	CMPQ         392(SP), R13
+	ADDQ         $+1, 352(SP)
+	MOVQ         360(SP), R13
+	ADDQ         248(SP), R13
+	MOVQ         R13, 360(SP)
+	MOVQ         272(SP), R13
+	CMPQ         360(SP), R13
 	JLT          loop16
 
 skip15:
 skip14:
-	MOVQ 288(SP), R13
-	CMPQ R13, 304(SP)
+	MOVQ 256(SP), R13
+	CMPQ R13, 272(SP)
 	JGE  skip20
 
 loop21:
-	CMPQ         280(SP), $+2
+	CMPQ         248(SP), $+2
 	JGE          skip22
 	VMOVUPS      (R12)(R13*4), Y4
 	VMOVUPS      32(R12)(R13*4), Y5
@@ -5888,17 +5912,21 @@ loop21:
 	VMOVUPS      Y5, 224(R11)(R13*8)
 
 skip22:
-	VMOVUPS Y1, (R12)(R13*4)
-	VMOVUPS Y1, 32(R12)(R13*4)
-	VMOVUPS Y1, 64(R12)(R13*4)
-	VMOVUPS Y1, 96(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, (R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 32(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 64(R12)(R13*4)
+	VMOVUPS splat8_00000000<>+0(SB), Y4
+	VMOVUPS Y4, 96(R12)(R13*4)
 	ADDQ    $+32, R13
-	CMPQ    R13, 304(SP)
+	CMPQ    R13, 272(SP)
 	JLT     loop21
 
 skip20:
 	MOVQ $+32, R11
-	MOVQ R11, 336(SP)
+	MOVQ R11, 288(SP)
 	JMP  back4
 
 // func bnForwardApplyPlanarF32AVX512(t *bnTile)
@@ -33810,8 +33838,8 @@ TEXT ·toBF16AVX512(SB), $0-49
 	VMOVUPS      table_5fc6e89c<>+0(SB), Z1
 	VBROADCASTSS splat1_00010001<>+0(SB), Z2
 	VMOVUPS      table_81f3daa8<>+0(SB), Z3
-	VBROADCASTSS splat1_7fc00000<>+0(SB), Z4
-	VBROADCASTSS splat1_11111100<>+0(SB), Z5
+	VBROADCASTSS splat1_11111100<>+0(SB), Z4
+	VBROADCASTSS splat1_7fc00000<>+0(SB), Z5
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         dst_len+8(FP), DX
@@ -33837,20 +33865,20 @@ loop4:
 	VMOVUPS     64(CX)(DI*4), Z7
 	VMOVUPS     128(CX)(DI*4), Z8
 	VMOVUPS     192(CX)(DI*4), Z9
-	VMOVUPS     Z4, Z10
-	VFIXUPIMMPS $0x00, Z5, Z6, Z10
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z7, Z6
+	VMOVUPS     Z5, Z10
+	VFIXUPIMMPS $0x00, Z4, Z6, Z10
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z7, Z6
 	VMOVUPS     Z3, Z7
 	VPERMI2W    Z6, Z10, Z7
 	VPERMT2W    Z6, Z1, Z10
 	VPTERNLOGD  $0xf8, Z2, Z7, Z10
 	VPCMPUW     $0x06, Z0, Z10, K5
 	VPADDW      Z2, Z7, K5, Z7
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z8, Z6
-	VMOVUPS     Z4, Z8
-	VFIXUPIMMPS $0x00, Z5, Z9, Z8
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z8, Z6
+	VMOVUPS     Z5, Z8
+	VFIXUPIMMPS $0x00, Z4, Z9, Z8
 	VMOVUPS     Z3, Z9
 	VPERMI2W    Z8, Z6, Z9
 	VPERMT2W    Z8, Z1, Z6
@@ -33882,20 +33910,20 @@ skip3:
 	VMOVUPS.Z   64(CX)(DI*4), K2, Z7
 	VMOVUPS.Z   128(CX)(DI*4), K3, Z8
 	VMOVUPS.Z   192(CX)(DI*4), K4, Z9
-	VMOVUPS     Z4, Z10
-	VFIXUPIMMPS $0x00, Z5, Z6, Z10
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z7, Z6
+	VMOVUPS     Z5, Z10
+	VFIXUPIMMPS $0x00, Z4, Z6, Z10
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z7, Z6
 	VMOVUPS     Z3, Z7
 	VPERMI2W    Z6, Z10, Z7
 	VPERMT2W    Z6, Z1, Z10
 	VPTERNLOGD  $0xf8, Z2, Z7, Z10
 	VPCMPUW     $0x06, Z0, Z10, K5
 	VPADDW      Z2, Z7, K5, Z7
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z8, Z6
-	VMOVUPS     Z4, Z8
-	VFIXUPIMMPS $0x00, Z5, Z9, Z8
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z8, Z6
+	VMOVUPS     Z5, Z8
+	VFIXUPIMMPS $0x00, Z4, Z9, Z8
 	VMOVUPS     Z3, Z9
 	VPERMI2W    Z8, Z6, Z9
 	VPERMT2W    Z8, Z1, Z6
@@ -33918,20 +33946,20 @@ loop9:
 	VMOVUPS     64(CX)(DI*4), Z7
 	VMOVUPS     128(CX)(DI*4), Z8
 	VMOVUPS     192(CX)(DI*4), Z9
-	VMOVUPS     Z4, Z10
-	VFIXUPIMMPS $0x00, Z5, Z6, Z10
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z7, Z6
+	VMOVUPS     Z5, Z10
+	VFIXUPIMMPS $0x00, Z4, Z6, Z10
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z7, Z6
 	VMOVUPS     Z3, Z7
 	VPERMI2W    Z6, Z10, Z7
 	VPERMT2W    Z6, Z1, Z10
 	VPTERNLOGD  $0xf8, Z2, Z7, Z10
 	VPCMPUW     $0x06, Z0, Z10, K5
 	VPADDW      Z2, Z7, K5, Z7
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z8, Z6
-	VMOVUPS     Z4, Z8
-	VFIXUPIMMPS $0x00, Z5, Z9, Z8
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z8, Z6
+	VMOVUPS     Z5, Z8
+	VFIXUPIMMPS $0x00, Z4, Z9, Z8
 	VMOVUPS     Z3, Z9
 	VPERMI2W    Z8, Z6, Z9
 	VPERMT2W    Z8, Z1, Z6
@@ -33951,21 +33979,21 @@ skip8:
 	VMOVUPS.Z   64(CX)(DI*4), K2, Z7
 	VMOVUPS.Z   128(CX)(DI*4), K3, Z8
 	VMOVUPS.Z   192(CX)(DI*4), K4, Z9
-	VMOVUPS     Z4, Z10
-	VFIXUPIMMPS $0x00, Z5, Z6, Z10
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z7, Z6
+	VMOVUPS     Z5, Z10
+	VFIXUPIMMPS $0x00, Z4, Z6, Z10
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z7, Z6
 	VMOVUPS     Z3, Z7
 	VPERMI2W    Z6, Z10, Z7
 	VPERMT2W    Z6, Z1, Z10
 	VPTERNLOGD  $0xf8, Z2, Z7, Z10
 	VPCMPUW     $0x06, Z0, Z10, K2
 	VPADDW      Z2, Z7, K2, Z7
-	VMOVUPS     Z4, Z6
-	VFIXUPIMMPS $0x00, Z5, Z8, Z6
-	VFIXUPIMMPS $0x00, Z5, Z9, Z4
-	VPERMI2W    Z4, Z6, Z3
-	VPERMI2W    Z4, Z6, Z1
+	VMOVUPS     Z5, Z6
+	VFIXUPIMMPS $0x00, Z4, Z8, Z6
+	VFIXUPIMMPS $0x00, Z4, Z9, Z5
+	VPERMI2W    Z5, Z6, Z3
+	VPERMI2W    Z5, Z6, Z1
 	VPTERNLOGD  $0xf8, Z2, Z3, Z1
 	VPCMPUW     $0x06, Z0, Z1, K2
 	VPADDW      Z2, Z3, K2, Z3
@@ -34248,8 +34276,8 @@ done2:
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·toBF16TruncAVX512(SB), $0-49
 	VMOVUPS      table_81f3daa8<>+0(SB), Z0
-	VBROADCASTSS splat1_7fc00000<>+0(SB), Z1
-	VBROADCASTSS splat1_11111100<>+0(SB), Z2
+	VBROADCASTSS splat1_11111100<>+0(SB), Z1
+	VBROADCASTSS splat1_7fc00000<>+0(SB), Z2
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         dst_len+8(FP), DX
@@ -34275,15 +34303,15 @@ loop4:
 	VMOVUPS     64(CX)(DI*4), Z4
 	VMOVUPS     128(CX)(DI*4), Z5
 	VMOVUPS     192(CX)(DI*4), Z6
-	VMOVUPS     Z1, Z7
-	VFIXUPIMMPS $0x00, Z2, Z3, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z4, Z3
+	VMOVUPS     Z2, Z7
+	VFIXUPIMMPS $0x00, Z1, Z3, Z7
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z4, Z3
 	VPERMT2W    Z3, Z0, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z5, Z3
-	VMOVUPS     Z1, Z4
-	VFIXUPIMMPS $0x00, Z2, Z6, Z4
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z5, Z3
+	VMOVUPS     Z2, Z4
+	VFIXUPIMMPS $0x00, Z1, Z6, Z4
 	VPERMT2W    Z4, Z0, Z3
 	CMPQ        SI, $+0
 	JEQ         else5
@@ -34310,15 +34338,15 @@ skip3:
 	VMOVUPS.Z   64(CX)(DI*4), K2, Z4
 	VMOVUPS.Z   128(CX)(DI*4), K3, Z5
 	VMOVUPS.Z   192(CX)(DI*4), K4, Z6
-	VMOVUPS     Z1, Z7
-	VFIXUPIMMPS $0x00, Z2, Z3, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z4, Z3
+	VMOVUPS     Z2, Z7
+	VFIXUPIMMPS $0x00, Z1, Z3, Z7
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z4, Z3
 	VPERMT2W    Z3, Z0, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z5, Z3
-	VMOVUPS     Z1, Z4
-	VFIXUPIMMPS $0x00, Z2, Z6, Z4
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z5, Z3
+	VMOVUPS     Z2, Z4
+	VFIXUPIMMPS $0x00, Z1, Z6, Z4
 	VPERMT2W    Z4, Z0, Z3
 	VMOVDQU16   Z7, K1, (AX)(DI*2)
 	VMOVDQU16   Z3, K3, 64(AX)(DI*2)
@@ -34336,15 +34364,15 @@ loop9:
 	VMOVUPS     64(CX)(DI*4), Z4
 	VMOVUPS     128(CX)(DI*4), Z5
 	VMOVUPS     192(CX)(DI*4), Z6
-	VMOVUPS     Z1, Z7
-	VFIXUPIMMPS $0x00, Z2, Z3, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z4, Z3
+	VMOVUPS     Z2, Z7
+	VFIXUPIMMPS $0x00, Z1, Z3, Z7
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z4, Z3
 	VPERMT2W    Z3, Z0, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z5, Z3
-	VMOVUPS     Z1, Z4
-	VFIXUPIMMPS $0x00, Z2, Z6, Z4
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z5, Z3
+	VMOVUPS     Z2, Z4
+	VFIXUPIMMPS $0x00, Z1, Z6, Z4
 	VPERMT2W    Z4, Z0, Z3
 	VMOVUPS     Z7, (AX)(DI*2)
 	VMOVUPS     Z3, 64(AX)(DI*2)
@@ -34359,15 +34387,15 @@ skip8:
 	VMOVUPS.Z   64(CX)(DI*4), K2, Z4
 	VMOVUPS.Z   128(CX)(DI*4), K3, Z5
 	VMOVUPS.Z   192(CX)(DI*4), K4, Z6
-	VMOVUPS     Z1, Z7
-	VFIXUPIMMPS $0x00, Z2, Z3, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z4, Z3
+	VMOVUPS     Z2, Z7
+	VFIXUPIMMPS $0x00, Z1, Z3, Z7
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z4, Z3
 	VPERMT2W    Z3, Z0, Z7
-	VMOVUPS     Z1, Z3
-	VFIXUPIMMPS $0x00, Z2, Z5, Z3
-	VFIXUPIMMPS $0x00, Z2, Z6, Z1
-	VPERMI2W    Z1, Z3, Z0
+	VMOVUPS     Z2, Z3
+	VFIXUPIMMPS $0x00, Z1, Z5, Z3
+	VFIXUPIMMPS $0x00, Z1, Z6, Z2
+	VPERMI2W    Z2, Z3, Z0
 	VMOVDQU16   Z7, K1, (AX)(DI*2)
 	VMOVDQU16   Z0, K3, 64(AX)(DI*2)
 

@@ -30,7 +30,7 @@ func Kernels() []emit.Kernel {
 		Name:     "bnRepeat",
 		Doc:      "writes each value of src several times over. dst needs a strip of spare room.",
 		Params:   "dst, src []float32, times int",
-		Fallback: "BNRepeat",
+		Fallback: "purego.BNRepeat",
 		Describe: repeat,
 	}}
 	for _, pass := range passes {
@@ -43,7 +43,7 @@ func Kernels() []emit.Kernel {
 					Name:     "bn" + pass.name + shapeName + e.name,
 					Doc:      "works through t, which must stay within its slices.",
 					Params:   "t *bnTile",
-					Fallback: "BN" + pass.name + "[" + e.goType + "]",
+					Fallback: "purego.BN" + pass.name + "[" + e.goType + "]",
 					Describe: func(k *vec.Kernel) { pass.describe(newTile(k, bntile.Shape(shape), e.elem)) },
 				})
 			}
@@ -76,7 +76,7 @@ func forwardApply(t *tile) {
 			k.If(t.has(bntile.ReLU), func() { v.Set(v.AtLeast(k.Const(0))) })
 			k.If(t.has(bntile.UseMask), func() {
 				mask.prefetch(s)
-				mask.StoreBits(s, v.NotAtMost(k.Const(t.largestStoredAsZero())))
+				mask.StoreBits(s, v.NotLessEqual(k.Const(t.largestStoredAsZero())))
 			})
 			t.write(s, y, v)
 		})
@@ -130,7 +130,7 @@ func (t *tile) gradient() func(vec.Span) vec.F32 {
 			g = dy.LoadWhere(s, mask.Array)
 		}, func() {
 			g.Set(dy.Load(s))
-			k.If(t.has(bntile.GateByY), func() { g.Set(g.Where(y.read(s).NotAtMost(k.Const(0)))) })
+			k.If(t.has(bntile.GateByY), func() { g.Set(g.Where(y.read(s).NotLessEqual(k.Const(0)))) })
 		})
 		return g
 	}

@@ -16,7 +16,7 @@ func Kernels() []emit.Kernel {
 			Name:     name,
 			Doc:      "converts len(dst) elements; src must hold as many.",
 			Params:   params + ", stream bool",
-			Fallback: fallback,
+			Fallback: "purego." + fallback,
 			Describe: func(k *vec.Kernel) { convert(k, to, from, rounding) },
 		})
 	}

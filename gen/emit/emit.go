@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 
 	"github.com/mmcloughlin/avo/buildtags"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -23,7 +24,7 @@ type Kernel struct {
 	Name     string // of the Go function that dispatches; the assembly adds the target's name
 	Doc      string // what it does and needs, as a sentence that follows its name
 	Params   string // as in Go, of predeclared types, slices of them, and pointers
-	Fallback string // the function in package purego that has the same parameters
+	Fallback string // the Go function that has the same parameters
 	Describe func(*vec.Kernel)
 }
 
@@ -50,17 +51,9 @@ func Package(name string, files []File) (map[string][]byte, error) {
 		out[file.Name] = text
 		all = append(all, file.Kernels...)
 	}
-	for _, t := range goFiles.Templates() {
-		if t.Name() == t.ParseName {
-			continue
-		}
-		text, err := goFile(t, name, all)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.Name(), err)
-		}
-		out[t.Name()] = text
-	}
-	return out, nil
+	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Targets": vec.Targets})
+	maps.Copy(out, sources)
+	return out, err
 }
 
 func assembly(kernels []Kernel) ([]byte, error) {

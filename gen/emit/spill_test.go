@@ -22,7 +22,7 @@ func crowded(k *vec.Kernel) {
 	var indices []vec.Int
 	for i := range n {
 		x := src.Skip(i).Load(one)
-		sums, masks, indices = append(sums, one.Var(x)), append(masks, x.NotAtMost(k.Const(2))), append(indices, k.Int(i))
+		sums, masks, indices = append(sums, one.Var(x)), append(masks, x.NotLessEqual(k.Const(2))), append(indices, k.Int(i))
 	}
 	k.Repeat(k.Int(3), func() {
 		for i, sum := range sums {

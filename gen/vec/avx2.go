@@ -2,6 +2,7 @@ package vec
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
@@ -25,12 +26,51 @@ func (t avx2) splat(lane []byte) reg.Register {
 	return t.k.constant(reg.KindVector, bytes.Repeat(lane, 32/len(lane)), moveVector, 0)
 }
 
-func (t avx2) compare(predicate uint8, a, b reg.Register) reg.Register {
-	return t.k.vector(x86.VCMPPS, operand.U8(predicate), b, a)
+func (t avx2) compare(predicate uint8, laneBytes int, a, b reg.Register) reg.Register {
+	return t.k.vector(compareFloats.of(laneBytes), operand.U8(predicate), b, a)
 }
 
-func (t avx2) andMasks(a, b reg.Register) reg.Register { return t.k.lanewise(andBits, a, b) }
-func (t avx2) keep(mask, x reg.Register) reg.Register  { return t.k.lanewise(andBits, mask, x) }
+func (t avx2) greaterInts(laneBytes int, a, b reg.Register) reg.Register {
+	return t.k.vector(compareGreater.of(laneBytes), b, a)
+}
+
+func (t avx2) combineMasks(op logic, a, b reg.Register) reg.Register {
+	return t.k.lanewise([]lanewise{both: andBits, either: orBits, secondOnly: secondBitsOnly}[op], 4, a, b)
+}
+
+func (t avx2) testMask(mask reg.Register) { t.k.do(x86.VTESTPS, mask, mask) }
+
+func (t avx2) keep(_ int, mask, x reg.Register) reg.Register {
+	return t.k.lanewise(andBits, 4, mask, x)
+}
+
+func (t avx2) blend(_ int, mask, a, b reg.Register) reg.Register {
+	return t.k.vector(x86.VBLENDVPS, mask, a, b)
+}
+
+func (t avx2) round(x reg.Register, laneBytes int, mode Rounding) reg.Register {
+	return t.k.vector(byWidth{x86.VROUNDPS, x86.VROUNDPD}.of(laneBytes), mode.control(), x)
+}
+
+// scale multiplies twice, since 2^n itself may be out of range.
+func (t avx2) scale(a, n F32) F32 {
+	biased := ToInts(n).Add(2 * 127)
+	first := biased.Shr(1)
+	return a.Mul(first.Shl(23).Floats()).Mul(biased.Sub(first).Shl(23).Floats())
+}
+
+func (t avx2) normalize(a F32) (m, e F32) {
+	const twoThirds = 0x3F2AAAAB
+	subnormal := a.Less(0x1p-126)
+	offset := subnormal.Select(a.Mul(0x1p23), a).Bits().Sub(twoThirds)
+	return offset.And(1<<23 - 1).Add(twoThirds).Floats(), ToFloats(offset.Sar(23)).Sub(subnormal.Keep(23))
+}
+
+func (t avx2) logEdges(x, y F32) F32 {
+	// A mask's lanes are NaN where it holds.
+	y = x.Less(math.Inf(1)).Select(y, x).Bits().Or(Ints[float32](x.Less(0))).Floats()
+	return x.Equal(0).Select(math.Inf(-1), y)
+}
 
 func (t avx2) upperHalf(x reg.Register) reg.Register {
 	return t.k.shortVector(16, x86.VEXTRACTF128, operand.U8(1), x)
@@ -71,7 +111,7 @@ func (t avx2) load(at operand.Mem, elem Elem, s Span) []reg.Register {
 }
 
 func (t avx2) loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register {
-	return t.k.binary(andBits, t.loadBits(bits, s), t.load(at, elem, s))
+	return t.k.binary(andBits, 4, t.loadBits(bits, s), t.load(at, elem, s))
 }
 
 func (t avx2) load32(at operand.Mem, s Span) []reg.Register {
@@ -91,7 +131,7 @@ func (t avx2) load16(at operand.Mem, s Span) []reg.Register {
 	var regs []reg.Register
 	for r := range (s.registers + 1) / 2 {
 		pairs := k.vector(x86.VPMASKMOVD, at.Offset(32*r), s.tail.extra[2*r])
-		all := k.vector(x86.VPOR, t.keep(s.tail.extra[2*r+1], last), pairs)
+		all := k.vector(x86.VPOR, t.keep(4, s.tail.extra[2*r+1], last), pairs)
 		regs = append(regs, k.vector(x86.VPERMQ, operand.U8(0x44), all), k.vector(x86.VPERMQ, operand.U8(0xEE), all))
 	}
 	return regs[:s.registers]
@@ -103,13 +143,17 @@ func (t avx2) storeTail(at operand.Mem, tl *tail, elemBytes int, packed []reg.Re
 	k := t.k
 	next := k.addressOf(at)
 	rest := each(func(r ...reg.Register) reg.Register { return k.clone(r[0]) }, packed)
-	for size := 16 * len(packed); size >= elemBytes; size /= 2 {
+	largest := 16 * len(packed)
+	if tl.mayBeWhole {
+		largest *= 2
+	}
+	for size := largest; size >= elemBytes; size /= 2 {
 		k.If(tl.count.HasAny(size/elemBytes), func() {
 			switch x := low(rest[0], 16); {
 			case size >= 32:
 				n := size / 32
 				k.storeWhole(next.memory(), rest[:n])
-				for i := range n {
+				for i := range min(n, len(rest)-n) {
 					k.assign(rest[i], rest[n+i])
 				}
 			case size == 16:
@@ -193,7 +237,7 @@ func (t avx2) narrowBF16(a, b reg.Register, mode Rounding) reg.Register {
 		upper = k.vector(x86.VPADDW, carry, upper)
 	}
 	if mode != NearestEvenShortNaN {
-		isNaN := k.vector(x86.VPACKSSDW, t.compare(unordered, b, b), t.compare(unordered, a, a))
+		isNaN := k.vector(x86.VPACKSSDW, t.compare(unordered, 4, b, b), t.compare(unordered, 4, a, a))
 		upper = k.vector(x86.VPBLENDVB, isNaN, k.splat16(canonicalBF16NaN), upper)
 	}
 	return k.vector(x86.VPERMQ, operand.U8(0xD8), upper)

@@ -26,17 +26,61 @@ func (t avx512) mask(constructor any, operands ...operand.Op) reg.Register {
 }
 
 func (t avx512) splat(lane []byte) reg.Register {
-	return t.k.constant(reg.KindVector, lane, map[int]any{4: x86.VBROADCASTSS, 8: x86.VBROADCASTSD}[len(lane)], len(lane))
+	return t.k.constant(reg.KindVector, lane, broadcastLane.of(len(lane)), len(lane))
 }
 
-func (t avx512) compare(predicate uint8, a, b reg.Register) reg.Register {
-	f := formOf(x86.VCMPPS, operand.U8(predicate), b, a)
-	f.LaneBytes = 4
-	return t.k.define(t.k.code.NewRegister(reg.KindOpmask), f)
+func (t avx512) compare(predicate uint8, laneBytes int, a, b reg.Register) reg.Register {
+	return t.k.define(t.k.code.NewRegister(reg.KindOpmask), laneForm(compareFloats, laneBytes, operand.U8(predicate), b, a))
 }
 
-func (t avx512) andMasks(a, b reg.Register) reg.Register { return t.mask(x86.KANDW, b, a) }
-func (t avx512) keep(mask, x reg.Register) reg.Register  { return t.k.vector(x86.VMOVUPS_Z, x, mask) }
+func (t avx512) greaterInts(laneBytes int, a, b reg.Register) reg.Register {
+	return t.k.define(t.k.code.NewRegister(reg.KindOpmask), laneForm(compareGreater, laneBytes, b, a))
+}
+
+func (t avx512) combineMasks(op logic, a, b reg.Register) reg.Register {
+	return t.mask([]any{both: x86.KANDW, either: x86.KORW, secondOnly: x86.KANDNW}[op], b, a)
+}
+
+func (t avx512) testMask(mask reg.Register) { t.k.do(x86.KORTESTW, mask, mask) }
+
+func (t avx512) keep(laneBytes int, mask, x reg.Register) reg.Register {
+	return t.k.vector(byWidth{x86.VMOVUPS_Z, x86.VMOVUPD_Z}.of(laneBytes), x, mask)
+}
+
+func (t avx512) blend(laneBytes int, mask, a, b reg.Register) reg.Register {
+	return t.k.define(t.k.code.NewRegister(reg.KindVector), laneForm(byWidth{x86.VBLENDMPS, x86.VBLENDMPD}, laneBytes, a, b, mask))
+}
+
+func (t avx512) round(x reg.Register, laneBytes int, mode Rounding) reg.Register {
+	return t.k.vector(byWidth{x86.VRNDSCALEPS, x86.VRNDSCALEPD}.of(laneBytes), mode.control(), x)
+}
+
+func (t avx512) scale(a, n F32) F32 { return a.binary(lanewise{byWidth: byWidth{x86.VSCALEFPS}}, n) }
+
+func (t avx512) normalize(a F32) (m, e F32) {
+	const halfToOneWithoutSign = 0b0110
+	m = a.unary(func(x reg.Register, _ int) reg.Register {
+		return t.k.vector(x86.VGETMANTPS, operand.U8(halfToOneWithoutSign), x)
+	})
+	e = a.unary(func(x reg.Register, _ int) reg.Register { return t.k.vector(x86.VGETEXPPS, x) })
+	small, large := m.Less(2.0/3), m.NotLess(2.0/3)
+	addWhere := func(r ...reg.Register) reg.Register {
+		return t.k.overwriting(formOf(x86.VADDPS, r[2], r[1], r[0], r[1]))
+	}
+	return m.with(each(addWhere, small.regs, m.regs, m.regs)), e.with(each(addWhere, large.regs, e.regs, e.Const(1).regs))
+}
+
+func (t avx512) logEdges(x, y F32) F32 {
+	// From the last digit: NaN twice, zero, one, −Inf, +Inf, negative, positive.
+	// 0 keeps y, and 3, 4 and 5 give NaN, −Inf and +Inf.
+	const responses = 0x03530433
+	return y.with(each(func(r ...reg.Register) reg.Register { return t.fixUp(responses, r[0], r[1]) }, x.regs, y.regs))
+}
+
+// fixUp replaces y according to the class of x. responses has a digit for each class.
+func (t avx512) fixUp(responses uint32, x, y reg.Register) reg.Register {
+	return t.k.overwriting(laneForm(byWidth{x86.VFIXUPIMMPS}, 4, operand.U8(0), t.k.splat32(responses), x, y))
+}
 
 func (t avx512) upperHalf(x reg.Register) reg.Register {
 	if x.Size() == 32 {
@@ -77,17 +121,20 @@ func (t avx512) load(at operand.Mem, elem Elem, s Span) []reg.Register {
 }
 
 func (t avx512) loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register {
+	if s.tail == nil && elem.Bytes() == 2 && s.registers > 1 {
+		pairs := times(s.registers, func(r int) reg.Register { return t.mask(x86.KMOVD, bits.Offset(2*r)) })
+		return t.loadMasked(at, elem, s.registers, pairs)
+	}
+	return t.loadMasked(at, elem, s.registers, t.loadBits(bits, s))
+}
+
+func (t avx512) loadBits(at operand.Mem, s Span) []reg.Register {
 	k := t.k
 	if s.tail == nil {
-		width := map[int]any{4: x86.KMOVW, 2: x86.KMOVD}[elem.Bytes()]
-		if s.registers == 1 {
-			width = x86.KMOVW
-		}
-		return t.loadMasked(at, elem, s.registers, times(s.registers, func(r int) reg.Register { return t.mask(width, bits.Offset(2*r)) }))
+		return times(s.registers, func(r int) reg.Register { return t.mask(x86.KMOVW, at.Offset(2*r)) })
 	}
-	word := k.integer(x86.VMOVQ, low(k.shortVector(16, x86.VMOVDQU8_Z, bits, s.tail.extra[0]), 16))
-	all := t.mask(x86.KANDQ, t.mask(x86.KMOVQ, word.r), s.tail.lanes[0])
-	return t.loadMasked(at, elem, s.registers, t.byRegister(all, s.registers))
+	word := k.integer(x86.VMOVQ, low(k.shortVector(16, x86.VMOVDQU8_Z, at, s.tail.extra[0]), 16))
+	return t.byRegister(t.mask(x86.KANDQ, t.mask(x86.KMOVQ, word.r), s.tail.lanes[0]), s.registers)
 }
 
 // loadMasked loads every lane if masks is nil. It reads 16-bit elements two
@@ -169,7 +216,6 @@ func (t avx512) narrowBF16(a, b reg.Register, mode Rounding) reg.Register {
 // canonicalNaN replaces every NaN with one that neither rounding nor truncation
 // can turn into a number.
 func (t avx512) canonicalNaN(x reg.Register) reg.Register {
-	// A digit for each class of x: 0 keeps the destination, and 1 takes x.
-	const allButNaN = 0x11111100
-	return t.k.overwriting(formOf(x86.VFIXUPIMMPS, operand.U8(0), t.k.splat32(allButNaN), x, t.k.splat32(canonicalBF16NaN<<16)))
+	const takeAllButNaN = 0x11111100
+	return t.fixUp(takeAllButNaN, x, t.k.splat32(canonicalBF16NaN<<16))
 }

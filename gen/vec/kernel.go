@@ -33,8 +33,11 @@ type Kernel struct {
 	signature  *gotypes.Signature
 	pool       *Pool
 	constants  map[string]reg.Register
-	weight     float64 // how often the code being recorded runs
-	loopWeight float64 // how often a loop in it repeats
+	weight     float64         // how often the code being recorded runs
+	loopWeight float64         // how often a loop in it repeats
+	uniform    map[reg.ID]bool // registers whose lanes are all the same
+	unroll     int             // registers in a bundle of Sweep
+	unrolls    bool            // whether Sweep was called
 	labels     int
 	detours    []detour
 }
@@ -51,23 +54,38 @@ func Build(name string, signature *gotypes.Signature, target *Target, pool *Pool
 			panic(p)
 		}
 	}()
-	k := &Kernel{Target: target, signature: signature, pool: pool, constants: map[string]reg.Register{}, weight: 1, loopWeight: loopWeight}
+	for unroll := maxUnroll; ; unroll /= 2 {
+		k := newKernel(target, signature, pool, unroll)
+		describe(k)
+		k.leaveVectorCode()
+		k.do(x86.RET)
+
+		fn = ir.NewFunction(name)
+		fn.SetSignature(signature)
+		if fn.Nodes, fn.LocalSize, err = k.code.Allocate(); err != nil {
+			return nil, err
+		}
+		if !k.unrolls || unroll == 1 || k.code.HotSpills() <= tolerableSpills {
+			fn.Nodes = k.moveDetours(fn.Nodes)
+			return fn, nil
+		}
+	}
+}
+
+const (
+	maxUnroll       = 4
+	tolerableSpills = 2 // these cost less than halving the chains in flight
+)
+
+func newKernel(target *Target, signature *gotypes.Signature, pool *Pool, unroll int) *Kernel {
+	k := &Kernel{
+		Target: target, signature: signature, pool: pool, constants: map[string]reg.Register{}, uniform: map[reg.ID]bool{},
+		weight: 1, loopWeight: loopWeight, unroll: unroll,
+	}
 	k.backend = target.backend(k)
 	k.code.Classes = target.classes()
 	k.code.Accepts = func(inst *ir.Instruction) bool { return target.Check(inst) == nil }
-
-	describe(k)
-	k.leaveVectorCode()
-	k.do(x86.RET)
-
-	fn = ir.NewFunction(name)
-	fn.SetSignature(signature)
-	fn.Nodes, fn.LocalSize, err = k.code.Allocate()
-	if err != nil {
-		return nil, err
-	}
-	fn.Nodes = k.moveDetours(fn.Nodes)
-	return fn, nil
+	return k
 }
 
 func (k *Kernel) node(n ir.Node) { k.code.Code = append(k.code.Code, &regalloc.Instr{Node: n}) }

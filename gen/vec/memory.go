@@ -24,13 +24,15 @@ func (e Elem) Bytes() int {
 	return [...]int{Float32: 4, BFloat16: 2, Float16: 2, Float64: 8, Bits: 1}[e]
 }
 
-// A Rounding says how a store narrows float32 values. NaN stays NaN.
+// A Rounding says how to round, as when a store narrows float32 values. NaN stays NaN.
 type Rounding int
 
 // The roundings.
 const (
 	NearestEven Rounding = iota
 	TowardZero
+	Down // not for stores
+	Up   // not for stores
 	// NearestEvenShortNaN is a cheaper NearestEven for bfloat16. Each NaN must
 	// have zero in its low 16 bits, as one does that was widened from bfloat16 or
 	// that arithmetic made.
@@ -111,14 +113,14 @@ func (a Array) Store(s Span, x F32) {
 		a.eachStrided(buffer, s, func(strided, packed operand.Mem) { k.copyElement(packed, strided, a.elem.Bytes()) })
 		return
 	}
-	packed := a.pack(times(s.registers, func(i int) reg.Register { return x.regs[i%len(x.regs)] }))
+	packed := a.pack(stretch(x.regs, s.registers))
 	switch {
 	case s.tail != nil:
 		k.storeTail(a.at, s.tail, a.elem.Bytes(), packed)
 	case a.stream == nil:
 		k.storeWhole(a.at, packed)
 	default:
-		aligned := Cond{func() { k.addressOf(a.at).HasAny(mem.CacheLine - 1).test() }, jumpIfZero, jumpIfNotZero}
+		aligned := Cond{func() { k.addressOf(a.at).HasAny(min(mem.CacheLine, s.Width()*a.elem.Bytes()) - 1).test() }, jumpIfZero, jumpIfNotZero}
 		k.ifAll([]Cond{*a.stream, aligned}, func() { k.streamWhole(a.at, packed) }, func() { k.storeWhole(a.at, packed) })
 	}
 }
@@ -157,7 +159,10 @@ func (a Array) eachStrided(buffer Array, s Span, visit func(strided, packed oper
 }
 
 // Broadcast returns the first element of a Float32 array in every lane.
-func (a Array) Broadcast() F32 { return F32{a.k, []reg.Register{a.k.broadcastF32(a.at)}} }
+func (a Array) Broadcast() F32 { return F32{a.k, a.k.broadcast(a.at, 4)} }
+
+// LoadBits reads a span of a Bits array. Lanes beyond the span are arbitrary.
+func (a Array) LoadBits(s Span) Mask { return Mask{a.k, a.k.loadBits(a.at, s)} }
 
 // StoreBits writes the bytes of a Bits array that the span reaches. Their spare
 // bits become zero.
@@ -165,7 +170,7 @@ func (a Array) StoreBits(s Span, m Mask) {
 	if s.tail != nil {
 		m = m.And(Mask{a.k, s.tail.lanes})
 	}
-	a.k.storeBits(a.at, s, m.regs)
+	a.k.storeBits(a.at, s, stretch(m.regs, s.registers))
 }
 
 // Accumulate adds each lane of x to its element of a Float64 array.
@@ -173,7 +178,7 @@ func (a Array) Accumulate(x F32) {
 	k := a.k
 	for i, r := range x.regs {
 		at := a.Skip(i * k.Target.Lanes).at
-		k.storeWhole(at, k.binary(addF64, k.widenF32(r), k.loadWhole(at, 2)))
+		k.storeWhole(at, k.binary(addFloats, 8, k.widenF32(r), k.loadWhole(at, 2)))
 	}
 }
 
@@ -182,7 +187,7 @@ func (a Array) Accumulate(x F32) {
 func (a Array) AccumulateTotal(x F32) {
 	regs := x.regs
 	for n := len(regs) / 2; n > 0; n /= 2 {
-		regs = a.k.binary(addF32, regs[:n], regs[n:])
+		regs = a.k.binary(addFloats, 4, regs[:n], regs[n:])
 	}
 	a.k.addTotalTo(a.at, regs[0])
 }

@@ -58,6 +58,11 @@ func (k *Kernel) BoolArg(name string) Cond {
 	return k.integer(x86.MOVBQZX, k.argument(k.signature.Params().Lookup(name))).NonZero()
 }
 
+// FloatArg loads a floating-point argument into every lane.
+func FloatArg[L Lane](k *Kernel, name string) Floats[L] {
+	return Floats[L]{k, k.broadcast(k.argument(k.signature.Params().Lookup(name)), laneBytes[L]())}
+}
+
 // SliceArg loads the start of a slice argument.
 func (k *Kernel) SliceArg(name string, elem Elem) Array {
 	return k.integer(x86.MOVQ, k.argument(k.signature.Params().Lookup(name).Base())).Array(elem)
@@ -88,6 +93,16 @@ func (a Int) apply(constructor any, b operand.Op) Int {
 
 // Add returns a + b.
 func (a Int) Add(b Scalar) Int { return a.apply(x86.ADDQ, b.operand()) }
+
+// Sub returns a − b.
+func (a Int) Sub(b Scalar) Int { return a.apply(x86.SUBQ, b.operand()) }
+
+// AtMost returns the lesser of a and b.
+func (a Int) AtMost(b Imm) Int {
+	least := a.Var()
+	a.k.If(a.Less(b).Not(), func() { least.Set(a.k.Int(int(b))) })
+	return least
+}
 
 // And returns a & b.
 func (a Int) And(b Scalar) Int { return a.apply(x86.ANDQ, b.operand()) }

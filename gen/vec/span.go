@@ -17,9 +17,10 @@ type Span struct {
 
 // A tail is a count below the span's width, with the masks that express it.
 type tail struct {
-	count Int
-	lanes []reg.Register // a mask for each register of the bundle
-	extra []reg.Register // what else the backend needs
+	count      Int
+	mayBeWhole bool           // count may equal the width
+	lanes      []reg.Register // a mask for each register of the bundle
+	extra      []reg.Register // what else the backend needs
 }
 
 // Whole returns the span of a bundle of this many registers.
@@ -72,4 +73,26 @@ func (s Span) Advance(index Int, by Scalar) {
 	if s.tail == nil {
 		index.Advance(by)
 	}
+}
+
+// Sweep runs step on every span of n elements, with i at the span's first. Its
+// bundles are the widest that stay in registers. What they leave is done a
+// register at a time, so a short call does not pay for a whole bundle.
+func (k *Kernel) Sweep(n Int, step func(s Span, i Int)) {
+	k.unrolls = true
+	whole, one, i := k.Whole(k.unroll), k.Whole(1), k.Int(0)
+	end := n.And(Imm(-whole.Width()))
+	k.While(i.Less(end), func() {
+		step(whole, i)
+		i.Advance(Imm(whole.Width()))
+	})
+	k.Aside(func() {
+		k.While(i.Less(n), func() {
+			rest := one
+			rest.tail = &tail{count: n.Sub(i).AtMost(Imm(one.Width())), mayBeWhole: true}
+			k.prepareTail(rest.tail, 1)
+			step(rest, i)
+			i.Advance(Imm(one.Width()))
+		})
+	})
 }

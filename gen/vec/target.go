@@ -32,9 +32,17 @@ type backend interface {
 	// splat returns a constant with these 4 or 8 bytes in every lane.
 	splat(lane []byte) reg.Register
 
-	compare(predicate uint8, a, b reg.Register) reg.Register
-	andMasks(a, b reg.Register) reg.Register
-	keep(mask, x reg.Register) reg.Register
+	compare(predicate uint8, laneBytes int, a, b reg.Register) reg.Register
+	greaterInts(laneBytes int, a, b reg.Register) reg.Register
+	combineMasks(op logic, a, b reg.Register) reg.Register
+	// testMask sets the zero flag if the mask holds in no lane.
+	testMask(mask reg.Register)
+	keep(laneBytes int, mask, x reg.Register) reg.Register
+	blend(laneBytes int, mask, a, b reg.Register) reg.Register
+	round(x reg.Register, laneBytes int, mode Rounding) reg.Register
+	scale(a, n F32) F32
+	normalize(a F32) (m, e F32)
+	logEdges(x, y F32) F32
 	upperHalf(x reg.Register) reg.Register
 
 	// prepareTail fills in the masks that the partial accesses below need.
@@ -44,6 +52,7 @@ type backend interface {
 	loadWhere(at operand.Mem, elem Elem, s Span, bits operand.Mem) []reg.Register
 	// storeTail stores the first elements of registers that are packed full.
 	storeTail(at operand.Mem, t *tail, elemBytes int, packed []reg.Register)
+	loadBits(at operand.Mem, s Span) []reg.Register
 	storeBits(at operand.Mem, s Span, masks []reg.Register)
 
 	narrowBF16(a, b reg.Register, mode Rounding) reg.Register

@@ -16,60 +16,128 @@ var (
 	jumpIfNotZero = x86.JNE
 )
 
+// A byWidth is an instruction for 32-bit lanes, and the same for 64-bit ones.
+type byWidth [2]any
+
+func (w byWidth) of(laneBytes int) any { return w[laneBytes/8] }
+
 // A lanewise is an instruction that combines two vectors lane by lane.
 type lanewise struct {
-	constructor any
-	laneBytes   int
-	commutes    bool
+	byWidth
+	commutes bool
 }
 
 var (
-	addF32         = lanewise{x86.VADDPS, 4, true}
-	mulF32         = lanewise{x86.VMULPS, 4, true}
-	firstIfGreater = lanewise{x86.VMAXPS, 4, false} // a > b ? a : b
-	addF64         = lanewise{x86.VADDPD, 8, true}
-	andBits        = lanewise{x86.VANDPS, 4, true}
+	addFloats      = lanewise{byWidth{x86.VADDPS, x86.VADDPD}, true}
+	subFloats      = lanewise{byWidth{x86.VSUBPS, x86.VSUBPD}, false}
+	mulFloats      = lanewise{byWidth{x86.VMULPS, x86.VMULPD}, true}
+	divFloats      = lanewise{byWidth{x86.VDIVPS, x86.VDIVPD}, false}
+	firstIfGreater = lanewise{byWidth{x86.VMAXPS, x86.VMAXPD}, false} // a > b ? a : b
+	firstIfLess    = lanewise{byWidth{x86.VMINPS, x86.VMINPD}, false} // a < b ? a : b
+	addInts        = lanewise{byWidth{x86.VPADDD, x86.VPADDQ}, true}
+	subInts        = lanewise{byWidth{x86.VPSUBD, x86.VPSUBQ}, false}
+	andBits        = lanewise{byWidth{x86.VANDPS, x86.VANDPD}, true}
+	orBits         = lanewise{byWidth{x86.VORPS, x86.VORPD}, true}
+	xorBits        = lanewise{byWidth{x86.VXORPS, x86.VXORPD}, true}
+	secondBitsOnly = lanewise{byWidth{x86.VANDNPS, x86.VANDNPD}, false} // b &^ a
+
+	compareFloats    = byWidth{x86.VCMPPS, x86.VCMPPD}
+	compareGreater   = byWidth{x86.VPCMPGTD, x86.VPCMPGTQ}
+	shiftLeft        = byWidth{x86.VPSLLD, x86.VPSLLQ}
+	shiftRight       = byWidth{x86.VPSRLD, x86.VPSRLQ}
+	shiftRightSigned = byWidth{x86.VPSRAD, x86.VPSRAQ}
 )
 
-func (k *Kernel) lanewise(op lanewise, a, b reg.Register) reg.Register {
-	f := formOf(op.constructor, b, a)
-	f.Commutes, f.LaneBytes = op.commutes, op.laneBytes
+// laneForm is the form of an instruction that can broadcast its memory operand.
+func laneForm(op byWidth, laneBytes int, operands ...operand.Op) form {
+	return form{Constructor: op.of(laneBytes), Operands: operands, LaneBytes: laneBytes}
+}
+
+func (k *Kernel) lanewise(op lanewise, laneBytes int, a, b reg.Register) reg.Register {
+	f := laneForm(op.byWidth, laneBytes, b, a)
+	f.Commutes = op.commutes
 	return k.define(k.code.NewRegister(reg.KindVector), f)
 }
 
 // A fusedOp is the three encodings of a fused multiply-add.
-type fusedOp struct {
-	form132, form213, form231 any
-	laneBytes                 int
-}
+type fusedOp struct{ form132, form213, form231 byWidth }
 
 var (
-	mulAddF32 = fusedOp{x86.VFMADD132PS, x86.VFMADD213PS, x86.VFMADD231PS, 4}
-	mulSubF32 = fusedOp{x86.VFMSUB132PS, x86.VFMSUB213PS, x86.VFMSUB231PS, 4}
+	mulAdd = fusedOp{
+		byWidth{x86.VFMADD132PS, x86.VFMADD132PD}, byWidth{x86.VFMADD213PS, x86.VFMADD213PD}, byWidth{x86.VFMADD231PS, x86.VFMADD231PD},
+	}
+	mulSub = fusedOp{
+		byWidth{x86.VFMSUB132PS, x86.VFMSUB132PD}, byWidth{x86.VFMSUB213PS, x86.VFMSUB213PD}, byWidth{x86.VFMSUB231PS, x86.VFMSUB231PD},
+	}
+	mulFrom = fusedOp{
+		byWidth{x86.VFNMADD132PS, x86.VFNMADD132PD}, byWidth{x86.VFNMADD213PS, x86.VFNMADD213PD}, byWidth{x86.VFNMADD231PS, x86.VFNMADD231PD},
+	}
 )
 
-// fused computes a·b ± c in whichever operand's register is free.
-func (k *Kernel) fused(op fusedOp, a, b, c reg.Register) reg.Register {
+// fused computes ±a·b ± c in whichever operand's register is free.
+func (k *Kernel) fused(op fusedOp, laneBytes int, a, b, c reg.Register) reg.Register {
 	// Only the first operand can come from memory, so a constant goes there.
 	intoFactor := func(factor, other reg.Register) form {
 		if k.code.IsConstant(other) && !k.code.IsConstant(c) {
-			return form{Constructor: op.form132, Operands: []operand.Op{other, c, factor}, LaneBytes: op.laneBytes}
+			return laneForm(op.form132, laneBytes, other, c, factor)
 		}
-		return form{Constructor: op.form213, Operands: []operand.Op{c, other, factor}, LaneBytes: op.laneBytes}
+		return laneForm(op.form213, laneBytes, c, other, factor)
 	}
-	intoAddend := form{Constructor: op.form231, Operands: []operand.Op{b, a, c}, LaneBytes: op.laneBytes, Commutes: true}
+	intoAddend := laneForm(op.form231, laneBytes, b, a, c)
+	intoAddend.Commutes = true
 	return k.overwriting(intoAddend, intoFactor(a, b), intoFactor(b, a))
 }
 
 // Predicates of VCMPPS that raise no exception on a quiet NaN.
 const (
+	equal          = 0x00
 	unordered      = 0x03
+	notEqual       = 0x04
+	less           = 0x11
+	lessOrEqual    = 0x12
+	notLess        = 0x15
 	notLessOrEqual = 0x16
+	notGreater     = 0x1A
+	greaterOrEqual = 0x1D
+	greater        = 0x1E
 )
+
+// control returns the rounding's code in an instruction's immediate.
+func (mode Rounding) control() operand.U8 {
+	return map[Rounding]operand.U8{Down: 1, Up: 2, TowardZero: 3}[mode]
+}
+
+func (k *Kernel) sqrt(x reg.Register, laneBytes int) reg.Register {
+	return k.vector(byWidth{x86.VSQRTPS, x86.VSQRTPD}.of(laneBytes), x)
+}
+
+func (k *Kernel) shift(op byWidth, laneBytes int, x reg.Register, n int) reg.Register {
+	return k.vector(op.of(laneBytes), operand.U8(n), x)
+}
+
+func (k *Kernel) truncateToInt32(x reg.Register, _ int) reg.Register {
+	return k.vector(x86.VCVTTPS2DQ, x)
+}
+func (k *Kernel) int32ToFloat(x reg.Register, _ int) reg.Register { return k.vector(x86.VCVTDQ2PS, x) }
+
+func (k *Kernel) permute(entries, index reg.Register) reg.Register {
+	return k.vector(x86.VPERMPS, entries, index)
+}
+
+func (k *Kernel) narrowF64(x reg.Register) reg.Register {
+	half := k.Target.registerBytes() / 2
+	return k.shortVector(half, map[int]any{16: x86.VCVTPD2PSY, 32: x86.VCVTPD2PS}[half], x)
+}
 
 const canonicalBF16NaN = 0x7FC0
 
-func (k *Kernel) broadcastF32(at operand.Mem) reg.Register { return k.vector(x86.VBROADCASTSS, at) }
+var broadcastLane = byWidth{x86.VBROADCASTSS, x86.VBROADCASTSD}
+
+func (k *Kernel) broadcast(at operand.Mem, laneBytes int) []reg.Register {
+	r := k.vector(broadcastLane.of(laneBytes), at)
+	k.uniform[r.ID()] = true
+	return []reg.Register{r}
+}
 
 // widenF32 returns two registers of float64 lanes.
 func (k *Kernel) widenF32(x reg.Register) []reg.Register {
@@ -79,8 +147,7 @@ func (k *Kernel) widenF32(x reg.Register) []reg.Register {
 func (k *Kernel) widenF16(x reg.Register) reg.Register { return k.vector(x86.VCVTPH2PS, lowHalf(x)) }
 
 func (k *Kernel) narrowF16(x reg.Register, mode Rounding) reg.Register {
-	control := map[Rounding]operand.U8{TowardZero: 3}[mode] // 0 is to nearest
-	return k.shortVector(k.Target.registerBytes()/2, x86.VCVTPS2PH, control, x)
+	return k.shortVector(k.Target.registerBytes()/2, x86.VCVTPS2PH, mode.control(), x)
 }
 
 // addTotalTo adds the sum of x's float32 lanes to a float64 in memory.

@@ -94,6 +94,13 @@ func (f *Function) assign(kind reg.Kind) error {
 	}
 }
 
+// hotWeight is the least weight of an instruction in a loop that matters.
+const hotWeight = 4
+
+// HotSpills returns how many vectors and masks that a loop uses Allocate had to
+// keep in memory, constants aside.
+func (f *Function) HotSpills() int { return f.hotSpills }
+
 // victims picks values to keep in memory so that at most n are ever live.
 func (f *Function) victims(list []*interval, n int) ([]reg.ID, error) {
 	// The best victim frees a register for long and is seldom touched.
@@ -101,7 +108,7 @@ func (f *Function) victims(list []*interval, n int) ([]reg.ID, error) {
 	var victims []reg.ID
 	var active []*interval
 	for _, next := range list {
-		if _, isConstant := f.constants[next.id]; isConstant && next.hottest <= 1 {
+		if _, isConstant := f.constants[next.id]; isConstant && next.hottest < hotWeight {
 			victims = append(victims, next.id) // no loop gains from loading it early
 			continue
 		}
@@ -120,6 +127,9 @@ func (f *Function) victims(list []*interval, n int) ([]reg.ID, error) {
 			return nil, fmt.Errorf("an instruction needs more than the %d registers of its kind", n)
 		}
 		victims = append(victims, active[best].id)
+		if _, isConstant := f.constants[active[best].id]; !isConstant && active[best].hottest >= hotWeight && next.id.Kind() != reg.KindGP {
+			f.hotSpills++
+		}
 		active = slices.Delete(active, best, best+1)
 	}
 	return victims, nil

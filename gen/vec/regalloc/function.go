@@ -33,6 +33,7 @@ type Function struct {
 	Classes map[reg.Kind]Class
 	Accepts func(*ir.Instruction) bool // whether the target has an instruction
 
+	hotSpills    int
 	virtuals     int
 	constants    map[reg.ID]Constant
 	reloads      map[reg.ID]bool // spilling these again would gain nothing

@@ -1,0 +1,78 @@
+package vmath
+
+import (
+	"math"
+
+	"github.com/avokern/avokern/gen/vec"
+)
+
+// Log splits x into 2^e·(1 + f) with |f| <= 1/3, and takes a polynomial of degree
+// 10 for ln(1 + f). ln 2 is unusually close to a float32, so it needs no low part.
+func Log(x f32) f32 {
+	m, e := vec.Normalize(x)
+	f := m.Sub(1)
+	return vec.LogEdges(x, e.MulAdd(math.Ln2, f.Mul(f).MulAdd(f.Poly(logPoly...), f)))
+}
+
+// logToBase is Log for another base. It adds the two leading terms, e·log 2 and
+// f·slope, and carries what that rounding lost into the small ones.
+func logToBase(x f32, base float64, poly []float64) f32 {
+	m, e := vec.Normalize(x)
+	f, slope := m.Sub(1), 1/math.Log(base)
+	whole := e
+	high, low := split(math.Ln2*slope, 15)
+	if base != 2 {
+		whole = e.Mul(high)
+	}
+	sum := f.MulAdd(slope, whole)
+	small := f.MulAdd(f.Poly(poly...), f.MulAdd(slope, whole.Sub(sum)))
+	if base != 2 {
+		small = e.MulAdd(low, small)
+	}
+	return vec.LogEdges(x, sum.Add(small))
+}
+
+// Log2 is logToBase, where e needs no factor.
+func Log2(x f32) f32 { return logToBase(x, 2, log2Poly) }
+
+// Log10 is logToBase.
+func Log10(x f32) f32 { return logToBase(x, 10, log10Poly) }
+
+// Log1p is Log of u = 1 + x, plus the part of x that u lost, over u. Where e is
+// zero, f is x itself and nothing is lost.
+func Log1p(x f32) f32 {
+	u := x.Add(1)
+	m, e := vec.Normalize(u)
+	far := e.NotEqual(0)
+	f := far.Select(m.Sub(1), x)
+	// From 2^25 on the lost part no longer counts, and the reciprocal could underflow.
+	lost := x.Sub(u.Sub(1)).Mul(roughReciprocal(u.AtMost(0x1p40))).Where(far)
+	y := e.MulAdd(math.Ln2, f.Add(f.Mul(f).MulAdd(f.Poly(logPoly...), lost)))
+	return vec.LogEdges(u, y).Bits().Or(x.Sign().Bits()).Floats() // for −0
+}
+
+// log2Wide returns log₂ a to about 2^-35, with the special values of Log, for an
+// a that is not negative. It is an odd polynomial in s = (m − 1)/(m + 1).
+func log2Wide(a f32) f64 {
+	m, e := vec.Normalize(a)
+	f := vec.Widen(m.Sub(1))
+	s := f.Div(f.Add(2))
+	return s.MulAdd(s.Mul(s).Poly(log2RatioPoly...), vec.Widen(vec.LogEdges(a, e)))
+}
+
+// Pow is 2^(y·log₂|x|) in float64. Zeros and infinities come out right by
+// themselves, but for 0·Inf in the exponent, where the result is 1.
+func Pow(x, y f32) f32 {
+	a := x.Abs()
+	t := vec.Widen(y).Mul(log2Wide(a)).AtLeast(-200).AtMost(200)
+	n, lowBits := nearest64(t, 1)
+	power := t.Sub(n).Mul(math.Ln2).Poly(append([]float64{1, 1}, expm1Poly...)...)
+	magnitude := vec.Narrow(power.Bits().Add(lowBits.Shl(52)).Floats())
+
+	isOne := y.Equal(0).Or(x.Equal(1)).Or(a.Equal(1).And(y.Abs().Equal(inf)))
+	isInteger := y.Round(vec.TowardZero).Equal(y)
+	oddBit := vec.ToInts(y.Where(isInteger)).Shl(31) // a y too large to convert is even
+	signed := magnitude.Bits().Or(x.Bits().And(oddBit)).Floats()
+	hasNoRoot := x.Less(0).And(a.Less(inf)).AndNot(isInteger)
+	return isOne.Select(1, hasNoRoot.Select(math.NaN(), signed))
+}

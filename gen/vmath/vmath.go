@@ -1,0 +1,81 @@
+// Package vmath is the math library on vector values, so that any kernel can
+// inline a function of it. Package kernels documents each function's error bound
+// and special values; the comments here give its method.
+//
+// A function works in float32 where a few compensated steps keep it within its
+// bound, and otherwise in float64 with polynomials that are only as good as a
+// float32 result needs. No result depends on another lane, or on an instruction
+// whose bits differ between processors. NaN and infinities take no slow path.
+//
+// The coefficients come from the scripts in sollya/, through ./derive.
+package vmath
+
+import (
+	"math"
+
+	"github.com/avokern/avokern/gen/vec"
+)
+
+type (
+	f32 = vec.F32
+	f64 = vec.F64
+)
+
+var inf = math.Inf(1)
+
+// Adding one of these rounds to an integer, which is then in the sum's low bits.
+const (
+	rounder32 = 0x1.8p23
+	rounder64 = 0x1.8p52
+)
+
+// nearest32 returns the integer nearest to x·c, which must be below 2^22.
+func nearest32(x f32, c float64) f32 { return x.MulAdd(c, rounder32).Sub(rounder32) }
+
+// nearest64 returns the integer nearest to x·c, as a number and in the low bits
+// of an integer.
+func nearest64(x f64, c float64) (n f64, lowBits vec.Ints[float64]) {
+	sum := x.MulAdd(c, rounder64)
+	return sum.Sub(rounder64), sum.Bits()
+}
+
+// split returns c as a float32 with at most so many significant bits, and the rest.
+func split(c float64, bits int) (high, low float64) {
+	fraction, exponent := math.Frexp(c)
+	high = math.Ldexp(math.Round(math.Ldexp(fraction, bits)), exponent-bits)
+	return high, c - high
+}
+
+// roughReciprocal is 1/a within 6%, for a positive a, and finite for zero. That
+// is enough to correct a last bit.
+func roughReciprocal(a f32) f32 { return a.Bits().From(0x7EF311C7).Floats() }
+
+// withSignOf gives a result that is not negative the sign of x.
+func withSignOf(x, result f32) f32 { return result.TimesSignOf(x) }
+
+// A piecewise is a function of a, from 0 to last, with a polynomial for each of
+// eight intervals. Eight entries are what one permutation reaches on every target.
+// The interval's index is three bits of a + offset, from bit shift up.
+type piecewise struct {
+	offset, last float64
+	shift        int
+	rows         [][8]float32 // centre, base, and the coefficients of P
+}
+
+// at returns the base of a's interval, t = a − centre, and P(t).
+func (p piecewise) at(a f32) (base, t, poly f32) {
+	index := a.Add(p.offset).Bits().Shr(p.shift)
+	t = a.Sub(vec.Lookup(p.rows[0], index))
+	poly = vec.Lookup(p.rows[len(p.rows)-1], index)
+	for i := len(p.rows) - 2; i >= 2; i-- {
+		poly = poly.MulAdd(t, vec.Lookup(p.rows[i], index))
+	}
+	return vec.Lookup(p.rows[1], index), t, poly
+}
+
+// odd evaluates an odd function as base + t·P(t). In the first interval the base
+// is t itself.
+func (p piecewise) odd(x f32) f32 {
+	base, t, poly := p.at(x.Abs().AtMost(p.last))
+	return withSignOf(x, t.MulAdd(poly, base.Equal(0).Select(t, base)))
+}

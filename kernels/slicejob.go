@@ -1,0 +1,110 @@
+package kernels
+
+import (
+	"strconv"
+
+	"github.com/avokern/avokern/internal/mem"
+)
+
+// maxCall is the most elements that one call into assembly works through. The
+// runtime cannot interrupt assembly, so a collection waits for that call.
+// Functions that take long over an element use smaller pieces.
+const maxCall = 128 << 10
+
+// A sliceJob checks the arguments of a slice function, and cuts up its work.
+//
+// Its messages are built without fmt, through which every argument would escape.
+type sliceJob struct {
+	function string
+	measure  string // the argument whose length is n
+	n        int
+	dst      []byte
+
+	touched int // bytes
+	inPlace bool
+	head    int // elements before dst's first cache line, if pieces may begin there
+	piece   int
+
+	lo, hi int // the current piece
+	stream bool
+}
+
+// slowPiece keeps a call under half a millisecond at 400 ns an element.
+const slowPiece = 1 << 10
+
+func newSliceJob[T any](function string, dst []T) sliceJob {
+	written := mem.Bytes(dst)
+	mem.NoteWrite(written)
+	return sliceJob{function: function, measure: "dst", n: len(dst), dst: written, touched: len(written), head: mem.ToNextLine(dst), piece: maxCall}
+}
+
+func newMaskJob(function string, dst Mask, measure string, x []float32) sliceJob {
+	j := sliceJob{function: function, measure: measure, n: len(x), dst: dst, piece: maxCall}
+	if len(dst) != MaskLen(j.n) {
+		j.refuseMask("dst", len(dst))
+	}
+	mem.NoteWrite(dst)
+	return j
+}
+
+func newConversion[D, S any](function string, dst []D, src []S) sliceJob {
+	j := newSliceJob(function, dst)
+	j.readBytes("src", len(src), mem.Bytes(src), false)
+	return j
+}
+
+// read checks an input that dst may replace.
+func (j *sliceJob) read(name string, x []float32) {
+	j.readBytes(name, len(x), mem.Bytes(x), j.measure == "dst")
+}
+
+func (j *sliceJob) readMask(name string, mask Mask) {
+	if len(mask) != MaskLen(j.n) {
+		j.refuseMask(name, len(mask))
+	}
+	j.head = 0 // pieces must begin on a byte of the mask
+	j.readBytes(name, j.n, mask, false)
+}
+
+func (j *sliceJob) readBytes(name string, n int, data []byte, mayBeDst bool) {
+	switch {
+	case n != j.n:
+		j.refuse("len(" + name + ") is " + strconv.Itoa(n) + ", need len(" + j.measure + "), which is " + strconv.Itoa(j.n))
+	case !mem.Overlap(j.dst, data):
+		j.touched += len(data)
+	case !mayBeDst:
+		j.refuse("dst overlaps " + name + ", need separate memory")
+	case !mem.Same(j.dst, data):
+		j.refuse("dst overlaps " + name + " in part, need the very same slice or separate memory")
+	default:
+		j.inPlace = true
+	}
+	mem.NoteRead(data)
+}
+
+func (j *sliceJob) refuseMask(name string, length int) {
+	j.refuse("len(" + name + ") is " + strconv.Itoa(length) + ", need " + strconv.Itoa(MaskLen(j.n)) +
+		" for the " + strconv.Itoa(j.n) + " elements of " + j.measure)
+}
+
+func (j *sliceJob) refuse(problem string) { panic("kernels: " + j.function + ": " + problem) }
+
+// next moves to the next piece, if there is one.
+func (j *sliceJob) next() bool {
+	j.lo, j.hi = j.hi, j.n
+	if j.n-j.lo > shortSlice {
+		j.cut()
+	}
+	return j.lo < j.n
+}
+
+// shortSlice is a length that is not worth an extra call to align dst.
+const shortSlice = 1024
+
+func (j *sliceJob) cut() {
+	j.stream = j.touched > mem.StreamAbove && !j.inPlace
+	j.hi = j.lo + min(j.piece, j.n-j.lo)
+	if j.lo == 0 && j.head > 0 {
+		j.hi = j.head
+	}
+}
