@@ -6,7 +6,7 @@ import "math"
 func Log2(x float64) float64 { return math.Log(x) * math.Log2E }
 
 // Pow returns x^y, with the special cases of [math.Pow]. That function squares
-// repeatedly, which loses a float32 ULP when x is near 1 and y is huge.
+// repeatedly, whose error shows in float32 when x is near 1 and y is huge.
 func Pow(x, y float64) float64 {
 	switch size := math.Abs(x); {
 	case !(size > 0 && size <= math.MaxFloat64 && math.Abs(y) <= math.MaxFloat64):

@@ -6,7 +6,7 @@ import (
 )
 
 // Sin returns the sine. From 2^29 on, [math.Sin] reduces its argument to an
-// absolute error of 2^−53, which is a float32 ULP next to the nearest zeros.
+// absolute error of 2^−53, which shows in float32 next to some zeros.
 func Sin(x float64) float64 { return sinInQuadrant(reduce(x)) }
 
 // Cos returns the cosine. [math.Cos] has the weakness that [Sin] describes.
