@@ -44,8 +44,13 @@ func Unary(name string, kernel func(dst, x []float32), reference func(float64) f
 		Name: name, bound: bound, arity: 1, symmetry: symmetry,
 		kernel: func(dst, x, _ []float32) { kernel(dst, x) },
 		reference: func(dst []float64, x, _ []float32) {
+			// On amd64, widening into the register of the last result would make
+			// each call wait for the one before.
 			for i, x := range x {
-				dst[i] = reference(float64(x))
+				dst[i] = float64(x)
+			}
+			for i, x := range dst[:len(x)] {
+				dst[i] = reference(x)
 			}
 		},
 	}
