@@ -1,9 +1,9 @@
 """Records results from mpmath at hard points, for TestAgainstMpmath.
 
-Run it from the repository's root. Each line holds a function's name, the bits of
-its float32 arguments, and its result.
+Each line holds a function's name, the bits of its float32 arguments, and its
+result. Run it in this folder:
 
-    cd internal/special/testdata && python record_mpmath.py > mpmath.txt
+    python record_mpmath.py > mpmath.txt
 """
 
 import math
