@@ -18,10 +18,7 @@ var convertSubjects = []harness.Subject{
 
 func conversion[D, S any](name string, convert func([]D, []S), value func(*harness.Trial) S, onStack func()) harness.Subject {
 	return harness.Subject{Name: name, OnStack: onStack, Setup: func(t *harness.Trial) func() error {
-		n := t.Size
-		if t.Mode == harness.Random {
-			n -= t.Rand.IntN(n / 2)
-		}
+		n := trialLength(t)
 		src, dst := harness.In[S](t, "src", n), harness.Out[D](t, "dst", n)
 		fill(src, func() S { return value(t) })
 		return func() error {
@@ -29,6 +26,13 @@ func conversion[D, S any](name string, convert func([]D, []S), value func(*harne
 			return nil
 		}
 	}}
+}
+
+func trialLength(t *harness.Trial) int {
+	if t.Mode == harness.Random {
+		return t.Size - t.Rand.IntN(t.Size/2)
+	}
+	return t.Size
 }
 
 // fill repeats itself after a prime number of elements, to be quick on long slices.

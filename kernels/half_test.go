@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/avokern/avokern/internal/harness"
@@ -156,13 +155,8 @@ func TestTheOtherFormatIsRefused(t *testing.T) {
 		"ToF16": func() { kernels.ToF16(b, x) }, "ToF16Trunc": func() { kernels.ToF16Trunc(b, x) }, "FromF16": func() { kernels.FromF16(x, b) },
 		"AsBF16": func() { kernels.AsBF16(h) }, "AsF16": func() { kernels.AsF16(b) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			defer func() {
-				if message := fmt.Sprint(recover()); !strings.Contains(message, name+": ") || b[0] != 7 || h[0] != 7 || x[0] != 7 {
-					t.Errorf("got the panic %q, and the slices hold %d, %d and %v", message, b, h, x)
-				}
-			}()
-			call()
-		})
+		if wantPanic(t, name+": ", call); b[0] != 7 || h[0] != 7 || x[0] != 7 {
+			t.Errorf("after %s the slices hold %d, %d and %v", name, b, h, x)
+		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // subjects lists every public function that reaches assembly.
-var subjects = slices.Concat(convertSubjects, batchNormSubjects)
+var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects())
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
 func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }
@@ -18,5 +18,6 @@ func TestRaceDetector(t *testing.T) { harness.RaceDetector(t, subjects) }
 func BenchmarkKernels(b *testing.B)       { harness.Benchmark(b, subjects) }
 func BenchmarkCollectorWait(b *testing.B) { harness.CollectorWait(b, subjects) }
 
-func FuzzConvert(f *testing.F)   { harness.Fuzz(f, convertSubjects) }
-func FuzzBatchNorm(f *testing.F) { harness.Fuzz(f, batchNormSubjects) }
+func FuzzConvert(f *testing.F)     { harness.Fuzz(f, convertSubjects) }
+func FuzzElementwise(f *testing.F) { harness.Fuzz(f, elementwiseSubjects()) }
+func FuzzBatchNorm(f *testing.F)   { harness.Fuzz(f, batchNormSubjects) }

@@ -32,6 +32,17 @@ type sliceJob struct {
 // slowPiece keeps a call under half a millisecond at 400 ns an element.
 const slowPiece = 1 << 10
 
+// isOnePiece and suits are quick tests, small enough to be inlined, that a
+// sliceJob would do nothing but make one plain call.
+func isOnePiece(dst []float32, piece int) bool {
+	return !mem.RaceEnabled && (len(dst) <= shortSlice || len(dst) <= piece && mem.Address(dst)%mem.CacheLine == 0 && 16*len(dst) <= mem.StreamAbove)
+}
+
+func suits(dst, x []float32) bool {
+	distance, bytes := mem.Address(dst)-mem.Address(x), uintptr(4*len(dst))
+	return len(x) == len(dst) && (distance == 0 || distance >= bytes && -distance >= bytes)
+}
+
 func newSliceJob[T any](function string, dst []T) sliceJob {
 	written := mem.Bytes(dst)
 	mem.NoteWrite(written)

@@ -4,6 +4,10 @@ package kernels
 
 // Add sets dst[i] = x[i] + y[i], correctly rounded.
 func Add(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachAdd(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Add", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -14,6 +18,10 @@ func Add(dst, x, y []float32) {
 
 // AddScalar is [Add] with the same y for every element.
 func AddScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAddScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("AddScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -23,6 +31,10 @@ func AddScalar(dst, x []float32, y float32) {
 
 // Sub sets dst[i] = x[i] − y[i], correctly rounded.
 func Sub(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachSub(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Sub", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -33,6 +45,10 @@ func Sub(dst, x, y []float32) {
 
 // SubScalar is [Sub] with the same y for every element.
 func SubScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSubScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("SubScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -42,6 +58,10 @@ func SubScalar(dst, x []float32, y float32) {
 
 // ScalarSub is [Sub] with the same x for every element.
 func ScalarSub(dst []float32, x float32, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, y) {
+		eachScalarSub(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("ScalarSub", dst)
 	job.read("y", y)
 	for job.next() {
@@ -51,6 +71,10 @@ func ScalarSub(dst []float32, x float32, y []float32) {
 
 // Mul sets dst[i] = x[i] · y[i], correctly rounded.
 func Mul(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachMul(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Mul", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -61,6 +85,10 @@ func Mul(dst, x, y []float32) {
 
 // MulScalar is [Mul] with the same y for every element.
 func MulScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachMulScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("MulScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -70,6 +98,10 @@ func MulScalar(dst, x []float32, y float32) {
 
 // Div sets dst[i] = x[i] / y[i], correctly rounded.
 func Div(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachDiv(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Div", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -80,6 +112,10 @@ func Div(dst, x, y []float32) {
 
 // DivScalar is [Div] with the same y for every element.
 func DivScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachDivScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("DivScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -89,6 +125,10 @@ func DivScalar(dst, x []float32, y float32) {
 
 // ScalarDiv is [Div] with the same x for every element.
 func ScalarDiv(dst []float32, x float32, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, y) {
+		eachScalarDiv(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("ScalarDiv", dst)
 	job.read("y", y)
 	for job.next() {
@@ -99,6 +139,10 @@ func ScalarDiv(dst []float32, x float32, y []float32) {
 // Mod sets dst[i] = math.Mod(x[i], y[i]), exactly. It has the sign of x. It is NaN
 // for an infinite x or a zero y, and x for an infinite y.
 func Mod(dst, x, y []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, x) && suits(dst, y) {
+		eachMod(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Mod", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -110,6 +154,10 @@ func Mod(dst, x, y []float32) {
 
 // ModScalar is [Mod] with the same y for every element.
 func ModScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, x) {
+		eachModScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("ModScalar", dst)
 	job.read("x", x)
 	job.piece = slowPiece
@@ -121,6 +169,10 @@ func ModScalar(dst, x []float32, y float32) {
 // Max sets dst[i] = max(x[i], y[i]), as Go's built-in does: NaN if either is, and
 // +0 above −0.
 func Max(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachMax(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Max", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -131,6 +183,10 @@ func Max(dst, x, y []float32) {
 
 // MaxScalar is [Max] with the same y for every element.
 func MaxScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachMaxScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("MaxScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -141,6 +197,10 @@ func MaxScalar(dst, x []float32, y float32) {
 // Min sets dst[i] = min(x[i], y[i]), as Go's built-in does: NaN if either is, and
 // −0 below +0.
 func Min(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachMin(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Min", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -151,6 +211,10 @@ func Min(dst, x, y []float32) {
 
 // MinScalar is [Min] with the same y for every element.
 func MinScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachMinScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("MinScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -160,6 +224,10 @@ func MinScalar(dst, x []float32, y float32) {
 
 // FMA sets dst[i] = x[i]·y[i] + z[i], rounded once.
 func FMA(dst, x, y, z []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) && suits(dst, z) {
+		eachFMA(dst, x, y, z, false)
+		return
+	}
 	job := newSliceJob("FMA", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -171,6 +239,10 @@ func FMA(dst, x, y, z []float32) {
 
 // FMAScalar is [FMA] with the same y for every element.
 func FMAScalar(dst, x []float32, y float32, z []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, z) {
+		eachFMAScalar(dst, x, y, z, false)
+		return
+	}
 	job := newSliceJob("FMAScalar", dst)
 	job.read("x", x)
 	job.read("z", z)
@@ -181,6 +253,10 @@ func FMAScalar(dst, x []float32, y float32, z []float32) {
 
 // FMS sets dst[i] = x[i]·y[i] − z[i], rounded once.
 func FMS(dst, x, y, z []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) && suits(dst, z) {
+		eachFMS(dst, x, y, z, false)
+		return
+	}
 	job := newSliceJob("FMS", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -192,6 +268,10 @@ func FMS(dst, x, y, z []float32) {
 
 // FMSScalar is [FMS] with the same y for every element.
 func FMSScalar(dst, x []float32, y float32, z []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, z) {
+		eachFMSScalar(dst, x, y, z, false)
+		return
+	}
 	job := newSliceJob("FMSScalar", dst)
 	job.read("x", x)
 	job.read("z", z)
@@ -202,6 +282,10 @@ func FMSScalar(dst, x []float32, y float32, z []float32) {
 
 // Clamp sets dst[i] = min(hi[i], max(lo[i], x[i])), which is NaN if any of them is.
 func Clamp(dst, x, lo, hi []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, lo) && suits(dst, hi) {
+		eachClamp(dst, x, lo, hi, false)
+		return
+	}
 	job := newSliceJob("Clamp", dst)
 	job.read("x", x)
 	job.read("lo", lo)
@@ -213,6 +297,10 @@ func Clamp(dst, x, lo, hi []float32) {
 
 // ClampScalar is [Clamp] with the same lo and hi for every element.
 func ClampScalar(dst, x []float32, lo, hi float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachClampScalar(dst, x, lo, hi, false)
+		return
+	}
 	job := newSliceJob("ClampScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -222,6 +310,10 @@ func ClampScalar(dst, x []float32, lo, hi float32) {
 
 // ClampMin sets dst[i] = max(lo[i], x[i]), which is NaN if either is.
 func ClampMin(dst, x, lo []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, lo) {
+		eachClampMin(dst, x, lo, false)
+		return
+	}
 	job := newSliceJob("ClampMin", dst)
 	job.read("x", x)
 	job.read("lo", lo)
@@ -232,6 +324,10 @@ func ClampMin(dst, x, lo []float32) {
 
 // ClampMinScalar is [ClampMin] with the same lo for every element.
 func ClampMinScalar(dst, x []float32, lo float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachClampMinScalar(dst, x, lo, false)
+		return
+	}
 	job := newSliceJob("ClampMinScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -241,6 +337,10 @@ func ClampMinScalar(dst, x []float32, lo float32) {
 
 // ClampMax sets dst[i] = min(hi[i], x[i]), which is NaN if either is.
 func ClampMax(dst, x, hi []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, hi) {
+		eachClampMax(dst, x, hi, false)
+		return
+	}
 	job := newSliceJob("ClampMax", dst)
 	job.read("x", x)
 	job.read("hi", hi)
@@ -251,6 +351,10 @@ func ClampMax(dst, x, hi []float32) {
 
 // ClampMaxScalar is [ClampMax] with the same hi for every element.
 func ClampMaxScalar(dst, x []float32, hi float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachClampMaxScalar(dst, x, hi, false)
+		return
+	}
 	job := newSliceJob("ClampMaxScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -260,6 +364,10 @@ func ClampMaxScalar(dst, x []float32, hi float32) {
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) {
+	if isOnePiece(dst, maxCall) {
+		eachFill(dst, value, false)
+		return
+	}
 	job := newSliceJob("Fill", dst)
 	for job.next() {
 		eachFill(dst[job.lo:job.hi], value, job.stream)
@@ -268,6 +376,10 @@ func Fill(dst []float32, value float32) {
 
 // Abs sets dst[i] = |x[i]|, by clearing the sign bit.
 func Abs(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAbs(dst, x, false)
+		return
+	}
 	job := newSliceJob("Abs", dst)
 	job.read("x", x)
 	for job.next() {
@@ -277,6 +389,10 @@ func Abs(dst, x []float32) {
 
 // Neg sets dst[i] = −x[i], by flipping the sign bit.
 func Neg(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachNeg(dst, x, false)
+		return
+	}
 	job := newSliceJob("Neg", dst)
 	job.read("x", x)
 	for job.next() {
@@ -286,6 +402,10 @@ func Neg(dst, x []float32) {
 
 // Ceil sets dst[i] = math.Ceil(x[i]), exactly. Zeros keep the sign of x.
 func Ceil(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachCeil(dst, x, false)
+		return
+	}
 	job := newSliceJob("Ceil", dst)
 	job.read("x", x)
 	for job.next() {
@@ -295,6 +415,10 @@ func Ceil(dst, x []float32) {
 
 // Floor sets dst[i] = math.Floor(x[i]), exactly. Zeros keep the sign of x.
 func Floor(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachFloor(dst, x, false)
+		return
+	}
 	job := newSliceJob("Floor", dst)
 	job.read("x", x)
 	for job.next() {
@@ -304,6 +428,10 @@ func Floor(dst, x []float32) {
 
 // Trunc sets dst[i] = math.Trunc(x[i]), exactly. Zeros keep the sign of x.
 func Trunc(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachTrunc(dst, x, false)
+		return
+	}
 	job := newSliceJob("Trunc", dst)
 	job.read("x", x)
 	for job.next() {
@@ -313,6 +441,10 @@ func Trunc(dst, x []float32) {
 
 // RoundToEven sets dst[i] = math.RoundToEven(x[i]), exactly. Zeros keep the sign of x.
 func RoundToEven(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachRoundToEven(dst, x, false)
+		return
+	}
 	job := newSliceJob("RoundToEven", dst)
 	job.read("x", x)
 	for job.next() {
@@ -323,6 +455,10 @@ func RoundToEven(dst, x []float32) {
 // Frac sets dst[i] = x[i] − math.Trunc(x[i]), exactly. That is +0 for an integer and
 // NaN for ±Inf.
 func Frac(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachFrac(dst, x, false)
+		return
+	}
 	job := newSliceJob("Frac", dst)
 	job.read("x", x)
 	for job.next() {
@@ -332,6 +468,10 @@ func Frac(dst, x []float32) {
 
 // Sqrt sets dst[i] = √x[i], correctly rounded. It is NaN below zero, and −0 for −0.
 func Sqrt(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSqrt(dst, x, false)
+		return
+	}
 	job := newSliceJob("Sqrt", dst)
 	job.read("x", x)
 	for job.next() {
@@ -341,6 +481,10 @@ func Sqrt(dst, x []float32) {
 
 // Reciprocal sets dst[i] = 1 / x[i], correctly rounded.
 func Reciprocal(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachReciprocal(dst, x, false)
+		return
+	}
 	job := newSliceJob("Reciprocal", dst)
 	job.read("x", x)
 	for job.next() {
@@ -351,6 +495,10 @@ func Reciprocal(dst, x []float32) {
 // Angle sets dst[i] to the argument of x[i] as a complex number: π below zero, NaN for
 // NaN, and otherwise 0, also for −0.
 func Angle(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAngle(dst, x, false)
+		return
+	}
 	job := newSliceJob("Angle", dst)
 	job.read("x", x)
 	for job.next() {
@@ -360,6 +508,10 @@ func Angle(dst, x []float32) {
 
 // Copysign sets dst[i] to x[i] with the sign bit of sign[i].
 func Copysign(dst, x, sign []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, sign) {
+		eachCopysign(dst, x, sign, false)
+		return
+	}
 	job := newSliceJob("Copysign", dst)
 	job.read("x", x)
 	job.read("sign", sign)
@@ -371,6 +523,10 @@ func Copysign(dst, x, sign []float32) {
 // Nextafter sets dst[i] = math.Nextafter32(x[i], y[i]): the next float32 after x toward y,
 // x if they are equal, and NaN if either is.
 func Nextafter(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachNextafter(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Nextafter", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -381,6 +537,10 @@ func Nextafter(dst, x, y []float32) {
 
 // And sets the bits of dst[i] to those of x[i] & y[i].
 func And(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachAnd(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("And", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -391,6 +551,10 @@ func And(dst, x, y []float32) {
 
 // Or sets the bits of dst[i] to those of x[i] | y[i].
 func Or(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachOr(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Or", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -401,6 +565,10 @@ func Or(dst, x, y []float32) {
 
 // Xor sets the bits of dst[i] to those of x[i] ^ y[i].
 func Xor(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachXor(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Xor", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -442,6 +610,10 @@ func Select(dst []float32, mask Mask, x, y []float32) {
 // Equal sets dst[i] to 1 where x[i] == y[i], and to 0 elsewhere.
 // The test is false for NaN.
 func Equal(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachEqual(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Equal", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -452,6 +624,10 @@ func Equal(dst, x, y []float32) {
 
 // EqualScalar is [Equal] with the same y for every element.
 func EqualScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachEqualScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("EqualScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -482,6 +658,10 @@ func EqualScalarMask(dst Mask, x []float32, y float32) {
 // NotEqual sets dst[i] to 1 where x[i] != y[i], and to 0 elsewhere.
 // The test is true for NaN.
 func NotEqual(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachNotEqual(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("NotEqual", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -492,6 +672,10 @@ func NotEqual(dst, x, y []float32) {
 
 // NotEqualScalar is [NotEqual] with the same y for every element.
 func NotEqualScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachNotEqualScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("NotEqualScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -522,6 +706,10 @@ func NotEqualScalarMask(dst Mask, x []float32, y float32) {
 // Less sets dst[i] to 1 where x[i] < y[i], and to 0 elsewhere.
 // The test is false for NaN.
 func Less(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachLess(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Less", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -532,6 +720,10 @@ func Less(dst, x, y []float32) {
 
 // LessScalar is [Less] with the same y for every element.
 func LessScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLessScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("LessScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -562,6 +754,10 @@ func LessScalarMask(dst Mask, x []float32, y float32) {
 // LessEqual sets dst[i] to 1 where x[i] <= y[i], and to 0 elsewhere.
 // The test is false for NaN.
 func LessEqual(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachLessEqual(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("LessEqual", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -572,6 +768,10 @@ func LessEqual(dst, x, y []float32) {
 
 // LessEqualScalar is [LessEqual] with the same y for every element.
 func LessEqualScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLessEqualScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("LessEqualScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -602,6 +802,10 @@ func LessEqualScalarMask(dst Mask, x []float32, y float32) {
 // Greater sets dst[i] to 1 where x[i] > y[i], and to 0 elsewhere.
 // The test is false for NaN.
 func Greater(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachGreater(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Greater", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -612,6 +816,10 @@ func Greater(dst, x, y []float32) {
 
 // GreaterScalar is [Greater] with the same y for every element.
 func GreaterScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachGreaterScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("GreaterScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -642,6 +850,10 @@ func GreaterScalarMask(dst Mask, x []float32, y float32) {
 // GreaterEqual sets dst[i] to 1 where x[i] >= y[i], and to 0 elsewhere.
 // The test is false for NaN.
 func GreaterEqual(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachGreaterEqual(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("GreaterEqual", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -652,6 +864,10 @@ func GreaterEqual(dst, x, y []float32) {
 
 // GreaterEqualScalar is [GreaterEqual] with the same y for every element.
 func GreaterEqualScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachGreaterEqualScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("GreaterEqualScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -681,6 +897,10 @@ func GreaterEqualScalarMask(dst Mask, x []float32, y float32) {
 
 // Exp sets dst[i] = e^x[i], within 1 ULP. It is 0 for −Inf, and overflows to +Inf.
 func Exp(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachExp(dst, x, false)
+		return
+	}
 	job := newSliceJob("Exp", dst)
 	job.read("x", x)
 	for job.next() {
@@ -691,6 +911,10 @@ func Exp(dst, x []float32) {
 // Exp2 sets dst[i] = 2^x[i], within 1 ULP and exact for integers. It is 0 for −Inf,
 // and overflows to +Inf.
 func Exp2(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachExp2(dst, x, false)
+		return
+	}
 	job := newSliceJob("Exp2", dst)
 	job.read("x", x)
 	for job.next() {
@@ -701,6 +925,10 @@ func Exp2(dst, x []float32) {
 // Expm1 sets dst[i] = e^x[i] − 1, within 1 ULP. It is ±0 for ±0 and −1 for −Inf, and
 // overflows to +Inf.
 func Expm1(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachExpm1(dst, x, false)
+		return
+	}
 	job := newSliceJob("Expm1", dst)
 	job.read("x", x)
 	for job.next() {
@@ -711,6 +939,10 @@ func Expm1(dst, x []float32) {
 // Log sets dst[i] = ln x[i], within 1 ULP. It is −Inf for ±0, +Inf for +Inf, and NaN
 // below zero.
 func Log(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLog(dst, x, false)
+		return
+	}
 	job := newSliceJob("Log", dst)
 	job.read("x", x)
 	for job.next() {
@@ -721,6 +953,10 @@ func Log(dst, x []float32) {
 // Log2 sets dst[i] = log₂ x[i], within 1 ULP and exact for powers of two, with the
 // special values of [Log].
 func Log2(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLog2(dst, x, false)
+		return
+	}
 	job := newSliceJob("Log2", dst)
 	job.read("x", x)
 	for job.next() {
@@ -730,6 +966,10 @@ func Log2(dst, x []float32) {
 
 // Log10 sets dst[i] = log₁₀ x[i], within 1 ULP, with the special values of [Log].
 func Log10(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLog10(dst, x, false)
+		return
+	}
 	job := newSliceJob("Log10", dst)
 	job.read("x", x)
 	for job.next() {
@@ -740,6 +980,10 @@ func Log10(dst, x []float32) {
 // Log1p sets dst[i] = ln(1 + x[i]), within 1 ULP. It is ±0 for ±0, −Inf for −1, +Inf
 // for +Inf, and NaN below −1.
 func Log1p(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLog1p(dst, x, false)
+		return
+	}
 	job := newSliceJob("Log1p", dst)
 	job.read("x", x)
 	for job.next() {
@@ -750,6 +994,10 @@ func Log1p(dst, x []float32) {
 // Sin sets dst[i] = sin x[i], within 1 ULP however large x is. It is ±0 for ±0, and
 // NaN for ±Inf.
 func Sin(dst, x []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, x) {
+		eachSin(dst, x, false)
+		return
+	}
 	job := newSliceJob("Sin", dst)
 	job.read("x", x)
 	job.piece = slowPiece
@@ -760,6 +1008,10 @@ func Sin(dst, x []float32) {
 
 // Cos sets dst[i] = cos x[i], within 1 ULP however large x is. It is NaN for ±Inf.
 func Cos(dst, x []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, x) {
+		eachCos(dst, x, false)
+		return
+	}
 	job := newSliceJob("Cos", dst)
 	job.read("x", x)
 	job.piece = slowPiece
@@ -771,6 +1023,10 @@ func Cos(dst, x []float32) {
 // Tan sets dst[i] = tan x[i], within 1 ULP however large x is. It is ±0 for ±0, and
 // NaN for ±Inf.
 func Tan(dst, x []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, x) {
+		eachTan(dst, x, false)
+		return
+	}
 	job := newSliceJob("Tan", dst)
 	job.read("x", x)
 	job.piece = slowPiece
@@ -781,6 +1037,10 @@ func Tan(dst, x []float32) {
 
 // Asin sets dst[i] = arcsin x[i], within 1 ULP. It is ±0 for ±0, and NaN beyond ±1.
 func Asin(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAsin(dst, x, false)
+		return
+	}
 	job := newSliceJob("Asin", dst)
 	job.read("x", x)
 	for job.next() {
@@ -790,6 +1050,10 @@ func Asin(dst, x []float32) {
 
 // Acos sets dst[i] = arccos x[i], within 1 ULP. It is NaN beyond ±1.
 func Acos(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAcos(dst, x, false)
+		return
+	}
 	job := newSliceJob("Acos", dst)
 	job.read("x", x)
 	for job.next() {
@@ -799,6 +1063,10 @@ func Acos(dst, x []float32) {
 
 // Atan sets dst[i] = arctan x[i], within 1 ULP. It is ±0 for ±0, and ±π/2 for ±Inf.
 func Atan(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAtan(dst, x, false)
+		return
+	}
 	job := newSliceJob("Atan", dst)
 	job.read("x", x)
 	for job.next() {
@@ -809,6 +1077,10 @@ func Atan(dst, x []float32) {
 // Atan2 sets dst[i] to the angle of the point (x[i], y[i]), from −π to π, within 1 ULP
 // and with the special cases of [math.Atan2].
 func Atan2(dst, y, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, y) && suits(dst, x) {
+		eachAtan2(dst, y, x, false)
+		return
+	}
 	job := newSliceJob("Atan2", dst)
 	job.read("y", y)
 	job.read("x", x)
@@ -819,6 +1091,10 @@ func Atan2(dst, y, x []float32) {
 
 // Sinh sets dst[i] = sinh x[i], within 1 ULP. It is ±0 for ±0, and overflows to ±Inf.
 func Sinh(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSinh(dst, x, false)
+		return
+	}
 	job := newSliceJob("Sinh", dst)
 	job.read("x", x)
 	for job.next() {
@@ -828,6 +1104,10 @@ func Sinh(dst, x []float32) {
 
 // Cosh sets dst[i] = cosh x[i], within 1 ULP. It overflows to +Inf.
 func Cosh(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachCosh(dst, x, false)
+		return
+	}
 	job := newSliceJob("Cosh", dst)
 	job.read("x", x)
 	for job.next() {
@@ -837,6 +1117,10 @@ func Cosh(dst, x []float32) {
 
 // Tanh sets dst[i] = tanh x[i], within 1 ULP. It is ±0 for ±0, and ±1 for ±Inf.
 func Tanh(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachTanh(dst, x, false)
+		return
+	}
 	job := newSliceJob("Tanh", dst)
 	job.read("x", x)
 	for job.next() {
@@ -846,6 +1130,10 @@ func Tanh(dst, x []float32) {
 
 // Erf sets dst[i] = erf x[i], within 1 ULP. It is ±0 for ±0, and ±1 for ±Inf.
 func Erf(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachErf(dst, x, false)
+		return
+	}
 	job := newSliceJob("Erf", dst)
 	job.read("x", x)
 	for job.next() {
@@ -855,6 +1143,10 @@ func Erf(dst, x []float32) {
 
 // Erfc sets dst[i] = 1 − erf x[i], within 1 ULP. It is 0 for +Inf, and 2 for −Inf.
 func Erfc(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachErfc(dst, x, false)
+		return
+	}
 	job := newSliceJob("Erfc", dst)
 	job.read("x", x)
 	for job.next() {
@@ -865,6 +1157,10 @@ func Erfc(dst, x []float32) {
 // Rsqrt sets dst[i] = 1/√x[i], within 1 ULP. It is ±Inf for ±0, 0 for +Inf, and NaN
 // below zero.
 func Rsqrt(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachRsqrt(dst, x, false)
+		return
+	}
 	job := newSliceJob("Rsqrt", dst)
 	job.read("x", x)
 	for job.next() {
@@ -875,6 +1171,10 @@ func Rsqrt(dst, x []float32) {
 // Hypot sets dst[i] = √(x[i]² + y[i]²), within 1 ULP and with no overflow on the way.
 // It is +Inf if either is infinite, even if the other is NaN.
 func Hypot(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachHypot(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Hypot", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -887,6 +1187,10 @@ func Hypot(dst, x, y []float32) {
 // So Pow(x, ±0) and Pow(1, y) are 1 even for NaN, and a finite x below zero
 // needs an integer y.
 func Pow(dst, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
+		eachPow(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("Pow", dst)
 	job.read("x", x)
 	job.read("y", y)
@@ -897,6 +1201,10 @@ func Pow(dst, x, y []float32) {
 
 // PowScalar is [Pow] with the same y for every element.
 func PowScalar(dst, x []float32, y float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachPowScalar(dst, x, y, false)
+		return
+	}
 	job := newSliceJob("PowScalar", dst)
 	job.read("x", x)
 	for job.next() {
@@ -906,6 +1214,10 @@ func PowScalar(dst, x []float32, y float32) {
 
 // ReLU sets dst[i] = max(0, x[i]). It is NaN for NaN, and +0 for −0.
 func ReLU(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachReLU(dst, x, false)
+		return
+	}
 	job := newSliceJob("ReLU", dst)
 	job.read("x", x)
 	for job.next() {
@@ -915,6 +1227,10 @@ func ReLU(dst, x []float32) {
 
 // LeakyReLU sets dst[i] to a·x[i] where x[i] < 0, correctly rounded, and to x[i] elsewhere.
 func LeakyReLU(dst, x []float32, a float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachLeakyReLU(dst, x, a, false)
+		return
+	}
 	job := newSliceJob("LeakyReLU", dst)
 	job.read("x", x)
 	for job.next() {
@@ -925,6 +1241,10 @@ func LeakyReLU(dst, x []float32, a float32) {
 // ELU sets dst[i] to a·(e^x[i] − 1) where x[i] < 0, within 4 ULP, and to x[i]
 // elsewhere. It is −a for −Inf.
 func ELU(dst, x []float32, a float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachELU(dst, x, a, false)
+		return
+	}
 	job := newSliceJob("ELU", dst)
 	job.read("x", x)
 	for job.next() {
@@ -935,6 +1255,10 @@ func ELU(dst, x []float32, a float32) {
 // Softplus sets dst[i] = ln(1 + e^x[i]), within 2 ULP and with no overflow on the way. It
 // is 0 for −Inf, and +Inf for +Inf.
 func Softplus(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSoftplus(dst, x, false)
+		return
+	}
 	job := newSliceJob("Softplus", dst)
 	job.read("x", x)
 	for job.next() {
@@ -944,6 +1268,10 @@ func Softplus(dst, x []float32) {
 
 // Sigmoid sets dst[i] = 1/(1 + e^−x[i]), within 2 ULP. It is 0 for −Inf, and 1 for +Inf.
 func Sigmoid(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSigmoid(dst, x, false)
+		return
+	}
 	job := newSliceJob("Sigmoid", dst)
 	job.read("x", x)
 	for job.next() {
@@ -953,6 +1281,10 @@ func Sigmoid(dst, x []float32) {
 
 // ScaledTanh sets dst[i] = a·tanh(b·x[i]), within 4 ULP.
 func ScaledTanh(dst, x []float32, a, b float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachScaledTanh(dst, x, a, b, false)
+		return
+	}
 	job := newSliceJob("ScaledTanh", dst)
 	job.read("x", x)
 	for job.next() {
@@ -963,6 +1295,10 @@ func ScaledTanh(dst, x []float32, a, b float32) {
 // HardSwish sets dst[i] = x[i]·min(6, max(0, x[i] + 3))/6, within 4 ULP. It is −0 from −3
 // down to −Inf, and x from 3 up.
 func HardSwish(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachHardSwish(dst, x, false)
+		return
+	}
 	job := newSliceJob("HardSwish", dst)
 	job.read("x", x)
 	for job.next() {
@@ -973,6 +1309,10 @@ func HardSwish(dst, x []float32) {
 // GELU sets dst[i] = x[i]·(1 + erf(x[i]/√2))/2, within 2 ULP, in the negative tail
 // too. It is −0 for −Inf, and +Inf for +Inf.
 func GELU(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachGELU(dst, x, false)
+		return
+	}
 	job := newSliceJob("GELU", dst)
 	job.read("x", x)
 	for job.next() {
@@ -983,6 +1323,10 @@ func GELU(dst, x []float32) {
 // SiLU sets dst[i] = x[i]/(1 + e^−x[i]), within 4 ULP. It is −0 for −Inf, and +Inf
 // for +Inf.
 func SiLU(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSiLU(dst, x, false)
+		return
+	}
 	job := newSliceJob("SiLU", dst)
 	job.read("x", x)
 	for job.next() {
@@ -992,6 +1336,10 @@ func SiLU(dst, x []float32) {
 
 // Affine sets dst[i] = a·x[i] + b, rounded once.
 func Affine(dst, x []float32, a, b float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachAffine(dst, x, a, b, false)
+		return
+	}
 	job := newSliceJob("Affine", dst)
 	job.read("x", x)
 	for job.next() {
@@ -1001,6 +1349,10 @@ func Affine(dst, x []float32, a, b float32) {
 
 // Square sets dst[i] = x[i]², correctly rounded.
 func Square(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachSquare(dst, x, false)
+		return
+	}
 	job := newSliceJob("Square", dst)
 	job.read("x", x)
 	for job.next() {

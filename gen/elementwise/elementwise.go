@@ -109,6 +109,19 @@ func (f Function) WritesMask() bool {
 	return reflect.TypeOf(f.Body).Out(0) == reflect.TypeFor[vec.Mask]()
 }
 
+// HasMask reports whether any argument is a Mask.
+func (f Function) HasMask() bool {
+	return slices.ContainsFunc(f.All(), func(a Arg) bool { return a.Type == maskType })
+}
+
+// Piece names the constant that limits the elements in a call of the kernel.
+func (f Function) Piece() string {
+	if f.Slow {
+		return "slowPiece"
+	}
+	return "maxCall"
+}
+
 // All returns dst and the inputs.
 func (f Function) All() []Arg {
 	dst := Arg{"dst", floatsType}

@@ -28,7 +28,7 @@ const Exact = 0
 type Function struct {
 	Name string
 
-	bound     float64 // in ULP
+	Bound     float64 // in ULP
 	arity     int
 	symmetry  Symmetry
 	kernel    func(dst, x, y []float32)
@@ -41,7 +41,7 @@ type Function struct {
 // Unary describes a function of one argument, with a bound in ULP.
 func Unary(name string, kernel func(dst, x []float32), reference func(float64) float64, bound float64, symmetry Symmetry) Function {
 	return Function{
-		Name: name, bound: bound, arity: 1, symmetry: symmetry,
+		Name: name, Bound: bound, arity: 1, symmetry: symmetry,
 		kernel: func(dst, x, _ []float32) { kernel(dst, x) },
 		reference: func(dst []float64, x, _ []float32) {
 			// On amd64, widening into the register of the last result would make
@@ -60,7 +60,7 @@ func Unary(name string, kernel func(dst, x []float32), reference func(float64) f
 // come in equal shares from draws, from random bits and from moderate values.
 func Binary(name string, kernel func(dst, x, y []float32), reference func(x, y float64) float64, bound float64, draws ...Draw) Function {
 	return Function{
-		Name: name, bound: bound, arity: 2, kernel: kernel,
+		Name: name, Bound: bound, arity: 2, kernel: kernel,
 		draws: append([]Draw{anyPair, moderatePair}, draws...),
 		reference: func(dst []float64, x, y []float32) {
 			for i, x := range x {

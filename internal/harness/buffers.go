@@ -22,8 +22,8 @@ type buffer struct {
 }
 
 type traits struct {
-	optional bool
-	mayBe    string
+	optional, setsLength bool
+	mayBe                string
 }
 
 // A Trait is a freedom that an argument has.
@@ -31,6 +31,9 @@ type Trait func(*traits)
 
 // Optional marks an argument that may be nil.
 func Optional(t *traits) { t.optional = true }
+
+// SetsLength marks, if on, an argument whose length no other can contradict.
+func SetsLength(on bool) Trait { return func(t *traits) { t.setsLength = on } }
 
 // MayBe marks an output that may be the very same slice as an earlier input.
 func MayBe(input string) Trait { return func(t *traits) { t.mayBe = input } }

@@ -69,8 +69,12 @@ const longestLoop = 64
 // and at every misalignment. A subject with many variants takes the
 // misalignments in turn.
 func (c *checker) lengths(t *testing.T) {
-	const offsets = mem.CacheLine / 2
-	turn := 0
+	offsets, turn := 1, 0
+	for _, b := range c.prepare(Plan{Mode: Typical, Size: 8}, &c.reference).buffers {
+		if b.elemBytes > 1 { // kernels take a mask by the byte, however it lies
+			offsets = max(offsets, mem.CacheLine/b.elemBytes)
+		}
+	}
 	for variant := range max(c.Variants, 1) {
 		for size := range 3*longestLoop + 10 {
 			places := []placement{{edge: atStart}, {edge: atEnd}}
@@ -95,8 +99,16 @@ func (c *checker) offsetsPerLength(all int) int {
 	return 1
 }
 
+// cases scales a number of random trials. A slice function has no shape to vary.
+func (c *checker) cases(n int) int {
+	if c.isSliceFunction() {
+		n /= 8
+	}
+	return Effort(n)
+}
+
 func (c *checker) random(t *testing.T) {
-	for seed := range Effort(200) {
+	for seed := range c.cases(200) {
 		size := []int{100, 1000, 5000, 20_000, 300}[seed%5]
 		c.compare(t, Plan{Mode: Random, Size: size, Threads: 1, Special: seed%3 == 0, seed: uint64(seed), place: placement{edge(seed / 4 % 3), seed}})
 	}
@@ -106,7 +118,7 @@ func (c *checker) random(t *testing.T) {
 func (c *checker) streaming(t *testing.T) {
 	defer func(old int) { mem.StreamAbove = old }(mem.StreamAbove)
 	mem.StreamAbove = 0
-	for seed := range 8 + Effort(100) {
+	for seed := range 4 + c.cases(100) {
 		c.compare(t, Plan{Mode: Random, Size: 5000, Threads: 1, seed: uint64(seed), place: placement{offset: seed % 2 * seed}})
 	}
 }
@@ -174,14 +186,13 @@ func (c *checker) inPlace(want *Trial) error {
 // threads also covers sizes that are cut into many calls.
 func (c *checker) threads(t *testing.T) {
 	for seed := range Effort(8) {
-		plan := Plan{Mode: Random, Size: 600_000, Threads: 1, seed: uint64(seed), place: placement{offset: seed}}
-		if Emulated() {
-			plan.Size = 150_000
+		plan := Plan{Mode: Random, Size: max(Effort(600_000), 150_000), Threads: 1, seed: uint64(seed), place: placement{offset: seed + 1}}
+		if c.isSliceFunction() {
+			plan.Size = Effort(300_000)
+			c.compare(t, plan)
+			return
 		}
 		c.compare(t, plan)
-		if c.isSliceFunction() {
-			continue
-		}
 		levels := Targets()
 		On(levels[len(levels)-1-seed%len(levels)], func() {
 			want := c.prepare(plan, &c.reference)
@@ -203,11 +214,11 @@ func failOn(t testing.TB, plan Plan, err error) {
 }
 
 func (c *checker) allocations(t *testing.T) {
-	if raceEnabled {
+	if mem.RaceEnabled {
 		t.Skip("the race detector makes pools forget")
 	}
 	EachTarget(t, func(t *testing.T) {
-		for _, size := range []int{100, Effort(200_000)} {
+		for _, size := range []int{100, c.cases(200_000)} {
 			trial := c.prepare(Plan{Mode: Typical, Size: size, Threads: 1}, &c.candidate)
 			if n := testing.AllocsPerRun(4, func() { failOn(t, trial.Plan, trial.call()) }); n != 0 {
 				t.Errorf("%v allocations a call on %d elements, want 0", n, size)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/mem"
 )
 
 // A Subject is one public function.
@@ -79,10 +80,11 @@ func Emulator() string { return emulator }
 // Emulated reports whether the tests run on an emulated processor.
 func Emulated() bool { return emulator != "" }
 
-// Effort scales a number of random cases down for -short and for emulators.
+// Effort scales a number of random cases down for -short, and further
+// for emulators and the race detector.
 func Effort(n int) int {
 	switch {
-	case Emulated():
+	case Emulated() || mem.RaceEnabled:
 		return max(1, n/16)
 	case testing.Short():
 		return max(1, n/4)

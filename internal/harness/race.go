@@ -12,8 +12,6 @@ import (
 	"time"
 )
 
-const raceEnabled = true
-
 // RaceDetector races with each argument of each subject, and fails unless the
 // detector reports it. A report fails its test, so a child process does the racing.
 func RaceDetector(t *testing.T, subjects []Subject) {

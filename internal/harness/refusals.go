@@ -36,8 +36,10 @@ func (f fault) length(name string, n int) int {
 func (t *Trial) faults() []fault {
 	var list []fault
 	for i, b := range t.buffers {
-		list = append(list, fault{kind: short, name: b.name}, fault{kind: long, name: b.name})
-		if !b.optional {
+		if !b.setsLength {
+			list = append(list, fault{kind: short, name: b.name}, fault{kind: long, name: b.name})
+		}
+		if !b.optional && !b.setsLength {
 			list = append(list, fault{kind: missing, name: b.name})
 		}
 		for _, other := range t.buffers[:i] {

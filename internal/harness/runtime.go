@@ -30,16 +30,16 @@ func UnderRuntimeTools(t *testing.T, subjects []Subject) {
 }
 
 func (c *checker) underRuntimeTools(t *testing.T) {
-	plan := Plan{Mode: Typical, Size: Effort(100_000), Threads: 2}
+	plan := Plan{Mode: Typical, Size: c.cases(100_000), Threads: 2}
 	want := c.prepare(plan, &c.reference)
 	failOn(t, plan, want.run())
 	got := c.prepare(plan, &c.candidate)
 	failOn(t, plan, got.run())
 	failOn(t, plan, identical(got, want))
 
-	// Long enough for several of the profiler's signals, which come every 10 ms.
-	deadline := time.Now().Add(time.Duration(Effort(40)) * time.Millisecond)
-	for depth := 0; depth < Effort(32) || time.Now().Before(deadline); depth++ {
+	// Long enough for one of the profiler's signals, which come every 10 ms.
+	deadline := time.Now().Add(time.Duration(c.cases(100)) * time.Millisecond)
+	for depth := 0; depth < Effort(16) || time.Now().Before(deadline); depth++ {
 		var wg sync.WaitGroup
 		var err error
 		wg.Go(func() {

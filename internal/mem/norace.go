@@ -2,6 +2,9 @@
 
 package mem
 
+// RaceEnabled reports whether the race detector is built in.
+const RaceEnabled = false
+
 // NoteRead does nothing without the race detector.
 func NoteRead([]byte) {}
 

@@ -7,6 +7,9 @@ import (
 	"unsafe"
 )
 
+// RaceEnabled reports whether the race detector is built in.
+const RaceEnabled = true
+
 // NoteRead tells the race detector, which cannot see assembly, that b is read.
 func NoteRead(b []byte) {
 	if len(b) > 0 {
