@@ -14,6 +14,7 @@ struct Tensor {
   size_t bytes;
 
   float* floats() const { return reinterpret_cast<float*>(data); }
+  size_t count() const { return bytes / sizeof(float); }  // of floats
 };
 
 // A Request holds the arguments of an operation. A missing one throws.

@@ -9,7 +9,7 @@ import (
 
 // A Request describes an operation to a worker.
 type Request struct {
-	// Op names the adapter that handles the request.
+	// Op names the adapter that handles the request. Without one, no worker does.
 	Op string
 	// Args holds numbers, words and tensors. None may print with a space.
 	Args map[string]any

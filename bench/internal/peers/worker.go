@@ -72,6 +72,9 @@ func (w *Worker) Version() (string, error) { return w.ask("version") }
 
 // Prepare returns the worker's ways to carry out r: none if it lacks the case.
 func (w *Worker) Prepare(r Request) ([]Way, error) {
+	if r.Op == "" {
+		return nil, nil
+	}
 	names, err := w.ask("prepare " + r.String())
 	var ways []Way
 	for _, name := range strings.Fields(names) {

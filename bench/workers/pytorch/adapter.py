@@ -22,7 +22,14 @@ class Request:
 
     def tensor(self, key: str, dtype: torch.dtype = torch.float32) -> torch.Tensor:
         """Return a flat view of a tensor in the memory shared with the driver."""
-        offset, size = map(int, self.args[key].split(":"))
+        return self._view(self.args[key], dtype)
+
+    def tensors(self, key: str) -> list[torch.Tensor]:
+        """Return a view of each float32 tensor in a list."""
+        return [self._view(place, torch.float32) for place in self.args[key].split(",")]
+
+    def _view(self, place: str, dtype: torch.dtype) -> torch.Tensor:
+        offset, size = map(int, place.split(":"))
         count = size // dtype.itemsize
         return torch.frombuffer(self.arena, dtype=dtype, offset=offset, count=count)
 
