@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"slices"
 
 	"github.com/avokern/avokern/bench/internal/measure"
@@ -13,12 +14,17 @@ import (
 type fields struct {
 	byThreads map[int]measure.Field
 	workers   []*peers.Worker
+	libraries []peers.Peer // those in Go, which have no worker
 }
 
 // start builds and starts the workers that the rows need.
 func (f *fields) start(o options, rows []measure.Row, arena *shm.Arena) error {
 	var programs []peers.Program
 	for _, p := range append([]peers.Peer{peers.Limit}, o.peers...) {
+		if p.Module != "" {
+			f.libraries = append(f.libraries, p)
+			continue
+		}
 		program, err := p.Build(o.capAVX2)
 		if err != nil {
 			return err
@@ -38,7 +44,7 @@ func (f *fields) start(o options, rows []measure.Row, arena *shm.Arena) error {
 			}
 			f.workers = append(f.workers, w)
 		}
-		f.byThreads[row.Threads] = measure.Field{Limit: f.workers[first], Peers: f.workers[first+1:]}
+		f.byThreads[row.Threads] = measure.Field{Limit: f.workers[first], Peers: f.workers[first+1:], Libraries: f.libraries}
 	}
 	return nil
 }
@@ -55,7 +61,22 @@ func (f *fields) versions() ([]string, error) {
 			versions = append(versions, version)
 		}
 	}
+	for _, p := range f.libraries {
+		versions = append(versions, moduleVersion(p.Module))
+	}
 	return versions, nil
+}
+
+// moduleVersion returns a module's path and the version that is linked in.
+func moduleVersion(path string) string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if module.Path == path {
+				return path + " " + module.Version
+			}
+		}
+	}
+	return path
 }
 
 func (f *fields) close() {

@@ -31,7 +31,7 @@ func parseOptions() (o options, err error) {
 	flag.DurationVar(&o.perRow, "time", 200*time.Millisecond, "time to spend on a row; large rows take longer")
 	flag.BoolVar(&o.capAVX2, "avx2", false, "keep every contestant and the limit to AVX2")
 	flag.BoolVar(&o.markdown, "markdown", false, "print Markdown")
-	flag.BoolVar(&o.verbose, "v", false, "print the time of every contestant, block and method")
+	flag.BoolVar(&o.verbose, "v", false, "print the time and error of every contestant, block and method")
 	flag.BoolVar(&o.list, "list", false, "print the rows' names and measure nothing")
 	flag.Parse()
 

@@ -88,19 +88,36 @@ func TestMedianIgnoresAnOutlier(t *testing.T) {
 	}
 }
 
+func TestRaceKeepsShownPeersAndTimesEndlessCallsOnce(t *testing.T) {
+	fast, slow := steady(Beside, time.Microsecond), steady(Beside, 20*time.Millisecond)
+	fast.Who, slow.Who = "fast", "slow"
+	sole := steady(Peer, 2*endless)
+	if _, err := race([]*entry{fast, slow, sole}, 0); err != nil {
+		t.Fatal(err)
+	}
+	if len(slow.samples) != minRounds || len(sole.samples) != 1 {
+		t.Errorf("got %d and %d turns, want %d and 1", len(slow.samples), len(sole.samples), minRounds)
+	}
+}
+
 func TestVerdict(t *testing.T) {
+	either := Rule{Speedup: 2, Share: 0.75}
 	for _, test := range []struct {
 		rule        Rule
 		peer, limit float64 // ours takes 1, and a peer of 0 is absent
 		want        Verdict
 	}{
-		{Rule{2, 0.75}, 2, 0.1, Met},
-		{Rule{2, 0.75}, 1.1, 0.75, Met},
-		{Rule{2, 0.75}, 1.9, 0.74, Short},
-		{Rule{2, 0.75}, 0.99, 0.9, Behind},
-		{Rule{2, 0.75}, 0, 0.5, Short},
+		{either, 2, 0.1, Met},
+		{either, 1.1, 0.75, Met},
+		{either, 1.9, 0.74, Short},
+		{either, 0.99, 0.9, Behind},
+		{either, 0, 0.5, Short},
 		{Rule{Share: 0.8}, 0, 0.8, Met},
 		{Rule{Share: 0.8}, 5, 0.5, Short},
+		{Rule{Share: 0.8, Level: 0.03}, 0.98, 0.9, Met},
+		{Rule{Share: 0.8, Level: 0.03}, 0.96, 0.9, Behind},
+		{Rule{Seconds: 1.1}, 0, 0.1, Met},
+		{Rule{Seconds: 0.9}, 0, 0.1, Short},
 	} {
 		r := Result{Row{Rule: test.rule}, []Timing{{Side: Ours, Seconds: 1}, {Side: Limit, Seconds: test.limit}}}
 		if test.peer > 0 {

@@ -14,6 +14,7 @@ const (
 	Ours Side = iota
 	Peer
 	Limit
+	Beside // peers that are only shown, each a side of its own
 )
 
 // A Timing is the time of one contestant on one form, done one way.
@@ -22,6 +23,7 @@ type Timing struct {
 	Who     string
 	How     string
 	Seconds float64 // a call's median over the rounds
+	ULP     float64 // the largest error, or NaN if it was not measured
 }
 
 // A Result is a measured row.
@@ -45,11 +47,15 @@ func (r Result) Speedup() float64 { return r.Best(Peer).Seconds / r.Best(Ours).S
 // Share returns our speed as a fraction of the limit's.
 func (r Result) Share() float64 { return r.Best(Limit).Seconds / r.Best(Ours).Seconds }
 
-// A Rule is a row's target. Reaching either figure meets it, and a zero figure
+// A Rule is a row's target. Reaching any one figure meets it, and a zero figure
 // does not apply.
 type Rule struct {
 	Speedup float64
 	Share   float64
+	Seconds float64 // the time that a call must stay under
+	// Level is the fraction by which a peer may lead and still count as level.
+	// Two loops that are both bound by memory differ by chance alone.
+	Level float64
 }
 
 // A Verdict says how a row stands against its Rule.
@@ -65,9 +71,11 @@ const (
 // Verdict judges the result by its row's rule.
 func (r Result) Verdict() Verdict {
 	switch rule := r.Row.Rule; {
-	case r.Speedup() < 1:
+	case r.Speedup() < 1-rule.Level:
 		return Behind
-	case rule.Speedup > 0 && r.Speedup() >= rule.Speedup, rule.Share > 0 && r.Share() >= rule.Share:
+	case rule.Speedup > 0 && r.Speedup() >= rule.Speedup,
+		rule.Share > 0 && r.Share() >= rule.Share,
+		r.Best(Ours).Seconds < rule.Seconds:
 		return Met
 	default:
 		return Short

@@ -16,6 +16,9 @@ const (
 	// hopeless from the first round on, and outclassed from the third.
 	hopeless   = 4
 	outclassed = 1.25
+
+	// A call this long averages out the interruptions by itself, so it is timed once.
+	endless = 500 * time.Millisecond
 )
 
 // A timer makes the warm-up calls, then returns how long the other calls take.
@@ -65,7 +68,7 @@ func (e *entry) turn() error {
 // race gives the entries turns in rotation for about the given time.
 func race(entries []*entry, budget time.Duration) ([]Timing, error) {
 	running := slices.Clone(entries)
-	for round, start := 1, time.Now(); round <= minRounds || time.Since(start) < budget; round++ {
+	for round, start := 1, time.Now(); len(running) > 0 && (round <= minRounds || time.Since(start) < budget); round++ {
 		for _, e := range running {
 			if err := e.turn(); err != nil {
 				return nil, err
@@ -81,20 +84,33 @@ func race(entries []*entry, budget time.Duration) ([]Timing, error) {
 	return timings, nil
 }
 
-// contenders drops the entries that cannot win their side, so that the time
-// goes to those that can.
+// A contest identifies the entries of which only the fastest matters.
+type contest struct {
+	side Side
+	who  string
+}
+
+func (e *entry) contest() contest {
+	if e.Side == Beside {
+		return contest{e.Side, e.Who}
+	}
+	return contest{side: e.Side}
+}
+
+// contenders drops the entries that cannot win their side or need no more
+// turns, so that the time goes to the others.
 func contenders(entries []*entry, round int) []*entry {
-	best := map[Side]float64{}
+	best := map[contest]float64{}
 	for _, e := range entries {
-		if seconds, ok := best[e.Side]; !ok || slices.Min(e.samples) < seconds {
-			best[e.Side] = slices.Min(e.samples)
+		if seconds, ok := best[e.contest()]; !ok || slices.Min(e.samples) < seconds {
+			best[e.contest()] = slices.Min(e.samples)
 		}
 	}
 	return slices.DeleteFunc(entries, func(e *entry) bool {
-		lag := slices.Min(e.samples) / best[e.Side]
+		lag := slices.Min(e.samples) / best[e.contest()]
 		// One interruption can spoil a short turn, so only long ones decide early.
 		longCall := slices.Min(e.samples) > 5*turnLength.Seconds()
-		return longCall && lag > hopeless || round >= 3 && lag > outclassed
+		return longCall && lag > hopeless || round >= 3 && lag > outclassed || slices.Min(e.samples) > endless.Seconds()
 	})
 }
 

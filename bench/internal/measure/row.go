@@ -13,14 +13,28 @@ type Row struct {
 	Group   string // the rows of a group share a geometric mean
 	Threads int
 	Rule    Rule
+	// Beside names the peers that are shown and do not count toward the ratio.
+	// They need not agree with us: their error says how far off they are.
+	Beside []string
+	Cell   Cell
 	// Setup allocates and fills the row's tensors.
 	Setup func(*shm.Arena) (Case, error)
+}
+
+// A Cell places a row in a digest: a compact table with a line for each
+// function and a column for each size. The zero Cell leaves the row out.
+type Cell struct {
+	Digest   string
+	Function string
+	Elements int
 }
 
 // A Case is a row's work, with its tensors in place.
 type Case struct {
 	Forms []Form
 	Limit peers.Request // the bare loop that the row is held against
+	// Baseline, if set, is a limit that runs in this process.
+	Baseline func() error
 }
 
 // A Form is one way to pose a Case, such as one block size. Each contestant is
@@ -29,7 +43,18 @@ type Form struct {
 	Name    string // may be empty if there is one form
 	Ours    func() error
 	Request peers.Request // the same work, for the peers
+	Calls   []Call        // the same work, by the peers that are Go libraries
 	Outputs []Output
+	// ULP, if set, returns the largest error in what was last computed.
+	ULP func() float64
+}
+
+// A Call is a Go library's way to do a Form's work.
+type Call struct {
+	Peer string
+	Run  func() error
+	// Publish, if set, moves Run's results into the outputs. It is not timed.
+	Publish func()
 }
 
 // An Output is a tensor that every contestant must fill with the same values.

@@ -1,9 +1,8 @@
 package measure
 
 import (
-	"fmt"
+	"math"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/avokern/avokern/bench/internal/peers"
@@ -12,8 +11,9 @@ import (
 
 // A Field holds the workers that run with one thread count.
 type Field struct {
-	Limit *peers.Worker
-	Peers []*peers.Worker
+	Limit     *peers.Worker
+	Peers     []*peers.Worker
+	Libraries []peers.Peer // the peers that run in this process
 }
 
 // Workers returns the limit's worker and the peers'.
@@ -34,7 +34,7 @@ func (f Field) Run(row Row, arena *shm.Arena, budget time.Duration) (Result, err
 	}
 	var entries []*entry
 	for _, form := range c.Forms {
-		checked, err := f.enter(form, arena)
+		checked, err := f.enter(row, form, arena)
 		if err != nil {
 			return Result{}, err
 		}
@@ -45,37 +45,12 @@ func (f Field) Run(row Row, arena *shm.Arena, budget time.Duration) (Result, err
 		return Result{}, err
 	}
 	for _, loop := range loops {
-		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: f.Limit.Name, How: loop.Name}, time: loop.Time})
+		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: f.Limit.Name, How: loop.Name, ULP: math.NaN()}, time: loop.Time})
+	}
+	if c.Baseline != nil {
+		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: "baseline", ULP: math.NaN()}, time: inProcess(c.Baseline)})
 	}
 	runtime.GC() // now, and not during someone's turn
 	timings, err := race(entries, budget)
 	return Result{row, timings}, err
-}
-
-// enter returns our entry for a form, and a checked one for each way a peer has.
-func (f Field) enter(form Form, arena *shm.Arena) ([]*entry, error) {
-	references, err := record(arena, form)
-	if err != nil {
-		return nil, err
-	}
-	entries := []*entry{{Timing: Timing{Side: Ours, Who: "avokern", How: form.Name}, time: inProcess(form.Ours)}}
-	for _, w := range f.Peers {
-		ways, err := w.Prepare(form.Request)
-		if err != nil {
-			return nil, err
-		}
-		for _, way := range ways {
-			how := strings.TrimSpace(form.Name + " " + way.Name)
-			if err := computeAfresh(form.Outputs, way.Compute); err != nil {
-				return nil, err
-			}
-			for _, r := range references {
-				if err := r.compare(); err != nil {
-					return nil, fmt.Errorf("%s (%s): %w", w.Name, how, err)
-				}
-			}
-			entries = append(entries, &entry{Timing: Timing{Side: Peer, Who: w.Name, How: how}, time: way.Time})
-		}
-	}
-	return entries, nil
 }

@@ -8,9 +8,12 @@ import (
 	"strings"
 )
 
-// A Peer says how to install, build and run the worker in workers/<Name>.
+// A Peer says how to install, build and run the worker in workers/<Name>,
+// unless it is a Go library.
 type Peer struct {
 	Name string
+	// Module is the path of a Go library. It has no worker: the rows call it.
+	Module string
 
 	packages  []string // from conda-forge
 	python    bool     // the worker is main.py, and not the folder's C++ files
@@ -20,10 +23,24 @@ type Peer struct {
 	avx2Env   []string // added to env under the AVX2 cap
 }
 
+// The names of the peers that rows refer to.
+const (
+	OneDNN  = "onednn"
+	Libmvec = "libmvec"
+	Vek     = "vek"
+	SIMD    = "simd"
+)
+
+// The compiler's flags for a worker with vector code of its own.
+var (
+	native   = []string{"-march=native"}
+	noAVX512 = []string{"-mno-avx512f"}
+)
+
 // All lists the libraries that we compare with.
 var All = []Peer{
 	{
-		Name:     "onednn",
+		Name:     OneDNN,
 		packages: []string{"onednn=3.13"},
 		flags:    []string{"-ldnnl"},
 		avx2Env:  []string{"ONEDNN_MAX_CPU_ISA=AVX2"},
@@ -48,14 +65,15 @@ var All = []Peer{
 		},
 		avx2Env: []string{"ATEN_CPU_CAPABILITY=avx2", "ONEDNN_MAX_CPU_ISA=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2"},
 	},
+	{Name: "sleef", packages: []string{"sleef=3.9"}, flags: native, avx2Flags: noAVX512},
+	{Name: Libmvec, flags: native, avx2Flags: noAVX512},
+	// Both ask x/sys/cpu, so the GODEBUG setting that caps us caps them.
+	{Name: Vek, Module: "github.com/viterin/vek"},
+	{Name: SIMD, Module: "github.com/tphakala/simd"},
 }
 
 // Limit runs the bare loops. It needs a compiler and nothing installed.
-var Limit = Peer{
-	Name:      "limit",
-	flags:     []string{"-march=native"},
-	avx2Flags: []string{"-mno-avx512f"},
-}
+var Limit = Peer{Name: "limit", flags: native, avx2Flags: noAVX512}
 
 // Names returns the names of All, separated by commas.
 func Names() string {

@@ -13,15 +13,14 @@ import (
 // timingWidth leaves room for a peer's name, block and method.
 const timingWidth = 56
 
-// A Report prints each row as it arrives, and the groups' means at the end.
+// A Report prints each row as it arrives, and the digests and the groups' means at the end.
 type Report struct {
 	Out      io.Writer
 	Markdown bool
 	Verbose  bool // list every timing under its row
 
 	rows    table
-	groups  []string
-	results map[string][]measure.Result
+	results []measure.Result
 }
 
 // Begin prints the facts about the run and the head of a table for the rows.
@@ -36,7 +35,6 @@ func (r *Report) Begin(facts []string, rows []measure.Row) {
 	if r.Verbose {
 		width = max(width, timingWidth)
 	}
-	r.results = map[string][]measure.Result{}
 	r.rows = table{r.Out, r.Markdown, []column{
 		{"row", -width}, {"ours", 9}, {"fastest peer", -12}, {"its time", 9},
 		{"ratio", 6}, {"limit", 9}, {"share", 5}, {"rule", -1},
@@ -46,11 +44,7 @@ func (r *Report) Begin(facts []string, rows []measure.Row) {
 
 // Add prints a row.
 func (r *Report) Add(result measure.Result) {
-	group := result.Row.Group
-	if r.results[group] == nil {
-		r.groups = append(r.groups, group)
-	}
-	r.results[group] = append(r.results[group], result)
+	r.results = append(r.results, result)
 
 	peer := result.Best(measure.Peer)
 	r.rows.line(result.Row.Name, duration(result.Best(measure.Ours).Seconds),
@@ -58,28 +52,48 @@ func (r *Report) Add(result measure.Result) {
 		duration(result.Best(measure.Limit).Seconds), percent(result.Share()), string(result.Verdict()))
 	if r.Verbose {
 		for _, t := range result.Timings {
-			r.rows.line("    "+t.Who+" "+t.How, duration(t.Seconds))
+			r.rows.line("    "+t.Who+" "+t.How, duration(t.Seconds), ulpNote(t.ULP))
 		}
 	}
 }
 
-// End prints each group's geometric means and counts its verdicts.
+// End prints the digests, then each group's geometric means and the count of its verdicts.
 func (r *Report) End() {
+	for _, digest := range groupBy(r.results, func(r measure.Result) string { return r.Row.Cell.Digest }) {
+		if digest[0].Row.Cell != (measure.Cell{}) {
+			r.digest(digest)
+		}
+	}
 	summary := table{r.Out, r.Markdown, []column{
-		{"geometric mean", -20}, {"ratio", 6}, {"share", 5}, {"ok", 4}, {"short", 5}, {"behind", 6},
+		{"geometric mean", -30}, {"ratio", 6}, {"share", 5}, {"ok", 4}, {"short", 5}, {"behind", 6},
 	}}
 	summary.header()
-	for _, group := range r.groups {
+	for _, group := range groupBy(r.results, func(r measure.Result) string { return r.Row.Group }) {
 		var speedups, shares []float64
 		count := map[measure.Verdict]int{}
-		for _, result := range r.results[group] {
+		for _, result := range group {
 			speedups = append(speedups, result.Speedup())
 			shares = append(shares, result.Share())
 			count[result.Verdict()]++
 		}
-		summary.line(group, ratio(geometricMean(speedups)), percent(geometricMean(shares)),
+		summary.line(group[0].Row.Group, ratio(geometricMean(speedups)), percent(geometricMean(shares)),
 			strconv.Itoa(count[measure.Met]), strconv.Itoa(count[measure.Short]), strconv.Itoa(count[measure.Behind]))
 	}
+}
+
+// groupBy collects the items that share a key, in order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, ok := index[k]; !ok {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
 }
 
 // geometricMean skips NaNs, the rows without a peer, and is NaN if all are.

@@ -61,6 +61,26 @@ func figure(format string, x float64) string {
 func ratio(x float64) string   { return figure("%.2fx", x) }
 func percent(x float64) string { return figure("%.0f%%", 100*x) }
 
+// ulp formats an error: small ones finely, since 1 ULP is the bound to judge by.
+func ulp(x float64) string {
+	switch {
+	case x < 10:
+		return figure("%.2f", x)
+	case x < 1e5:
+		return figure("%.0f", x)
+	default:
+		return figure("%.0e", x)
+	}
+}
+
+// ulpNote is ulp with its unit, or empty for no measurement.
+func ulpNote(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return ulp(x) + " ULP"
+}
+
 func duration(seconds float64) string {
 	switch {
 	case seconds < 1e-6:

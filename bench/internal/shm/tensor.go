@@ -57,6 +57,10 @@ func (t Tensor) Load(dst []float32, start int) {
 		for i, bits := range View[uint16](t)[start:][:len(dst)] {
 			dst[i] = math.Float32frombits(uint32(bits) << 16)
 		}
+	case Byte:
+		for i, b := range t.Bytes[start:][:len(dst)] {
+			dst[i] = float32(b)
+		}
 	default:
 		panic("shm: cannot load floats from " + t.Type)
 	}
