@@ -10,12 +10,9 @@ import (
 	"github.com/avokern/avokern/kernels"
 )
 
-func init() { register(convertRows) }
+func init() { register(oneThread(convertRows)) }
 
-func convertRows(threads []int) []measure.Row {
-	if !slices.Contains(threads, 1) {
-		return nil // conversions run on the calling goroutine
-	}
+func convertRows() []measure.Row {
 	return slices.Concat(
 		conversion(shm.BF16, shm.F32, kernels.ToBF16[kernels.BF16]),
 		conversion(shm.F32, shm.BF16, kernels.FromBF16[kernels.BF16]),

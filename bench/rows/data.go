@@ -30,10 +30,7 @@ func newSource(arena *shm.Arena) source { return source{arena, rand.New(rand.New
 // uniform returns n float32 values between lo and hi.
 func (s source) uniform(n int, lo, hi float32) shm.Tensor {
 	t := s.New(shm.F32, n)
-	values := shm.View[float32](t)
-	for i := range values {
-		values[i] = lo + (hi-lo)*s.random.Float32()
-	}
+	s.draw(shm.View[float32](t), interval{lo, hi})
 	return t
 }
 
@@ -72,4 +69,29 @@ func (s source) channels(typ shm.Type, n, count, run int) shm.Tensor {
 			}
 		}
 	})
+}
+
+// An interval is the range that an input is drawn from.
+type interval struct{ lo, hi float32 }
+
+// period is the length after which periodic values repeat. It is prime, so that
+// each value visits every lane, and too long for a branch predictor to learn.
+const period = 131071
+
+// periodic returns n uniform values that repeat, so that the float64 reference
+// of one period serves a row of any length.
+func (s source) periodic(n int, within interval) shm.Tensor {
+	t := s.New(shm.F32, n)
+	values := shm.View[float32](t)
+	s.draw(values[:min(n, period)], within)
+	for start := period; start < n; start += period {
+		copy(values[start:], values[:period])
+	}
+	return t
+}
+
+func (s source) draw(values []float32, within interval) {
+	for i := range values {
+		values[i] = within.lo + (within.hi-within.lo)*s.random.Float32()
+	}
 }

@@ -2,7 +2,11 @@
 // which registers itself.
 package rows
 
-import "github.com/avokern/avokern/bench/internal/measure"
+import (
+	"slices"
+
+	"github.com/avokern/avokern/bench/internal/measure"
+)
 
 // A family returns its rows for the given thread counts.
 type family func(threads []int) []measure.Row
@@ -10,6 +14,16 @@ type family func(threads []int) []measure.Row
 var families []family
 
 func register(f family) { families = append(families, f) }
+
+// oneThread returns the family of kernels that run on the calling goroutine.
+func oneThread(rows func() []measure.Row) family {
+	return func(threads []int) []measure.Row {
+		if !slices.Contains(threads, 1) {
+			return nil
+		}
+		return rows()
+	}
+}
 
 // All returns the rows of every family for the given thread counts.
 func All(threads []int) []measure.Row {
