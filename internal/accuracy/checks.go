@@ -45,14 +45,14 @@ func (m *meter) measure(b *batch, dst []float32, from, to int, d depth) worst {
 			wrong.add(i)
 			continue
 		}
-		if ulps > m.bound {
+		if ulps > m.Bound {
 			over.add(i)
 		}
 		if ulps > w.ulps {
 			w = worst{ulps, b.args(i)}
 		}
 	}
-	m.report(fmt.Sprintf("are over the bound of %v ULP", m.bound), over, b, dst[over.first], b.exact[over.first])
+	m.report(fmt.Sprintf("are over the bound of %v ULP", m.Bound), over, b, dst[over.first], b.exact[over.first])
 	m.report("have the wrong sign or special value", wrong, b, dst[wrong.first], b.exact[wrong.first])
 	return w
 }
