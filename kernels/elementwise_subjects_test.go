@@ -135,7 +135,7 @@ func elementwiseValue(t *harness.Trial) float32 {
 	}
 	switch bits := t.Rand.Uint32(); bits % 4 {
 	case 0:
-		return math.Float32frombits(bits) // never a guard value, whose low bits are set
+		return math.Float32frombits(bits) // never a guard value, which is odd
 	case 1:
 		return t.Value(float32(int32(bits) >> 29))
 	default:
@@ -157,7 +157,7 @@ func ulpBound(name string) uint32 {
 func compareULP(got, want []float32, bound uint32) error {
 	for i, w := range want {
 		g, w := math.Float32bits(got[i]), math.Float32bits(w)
-		if got[i] != got[i] && want[i] != want[i] && g != math.MaxUint32 { // a guard value was never written
+		if got[i] != got[i] && want[i] != want[i] && g != harness.Guard { // a guard value was never written
 			continue
 		}
 		if max(g, w)-min(g, w) > bound || got[i] != got[i] || want[i] != want[i] {

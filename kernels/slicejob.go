@@ -32,7 +32,7 @@ type sliceJob struct {
 // slowPiece keeps a call under half a millisecond at 400 ns an element.
 const slowPiece = 1 << 10
 
-// isOnePiece and suits are quick tests, small enough to be inlined, that a
+// isOnePiece, suits and suitsMask are quick tests, small enough to be inlined, that a
 // sliceJob would do nothing but make one plain call.
 func isOnePiece(dst []float32, piece int) bool {
 	return !mem.RaceEnabled && (len(dst) <= shortSlice || len(dst) <= piece && mem.Address(dst)%mem.CacheLine == 0 && 16*len(dst) <= mem.StreamAbove)
@@ -41,6 +41,11 @@ func isOnePiece(dst []float32, piece int) bool {
 func suits(dst, x []float32) bool {
 	distance, bytes := mem.Address(dst)-mem.Address(x), uintptr(4*len(dst))
 	return len(x) == len(dst) && (distance == 0 || distance >= bytes && -distance >= bytes)
+}
+
+func suitsMask(mask Mask, x []float32) bool {
+	distance := mem.Address(mask) - mem.Address(x)
+	return len(mask) == MaskLen(len(x)) && distance >= uintptr(4*len(x)) && -distance >= uintptr(len(mask))
 }
 
 func newSliceJob[T any](function string, dst []T) sliceJob {

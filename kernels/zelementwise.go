@@ -579,6 +579,10 @@ func Xor(dst, x, y []float32) {
 
 // IsNaNMask sets element i of dst to whether x[i] is NaN. dst has MaskLen(len(x)) bytes.
 func IsNaNMask(dst Mask, x []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachIsNaNMask(dst, x, false)
+		return
+	}
 	job := newMaskJob("IsNaNMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -588,6 +592,10 @@ func IsNaNMask(dst Mask, x []float32) {
 
 // IsZeroMask sets element i of dst to whether x[i] is ±0. dst has MaskLen(len(x)) bytes.
 func IsZeroMask(dst Mask, x []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachIsZeroMask(dst, x, false)
+		return
+	}
 	job := newMaskJob("IsZeroMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -598,6 +606,10 @@ func IsZeroMask(dst Mask, x []float32) {
 // Select sets dst[i] to x[i] where element i of mask is set, and to y[i] elsewhere, bit
 // for bit. mask has MaskLen(len(dst)) bytes.
 func Select(dst []float32, mask Mask, x, y []float32) {
+	if isOnePiece(dst, maxCall) && suitsMask(mask, dst) && suits(dst, x) && suits(dst, y) {
+		eachSelect(dst, mask, x, y, false)
+		return
+	}
 	job := newSliceJob("Select", dst)
 	job.readMask("mask", mask)
 	job.read("x", x)
@@ -638,6 +650,10 @@ func EqualScalar(dst, x []float32, y float32) {
 // EqualMask sets element i of dst to x[i] == y[i], which is false for NaN.
 // dst has MaskLen(len(x)) bytes.
 func EqualMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachEqualMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("EqualMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -648,6 +664,10 @@ func EqualMask(dst Mask, x, y []float32) {
 
 // EqualScalarMask is [EqualMask] with the same y for every element.
 func EqualScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachEqualScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("EqualScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -686,6 +706,10 @@ func NotEqualScalar(dst, x []float32, y float32) {
 // NotEqualMask sets element i of dst to x[i] != y[i], which is true for NaN.
 // dst has MaskLen(len(x)) bytes.
 func NotEqualMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachNotEqualMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("NotEqualMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -696,6 +720,10 @@ func NotEqualMask(dst Mask, x, y []float32) {
 
 // NotEqualScalarMask is [NotEqualMask] with the same y for every element.
 func NotEqualScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachNotEqualScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("NotEqualScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -734,6 +762,10 @@ func LessScalar(dst, x []float32, y float32) {
 // LessMask sets element i of dst to x[i] < y[i], which is false for NaN.
 // dst has MaskLen(len(x)) bytes.
 func LessMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachLessMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("LessMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -744,6 +776,10 @@ func LessMask(dst Mask, x, y []float32) {
 
 // LessScalarMask is [LessMask] with the same y for every element.
 func LessScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachLessScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("LessScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -782,6 +818,10 @@ func LessEqualScalar(dst, x []float32, y float32) {
 // LessEqualMask sets element i of dst to x[i] <= y[i], which is false for NaN.
 // dst has MaskLen(len(x)) bytes.
 func LessEqualMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachLessEqualMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("LessEqualMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -792,6 +832,10 @@ func LessEqualMask(dst Mask, x, y []float32) {
 
 // LessEqualScalarMask is [LessEqualMask] with the same y for every element.
 func LessEqualScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachLessEqualScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("LessEqualScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -830,6 +874,10 @@ func GreaterScalar(dst, x []float32, y float32) {
 // GreaterMask sets element i of dst to x[i] > y[i], which is false for NaN.
 // dst has MaskLen(len(x)) bytes.
 func GreaterMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachGreaterMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("GreaterMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -840,6 +888,10 @@ func GreaterMask(dst Mask, x, y []float32) {
 
 // GreaterScalarMask is [GreaterMask] with the same y for every element.
 func GreaterScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachGreaterScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("GreaterScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {
@@ -878,6 +930,10 @@ func GreaterEqualScalar(dst, x []float32, y float32) {
 // GreaterEqualMask sets element i of dst to x[i] >= y[i], which is false for NaN.
 // dst has MaskLen(len(x)) bytes.
 func GreaterEqualMask(dst Mask, x, y []float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) && len(y) == len(x) && suitsMask(dst, y) {
+		eachGreaterEqualMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("GreaterEqualMask", dst, "x", x)
 	job.read("x", x)
 	job.read("y", y)
@@ -888,6 +944,10 @@ func GreaterEqualMask(dst Mask, x, y []float32) {
 
 // GreaterEqualScalarMask is [GreaterEqualMask] with the same y for every element.
 func GreaterEqualScalarMask(dst Mask, x []float32, y float32) {
+	if isOnePiece(x, maxCall) && suitsMask(dst, x) {
+		eachGreaterEqualScalarMask(dst, x, y, false)
+		return
+	}
 	job := newMaskJob("GreaterEqualScalarMask", dst, "x", x)
 	job.read("x", x)
 	for job.next() {

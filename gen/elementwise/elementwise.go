@@ -109,9 +109,23 @@ func (f Function) WritesMask() bool {
 	return reflect.TypeOf(f.Body).Out(0) == reflect.TypeFor[vec.Mask]()
 }
 
-// HasMask reports whether any argument is a Mask.
-func (f Function) HasMask() bool {
-	return slices.ContainsFunc(f.All(), func(a Arg) bool { return a.Type == maskType })
+// QuickTest returns the Go expression that lets a call go straight to the kernel.
+func (f Function) QuickTest() string {
+	tests := []string{fmt.Sprintf("isOnePiece(%s, %s)", f.Measure(), f.Piece())}
+	for _, a := range f.Args {
+		switch {
+		case a.Type == maskType:
+			tests = append(tests, fmt.Sprintf("suitsMask(%s, dst)", a.Name))
+		case a.Type == floatsType && f.WritesMask():
+			if a.Name != f.Measure() {
+				tests = append(tests, fmt.Sprintf("len(%s) == len(%s)", a.Name, f.Measure()))
+			}
+			tests = append(tests, fmt.Sprintf("suitsMask(dst, %s)", a.Name))
+		case a.Type == floatsType:
+			tests = append(tests, fmt.Sprintf("suits(dst, %s)", a.Name))
+		}
+	}
+	return strings.Join(tests, " && ")
 }
 
 // Piece names the constant that limits the elements in a call of the kernel.

@@ -83,5 +83,5 @@ func GELU(x f32) f32 {
 	n := nearest32(half.MulFrom(a, base.Add(poly)), math.Log2E)
 	r := half.MulFrom(a, n.MulFrom(ln2High, base)).Add(n.MulFrom(ln2Low, poly))
 	tail := vec.Scale(a.MulAdd(expm1Reduced(r), a), n)
-	return x.AtLeast(0).Sub(tail).Bits().Or(x.Sign().Bits()).Floats()
+	return x.AtLeast(math.Copysign(0, -1)).Sub(tail)
 }

@@ -35,6 +35,12 @@ var softplusPoly = []float64{-0x1.ffffd2p-2, 0x1.554ddap-2, -0x1.ff2556p-3, 0x1.
 // sinPoly is P in sin r = r·P(r²), |r| <= π/2. Relative error 2^-27.4.
 var sinPoly = []float64{0x1.ffffffd1e0959p-1, -0x1.555547d30b55cp-3, 0x1.110e772bef106p-7, -0x1.9f6388ea852b6p-13, 0x1.5d2e29dcb4dp-19}
 
+// nearSinPoly is P in sin t = t + t³·P(t²), |t| <= π/16. Relative error 2^-30.8.
+var nearSinPoly = []float64{-0x1.555542p-3, 0x1.10b21p-7}
+
+// nearCosPoly is P in cos t = 1 + t²·P(t²), |t| <= π/16. Relative error 2^-27.9.
+var nearCosPoly = []float64{-0x1.ffffbcp-2, 0x1.54aeccp-5}
+
 // tanSinPoly is P in sin r = r·P(r²), |r| <= π/4. Relative error 2^-28.1.
 var tanSinPoly = []float64{0x1.ffffffe3bb433p-1, -0x1.55553eff3b3a6p-3, 0x1.1105ee56f467p-7, -0x1.98f452cf2572bp-13}
 
@@ -52,6 +58,9 @@ var erfcPoly = []float64{0x1.20e76a551b7e9p-1, 0x1.67f1cdbc7011ep0, 0x1.ad9df4b8
 
 // piParts adds up to π, in parts of 53 bits.
 var piParts = []float64{0x1.921fb54442d18p1, 0x1.1a62633145c07p-53}
+
+// piEighthParts adds up to π/8, in parts of 24 bits.
+var piEighthParts = []float64{0x1.921fb6p-2, -0x1.777a5cp-27, -0x1.ee59dap-52}
 
 // inversePiParts adds up to 1/π, in parts of 24 bits.
 var inversePiParts = []float64{0x1.45f306p-2, 0x1.b9391p-27, 0x1.529fc2p-53, 0x1.d5f47ep-79, -0x1.65912p-104, 0x1.b6c52cp-130, -0x1.9b0ef2p-155, 0x1.041fe6p-181}

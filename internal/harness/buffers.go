@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -65,8 +66,11 @@ func (t *Trial) find(name string) *buffer {
 	return nil
 }
 
-// guard is NaN in every floating-point type, and one that no arithmetic makes.
-var guard = bytes.Repeat([]byte{0xFF}, margin)
+// Guard is the bits of a guard value. It is a NaN in float32 and in both 16-bit
+// types, and one that no arithmetic makes.
+const Guard uint32 = 0xFFA5FFA5
+
+var guard = bytes.Repeat(binary.LittleEndian.AppendUint32(nil, Guard), margin/4)
 
 // margin is how many guard bytes lie on each side of an argument.
 const margin = 512
@@ -150,7 +154,7 @@ func (t *Trial) Value(x float32) float32 {
 		return x
 	}
 	specials := []uint32{
-		0x7FC00000, 0x7F800001, 0xFFFFFFFE, 0x7FFFFFFF, // NaNs
+		0x7FC00000, 0x7F800001, 0xFFFFFFFF, 0x7FFFFFFF, // NaNs
 		0x7F800000, 0xFF800000, 0, 0x80000000, 1, 0x807FFFFF, 0x00400000,
 	}
 	return math.Float32frombits(specials[t.Rand.IntN(len(specials))])

@@ -154,7 +154,7 @@ func (c *checker) agree(got, want *Trial) error {
 	if c.Compare == nil {
 		return identical(got, want)
 	}
-	// Bytes are left to Compare: 0xFF is a guard value, but also a full mask.
+	// Bytes are left to Compare, since any value is a valid mask.
 	if err := eachDifference(got, want, func(got, want []byte) bool { return len(want) > 1 && isGuard(want) }); err != nil {
 		return err
 	}
