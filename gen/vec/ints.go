@@ -83,6 +83,7 @@ func ToFloats(a Ints[float32]) F32 { return a.Floats().unary(a.k.int32ToFloat) }
 func Lookup(values [8]float32, index Ints[float32]) F32 {
 	k := index.k
 	entries := table(k, func(i int) uint32 { return math.Float32bits(values[i%8]) })
+	entries = k.clone(entries) // if the table stays in memory, the bundle shares one load
 	return index.Floats().unary(func(x reg.Register, _ int) reg.Register { return k.permute(entries, x) })
 }
 
