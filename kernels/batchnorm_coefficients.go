@@ -62,7 +62,8 @@ func (w *bnWorker) normalize(overflowed bool) {
 	var mean []float32
 	if j.source == fromRunning {
 		mean, w.invStd = own(w, j.runningMean), w.spare[0][:n]
-		inverseStds(w.invStd, own(w, j.runningVar), j.Epsilon)
+		AddScalar(w.invStd, own(w, j.runningVar), j.Epsilon)
+		Rsqrt(w.invStd, w.invStd)
 	} else {
 		mean, w.invStd = own(w, j.mean), own(w, j.invStd)
 	}
@@ -85,12 +86,6 @@ func (w *bnWorker) normalize(overflowed bool) {
 		}
 	}
 	w.spread(&w.scale, &w.shift)
-}
-
-func inverseStds(invStd, variance []float32, epsilon float32) {
-	for i, v := range variance[:len(invStd)] {
-		invStd[i] = 1 / float32(math.Sqrt(float64(v+epsilon)))
-	}
 }
 
 func needsScale(invStd float32) bool { return invStd < 0x1p-16 || invStd > 0x1p16 }

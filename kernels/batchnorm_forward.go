@@ -89,9 +89,7 @@ func (w *bnWorker) writeStatistics() {
 	mean, invStd := own(w, j.mean), own(w, j.invStd)
 	perValue, epsilon := 1/max(j.total, 1), float64(j.Epsilon)
 	narrow(mean, w.stat1)
-	for i, squares := range w.stat2[:len(invStd)] {
-		invStd[i] = float32(1 / math.Sqrt(squares*perValue+epsilon))
-	}
+	inverseStds(invStd, w.stat2, perValue, epsilon)
 	if j.runningMean == nil || j.total == 0 {
 		return
 	}
@@ -101,5 +99,24 @@ func (w *bnWorker) writeStatistics() {
 	for i := range runningMean {
 		runningMean[i] = float32((1-momentum)*float64(runningMean[i]) + momentum*w.stat1[i])
 		runningVar[i] = float32((1-momentum)*float64(runningVar[i]) + unbiased*w.stat2[i])
+	}
+}
+
+// inverseStds takes the roots in float32, but for variances beyond its range.
+func inverseStds(invStd []float32, squares []float64, perValue, epsilon float64) {
+	squares = squares[:len(invStd)]
+	inRange := func(variance float64) bool { return variance >= 0x1p-126 && variance <= math.MaxFloat32 }
+	allInRange := true
+	for i, s := range squares {
+		variance := s*perValue + epsilon
+		invStd[i], allInRange = float32(variance), allInRange && inRange(variance)
+	}
+	if Rsqrt(invStd, invStd); allInRange {
+		return
+	}
+	for i, s := range squares {
+		if variance := s*perValue + epsilon; !inRange(variance) {
+			invStd[i] = float32(1 / math.Sqrt(variance))
+		}
 	}
 }

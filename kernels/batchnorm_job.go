@@ -29,12 +29,12 @@ const bnElementsPerThread = 32 << 10
 func (op *bnOp) run(p *bnPlan, args *bnArgs) {
 	j := bnJobs.Get().(*bnJob)
 	j.bnOp, j.bnPlan, j.bnArgs = op, p, *args
-	j.chooseOptions()
+	groupThreads, pieceThreads := p.threads()
+	j.chooseOptions(groupThreads * pieceThreads)
 	if op.toPart {
 		j.parts[0] = j.total
 	}
 
-	groupThreads, pieceThreads := p.threads()
 	for len(j.workers) < groupThreads {
 		j.workers = append(j.workers, &bnWorker{job: j})
 	}
@@ -82,7 +82,7 @@ func (p *bnPlan) threads() (forGroups, forPieces int) {
 }
 
 // chooseOptions also drops the other direction's tensors.
-func (j *bnJob) chooseOptions() {
+func (j *bnJob) chooseOptions(threads int) {
 	j.options = 0
 	set := func(option bntile.Options, on bool) {
 		if on {
@@ -107,8 +107,10 @@ func (j *bnJob) chooseOptions() {
 	set(bntile.UseMask, j.ReLU == ReLUFromMask && j.mask != nil)
 	set(bntile.UseResidual, j.residual != nil)
 
+	// The cache's bandwidth grows with the threads and memory's hardly does, so
+	// several threads stream later.
+	outgrowsCache := len(j.x)+len(j.residual)+len(j.y)+len(j.dx)+len(j.dy) > mem.StreamAbove*min(threads, 2)
 	// A line that was just read, or will be written twice, is best left in cache.
-	outgrowsCache := len(j.x)+len(j.residual)+len(j.y)+len(j.dx)+len(j.dy) > mem.StreamAbove
 	set(bntile.Stream, outgrowsCache && !inPlace && !(j.backward && j.strided))
 	j.overlapGroups = outgrowsCache && j.source == fromBatch && (len(j.x)+len(j.dy))/j.groups <= bnCachedBytes
 }
