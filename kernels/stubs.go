@@ -1413,3 +1413,23 @@ func eachSquareAVX512(dst, x []float32, stream bool)
 //
 //go:noescape
 func eachSquareAVX2(dst, x []float32, stream bool)
+
+// eachIgammaAVX512 is Igamma on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachIgammaAVX512(dst, a, x []float32, stream bool)
+
+// eachIgammaAVX2 is Igamma on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachIgammaAVX2(dst, a, x []float32, stream bool)
+
+// eachIgammacAVX512 is Igammac on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachIgammacAVX512(dst, a, x []float32, stream bool)
+
+// eachIgammacAVX2 is Igammac on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachIgammacAVX2(dst, a, x []float32, stream bool)

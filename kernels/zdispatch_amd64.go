@@ -1844,3 +1844,29 @@ func eachSquare(dst, x []float32, stream bool) {
 		eachSquarePureGo(dst, x, stream)
 	}
 }
+
+//go:noinline
+func eachIgamma(dst, a, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachIgammaAVX512(dst, a, x, stream)
+	case isa.AVX2:
+		eachIgammaAVX2(dst, a, x, stream)
+	default:
+		isa.NoteFallback("eachIgamma")
+		eachIgammaPureGo(dst, a, x, stream)
+	}
+}
+
+//go:noinline
+func eachIgammac(dst, a, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachIgammacAVX512(dst, a, x, stream)
+	case isa.AVX2:
+		eachIgammacAVX2(dst, a, x, stream)
+	default:
+		isa.NoteFallback("eachIgammac")
+		eachIgammacPureGo(dst, a, x, stream)
+	}
+}

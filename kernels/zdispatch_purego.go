@@ -713,3 +713,13 @@ func eachSquare(dst, x []float32, stream bool) {
 	isa.NoteFallback("eachSquare")
 	eachSquarePureGo(dst, x, stream)
 }
+
+func eachIgamma(dst, a, x []float32, stream bool) {
+	isa.NoteFallback("eachIgamma")
+	eachIgammaPureGo(dst, a, x, stream)
+}
+
+func eachIgammac(dst, a, x []float32, stream bool) {
+	isa.NoteFallback("eachIgammac")
+	eachIgammacPureGo(dst, a, x, stream)
+}

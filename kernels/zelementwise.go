@@ -1007,3 +1007,35 @@ func Square(dst, x []float32) {
 		eachSquare(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
 	}
 }
+
+// Igamma sets dst[i] = P(a[i], x[i]), the regularised lower incomplete gamma function,
+// within 2 ULP:
+//
+//	P(a, x) = 1/Γ(a) · ∫ t^(a−1)·e^−t dt, for t from 0 to x
+//
+// Its special values are SciPy's. It is NaN if an argument is below zero or NaN,
+// or if both are zero or both +Inf. Otherwise it is 0 if x is zero or a is +Inf,
+// and 1 if a is zero or x is +Inf.
+func Igamma(dst, a, x []float32) {
+	job := newSliceJob("Igamma", dst)
+	job.read("a", a)
+	job.read("x", x)
+	job.piece = slowPiece
+	for job.next() {
+		eachIgamma(dst[job.lo:job.hi], a[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}
+
+// Igammac sets dst[i] = Q(a[i], x[i]) = 1 − P(a[i], x[i]), the regularised upper
+// incomplete gamma function, within 2 ULP however small it is. It is NaN where
+// [Igamma] is. Otherwise it is 1 if x is zero or a is +Inf, and 0 if a is zero or
+// x is +Inf.
+func Igammac(dst, a, x []float32) {
+	job := newSliceJob("Igammac", dst)
+	job.read("a", a)
+	job.read("x", x)
+	job.piece = slowPiece
+	for job.next() {
+		eachIgammac(dst[job.lo:job.hi], a[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}

@@ -747,3 +747,19 @@ func eachSquarePureGo(dst, x []float32, stream bool) {
 		dst[i] = purego.Square(x[i])
 	}
 }
+
+func eachIgammaPureGo(dst, a, x []float32, stream bool) {
+	a = a[:len(dst)]
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Igamma(a[i], x[i])
+	}
+}
+
+func eachIgammacPureGo(dst, a, x []float32, stream bool) {
+	a = a[:len(dst)]
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Igammac(a[i], x[i])
+	}
+}

@@ -112,4 +112,6 @@ var ElementwiseFunctions = []struct {
 	{"SiLU", SiLU, []string{"dst", "x"}, func() { SiLU(make([]float32, 9), make([]float32, 9)) }},
 	{"Affine", Affine, []string{"dst", "x", "a", "b"}, func() { Affine(make([]float32, 9), make([]float32, 9), 1, 1) }},
 	{"Square", Square, []string{"dst", "x"}, func() { Square(make([]float32, 9), make([]float32, 9)) }},
+	{"Igamma", Igamma, []string{"dst", "a", "x"}, func() { Igamma(make([]float32, 9), make([]float32, 9), make([]float32, 9)) }},
+	{"Igammac", Igammac, []string{"dst", "a", "x"}, func() { Igammac(make([]float32, 9), make([]float32, 9), make([]float32, 9)) }},
 }

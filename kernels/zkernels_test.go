@@ -145,4 +145,6 @@ var GeneratedKernels = []string{
 	"eachSiLU",
 	"eachAffine",
 	"eachSquare",
+	"eachIgamma",
+	"eachIgammac",
 }
