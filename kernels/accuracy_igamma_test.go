@@ -33,6 +33,14 @@ var igammaDraws = []accuracy.Draw{
 	func(r *rand.Rand) (a, x float32) { // a chi-squared test
 		return float32(1+r.IntN(200)) / 2, float32(accuracy.Uniform(r, 0, 300))
 	},
+	// Where the methods meet, each has the fewest terms to spare.
+	drawGammaBox(-5, -3, 1, 2),
+	drawGammaBox(-3, 4, 1, 2),
+	drawGammaPeak(3, 4, 0.5),
+	func(r *rand.Rand) (a, x float32) {
+		a = accuracy.Magnitude(r, 3, 11)
+		return a, a * float32(float64(r.IntN(2))+accuracy.Uniform(r, 0.49, 0.51))
+	},
 }
 
 // drawGammaBox takes the powers of two between which a and x lie.

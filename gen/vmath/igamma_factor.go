@@ -10,17 +10,18 @@ type igammaFactor struct {
 	logRatio    f64 // ln(x/z)
 	exponent    f64 // x − z − a·ln(x/z)
 	decay       f64 // e^−exponent, but never so small as to underflow
+	inverse     f64 // 1/z
 	inverseRoot f64 // 1/√z
 }
 
 func newIgammaFactor(a, x f64) (f igammaFactor) {
 	shift := a.Less(igammaLargeA).Keep(1)
 	z := a.Add(shift)
-	f.inverseRoot = z.Sqrt().Reciprocal()
-	stirling := f.inverseRoot.Mul(f.inverseRoot).Poly(igammaStirlingPoly...).Mul(f.inverseRoot)
-
+	f.inverse = z.Reciprocal()
 	var shortfall f64
 	f.logRatio, shortfall = igammaLog(x, z)
+	f.inverseRoot = f.inverse.Sqrt()
+	stirling := igammaPoly(f.inverse, igammaStirlingPoly).Mul(f.inverseRoot)
 	f.exponent = shift.MulAdd(f.logRatio, shortfall)
 	power, rest := igammaExp(f.exponent.AtMost(200).Neg())
 	f.decay = power.MulAdd(rest, power)
@@ -48,5 +49,16 @@ func igammaLog(x, z f64) (log, shortfall f64) {
 // igammaExp returns e^x as power·(1 + rest), ten bits better than expWide.
 func igammaExp(x f64) (power, rest f64) {
 	exponent, r := reduceByLn2Wide(x)
-	return exponent.Add(x.Const(1).Bits()).Floats(), r.Mul(r).MulAdd(r.Poly(igammaExpPoly...), r)
+	return exponent.Add(x.Const(1).Bits()).Floats(), r.Mul(r).MulAdd(igammaPoly(r, igammaExpPoly), r)
+}
+
+// igammaPoly is Poly with the even and odd powers apart. That halves the chain of
+// operations, which is what limits a function too large to unroll.
+func igammaPoly(x f64, c []float64) f64 {
+	var parts [2][]float64
+	for i := range c {
+		parts[i%2] = append(parts[i%2], c[i])
+	}
+	square := x.Mul(x)
+	return square.Poly(parts[1]...).MulAdd(x, square.Poly(parts[0]...))
 }

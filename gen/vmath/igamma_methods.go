@@ -36,12 +36,12 @@ func igammaFraction(a, x f64) f64 {
 func igammaUniform(f igammaFactor, gap f64, side float64) f64 {
 	root := f.exponent.Abs().Sqrt() // other lanes' exponents may be negative
 	eta := root.TimesSignOf(gap).Mul(f.inverseRoot.Mul(math.Sqrt2))
-	inverse, sum := f.inverseRoot.Mul(f.inverseRoot), eta.Poly(igammaTemme4...)
+	sum := eta.Poly(igammaTemme4...)
 	for _, term := range [][]float64{igammaTemme3, igammaTemme2, igammaTemme1, igammaTemme0} {
-		sum = sum.MulAdd(inverse, eta.Poly(term...))
+		sum = sum.MulAdd(f.inverse, eta.Poly(term...))
 	}
 	u := root.Add(2.5).Reciprocal()
-	small := f.decay.Mul(0.5).Mul(u).Mul(u.Poly(erfcPoly...))
+	small := f.decay.Mul(0.5).Mul(u).Mul(igammaPoly(u, erfcPoly))
 	return f.value.Mul(side).MulAdd(sum, gap.Mul(side).Less(0).Select(small.From(1), small))
 }
 
