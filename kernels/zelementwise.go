@@ -1429,6 +1429,10 @@ func Square(dst, x []float32) {
 // or if both are zero or both +Inf. Otherwise it is 0 if x is zero or a is +Inf,
 // and 1 if a is zero or x is +Inf.
 func Igamma(dst, a, x []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, a) && suits(dst, x) {
+		eachIgamma(dst, a, x, false)
+		return
+	}
 	job := newSliceJob("Igamma", dst)
 	job.read("a", a)
 	job.read("x", x)
@@ -1443,6 +1447,10 @@ func Igamma(dst, a, x []float32) {
 // [Igamma] is. Otherwise it is 1 if x is zero or a is +Inf, and 0 if a is zero or
 // x is +Inf.
 func Igammac(dst, a, x []float32) {
+	if isOnePiece(dst, slowPiece) && suits(dst, a) && suits(dst, x) {
+		eachIgammac(dst, a, x, false)
+		return
+	}
 	job := newSliceJob("Igammac", dst)
 	job.read("a", a)
 	job.read("x", x)
