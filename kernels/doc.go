@@ -5,6 +5,9 @@
 //     residual sum and ReLU.
 //   - [BF16] and [F16] are the 16-bit floating-point types. [ToBF16], [FromBF16],
 //     [ToF16] and [FromF16] convert slices.
+//   - Elementwise functions on float32 slices: arithmetic such as [Add] and [FMA],
+//     comparisons such as [Less] and [LessMask], [Select], math within 1 ULP such
+//     as [Exp], [Sin] and [Pow], and activations such as [GELU] and [Activate].
 //
 // # Rules for every function
 //
@@ -17,8 +20,12 @@
 //
 // NaN propagates and subnormal numbers are kept.
 //
-// Slice functions run on the calling goroutine and allocate nothing. Operations
-// with a Threads setting give the same bits for every thread count.
+// Slice functions run on the calling goroutine and allocate nothing. An
+// elementwise function's dst may be the very same slice as any float32 input. Its
+// result for an element depends on no other, and has the same bits on AVX2 and
+// AVX-512, a NaN's payload aside.
+//
+// Operations with a Threads setting give the same bits for every thread count.
 //
 // # Processors
 //

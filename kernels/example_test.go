@@ -65,3 +65,26 @@ func ExampleToBF16() {
 	fmt.Printf("%v %04x\n", b, b)
 	// Output: [1 3.140625 0.0009994507] [3f80 4049 3a83]
 }
+
+func ExampleExp() {
+	x := []float32{-1, 0, 1}
+	kernels.Exp(x, x) // in place
+	fmt.Printf("%.4f\n", x)
+	// Output: [0.3679 1.0000 2.7183]
+}
+
+func ExampleSelect() {
+	x, y := []float32{1, 5, 3}, []float32{10, 20, 30}
+	small := make(kernels.Mask, kernels.MaskLen(len(x)))
+	kernels.LessScalarMask(small, x, 4)
+	kernels.Select(x, small, x, y)
+	fmt.Println(x)
+	// Output: [1 20 3]
+}
+
+func ExampleActivate() {
+	x := []float32{-2, 3, 8}
+	kernels.Activate(x, x, kernels.Activation{Kind: kernels.ActBounded, A: 6})
+	fmt.Println(x)
+	// Output: [0 3 6]
+}

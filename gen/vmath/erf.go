@@ -11,7 +11,10 @@ func Erfc(x f32) f32 {
 	const zeroFrom = 10.1
 	wide := vec.Widen(x.AtLeast(-zeroFrom).AtMost(zeroFrom))
 	a := wide.Abs()
-	u := a.Add(2.5).Reciprocal()
+	u := erfcVariable(a)
 	tail := expWide(a.Mul(a.Neg())).Mul(u).Mul(u.Poly(erfcPoly...))
 	return vec.Narrow(wide.Less(0).Select(tail.From(2), tail))
 }
+
+// erfcVariable returns the u of erfcPoly.
+func erfcVariable(a f64) f64 { return a.Add(2.5).Reciprocal() }

@@ -40,7 +40,7 @@ func igammaUniform(f igammaFactor, gap f64, side float64) f64 {
 	for _, term := range [][]float64{igammaTemme3, igammaTemme2, igammaTemme1, igammaTemme0} {
 		sum = sum.MulAdd(f.inverse, eta.Poly(term...))
 	}
-	u := root.Add(2.5).Reciprocal()
+	u := erfcVariable(root)
 	small := f.decay.Mul(0.5).Mul(u).Mul(igammaPoly(u, erfcPoly))
 	return f.value.Mul(side).MulAdd(sum, gap.Mul(side).Less(0).Select(small.From(1), small))
 }
