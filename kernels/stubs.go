@@ -1413,3 +1413,43 @@ func eachSquareAVX512(dst, x []float32, stream bool)
 //
 //go:noescape
 func eachSquareAVX2(dst, x []float32, stream bool)
+
+// eachErfinvAVX512 is Erfinv on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfinvAVX512(dst, x []float32, stream bool)
+
+// eachErfinvAVX2 is Erfinv on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachErfinvAVX2(dst, x []float32, stream bool)
+
+// eachLgammaAVX512 is Lgamma on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLgammaAVX512(dst, x []float32, stream bool)
+
+// eachLgammaAVX2 is Lgamma on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachLgammaAVX2(dst, x []float32, stream bool)
+
+// eachI0AVX512 is I0 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachI0AVX512(dst, x []float32, stream bool)
+
+// eachI0AVX2 is I0 on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachI0AVX2(dst, x []float32, stream bool)
+
+// eachI0eAVX512 is I0e on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachI0eAVX512(dst, x []float32, stream bool)
+
+// eachI0eAVX2 is I0e on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachI0eAVX2(dst, x []float32, stream bool)

@@ -1844,3 +1844,55 @@ func eachSquare(dst, x []float32, stream bool) {
 		eachSquarePureGo(dst, x, stream)
 	}
 }
+
+//go:noinline
+func eachErfinv(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachErfinvAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachErfinvAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachErfinv")
+		eachErfinvPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachLgamma(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachLgammaAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachLgammaAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachLgamma")
+		eachLgammaPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachI0(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachI0AVX512(dst, x, stream)
+	case isa.AVX2:
+		eachI0AVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachI0")
+		eachI0PureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
+func eachI0e(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachI0eAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachI0eAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachI0e")
+		eachI0ePureGo(dst, x, stream)
+	}
+}

@@ -713,3 +713,23 @@ func eachSquare(dst, x []float32, stream bool) {
 	isa.NoteFallback("eachSquare")
 	eachSquarePureGo(dst, x, stream)
 }
+
+func eachErfinv(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachErfinv")
+	eachErfinvPureGo(dst, x, stream)
+}
+
+func eachLgamma(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachLgamma")
+	eachLgammaPureGo(dst, x, stream)
+}
+
+func eachI0(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachI0")
+	eachI0PureGo(dst, x, stream)
+}
+
+func eachI0e(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachI0e")
+	eachI0ePureGo(dst, x, stream)
+}

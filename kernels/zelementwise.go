@@ -1007,3 +1007,46 @@ func Square(dst, x []float32) {
 		eachSquare(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
 	}
 }
+
+// Erfinv sets dst[i] to the y for which erf y = x[i], within 1 ULP. It is ±0 for ±0, ±Inf
+// for ±1, and NaN beyond ±1.
+func Erfinv(dst, x []float32) {
+	job := newSliceJob("Erfinv", dst)
+	job.read("x", x)
+	for job.next() {
+		eachErfinv(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}
+
+// Lgamma sets dst[i] = ln|Γ(x[i])|, within 1 ULP, next to its zeros too. It is 0 for 1 and
+// 2, and +Inf for ±0, the negative integers and +Inf. It overflows to +Inf and, like
+// [math.Lgamma], is −Inf for −Inf.
+func Lgamma(dst, x []float32) {
+	job := newSliceJob("Lgamma", dst)
+	job.read("x", x)
+	job.piece = slowPiece
+	for job.next() {
+		eachLgamma(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}
+
+// I0 sets dst[i] = I₀(x[i]) = Σ (x[i]/2)^2k/k!², the modified Bessel function of the
+// first kind and order 0, within 1 ULP. It is 1 for ±0 and +Inf for ±Inf, and
+// overflows to +Inf beyond about ±91.9.
+func I0(dst, x []float32) {
+	job := newSliceJob("I0", dst)
+	job.read("x", x)
+	for job.next() {
+		eachI0(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}
+
+// I0e sets dst[i] = e^−|x[i]|·I₀(x[i]), within 1 ULP: [I0] scaled so that it cannot
+// overflow. It is 1 for ±0, and 0 for ±Inf.
+func I0e(dst, x []float32) {
+	job := newSliceJob("I0e", dst)
+	job.read("x", x)
+	for job.next() {
+		eachI0e(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}

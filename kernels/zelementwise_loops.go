@@ -747,3 +747,31 @@ func eachSquarePureGo(dst, x []float32, stream bool) {
 		dst[i] = purego.Square(x[i])
 	}
 }
+
+func eachErfinvPureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Erfinv(x[i])
+	}
+}
+
+func eachLgammaPureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Lgamma(x[i])
+	}
+}
+
+func eachI0PureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.I0(x[i])
+	}
+}
+
+func eachI0ePureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.I0e(x[i])
+	}
+}

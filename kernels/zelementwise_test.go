@@ -112,4 +112,8 @@ var ElementwiseFunctions = []struct {
 	{"SiLU", SiLU, []string{"dst", "x"}, func() { SiLU(make([]float32, 9), make([]float32, 9)) }},
 	{"Affine", Affine, []string{"dst", "x", "a", "b"}, func() { Affine(make([]float32, 9), make([]float32, 9), 1, 1) }},
 	{"Square", Square, []string{"dst", "x"}, func() { Square(make([]float32, 9), make([]float32, 9)) }},
+	{"Erfinv", Erfinv, []string{"dst", "x"}, func() { Erfinv(make([]float32, 9), make([]float32, 9)) }},
+	{"Lgamma", Lgamma, []string{"dst", "x"}, func() { Lgamma(make([]float32, 9), make([]float32, 9)) }},
+	{"I0", I0, []string{"dst", "x"}, func() { I0(make([]float32, 9), make([]float32, 9)) }},
+	{"I0e", I0e, []string{"dst", "x"}, func() { I0e(make([]float32, 9), make([]float32, 9)) }},
 }

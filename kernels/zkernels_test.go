@@ -145,4 +145,8 @@ var GeneratedKernels = []string{
 	"eachSiLU",
 	"eachAffine",
 	"eachSquare",
+	"eachErfinv",
+	"eachLgamma",
+	"eachI0",
+	"eachI0e",
 }

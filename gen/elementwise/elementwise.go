@@ -78,6 +78,7 @@ func groups() []group {
 		{"arithmetic", slices.Concat(arithmetic(), comparisons()), []emit.Kernel{arange}},
 		{"math", elementary, nil},
 		{"activation", activations, nil},
+		{"special", special, nil},
 	}
 }
 
