@@ -13,14 +13,14 @@ TEXT ·eachErfinvAVX512(SB), $0-49
 	VBROADCASTSS splat1_3fc00000<>+0(SB), Z3
 	VBROADCASTSS splat1_bf317218<>+0(SB), Z4
 	VBROADCASTSS splat1_bf000000<>+0(SB), Z5
-	VBROADCASTSS splat1_3eaaaa81<>+0(SB), Z6
-	VBROADCASTSS splat1_be7fff8a<>+0(SB), Z7
-	VBROADCASTSS splat1_3e4ce8e3<>+0(SB), Z8
-	VBROADCASTSS splat1_be2acc01<>+0(SB), Z9
-	VBROADCASTSS splat1_3e0f6067<>+0(SB), Z10
-	VBROADCASTSS splat1_bdf9d3ef<>+0(SB), Z11
-	VBROADCASTSS splat1_3e0f637c<>+0(SB), Z12
-	VBROADCASTSS splat1_be0366fe<>+0(SB), Z13
+	VBROADCASTSS splat1_be7fff8a<>+0(SB), Z6
+	VBROADCASTSS splat1_be2acc01<>+0(SB), Z7
+	VBROADCASTSS splat1_bdf9d3ef<>+0(SB), Z8
+	VBROADCASTSS splat1_be0366fe<>+0(SB), Z9
+	VBROADCASTSS splat1_3eaaaa81<>+0(SB), Z10
+	VBROADCASTSS splat1_3e4ce8e3<>+0(SB), Z11
+	VBROADCASTSS splat1_3e0f6067<>+0(SB), Z12
+	VBROADCASTSS splat1_3e0f637c<>+0(SB), Z13
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z14
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z15
 	MOVQ         x_base+24(FP), AX
@@ -61,27 +61,29 @@ loop2:
 	VMULPS           Z22, Z22, Z26
 	VMULPS           Z23, Z23, Z27
 	VMOVUPS          Z12, Z28
-	VFMADD231PS      Z22, Z13, Z28
+	VFMADD231PS      Z26, Z13, Z28
 	VMOVUPS          Z12, Z29
-	VFMADD231PS      Z23, Z13, Z29
-	VFMADD213PS      Z11, Z22, Z28
-	VFMADD213PS      Z11, Z23, Z29
-	VFMADD213PS      Z10, Z22, Z28
-	VFMADD213PS      Z10, Z23, Z29
-	VFMADD213PS      Z9, Z22, Z28
-	VFMADD213PS      Z9, Z23, Z29
-	VFMADD213PS      Z8, Z22, Z28
-	VFMADD213PS      Z8, Z23, Z29
-	VFMADD213PS      Z7, Z22, Z28
-	VFMADD213PS      Z7, Z23, Z29
-	VFMADD213PS      Z6, Z22, Z28
-	VFMADD213PS      Z6, Z23, Z29
-	VFMADD213PS      Z5, Z22, Z28
-	VFMADD213PS      Z5, Z23, Z29
+	VFMADD231PS      Z27, Z13, Z29
+	VFMADD213PS      Z11, Z26, Z28
+	VFMADD213PS      Z11, Z27, Z29
+	VFMADD213PS      Z10, Z26, Z28
+	VFMADD213PS      Z10, Z27, Z29
+	VMOVUPS          Z8, Z30
+	VFMADD231PS      Z26, Z9, Z30
+	VMOVUPS          Z8, Z31
+	VFMADD231PS      Z27, Z9, Z31
+	VFMADD213PS      Z7, Z26, Z30
+	VFMADD213PS      Z7, Z27, Z31
+	VFMADD213PS      Z6, Z26, Z30
+	VFMADD213PS      Z6, Z27, Z31
+	VFMADD213PS      Z5, Z26, Z30
+	VFMADD213PS      Z5, Z27, Z31
+	VFMADD231PS      Z28, Z22, Z30
+	VFMADD231PS      Z29, Z23, Z31
 	VDIVPS           Z18, Z20, Z20
 	VDIVPS           Z19, Z21, Z21
-	VFMADD231PS      Z28, Z26, Z20
-	VFMADD231PS      Z29, Z27, Z21
+	VFMADD231PS      Z30, Z26, Z20
+	VFMADD231PS      Z31, Z27, Z21
 	VADDPS           Z20, Z22, Z20
 	VADDPS           Z21, Z23, Z21
 	VMOVUPS          Z20, Z22
@@ -194,16 +196,17 @@ skip7:
 	VSUBPS           Z15, Z19, Z19
 	VMULPS           Z19, Z19, Z21
 	VMOVUPS          Z12, Z22
-	VFMADD231PS      Z19, Z13, Z22
-	VFMADD213PS      Z11, Z19, Z22
-	VFMADD213PS      Z10, Z19, Z22
-	VFMADD213PS      Z9, Z19, Z22
-	VFMADD213PS      Z8, Z19, Z22
-	VFMADD213PS      Z7, Z19, Z22
-	VFMADD213PS      Z6, Z19, Z22
-	VFMADD213PS      Z5, Z19, Z22
+	VFMADD231PS      Z21, Z13, Z22
+	VFMADD213PS      Z11, Z21, Z22
+	VFMADD213PS      Z10, Z21, Z22
+	VMOVUPS          Z8, Z23
+	VFMADD231PS      Z21, Z9, Z23
+	VFMADD213PS      Z7, Z21, Z23
+	VFMADD213PS      Z6, Z21, Z23
+	VFMADD213PS      Z5, Z21, Z23
+	VFMADD231PS      Z22, Z19, Z23
 	VDIVPS           Z17, Z18, Z18
-	VFMADD231PS      Z22, Z21, Z18
+	VFMADD231PS      Z23, Z21, Z18
 	VADDPS           Z18, Z19, Z18
 	VMOVUPS          Z18, Z19
 	VFMSUB231PS      Z4, Z20, Z19
@@ -298,28 +301,30 @@ loop2:
 	VSUBPS       splat8_3f800000<>+0(SB), Y11, Y9
 	VMULPS       Y8, Y8, Y10
 	VMULPS       Y9, Y9, Y11
-	VMOVUPS      splat8_3e0f637c<>+0(SB), Y12
-	VFMADD231PS  splat8_be0366fe<>+0(SB), Y8, Y12
-	VMOVUPS      splat8_3e0f637c<>+0(SB), Y13
-	VFMADD231PS  splat8_be0366fe<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_bdf9d3ef<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_bdf9d3ef<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_3e0f6067<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3e0f6067<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_be2acc01<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_be2acc01<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y9, Y13
-	VFMADD213PS  splat8_bf000000<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_bf000000<>+0(SB), Y9, Y13
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y12
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y10, Y12
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y13
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y11, Y13
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y10, Y12
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y11, Y13
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y10, Y12
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y11, Y13
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y14
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y10, Y14
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y15
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y11, Y15
+	VFMADD231PS  Y12, Y8, Y14
+	VFMADD231PS  Y13, Y9, Y15
 	VDIVPS       Y2, Y4, Y4
 	VDIVPS       Y3, Y5, Y5
-	VFMADD231PS  Y12, Y10, Y4
-	VFMADD231PS  Y13, Y11, Y5
+	VFMADD231PS  Y14, Y10, Y4
+	VFMADD231PS  Y15, Y11, Y5
 	VADDPS       Y4, Y8, Y4
 	VADDPS       Y5, Y9, Y5
 	VMOVUPS      Y4, Y8
@@ -447,17 +452,18 @@ skip7:
 	VSUBPS       Y3, Y4, Y3
 	VSUBPS       splat8_3f800000<>+0(SB), Y5, Y4
 	VMULPS       Y4, Y4, Y5
-	VMOVUPS      splat8_3e0f637c<>+0(SB), Y6
-	VFMADD231PS  splat8_be0366fe<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_bdf9d3ef<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_3e0f6067<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_be2acc01<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y4, Y6
-	VFMADD213PS  splat8_bf000000<>+0(SB), Y4, Y6
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y6
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y5, Y6
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y5, Y6
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y5, Y6
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y7
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
 	VDIVPS       Y1, Y2, Y2
-	VFMADD231PS  Y6, Y5, Y2
+	VFMADD231PS  Y7, Y5, Y2
 	VADDPS       Y2, Y4, Y2
 	VMOVUPS      Y2, Y4
 	VFMSUB231PS  splat8_bf317218<>+0(SB), Y3, Y4
@@ -2361,394 +2367,408 @@ rare12:
 
 // func eachI0AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·eachI0AVX512(SB), $0-49
-	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
-	MOVQ    dst_len+8(FP), BX
-	MOVQ    $+0, SI
-	MOVQ    BX, DI
-	ANDQ    $-64, DI
-	CMPQ    SI, DI
-	JGE     skip1
+TEXT ·eachI0AVX512(SB), $128-49
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
+	MOVQ         x_base+24(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVBQZX      stream+48(FP), BX
+	MOVQ         dst_len+8(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         SI, R8
+	ANDQ         $-64, R8
+	CMPQ         DI, R8
+	JGE          skip1
 
 loop2:
-	VMOVUPS           (AX)(SI*4), Z0
-	VMOVUPS           64(AX)(SI*4), Z1
-	VMOVUPS           128(AX)(SI*4), Z2
-	VMOVUPS           192(AX)(SI*4), Z3
-	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS           (CX)(DI*4), Z1
+	VMOVUPS           64(CX)(DI*4), Z2
+	VMOVUPS           128(CX)(DI*4), Z3
+	VMOVUPS           192(CX)(DI*4), Z4
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z1, Z1
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z2, Z2
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z3, Z3
-	VBROADCASTSS      splat1_42b80000<>+0(SB), Z4
-	VMINPS            Z0, Z4, Z0
-	VBROADCASTSS      splat1_42b80000<>+0(SB), Z4
-	VMINPS            Z1, Z4, Z1
-	VBROADCASTSS      splat1_42b80000<>+0(SB), Z4
-	VMINPS            Z2, Z4, Z2
-	VBROADCASTSS      splat1_42b80000<>+0(SB), Z4
-	VMINPS            Z3, Z4, Z3
-	VBROADCASTSS      splat1_41400000<>+0(SB), Z4
-	VMINPS            Z0, Z4, Z4
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z4, Z4
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z1, Z5, Z1
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z2, Z5, Z2
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z3, Z5, Z3
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z4, Z5, Z4
 	VBROADCASTSS      splat1_41400000<>+0(SB), Z5
 	VMINPS            Z1, Z5, Z5
 	VBROADCASTSS      splat1_41400000<>+0(SB), Z6
 	VMINPS            Z2, Z6, Z6
 	VBROADCASTSS      splat1_41400000<>+0(SB), Z7
 	VMINPS            Z3, Z7, Z7
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z4, Z4
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z5, Z5
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z6, Z6
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z7, Z7
-	VPSRLD            $0x16, Z4, Z4
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z8
+	VMINPS            Z4, Z8, Z8
+	VADDPS            Z0, Z5, Z5
+	VADDPS            Z0, Z6, Z6
+	VADDPS            Z0, Z7, Z7
+	VADDPS            Z0, Z8, Z8
 	VPSRLD            $0x16, Z5, Z5
 	VPSRLD            $0x16, Z6, Z6
 	VPSRLD            $0x16, Z7, Z7
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z0, Z8
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z1, Z9
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z2, Z10
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z3, Z11
-	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z8, K1
-	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z9, K2
-	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z10, K3
-	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z11, K4
-	VPERMPS           table_04870823<>+0(SB), Z4, Z8
+	VPSRLD            $0x16, Z8, Z8
+	VADDPS            Z0, Z1, Z9
+	VADDPS            Z0, Z2, Z10
+	VADDPS            Z0, Z3, Z11
+	VADDPS            Z0, Z4, Z12
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z9, K1
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z10, K2
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z11, K3
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z12, K4
 	VPERMPS           table_04870823<>+0(SB), Z5, Z9
 	VPERMPS           table_04870823<>+0(SB), Z6, Z10
 	VPERMPS           table_04870823<>+0(SB), Z7, Z11
-	VSUBPS            Z8, Z0, Z8
+	VPERMPS           table_04870823<>+0(SB), Z8, Z12
 	VSUBPS            Z9, Z1, Z9
 	VSUBPS            Z10, Z2, Z10
 	VSUBPS            Z11, Z3, Z11
-	VPERMPS           table_cfef7628<>+0(SB), Z4, Z12
+	VSUBPS            Z12, Z4, Z12
 	VPERMPS           table_cfef7628<>+0(SB), Z5, Z13
 	VPERMPS           table_cfef7628<>+0(SB), Z6, Z14
 	VPERMPS           table_cfef7628<>+0(SB), Z7, Z15
-	VPERMPS           table_88931aeb<>+0(SB), Z4, Z16
+	VPERMPS           table_cfef7628<>+0(SB), Z8, Z16
 	VPERMPS           table_88931aeb<>+0(SB), Z5, Z17
 	VPERMPS           table_88931aeb<>+0(SB), Z6, Z18
 	VPERMPS           table_88931aeb<>+0(SB), Z7, Z19
-	VMOVUPS           Z12, Z20
-	VFMADD231PS       Z16, Z8, Z20
+	VPERMPS           table_88931aeb<>+0(SB), Z8, Z20
 	VMOVUPS           Z13, Z21
 	VFMADD231PS       Z17, Z9, Z21
 	VMOVUPS           Z14, Z22
 	VFMADD231PS       Z18, Z10, Z22
 	VMOVUPS           Z15, Z23
 	VFMADD231PS       Z19, Z11, Z23
-	VSUBPS            Z20, Z12, Z12
+	VMOVUPS           Z16, Z24
+	VFMADD231PS       Z20, Z12, Z24
 	VSUBPS            Z21, Z13, Z13
 	VSUBPS            Z22, Z14, Z14
 	VSUBPS            Z23, Z15, Z15
-	VFMADD231PS       Z16, Z8, Z12
+	VSUBPS            Z24, Z16, Z16
 	VFMADD231PS       Z17, Z9, Z13
 	VFMADD231PS       Z18, Z10, Z14
 	VFMADD231PS       Z19, Z11, Z15
-	VBROADCASTSS      splat1_3f800000<>+0(SB), Z16
-	VDIVPS            Z0, Z16, Z16
-	VBROADCASTSS      splat1_3f800000<>+0(SB), Z17
-	VDIVPS            Z1, Z17, Z17
-	VBROADCASTSS      splat1_3f800000<>+0(SB), Z18
-	VDIVPS            Z2, Z18, Z18
-	VBROADCASTSS      splat1_3f800000<>+0(SB), Z19
-	VDIVPS            Z3, Z19, Z19
-	VBLENDMPS         Z16, Z8, K1, Z8
-	VBLENDMPS         Z17, Z9, K2, Z9
-	VBLENDMPS         Z18, Z10, K3, Z10
-	VBLENDMPS         Z19, Z11, K4, Z11
-	VPERMPS           table_2ed9808c<>+0(SB), Z4, Z16
+	VFMADD231PS       Z20, Z12, Z16
+	VDIVPS            Z1, Z0, Z17
+	VDIVPS            Z2, Z0, Z18
+	VDIVPS            Z3, Z0, Z19
+	VDIVPS            Z4, Z0, Z20
+	VBLENDMPS         Z17, Z9, K1, Z9
+	VBLENDMPS         Z18, Z10, K2, Z10
+	VBLENDMPS         Z19, Z11, K3, Z11
+	VBLENDMPS         Z20, Z12, K4, Z12
 	VPERMPS           table_2ed9808c<>+0(SB), Z5, Z17
 	VPERMPS           table_2ed9808c<>+0(SB), Z6, Z18
 	VPERMPS           table_2ed9808c<>+0(SB), Z7, Z19
-	VPERMPS           table_a27cb2e1<>+0(SB), Z4, Z24
+	VPERMPS           table_2ed9808c<>+0(SB), Z8, Z20
 	VPERMPS           table_a27cb2e1<>+0(SB), Z5, Z25
 	VPERMPS           table_a27cb2e1<>+0(SB), Z6, Z26
 	VPERMPS           table_a27cb2e1<>+0(SB), Z7, Z27
-	VFMADD231PS       Z8, Z16, Z24
+	VPERMPS           table_a27cb2e1<>+0(SB), Z8, Z28
 	VFMADD231PS       Z9, Z17, Z25
 	VFMADD231PS       Z10, Z18, Z26
 	VFMADD231PS       Z11, Z19, Z27
-	VPERMPS           table_b7939e1b<>+0(SB), Z4, Z16
+	VFMADD231PS       Z12, Z20, Z28
 	VPERMPS           table_b7939e1b<>+0(SB), Z5, Z17
 	VPERMPS           table_b7939e1b<>+0(SB), Z6, Z18
 	VPERMPS           table_b7939e1b<>+0(SB), Z7, Z19
-	VFMADD231PS       Z8, Z24, Z16
+	VPERMPS           table_b7939e1b<>+0(SB), Z8, Z20
 	VFMADD231PS       Z9, Z25, Z17
 	VFMADD231PS       Z10, Z26, Z18
 	VFMADD231PS       Z11, Z27, Z19
-	VPERMPS           table_17e416b2<>+0(SB), Z4, Z24
+	VFMADD231PS       Z12, Z28, Z20
 	VPERMPS           table_17e416b2<>+0(SB), Z5, Z25
 	VPERMPS           table_17e416b2<>+0(SB), Z6, Z26
 	VPERMPS           table_17e416b2<>+0(SB), Z7, Z27
-	VFMADD231PS       Z8, Z16, Z24
+	VPERMPS           table_17e416b2<>+0(SB), Z8, Z28
 	VFMADD231PS       Z9, Z17, Z25
 	VFMADD231PS       Z10, Z18, Z26
 	VFMADD231PS       Z11, Z19, Z27
-	VPERMPS           table_05cdaeb8<>+0(SB), Z4, Z16
+	VFMADD231PS       Z12, Z20, Z28
 	VPERMPS           table_05cdaeb8<>+0(SB), Z5, Z17
 	VPERMPS           table_05cdaeb8<>+0(SB), Z6, Z18
 	VPERMPS           table_05cdaeb8<>+0(SB), Z7, Z19
-	VFMADD231PS       Z8, Z24, Z16
+	VPERMPS           table_05cdaeb8<>+0(SB), Z8, Z20
 	VFMADD231PS       Z9, Z25, Z17
 	VFMADD231PS       Z10, Z26, Z18
 	VFMADD231PS       Z11, Z27, Z19
-	VPERMPS           table_f74e29e6<>+0(SB), Z4, Z24
+	VFMADD231PS       Z12, Z28, Z20
 	VPERMPS           table_f74e29e6<>+0(SB), Z5, Z25
 	VPERMPS           table_f74e29e6<>+0(SB), Z6, Z26
 	VPERMPS           table_f74e29e6<>+0(SB), Z7, Z27
-	VFMADD231PS       Z8, Z16, Z24
+	VPERMPS           table_f74e29e6<>+0(SB), Z8, Z28
 	VFMADD231PS       Z9, Z17, Z25
 	VFMADD231PS       Z10, Z18, Z26
 	VFMADD231PS       Z11, Z19, Z27
-	VPERMPS           table_6805d3f0<>+0(SB), Z4, Z16
+	VFMADD231PS       Z12, Z20, Z28
 	VPERMPS           table_6805d3f0<>+0(SB), Z5, Z17
 	VPERMPS           table_6805d3f0<>+0(SB), Z6, Z18
 	VPERMPS           table_6805d3f0<>+0(SB), Z7, Z19
-	VFMADD231PS       Z8, Z24, Z16
+	VPERMPS           table_6805d3f0<>+0(SB), Z8, Z20
 	VFMADD231PS       Z9, Z25, Z17
 	VFMADD231PS       Z10, Z26, Z18
 	VFMADD231PS       Z11, Z27, Z19
-	VPERMPS           table_735fdf8b<>+0(SB), Z4, Z4
+	VFMADD231PS       Z12, Z28, Z20
 	VPERMPS           table_735fdf8b<>+0(SB), Z5, Z5
 	VPERMPS           table_735fdf8b<>+0(SB), Z6, Z6
 	VPERMPS           table_735fdf8b<>+0(SB), Z7, Z7
-	VFMADD231PS       Z8, Z16, Z4
+	VPERMPS           table_735fdf8b<>+0(SB), Z8, Z8
 	VFMADD231PS       Z9, Z17, Z5
 	VFMADD231PS       Z10, Z18, Z6
 	VFMADD231PS       Z11, Z19, Z7
-	VADDPS            Z4, Z12, Z4
+	VFMADD231PS       Z12, Z20, Z8
 	VADDPS            Z5, Z13, Z5
 	VADDPS            Z6, Z14, Z6
 	VADDPS            Z7, Z15, Z7
-	VADDPS            Z4, Z20, Z8
+	VADDPS            Z8, Z16, Z8
 	VADDPS            Z5, Z21, Z9
 	VADDPS            Z6, Z22, Z10
 	VADDPS            Z7, Z23, Z11
-	VSQRTPS           Z8, Z8
+	VADDPS            Z8, Z24, Z12
 	VSQRTPS           Z9, Z9
 	VSQRTPS           Z10, Z10
 	VSQRTPS           Z11, Z11
-	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z12
-	VDIVPS            Z8, Z12, Z8
-	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z12
-	VDIVPS            Z9, Z12, Z9
-	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z12
-	VDIVPS            Z10, Z12, Z10
-	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z12
-	VDIVPS            Z11, Z12, Z11
-	VMULPS            Z20, Z8, Z12
+	VSQRTPS           Z12, Z12
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z9, Z13, Z9
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z10, Z13, Z10
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z11, Z13, Z11
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z12, Z13, Z12
 	VMULPS            Z21, Z9, Z13
 	VMULPS            Z22, Z10, Z14
 	VMULPS            Z23, Z11, Z15
-	VFMSUB213PS       Z12, Z8, Z20
+	VMULPS            Z24, Z12, Z16
 	VFMSUB213PS       Z13, Z9, Z21
 	VFMSUB213PS       Z14, Z10, Z22
 	VFMSUB213PS       Z15, Z11, Z23
-	VFMADD231PS       Z4, Z8, Z20
+	VFMSUB213PS       Z16, Z12, Z24
 	VFMADD231PS       Z5, Z9, Z21
 	VFMADD231PS       Z6, Z10, Z22
 	VFMADD231PS       Z7, Z11, Z23
-	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z8, Z12
+	VFMADD231PS       Z8, Z12, Z24
 	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z9, Z13
 	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z10, Z14
 	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z11, Z15
-	VFNMADD231PS      Z20, Z8, Z12
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z12, Z16
 	VFNMADD231PS      Z21, Z9, Z13
 	VFNMADD231PS      Z22, Z10, Z14
 	VFNMADD231PS      Z23, Z11, Z15
-	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z12, Z4
+	VFNMADD231PS      Z24, Z12, Z16
 	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z13, Z5
 	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z14, Z6
 	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z15, Z7
-	VBROADCASTSS      splat1_4b400000<>+0(SB), Z12
-	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z0, Z12
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z16, Z8
+	VMOVUPS           Z8, (AX)
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z8
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z1, Z8
 	VBROADCASTSS      splat1_4b400000<>+0(SB), Z13
-	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z1, Z13
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z2, Z13
 	VBROADCASTSS      splat1_4b400000<>+0(SB), Z14
-	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z2, Z14
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z3, Z14
 	VBROADCASTSS      splat1_4b400000<>+0(SB), Z15
-	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z3, Z15
-	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z12, Z12
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z4, Z15
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z8, Z8
 	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z13, Z13
 	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z14, Z14
 	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z15, Z15
-	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z12, Z0
-	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z13, Z1
-	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z14, Z2
-	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z15, Z3
-	VFNMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z12, Z4
-	VFNMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z13, Z5
-	VFNMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z14, Z6
-	VFNMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z15, Z7
-	VADDPS            Z4, Z0, Z16
-	VADDPS            Z5, Z1, Z17
-	VADDPS            Z6, Z2, Z18
-	VADDPS            Z7, Z3, Z19
-	VMOVUPS           Z8, Z20
-	VFMADD231PS       Z0, Z20, Z20
-	VMOVUPS           Z9, Z21
-	VFMADD231PS       Z1, Z21, Z21
-	VMOVUPS           Z10, Z22
-	VFMADD231PS       Z2, Z22, Z22
-	VMOVUPS           Z11, Z23
-	VFMADD231PS       Z3, Z23, Z23
-	VMULPS            Z16, Z16, Z24
-	VMULPS            Z17, Z17, Z25
-	VMULPS            Z18, Z18, Z26
-	VMULPS            Z19, Z19, Z27
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z8, Z1
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z13, Z2
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z14, Z3
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z15, Z4
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z8, Z16
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z13, Z17
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z14, Z18
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z15, Z19
+	VADDPS            Z16, Z1, Z20
+	VADDPS            Z17, Z2, Z21
+	VADDPS            Z18, Z3, Z22
+	VADDPS            Z19, Z4, Z23
+	VMULPS            Z20, Z20, Z24
+	VMULPS            Z21, Z21, Z25
+	VMULPS            Z22, Z22, Z26
+	VMULPS            Z23, Z23, Z27
 	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z28
-	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z16, Z28
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z20, Z28
 	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z29
-	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z17, Z29
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z21, Z29
 	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z30
-	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z18, Z30
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z22, Z30
 	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z31
-	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z19, Z31
-	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z16, Z28
-	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z17, Z29
-	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z18, Z30
-	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z19, Z31
-	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z16, Z28
-	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z17, Z29
-	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z18, Z30
-	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z19, Z31
-	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z16, Z28
-	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z17, Z29
-	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z18, Z30
-	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z19, Z31
-	VFMADD231PS       Z28, Z24, Z4
-	VFMADD231PS       Z29, Z25, Z5
-	VFMADD231PS       Z30, Z26, Z6
-	VFMADD231PS       Z31, Z27, Z7
-	VSUBPS            Z20, Z8, Z16
-	VSUBPS            Z21, Z9, Z17
-	VSUBPS            Z22, Z10, Z18
-	VSUBPS            Z23, Z11, Z19
-	VFMADD231PS       Z0, Z8, Z16
-	VFMADD231PS       Z1, Z9, Z17
-	VFMADD231PS       Z2, Z10, Z18
-	VFMADD231PS       Z3, Z11, Z19
-	VFMADD231PS       Z4, Z8, Z16
-	VFMADD231PS       Z5, Z9, Z17
-	VFMADD231PS       Z6, Z10, Z18
-	VFMADD231PS       Z7, Z11, Z19
-	VADDPS            Z16, Z20, Z0
-	VADDPS            Z17, Z21, Z1
-	VADDPS            Z18, Z22, Z2
-	VADDPS            Z19, Z23, Z3
-	VSCALEFPS         Z12, Z0, Z0
-	VSCALEFPS         Z13, Z1, Z1
-	VSCALEFPS         Z14, Z2, Z2
-	VSCALEFPS         Z15, Z3, Z3
-	CMPQ              DX, $+0
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z23, Z31
+	VFMADD231PS       Z28, Z24, Z16
+	VFMADD231PS       Z29, Z25, Z17
+	VFMADD231PS       Z30, Z26, Z18
+	VFMADD231PS       Z31, Z27, Z19
+	VMOVUPS           Z9, Z20
+	VFMADD231PS       Z1, Z20, Z20
+	VMOVUPS           Z10, Z21
+	VFMADD231PS       Z2, Z21, Z21
+	VMOVUPS           Z11, Z22
+	VFMADD231PS       Z3, Z22, Z22
+	VMOVUPS           Z12, Z23
+	VFMADD231PS       Z4, Z23, Z23
+	VMOVUPS           Z20, Z24
+	VFMADD231PS       Z16, Z9, Z24
+	VMOVUPS           Z21, Z25
+	VFMADD231PS       Z17, Z10, Z25
+	VMOVUPS           Z22, Z26
+	VFMADD231PS       Z18, Z11, Z26
+	VMOVUPS           Z23, Z27
+	VFMADD231PS       Z19, Z12, Z27
+	VSUBPS            Z20, Z9, Z28
+	VSUBPS            Z21, Z10, Z29
+	VSUBPS            Z22, Z11, Z30
+	VSUBPS            Z23, Z12, Z31
+	VFMADD231PS       Z1, Z9, Z28
+	VFMADD231PS       Z2, Z10, Z29
+	VFMADD231PS       Z3, Z11, Z30
+	VFMADD231PS       Z4, Z12, Z31
+	VFMADD231PS       Z24, Z5, Z28
+	VFMADD231PS       Z25, Z6, Z29
+	VFMADD231PS       Z26, Z7, Z30
+	VFMADD231PS       (AX), Z27, Z31
+	VFMADD231PS       Z16, Z9, Z28
+	VFMADD231PS       Z17, Z10, Z29
+	VFMADD231PS       Z18, Z11, Z30
+	VFMADD231PS       Z19, Z12, Z31
+	VADDPS            Z28, Z20, Z1
+	VADDPS            Z29, Z21, Z2
+	VADDPS            Z30, Z22, Z3
+	VADDPS            Z31, Z23, Z4
+	VSCALEFPS         Z8, Z1, Z1
+	VSCALEFPS         Z13, Z2, Z2
+	VSCALEFPS         Z14, Z3, Z3
+	VSCALEFPS         Z15, Z4, Z4
+	CMPQ              BX, $+0
 	JEQ               else3
-	LEAQ              (CX)(SI*4), R8
-	TESTQ             $+63, R8
+	LEAQ              (DX)(DI*4), R9
+	TESTQ             $+63, R9
 	JNE               else3
-	VMOVNTPS          Z0, (CX)(SI*4)
-	VMOVNTPS          Z1, 64(CX)(SI*4)
-	VMOVNTPS          Z2, 128(CX)(SI*4)
-	VMOVNTPS          Z3, 192(CX)(SI*4)
+	VMOVNTPS          Z1, (DX)(DI*4)
+	VMOVNTPS          Z2, 64(DX)(DI*4)
+	VMOVNTPS          Z3, 128(DX)(DI*4)
+	VMOVNTPS          Z4, 192(DX)(DI*4)
 	JMP               done4
 
 else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+	VMOVUPS Z1, (DX)(DI*4)
+	VMOVUPS Z2, 64(DX)(DI*4)
+	VMOVUPS Z3, 128(DX)(DI*4)
+	VMOVUPS Z4, 192(DX)(DI*4)
 
 done4:
-	ADDQ $+64, SI
-	CMPQ SI, DI
+	ADDQ $+64, DI
+	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
-	CMPQ SI, BX
+	CMPQ DI, SI
 	JGE  skip5
 
 loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
+	MOVQ SI, AX
+	SUBQ DI, AX
+	MOVQ AX, BX
+	CMPQ AX, $+16
 	JLT  skip7
-	MOVQ $+16, DI
+	MOVQ $+16, BX
 
 skip7:
-	MOVQ              $-1, DX
-	BZHIQ             DI, DX, DX
-	KMOVQ             DX, K1
-	VMOVUPS.Z         (AX)(SI*4), K1, Z0
-	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z0, Z0
-	VBROADCASTSS      splat1_42b80000<>+0(SB), Z1
-	VMINPS            Z0, Z1, Z0
-	VBROADCASTSS      splat1_41400000<>+0(SB), Z1
-	VMINPS            Z0, Z1, Z1
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z1, Z1
-	VPSRLD            $0x16, Z1, Z1
-	VADDPS.BCST       splat1_3f800000<>+0(SB), Z0, Z2
-	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z2, K2
-	VPERMPS           table_04870823<>+0(SB), Z1, Z2
-	VSUBPS            Z2, Z0, Z2
-	VPERMPS           table_cfef7628<>+0(SB), Z1, Z3
-	VPERMPS           table_88931aeb<>+0(SB), Z1, Z4
-	VMOVUPS           Z3, Z5
-	VFMADD231PS       Z4, Z2, Z5
-	VSUBPS            Z5, Z3, Z3
-	VFMADD231PS       Z4, Z2, Z3
-	VBROADCASTSS      splat1_3f800000<>+0(SB), Z4
-	VDIVPS            Z0, Z4, Z4
-	VBLENDMPS         Z4, Z2, K2, Z2
-	VPERMPS           table_2ed9808c<>+0(SB), Z1, Z4
-	VPERMPS           table_a27cb2e1<>+0(SB), Z1, Z6
-	VFMADD231PS       Z2, Z4, Z6
-	VPERMPS           table_b7939e1b<>+0(SB), Z1, Z4
-	VFMADD231PS       Z2, Z6, Z4
-	VPERMPS           table_17e416b2<>+0(SB), Z1, Z6
-	VFMADD231PS       Z2, Z4, Z6
-	VPERMPS           table_05cdaeb8<>+0(SB), Z1, Z4
-	VFMADD231PS       Z2, Z6, Z4
-	VPERMPS           table_f74e29e6<>+0(SB), Z1, Z6
-	VFMADD231PS       Z2, Z4, Z6
-	VPERMPS           table_6805d3f0<>+0(SB), Z1, Z4
-	VFMADD231PS       Z2, Z6, Z4
-	VPERMPS           table_735fdf8b<>+0(SB), Z1, Z1
-	VFMADD231PS       Z2, Z4, Z1
-	VADDPS            Z1, Z3, Z1
-	VADDPS            Z1, Z5, Z2
-	VSQRTPS           Z2, Z2
-	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z3
-	VDIVPS            Z2, Z3, Z2
-	VMULPS            Z5, Z2, Z3
-	VFMSUB213PS       Z3, Z2, Z5
-	VFMADD231PS       Z1, Z2, Z5
-	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z2, Z3
-	VFNMADD231PS      Z5, Z2, Z3
-	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z3, Z1
-	VBROADCASTSS      splat1_4b400000<>+0(SB), Z3
-	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z0, Z3
-	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z3, Z3
-	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z3, Z0
-	VFNMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z3, Z1
-	VADDPS            Z1, Z0, Z4
-	VMOVUPS           Z2, Z5
-	VFMADD231PS       Z0, Z5, Z5
-	VMULPS            Z4, Z4, Z6
-	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z7
-	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z4, Z7
-	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z4, Z7
-	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z4, Z7
-	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z4, Z7
-	VFMADD231PS       Z7, Z6, Z1
-	VSUBPS            Z5, Z2, Z4
-	VFMADD231PS       Z0, Z2, Z4
-	VFMADD231PS       Z1, Z2, Z4
-	VADDPS            Z4, Z5, Z0
-	VSCALEFPS         Z3, Z0, Z0
-	VMOVUPS           Z0, K1, (CX)(SI*4)
-	ADDQ              $+16, SI
-	CMPQ              SI, BX
+	MOVQ              $-1, AX
+	BZHIQ             BX, AX, AX
+	KMOVQ             AX, K1
+	VMOVUPS.Z         (CX)(DI*4), K1, Z1
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z1, Z1
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z2
+	VMINPS            Z1, Z2, Z1
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z2
+	VMINPS            Z1, Z2, Z2
+	VADDPS            Z0, Z2, Z2
+	VPSRLD            $0x16, Z2, Z2
+	VADDPS            Z0, Z1, Z3
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z3, K2
+	VPERMPS           table_04870823<>+0(SB), Z2, Z3
+	VSUBPS            Z3, Z1, Z3
+	VPERMPS           table_cfef7628<>+0(SB), Z2, Z4
+	VPERMPS           table_88931aeb<>+0(SB), Z2, Z5
+	VMOVUPS           Z4, Z6
+	VFMADD231PS       Z5, Z3, Z6
+	VSUBPS            Z6, Z4, Z4
+	VFMADD231PS       Z5, Z3, Z4
+	VDIVPS            Z1, Z0, Z5
+	VBLENDMPS         Z5, Z3, K2, Z3
+	VPERMPS           table_2ed9808c<>+0(SB), Z2, Z5
+	VPERMPS           table_a27cb2e1<>+0(SB), Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VPERMPS           table_b7939e1b<>+0(SB), Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VPERMPS           table_17e416b2<>+0(SB), Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VPERMPS           table_05cdaeb8<>+0(SB), Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VPERMPS           table_f74e29e6<>+0(SB), Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VPERMPS           table_6805d3f0<>+0(SB), Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VPERMPS           table_735fdf8b<>+0(SB), Z2, Z2
+	VFMADD231PS       Z3, Z5, Z2
+	VADDPS            Z2, Z4, Z2
+	VADDPS            Z2, Z6, Z3
+	VSQRTPS           Z3, Z3
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z4
+	VDIVPS            Z3, Z4, Z3
+	VMULPS            Z6, Z3, Z4
+	VFMSUB213PS       Z4, Z3, Z6
+	VFMADD231PS       Z2, Z3, Z6
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z3, Z4
+	VFNMADD231PS      Z6, Z3, Z4
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z4, Z2
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z1, Z4
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z4, Z4
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z4, Z1
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z4, Z5
+	VADDPS            Z5, Z1, Z6
+	VMULPS            Z6, Z6, Z7
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z8
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z6, Z8
+	VFMADD231PS       Z8, Z7, Z5
+	VMOVUPS           Z3, Z6
+	VFMADD231PS       Z1, Z6, Z6
+	VMOVUPS           Z6, Z7
+	VFMADD231PS       Z5, Z3, Z7
+	VSUBPS            Z6, Z3, Z8
+	VFMADD231PS       Z1, Z3, Z8
+	VFMADD231PS       Z7, Z2, Z8
+	VFMADD231PS       Z5, Z3, Z8
+	VADDPS            Z8, Z6, Z1
+	VSCALEFPS         Z4, Z1, Z1
+	VMOVUPS           Z1, K1, (DX)(DI*4)
+	ADDQ              $+16, DI
+	CMPQ              DI, SI
 	JLT               loop6
 
 skip5:
@@ -2872,36 +2892,42 @@ loop2:
 	VSUBPS       splat8_4b400000<>+0(SB), Y7, Y7
 	VFNMADD231PS splat8_3f317200<>+0(SB), Y6, Y0
 	VFNMADD231PS splat8_3f317200<>+0(SB), Y7, Y1
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y6, Y2
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y7, Y3
-	VADDPS       Y2, Y0, Y8
-	VADDPS       Y3, Y1, Y9
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y6, Y8
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y7, Y9
+	VADDPS       Y8, Y0, Y10
+	VADDPS       Y9, Y1, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y14
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y10, Y14
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y15
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y11, Y15
+	VFMADD231PS  Y14, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
 	VMOVUPS      Y4, Y10
 	VFMADD231PS  Y0, Y10, Y10
 	VMOVUPS      Y5, Y11
 	VFMADD231PS  Y1, Y11, Y11
-	VMULPS       Y8, Y8, Y12
-	VMULPS       Y9, Y9, Y13
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y14
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y8, Y14
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y15
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y9, Y15
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y8, Y14
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y9, Y15
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y8, Y14
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y9, Y15
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y8, Y14
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y9, Y15
-	VFMADD231PS  Y14, Y12, Y2
-	VFMADD231PS  Y15, Y13, Y3
-	VSUBPS       Y10, Y4, Y8
-	VSUBPS       Y11, Y5, Y9
-	VFMADD231PS  Y0, Y4, Y8
-	VFMADD231PS  Y1, Y5, Y9
-	VFMADD231PS  Y2, Y4, Y8
-	VFMADD231PS  Y3, Y5, Y9
-	VADDPS       Y8, Y10, Y0
-	VADDPS       Y9, Y11, Y1
+	VMOVUPS      Y10, Y12
+	VFMADD231PS  Y8, Y4, Y12
+	VMOVUPS      Y11, Y13
+	VFMADD231PS  Y9, Y5, Y13
+	VSUBPS       Y10, Y4, Y14
+	VSUBPS       Y11, Y5, Y15
+	VFMADD231PS  Y0, Y4, Y14
+	VFMADD231PS  Y1, Y5, Y15
+	VFMADD231PS  Y12, Y2, Y14
+	VFMADD231PS  Y13, Y3, Y15
+	VFMADD231PS  Y8, Y4, Y14
+	VFMADD231PS  Y9, Y5, Y15
+	VADDPS       Y14, Y10, Y0
+	VADDPS       Y15, Y11, Y1
 	VCVTTPS2DQ   Y6, Y2
 	VCVTTPS2DQ   Y7, Y3
 	VPADDD       splat8_000000fe<>+0(SB), Y2, Y2
@@ -3003,21 +3029,24 @@ skip7:
 	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y0, Y3
 	VSUBPS       splat8_4b400000<>+0(SB), Y3, Y3
 	VFNMADD231PS splat8_3f317200<>+0(SB), Y3, Y0
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y3, Y1
-	VADDPS       Y1, Y0, Y4
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y3, Y4
+	VADDPS       Y4, Y0, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y7
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y5, Y7
+	VFMADD231PS  Y7, Y6, Y4
 	VMOVUPS      Y2, Y5
 	VFMADD231PS  Y0, Y5, Y5
-	VMULPS       Y4, Y4, Y6
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y7
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y4, Y7
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y4, Y7
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y4, Y7
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y4, Y7
-	VFMADD231PS  Y7, Y6, Y1
-	VSUBPS       Y5, Y2, Y4
-	VFMADD231PS  Y0, Y2, Y4
-	VFMADD231PS  Y1, Y2, Y4
-	VADDPS       Y4, Y5, Y0
+	VMOVUPS      Y5, Y6
+	VFMADD231PS  Y4, Y2, Y6
+	VSUBPS       Y5, Y2, Y7
+	VFMADD231PS  Y0, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y4, Y2, Y7
+	VADDPS       Y7, Y5, Y0
 	VCVTTPS2DQ   Y3, Y1
 	VPADDD       splat8_000000fe<>+0(SB), Y1, Y1
 	VPSRLD       $0x01, Y1, Y2
@@ -3808,6 +3837,9 @@ GLOBL splat1_80000000<>(SB), RODATA|NOPTR, $4
 DATA splat1_8000000000000000<>+0(SB)/8, $0x8000000000000000
 GLOBL splat1_8000000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_b5bfbe8e<>+0(SB)/4, $0xb5bfbe8e
+GLOBL splat1_b5bfbe8e<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_bdf9d3ef<>+0(SB)/4, $0xbdf9d3ef
 GLOBL splat1_bdf9d3ef<>(SB), RODATA|NOPTR, $4
 
@@ -4545,6 +4577,12 @@ DATA splat8_80000000<>+8(SB)/8, $0x8000000080000000
 DATA splat8_80000000<>+16(SB)/8, $0x8000000080000000
 DATA splat8_80000000<>+24(SB)/8, $0x8000000080000000
 GLOBL splat8_80000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_b5bfbe8e<>+0(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+8(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+16(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+24(SB)/8, $0xb5bfbe8eb5bfbe8e
+GLOBL splat8_b5bfbe8e<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_bdf9d3ef<>+0(SB)/8, $0xbdf9d3efbdf9d3ef
 DATA splat8_bdf9d3ef<>+8(SB)/8, $0xbdf9d3efbdf9d3ef

@@ -36,14 +36,15 @@ func I0e(x f32) f32 {
 }
 
 // I0 is 2^n·e^r·y, with Exp's reduction and polynomial, and the y of i0eParts, whose
-// correction joins r. The leading terms y + y·r are added without loss.
+// correction joins the small terms. The leading ones, y + y·r, are added without loss.
 func I0(x f32) f32 {
 	a := x.Abs().AtMost(92)
 	y, correction := i0eParts(a)
 	n := nearest32(a, math.Log2E)
-	high, low := n.MulFrom(ln2High, a), n.MulFrom(ln2Low, correction)
+	high, low := n.MulFrom(ln2High, a), n.Mul(-ln2Low)
 	r := high.Add(low)
+	rest := r.Mul(r).MulAdd(r.Poly(expPoly...), low)
 	sum := y.MulAdd(high, y)
-	small := y.MulAdd(r.Mul(r).MulAdd(r.Poly(expPoly...), low), y.MulAdd(high, y.Sub(sum)))
+	small := y.MulAdd(rest, correction.MulAdd(y.MulAdd(rest, sum), y.MulAdd(high, y.Sub(sum))))
 	return vec.Scale(sum.Add(small), n)
 }

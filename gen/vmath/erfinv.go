@@ -15,7 +15,8 @@ func Erfinv(x f32) f32 {
 	lost := x.MulFrom(x, q.From(1))
 	m, e := vec.Normalize(q)
 	f := m.Sub(1)
-	logM := f.Add(f.Mul(f).MulAdd(f.Poly(logPoly...), lost.Div(q)))
+	ff := f.Mul(f)
+	logM := f.Add(ff.MulAdd(polyByHalves(f, ff, logPoly), lost.Div(q)))
 
 	p := erfinvPieces.pieceOf(e.MulSub(-math.Ln2, logM))
 	t := e.MulSub(-ln2High, p.row(0)).Sub(e.MulAdd(ln2Low, logM))
