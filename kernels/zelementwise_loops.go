@@ -748,6 +748,34 @@ func eachSquarePureGo(dst, x []float32, stream bool) {
 	}
 }
 
+func eachErfinvPureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Erfinv(x[i])
+	}
+}
+
+func eachLgammaPureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Lgamma(x[i])
+	}
+}
+
+func eachI0PureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.I0(x[i])
+	}
+}
+
+func eachI0ePureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.I0e(x[i])
+	}
+}
+
 func eachIgammaPureGo(dst, a, x []float32, stream bool) {
 	a = a[:len(dst)]
 	x = x[:len(dst)]

@@ -145,6 +145,10 @@ var GeneratedKernels = []string{
 	"eachSiLU",
 	"eachAffine",
 	"eachSquare",
+	"eachErfinv",
+	"eachLgamma",
+	"eachI0",
+	"eachI0e",
 	"eachIgamma",
 	"eachIgammac",
 }

@@ -52,30 +52,3 @@ func roughReciprocal(a f32) f32 { return a.Bits().From(0x7EF311C7).Floats() }
 
 // withSignOf gives a result that is not negative the sign of x.
 func withSignOf(x, result f32) f32 { return result.TimesSignOf(x) }
-
-// A piecewise is a function of a, from 0 to last, with a polynomial for each of
-// eight intervals. Eight entries are what one permutation reaches on every target.
-// The interval's index is three bits of a + offset, from bit shift up.
-type piecewise struct {
-	offset, last float64
-	shift        int
-	rows         [][8]float32 // centre, base, and the coefficients of P
-}
-
-// at returns the base of a's interval, t = a − centre, and P(t).
-func (p piecewise) at(a f32) (base, t, poly f32) {
-	index := a.Add(p.offset).Bits().Shr(p.shift)
-	t = a.Sub(vec.Lookup(p.rows[0], index))
-	poly = vec.Lookup(p.rows[len(p.rows)-1], index)
-	for i := len(p.rows) - 2; i >= 2; i-- {
-		poly = poly.MulAdd(t, vec.Lookup(p.rows[i], index))
-	}
-	return vec.Lookup(p.rows[1], index), t, poly
-}
-
-// odd evaluates an odd function as base + t·P(t). In the first interval the base
-// is t itself.
-func (p piecewise) odd(x f32) f32 {
-	base, t, poly := p.at(x.Abs().AtMost(p.last))
-	return withSignOf(x, t.MulAdd(poly, base.Equal(0).Select(t, base)))
-}

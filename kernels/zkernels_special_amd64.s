@@ -4,6 +4,3730 @@
 
 #include "textflag.h"
 
+// func eachErfinvAVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·eachErfinvAVX512(SB), $0-49
+	VBROADCASTSS splat1_7fffffff<>+0(SB), Z0
+	VBROADCASTSS splat1_35bfbe8e<>+0(SB), Z1
+	VBROADCASTSS splat1_bf317200<>+0(SB), Z2
+	VBROADCASTSS splat1_3fc00000<>+0(SB), Z3
+	VBROADCASTSS splat1_bf317218<>+0(SB), Z4
+	VBROADCASTSS splat1_bf000000<>+0(SB), Z5
+	VBROADCASTSS splat1_be7fff8a<>+0(SB), Z6
+	VBROADCASTSS splat1_be2acc01<>+0(SB), Z7
+	VBROADCASTSS splat1_bdf9d3ef<>+0(SB), Z8
+	VBROADCASTSS splat1_be0366fe<>+0(SB), Z9
+	VBROADCASTSS splat1_3eaaaa81<>+0(SB), Z10
+	VBROADCASTSS splat1_3e4ce8e3<>+0(SB), Z11
+	VBROADCASTSS splat1_3e0f6067<>+0(SB), Z12
+	VBROADCASTSS splat1_3e0f637c<>+0(SB), Z13
+	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z14
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z15
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ANDQ         $-32, DI
+	CMPQ         SI, DI
+	JGE          skip1
+
+loop2:
+	VMOVUPS          (AX)(SI*4), Z16
+	VMOVUPS          64(AX)(SI*4), Z17
+	VMULPS           Z16, Z16, Z18
+	VMULPS           Z17, Z17, Z19
+	VSUBPS           Z18, Z15, Z18
+	VSUBPS           Z19, Z15, Z19
+	VSUBPS           Z18, Z15, Z20
+	VSUBPS           Z19, Z15, Z21
+	VFNMADD231PS     Z16, Z16, Z20
+	VFNMADD231PS     Z17, Z17, Z21
+	VGETMANTPS       $0x06, Z18, Z22
+	VGETMANTPS       $0x06, Z19, Z23
+	VGETEXPPS        Z18, Z24
+	VGETEXPPS        Z19, Z25
+	VCMPPS           $0x11, Z14, Z22, K1
+	VCMPPS           $0x11, Z14, Z23, K2
+	VCMPPS           $0x15, Z14, Z22, K3
+	VCMPPS           $0x15, Z14, Z23, K4
+	VADDPS           Z22, Z22, K1, Z22
+	VADDPS           Z23, Z23, K2, Z23
+	VADDPS           Z15, Z24, K3, Z24
+	VADDPS           Z15, Z25, K4, Z25
+	VSUBPS           Z15, Z22, Z22
+	VSUBPS           Z15, Z23, Z23
+	VMULPS           Z22, Z22, Z26
+	VMULPS           Z23, Z23, Z27
+	VMOVUPS          Z12, Z28
+	VFMADD231PS      Z26, Z13, Z28
+	VMOVUPS          Z12, Z29
+	VFMADD231PS      Z27, Z13, Z29
+	VFMADD213PS      Z11, Z26, Z28
+	VFMADD213PS      Z11, Z27, Z29
+	VFMADD213PS      Z10, Z26, Z28
+	VFMADD213PS      Z10, Z27, Z29
+	VMOVUPS          Z8, Z30
+	VFMADD231PS      Z26, Z9, Z30
+	VMOVUPS          Z8, Z31
+	VFMADD231PS      Z27, Z9, Z31
+	VFMADD213PS      Z7, Z26, Z30
+	VFMADD213PS      Z7, Z27, Z31
+	VFMADD213PS      Z6, Z26, Z30
+	VFMADD213PS      Z6, Z27, Z31
+	VFMADD213PS      Z5, Z26, Z30
+	VFMADD213PS      Z5, Z27, Z31
+	VFMADD231PS      Z28, Z22, Z30
+	VFMADD231PS      Z29, Z23, Z31
+	VDIVPS           Z18, Z20, Z20
+	VDIVPS           Z19, Z21, Z21
+	VFMADD231PS      Z30, Z26, Z20
+	VFMADD231PS      Z31, Z27, Z21
+	VADDPS           Z20, Z22, Z20
+	VADDPS           Z21, Z23, Z21
+	VMOVUPS          Z20, Z22
+	VFMSUB231PS      Z4, Z24, Z22
+	VMOVUPS          Z21, Z23
+	VFMSUB231PS      Z4, Z25, Z23
+	VADDPS           Z3, Z22, Z22
+	VADDPS           Z3, Z23, Z23
+	VPSRLD           $0x16, Z22, Z22
+	VPSRLD           $0x16, Z23, Z23
+	VMOVUPS          table_4801a62c<>+0(SB), Z26
+	VPERMPS          Z26, Z22, Z27
+	VPERMPS          Z26, Z23, Z26
+	VFMSUB231PS      Z2, Z24, Z27
+	VFMSUB231PS      Z2, Z25, Z26
+	VFMADD231PS      Z1, Z24, Z20
+	VFMADD231PS      Z1, Z25, Z21
+	VSUBPS           Z20, Z27, Z20
+	VSUBPS           Z21, Z26, Z21
+	VANDPS           Z0, Z16, Z24
+	VANDPS           Z0, Z17, Z25
+	VMULPS.BCST      splat1_4f800000<>+0(SB), Z24, Z24
+	VMULPS.BCST      splat1_4f800000<>+0(SB), Z25, Z25
+	VMOVUPS          table_75e09bf3<>+0(SB), Z26
+	VPERMPS          Z26, Z22, Z27
+	VPERMPS          Z26, Z23, Z26
+	VMOVUPS          table_cb436f3f<>+0(SB), Z28
+	VPERMPS          Z28, Z22, Z29
+	VPERMPS          Z28, Z23, Z28
+	VMOVUPS          table_1f78b75d<>+0(SB), Z30
+	VPERMPS          Z30, Z22, Z31
+	VPERMPS          Z30, Z23, Z30
+	VFMADD231PS      Z20, Z29, Z31
+	VFMADD231PS      Z21, Z28, Z30
+	VMOVUPS          table_3c8f6340<>+0(SB), Z28
+	VPERMPS          Z28, Z22, Z29
+	VPERMPS          Z28, Z23, Z28
+	VFMADD231PS      Z20, Z31, Z29
+	VFMADD231PS      Z21, Z30, Z28
+	VMOVUPS          table_52e6432b<>+0(SB), Z30
+	VPERMPS          Z30, Z22, Z31
+	VPERMPS          Z30, Z23, Z30
+	VFMADD231PS      Z20, Z29, Z31
+	VFMADD231PS      Z21, Z28, Z30
+	VMOVUPS          table_aa8eb813<>+0(SB), Z28
+	VPERMPS          Z28, Z22, Z29
+	VPERMPS          Z28, Z23, Z28
+	VFMADD231PS      Z20, Z31, Z29
+	VFMADD231PS      Z21, Z30, Z28
+	VMOVUPS          table_e221c9db<>+0(SB), Z30
+	VPERMPS          Z30, Z22, Z31
+	VPERMPS          Z30, Z23, Z30
+	VFMADD231PS      Z20, Z29, Z31
+	VFMADD231PS      Z21, Z28, Z30
+	VMOVUPS          table_b7cc2563<>+0(SB), Z28
+	VPERMPS          Z28, Z22, Z22
+	VPERMPS          Z28, Z23, Z23
+	VFMADD231PS      Z20, Z31, Z22
+	VFMADD231PS      Z21, Z30, Z23
+	VMULPS           Z22, Z24, Z20
+	VMULPS           Z23, Z25, Z21
+	VFMADD231PS      Z27, Z24, Z20
+	VFMADD231PS      Z26, Z25, Z21
+	VMULPS.BCST      splat1_2f800000<>+0(SB), Z20, Z20
+	VMULPS.BCST      splat1_2f800000<>+0(SB), Z21, Z21
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z18, Z20
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z19, Z21
+	VANDPS           Z0, Z20, Z18
+	VANDPS           Z0, Z21, Z19
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z17, Z17
+	VXORPS           Z16, Z18, Z16
+	VXORPS           Z17, Z19, Z17
+	CMPQ             DX, $+0
+	JEQ              else3
+	LEAQ             (CX)(SI*4), R8
+	TESTQ            $+63, R8
+	JNE              else3
+	VMOVNTPS         Z16, (CX)(SI*4)
+	VMOVNTPS         Z17, 64(CX)(SI*4)
+	JMP              done4
+
+else3:
+	VMOVUPS Z16, (CX)(SI*4)
+	VMOVUPS Z17, 64(CX)(SI*4)
+
+done4:
+	ADDQ $+32, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+16
+	JLT  skip7
+	MOVQ $+16, DI
+
+skip7:
+	MOVQ             $-1, DX
+	BZHIQ            DI, DX, DX
+	KMOVQ            DX, K1
+	VMOVUPS.Z        (AX)(SI*4), K1, Z16
+	VMULPS           Z16, Z16, Z17
+	VSUBPS           Z17, Z15, Z17
+	VSUBPS           Z17, Z15, Z18
+	VFNMADD231PS     Z16, Z16, Z18
+	VGETMANTPS       $0x06, Z17, Z19
+	VGETEXPPS        Z17, Z20
+	VCMPPS           $0x11, Z14, Z19, K2
+	VCMPPS           $0x15, Z14, Z19, K3
+	VADDPS           Z19, Z19, K2, Z19
+	VADDPS           Z15, Z20, K3, Z20
+	VSUBPS           Z15, Z19, Z19
+	VMULPS           Z19, Z19, Z21
+	VMOVUPS          Z12, Z22
+	VFMADD231PS      Z21, Z13, Z22
+	VFMADD213PS      Z11, Z21, Z22
+	VFMADD213PS      Z10, Z21, Z22
+	VMOVUPS          Z8, Z23
+	VFMADD231PS      Z21, Z9, Z23
+	VFMADD213PS      Z7, Z21, Z23
+	VFMADD213PS      Z6, Z21, Z23
+	VFMADD213PS      Z5, Z21, Z23
+	VFMADD231PS      Z22, Z19, Z23
+	VDIVPS           Z17, Z18, Z18
+	VFMADD231PS      Z23, Z21, Z18
+	VADDPS           Z18, Z19, Z18
+	VMOVUPS          Z18, Z19
+	VFMSUB231PS      Z4, Z20, Z19
+	VADDPS           Z3, Z19, Z19
+	VPSRLD           $0x16, Z19, Z19
+	VMOVUPS          table_4801a62c<>+0(SB), Z21
+	VPERMPS          Z21, Z19, Z21
+	VFMSUB231PS      Z2, Z20, Z21
+	VFMADD231PS      Z1, Z20, Z18
+	VSUBPS           Z18, Z21, Z18
+	VANDPS           Z0, Z16, Z20
+	VMULPS.BCST      splat1_4f800000<>+0(SB), Z20, Z20
+	VMOVUPS          table_75e09bf3<>+0(SB), Z21
+	VPERMPS          Z21, Z19, Z21
+	VMOVUPS          table_cb436f3f<>+0(SB), Z22
+	VPERMPS          Z22, Z19, Z22
+	VMOVUPS          table_1f78b75d<>+0(SB), Z23
+	VPERMPS          Z23, Z19, Z23
+	VFMADD231PS      Z18, Z22, Z23
+	VMOVUPS          table_3c8f6340<>+0(SB), Z22
+	VPERMPS          Z22, Z19, Z22
+	VFMADD231PS      Z18, Z23, Z22
+	VMOVUPS          table_52e6432b<>+0(SB), Z23
+	VPERMPS          Z23, Z19, Z23
+	VFMADD231PS      Z18, Z22, Z23
+	VMOVUPS          table_aa8eb813<>+0(SB), Z22
+	VPERMPS          Z22, Z19, Z22
+	VFMADD231PS      Z18, Z23, Z22
+	VMOVUPS          table_e221c9db<>+0(SB), Z23
+	VPERMPS          Z23, Z19, Z23
+	VFMADD231PS      Z18, Z22, Z23
+	VMOVUPS          table_b7cc2563<>+0(SB), Z22
+	VPERMPS          Z22, Z19, Z19
+	VFMADD231PS      Z18, Z23, Z19
+	VMULPS           Z19, Z20, Z18
+	VFMADD231PS      Z21, Z20, Z18
+	VMULPS.BCST      splat1_2f800000<>+0(SB), Z18, Z18
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z17, Z18
+	VANDPS           Z0, Z18, Z17
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
+	VXORPS           Z16, Z17, Z16
+	VMOVUPS          Z16, K1, (CX)(SI*4)
+	ADDQ             $+16, SI
+	CMPQ             SI, BX
+	JLT              loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachErfinvAVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachErfinvAVX2(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y0
+	VMOVUPS      32(AX)(SI*4), Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       Y1, Y1, Y3
+	VMOVUPS      splat8_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      splat8_3f800000<>+0(SB), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      splat8_3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMOVUPS      splat8_3f800000<>+0(SB), Y5
+	VSUBPS       Y3, Y5, Y5
+	VFNMADD231PS Y0, Y0, Y4
+	VFNMADD231PS Y1, Y1, Y5
+	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y2, Y6
+	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y3, Y7
+	VMULPS       splat8_4b000000<>+0(SB), Y2, Y8
+	VMULPS       splat8_4b000000<>+0(SB), Y3, Y9
+	VBLENDVPS    Y6, Y8, Y2, Y8
+	VBLENDVPS    Y7, Y9, Y3, Y9
+	VPSUBD       splat8_3f2aaaab<>+0(SB), Y8, Y8
+	VPSUBD       splat8_3f2aaaab<>+0(SB), Y9, Y9
+	VANDPS       splat8_007fffff<>+0(SB), Y8, Y10
+	VANDPS       splat8_007fffff<>+0(SB), Y9, Y11
+	VPADDD       splat8_3f2aaaab<>+0(SB), Y10, Y10
+	VPADDD       splat8_3f2aaaab<>+0(SB), Y11, Y11
+	VPSRAD       $0x17, Y8, Y8
+	VPSRAD       $0x17, Y9, Y9
+	VCVTDQ2PS    Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VANDPS       splat8_41b80000<>+0(SB), Y6, Y6
+	VANDPS       splat8_41b80000<>+0(SB), Y7, Y7
+	VSUBPS       Y6, Y8, Y6
+	VSUBPS       Y7, Y9, Y7
+	VSUBPS       splat8_3f800000<>+0(SB), Y10, Y8
+	VSUBPS       splat8_3f800000<>+0(SB), Y11, Y9
+	VMULPS       Y8, Y8, Y10
+	VMULPS       Y9, Y9, Y11
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y12
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y10, Y12
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y13
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y11, Y13
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y10, Y12
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y11, Y13
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y10, Y12
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y11, Y13
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y14
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y10, Y14
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y15
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y11, Y15
+	VFMADD231PS  Y12, Y8, Y14
+	VFMADD231PS  Y13, Y9, Y15
+	VDIVPS       Y2, Y4, Y4
+	VDIVPS       Y3, Y5, Y5
+	VFMADD231PS  Y14, Y10, Y4
+	VFMADD231PS  Y15, Y11, Y5
+	VADDPS       Y4, Y8, Y4
+	VADDPS       Y5, Y9, Y5
+	VMOVUPS      Y4, Y8
+	VFMSUB231PS  splat8_bf317218<>+0(SB), Y6, Y8
+	VMOVUPS      Y5, Y9
+	VFMSUB231PS  splat8_bf317218<>+0(SB), Y7, Y9
+	VADDPS       splat8_3fc00000<>+0(SB), Y8, Y8
+	VADDPS       splat8_3fc00000<>+0(SB), Y9, Y9
+	VPSRLD       $0x16, Y8, Y8
+	VPSRLD       $0x16, Y9, Y9
+	VMOVUPS      table_6997bed0<>+0(SB), Y10
+	VPERMPS      Y10, Y8, Y11
+	VPERMPS      Y10, Y9, Y10
+	VFMSUB231PS  splat8_bf317200<>+0(SB), Y6, Y11
+	VFMSUB231PS  splat8_bf317200<>+0(SB), Y7, Y10
+	VFMADD231PS  splat8_35bfbe8e<>+0(SB), Y6, Y4
+	VFMADD231PS  splat8_35bfbe8e<>+0(SB), Y7, Y5
+	VSUBPS       Y4, Y11, Y4
+	VSUBPS       Y5, Y10, Y5
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y6
+	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y7
+	VMULPS       splat8_4f800000<>+0(SB), Y6, Y6
+	VMULPS       splat8_4f800000<>+0(SB), Y7, Y7
+	VMOVUPS      table_dbaf4b7a<>+0(SB), Y10
+	VPERMPS      Y10, Y8, Y11
+	VPERMPS      Y10, Y9, Y10
+	VMOVUPS      table_cbd030ce<>+0(SB), Y12
+	VPERMPS      Y12, Y8, Y13
+	VPERMPS      Y12, Y9, Y12
+	VMOVUPS      table_43d78f7d<>+0(SB), Y14
+	VPERMPS      Y14, Y8, Y15
+	VPERMPS      Y14, Y9, Y14
+	VFMADD231PS  Y4, Y13, Y15
+	VFMADD231PS  Y5, Y12, Y14
+	VMOVUPS      table_5c1cd965<>+0(SB), Y12
+	VPERMPS      Y12, Y8, Y13
+	VPERMPS      Y12, Y9, Y12
+	VFMADD231PS  Y4, Y15, Y13
+	VFMADD231PS  Y5, Y14, Y12
+	VMOVUPS      table_87d99df0<>+0(SB), Y14
+	VPERMPS      Y14, Y8, Y15
+	VPERMPS      Y14, Y9, Y14
+	VFMADD231PS  Y4, Y13, Y15
+	VFMADD231PS  Y5, Y12, Y14
+	VMOVUPS      table_33cb3277<>+0(SB), Y12
+	VPERMPS      Y12, Y8, Y13
+	VPERMPS      Y12, Y9, Y12
+	VFMADD231PS  Y4, Y15, Y13
+	VFMADD231PS  Y5, Y14, Y12
+	VMOVUPS      table_264bafaf<>+0(SB), Y14
+	VPERMPS      Y14, Y8, Y15
+	VPERMPS      Y14, Y9, Y14
+	VFMADD231PS  Y4, Y13, Y15
+	VFMADD231PS  Y5, Y12, Y14
+	VMOVUPS      table_d8e7a12a<>+0(SB), Y12
+	VPERMPS      Y12, Y8, Y8
+	VPERMPS      Y12, Y9, Y9
+	VFMADD231PS  Y4, Y15, Y8
+	VFMADD231PS  Y5, Y14, Y9
+	VMULPS       Y8, Y6, Y4
+	VMULPS       Y9, Y7, Y5
+	VFMADD231PS  Y11, Y6, Y4
+	VFMADD231PS  Y10, Y7, Y5
+	VMULPS       splat8_2f800000<>+0(SB), Y4, Y4
+	VMULPS       splat8_2f800000<>+0(SB), Y5, Y5
+	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y2, Y6
+	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y3, Y7
+	VBLENDVPS    Y6, Y4, Y2, Y4
+	VBLENDVPS    Y7, Y5, Y3, Y5
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y2, Y6
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y3, Y7
+	VORPS        Y6, Y4, Y4
+	VORPS        Y7, Y5, Y5
+	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y3, Y3
+	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y4, Y2
+	VBLENDVPS    Y3, splat8_ff800000<>+0(SB), Y5, Y3
+	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y3, Y3
+	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
+	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
+	VXORPS       Y0, Y2, Y0
+	VXORPS       Y1, Y3, Y1
+	CMPQ         DX, $+0
+	JEQ          else3
+	LEAQ         (CX)(SI*4), R8
+	TESTQ        $+63, R8
+	JNE          else3
+	VMOVNTPS     Y0, (CX)(SI*4)
+	VMOVNTPS     Y1, 32(CX)(SI*4)
+	JMP          done4
+
+else3:
+	VMOVUPS Y0, (CX)(SI*4)
+	VMOVUPS Y1, 32(CX)(SI*4)
+
+done4:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VMOVUPS      splat8_3f800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      splat8_3f800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VFNMADD231PS Y0, Y0, Y2
+	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y1, Y3
+	VMULPS       splat8_4b000000<>+0(SB), Y1, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y4
+	VPSUBD       splat8_3f2aaaab<>+0(SB), Y4, Y4
+	VANDPS       splat8_007fffff<>+0(SB), Y4, Y5
+	VPADDD       splat8_3f2aaaab<>+0(SB), Y5, Y5
+	VPSRAD       $0x17, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VANDPS       splat8_41b80000<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       splat8_3f800000<>+0(SB), Y5, Y4
+	VMULPS       Y4, Y4, Y5
+	VMOVUPS      splat8_3e0f6067<>+0(SB), Y6
+	VFMADD231PS  splat8_3e0f637c<>+0(SB), Y5, Y6
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y5, Y6
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y5, Y6
+	VMOVUPS      splat8_bdf9d3ef<>+0(SB), Y7
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_bf000000<>+0(SB), Y5, Y7
+	VFMADD231PS  Y6, Y4, Y7
+	VDIVPS       Y1, Y2, Y2
+	VFMADD231PS  Y7, Y5, Y2
+	VADDPS       Y2, Y4, Y2
+	VMOVUPS      Y2, Y4
+	VFMSUB231PS  splat8_bf317218<>+0(SB), Y3, Y4
+	VADDPS       splat8_3fc00000<>+0(SB), Y4, Y4
+	VPSRLD       $0x16, Y4, Y4
+	VMOVUPS      table_6997bed0<>+0(SB), Y5
+	VPERMPS      Y5, Y4, Y5
+	VFMSUB231PS  splat8_bf317200<>+0(SB), Y3, Y5
+	VFMADD231PS  splat8_35bfbe8e<>+0(SB), Y3, Y2
+	VSUBPS       Y2, Y5, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y3
+	VMULPS       splat8_4f800000<>+0(SB), Y3, Y3
+	VMOVUPS      table_dbaf4b7a<>+0(SB), Y5
+	VPERMPS      Y5, Y4, Y5
+	VMOVUPS      table_cbd030ce<>+0(SB), Y6
+	VPERMPS      Y6, Y4, Y6
+	VMOVUPS      table_43d78f7d<>+0(SB), Y7
+	VPERMPS      Y7, Y4, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      table_5c1cd965<>+0(SB), Y6
+	VPERMPS      Y6, Y4, Y6
+	VFMADD231PS  Y2, Y7, Y6
+	VMOVUPS      table_87d99df0<>+0(SB), Y7
+	VPERMPS      Y7, Y4, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      table_33cb3277<>+0(SB), Y6
+	VPERMPS      Y6, Y4, Y6
+	VFMADD231PS  Y2, Y7, Y6
+	VMOVUPS      table_264bafaf<>+0(SB), Y7
+	VPERMPS      Y7, Y4, Y7
+	VFMADD231PS  Y2, Y6, Y7
+	VMOVUPS      table_d8e7a12a<>+0(SB), Y6
+	VPERMPS      Y6, Y4, Y4
+	VFMADD231PS  Y2, Y7, Y4
+	VMULPS       Y4, Y3, Y2
+	VFMADD231PS  Y5, Y3, Y2
+	VMULPS       splat8_2f800000<>+0(SB), Y2, Y2
+	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y1, Y3
+	VBLENDVPS    Y3, Y2, Y1, Y2
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, splat8_ff800000<>+0(SB), Y2, Y1
+	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y1
+	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X0, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachLgammaAVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·eachLgammaAVX512(SB), $448-49
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VBROADCASTSD splat1_3fe62e42fefa39ef<>+0(SB), Z0
+	VBROADCASTSD splat1_43380000000003ff<>+0(SB), Z1
+	VBROADCASTSD splat1_4338000000000000<>+0(SB), Z2
+	VBROADCASTSD splat1_00095f619980c433<>+0(SB), Z3
+	MOVQ         x_base+24(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVBQZX      stream+48(FP), BX
+	MOVQ         dst_len+8(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         SI, R8
+	ANDQ         $-32, R8
+	CMPQ         DI, R8
+	JGE          skip1
+
+loop2:
+	VMOVUPS          (CX)(DI*4), Z4
+	VMOVUPS          64(CX)(DI*4), Z5
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z6
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z5, Z7
+	VBROADCASTSS     splat1_7f7fffff<>+0(SB), Z8
+	VMINPS           Z6, Z8, Z6
+	VBROADCASTSS     splat1_7f7fffff<>+0(SB), Z8
+	VMINPS           Z7, Z8, Z7
+	VCVTPS2PD        Y6, Z8
+	VEXTRACTF64X4    $0x01, Z6, Y9
+	VCVTPS2PD        Y9, Z9
+	VCVTPS2PD        Y7, Z10
+	VEXTRACTF64X4    $0x01, Z7, Y11
+	VCVTPS2PD        Y11, Z11
+	VPADDQ           Z3, Z8, Z12
+	VPADDQ           Z3, Z9, Z13
+	VPADDQ           Z3, Z10, Z14
+	VPADDQ           Z3, Z11, Z15
+	VPSRLQ           $0x34, Z12, Z12
+	VPSRLQ           $0x34, Z13, Z13
+	VPSRLQ           $0x34, Z14, Z14
+	VPSRLQ           $0x34, Z15, Z15
+	VPSLLQ           $0x34, Z12, Z16
+	VPSLLQ           $0x34, Z13, Z17
+	VPSLLQ           $0x34, Z14, Z18
+	VPSLLQ           $0x34, Z15, Z19
+	VORPD            Z2, Z12, Z12
+	VORPD            Z2, Z13, Z13
+	VORPD            Z2, Z14, Z14
+	VORPD            Z2, Z15, Z15
+	VSUBPD           Z1, Z12, Z12
+	VSUBPD           Z1, Z13, Z13
+	VSUBPD           Z1, Z14, Z14
+	VSUBPD           Z1, Z15, Z15
+	VSUBPD           Z16, Z8, Z20
+	VSUBPD           Z17, Z9, Z21
+	VSUBPD           Z18, Z10, Z22
+	VSUBPD           Z19, Z11, Z23
+	VADDPD           Z16, Z8, Z16
+	VADDPD           Z17, Z9, Z17
+	VADDPD           Z18, Z10, Z18
+	VADDPD           Z19, Z11, Z19
+	VDIVPD           Z16, Z20, Z16
+	VDIVPD           Z17, Z21, Z17
+	VDIVPD           Z18, Z22, Z18
+	VDIVPD           Z19, Z23, Z19
+	VMULPD           Z16, Z16, Z20
+	VMULPD           Z17, Z17, Z21
+	VMULPD           Z18, Z18, Z22
+	VMULPD           Z19, Z19, Z23
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z24
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z20, Z24
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z25
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z21, Z25
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z26
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z22, Z26
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z27
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z23, Z27
+	VMULPD           Z0, Z12, Z12
+	VMULPD           Z0, Z13, Z13
+	VMULPD           Z0, Z14, Z14
+	VMULPD           Z0, Z15, Z15
+	VFMADD231PD      Z24, Z16, Z12
+	VFMADD231PD      Z25, Z17, Z13
+	VFMADD231PD      Z26, Z18, Z14
+	VFMADD231PD      Z27, Z19, Z15
+	VMOVUPS          Z8, Z16
+	VFMSUB231PD      Z16, Z16, Z16
+	VMOVUPS          Z9, Z17
+	VFMSUB231PD      Z17, Z17, Z17
+	VMOVUPS          Z10, Z18
+	VFMSUB231PD      Z18, Z18, Z18
+	VMOVUPS          Z11, Z19
+	VFMSUB231PD      Z19, Z19, Z19
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z20
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z8, Z20
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z21
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z9, Z21
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z22
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z10, Z22
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z23
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z11, Z23
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z8, Z20
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z9, Z21
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z10, Z22
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z11, Z23
+	VFMSUB213PD      Z12, Z20, Z16
+	VFMSUB213PD      Z13, Z21, Z17
+	VFMSUB213PD      Z14, Z22, Z18
+	VFMSUB213PD      Z15, Z23, Z19
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z8, K1
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z9, K2
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z10, K3
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z11, K4
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z8, Z20
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z9, Z21
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z10, Z22
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z11, Z23
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z24
+	VDIVPD           Z8, Z24, Z24
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z25
+	VDIVPD           Z9, Z25, Z25
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z26
+	VDIVPD           Z10, Z26, Z26
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z27
+	VDIVPD           Z11, Z27, Z27
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z28
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z24, Z28
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z29
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z25, Z29
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z30
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z26, Z30
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z31
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z27, Z31
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z24, Z28
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z25, Z29
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z26, Z30
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z27, Z31
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z8, Z8
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z9, Z9
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z10, Z10
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z11, Z11
+	VSUBPD           Z0, Z12, Z12
+	VSUBPD           Z0, Z13, Z13
+	VSUBPD           Z0, Z14, Z14
+	VSUBPD           Z0, Z15, Z15
+	VMULPD           Z12, Z8, Z8
+	VMULPD           Z13, Z9, Z9
+	VMULPD           Z14, Z10, Z10
+	VMULPD           Z15, Z11, Z11
+	VFMADD231PD      Z28, Z20, Z8
+	VFMADD231PD      Z29, Z21, Z9
+	VFMADD231PD      Z30, Z22, Z10
+	VFMADD231PD      Z31, Z23, Z11
+	VBLENDMPD        Z16, Z8, K1, Z8
+	VBLENDMPD        Z17, Z9, K2, Z9
+	VBLENDMPD        Z18, Z10, K3, Z10
+	VBLENDMPD        Z19, Z11, K4, Z11
+	VRNDSCALEPS      $0x00, Z4, Z12
+	VRNDSCALEPS      $0x00, Z5, Z13
+	VCMPPS           $0x00, Z4, Z12, K1
+	VCMPPS           $0x00, Z5, Z13, K2
+	VCVTPD2PS        Z8, Y12
+	VCVTPD2PS        Z9, Y13
+	VINSERTF64X4     $0x01, Y13, Z12, Z12
+	VCVTPD2PS        Z10, Y13
+	VCVTPD2PS        Z11, Y14
+	VINSERTF64X4     $0x01, Y14, Z13, Z13
+	VCMPPS.BCST      $0x12, splat1_00000000<>+0(SB), Z4, K3
+	VCMPPS.BCST      $0x12, splat1_00000000<>+0(SB), Z5, K4
+	KANDW            K3, K1, K3
+	KANDW            K4, K2, K4
+	VCMPPS.BCST      $0x00, splat1_ff800000<>+0(SB), Z4, K5
+	VCMPPS.BCST      $0x00, splat1_ff800000<>+0(SB), Z5, K6
+	VBROADCASTSS     splat1_7f800000<>+0(SB), Z14
+	VBLENDMPS        Z4, Z14, K5, Z14
+	VBROADCASTSS     splat1_7f800000<>+0(SB), Z15
+	VBLENDMPS        Z5, Z15, K6, Z15
+	VBLENDMPS        Z14, Z12, K3, Z12
+	VBLENDMPS        Z15, Z13, K4, Z13
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z4, K3
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z5, K4
+	KANDNW           K3, K1, K1
+	KANDNW           K4, K2, K2
+	KORW             K2, K1, K3
+	KORTESTW         K3, K3
+	JEQ              skip3
+	VRNDSCALEPS      $0x00, Z6, Z4
+	VRNDSCALEPS      $0x00, Z7, Z5
+	VSUBPS           Z4, Z6, Z4
+	VSUBPS           Z5, Z7, Z5
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z4
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z5, Z5
+	VCVTPS2PD        Y4, Z14
+	VEXTRACTF64X4    $0x01, Z4, Y4
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z15
+	VEXTRACTF64X4    $0x01, Z5, Y5
+	VCVTPS2PD        Y5, Z5
+	VCVTPS2PD        Y6, Z16
+	VEXTRACTF64X4    $0x01, Z6, Y17
+	VCVTPS2PD        Y17, Z17
+	VCVTPS2PD        Y7, Z18
+	VEXTRACTF64X4    $0x01, Z7, Y19
+	VCVTPS2PD        Y19, Z19
+	VMULPD           Z14, Z16, Z16
+	VMULPD           Z4, Z17, Z17
+	VMULPD           Z15, Z18, Z18
+	VMULPD           Z5, Z19, Z19
+	VMULPD           Z14, Z14, Z14
+	VMULPD           Z4, Z4, Z4
+	VMULPD           Z15, Z15, Z15
+	VMULPD           Z5, Z5, Z5
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z20
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z14, Z20
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z21
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z4, Z21
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z22
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z15, Z22
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z23
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z5, Z23
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z14, Z20
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z4, Z21
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z15, Z22
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z5, Z23
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z14, Z20
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z4, Z21
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z15, Z22
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z5, Z23
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z14, Z20
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z4, Z21
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z15, Z22
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z5, Z23
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z14, Z20
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z4, Z21
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z15, Z22
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z5, Z23
+	VMULPD           Z20, Z16, Z4
+	VMULPD           Z21, Z17, Z5
+	VMULPD           Z22, Z18, Z14
+	VMULPD           Z23, Z19, Z15
+	VPADDQ           Z3, Z4, Z16
+	VPADDQ           Z3, Z5, Z17
+	VPADDQ           Z3, Z14, Z18
+	VPADDQ           Z3, Z15, Z19
+	VPSRLQ           $0x34, Z16, Z16
+	VPSRLQ           $0x34, Z17, Z17
+	VPSRLQ           $0x34, Z18, Z18
+	VPSRLQ           $0x34, Z19, Z19
+	VPSLLQ           $0x34, Z16, Z20
+	VPSLLQ           $0x34, Z17, Z21
+	VPSLLQ           $0x34, Z18, Z22
+	VPSLLQ           $0x34, Z19, Z23
+	VORPD            Z2, Z16, Z16
+	VORPD            Z2, Z17, Z17
+	VORPD            Z2, Z18, Z18
+	VORPD            Z2, Z19, Z19
+	VSUBPD           Z1, Z16, Z16
+	VSUBPD           Z1, Z17, Z17
+	VSUBPD           Z1, Z18, Z18
+	VSUBPD           Z1, Z19, Z19
+	VSUBPD           Z20, Z4, Z24
+	VSUBPD           Z21, Z5, Z25
+	VSUBPD           Z22, Z14, Z26
+	VSUBPD           Z23, Z15, Z27
+	VADDPD           Z20, Z4, Z4
+	VADDPD           Z21, Z5, Z5
+	VADDPD           Z22, Z14, Z14
+	VADDPD           Z23, Z15, Z15
+	VDIVPD           Z4, Z24, Z4
+	VDIVPD           Z5, Z25, Z5
+	VDIVPD           Z14, Z26, Z14
+	VDIVPD           Z15, Z27, Z15
+	VMULPD           Z4, Z4, Z20
+	VMULPD           Z5, Z5, Z21
+	VMULPD           Z14, Z14, Z22
+	VMULPD           Z15, Z15, Z23
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z24
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z20, Z24
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z25
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z21, Z25
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z26
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z22, Z26
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z27
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z23, Z27
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z20, Z24
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z21, Z25
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z22, Z26
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z23, Z27
+	VMULPD           Z0, Z16, Z16
+	VMULPD           Z0, Z17, Z17
+	VMULPD           Z0, Z18, Z18
+	VMULPD           Z0, Z19, Z19
+	VFMADD231PD      Z24, Z4, Z16
+	VFMADD231PD      Z25, Z5, Z17
+	VFMADD231PD      Z26, Z14, Z18
+	VFMADD231PD      Z27, Z15, Z19
+	VADDPD           Z8, Z16, Z4
+	VADDPD           Z9, Z17, Z5
+	VADDPD           Z10, Z18, Z8
+	VADDPD           Z11, Z19, Z9
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z4, Z4
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z5, Z5
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z8, Z8
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z9, Z9
+	VCVTPD2PS        Z4, Y4
+	VCVTPD2PS        Z5, Y5
+	VINSERTF64X4     $0x01, Y5, Z4, Z4
+	VCVTPD2PS        Z8, Y5
+	VCVTPD2PS        Z9, Y8
+	VINSERTF64X4     $0x01, Y8, Z5, Z5
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z8
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z5, Z9
+	VCMPPS.BCST      $0x11, splat1_3c000000<>+0(SB), Z8, K3
+	VCMPPS.BCST      $0x11, splat1_3c000000<>+0(SB), Z9, K4
+	KANDW            K3, K1, K3
+	KANDW            K4, K2, K4
+	VBLENDMPS        Z4, Z12, K1, Z4
+	VBLENDMPS        Z5, Z13, K2, Z5
+	KORW             K4, K3, K1
+	KORTESTW         K1, K1
+	JNE              rare4
+
+back5:
+	VMOVUPS Z4, Z12
+	VMOVUPS Z5, Z13
+
+skip3:
+	CMPQ     BX, $+0
+	JEQ      else8
+	LEAQ     (DX)(DI*4), R9
+	TESTQ    $+63, R9
+	JNE      else8
+	VMOVNTPS Z12, (DX)(DI*4)
+	VMOVNTPS Z13, 64(DX)(DI*4)
+	JMP      done9
+
+else8:
+	VMOVUPS Z12, (DX)(DI*4)
+	VMOVUPS Z13, 64(DX)(DI*4)
+
+done9:
+	ADDQ $+32, DI
+	CMPQ DI, R8
+	JLT  loop2
+
+skip1:
+	CMPQ DI, SI
+	JGE  skip10
+
+loop11:
+	MOVQ SI, AX
+	SUBQ DI, AX
+	MOVQ AX, BX
+	CMPQ AX, $+16
+	JLT  skip12
+	MOVQ $+16, BX
+
+skip12:
+	MOVQ             $-1, AX
+	BZHIQ            BX, AX, AX
+	KMOVQ            AX, K1
+	VMOVUPS.Z        (CX)(DI*4), K1, Z4
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z5
+	VBROADCASTSS     splat1_7f7fffff<>+0(SB), Z6
+	VMINPS           Z5, Z6, Z5
+	VCVTPS2PD        Y5, Z6
+	VEXTRACTF64X4    $0x01, Z5, Y7
+	VCVTPS2PD        Y7, Z7
+	VPADDQ           Z3, Z6, Z8
+	VPADDQ           Z3, Z7, Z9
+	VPSRLQ           $0x34, Z8, Z8
+	VPSRLQ           $0x34, Z9, Z9
+	VPSLLQ           $0x34, Z8, Z10
+	VPSLLQ           $0x34, Z9, Z11
+	VORPD            Z2, Z8, Z8
+	VORPD            Z2, Z9, Z9
+	VSUBPD           Z1, Z8, Z8
+	VSUBPD           Z1, Z9, Z9
+	VSUBPD           Z10, Z6, Z12
+	VSUBPD           Z11, Z7, Z13
+	VADDPD           Z10, Z6, Z10
+	VADDPD           Z11, Z7, Z11
+	VDIVPD           Z10, Z12, Z10
+	VDIVPD           Z11, Z13, Z11
+	VMULPD           Z10, Z10, Z12
+	VMULPD           Z11, Z11, Z13
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z14
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z12, Z14
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z13, Z15
+	VMULPD           Z0, Z8, Z8
+	VMULPD           Z0, Z9, Z9
+	VFMADD231PD      Z14, Z10, Z8
+	VFMADD231PD      Z15, Z11, Z9
+	VMOVUPS          Z6, Z10
+	VFMSUB231PD      Z10, Z10, Z10
+	VMOVUPS          Z7, Z11
+	VFMSUB231PD      Z11, Z11, Z11
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z12
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z6, Z12
+	VBROADCASTSD     splat1_3f569e0e0fa49965<>+0(SB), Z13
+	VFMADD231PD.BCST splat1_bf220050798dfcf1<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_bf79f9637bf180ea<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_3f925388f4ac2b12<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_bfa238fd5a2166a0<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_3fac3c888e017c7d<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_bfb2bf8eea32241b<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_3fb75e7bb0e2702d<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_bfbd716097c2a087<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_3fc3e4f04404d3ca<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_bfcf6463126f3f5e<>+0(SB), Z7, Z13
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z6, Z12
+	VFMADD213PD.BCST splat1_3fe2788cfba2bd3d<>+0(SB), Z7, Z13
+	VFMSUB213PD      Z8, Z12, Z10
+	VFMSUB213PD      Z9, Z13, Z11
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z6, K2
+	VCMPPD.BCST      $0x11, splat1_3ff8000000000000<>+0(SB), Z7, K3
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z6, Z12
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z7, Z13
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z14
+	VDIVPD           Z6, Z14, Z14
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z15
+	VDIVPD           Z7, Z15, Z15
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z16
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z14, Z16
+	VBROADCASTSD     splat1_bf197c84b7568a81<>+0(SB), Z17
+	VFMADD231PD.BCST splat1_3ed23360f799c899<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f35a85ec9020c70<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf3b6e6ee5321374<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf241d3e2ec116e2<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f5554a3484d28be<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f455ddd9a6b25f8<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bfa52a9ba97a8185<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bfd3a37a0208ba91<>+0(SB), Z15, Z17
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z6, Z6
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z7, Z7
+	VSUBPD           Z0, Z8, Z8
+	VSUBPD           Z0, Z9, Z9
+	VMULPD           Z8, Z6, Z6
+	VMULPD           Z9, Z7, Z7
+	VFMADD231PD      Z16, Z12, Z6
+	VFMADD231PD      Z17, Z13, Z7
+	VBLENDMPD        Z10, Z6, K2, Z6
+	VBLENDMPD        Z11, Z7, K3, Z7
+	VRNDSCALEPS      $0x00, Z4, Z8
+	VCMPPS           $0x00, Z4, Z8, K2
+	VCVTPD2PS        Z6, Y8
+	VCVTPD2PS        Z7, Y9
+	VINSERTF64X4     $0x01, Y9, Z8, Z8
+	VCMPPS.BCST      $0x12, splat1_00000000<>+0(SB), Z4, K3
+	KANDW            K3, K2, K3
+	VCMPPS.BCST      $0x00, splat1_ff800000<>+0(SB), Z4, K4
+	VBROADCASTSS     splat1_7f800000<>+0(SB), Z9
+	VBLENDMPS        Z4, Z9, K4, Z9
+	VBLENDMPS        Z9, Z8, K3, Z8
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z4, K3
+	KANDNW           K3, K2, K2
+	KORTESTW         K2, K2
+	JEQ              skip13
+	VRNDSCALEPS      $0x00, Z5, Z4
+	VSUBPS           Z4, Z5, Z4
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z4
+	VCVTPS2PD        Y4, Z9
+	VEXTRACTF64X4    $0x01, Z4, Y4
+	VCVTPS2PD        Y4, Z4
+	VCVTPS2PD        Y5, Z10
+	VEXTRACTF64X4    $0x01, Z5, Y11
+	VCVTPS2PD        Y11, Z11
+	VMULPD           Z9, Z10, Z10
+	VMULPD           Z4, Z11, Z11
+	VMULPD           Z9, Z9, Z9
+	VMULPD           Z4, Z4, Z4
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z12
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z9, Z12
+	VBROADCASTSD     splat1_3f9abe34df121684<>+0(SB), Z13
+	VFMADD231PD.BCST splat1_bf624f9ac675b6e2<>+0(SB), Z4, Z13
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z9, Z12
+	VFMADD213PD.BCST splat1_bfc86a6b0899017a<>+0(SB), Z4, Z13
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z9, Z12
+	VFMADD213PD.BCST splat1_3fe9f9cab7887378<>+0(SB), Z4, Z13
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z9, Z12
+	VFMADD213PD.BCST splat1_bffa51a660cabc76<>+0(SB), Z4, Z13
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z9, Z12
+	VFMADD213PD.BCST splat1_3feffffffffd17d1<>+0(SB), Z4, Z13
+	VMULPD           Z12, Z10, Z4
+	VMULPD           Z13, Z11, Z9
+	VPADDQ           Z3, Z4, Z10
+	VPADDQ           Z3, Z9, Z11
+	VPSRLQ           $0x34, Z10, Z10
+	VPSRLQ           $0x34, Z11, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VPSLLQ           $0x34, Z11, Z13
+	VORPD            Z2, Z10, Z10
+	VORPD            Z2, Z11, Z11
+	VSUBPD           Z1, Z10, Z10
+	VSUBPD           Z1, Z11, Z11
+	VSUBPD           Z12, Z4, Z14
+	VSUBPD           Z13, Z9, Z15
+	VADDPD           Z12, Z4, Z4
+	VADDPD           Z13, Z9, Z9
+	VDIVPD           Z4, Z14, Z4
+	VDIVPD           Z9, Z15, Z9
+	VMULPD           Z4, Z4, Z12
+	VMULPD           Z9, Z9, Z13
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z14
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z12, Z14
+	VBROADCASTSD     splat1_3fd2431c57b8d1e2<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3fce3d5909a2d998<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fd999aa0873698a<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fe555554d851843<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_4000000000004bfe<>+0(SB), Z13, Z15
+	VMULPD           Z0, Z10, Z10
+	VMULPD           Z0, Z11, Z11
+	VFMADD231PD      Z14, Z4, Z10
+	VFMADD231PD      Z15, Z9, Z11
+	VADDPD           Z6, Z10, Z4
+	VADDPD           Z7, Z11, Z6
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z4, Z4
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z6, Z6
+	VCVTPD2PS        Z4, Y4
+	VCVTPD2PS        Z6, Y6
+	VINSERTF64X4     $0x01, Y6, Z4, Z4
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z6
+	VCMPPS.BCST      $0x11, splat1_3c000000<>+0(SB), Z6, K3
+	KANDW            K3, K2, K3
+	VBLENDMPS        Z4, Z8, K2, Z4
+	KORTESTW         K3, K3
+	JNE              rare14
+
+back15:
+	VMOVUPS Z4, Z8
+
+skip13:
+	VMOVUPS Z8, K1, (DX)(DI*4)
+	ADDQ    $+16, DI
+	CMPQ    DI, SI
+	JLT     loop11
+
+skip10:
+	SFENCE
+	VZEROUPPER
+	RET
+
+rare4:
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z8
+	VMOVUPS.Z    Z8, K3, Z8
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z9
+	VMOVUPS.Z    Z9, K4, Z9
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z8, 128(AX)
+	VMOVUPS      Z9, 192(AX)
+	VMOVUPS      Z6, 256(AX)
+	VMOVUPS      Z7, 320(AX)
+	MOVQ         $+0, R9
+
+loop6:
+	VMOVUPS          128(AX)(R9*4), Z6
+	VCMPPS.BCST      $0x04, splat1_00000000<>+0(SB), Z6, K1
+	KORTESTW         K1, K1
+	JEQ              skip7
+	VMOVUPS          256(AX)(R9*4), Z6
+	VCVTPS2PD        Y6, Z7
+	VEXTRACTF64X4    $0x01, Z6, Y8
+	VCVTPS2PD        Y8, Z8
+	VPADDQ           Z3, Z7, Z9
+	VPADDQ           Z3, Z8, Z10
+	VPSRLQ           $0x34, Z9, Z9
+	VPSRLQ           $0x34, Z10, Z10
+	VPSLLQ           $0x34, Z9, Z11
+	VPSLLQ           $0x34, Z10, Z14
+	VORPD            Z2, Z9, Z9
+	VORPD            Z2, Z10, Z10
+	VSUBPD           Z1, Z9, Z9
+	VSUBPD           Z1, Z10, Z10
+	VSUBPD           Z11, Z7, Z15
+	VSUBPD           Z14, Z8, Z16
+	VADDPD           Z11, Z7, Z11
+	VADDPD           Z14, Z8, Z14
+	VDIVPD           Z11, Z15, Z11
+	VDIVPD           Z14, Z16, Z14
+	VMULPD           Z11, Z11, Z15
+	VMULPD           Z14, Z14, Z16
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z17
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z15, Z17
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z18
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z16, Z18
+	VMULPD           Z0, Z9, Z9
+	VMULPD           Z0, Z10, Z10
+	VFMADD231PD      Z17, Z11, Z9
+	VFMADD231PD      Z18, Z14, Z10
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z7, Z11
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z8, Z14
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z15
+	VDIVPD           Z7, Z15, Z15
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z16
+	VDIVPD           Z8, Z16, Z16
+	VBROADCASTSD     splat1_bf5435ae5fa31f6e<>+0(SB), Z17
+	VFMADD231PD.BCST splat1_3f3568cb80877378<>+0(SB), Z15, Z17
+	VBROADCASTSD     splat1_bf5435ae5fa31f6e<>+0(SB), Z18
+	VFMADD231PD.BCST splat1_3f3568cb80877378<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f5fe0118d720146<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f5fe0118d720146<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bf584a44c766e409<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf584a44c766e409<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f2eeb8094428dfb<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f2eeb8094428dfb<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f41aae5bca70a17<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f41aae5bca70a17<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bf386044eeb55af4<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf386044eeb55af4<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bf1fd1451dbea9ae<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf1fd1451dbea9ae<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f2d6a0c228c0e49<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f2d6a0c228c0e49<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f1dd997717ff567<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f1dd997717ff567<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bf3648ed65a8436d<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf3648ed65a8436d<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bf2648a4388d6cf4<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bf2648a4388d6cf4<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f555ce18a1f81f5<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f555ce18a1f81f5<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_3f455ce18b39aafb<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3f455ce18b39aafb<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bfa52a9b923ea374<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bfa52a9b923ea374<>+0(SB), Z16, Z18
+	VFMADD213PD.BCST splat1_bfd3a37a020b8c22<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_bfd3a37a020b8c22<>+0(SB), Z16, Z18
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z7, Z7
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z8, Z8
+	VSUBPD           Z0, Z9, Z9
+	VSUBPD           Z0, Z10, Z10
+	VMULPD           Z9, Z7, Z7
+	VMULPD           Z10, Z8, Z8
+	VFMADD231PD      Z17, Z11, Z7
+	VFMADD231PD      Z18, Z14, Z8
+	VRNDSCALEPS      $0x00, Z6, Z9
+	VSUBPS           Z9, Z6, Z9
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z9, Z9
+	VCVTPS2PD        Y9, Z10
+	VEXTRACTF64X4    $0x01, Z9, Y9
+	VCVTPS2PD        Y9, Z9
+	VCVTPS2PD        Y6, Z11
+	VEXTRACTF64X4    $0x01, Z6, Y6
+	VCVTPS2PD        Y6, Z6
+	VMULPD           Z10, Z11, Z11
+	VMULPD           Z9, Z6, Z6
+	VMULPD           Z10, Z10, Z10
+	VMULPD           Z9, Z9, Z9
+	VBROADCASTSD     splat1_bedd3e67551502c7<>+0(SB), Z14
+	VFMADD231PD.BCST splat1_3e907408898ab0fb<>+0(SB), Z10, Z14
+	VBROADCASTSD     splat1_bedd3e67551502c7<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3e907408898ab0fb<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_3f23746a0f040ac1<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_3f23746a0f040ac1<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_bf633816995d46bc<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_bf633816995d46bc<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_3f9ac6805cc82f08<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_3f9ac6805cc82f08<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_bfc86a8e4720a11f<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_bfc86a8e4720a11f<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_3fe9f9cb402bc428<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_3fe9f9cb402bc428<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_bffa51a6625307d3<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_bffa51a6625307d3<>+0(SB), Z9, Z15
+	VFMADD213PD.BCST splat1_3ff0000000000000<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST splat1_3ff0000000000000<>+0(SB), Z9, Z15
+	VMULPD           Z14, Z11, Z9
+	VMULPD           Z15, Z6, Z6
+	VPADDQ           Z3, Z9, Z10
+	VPADDQ           Z3, Z6, Z11
+	VPSRLQ           $0x34, Z10, Z10
+	VPSRLQ           $0x34, Z11, Z11
+	VPSLLQ           $0x34, Z10, Z14
+	VPSLLQ           $0x34, Z11, Z15
+	VORPD            Z2, Z10, Z10
+	VORPD            Z2, Z11, Z11
+	VSUBPD           Z1, Z10, Z10
+	VSUBPD           Z1, Z11, Z11
+	VSUBPD           Z14, Z9, Z16
+	VSUBPD           Z15, Z6, Z17
+	VADDPD           Z14, Z9, Z9
+	VADDPD           Z15, Z6, Z6
+	VDIVPD           Z9, Z16, Z9
+	VDIVPD           Z6, Z17, Z6
+	VMULPD           Z9, Z9, Z14
+	VMULPD           Z6, Z6, Z15
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z16
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z14, Z16
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z17
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z15, Z17
+	VMULPD           Z0, Z10, Z10
+	VMULPD           Z0, Z11, Z11
+	VFMADD231PD      Z16, Z9, Z10
+	VFMADD231PD      Z17, Z6, Z11
+	VADDPD           Z7, Z10, Z6
+	VADDPD           Z8, Z11, Z7
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z6, Z6
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z7, Z7
+	VCVTPD2PS        Z6, Y6
+	VCVTPD2PS        Z7, Y7
+	VINSERTF64X4     $0x01, Y7, Z6, Z6
+	VMOVUPS          128(AX)(R9*4), Z7
+	VCMPPS.BCST      $0x04, splat1_00000000<>+0(SB), Z7, K1
+	VMOVUPS          (AX)(R9*4), Z7
+	VBLENDMPS        Z6, Z7, K1, Z6
+	VMOVUPS          Z6, (AX)(R9*4)
+
+skip7:
+	ADDQ    $+16, R9
+	CMPQ    R9, $+32
+	JLT     loop6
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	JMP     back5
+
+rare14:
+	VCVTPS2PD        Y5, Z6
+	VEXTRACTF64X4    $0x01, Z5, Y7
+	VCVTPS2PD        Y7, Z7
+	VPADDQ           Z3, Z6, Z9
+	VPADDQ           Z3, Z7, Z10
+	VPSRLQ           $0x34, Z9, Z9
+	VPSRLQ           $0x34, Z10, Z10
+	VPSLLQ           $0x34, Z9, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VORPD            Z2, Z9, Z9
+	VORPD            Z2, Z10, Z10
+	VSUBPD           Z1, Z9, Z9
+	VSUBPD           Z1, Z10, Z10
+	VSUBPD           Z11, Z6, Z13
+	VSUBPD           Z12, Z7, Z14
+	VADDPD           Z11, Z6, Z11
+	VADDPD           Z12, Z7, Z12
+	VDIVPD           Z11, Z13, Z11
+	VDIVPD           Z12, Z14, Z12
+	VMULPD           Z11, Z11, Z13
+	VMULPD           Z12, Z12, Z14
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z13, Z15
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z16
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z14, Z16
+	VMULPD           Z0, Z9, Z9
+	VMULPD           Z0, Z10, Z10
+	VFMADD231PD      Z15, Z11, Z9
+	VFMADD231PD      Z16, Z12, Z10
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z6, Z11
+	VSUBPD.BCST      splat1_4000000000000000<>+0(SB), Z7, Z12
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z13
+	VDIVPD           Z6, Z13, Z13
+	VBROADCASTSD     splat1_3ff0000000000000<>+0(SB), Z14
+	VDIVPD           Z7, Z14, Z14
+	VBROADCASTSD     splat1_bf5435ae5fa31f6e<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3f3568cb80877378<>+0(SB), Z13, Z15
+	VBROADCASTSD     splat1_bf5435ae5fa31f6e<>+0(SB), Z16
+	VFMADD231PD.BCST splat1_3f3568cb80877378<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f5fe0118d720146<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f5fe0118d720146<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf584a44c766e409<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bf584a44c766e409<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f2eeb8094428dfb<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f2eeb8094428dfb<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f41aae5bca70a17<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f41aae5bca70a17<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf386044eeb55af4<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bf386044eeb55af4<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf1fd1451dbea9ae<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bf1fd1451dbea9ae<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f2d6a0c228c0e49<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f2d6a0c228c0e49<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f1dd997717ff567<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f1dd997717ff567<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf3648ed65a8436d<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bf3648ed65a8436d<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bf2648a4388d6cf4<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bf2648a4388d6cf4<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f555ce18a1f81f5<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f555ce18a1f81f5<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_3f455ce18b39aafb<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3f455ce18b39aafb<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bfa52a9b923ea374<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bfa52a9b923ea374<>+0(SB), Z14, Z16
+	VFMADD213PD.BCST splat1_bfd3a37a020b8c22<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_bfd3a37a020b8c22<>+0(SB), Z14, Z16
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z6, Z6
+	VSUBPD.BCST      splat1_3fe0000000000000<>+0(SB), Z7, Z7
+	VSUBPD           Z0, Z9, Z9
+	VSUBPD           Z0, Z10, Z10
+	VMULPD           Z9, Z6, Z6
+	VMULPD           Z10, Z7, Z7
+	VFMADD231PD      Z15, Z11, Z6
+	VFMADD231PD      Z16, Z12, Z7
+	VRNDSCALEPS      $0x00, Z5, Z9
+	VSUBPS           Z9, Z5, Z9
+	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z9, Z9
+	VCVTPS2PD        Y9, Z10
+	VEXTRACTF64X4    $0x01, Z9, Y9
+	VCVTPS2PD        Y9, Z9
+	VCVTPS2PD        Y5, Z11
+	VEXTRACTF64X4    $0x01, Z5, Y5
+	VCVTPS2PD        Y5, Z5
+	VMULPD           Z10, Z11, Z11
+	VMULPD           Z9, Z5, Z5
+	VMULPD           Z10, Z10, Z10
+	VMULPD           Z9, Z9, Z9
+	VBROADCASTSD     splat1_bedd3e67551502c7<>+0(SB), Z12
+	VFMADD231PD.BCST splat1_3e907408898ab0fb<>+0(SB), Z10, Z12
+	VBROADCASTSD     splat1_bedd3e67551502c7<>+0(SB), Z13
+	VFMADD231PD.BCST splat1_3e907408898ab0fb<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_3f23746a0f040ac1<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_3f23746a0f040ac1<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_bf633816995d46bc<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_bf633816995d46bc<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_3f9ac6805cc82f08<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_3f9ac6805cc82f08<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_bfc86a8e4720a11f<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_bfc86a8e4720a11f<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_3fe9f9cb402bc428<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_3fe9f9cb402bc428<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_bffa51a6625307d3<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_bffa51a6625307d3<>+0(SB), Z9, Z13
+	VFMADD213PD.BCST splat1_3ff0000000000000<>+0(SB), Z10, Z12
+	VFMADD213PD.BCST splat1_3ff0000000000000<>+0(SB), Z9, Z13
+	VMULPD           Z12, Z11, Z9
+	VMULPD           Z13, Z5, Z5
+	VPADDQ           Z3, Z9, Z10
+	VPADDQ           Z3, Z5, Z11
+	VPSRLQ           $0x34, Z10, Z10
+	VPSRLQ           $0x34, Z11, Z11
+	VPSLLQ           $0x34, Z10, Z12
+	VPSLLQ           $0x34, Z11, Z13
+	VORPD            Z2, Z10, Z10
+	VORPD            Z2, Z11, Z11
+	VSUBPD           Z1, Z10, Z10
+	VSUBPD           Z1, Z11, Z11
+	VSUBPD           Z12, Z9, Z14
+	VSUBPD           Z13, Z5, Z15
+	VADDPD           Z12, Z9, Z9
+	VADDPD           Z13, Z5, Z5
+	VDIVPD           Z9, Z14, Z9
+	VDIVPD           Z5, Z15, Z5
+	VMULPD           Z9, Z9, Z12
+	VMULPD           Z5, Z5, Z13
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z14
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z12, Z14
+	VBROADCASTSD     splat1_3fc399d2c51c2a56<>+0(SB), Z15
+	VFMADD231PD.BCST splat1_3fc2f34751603f17<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fc74666b166c199<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fcc71c5135fac9e<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fd24924942f2d22<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fd999999997eb56<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_3fe5555555555596<>+0(SB), Z13, Z15
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z12, Z14
+	VFMADD213PD.BCST splat1_4000000000000000<>+0(SB), Z13, Z15
+	VMULPD           Z0, Z10, Z10
+	VMULPD           Z0, Z11, Z11
+	VFMADD231PD      Z14, Z9, Z10
+	VFMADD231PD      Z15, Z5, Z11
+	VADDPD           Z6, Z10, Z5
+	VADDPD           Z7, Z11, Z6
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z5, Z5
+	VXORPD.BCST      splat1_8000000000000000<>+0(SB), Z6, Z6
+	VCVTPD2PS        Z5, Y5
+	VCVTPD2PS        Z6, Y6
+	VINSERTF64X4     $0x01, Y6, Z5, Z5
+	VBLENDMPS        Z5, Z4, K3, Z4
+	JMP              back15
+
+// func eachLgammaAVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachLgammaAVX2(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y0
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y1
+	VMOVUPS      splat8_7f7fffff<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VCVTPS2PD    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X3, Y3
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y4
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y3, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VPSRLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y6
+	VPSLLQ       $0x34, Y5, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y4, Y4
+	VORPD        splat4_4338000000000000<>+0(SB), Y5, Y5
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y4, Y4
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y5, Y5
+	VSUBPD       Y6, Y2, Y8
+	VSUBPD       Y7, Y3, Y9
+	VADDPD       Y6, Y2, Y6
+	VADDPD       Y7, Y3, Y7
+	VDIVPD       Y6, Y8, Y6
+	VDIVPD       Y7, Y9, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y10
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y8, Y10
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y11
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y9, Y11
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y5, Y5
+	VFMADD231PD  Y10, Y6, Y4
+	VFMADD231PD  Y11, Y7, Y5
+	VMOVUPS      Y2, Y6
+	VFMSUB231PD  Y6, Y6, Y6
+	VMOVUPS      Y3, Y7
+	VFMSUB231PD  Y7, Y7, Y7
+	VMOVUPS      splat4_3f569e0e0fa49965<>+0(SB), Y8
+	VFMADD231PD  splat4_bf220050798dfcf1<>+0(SB), Y2, Y8
+	VMOVUPS      splat4_3f569e0e0fa49965<>+0(SB), Y9
+	VFMADD231PD  splat4_bf220050798dfcf1<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bf79f9637bf180ea<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bf79f9637bf180ea<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3f925388f4ac2b12<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3f925388f4ac2b12<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfa238fd5a2166a0<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfa238fd5a2166a0<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fac3c888e017c7d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fac3c888e017c7d<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfb2bf8eea32241b<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfb2bf8eea32241b<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fb75e7bb0e2702d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fb75e7bb0e2702d<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfbd716097c2a087<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfbd716097c2a087<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fc3e4f04404d3ca<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fc3e4f04404d3ca<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfcf6463126f3f5e<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfcf6463126f3f5e<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fe2788cfba2bd3d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fe2788cfba2bd3d<>+0(SB), Y3, Y9
+	VFMSUB213PD  Y4, Y8, Y6
+	VFMSUB213PD  Y5, Y9, Y7
+	VCMPPD       $0x11, splat4_3ff8000000000000<>+0(SB), Y2, Y8
+	VCMPPD       $0x11, splat4_3ff8000000000000<>+0(SB), Y3, Y9
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y10
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y3, Y11
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y12
+	VDIVPD       Y2, Y12, Y12
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y13
+	VDIVPD       Y3, Y13, Y13
+	VMOVUPS      splat4_bf197c84b7568a81<>+0(SB), Y14
+	VFMADD231PD  splat4_3ed23360f799c899<>+0(SB), Y12, Y14
+	VMOVUPS      splat4_bf197c84b7568a81<>+0(SB), Y15
+	VFMADD231PD  splat4_3ed23360f799c899<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f35a85ec9020c70<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f35a85ec9020c70<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bf3b6e6ee5321374<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bf3b6e6ee5321374<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bf241d3e2ec116e2<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bf241d3e2ec116e2<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f5554a3484d28be<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f5554a3484d28be<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f455ddd9a6b25f8<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f455ddd9a6b25f8<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bfa52a9ba97a8185<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bfa52a9ba97a8185<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bfd3a37a0208ba91<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bfd3a37a0208ba91<>+0(SB), Y13, Y15
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y3, Y3
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VFMADD231PD  Y14, Y10, Y2
+	VFMADD231PD  Y15, Y11, Y3
+	VBLENDVPS    Y8, Y6, Y2, Y2
+	VBLENDVPS    Y9, Y7, Y3, Y3
+	VROUNDPS     $0x00, Y0, Y4
+	VCMPPS       $0x00, Y0, Y4, Y4
+	VCVTPD2PSY   Y2, X5
+	VCVTPD2PSY   Y3, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VCMPPS       $0x12, splat8_00000000<>+0(SB), Y0, Y6
+	VANDPS       Y6, Y4, Y6
+	VCMPPS       $0x00, splat8_ff800000<>+0(SB), Y0, Y7
+	VMOVUPS      splat8_7f800000<>+0(SB), Y8
+	VBLENDVPS    Y7, Y0, Y8, Y7
+	VBLENDVPS    Y6, Y7, Y5, Y5
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y0
+	VANDNPS      Y0, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          skip3
+	VROUNDPS     $0x00, Y1, Y4
+	VSUBPS       Y4, Y1, Y4
+	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y4
+	VCVTPS2PD    X4, Y6
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y7
+	VEXTRACTF128 $0x01, Y1, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y4, Y4, Y4
+	VMOVUPS      splat4_3f9abe34df121684<>+0(SB), Y9
+	VFMADD231PD  splat4_bf624f9ac675b6e2<>+0(SB), Y6, Y9
+	VMOVUPS      splat4_3f9abe34df121684<>+0(SB), Y10
+	VFMADD231PD  splat4_bf624f9ac675b6e2<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_bfc86a6b0899017a<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_bfc86a6b0899017a<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_3fe9f9cab7887378<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_3fe9f9cab7887378<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_bffa51a660cabc76<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_bffa51a660cabc76<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_3feffffffffd17d1<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_3feffffffffd17d1<>+0(SB), Y4, Y10
+	VMULPD       Y9, Y7, Y4
+	VMULPD       Y10, Y8, Y6
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y8
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VPSLLQ       $0x34, Y8, Y10
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
+	VSUBPD       Y9, Y4, Y11
+	VSUBPD       Y10, Y6, Y12
+	VADDPD       Y9, Y4, Y4
+	VADDPD       Y10, Y6, Y6
+	VDIVPD       Y4, Y11, Y4
+	VDIVPD       Y6, Y12, Y6
+	VMULPD       Y4, Y4, Y9
+	VMULPD       Y6, Y6, Y10
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y11
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y9, Y11
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y12
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y10, Y12
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
+	VFMADD231PD  Y11, Y4, Y7
+	VFMADD231PD  Y12, Y6, Y8
+	VADDPD       Y2, Y7, Y2
+	VADDPD       Y3, Y8, Y3
+	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
+	VXORPD       splat4_8000000000000000<>+0(SB), Y3, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y3
+	VCMPPS       $0x11, splat8_3c000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y0, Y3
+	VBLENDVPS    Y0, Y2, Y5, Y0
+	VTESTPS      Y3, Y3
+	JNE          rare4
+
+back5:
+	VMOVUPS Y0, Y5
+
+skip3:
+	CMPQ     DX, $+0
+	JEQ      else6
+	LEAQ     (CX)(SI*4), R8
+	TESTQ    $+31, R8
+	JNE      else6
+	VMOVNTPS Y5, (CX)(SI*4)
+	JMP      done7
+
+else6:
+	VMOVUPS Y5, (CX)(SI*4)
+
+done7:
+	ADDQ $+8, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip8
+
+loop9:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip10
+	MOVQ $+8, DI
+
+skip10:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y0
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y1
+	VMOVUPS      splat8_7f7fffff<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VCVTPS2PD    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X3, Y3
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y4
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y3, Y5
+	VPSRLQ       $0x34, Y4, Y4
+	VPSRLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y6
+	VPSLLQ       $0x34, Y5, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y4, Y4
+	VORPD        splat4_4338000000000000<>+0(SB), Y5, Y5
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y4, Y4
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y5, Y5
+	VSUBPD       Y6, Y2, Y8
+	VSUBPD       Y7, Y3, Y9
+	VADDPD       Y6, Y2, Y6
+	VADDPD       Y7, Y3, Y7
+	VDIVPD       Y6, Y8, Y6
+	VDIVPD       Y7, Y9, Y7
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y10
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y8, Y10
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y11
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y8, Y10
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y9, Y11
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y5, Y5
+	VFMADD231PD  Y10, Y6, Y4
+	VFMADD231PD  Y11, Y7, Y5
+	VMOVUPS      Y2, Y6
+	VFMSUB231PD  Y6, Y6, Y6
+	VMOVUPS      Y3, Y7
+	VFMSUB231PD  Y7, Y7, Y7
+	VMOVUPS      splat4_3f569e0e0fa49965<>+0(SB), Y8
+	VFMADD231PD  splat4_bf220050798dfcf1<>+0(SB), Y2, Y8
+	VMOVUPS      splat4_3f569e0e0fa49965<>+0(SB), Y9
+	VFMADD231PD  splat4_bf220050798dfcf1<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bf79f9637bf180ea<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bf79f9637bf180ea<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3f925388f4ac2b12<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3f925388f4ac2b12<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfa238fd5a2166a0<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfa238fd5a2166a0<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fac3c888e017c7d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fac3c888e017c7d<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfb2bf8eea32241b<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfb2bf8eea32241b<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fb75e7bb0e2702d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fb75e7bb0e2702d<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfbd716097c2a087<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfbd716097c2a087<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fc3e4f04404d3ca<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fc3e4f04404d3ca<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_bfcf6463126f3f5e<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_bfcf6463126f3f5e<>+0(SB), Y3, Y9
+	VFMADD213PD  splat4_3fe2788cfba2bd3d<>+0(SB), Y2, Y8
+	VFMADD213PD  splat4_3fe2788cfba2bd3d<>+0(SB), Y3, Y9
+	VFMSUB213PD  Y4, Y8, Y6
+	VFMSUB213PD  Y5, Y9, Y7
+	VCMPPD       $0x11, splat4_3ff8000000000000<>+0(SB), Y2, Y8
+	VCMPPD       $0x11, splat4_3ff8000000000000<>+0(SB), Y3, Y9
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y10
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y3, Y11
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y12
+	VDIVPD       Y2, Y12, Y12
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y13
+	VDIVPD       Y3, Y13, Y13
+	VMOVUPS      splat4_bf197c84b7568a81<>+0(SB), Y14
+	VFMADD231PD  splat4_3ed23360f799c899<>+0(SB), Y12, Y14
+	VMOVUPS      splat4_bf197c84b7568a81<>+0(SB), Y15
+	VFMADD231PD  splat4_3ed23360f799c899<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f35a85ec9020c70<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f35a85ec9020c70<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bf3b6e6ee5321374<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bf3b6e6ee5321374<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bf241d3e2ec116e2<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bf241d3e2ec116e2<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f5554a3484d28be<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f5554a3484d28be<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_3f455ddd9a6b25f8<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_3f455ddd9a6b25f8<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bfa52a9ba97a8185<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bfa52a9ba97a8185<>+0(SB), Y13, Y15
+	VFMADD213PD  splat4_bfd3a37a0208ba91<>+0(SB), Y12, Y14
+	VFMADD213PD  splat4_bfd3a37a0208ba91<>+0(SB), Y13, Y15
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y3, Y3
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y5, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VFMADD231PD  Y14, Y10, Y2
+	VFMADD231PD  Y15, Y11, Y3
+	VBLENDVPS    Y8, Y6, Y2, Y2
+	VBLENDVPS    Y9, Y7, Y3, Y3
+	VROUNDPS     $0x00, Y0, Y4
+	VCMPPS       $0x00, Y0, Y4, Y4
+	VCVTPD2PSY   Y2, X5
+	VCVTPD2PSY   Y3, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VCMPPS       $0x12, splat8_00000000<>+0(SB), Y0, Y6
+	VANDPS       Y6, Y4, Y6
+	VCMPPS       $0x00, splat8_ff800000<>+0(SB), Y0, Y7
+	VMOVUPS      splat8_7f800000<>+0(SB), Y8
+	VBLENDVPS    Y7, Y0, Y8, Y7
+	VBLENDVPS    Y6, Y7, Y5, Y5
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y0
+	VANDNPS      Y0, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          skip11
+	VROUNDPS     $0x00, Y1, Y4
+	VSUBPS       Y4, Y1, Y4
+	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y4
+	VCVTPS2PD    X4, Y6
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y7
+	VEXTRACTF128 $0x01, Y1, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       Y6, Y7, Y7
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y4, Y4, Y4
+	VMOVUPS      splat4_3f9abe34df121684<>+0(SB), Y9
+	VFMADD231PD  splat4_bf624f9ac675b6e2<>+0(SB), Y6, Y9
+	VMOVUPS      splat4_3f9abe34df121684<>+0(SB), Y10
+	VFMADD231PD  splat4_bf624f9ac675b6e2<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_bfc86a6b0899017a<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_bfc86a6b0899017a<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_3fe9f9cab7887378<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_3fe9f9cab7887378<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_bffa51a660cabc76<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_bffa51a660cabc76<>+0(SB), Y4, Y10
+	VFMADD213PD  splat4_3feffffffffd17d1<>+0(SB), Y6, Y9
+	VFMADD213PD  splat4_3feffffffffd17d1<>+0(SB), Y4, Y10
+	VMULPD       Y9, Y7, Y4
+	VMULPD       Y10, Y8, Y6
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y8
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VPSLLQ       $0x34, Y8, Y10
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
+	VSUBPD       Y9, Y4, Y11
+	VSUBPD       Y10, Y6, Y12
+	VADDPD       Y9, Y4, Y4
+	VADDPD       Y10, Y6, Y6
+	VDIVPD       Y4, Y11, Y4
+	VDIVPD       Y6, Y12, Y6
+	VMULPD       Y4, Y4, Y9
+	VMULPD       Y6, Y6, Y10
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y11
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y9, Y11
+	VMOVUPS      splat4_3fd2431c57b8d1e2<>+0(SB), Y12
+	VFMADD231PD  splat4_3fce3d5909a2d998<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999aa0873698a<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe555554d851843<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000004bfe<>+0(SB), Y10, Y12
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
+	VFMADD231PD  Y11, Y4, Y7
+	VFMADD231PD  Y12, Y6, Y8
+	VADDPD       Y2, Y7, Y2
+	VADDPD       Y3, Y8, Y3
+	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
+	VXORPD       splat4_8000000000000000<>+0(SB), Y3, Y3
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y3, X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y3
+	VCMPPS       $0x11, splat8_3c000000<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y0, Y3
+	VBLENDVPS    Y0, Y2, Y5, Y0
+	VTESTPS      Y3, Y3
+	JNE          rare12
+
+back13:
+	VMOVUPS Y0, Y5
+
+skip11:
+	LEAQ    (CX)(SI*4), DX
+	TESTQ   $+8, DI
+	JEQ     skip14
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
+
+skip14:
+	TESTQ        $+4, DI
+	JEQ          skip15
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip15:
+	TESTQ   $+2, DI
+	JEQ     skip16
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip16:
+	TESTQ $+1, DI
+	JEQ   skip17
+	VMOVD X5, (DX)
+
+skip17:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop9
+
+skip8:
+	SFENCE
+	VZEROUPPER
+	RET
+
+rare4:
+	VCVTPS2PD    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X4, Y4
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y6
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VORPD        splat4_4338000000000000<>+0(SB), Y6, Y6
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y6, Y6
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       Y8, Y2, Y10
+	VSUBPD       Y9, Y4, Y11
+	VADDPD       Y8, Y2, Y8
+	VADDPD       Y9, Y4, Y9
+	VDIVPD       Y8, Y10, Y8
+	VDIVPD       Y9, Y11, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y13
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y11, Y13
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VFMADD231PD  Y12, Y8, Y6
+	VFMADD231PD  Y13, Y9, Y7
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y8
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y4, Y9
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y10
+	VDIVPD       Y2, Y10, Y10
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y11
+	VDIVPD       Y4, Y11, Y11
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y12
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y13
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y11, Y13
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y4, Y4
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y4, Y4
+	VFMADD231PD  Y12, Y8, Y2
+	VFMADD231PD  Y13, Y9, Y4
+	VROUNDPS     $0x00, Y1, Y6
+	VSUBPS       Y6, Y1, Y6
+	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y6
+	VCVTPS2PD    X6, Y7
+	VEXTRACTF128 $0x01, Y6, X6
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X1, Y8
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y7, Y7, Y7
+	VMULPD       Y6, Y6, Y6
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y9
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y7, Y9
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y10
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y6, Y10
+	VMULPD       Y9, Y8, Y6
+	VMULPD       Y10, Y1, Y1
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y7
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y1, Y8
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VPSLLQ       $0x34, Y8, Y10
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
+	VSUBPD       Y9, Y6, Y11
+	VSUBPD       Y10, Y1, Y12
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y10, Y1, Y1
+	VDIVPD       Y6, Y11, Y6
+	VDIVPD       Y1, Y12, Y1
+	VMULPD       Y6, Y6, Y9
+	VMULPD       Y1, Y1, Y10
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y11
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
+	VFMADD231PD  Y11, Y6, Y7
+	VFMADD231PD  Y12, Y1, Y8
+	VADDPD       Y2, Y7, Y1
+	VADDPD       Y4, Y8, Y2
+	VXORPD       splat4_8000000000000000<>+0(SB), Y1, Y1
+	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	JMP          back5
+
+rare12:
+	VCVTPS2PD    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X4, Y4
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y6
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VORPD        splat4_4338000000000000<>+0(SB), Y6, Y6
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y6, Y6
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       Y8, Y2, Y10
+	VSUBPD       Y9, Y4, Y11
+	VADDPD       Y8, Y2, Y8
+	VADDPD       Y9, Y4, Y9
+	VDIVPD       Y8, Y10, Y8
+	VDIVPD       Y9, Y11, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y13
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y11, Y13
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VFMADD231PD  Y12, Y8, Y6
+	VFMADD231PD  Y13, Y9, Y7
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y8
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y4, Y9
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y10
+	VDIVPD       Y2, Y10, Y10
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y11
+	VDIVPD       Y4, Y11, Y11
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y12
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y13
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y11, Y13
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y4, Y4
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y4, Y4
+	VFMADD231PD  Y12, Y8, Y2
+	VFMADD231PD  Y13, Y9, Y4
+	VROUNDPS     $0x00, Y1, Y6
+	VSUBPS       Y6, Y1, Y6
+	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y6
+	VCVTPS2PD    X6, Y7
+	VEXTRACTF128 $0x01, Y6, X6
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X1, Y8
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y7, Y7, Y7
+	VMULPD       Y6, Y6, Y6
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y9
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y7, Y9
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y10
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y6, Y10
+	VMULPD       Y9, Y8, Y6
+	VMULPD       Y10, Y1, Y1
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y7
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y1, Y8
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VPSLLQ       $0x34, Y8, Y10
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
+	VSUBPD       Y9, Y6, Y11
+	VSUBPD       Y10, Y1, Y12
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y10, Y1, Y1
+	VDIVPD       Y6, Y11, Y6
+	VDIVPD       Y1, Y12, Y1
+	VMULPD       Y6, Y6, Y9
+	VMULPD       Y1, Y1, Y10
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y11
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
+	VFMADD231PD  Y11, Y6, Y7
+	VFMADD231PD  Y12, Y1, Y8
+	VADDPD       Y2, Y7, Y1
+	VADDPD       Y4, Y8, Y2
+	VXORPD       splat4_8000000000000000<>+0(SB), Y1, Y1
+	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	JMP          back13
+
+// func eachI0AVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·eachI0AVX512(SB), $128-49
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
+	MOVQ         x_base+24(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVBQZX      stream+48(FP), BX
+	MOVQ         dst_len+8(FP), SI
+	MOVQ         $+0, DI
+	MOVQ         SI, R8
+	ANDQ         $-64, R8
+	CMPQ         DI, R8
+	JGE          skip1
+
+loop2:
+	VMOVUPS           (CX)(DI*4), Z1
+	VMOVUPS           64(CX)(DI*4), Z2
+	VMOVUPS           128(CX)(DI*4), Z3
+	VMOVUPS           192(CX)(DI*4), Z4
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z1, Z1
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z2, Z2
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z3, Z3
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z4, Z4
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z1, Z5, Z1
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z2, Z5, Z2
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z3, Z5, Z3
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z5
+	VMINPS            Z4, Z5, Z4
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z5
+	VMINPS            Z1, Z5, Z5
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z6
+	VMINPS            Z2, Z6, Z6
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z7
+	VMINPS            Z3, Z7, Z7
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z8
+	VMINPS            Z4, Z8, Z8
+	VADDPS            Z0, Z5, Z5
+	VADDPS            Z0, Z6, Z6
+	VADDPS            Z0, Z7, Z7
+	VADDPS            Z0, Z8, Z8
+	VPSRLD            $0x16, Z5, Z5
+	VPSRLD            $0x16, Z6, Z6
+	VPSRLD            $0x16, Z7, Z7
+	VPSRLD            $0x16, Z8, Z8
+	VADDPS            Z0, Z1, Z9
+	VADDPS            Z0, Z2, Z10
+	VADDPS            Z0, Z3, Z11
+	VADDPS            Z0, Z4, Z12
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z9, K1
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z10, K2
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z11, K3
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z12, K4
+	VMOVUPS           table_04870823<>+0(SB), Z9
+	VPERMPS           Z9, Z5, Z10
+	VPERMPS           Z9, Z6, Z11
+	VPERMPS           Z9, Z7, Z12
+	VPERMPS           Z9, Z8, Z9
+	VSUBPS            Z10, Z1, Z10
+	VSUBPS            Z11, Z2, Z11
+	VSUBPS            Z12, Z3, Z12
+	VSUBPS            Z9, Z4, Z9
+	VMOVUPS           table_cfef7628<>+0(SB), Z13
+	VPERMPS           Z13, Z5, Z14
+	VPERMPS           Z13, Z6, Z15
+	VPERMPS           Z13, Z7, Z16
+	VPERMPS           Z13, Z8, Z13
+	VMOVUPS           table_88931aeb<>+0(SB), Z17
+	VPERMPS           Z17, Z5, Z18
+	VPERMPS           Z17, Z6, Z19
+	VPERMPS           Z17, Z7, Z20
+	VPERMPS           Z17, Z8, Z17
+	VMOVUPS           Z14, Z21
+	VFMADD231PS       Z18, Z10, Z21
+	VMOVUPS           Z15, Z22
+	VFMADD231PS       Z19, Z11, Z22
+	VMOVUPS           Z16, Z23
+	VFMADD231PS       Z20, Z12, Z23
+	VMOVUPS           Z13, Z24
+	VFMADD231PS       Z17, Z9, Z24
+	VSUBPS            Z21, Z14, Z14
+	VSUBPS            Z22, Z15, Z15
+	VSUBPS            Z23, Z16, Z16
+	VSUBPS            Z24, Z13, Z13
+	VFMADD231PS       Z18, Z10, Z14
+	VFMADD231PS       Z19, Z11, Z15
+	VFMADD231PS       Z20, Z12, Z16
+	VFMADD231PS       Z17, Z9, Z13
+	VDIVPS            Z1, Z0, Z17
+	VDIVPS            Z2, Z0, Z18
+	VDIVPS            Z3, Z0, Z19
+	VDIVPS            Z4, Z0, Z20
+	VBLENDMPS         Z17, Z10, K1, Z10
+	VBLENDMPS         Z18, Z11, K2, Z11
+	VBLENDMPS         Z19, Z12, K3, Z12
+	VBLENDMPS         Z20, Z9, K4, Z9
+	VMOVUPS           table_2ed9808c<>+0(SB), Z17
+	VPERMPS           Z17, Z5, Z18
+	VPERMPS           Z17, Z6, Z19
+	VPERMPS           Z17, Z7, Z20
+	VPERMPS           Z17, Z8, Z17
+	VMOVUPS           table_a27cb2e1<>+0(SB), Z25
+	VPERMPS           Z25, Z5, Z26
+	VPERMPS           Z25, Z6, Z27
+	VPERMPS           Z25, Z7, Z28
+	VPERMPS           Z25, Z8, Z25
+	VFMADD231PS       Z10, Z18, Z26
+	VFMADD231PS       Z11, Z19, Z27
+	VFMADD231PS       Z12, Z20, Z28
+	VFMADD231PS       Z9, Z17, Z25
+	VMOVUPS           table_b7939e1b<>+0(SB), Z17
+	VPERMPS           Z17, Z5, Z18
+	VPERMPS           Z17, Z6, Z19
+	VPERMPS           Z17, Z7, Z20
+	VPERMPS           Z17, Z8, Z17
+	VFMADD231PS       Z10, Z26, Z18
+	VFMADD231PS       Z11, Z27, Z19
+	VFMADD231PS       Z12, Z28, Z20
+	VFMADD231PS       Z9, Z25, Z17
+	VMOVUPS           table_17e416b2<>+0(SB), Z25
+	VPERMPS           Z25, Z5, Z26
+	VPERMPS           Z25, Z6, Z27
+	VPERMPS           Z25, Z7, Z28
+	VPERMPS           Z25, Z8, Z25
+	VFMADD231PS       Z10, Z18, Z26
+	VFMADD231PS       Z11, Z19, Z27
+	VFMADD231PS       Z12, Z20, Z28
+	VFMADD231PS       Z9, Z17, Z25
+	VMOVUPS           table_05cdaeb8<>+0(SB), Z17
+	VPERMPS           Z17, Z5, Z18
+	VPERMPS           Z17, Z6, Z19
+	VPERMPS           Z17, Z7, Z20
+	VPERMPS           Z17, Z8, Z17
+	VFMADD231PS       Z10, Z26, Z18
+	VFMADD231PS       Z11, Z27, Z19
+	VFMADD231PS       Z12, Z28, Z20
+	VFMADD231PS       Z9, Z25, Z17
+	VMOVUPS           table_f74e29e6<>+0(SB), Z25
+	VPERMPS           Z25, Z5, Z26
+	VPERMPS           Z25, Z6, Z27
+	VPERMPS           Z25, Z7, Z28
+	VPERMPS           Z25, Z8, Z25
+	VFMADD231PS       Z10, Z18, Z26
+	VFMADD231PS       Z11, Z19, Z27
+	VFMADD231PS       Z12, Z20, Z28
+	VFMADD231PS       Z9, Z17, Z25
+	VMOVUPS           table_6805d3f0<>+0(SB), Z17
+	VPERMPS           Z17, Z5, Z18
+	VPERMPS           Z17, Z6, Z19
+	VPERMPS           Z17, Z7, Z20
+	VPERMPS           Z17, Z8, Z17
+	VFMADD231PS       Z10, Z26, Z18
+	VFMADD231PS       Z11, Z27, Z19
+	VFMADD231PS       Z12, Z28, Z20
+	VFMADD231PS       Z9, Z25, Z17
+	VMOVUPS           table_735fdf8b<>+0(SB), Z25
+	VPERMPS           Z25, Z5, Z5
+	VPERMPS           Z25, Z6, Z6
+	VPERMPS           Z25, Z7, Z7
+	VPERMPS           Z25, Z8, Z8
+	VFMADD231PS       Z10, Z18, Z5
+	VFMADD231PS       Z11, Z19, Z6
+	VFMADD231PS       Z12, Z20, Z7
+	VFMADD231PS       Z9, Z17, Z8
+	VADDPS            Z5, Z14, Z5
+	VADDPS            Z6, Z15, Z6
+	VADDPS            Z7, Z16, Z7
+	VADDPS            Z8, Z13, Z8
+	VADDPS            Z5, Z21, Z9
+	VADDPS            Z6, Z22, Z10
+	VADDPS            Z7, Z23, Z11
+	VADDPS            Z8, Z24, Z12
+	VSQRTPS           Z9, Z9
+	VSQRTPS           Z10, Z10
+	VSQRTPS           Z11, Z11
+	VSQRTPS           Z12, Z12
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z9, Z13, Z9
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z10, Z13, Z10
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z11, Z13, Z11
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z13
+	VDIVPS            Z12, Z13, Z12
+	VMULPS            Z21, Z9, Z13
+	VMULPS            Z22, Z10, Z14
+	VMULPS            Z23, Z11, Z15
+	VMULPS            Z24, Z12, Z16
+	VFMSUB213PS       Z13, Z9, Z21
+	VFMSUB213PS       Z14, Z10, Z22
+	VFMSUB213PS       Z15, Z11, Z23
+	VFMSUB213PS       Z16, Z12, Z24
+	VFMADD231PS       Z5, Z9, Z21
+	VFMADD231PS       Z6, Z10, Z22
+	VFMADD231PS       Z7, Z11, Z23
+	VFMADD231PS       Z8, Z12, Z24
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z9, Z13
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z10, Z14
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z11, Z15
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z12, Z16
+	VFNMADD231PS      Z21, Z9, Z13
+	VFNMADD231PS      Z22, Z10, Z14
+	VFNMADD231PS      Z23, Z11, Z15
+	VFNMADD231PS      Z24, Z12, Z16
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z13, Z5
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z14, Z6
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z15, Z7
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z16, Z8
+	VMOVUPS           Z8, (AX)
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z8
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z1, Z8
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z13
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z2, Z13
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z14
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z3, Z14
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z15
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z4, Z15
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z8, Z8
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z13, Z13
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z14, Z14
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z15, Z15
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z8, Z1
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z13, Z2
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z14, Z3
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z15, Z4
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z8, Z16
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z13, Z17
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z14, Z18
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z15, Z19
+	VADDPS            Z16, Z1, Z20
+	VADDPS            Z17, Z2, Z21
+	VADDPS            Z18, Z3, Z22
+	VADDPS            Z19, Z4, Z23
+	VMULPS            Z20, Z20, Z24
+	VMULPS            Z21, Z21, Z25
+	VMULPS            Z22, Z22, Z26
+	VMULPS            Z23, Z23, Z27
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z28
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z20, Z28
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z29
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z21, Z29
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z30
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z22, Z30
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z31
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z23, Z31
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z20, Z28
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z21, Z29
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z22, Z30
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z23, Z31
+	VFMADD231PS       Z28, Z24, Z16
+	VFMADD231PS       Z29, Z25, Z17
+	VFMADD231PS       Z30, Z26, Z18
+	VFMADD231PS       Z31, Z27, Z19
+	VMOVUPS           Z9, Z20
+	VFMADD231PS       Z1, Z20, Z20
+	VMOVUPS           Z10, Z21
+	VFMADD231PS       Z2, Z21, Z21
+	VMOVUPS           Z11, Z22
+	VFMADD231PS       Z3, Z22, Z22
+	VMOVUPS           Z12, Z23
+	VFMADD231PS       Z4, Z23, Z23
+	VMOVUPS           Z20, Z24
+	VFMADD231PS       Z16, Z9, Z24
+	VMOVUPS           Z21, Z25
+	VFMADD231PS       Z17, Z10, Z25
+	VMOVUPS           Z22, Z26
+	VFMADD231PS       Z18, Z11, Z26
+	VMOVUPS           Z23, Z27
+	VFMADD231PS       Z19, Z12, Z27
+	VSUBPS            Z20, Z9, Z28
+	VSUBPS            Z21, Z10, Z29
+	VSUBPS            Z22, Z11, Z30
+	VSUBPS            Z23, Z12, Z31
+	VFMADD231PS       Z1, Z9, Z28
+	VFMADD231PS       Z2, Z10, Z29
+	VFMADD231PS       Z3, Z11, Z30
+	VFMADD231PS       Z4, Z12, Z31
+	VFMADD231PS       Z24, Z5, Z28
+	VFMADD231PS       Z25, Z6, Z29
+	VFMADD231PS       Z26, Z7, Z30
+	VFMADD231PS       (AX), Z27, Z31
+	VFMADD231PS       Z16, Z9, Z28
+	VFMADD231PS       Z17, Z10, Z29
+	VFMADD231PS       Z18, Z11, Z30
+	VFMADD231PS       Z19, Z12, Z31
+	VADDPS            Z28, Z20, Z1
+	VADDPS            Z29, Z21, Z2
+	VADDPS            Z30, Z22, Z3
+	VADDPS            Z31, Z23, Z4
+	VSCALEFPS         Z8, Z1, Z1
+	VSCALEFPS         Z13, Z2, Z2
+	VSCALEFPS         Z14, Z3, Z3
+	VSCALEFPS         Z15, Z4, Z4
+	CMPQ              BX, $+0
+	JEQ               else3
+	LEAQ              (DX)(DI*4), R9
+	TESTQ             $+63, R9
+	JNE               else3
+	VMOVNTPS          Z1, (DX)(DI*4)
+	VMOVNTPS          Z2, 64(DX)(DI*4)
+	VMOVNTPS          Z3, 128(DX)(DI*4)
+	VMOVNTPS          Z4, 192(DX)(DI*4)
+	JMP               done4
+
+else3:
+	VMOVUPS Z1, (DX)(DI*4)
+	VMOVUPS Z2, 64(DX)(DI*4)
+	VMOVUPS Z3, 128(DX)(DI*4)
+	VMOVUPS Z4, 192(DX)(DI*4)
+
+done4:
+	ADDQ $+64, DI
+	CMPQ DI, R8
+	JLT  loop2
+
+skip1:
+	CMPQ DI, SI
+	JGE  skip5
+
+loop6:
+	MOVQ SI, AX
+	SUBQ DI, AX
+	MOVQ AX, BX
+	CMPQ AX, $+16
+	JLT  skip7
+	MOVQ $+16, BX
+
+skip7:
+	MOVQ              $-1, AX
+	BZHIQ             BX, AX, AX
+	KMOVQ             AX, K1
+	VMOVUPS.Z         (CX)(DI*4), K1, Z1
+	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z1, Z1
+	VBROADCASTSS      splat1_42b80000<>+0(SB), Z2
+	VMINPS            Z1, Z2, Z1
+	VBROADCASTSS      splat1_41400000<>+0(SB), Z2
+	VMINPS            Z1, Z2, Z2
+	VADDPS            Z0, Z2, Z2
+	VPSRLD            $0x16, Z2, Z2
+	VADDPS            Z0, Z1, Z3
+	VCMPPS.BCST       $0x1d, splat1_41400000<>+0(SB), Z3, K2
+	VMOVUPS           table_04870823<>+0(SB), Z3
+	VPERMPS           Z3, Z2, Z3
+	VSUBPS            Z3, Z1, Z3
+	VMOVUPS           table_cfef7628<>+0(SB), Z4
+	VPERMPS           Z4, Z2, Z4
+	VMOVUPS           table_88931aeb<>+0(SB), Z5
+	VPERMPS           Z5, Z2, Z5
+	VMOVUPS           Z4, Z6
+	VFMADD231PS       Z5, Z3, Z6
+	VSUBPS            Z6, Z4, Z4
+	VFMADD231PS       Z5, Z3, Z4
+	VDIVPS            Z1, Z0, Z5
+	VBLENDMPS         Z5, Z3, K2, Z3
+	VMOVUPS           table_2ed9808c<>+0(SB), Z5
+	VPERMPS           Z5, Z2, Z5
+	VMOVUPS           table_a27cb2e1<>+0(SB), Z7
+	VPERMPS           Z7, Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VMOVUPS           table_b7939e1b<>+0(SB), Z5
+	VPERMPS           Z5, Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VMOVUPS           table_17e416b2<>+0(SB), Z7
+	VPERMPS           Z7, Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VMOVUPS           table_05cdaeb8<>+0(SB), Z5
+	VPERMPS           Z5, Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VMOVUPS           table_f74e29e6<>+0(SB), Z7
+	VPERMPS           Z7, Z2, Z7
+	VFMADD231PS       Z3, Z5, Z7
+	VMOVUPS           table_6805d3f0<>+0(SB), Z5
+	VPERMPS           Z5, Z2, Z5
+	VFMADD231PS       Z3, Z7, Z5
+	VMOVUPS           table_735fdf8b<>+0(SB), Z7
+	VPERMPS           Z7, Z2, Z2
+	VFMADD231PS       Z3, Z5, Z2
+	VADDPS            Z2, Z4, Z2
+	VADDPS            Z2, Z6, Z3
+	VSQRTPS           Z3, Z3
+	VBROADCASTSS      splat1_3ebfeaa9<>+0(SB), Z4
+	VDIVPS            Z3, Z4, Z3
+	VMULPS            Z6, Z3, Z4
+	VFMSUB213PS       Z4, Z3, Z6
+	VFMADD231PS       Z2, Z3, Z6
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z3, Z4
+	VFNMADD231PS      Z6, Z3, Z4
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z4, Z2
+	VBROADCASTSS      splat1_4b400000<>+0(SB), Z4
+	VFMADD231PS.BCST  splat1_3fb8aa3b<>+0(SB), Z1, Z4
+	VSUBPS.BCST       splat1_4b400000<>+0(SB), Z4, Z4
+	VFNMADD231PS.BCST splat1_3f317200<>+0(SB), Z4, Z1
+	VMULPS.BCST       splat1_b5bfbe8e<>+0(SB), Z4, Z5
+	VADDPS            Z5, Z1, Z6
+	VMULPS            Z6, Z6, Z7
+	VBROADCASTSS      splat1_3c091cc0<>+0(SB), Z8
+	VFMADD231PS.BCST  splat1_3ab4a653<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3d2aad13<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3e2aaa49<>+0(SB), Z6, Z8
+	VFMADD213PS.BCST  splat1_3efffffd<>+0(SB), Z6, Z8
+	VFMADD231PS       Z8, Z7, Z5
+	VMOVUPS           Z3, Z6
+	VFMADD231PS       Z1, Z6, Z6
+	VMOVUPS           Z6, Z7
+	VFMADD231PS       Z5, Z3, Z7
+	VSUBPS            Z6, Z3, Z8
+	VFMADD231PS       Z1, Z3, Z8
+	VFMADD231PS       Z7, Z2, Z8
+	VFMADD231PS       Z5, Z3, Z8
+	VADDPS            Z8, Z6, Z1
+	VSCALEFPS         Z4, Z1, Z1
+	VMOVUPS           Z1, K1, (DX)(DI*4)
+	ADDQ              $+16, DI
+	CMPQ              DI, SI
+	JLT               loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachI0AVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachI0AVX2(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y0
+	VMOVUPS      32(AX)(SI*4), Y1
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y0
+	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      splat8_42b80000<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      splat8_42b80000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VMOVUPS      splat8_41400000<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y2
+	VMOVUPS      splat8_41400000<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y3
+	VADDPS       splat8_3f800000<>+0(SB), Y2, Y2
+	VADDPS       splat8_3f800000<>+0(SB), Y3, Y3
+	VPSRLD       $0x16, Y2, Y2
+	VPSRLD       $0x16, Y3, Y3
+	VADDPS       splat8_3f800000<>+0(SB), Y0, Y4
+	VADDPS       splat8_3f800000<>+0(SB), Y1, Y5
+	VCMPPS       $0x1d, splat8_41400000<>+0(SB), Y4, Y4
+	VCMPPS       $0x1d, splat8_41400000<>+0(SB), Y5, Y5
+	VMOVUPS      table_719f701a<>+0(SB), Y6
+	VPERMPS      Y6, Y2, Y7
+	VPERMPS      Y6, Y3, Y6
+	VSUBPS       Y7, Y0, Y7
+	VSUBPS       Y6, Y1, Y6
+	VMOVUPS      table_f18a8fd6<>+0(SB), Y8
+	VPERMPS      Y8, Y2, Y9
+	VPERMPS      Y8, Y3, Y8
+	VMOVUPS      table_d6904322<>+0(SB), Y10
+	VPERMPS      Y10, Y2, Y11
+	VPERMPS      Y10, Y3, Y10
+	VMOVUPS      Y9, Y12
+	VFMADD231PS  Y11, Y7, Y12
+	VMOVUPS      Y8, Y13
+	VFMADD231PS  Y10, Y6, Y13
+	VSUBPS       Y12, Y9, Y9
+	VSUBPS       Y13, Y8, Y8
+	VFMADD231PS  Y11, Y7, Y9
+	VFMADD231PS  Y10, Y6, Y8
+	VMOVUPS      splat8_3f800000<>+0(SB), Y10
+	VDIVPS       Y0, Y10, Y10
+	VMOVUPS      splat8_3f800000<>+0(SB), Y11
+	VDIVPS       Y1, Y11, Y11
+	VBLENDVPS    Y4, Y10, Y7, Y4
+	VBLENDVPS    Y5, Y11, Y6, Y5
+	VMOVUPS      table_95f76711<>+0(SB), Y6
+	VPERMPS      Y6, Y2, Y7
+	VPERMPS      Y6, Y3, Y6
+	VMOVUPS      table_3a6161c2<>+0(SB), Y10
+	VPERMPS      Y10, Y2, Y11
+	VPERMPS      Y10, Y3, Y10
+	VFMADD231PS  Y4, Y7, Y11
+	VFMADD231PS  Y5, Y6, Y10
+	VMOVUPS      table_f3f88e55<>+0(SB), Y6
+	VPERMPS      Y6, Y2, Y7
+	VPERMPS      Y6, Y3, Y6
+	VFMADD231PS  Y4, Y11, Y7
+	VFMADD231PS  Y5, Y10, Y6
+	VMOVUPS      table_7a861a9d<>+0(SB), Y10
+	VPERMPS      Y10, Y2, Y11
+	VPERMPS      Y10, Y3, Y10
+	VFMADD231PS  Y4, Y7, Y11
+	VFMADD231PS  Y5, Y6, Y10
+	VMOVUPS      table_b5174dea<>+0(SB), Y6
+	VPERMPS      Y6, Y2, Y7
+	VPERMPS      Y6, Y3, Y6
+	VFMADD231PS  Y4, Y11, Y7
+	VFMADD231PS  Y5, Y10, Y6
+	VMOVUPS      table_bf4698cc<>+0(SB), Y10
+	VPERMPS      Y10, Y2, Y11
+	VPERMPS      Y10, Y3, Y10
+	VFMADD231PS  Y4, Y7, Y11
+	VFMADD231PS  Y5, Y6, Y10
+	VMOVUPS      table_9770fff7<>+0(SB), Y6
+	VPERMPS      Y6, Y2, Y7
+	VPERMPS      Y6, Y3, Y6
+	VFMADD231PS  Y4, Y11, Y7
+	VFMADD231PS  Y5, Y10, Y6
+	VMOVUPS      table_981cc881<>+0(SB), Y10
+	VPERMPS      Y10, Y2, Y2
+	VPERMPS      Y10, Y3, Y3
+	VFMADD231PS  Y4, Y7, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	VADDPS       Y2, Y9, Y2
+	VADDPS       Y3, Y8, Y3
+	VADDPS       Y2, Y12, Y4
+	VADDPS       Y3, Y13, Y5
+	VSQRTPS      Y4, Y4
+	VSQRTPS      Y5, Y5
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y6
+	VDIVPS       Y4, Y6, Y4
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y5
+	VMULPS       Y12, Y4, Y6
+	VMULPS       Y13, Y5, Y7
+	VFMSUB213PS  Y6, Y4, Y12
+	VFMSUB213PS  Y7, Y5, Y13
+	VFMADD231PS  Y2, Y4, Y12
+	VFMADD231PS  Y3, Y5, Y13
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y4, Y6
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y5, Y7
+	VFNMADD231PS Y12, Y4, Y6
+	VFNMADD231PS Y13, Y5, Y7
+	VMULPS       splat8_4063c0d6<>+0(SB), Y6, Y2
+	VMULPS       splat8_4063c0d6<>+0(SB), Y7, Y3
+	VMOVUPS      splat8_4b400000<>+0(SB), Y6
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y0, Y6
+	VMOVUPS      splat8_4b400000<>+0(SB), Y7
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y1, Y7
+	VSUBPS       splat8_4b400000<>+0(SB), Y6, Y6
+	VSUBPS       splat8_4b400000<>+0(SB), Y7, Y7
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y6, Y0
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y7, Y1
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y6, Y8
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y7, Y9
+	VADDPS       Y8, Y0, Y10
+	VADDPS       Y9, Y1, Y11
+	VMULPS       Y10, Y10, Y12
+	VMULPS       Y11, Y11, Y13
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y14
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y10, Y14
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y15
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y11, Y15
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y10, Y14
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y11, Y15
+	VFMADD231PS  Y14, Y12, Y8
+	VFMADD231PS  Y15, Y13, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD231PS  Y0, Y10, Y10
+	VMOVUPS      Y5, Y11
+	VFMADD231PS  Y1, Y11, Y11
+	VMOVUPS      Y10, Y12
+	VFMADD231PS  Y8, Y4, Y12
+	VMOVUPS      Y11, Y13
+	VFMADD231PS  Y9, Y5, Y13
+	VSUBPS       Y10, Y4, Y14
+	VSUBPS       Y11, Y5, Y15
+	VFMADD231PS  Y0, Y4, Y14
+	VFMADD231PS  Y1, Y5, Y15
+	VFMADD231PS  Y12, Y2, Y14
+	VFMADD231PS  Y13, Y3, Y15
+	VFMADD231PS  Y8, Y4, Y14
+	VFMADD231PS  Y9, Y5, Y15
+	VADDPS       Y14, Y10, Y0
+	VADDPS       Y15, Y11, Y1
+	VCVTTPS2DQ   Y6, Y2
+	VCVTTPS2DQ   Y7, Y3
+	VPADDD       splat8_000000fe<>+0(SB), Y2, Y2
+	VPADDD       splat8_000000fe<>+0(SB), Y3, Y3
+	VPSRLD       $0x01, Y2, Y4
+	VPSRLD       $0x01, Y3, Y5
+	VPSLLD       $0x17, Y4, Y6
+	VPSLLD       $0x17, Y5, Y7
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y7, Y1, Y1
+	VPSUBD       Y4, Y2, Y2
+	VPSUBD       Y5, Y3, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	CMPQ         DX, $+0
+	JEQ          else3
+	LEAQ         (CX)(SI*4), R8
+	TESTQ        $+63, R8
+	JNE          else3
+	VMOVNTPS     Y0, (CX)(SI*4)
+	VMOVNTPS     Y1, 32(CX)(SI*4)
+	JMP          done4
+
+else3:
+	VMOVUPS Y0, (CX)(SI*4)
+	VMOVUPS Y1, 32(CX)(SI*4)
+
+done4:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y0
+	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      splat8_42b80000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VMOVUPS      splat8_41400000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y1
+	VADDPS       splat8_3f800000<>+0(SB), Y1, Y1
+	VPSRLD       $0x16, Y1, Y1
+	VADDPS       splat8_3f800000<>+0(SB), Y0, Y2
+	VCMPPS       $0x1d, splat8_41400000<>+0(SB), Y2, Y2
+	VMOVUPS      table_719f701a<>+0(SB), Y3
+	VPERMPS      Y3, Y1, Y3
+	VSUBPS       Y3, Y0, Y3
+	VMOVUPS      table_f18a8fd6<>+0(SB), Y4
+	VPERMPS      Y4, Y1, Y4
+	VMOVUPS      table_d6904322<>+0(SB), Y5
+	VPERMPS      Y5, Y1, Y5
+	VMOVUPS      Y4, Y6
+	VFMADD231PS  Y5, Y3, Y6
+	VSUBPS       Y6, Y4, Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VMOVUPS      splat8_3f800000<>+0(SB), Y5
+	VDIVPS       Y0, Y5, Y5
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VMOVUPS      table_95f76711<>+0(SB), Y3
+	VPERMPS      Y3, Y1, Y3
+	VMOVUPS      table_3a6161c2<>+0(SB), Y5
+	VPERMPS      Y5, Y1, Y5
+	VFMADD231PS  Y2, Y3, Y5
+	VMOVUPS      table_f3f88e55<>+0(SB), Y3
+	VPERMPS      Y3, Y1, Y3
+	VFMADD231PS  Y2, Y5, Y3
+	VMOVUPS      table_7a861a9d<>+0(SB), Y5
+	VPERMPS      Y5, Y1, Y5
+	VFMADD231PS  Y2, Y3, Y5
+	VMOVUPS      table_b5174dea<>+0(SB), Y3
+	VPERMPS      Y3, Y1, Y3
+	VFMADD231PS  Y2, Y5, Y3
+	VMOVUPS      table_bf4698cc<>+0(SB), Y5
+	VPERMPS      Y5, Y1, Y5
+	VFMADD231PS  Y2, Y3, Y5
+	VMOVUPS      table_9770fff7<>+0(SB), Y3
+	VPERMPS      Y3, Y1, Y3
+	VFMADD231PS  Y2, Y5, Y3
+	VMOVUPS      table_981cc881<>+0(SB), Y5
+	VPERMPS      Y5, Y1, Y1
+	VFMADD231PS  Y2, Y3, Y1
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y1, Y6, Y2
+	VSQRTPS      Y2, Y2
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y2
+	VMULPS       Y6, Y2, Y3
+	VFMSUB213PS  Y3, Y2, Y6
+	VFMADD231PS  Y1, Y2, Y6
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y2, Y3
+	VFNMADD231PS Y6, Y2, Y3
+	VMULPS       splat8_4063c0d6<>+0(SB), Y3, Y1
+	VMOVUPS      splat8_4b400000<>+0(SB), Y3
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y0, Y3
+	VSUBPS       splat8_4b400000<>+0(SB), Y3, Y3
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y3, Y0
+	VMULPS       splat8_b5bfbe8e<>+0(SB), Y3, Y4
+	VADDPS       Y4, Y0, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y7
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y5, Y7
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y5, Y7
+	VFMADD231PS  Y7, Y6, Y4
+	VMOVUPS      Y2, Y5
+	VFMADD231PS  Y0, Y5, Y5
+	VMOVUPS      Y5, Y6
+	VFMADD231PS  Y4, Y2, Y6
+	VSUBPS       Y5, Y2, Y7
+	VFMADD231PS  Y0, Y2, Y7
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y4, Y2, Y7
+	VADDPS       Y7, Y5, Y0
+	VCVTTPS2DQ   Y3, Y1
+	VPADDD       splat8_000000fe<>+0(SB), Y1, Y1
+	VPSRLD       $0x01, Y1, Y2
+	VPSLLD       $0x17, Y2, Y3
+	VMULPS       Y3, Y0, Y0
+	VPSUBD       Y2, Y1, Y1
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X0, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachI0eAVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·eachI0eAVX512(SB), $0-49
+	VBROADCASTSS splat1_3ebfeaa9<>+0(SB), Z0
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z1
+	VBROADCASTSS splat1_41400000<>+0(SB), Z2
+	VBROADCASTSS splat1_7fffffff<>+0(SB), Z3
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ANDQ         $-64, DI
+	CMPQ         SI, DI
+	JGE          skip1
+
+loop2:
+	VMOVUPS           (AX)(SI*4), Z4
+	VMOVUPS           64(AX)(SI*4), Z5
+	VMOVUPS           128(AX)(SI*4), Z6
+	VMOVUPS           192(AX)(SI*4), Z7
+	VANDPS            Z3, Z4, Z4
+	VANDPS            Z3, Z5, Z5
+	VANDPS            Z3, Z6, Z6
+	VANDPS            Z3, Z7, Z7
+	VMINPS            Z4, Z2, Z8
+	VMINPS            Z5, Z2, Z9
+	VMINPS            Z6, Z2, Z10
+	VMINPS            Z7, Z2, Z11
+	VADDPS            Z1, Z8, Z8
+	VADDPS            Z1, Z9, Z9
+	VADDPS            Z1, Z10, Z10
+	VADDPS            Z1, Z11, Z11
+	VPSRLD            $0x16, Z8, Z8
+	VPSRLD            $0x16, Z9, Z9
+	VPSRLD            $0x16, Z10, Z10
+	VPSRLD            $0x16, Z11, Z11
+	VADDPS            Z1, Z4, Z12
+	VADDPS            Z1, Z5, Z13
+	VADDPS            Z1, Z6, Z14
+	VADDPS            Z1, Z7, Z15
+	VCMPPS            $0x1d, Z2, Z12, K1
+	VCMPPS            $0x1d, Z2, Z13, K2
+	VCMPPS            $0x1d, Z2, Z14, K3
+	VCMPPS            $0x1d, Z2, Z15, K4
+	VMOVUPS           table_04870823<>+0(SB), Z12
+	VPERMPS           Z12, Z8, Z13
+	VPERMPS           Z12, Z9, Z14
+	VPERMPS           Z12, Z10, Z15
+	VPERMPS           Z12, Z11, Z12
+	VSUBPS            Z13, Z4, Z13
+	VSUBPS            Z14, Z5, Z14
+	VSUBPS            Z15, Z6, Z15
+	VSUBPS            Z12, Z7, Z12
+	VMOVUPS           table_cfef7628<>+0(SB), Z16
+	VPERMPS           Z16, Z8, Z17
+	VPERMPS           Z16, Z9, Z18
+	VPERMPS           Z16, Z10, Z19
+	VPERMPS           Z16, Z11, Z16
+	VMOVUPS           table_88931aeb<>+0(SB), Z20
+	VPERMPS           Z20, Z8, Z21
+	VPERMPS           Z20, Z9, Z22
+	VPERMPS           Z20, Z10, Z23
+	VPERMPS           Z20, Z11, Z20
+	VMOVUPS           Z17, Z24
+	VFMADD231PS       Z21, Z13, Z24
+	VMOVUPS           Z18, Z25
+	VFMADD231PS       Z22, Z14, Z25
+	VMOVUPS           Z19, Z26
+	VFMADD231PS       Z23, Z15, Z26
+	VMOVUPS           Z16, Z27
+	VFMADD231PS       Z20, Z12, Z27
+	VSUBPS            Z24, Z17, Z17
+	VSUBPS            Z25, Z18, Z18
+	VSUBPS            Z26, Z19, Z19
+	VSUBPS            Z27, Z16, Z16
+	VFMADD231PS       Z21, Z13, Z17
+	VFMADD231PS       Z22, Z14, Z18
+	VFMADD231PS       Z23, Z15, Z19
+	VFMADD231PS       Z20, Z12, Z16
+	VDIVPS            Z4, Z1, Z20
+	VDIVPS            Z5, Z1, Z21
+	VDIVPS            Z6, Z1, Z22
+	VDIVPS            Z7, Z1, Z23
+	VBLENDMPS         Z20, Z13, K1, Z13
+	VBLENDMPS         Z21, Z14, K2, Z14
+	VBLENDMPS         Z22, Z15, K3, Z15
+	VBLENDMPS         Z23, Z12, K4, Z12
+	VMOVUPS           table_2ed9808c<>+0(SB), Z20
+	VPERMPS           Z20, Z8, Z21
+	VPERMPS           Z20, Z9, Z22
+	VPERMPS           Z20, Z10, Z23
+	VPERMPS           Z20, Z11, Z20
+	VMOVUPS           table_a27cb2e1<>+0(SB), Z28
+	VPERMPS           Z28, Z8, Z29
+	VPERMPS           Z28, Z9, Z30
+	VPERMPS           Z28, Z10, Z31
+	VPERMPS           Z28, Z11, Z28
+	VFMADD231PS       Z13, Z21, Z29
+	VFMADD231PS       Z14, Z22, Z30
+	VFMADD231PS       Z15, Z23, Z31
+	VFMADD231PS       Z12, Z20, Z28
+	VMOVUPS           table_b7939e1b<>+0(SB), Z20
+	VPERMPS           Z20, Z8, Z21
+	VPERMPS           Z20, Z9, Z22
+	VPERMPS           Z20, Z10, Z23
+	VPERMPS           Z20, Z11, Z20
+	VFMADD231PS       Z13, Z29, Z21
+	VFMADD231PS       Z14, Z30, Z22
+	VFMADD231PS       Z15, Z31, Z23
+	VFMADD231PS       Z12, Z28, Z20
+	VMOVUPS           table_17e416b2<>+0(SB), Z28
+	VPERMPS           Z28, Z8, Z29
+	VPERMPS           Z28, Z9, Z30
+	VPERMPS           Z28, Z10, Z31
+	VPERMPS           Z28, Z11, Z28
+	VFMADD231PS       Z13, Z21, Z29
+	VFMADD231PS       Z14, Z22, Z30
+	VFMADD231PS       Z15, Z23, Z31
+	VFMADD231PS       Z12, Z20, Z28
+	VMOVUPS           table_05cdaeb8<>+0(SB), Z20
+	VPERMPS           Z20, Z8, Z21
+	VPERMPS           Z20, Z9, Z22
+	VPERMPS           Z20, Z10, Z23
+	VPERMPS           Z20, Z11, Z20
+	VFMADD231PS       Z13, Z29, Z21
+	VFMADD231PS       Z14, Z30, Z22
+	VFMADD231PS       Z15, Z31, Z23
+	VFMADD231PS       Z12, Z28, Z20
+	VMOVUPS           table_f74e29e6<>+0(SB), Z28
+	VPERMPS           Z28, Z8, Z29
+	VPERMPS           Z28, Z9, Z30
+	VPERMPS           Z28, Z10, Z31
+	VPERMPS           Z28, Z11, Z28
+	VFMADD231PS       Z13, Z21, Z29
+	VFMADD231PS       Z14, Z22, Z30
+	VFMADD231PS       Z15, Z23, Z31
+	VFMADD231PS       Z12, Z20, Z28
+	VMOVUPS           table_6805d3f0<>+0(SB), Z20
+	VPERMPS           Z20, Z8, Z21
+	VPERMPS           Z20, Z9, Z22
+	VPERMPS           Z20, Z10, Z23
+	VPERMPS           Z20, Z11, Z20
+	VFMADD231PS       Z13, Z29, Z21
+	VFMADD231PS       Z14, Z30, Z22
+	VFMADD231PS       Z15, Z31, Z23
+	VFMADD231PS       Z12, Z28, Z20
+	VMOVUPS           table_735fdf8b<>+0(SB), Z28
+	VPERMPS           Z28, Z8, Z8
+	VPERMPS           Z28, Z9, Z9
+	VPERMPS           Z28, Z10, Z10
+	VPERMPS           Z28, Z11, Z11
+	VFMADD231PS       Z13, Z21, Z8
+	VFMADD231PS       Z14, Z22, Z9
+	VFMADD231PS       Z15, Z23, Z10
+	VFMADD231PS       Z12, Z20, Z11
+	VADDPS            Z8, Z17, Z8
+	VADDPS            Z9, Z18, Z9
+	VADDPS            Z10, Z19, Z10
+	VADDPS            Z11, Z16, Z11
+	VADDPS            Z8, Z24, Z12
+	VADDPS            Z9, Z25, Z13
+	VADDPS            Z10, Z26, Z14
+	VADDPS            Z11, Z27, Z15
+	VSQRTPS           Z12, Z12
+	VSQRTPS           Z13, Z13
+	VSQRTPS           Z14, Z14
+	VSQRTPS           Z15, Z15
+	VDIVPS            Z12, Z0, Z12
+	VDIVPS            Z13, Z0, Z13
+	VDIVPS            Z14, Z0, Z14
+	VDIVPS            Z15, Z0, Z15
+	VMULPS            Z24, Z12, Z16
+	VMULPS            Z25, Z13, Z17
+	VMULPS            Z26, Z14, Z18
+	VMULPS            Z27, Z15, Z19
+	VFMSUB213PS       Z16, Z12, Z24
+	VFMSUB213PS       Z17, Z13, Z25
+	VFMSUB213PS       Z18, Z14, Z26
+	VFMSUB213PS       Z19, Z15, Z27
+	VFMADD231PS       Z8, Z12, Z24
+	VFMADD231PS       Z9, Z13, Z25
+	VFMADD231PS       Z10, Z14, Z26
+	VFMADD231PS       Z11, Z15, Z27
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z12, Z16
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z13, Z17
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z14, Z18
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z15, Z19
+	VFNMADD231PS      Z24, Z12, Z16
+	VFNMADD231PS      Z25, Z13, Z17
+	VFNMADD231PS      Z26, Z14, Z18
+	VFNMADD231PS      Z27, Z15, Z19
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z16, Z8
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z17, Z9
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z18, Z10
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z19, Z11
+	VFMADD231PS       Z8, Z12, Z12
+	VFMADD231PS       Z9, Z13, Z13
+	VFMADD231PS       Z10, Z14, Z14
+	VFMADD231PS       Z11, Z15, Z15
+	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z4, K1
+	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z5, K2
+	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z6, K3
+	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z7, K4
+	VMOVUPS.Z         Z12, K1, Z4
+	VMOVUPS.Z         Z13, K2, Z5
+	VMOVUPS.Z         Z14, K3, Z6
+	VMOVUPS.Z         Z15, K4, Z7
+	CMPQ              DX, $+0
+	JEQ               else3
+	LEAQ              (CX)(SI*4), R8
+	TESTQ             $+63, R8
+	JNE               else3
+	VMOVNTPS          Z4, (CX)(SI*4)
+	VMOVNTPS          Z5, 64(CX)(SI*4)
+	VMOVNTPS          Z6, 128(CX)(SI*4)
+	VMOVNTPS          Z7, 192(CX)(SI*4)
+	JMP               done4
+
+else3:
+	VMOVUPS Z4, (CX)(SI*4)
+	VMOVUPS Z5, 64(CX)(SI*4)
+	VMOVUPS Z6, 128(CX)(SI*4)
+	VMOVUPS Z7, 192(CX)(SI*4)
+
+done4:
+	ADDQ $+64, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+16
+	JLT  skip7
+	MOVQ $+16, DI
+
+skip7:
+	MOVQ              $-1, DX
+	BZHIQ             DI, DX, DX
+	KMOVQ             DX, K1
+	VMOVUPS.Z         (AX)(SI*4), K1, Z4
+	VANDPS            Z3, Z4, Z4
+	VMINPS            Z4, Z2, Z5
+	VADDPS            Z1, Z5, Z5
+	VPSRLD            $0x16, Z5, Z5
+	VADDPS            Z1, Z4, Z6
+	VCMPPS            $0x1d, Z2, Z6, K2
+	VMOVUPS           table_04870823<>+0(SB), Z6
+	VPERMPS           Z6, Z5, Z6
+	VSUBPS            Z6, Z4, Z6
+	VMOVUPS           table_cfef7628<>+0(SB), Z7
+	VPERMPS           Z7, Z5, Z7
+	VMOVUPS           table_88931aeb<>+0(SB), Z8
+	VPERMPS           Z8, Z5, Z8
+	VMOVUPS           Z7, Z9
+	VFMADD231PS       Z8, Z6, Z9
+	VSUBPS            Z9, Z7, Z7
+	VFMADD231PS       Z8, Z6, Z7
+	VDIVPS            Z4, Z1, Z8
+	VBLENDMPS         Z8, Z6, K2, Z6
+	VMOVUPS           table_2ed9808c<>+0(SB), Z8
+	VPERMPS           Z8, Z5, Z8
+	VMOVUPS           table_a27cb2e1<>+0(SB), Z10
+	VPERMPS           Z10, Z5, Z10
+	VFMADD231PS       Z6, Z8, Z10
+	VMOVUPS           table_b7939e1b<>+0(SB), Z8
+	VPERMPS           Z8, Z5, Z8
+	VFMADD231PS       Z6, Z10, Z8
+	VMOVUPS           table_17e416b2<>+0(SB), Z10
+	VPERMPS           Z10, Z5, Z10
+	VFMADD231PS       Z6, Z8, Z10
+	VMOVUPS           table_05cdaeb8<>+0(SB), Z8
+	VPERMPS           Z8, Z5, Z8
+	VFMADD231PS       Z6, Z10, Z8
+	VMOVUPS           table_f74e29e6<>+0(SB), Z10
+	VPERMPS           Z10, Z5, Z10
+	VFMADD231PS       Z6, Z8, Z10
+	VMOVUPS           table_6805d3f0<>+0(SB), Z8
+	VPERMPS           Z8, Z5, Z8
+	VFMADD231PS       Z6, Z10, Z8
+	VMOVUPS           table_735fdf8b<>+0(SB), Z10
+	VPERMPS           Z10, Z5, Z5
+	VFMADD231PS       Z6, Z8, Z5
+	VADDPS            Z5, Z7, Z5
+	VADDPS            Z5, Z9, Z6
+	VSQRTPS           Z6, Z6
+	VDIVPS            Z6, Z0, Z6
+	VMULPS            Z9, Z6, Z7
+	VFMSUB213PS       Z7, Z6, Z9
+	VFMADD231PS       Z5, Z6, Z9
+	VFNMADD213PS.BCST splat1_3e0fe000<>+0(SB), Z6, Z7
+	VFNMADD231PS      Z9, Z6, Z7
+	VMULPS.BCST       splat1_4063c0d6<>+0(SB), Z7, Z5
+	VFMADD231PS       Z5, Z6, Z6
+	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z4, K2
+	VMOVUPS.Z         Z6, K2, Z4
+	VMOVUPS           Z4, K1, (CX)(SI*4)
+	ADDQ              $+16, SI
+	CMPQ              SI, BX
+	JLT               loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachI0eAVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachI0eAVX2(SB), $0-49
+	VMOVUPS splat8_3f800000<>+0(SB), Y0
+	VMOVUPS splat8_41400000<>+0(SB), Y1
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y2
+	VMOVUPS      32(AX)(SI*4), Y3
+	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y3, Y3
+	VMINPS       Y2, Y1, Y4
+	VMINPS       Y3, Y1, Y5
+	VADDPS       Y0, Y4, Y4
+	VADDPS       Y0, Y5, Y5
+	VPSRLD       $0x16, Y4, Y4
+	VPSRLD       $0x16, Y5, Y5
+	VADDPS       Y0, Y2, Y6
+	VADDPS       Y0, Y3, Y7
+	VCMPPS       $0x1d, Y1, Y6, Y6
+	VCMPPS       $0x1d, Y1, Y7, Y7
+	VMOVUPS      table_719f701a<>+0(SB), Y8
+	VPERMPS      Y8, Y4, Y9
+	VPERMPS      Y8, Y5, Y8
+	VSUBPS       Y9, Y2, Y9
+	VSUBPS       Y8, Y3, Y8
+	VMOVUPS      table_f18a8fd6<>+0(SB), Y10
+	VPERMPS      Y10, Y4, Y11
+	VPERMPS      Y10, Y5, Y10
+	VMOVUPS      table_d6904322<>+0(SB), Y12
+	VPERMPS      Y12, Y4, Y13
+	VPERMPS      Y12, Y5, Y12
+	VMOVUPS      Y11, Y14
+	VFMADD231PS  Y13, Y9, Y14
+	VMOVUPS      Y10, Y15
+	VFMADD231PS  Y12, Y8, Y15
+	VSUBPS       Y14, Y11, Y11
+	VSUBPS       Y15, Y10, Y10
+	VFMADD231PS  Y13, Y9, Y11
+	VFMADD231PS  Y12, Y8, Y10
+	VDIVPS       Y2, Y0, Y12
+	VDIVPS       Y3, Y0, Y13
+	VBLENDVPS    Y6, Y12, Y9, Y6
+	VBLENDVPS    Y7, Y13, Y8, Y7
+	VMOVUPS      table_95f76711<>+0(SB), Y8
+	VPERMPS      Y8, Y4, Y9
+	VPERMPS      Y8, Y5, Y8
+	VMOVUPS      table_3a6161c2<>+0(SB), Y12
+	VPERMPS      Y12, Y4, Y13
+	VPERMPS      Y12, Y5, Y12
+	VFMADD231PS  Y6, Y9, Y13
+	VFMADD231PS  Y7, Y8, Y12
+	VMOVUPS      table_f3f88e55<>+0(SB), Y8
+	VPERMPS      Y8, Y4, Y9
+	VPERMPS      Y8, Y5, Y8
+	VFMADD231PS  Y6, Y13, Y9
+	VFMADD231PS  Y7, Y12, Y8
+	VMOVUPS      table_7a861a9d<>+0(SB), Y12
+	VPERMPS      Y12, Y4, Y13
+	VPERMPS      Y12, Y5, Y12
+	VFMADD231PS  Y6, Y9, Y13
+	VFMADD231PS  Y7, Y8, Y12
+	VMOVUPS      table_b5174dea<>+0(SB), Y8
+	VPERMPS      Y8, Y4, Y9
+	VPERMPS      Y8, Y5, Y8
+	VFMADD231PS  Y6, Y13, Y9
+	VFMADD231PS  Y7, Y12, Y8
+	VMOVUPS      table_bf4698cc<>+0(SB), Y12
+	VPERMPS      Y12, Y4, Y13
+	VPERMPS      Y12, Y5, Y12
+	VFMADD231PS  Y6, Y9, Y13
+	VFMADD231PS  Y7, Y8, Y12
+	VMOVUPS      table_9770fff7<>+0(SB), Y8
+	VPERMPS      Y8, Y4, Y9
+	VPERMPS      Y8, Y5, Y8
+	VFMADD231PS  Y6, Y13, Y9
+	VFMADD231PS  Y7, Y12, Y8
+	VMOVUPS      table_981cc881<>+0(SB), Y12
+	VPERMPS      Y12, Y4, Y4
+	VPERMPS      Y12, Y5, Y5
+	VFMADD231PS  Y6, Y9, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	VADDPS       Y4, Y11, Y4
+	VADDPS       Y5, Y10, Y5
+	VADDPS       Y4, Y14, Y6
+	VADDPS       Y5, Y15, Y7
+	VSQRTPS      Y6, Y6
+	VSQRTPS      Y7, Y7
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y8
+	VDIVPS       Y6, Y8, Y6
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y8
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y14, Y6, Y8
+	VMULPS       Y15, Y7, Y9
+	VFMSUB213PS  Y8, Y6, Y14
+	VFMSUB213PS  Y9, Y7, Y15
+	VFMADD231PS  Y4, Y6, Y14
+	VFMADD231PS  Y5, Y7, Y15
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y6, Y8
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y7, Y9
+	VFNMADD231PS Y14, Y6, Y8
+	VFNMADD231PS Y15, Y7, Y9
+	VMULPS       splat8_4063c0d6<>+0(SB), Y8, Y4
+	VMULPS       splat8_4063c0d6<>+0(SB), Y9, Y5
+	VFMADD231PS  Y4, Y6, Y6
+	VFMADD231PS  Y5, Y7, Y7
+	VCMPPS       $0x04, splat8_7f800000<>+0(SB), Y2, Y2
+	VCMPPS       $0x04, splat8_7f800000<>+0(SB), Y3, Y3
+	VANDPS       Y6, Y2, Y2
+	VANDPS       Y7, Y3, Y3
+	CMPQ         DX, $+0
+	JEQ          else3
+	LEAQ         (CX)(SI*4), R8
+	TESTQ        $+63, R8
+	JNE          else3
+	VMOVNTPS     Y2, (CX)(SI*4)
+	VMOVNTPS     Y3, 32(CX)(SI*4)
+	JMP          done4
+
+else3:
+	VMOVUPS Y2, (CX)(SI*4)
+	VMOVUPS Y3, 32(CX)(SI*4)
+
+done4:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
+	VMASKMOVPS   (AX)(SI*4), Y2, Y2
+	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y2
+	VMINPS       Y2, Y1, Y3
+	VADDPS       Y0, Y3, Y3
+	VPSRLD       $0x16, Y3, Y3
+	VADDPS       Y0, Y2, Y4
+	VCMPPS       $0x1d, Y1, Y4, Y4
+	VMOVUPS      table_719f701a<>+0(SB), Y5
+	VPERMPS      Y5, Y3, Y5
+	VSUBPS       Y5, Y2, Y5
+	VMOVUPS      table_f18a8fd6<>+0(SB), Y6
+	VPERMPS      Y6, Y3, Y6
+	VMOVUPS      table_d6904322<>+0(SB), Y7
+	VPERMPS      Y7, Y3, Y7
+	VMOVUPS      Y6, Y8
+	VFMADD231PS  Y7, Y5, Y8
+	VSUBPS       Y8, Y6, Y6
+	VFMADD231PS  Y7, Y5, Y6
+	VDIVPS       Y2, Y0, Y7
+	VBLENDVPS    Y4, Y7, Y5, Y4
+	VMOVUPS      table_95f76711<>+0(SB), Y5
+	VPERMPS      Y5, Y3, Y5
+	VMOVUPS      table_3a6161c2<>+0(SB), Y7
+	VPERMPS      Y7, Y3, Y7
+	VFMADD231PS  Y4, Y5, Y7
+	VMOVUPS      table_f3f88e55<>+0(SB), Y5
+	VPERMPS      Y5, Y3, Y5
+	VFMADD231PS  Y4, Y7, Y5
+	VMOVUPS      table_7a861a9d<>+0(SB), Y7
+	VPERMPS      Y7, Y3, Y7
+	VFMADD231PS  Y4, Y5, Y7
+	VMOVUPS      table_b5174dea<>+0(SB), Y5
+	VPERMPS      Y5, Y3, Y5
+	VFMADD231PS  Y4, Y7, Y5
+	VMOVUPS      table_bf4698cc<>+0(SB), Y7
+	VPERMPS      Y7, Y3, Y7
+	VFMADD231PS  Y4, Y5, Y7
+	VMOVUPS      table_9770fff7<>+0(SB), Y5
+	VPERMPS      Y5, Y3, Y5
+	VFMADD231PS  Y4, Y7, Y5
+	VMOVUPS      table_981cc881<>+0(SB), Y7
+	VPERMPS      Y7, Y3, Y3
+	VFMADD231PS  Y4, Y5, Y3
+	VADDPS       Y3, Y6, Y3
+	VADDPS       Y3, Y8, Y4
+	VSQRTPS      Y4, Y4
+	VMOVUPS      splat8_3ebfeaa9<>+0(SB), Y5
+	VDIVPS       Y4, Y5, Y4
+	VMULPS       Y8, Y4, Y5
+	VFMSUB213PS  Y5, Y4, Y8
+	VFMADD231PS  Y3, Y4, Y8
+	VFNMADD213PS splat8_3e0fe000<>+0(SB), Y4, Y5
+	VFNMADD231PS Y8, Y4, Y5
+	VMULPS       splat8_4063c0d6<>+0(SB), Y5, Y3
+	VFMADD231PS  Y3, Y4, Y4
+	VCMPPS       $0x04, splat8_7f800000<>+0(SB), Y2, Y2
+	VANDPS       Y4, Y2, Y2
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y2, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X2, (DX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X2, (DX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X2, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
 // func eachIgammaAVX512(dst []float32, a []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachIgammaAVX512(SB), $192-73
@@ -6906,11 +10630,35 @@ GLOBL splat1_00000000<>(SB), RODATA|NOPTR, $4
 DATA splat1_0008000000000000<>+0(SB)/8, $0x0008000000000000
 GLOBL splat1_0008000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_00095f619980c433<>+0(SB)/8, $0x00095f619980c433
+GLOBL splat1_00095f619980c433<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_03530433<>+0(SB)/4, $0x03530433
+GLOBL splat1_03530433<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_2f800000<>+0(SB)/4, $0x2f800000
+GLOBL splat1_2f800000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_35bfbe8e<>+0(SB)/4, $0x35bfbe8e
+GLOBL splat1_35bfbe8e<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3ab4a653<>+0(SB)/4, $0x3ab4a653
+GLOBL splat1_3ab4a653<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3c000000<>+0(SB)/4, $0x3c000000
+GLOBL splat1_3c000000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3c091cc0<>+0(SB)/4, $0x3c091cc0
+GLOBL splat1_3c091cc0<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_3c1e542ba4020226<>+0(SB)/8, $0x3c1e542ba4020226
 GLOBL splat1_3c1e542ba4020226<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3ca6827863b97d98<>+0(SB)/8, $0x3ca6827863b97d98
 GLOBL splat1_3ca6827863b97d98<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3d2aad13<>+0(SB)/4, $0x3d2aad13
+GLOBL splat1_3d2aad13<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_3d2ae7f3e733b820<>+0(SB)/8, $0x3d2ae7f3e733b820
 GLOBL splat1_3d2ae7f3e733b820<>(SB), RODATA|NOPTR, $8
@@ -6918,17 +10666,47 @@ GLOBL splat1_3d2ae7f3e733b820<>(SB), RODATA|NOPTR, $8
 DATA splat1_3da93974a8c07c9e<>+0(SB)/8, $0x3da93974a8c07c9e
 GLOBL splat1_3da93974a8c07c9e<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3e0f6067<>+0(SB)/4, $0x3e0f6067
+GLOBL splat1_3e0f6067<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3e0f637c<>+0(SB)/4, $0x3e0f637c
+GLOBL splat1_3e0f637c<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3e0fe000<>+0(SB)/4, $0x3e0fe000
+GLOBL splat1_3e0fe000<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_3e21eed8eff8d898<>+0(SB)/8, $0x3e21eed8eff8d898
 GLOBL splat1_3e21eed8eff8d898<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3e2aaa49<>+0(SB)/4, $0x3e2aaa49
+GLOBL splat1_3e2aaa49<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3e4ce8e3<>+0(SB)/4, $0x3e4ce8e3
+GLOBL splat1_3e4ce8e3<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3e907408898ab0fb<>+0(SB)/8, $0x3e907408898ab0fb
+GLOBL splat1_3e907408898ab0fb<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3e927e4fb7789f5d<>+0(SB)/8, $0x3e927e4fb7789f5d
 GLOBL splat1_3e927e4fb7789f5d<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3eaaaa81<>+0(SB)/4, $0x3eaaaa81
+GLOBL splat1_3eaaaa81<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3ebfeaa9<>+0(SB)/4, $0x3ebfeaa9
+GLOBL splat1_3ebfeaa9<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3ed23360f799c899<>+0(SB)/8, $0x3ed23360f799c899
+GLOBL splat1_3ed23360f799c899<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3efa003a659ca68d<>+0(SB)/8, $0x3efa003a659ca68d
 GLOBL splat1_3efa003a659ca68d<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3efa01a01a01a01a<>+0(SB)/8, $0x3efa01a01a01a01a
 GLOBL splat1_3efa01a01a01a01a<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3efffffd<>+0(SB)/4, $0x3efffffd
+GLOBL splat1_3efffffd<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_3f043b58b773cd69<>+0(SB)/8, $0x3f043b58b773cd69
 GLOBL splat1_3f043b58b773cd69<>(SB), RODATA|NOPTR, $8
@@ -6939,23 +10717,56 @@ GLOBL splat1_3f0ac6c6ebb2e9dc<>(SB), RODATA|NOPTR, $8
 DATA splat1_3f121a28f6c9728e<>+0(SB)/8, $0x3f121a28f6c9728e
 GLOBL splat1_3f121a28f6c9728e<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3f1dd997717ff567<>+0(SB)/8, $0x3f1dd997717ff567
+GLOBL splat1_3f1dd997717ff567<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f23746a0f040ac1<>+0(SB)/8, $0x3f23746a0f040ac1
+GLOBL splat1_3f23746a0f040ac1<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3f27a64ace93b539<>+0(SB)/8, $0x3f27a64ace93b539
 GLOBL splat1_3f27a64ace93b539<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f2a16f64e9b62b5<>+0(SB)/8, $0x3f2a16f64e9b62b5
 GLOBL splat1_3f2a16f64e9b62b5<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3f2aaaab<>+0(SB)/4, $0x3f2aaaab
+GLOBL splat1_3f2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3f2d6a0c228c0e49<>+0(SB)/8, $0x3f2d6a0c228c0e49
+GLOBL splat1_3f2d6a0c228c0e49<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3f2e47b7769ce5f3<>+0(SB)/8, $0x3f2e47b7769ce5f3
 GLOBL splat1_3f2e47b7769ce5f3<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3f2eeb8094428dfb<>+0(SB)/8, $0x3f2eeb8094428dfb
+GLOBL splat1_3f2eeb8094428dfb<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f317200<>+0(SB)/4, $0x3f317200
+GLOBL splat1_3f317200<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_3f3311860704d058<>+0(SB)/8, $0x3f3311860704d058
 GLOBL splat1_3f3311860704d058<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f3568cb80877378<>+0(SB)/8, $0x3f3568cb80877378
+GLOBL splat1_3f3568cb80877378<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f35a85ec9020c70<>+0(SB)/8, $0x3f35a85ec9020c70
+GLOBL splat1_3f35a85ec9020c70<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f371ee4a0c6a2c7<>+0(SB)/8, $0x3f371ee4a0c6a2c7
 GLOBL splat1_3f371ee4a0c6a2c7<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f3cdb2913f8b4ed<>+0(SB)/8, $0x3f3cdb2913f8b4ed
 GLOBL splat1_3f3cdb2913f8b4ed<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f41aae5bca70a17<>+0(SB)/8, $0x3f41aae5bca70a17
+GLOBL splat1_3f41aae5bca70a17<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f455ce18b39aafb<>+0(SB)/8, $0x3f455ce18b39aafb
+GLOBL splat1_3f455ce18b39aafb<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f455ddd9a6b25f8<>+0(SB)/8, $0x3f455ddd9a6b25f8
+GLOBL splat1_3f455ddd9a6b25f8<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f49bfd1621a18ef<>+0(SB)/8, $0x3f49bfd1621a18ef
 GLOBL splat1_3f49bfd1621a18ef<>(SB), RODATA|NOPTR, $8
@@ -6968,6 +10779,15 @@ GLOBL splat1_3f518707c4523806<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f52f6d61a1ad275<>+0(SB)/8, $0x3f52f6d61a1ad275
 GLOBL splat1_3f52f6d61a1ad275<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f5554a3484d28be<>+0(SB)/8, $0x3f5554a3484d28be
+GLOBL splat1_3f5554a3484d28be<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f555ce18a1f81f5<>+0(SB)/8, $0x3f555ce18a1f81f5
+GLOBL splat1_3f555ce18a1f81f5<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f569e0e0fa49965<>+0(SB)/8, $0x3f569e0e0fa49965
+GLOBL splat1_3f569e0e0fa49965<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3f56b200c2943560<>+0(SB)/8, $0x3f56b200c2943560
 GLOBL splat1_3f56b200c2943560<>(SB), RODATA|NOPTR, $8
@@ -6984,6 +10804,9 @@ GLOBL splat1_3f571f40894a855f<>(SB), RODATA|NOPTR, $8
 DATA splat1_3f5ed52e244c91e4<>+0(SB)/8, $0x3f5ed52e244c91e4
 GLOBL splat1_3f5ed52e244c91e4<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3f5fe0118d720146<>+0(SB)/8, $0x3f5fe0118d720146
+GLOBL splat1_3f5fe0118d720146<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3f671dbe1a8ad381<>+0(SB)/8, $0x3f671dbe1a8ad381
 GLOBL splat1_3f671dbe1a8ad381<>(SB), RODATA|NOPTR, $8
 
@@ -6996,6 +10819,15 @@ GLOBL splat1_3f800000<>(SB), RODATA|NOPTR, $4
 DATA splat1_3f81110b2213705b<>+0(SB)/8, $0x3f81110b2213705b
 GLOBL splat1_3f81110b2213705b<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3f925388f4ac2b12<>+0(SB)/8, $0x3f925388f4ac2b12
+GLOBL splat1_3f925388f4ac2b12<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f9abe34df121684<>+0(SB)/8, $0x3f9abe34df121684
+GLOBL splat1_3f9abe34df121684<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3f9ac6805cc82f08<>+0(SB)/8, $0x3f9ac6805cc82f08
+GLOBL splat1_3f9ac6805cc82f08<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3f9b3441e062a222<>+0(SB)/8, $0x3f9b3441e062a222
 GLOBL splat1_3f9b3441e062a222<>(SB), RODATA|NOPTR, $8
 
@@ -7004,6 +10836,9 @@ GLOBL splat1_3fa555554f3763cb<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fa5555555555555<>+0(SB)/8, $0x3fa5555555555555
 GLOBL splat1_3fa5555555555555<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fac3c888e017c7d<>+0(SB)/8, $0x3fac3c888e017c7d
+GLOBL splat1_3fac3c888e017c7d<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fb0000000000000<>+0(SB)/8, $0x3fb0000000000000
 GLOBL splat1_3fb0000000000000<>(SB), RODATA|NOPTR, $8
@@ -7014,17 +10849,50 @@ GLOBL splat1_3fb00fffae0f6169<>(SB), RODATA|NOPTR, $8
 DATA splat1_3fb555554cbba2d8<>+0(SB)/8, $0x3fb555554cbba2d8
 GLOBL splat1_3fb555554cbba2d8<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3fb75e7bb0e2702d<>+0(SB)/8, $0x3fb75e7bb0e2702d
+GLOBL splat1_3fb75e7bb0e2702d<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL splat1_3fb8aa3b<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3fc00000<>+0(SB)/4, $0x3fc00000
+GLOBL splat1_3fc00000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_3fc2f34751603f17<>+0(SB)/8, $0x3fc2f34751603f17
+GLOBL splat1_3fc2f34751603f17<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fc399d2c51c2a56<>+0(SB)/8, $0x3fc399d2c51c2a56
+GLOBL splat1_3fc399d2c51c2a56<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fc3e4f04404d3ca<>+0(SB)/8, $0x3fc3e4f04404d3ca
+GLOBL splat1_3fc3e4f04404d3ca<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3fc5555557350942<>+0(SB)/8, $0x3fc5555557350942
 GLOBL splat1_3fc5555557350942<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fc6b96675519545<>+0(SB)/8, $0x3fc6b96675519545
 GLOBL splat1_3fc6b96675519545<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3fc74666b166c199<>+0(SB)/8, $0x3fc74666b166c199
+GLOBL splat1_3fc74666b166c199<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3fc9c136f1e294e1<>+0(SB)/8, $0x3fc9c136f1e294e1
 GLOBL splat1_3fc9c136f1e294e1<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fcc55488a46f8ed<>+0(SB)/8, $0x3fcc55488a46f8ed
 GLOBL splat1_3fcc55488a46f8ed<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fcc71c5135fac9e<>+0(SB)/8, $0x3fcc71c5135fac9e
+GLOBL splat1_3fcc71c5135fac9e<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fce3d5909a2d998<>+0(SB)/8, $0x3fce3d5909a2d998
+GLOBL splat1_3fce3d5909a2d998<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fd2431c57b8d1e2<>+0(SB)/8, $0x3fd2431c57b8d1e2
+GLOBL splat1_3fd2431c57b8d1e2<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fd24924942f2d22<>+0(SB)/8, $0x3fd24924942f2d22
+GLOBL splat1_3fd24924942f2d22<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fd2496e05015a24<>+0(SB)/8, $0x3fd2496e05015a24
 GLOBL splat1_3fd2496e05015a24<>(SB), RODATA|NOPTR, $8
@@ -7035,6 +10903,12 @@ GLOBL splat1_3fd9884533d42d4b<>(SB), RODATA|NOPTR, $8
 DATA splat1_3fd99998f50ecff5<>+0(SB)/8, $0x3fd99998f50ecff5
 GLOBL splat1_3fd99998f50ecff5<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3fd999999997eb56<>+0(SB)/8, $0x3fd999999997eb56
+GLOBL splat1_3fd999999997eb56<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fd999aa0873698a<>+0(SB)/8, $0x3fd999aa0873698a
+GLOBL splat1_3fd999aa0873698a<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
 GLOBL splat1_3fe0000000000000<>(SB), RODATA|NOPTR, $8
 
@@ -7044,14 +10918,32 @@ GLOBL splat1_3fe000000001715f<>(SB), RODATA|NOPTR, $8
 DATA splat1_3fe20e76a551b7e9<>+0(SB)/8, $0x3fe20e76a551b7e9
 GLOBL splat1_3fe20e76a551b7e9<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3fe2788cfba2bd3d<>+0(SB)/8, $0x3fe2788cfba2bd3d
+GLOBL splat1_3fe2788cfba2bd3d<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_3fe2788cfc6fc992<>+0(SB)/8, $0x3fe2788cfc6fc992
 GLOBL splat1_3fe2788cfc6fc992<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fe555554d851843<>+0(SB)/8, $0x3fe555554d851843
+GLOBL splat1_3fe555554d851843<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fe5555555555596<>+0(SB)/8, $0x3fe5555555555596
+GLOBL splat1_3fe5555555555596<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fe5555555910fff<>+0(SB)/8, $0x3fe5555555910fff
 GLOBL splat1_3fe5555555910fff<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3fe62e42fefa39ef<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL splat1_3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fe9f9cab7887378<>+0(SB)/8, $0x3fe9f9cab7887378
+GLOBL splat1_3fe9f9cab7887378<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3fe9f9cb402bc428<>+0(SB)/8, $0x3fe9f9cb402bc428
+GLOBL splat1_3fe9f9cb402bc428<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_3feffffffffd17d1<>+0(SB)/8, $0x3feffffffffd17d1
+GLOBL splat1_3feffffffffd17d1<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 GLOBL splat1_3ff0000000000000<>(SB), RODATA|NOPTR, $8
@@ -7065,8 +10957,14 @@ GLOBL splat1_3ff6a09e667f3bcd<>(SB), RODATA|NOPTR, $8
 DATA splat1_3ff71547652b82fe<>+0(SB)/8, $0x3ff71547652b82fe
 GLOBL splat1_3ff71547652b82fe<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_3ff8000000000000<>+0(SB)/8, $0x3ff8000000000000
+GLOBL splat1_3ff8000000000000<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL splat1_4000000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_4000000000004bfe<>+0(SB)/8, $0x4000000000004bfe
+GLOBL splat1_4000000000004bfe<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_4004000000000000<>+0(SB)/8, $0x4004000000000000
 GLOBL splat1_4004000000000000<>(SB), RODATA|NOPTR, $8
@@ -7173,6 +11071,9 @@ GLOBL splat1_405e400000000000<>(SB), RODATA|NOPTR, $8
 DATA splat1_4062000000000000<>+0(SB)/8, $0x4062000000000000
 GLOBL splat1_4062000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_4063c0d6<>+0(SB)/4, $0x4063c0d6
+GLOBL splat1_4063c0d6<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_4069000000000000<>+0(SB)/8, $0x4069000000000000
 GLOBL splat1_4069000000000000<>(SB), RODATA|NOPTR, $8
 
@@ -7188,11 +11089,29 @@ GLOBL splat1_4120000000000000<>(SB), RODATA|NOPTR, $8
 DATA splat1_4130000000000000<>+0(SB)/8, $0x4130000000000000
 GLOBL splat1_4130000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_41400000<>+0(SB)/4, $0x41400000
+GLOBL splat1_41400000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_42b80000<>+0(SB)/4, $0x42b80000
+GLOBL splat1_42b80000<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_4338000000000000<>+0(SB)/8, $0x4338000000000000
 GLOBL splat1_4338000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_43380000000003ff<>+0(SB)/8, $0x43380000000003ff
+GLOBL splat1_43380000000003ff<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_4338000000000400<>+0(SB)/8, $0x4338000000000400
 GLOBL splat1_4338000000000400<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_4b400000<>+0(SB)/4, $0x4b400000
+GLOBL splat1_4b400000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_4f800000<>+0(SB)/4, $0x4f800000
+GLOBL splat1_4f800000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_7f7fffff<>+0(SB)/4, $0x7f7fffff
+GLOBL splat1_7f7fffff<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_7f800000<>+0(SB)/4, $0x7f800000
 GLOBL splat1_7f800000<>(SB), RODATA|NOPTR, $4
@@ -7200,11 +11119,20 @@ GLOBL splat1_7f800000<>(SB), RODATA|NOPTR, $4
 DATA splat1_7fc00000<>+0(SB)/4, $0x7fc00000
 GLOBL splat1_7fc00000<>(SB), RODATA|NOPTR, $4
 
+DATA splat1_7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL splat1_7fffffff<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
 GLOBL splat1_7fffffffffffffff<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_80000000<>+0(SB)/4, $0x80000000
+GLOBL splat1_80000000<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_8000000000000000<>+0(SB)/8, $0x8000000000000000
 GLOBL splat1_8000000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_b5bfbe8e<>+0(SB)/4, $0xb5bfbe8e
+GLOBL splat1_b5bfbe8e<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_bc62f49b46814158<>+0(SB)/8, $0xbc62f49b46814158
 GLOBL splat1_bc62f49b46814158<>(SB), RODATA|NOPTR, $8
@@ -7218,8 +11146,20 @@ GLOBL splat1_bd6ae7f3e733b820<>(SB), RODATA|NOPTR, $8
 DATA splat1_bde6124613a86d0a<>+0(SB)/8, $0xbde6124613a86d0a
 GLOBL splat1_bde6124613a86d0a<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bdf9d3ef<>+0(SB)/4, $0xbdf9d3ef
+GLOBL splat1_bdf9d3ef<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_be0366fe<>+0(SB)/4, $0xbe0366fe
+GLOBL splat1_be0366fe<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_be2acc01<>+0(SB)/4, $0xbe2acc01
+GLOBL splat1_be2acc01<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_be5ae64567f544e4<>+0(SB)/8, $0xbe5ae64567f544e4
 GLOBL splat1_be5ae64567f544e4<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_be7fff8a<>+0(SB)/4, $0xbe7fff8a
+GLOBL splat1_be7fff8a<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_beaf00575771124e<>+0(SB)/8, $0xbeaf00575771124e
 GLOBL splat1_beaf00575771124e<>(SB), RODATA|NOPTR, $8
@@ -7227,8 +11167,14 @@ GLOBL splat1_beaf00575771124e<>(SB), RODATA|NOPTR, $8
 DATA splat1_bec71de3a556c734<>+0(SB)/8, $0xbec71de3a556c734
 GLOBL splat1_bec71de3a556c734<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bedd3e67551502c7<>+0(SB)/8, $0xbedd3e67551502c7
+GLOBL splat1_bedd3e67551502c7<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bee2310f9fd42b22<>+0(SB)/8, $0xbee2310f9fd42b22
 GLOBL splat1_bee2310f9fd42b22<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf000000<>+0(SB)/4, $0xbf000000
+GLOBL splat1_bf000000<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_bf007168c22412fe<>+0(SB)/8, $0xbf007168c22412fe
 GLOBL splat1_bf007168c22412fe<>(SB), RODATA|NOPTR, $8
@@ -7239,11 +11185,26 @@ GLOBL splat1_bf0fb8a5d709eb5b<>(SB), RODATA|NOPTR, $8
 DATA splat1_bf185a1b7277daa5<>+0(SB)/8, $0xbf185a1b7277daa5
 GLOBL splat1_bf185a1b7277daa5<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bf197c84b7568a81<>+0(SB)/8, $0xbf197c84b7568a81
+GLOBL splat1_bf197c84b7568a81<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bf1d8131de8ec8a1<>+0(SB)/8, $0xbf1d8131de8ec8a1
 GLOBL splat1_bf1d8131de8ec8a1<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bf1df6b7bb9d066b<>+0(SB)/8, $0xbf1df6b7bb9d066b
 GLOBL splat1_bf1df6b7bb9d066b<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf1fd1451dbea9ae<>+0(SB)/8, $0xbf1fd1451dbea9ae
+GLOBL splat1_bf1fd1451dbea9ae<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf220050798dfcf1<>+0(SB)/8, $0xbf220050798dfcf1
+GLOBL splat1_bf220050798dfcf1<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf241d3e2ec116e2<>+0(SB)/8, $0xbf241d3e2ec116e2
+GLOBL splat1_bf241d3e2ec116e2<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf2648a4388d6cf4<>+0(SB)/8, $0xbf2648a4388d6cf4
+GLOBL splat1_bf2648a4388d6cf4<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bf278690172e9df8<>+0(SB)/8, $0xbf278690172e9df8
 GLOBL splat1_bf278690172e9df8<>(SB), RODATA|NOPTR, $8
@@ -7254,14 +11215,29 @@ GLOBL splat1_bf2a01a01a01a01a<>(SB), RODATA|NOPTR, $8
 DATA splat1_bf2e91d84503c913<>+0(SB)/8, $0xbf2e91d84503c913
 GLOBL splat1_bf2e91d84503c913<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bf317200<>+0(SB)/4, $0xbf317200
+GLOBL splat1_bf317200<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_bf317218<>+0(SB)/4, $0xbf317218
+GLOBL splat1_bf317218<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_bf33c3ca0fb5e4a7<>+0(SB)/8, $0xbf33c3ca0fb5e4a7
 GLOBL splat1_bf33c3ca0fb5e4a7<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bf34e1a043ba7c96<>+0(SB)/8, $0xbf34e1a043ba7c96
 GLOBL splat1_bf34e1a043ba7c96<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bf3648ed65a8436d<>+0(SB)/8, $0xbf3648ed65a8436d
+GLOBL splat1_bf3648ed65a8436d<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf386044eeb55af4<>+0(SB)/8, $0xbf386044eeb55af4
+GLOBL splat1_bf386044eeb55af4<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bf38952223cbad89<>+0(SB)/8, $0xbf38952223cbad89
 GLOBL splat1_bf38952223cbad89<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf3b6e6ee5321374<>+0(SB)/8, $0xbf3b6e6ee5321374
+GLOBL splat1_bf3b6e6ee5321374<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bf3e91bb9e79d54d<>+0(SB)/8, $0xbf3e91bb9e79d54d
 GLOBL splat1_bf3e91bb9e79d54d<>(SB), RODATA|NOPTR, $8
@@ -7272,8 +11248,23 @@ GLOBL splat1_bf475b92df3ab7c6<>(SB), RODATA|NOPTR, $8
 DATA splat1_bf4d64c8f6fabde0<>+0(SB)/8, $0xbf4d64c8f6fabde0
 GLOBL splat1_bf4d64c8f6fabde0<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bf5435ae5fa31f6e<>+0(SB)/8, $0xbf5435ae5fa31f6e
+GLOBL splat1_bf5435ae5fa31f6e<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf584a44c766e409<>+0(SB)/8, $0xbf584a44c766e409
+GLOBL splat1_bf584a44c766e409<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf624f9ac675b6e2<>+0(SB)/8, $0xbf624f9ac675b6e2
+GLOBL splat1_bf624f9ac675b6e2<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf633816995d46bc<>+0(SB)/8, $0xbf633816995d46bc
+GLOBL splat1_bf633816995d46bc<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bf65f97b601da534<>+0(SB)/8, $0xbf65f97b601da534
 GLOBL splat1_bf65f97b601da534<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bf79f9637bf180ea<>+0(SB)/8, $0xbf79f9637bf180ea
+GLOBL splat1_bf79f9637bf180ea<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bf81111111111111<>+0(SB)/8, $0xbf81111111111111
 GLOBL splat1_bf81111111111111<>(SB), RODATA|NOPTR, $8
@@ -7287,20 +11278,56 @@ GLOBL splat1_bf9e573b1cc6eec9<>(SB), RODATA|NOPTR, $8
 DATA splat1_bfa10583776ed416<>+0(SB)/8, $0xbfa10583776ed416
 GLOBL splat1_bfa10583776ed416<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bfa238fd5a2166a0<>+0(SB)/8, $0xbfa238fd5a2166a0
+GLOBL splat1_bfa238fd5a2166a0<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfa52a9b923ea374<>+0(SB)/8, $0xbfa52a9b923ea374
+GLOBL splat1_bfa52a9b923ea374<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfa52a9ba97a8185<>+0(SB)/8, $0xbfa52a9ba97a8185
+GLOBL splat1_bfa52a9ba97a8185<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bfa5aef7a94609b8<>+0(SB)/8, $0xbfa5aef7a94609b8
 GLOBL splat1_bfa5aef7a94609b8<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfb2bf8eea32241b<>+0(SB)/8, $0xbfb2bf8eea32241b
+GLOBL splat1_bfb2bf8eea32241b<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bfb96ca88629e86a<>+0(SB)/8, $0xbfb96ca88629e86a
 GLOBL splat1_bfb96ca88629e86a<>(SB), RODATA|NOPTR, $8
 
+DATA splat1_bfbd716097c2a087<>+0(SB)/8, $0xbfbd716097c2a087
+GLOBL splat1_bfbd716097c2a087<>(SB), RODATA|NOPTR, $8
+
 DATA splat1_bfc5555555555555<>+0(SB)/8, $0xbfc5555555555555
 GLOBL splat1_bfc5555555555555<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfc86a6b0899017a<>+0(SB)/8, $0xbfc86a6b0899017a
+GLOBL splat1_bfc86a6b0899017a<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfc86a8e4720a11f<>+0(SB)/8, $0xbfc86a8e4720a11f
+GLOBL splat1_bfc86a8e4720a11f<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfcf6463126f3f5e<>+0(SB)/8, $0xbfcf6463126f3f5e
+GLOBL splat1_bfcf6463126f3f5e<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfd3a37a0208ba91<>+0(SB)/8, $0xbfd3a37a0208ba91
+GLOBL splat1_bfd3a37a0208ba91<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bfd3a37a020b8c22<>+0(SB)/8, $0xbfd3a37a020b8c22
+GLOBL splat1_bfd3a37a020b8c22<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bfd55555554f942e<>+0(SB)/8, $0xbfd55555554f942e
 GLOBL splat1_bfd55555554f942e<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_bff0000000000000<>+0(SB)/8, $0xbff0000000000000
 GLOBL splat1_bff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bffa51a660cabc76<>+0(SB)/8, $0xbffa51a660cabc76
+GLOBL splat1_bffa51a660cabc76<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_bffa51a6625307d3<>+0(SB)/8, $0xbffa51a6625307d3
+GLOBL splat1_bffa51a6625307d3<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_c0512fdf50ea0622<>+0(SB)/8, $0xc0512fdf50ea0622
 GLOBL splat1_c0512fdf50ea0622<>(SB), RODATA|NOPTR, $8
@@ -7310,6 +11337,9 @@ GLOBL splat1_c07185ee0ee63c95<>(SB), RODATA|NOPTR, $8
 
 DATA splat1_c087aa8357281de3<>+0(SB)/8, $0xc087aa8357281de3
 GLOBL splat1_c087aa8357281de3<>(SB), RODATA|NOPTR, $8
+
+DATA splat1_ff800000<>+0(SB)/4, $0xff800000
+GLOBL splat1_ff800000<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_fff0000000000000<>+0(SB)/8, $0xfff0000000000000
 GLOBL splat1_fff0000000000000<>(SB), RODATA|NOPTR, $8
@@ -7322,6 +11352,12 @@ DATA splat4_0008000000000000<>+8(SB)/8, $0x0008000000000000
 DATA splat4_0008000000000000<>+16(SB)/8, $0x0008000000000000
 DATA splat4_0008000000000000<>+24(SB)/8, $0x0008000000000000
 GLOBL splat4_0008000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_00095f619980c433<>+0(SB)/8, $0x00095f619980c433
+DATA splat4_00095f619980c433<>+8(SB)/8, $0x00095f619980c433
+DATA splat4_00095f619980c433<>+16(SB)/8, $0x00095f619980c433
+DATA splat4_00095f619980c433<>+24(SB)/8, $0x00095f619980c433
+GLOBL splat4_00095f619980c433<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3c1e542ba4020226<>+0(SB)/8, $0x3c1e542ba4020226
 DATA splat4_3c1e542ba4020226<>+8(SB)/8, $0x3c1e542ba4020226
@@ -7353,11 +11389,23 @@ DATA splat4_3e21eed8eff8d898<>+16(SB)/8, $0x3e21eed8eff8d898
 DATA splat4_3e21eed8eff8d898<>+24(SB)/8, $0x3e21eed8eff8d898
 GLOBL splat4_3e21eed8eff8d898<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3e907408898ab0fb<>+0(SB)/8, $0x3e907408898ab0fb
+DATA splat4_3e907408898ab0fb<>+8(SB)/8, $0x3e907408898ab0fb
+DATA splat4_3e907408898ab0fb<>+16(SB)/8, $0x3e907408898ab0fb
+DATA splat4_3e907408898ab0fb<>+24(SB)/8, $0x3e907408898ab0fb
+GLOBL splat4_3e907408898ab0fb<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3e927e4fb7789f5d<>+0(SB)/8, $0x3e927e4fb7789f5d
 DATA splat4_3e927e4fb7789f5d<>+8(SB)/8, $0x3e927e4fb7789f5d
 DATA splat4_3e927e4fb7789f5d<>+16(SB)/8, $0x3e927e4fb7789f5d
 DATA splat4_3e927e4fb7789f5d<>+24(SB)/8, $0x3e927e4fb7789f5d
 GLOBL splat4_3e927e4fb7789f5d<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3ed23360f799c899<>+0(SB)/8, $0x3ed23360f799c899
+DATA splat4_3ed23360f799c899<>+8(SB)/8, $0x3ed23360f799c899
+DATA splat4_3ed23360f799c899<>+16(SB)/8, $0x3ed23360f799c899
+DATA splat4_3ed23360f799c899<>+24(SB)/8, $0x3ed23360f799c899
+GLOBL splat4_3ed23360f799c899<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3efa003a659ca68d<>+0(SB)/8, $0x3efa003a659ca68d
 DATA splat4_3efa003a659ca68d<>+8(SB)/8, $0x3efa003a659ca68d
@@ -7389,6 +11437,18 @@ DATA splat4_3f121a28f6c9728e<>+16(SB)/8, $0x3f121a28f6c9728e
 DATA splat4_3f121a28f6c9728e<>+24(SB)/8, $0x3f121a28f6c9728e
 GLOBL splat4_3f121a28f6c9728e<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3f1dd997717ff567<>+0(SB)/8, $0x3f1dd997717ff567
+DATA splat4_3f1dd997717ff567<>+8(SB)/8, $0x3f1dd997717ff567
+DATA splat4_3f1dd997717ff567<>+16(SB)/8, $0x3f1dd997717ff567
+DATA splat4_3f1dd997717ff567<>+24(SB)/8, $0x3f1dd997717ff567
+GLOBL splat4_3f1dd997717ff567<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f23746a0f040ac1<>+0(SB)/8, $0x3f23746a0f040ac1
+DATA splat4_3f23746a0f040ac1<>+8(SB)/8, $0x3f23746a0f040ac1
+DATA splat4_3f23746a0f040ac1<>+16(SB)/8, $0x3f23746a0f040ac1
+DATA splat4_3f23746a0f040ac1<>+24(SB)/8, $0x3f23746a0f040ac1
+GLOBL splat4_3f23746a0f040ac1<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3f27a64ace93b539<>+0(SB)/8, $0x3f27a64ace93b539
 DATA splat4_3f27a64ace93b539<>+8(SB)/8, $0x3f27a64ace93b539
 DATA splat4_3f27a64ace93b539<>+16(SB)/8, $0x3f27a64ace93b539
@@ -7401,17 +11461,41 @@ DATA splat4_3f2a16f64e9b62b5<>+16(SB)/8, $0x3f2a16f64e9b62b5
 DATA splat4_3f2a16f64e9b62b5<>+24(SB)/8, $0x3f2a16f64e9b62b5
 GLOBL splat4_3f2a16f64e9b62b5<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3f2d6a0c228c0e49<>+0(SB)/8, $0x3f2d6a0c228c0e49
+DATA splat4_3f2d6a0c228c0e49<>+8(SB)/8, $0x3f2d6a0c228c0e49
+DATA splat4_3f2d6a0c228c0e49<>+16(SB)/8, $0x3f2d6a0c228c0e49
+DATA splat4_3f2d6a0c228c0e49<>+24(SB)/8, $0x3f2d6a0c228c0e49
+GLOBL splat4_3f2d6a0c228c0e49<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3f2e47b7769ce5f3<>+0(SB)/8, $0x3f2e47b7769ce5f3
 DATA splat4_3f2e47b7769ce5f3<>+8(SB)/8, $0x3f2e47b7769ce5f3
 DATA splat4_3f2e47b7769ce5f3<>+16(SB)/8, $0x3f2e47b7769ce5f3
 DATA splat4_3f2e47b7769ce5f3<>+24(SB)/8, $0x3f2e47b7769ce5f3
 GLOBL splat4_3f2e47b7769ce5f3<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3f2eeb8094428dfb<>+0(SB)/8, $0x3f2eeb8094428dfb
+DATA splat4_3f2eeb8094428dfb<>+8(SB)/8, $0x3f2eeb8094428dfb
+DATA splat4_3f2eeb8094428dfb<>+16(SB)/8, $0x3f2eeb8094428dfb
+DATA splat4_3f2eeb8094428dfb<>+24(SB)/8, $0x3f2eeb8094428dfb
+GLOBL splat4_3f2eeb8094428dfb<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3f3311860704d058<>+0(SB)/8, $0x3f3311860704d058
 DATA splat4_3f3311860704d058<>+8(SB)/8, $0x3f3311860704d058
 DATA splat4_3f3311860704d058<>+16(SB)/8, $0x3f3311860704d058
 DATA splat4_3f3311860704d058<>+24(SB)/8, $0x3f3311860704d058
 GLOBL splat4_3f3311860704d058<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f3568cb80877378<>+0(SB)/8, $0x3f3568cb80877378
+DATA splat4_3f3568cb80877378<>+8(SB)/8, $0x3f3568cb80877378
+DATA splat4_3f3568cb80877378<>+16(SB)/8, $0x3f3568cb80877378
+DATA splat4_3f3568cb80877378<>+24(SB)/8, $0x3f3568cb80877378
+GLOBL splat4_3f3568cb80877378<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f35a85ec9020c70<>+0(SB)/8, $0x3f35a85ec9020c70
+DATA splat4_3f35a85ec9020c70<>+8(SB)/8, $0x3f35a85ec9020c70
+DATA splat4_3f35a85ec9020c70<>+16(SB)/8, $0x3f35a85ec9020c70
+DATA splat4_3f35a85ec9020c70<>+24(SB)/8, $0x3f35a85ec9020c70
+GLOBL splat4_3f35a85ec9020c70<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3f371ee4a0c6a2c7<>+0(SB)/8, $0x3f371ee4a0c6a2c7
 DATA splat4_3f371ee4a0c6a2c7<>+8(SB)/8, $0x3f371ee4a0c6a2c7
@@ -7424,6 +11508,24 @@ DATA splat4_3f3cdb2913f8b4ed<>+8(SB)/8, $0x3f3cdb2913f8b4ed
 DATA splat4_3f3cdb2913f8b4ed<>+16(SB)/8, $0x3f3cdb2913f8b4ed
 DATA splat4_3f3cdb2913f8b4ed<>+24(SB)/8, $0x3f3cdb2913f8b4ed
 GLOBL splat4_3f3cdb2913f8b4ed<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f41aae5bca70a17<>+0(SB)/8, $0x3f41aae5bca70a17
+DATA splat4_3f41aae5bca70a17<>+8(SB)/8, $0x3f41aae5bca70a17
+DATA splat4_3f41aae5bca70a17<>+16(SB)/8, $0x3f41aae5bca70a17
+DATA splat4_3f41aae5bca70a17<>+24(SB)/8, $0x3f41aae5bca70a17
+GLOBL splat4_3f41aae5bca70a17<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f455ce18b39aafb<>+0(SB)/8, $0x3f455ce18b39aafb
+DATA splat4_3f455ce18b39aafb<>+8(SB)/8, $0x3f455ce18b39aafb
+DATA splat4_3f455ce18b39aafb<>+16(SB)/8, $0x3f455ce18b39aafb
+DATA splat4_3f455ce18b39aafb<>+24(SB)/8, $0x3f455ce18b39aafb
+GLOBL splat4_3f455ce18b39aafb<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f455ddd9a6b25f8<>+0(SB)/8, $0x3f455ddd9a6b25f8
+DATA splat4_3f455ddd9a6b25f8<>+8(SB)/8, $0x3f455ddd9a6b25f8
+DATA splat4_3f455ddd9a6b25f8<>+16(SB)/8, $0x3f455ddd9a6b25f8
+DATA splat4_3f455ddd9a6b25f8<>+24(SB)/8, $0x3f455ddd9a6b25f8
+GLOBL splat4_3f455ddd9a6b25f8<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3f49bfd1621a18ef<>+0(SB)/8, $0x3f49bfd1621a18ef
 DATA splat4_3f49bfd1621a18ef<>+8(SB)/8, $0x3f49bfd1621a18ef
@@ -7448,6 +11550,24 @@ DATA splat4_3f52f6d61a1ad275<>+8(SB)/8, $0x3f52f6d61a1ad275
 DATA splat4_3f52f6d61a1ad275<>+16(SB)/8, $0x3f52f6d61a1ad275
 DATA splat4_3f52f6d61a1ad275<>+24(SB)/8, $0x3f52f6d61a1ad275
 GLOBL splat4_3f52f6d61a1ad275<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f5554a3484d28be<>+0(SB)/8, $0x3f5554a3484d28be
+DATA splat4_3f5554a3484d28be<>+8(SB)/8, $0x3f5554a3484d28be
+DATA splat4_3f5554a3484d28be<>+16(SB)/8, $0x3f5554a3484d28be
+DATA splat4_3f5554a3484d28be<>+24(SB)/8, $0x3f5554a3484d28be
+GLOBL splat4_3f5554a3484d28be<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f555ce18a1f81f5<>+0(SB)/8, $0x3f555ce18a1f81f5
+DATA splat4_3f555ce18a1f81f5<>+8(SB)/8, $0x3f555ce18a1f81f5
+DATA splat4_3f555ce18a1f81f5<>+16(SB)/8, $0x3f555ce18a1f81f5
+DATA splat4_3f555ce18a1f81f5<>+24(SB)/8, $0x3f555ce18a1f81f5
+GLOBL splat4_3f555ce18a1f81f5<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f569e0e0fa49965<>+0(SB)/8, $0x3f569e0e0fa49965
+DATA splat4_3f569e0e0fa49965<>+8(SB)/8, $0x3f569e0e0fa49965
+DATA splat4_3f569e0e0fa49965<>+16(SB)/8, $0x3f569e0e0fa49965
+DATA splat4_3f569e0e0fa49965<>+24(SB)/8, $0x3f569e0e0fa49965
+GLOBL splat4_3f569e0e0fa49965<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3f56b200c2943560<>+0(SB)/8, $0x3f56b200c2943560
 DATA splat4_3f56b200c2943560<>+8(SB)/8, $0x3f56b200c2943560
@@ -7479,6 +11599,12 @@ DATA splat4_3f5ed52e244c91e4<>+16(SB)/8, $0x3f5ed52e244c91e4
 DATA splat4_3f5ed52e244c91e4<>+24(SB)/8, $0x3f5ed52e244c91e4
 GLOBL splat4_3f5ed52e244c91e4<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3f5fe0118d720146<>+0(SB)/8, $0x3f5fe0118d720146
+DATA splat4_3f5fe0118d720146<>+8(SB)/8, $0x3f5fe0118d720146
+DATA splat4_3f5fe0118d720146<>+16(SB)/8, $0x3f5fe0118d720146
+DATA splat4_3f5fe0118d720146<>+24(SB)/8, $0x3f5fe0118d720146
+GLOBL splat4_3f5fe0118d720146<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3f671dbe1a8ad381<>+0(SB)/8, $0x3f671dbe1a8ad381
 DATA splat4_3f671dbe1a8ad381<>+8(SB)/8, $0x3f671dbe1a8ad381
 DATA splat4_3f671dbe1a8ad381<>+16(SB)/8, $0x3f671dbe1a8ad381
@@ -7496,6 +11622,24 @@ DATA splat4_3f81110b2213705b<>+8(SB)/8, $0x3f81110b2213705b
 DATA splat4_3f81110b2213705b<>+16(SB)/8, $0x3f81110b2213705b
 DATA splat4_3f81110b2213705b<>+24(SB)/8, $0x3f81110b2213705b
 GLOBL splat4_3f81110b2213705b<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f925388f4ac2b12<>+0(SB)/8, $0x3f925388f4ac2b12
+DATA splat4_3f925388f4ac2b12<>+8(SB)/8, $0x3f925388f4ac2b12
+DATA splat4_3f925388f4ac2b12<>+16(SB)/8, $0x3f925388f4ac2b12
+DATA splat4_3f925388f4ac2b12<>+24(SB)/8, $0x3f925388f4ac2b12
+GLOBL splat4_3f925388f4ac2b12<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f9abe34df121684<>+0(SB)/8, $0x3f9abe34df121684
+DATA splat4_3f9abe34df121684<>+8(SB)/8, $0x3f9abe34df121684
+DATA splat4_3f9abe34df121684<>+16(SB)/8, $0x3f9abe34df121684
+DATA splat4_3f9abe34df121684<>+24(SB)/8, $0x3f9abe34df121684
+GLOBL splat4_3f9abe34df121684<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3f9ac6805cc82f08<>+0(SB)/8, $0x3f9ac6805cc82f08
+DATA splat4_3f9ac6805cc82f08<>+8(SB)/8, $0x3f9ac6805cc82f08
+DATA splat4_3f9ac6805cc82f08<>+16(SB)/8, $0x3f9ac6805cc82f08
+DATA splat4_3f9ac6805cc82f08<>+24(SB)/8, $0x3f9ac6805cc82f08
+GLOBL splat4_3f9ac6805cc82f08<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3f9b3441e062a222<>+0(SB)/8, $0x3f9b3441e062a222
 DATA splat4_3f9b3441e062a222<>+8(SB)/8, $0x3f9b3441e062a222
@@ -7515,6 +11659,12 @@ DATA splat4_3fa5555555555555<>+16(SB)/8, $0x3fa5555555555555
 DATA splat4_3fa5555555555555<>+24(SB)/8, $0x3fa5555555555555
 GLOBL splat4_3fa5555555555555<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3fac3c888e017c7d<>+0(SB)/8, $0x3fac3c888e017c7d
+DATA splat4_3fac3c888e017c7d<>+8(SB)/8, $0x3fac3c888e017c7d
+DATA splat4_3fac3c888e017c7d<>+16(SB)/8, $0x3fac3c888e017c7d
+DATA splat4_3fac3c888e017c7d<>+24(SB)/8, $0x3fac3c888e017c7d
+GLOBL splat4_3fac3c888e017c7d<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3fb0000000000000<>+0(SB)/8, $0x3fb0000000000000
 DATA splat4_3fb0000000000000<>+8(SB)/8, $0x3fb0000000000000
 DATA splat4_3fb0000000000000<>+16(SB)/8, $0x3fb0000000000000
@@ -7533,6 +11683,30 @@ DATA splat4_3fb555554cbba2d8<>+16(SB)/8, $0x3fb555554cbba2d8
 DATA splat4_3fb555554cbba2d8<>+24(SB)/8, $0x3fb555554cbba2d8
 GLOBL splat4_3fb555554cbba2d8<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3fb75e7bb0e2702d<>+0(SB)/8, $0x3fb75e7bb0e2702d
+DATA splat4_3fb75e7bb0e2702d<>+8(SB)/8, $0x3fb75e7bb0e2702d
+DATA splat4_3fb75e7bb0e2702d<>+16(SB)/8, $0x3fb75e7bb0e2702d
+DATA splat4_3fb75e7bb0e2702d<>+24(SB)/8, $0x3fb75e7bb0e2702d
+GLOBL splat4_3fb75e7bb0e2702d<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fc2f34751603f17<>+0(SB)/8, $0x3fc2f34751603f17
+DATA splat4_3fc2f34751603f17<>+8(SB)/8, $0x3fc2f34751603f17
+DATA splat4_3fc2f34751603f17<>+16(SB)/8, $0x3fc2f34751603f17
+DATA splat4_3fc2f34751603f17<>+24(SB)/8, $0x3fc2f34751603f17
+GLOBL splat4_3fc2f34751603f17<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fc399d2c51c2a56<>+0(SB)/8, $0x3fc399d2c51c2a56
+DATA splat4_3fc399d2c51c2a56<>+8(SB)/8, $0x3fc399d2c51c2a56
+DATA splat4_3fc399d2c51c2a56<>+16(SB)/8, $0x3fc399d2c51c2a56
+DATA splat4_3fc399d2c51c2a56<>+24(SB)/8, $0x3fc399d2c51c2a56
+GLOBL splat4_3fc399d2c51c2a56<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fc3e4f04404d3ca<>+0(SB)/8, $0x3fc3e4f04404d3ca
+DATA splat4_3fc3e4f04404d3ca<>+8(SB)/8, $0x3fc3e4f04404d3ca
+DATA splat4_3fc3e4f04404d3ca<>+16(SB)/8, $0x3fc3e4f04404d3ca
+DATA splat4_3fc3e4f04404d3ca<>+24(SB)/8, $0x3fc3e4f04404d3ca
+GLOBL splat4_3fc3e4f04404d3ca<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3fc5555557350942<>+0(SB)/8, $0x3fc5555557350942
 DATA splat4_3fc5555557350942<>+8(SB)/8, $0x3fc5555557350942
 DATA splat4_3fc5555557350942<>+16(SB)/8, $0x3fc5555557350942
@@ -7545,6 +11719,12 @@ DATA splat4_3fc6b96675519545<>+16(SB)/8, $0x3fc6b96675519545
 DATA splat4_3fc6b96675519545<>+24(SB)/8, $0x3fc6b96675519545
 GLOBL splat4_3fc6b96675519545<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3fc74666b166c199<>+0(SB)/8, $0x3fc74666b166c199
+DATA splat4_3fc74666b166c199<>+8(SB)/8, $0x3fc74666b166c199
+DATA splat4_3fc74666b166c199<>+16(SB)/8, $0x3fc74666b166c199
+DATA splat4_3fc74666b166c199<>+24(SB)/8, $0x3fc74666b166c199
+GLOBL splat4_3fc74666b166c199<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3fc9c136f1e294e1<>+0(SB)/8, $0x3fc9c136f1e294e1
 DATA splat4_3fc9c136f1e294e1<>+8(SB)/8, $0x3fc9c136f1e294e1
 DATA splat4_3fc9c136f1e294e1<>+16(SB)/8, $0x3fc9c136f1e294e1
@@ -7556,6 +11736,30 @@ DATA splat4_3fcc55488a46f8ed<>+8(SB)/8, $0x3fcc55488a46f8ed
 DATA splat4_3fcc55488a46f8ed<>+16(SB)/8, $0x3fcc55488a46f8ed
 DATA splat4_3fcc55488a46f8ed<>+24(SB)/8, $0x3fcc55488a46f8ed
 GLOBL splat4_3fcc55488a46f8ed<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fcc71c5135fac9e<>+0(SB)/8, $0x3fcc71c5135fac9e
+DATA splat4_3fcc71c5135fac9e<>+8(SB)/8, $0x3fcc71c5135fac9e
+DATA splat4_3fcc71c5135fac9e<>+16(SB)/8, $0x3fcc71c5135fac9e
+DATA splat4_3fcc71c5135fac9e<>+24(SB)/8, $0x3fcc71c5135fac9e
+GLOBL splat4_3fcc71c5135fac9e<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fce3d5909a2d998<>+0(SB)/8, $0x3fce3d5909a2d998
+DATA splat4_3fce3d5909a2d998<>+8(SB)/8, $0x3fce3d5909a2d998
+DATA splat4_3fce3d5909a2d998<>+16(SB)/8, $0x3fce3d5909a2d998
+DATA splat4_3fce3d5909a2d998<>+24(SB)/8, $0x3fce3d5909a2d998
+GLOBL splat4_3fce3d5909a2d998<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fd2431c57b8d1e2<>+0(SB)/8, $0x3fd2431c57b8d1e2
+DATA splat4_3fd2431c57b8d1e2<>+8(SB)/8, $0x3fd2431c57b8d1e2
+DATA splat4_3fd2431c57b8d1e2<>+16(SB)/8, $0x3fd2431c57b8d1e2
+DATA splat4_3fd2431c57b8d1e2<>+24(SB)/8, $0x3fd2431c57b8d1e2
+GLOBL splat4_3fd2431c57b8d1e2<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fd24924942f2d22<>+0(SB)/8, $0x3fd24924942f2d22
+DATA splat4_3fd24924942f2d22<>+8(SB)/8, $0x3fd24924942f2d22
+DATA splat4_3fd24924942f2d22<>+16(SB)/8, $0x3fd24924942f2d22
+DATA splat4_3fd24924942f2d22<>+24(SB)/8, $0x3fd24924942f2d22
+GLOBL splat4_3fd24924942f2d22<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3fd2496e05015a24<>+0(SB)/8, $0x3fd2496e05015a24
 DATA splat4_3fd2496e05015a24<>+8(SB)/8, $0x3fd2496e05015a24
@@ -7575,6 +11779,18 @@ DATA splat4_3fd99998f50ecff5<>+16(SB)/8, $0x3fd99998f50ecff5
 DATA splat4_3fd99998f50ecff5<>+24(SB)/8, $0x3fd99998f50ecff5
 GLOBL splat4_3fd99998f50ecff5<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3fd999999997eb56<>+0(SB)/8, $0x3fd999999997eb56
+DATA splat4_3fd999999997eb56<>+8(SB)/8, $0x3fd999999997eb56
+DATA splat4_3fd999999997eb56<>+16(SB)/8, $0x3fd999999997eb56
+DATA splat4_3fd999999997eb56<>+24(SB)/8, $0x3fd999999997eb56
+GLOBL splat4_3fd999999997eb56<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fd999aa0873698a<>+0(SB)/8, $0x3fd999aa0873698a
+DATA splat4_3fd999aa0873698a<>+8(SB)/8, $0x3fd999aa0873698a
+DATA splat4_3fd999aa0873698a<>+16(SB)/8, $0x3fd999aa0873698a
+DATA splat4_3fd999aa0873698a<>+24(SB)/8, $0x3fd999aa0873698a
+GLOBL splat4_3fd999aa0873698a<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
 DATA splat4_3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
 DATA splat4_3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
@@ -7593,11 +11809,29 @@ DATA splat4_3fe20e76a551b7e9<>+16(SB)/8, $0x3fe20e76a551b7e9
 DATA splat4_3fe20e76a551b7e9<>+24(SB)/8, $0x3fe20e76a551b7e9
 GLOBL splat4_3fe20e76a551b7e9<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3fe2788cfba2bd3d<>+0(SB)/8, $0x3fe2788cfba2bd3d
+DATA splat4_3fe2788cfba2bd3d<>+8(SB)/8, $0x3fe2788cfba2bd3d
+DATA splat4_3fe2788cfba2bd3d<>+16(SB)/8, $0x3fe2788cfba2bd3d
+DATA splat4_3fe2788cfba2bd3d<>+24(SB)/8, $0x3fe2788cfba2bd3d
+GLOBL splat4_3fe2788cfba2bd3d<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_3fe2788cfc6fc992<>+0(SB)/8, $0x3fe2788cfc6fc992
 DATA splat4_3fe2788cfc6fc992<>+8(SB)/8, $0x3fe2788cfc6fc992
 DATA splat4_3fe2788cfc6fc992<>+16(SB)/8, $0x3fe2788cfc6fc992
 DATA splat4_3fe2788cfc6fc992<>+24(SB)/8, $0x3fe2788cfc6fc992
 GLOBL splat4_3fe2788cfc6fc992<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fe555554d851843<>+0(SB)/8, $0x3fe555554d851843
+DATA splat4_3fe555554d851843<>+8(SB)/8, $0x3fe555554d851843
+DATA splat4_3fe555554d851843<>+16(SB)/8, $0x3fe555554d851843
+DATA splat4_3fe555554d851843<>+24(SB)/8, $0x3fe555554d851843
+GLOBL splat4_3fe555554d851843<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fe5555555555596<>+0(SB)/8, $0x3fe5555555555596
+DATA splat4_3fe5555555555596<>+8(SB)/8, $0x3fe5555555555596
+DATA splat4_3fe5555555555596<>+16(SB)/8, $0x3fe5555555555596
+DATA splat4_3fe5555555555596<>+24(SB)/8, $0x3fe5555555555596
+GLOBL splat4_3fe5555555555596<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3fe5555555910fff<>+0(SB)/8, $0x3fe5555555910fff
 DATA splat4_3fe5555555910fff<>+8(SB)/8, $0x3fe5555555910fff
@@ -7610,6 +11844,24 @@ DATA splat4_3fe62e42fefa39ef<>+8(SB)/8, $0x3fe62e42fefa39ef
 DATA splat4_3fe62e42fefa39ef<>+16(SB)/8, $0x3fe62e42fefa39ef
 DATA splat4_3fe62e42fefa39ef<>+24(SB)/8, $0x3fe62e42fefa39ef
 GLOBL splat4_3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fe9f9cab7887378<>+0(SB)/8, $0x3fe9f9cab7887378
+DATA splat4_3fe9f9cab7887378<>+8(SB)/8, $0x3fe9f9cab7887378
+DATA splat4_3fe9f9cab7887378<>+16(SB)/8, $0x3fe9f9cab7887378
+DATA splat4_3fe9f9cab7887378<>+24(SB)/8, $0x3fe9f9cab7887378
+GLOBL splat4_3fe9f9cab7887378<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3fe9f9cb402bc428<>+0(SB)/8, $0x3fe9f9cb402bc428
+DATA splat4_3fe9f9cb402bc428<>+8(SB)/8, $0x3fe9f9cb402bc428
+DATA splat4_3fe9f9cb402bc428<>+16(SB)/8, $0x3fe9f9cb402bc428
+DATA splat4_3fe9f9cb402bc428<>+24(SB)/8, $0x3fe9f9cb402bc428
+GLOBL splat4_3fe9f9cb402bc428<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_3feffffffffd17d1<>+0(SB)/8, $0x3feffffffffd17d1
+DATA splat4_3feffffffffd17d1<>+8(SB)/8, $0x3feffffffffd17d1
+DATA splat4_3feffffffffd17d1<>+16(SB)/8, $0x3feffffffffd17d1
+DATA splat4_3feffffffffd17d1<>+24(SB)/8, $0x3feffffffffd17d1
+GLOBL splat4_3feffffffffd17d1<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 DATA splat4_3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
@@ -7635,11 +11887,23 @@ DATA splat4_3ff71547652b82fe<>+16(SB)/8, $0x3ff71547652b82fe
 DATA splat4_3ff71547652b82fe<>+24(SB)/8, $0x3ff71547652b82fe
 GLOBL splat4_3ff71547652b82fe<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_3ff8000000000000<>+0(SB)/8, $0x3ff8000000000000
+DATA splat4_3ff8000000000000<>+8(SB)/8, $0x3ff8000000000000
+DATA splat4_3ff8000000000000<>+16(SB)/8, $0x3ff8000000000000
+DATA splat4_3ff8000000000000<>+24(SB)/8, $0x3ff8000000000000
+GLOBL splat4_3ff8000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_4000000000000000<>+0(SB)/8, $0x4000000000000000
 DATA splat4_4000000000000000<>+8(SB)/8, $0x4000000000000000
 DATA splat4_4000000000000000<>+16(SB)/8, $0x4000000000000000
 DATA splat4_4000000000000000<>+24(SB)/8, $0x4000000000000000
 GLOBL splat4_4000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_4000000000004bfe<>+0(SB)/8, $0x4000000000004bfe
+DATA splat4_4000000000004bfe<>+8(SB)/8, $0x4000000000004bfe
+DATA splat4_4000000000004bfe<>+16(SB)/8, $0x4000000000004bfe
+DATA splat4_4000000000004bfe<>+24(SB)/8, $0x4000000000004bfe
+GLOBL splat4_4000000000004bfe<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_4004000000000000<>+0(SB)/8, $0x4004000000000000
 DATA splat4_4004000000000000<>+8(SB)/8, $0x4004000000000000
@@ -7887,6 +12151,12 @@ DATA splat4_4338000000000000<>+16(SB)/8, $0x4338000000000000
 DATA splat4_4338000000000000<>+24(SB)/8, $0x4338000000000000
 GLOBL splat4_4338000000000000<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_43380000000003ff<>+0(SB)/8, $0x43380000000003ff
+DATA splat4_43380000000003ff<>+8(SB)/8, $0x43380000000003ff
+DATA splat4_43380000000003ff<>+16(SB)/8, $0x43380000000003ff
+DATA splat4_43380000000003ff<>+24(SB)/8, $0x43380000000003ff
+GLOBL splat4_43380000000003ff<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_4338000000000400<>+0(SB)/8, $0x4338000000000400
 DATA splat4_4338000000000400<>+8(SB)/8, $0x4338000000000400
 DATA splat4_4338000000000400<>+16(SB)/8, $0x4338000000000400
@@ -7947,6 +12217,12 @@ DATA splat4_bec71de3a556c734<>+16(SB)/8, $0xbec71de3a556c734
 DATA splat4_bec71de3a556c734<>+24(SB)/8, $0xbec71de3a556c734
 GLOBL splat4_bec71de3a556c734<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bedd3e67551502c7<>+0(SB)/8, $0xbedd3e67551502c7
+DATA splat4_bedd3e67551502c7<>+8(SB)/8, $0xbedd3e67551502c7
+DATA splat4_bedd3e67551502c7<>+16(SB)/8, $0xbedd3e67551502c7
+DATA splat4_bedd3e67551502c7<>+24(SB)/8, $0xbedd3e67551502c7
+GLOBL splat4_bedd3e67551502c7<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bee2310f9fd42b22<>+0(SB)/8, $0xbee2310f9fd42b22
 DATA splat4_bee2310f9fd42b22<>+8(SB)/8, $0xbee2310f9fd42b22
 DATA splat4_bee2310f9fd42b22<>+16(SB)/8, $0xbee2310f9fd42b22
@@ -7971,6 +12247,12 @@ DATA splat4_bf185a1b7277daa5<>+16(SB)/8, $0xbf185a1b7277daa5
 DATA splat4_bf185a1b7277daa5<>+24(SB)/8, $0xbf185a1b7277daa5
 GLOBL splat4_bf185a1b7277daa5<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bf197c84b7568a81<>+0(SB)/8, $0xbf197c84b7568a81
+DATA splat4_bf197c84b7568a81<>+8(SB)/8, $0xbf197c84b7568a81
+DATA splat4_bf197c84b7568a81<>+16(SB)/8, $0xbf197c84b7568a81
+DATA splat4_bf197c84b7568a81<>+24(SB)/8, $0xbf197c84b7568a81
+GLOBL splat4_bf197c84b7568a81<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bf1d8131de8ec8a1<>+0(SB)/8, $0xbf1d8131de8ec8a1
 DATA splat4_bf1d8131de8ec8a1<>+8(SB)/8, $0xbf1d8131de8ec8a1
 DATA splat4_bf1d8131de8ec8a1<>+16(SB)/8, $0xbf1d8131de8ec8a1
@@ -7982,6 +12264,30 @@ DATA splat4_bf1df6b7bb9d066b<>+8(SB)/8, $0xbf1df6b7bb9d066b
 DATA splat4_bf1df6b7bb9d066b<>+16(SB)/8, $0xbf1df6b7bb9d066b
 DATA splat4_bf1df6b7bb9d066b<>+24(SB)/8, $0xbf1df6b7bb9d066b
 GLOBL splat4_bf1df6b7bb9d066b<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf1fd1451dbea9ae<>+0(SB)/8, $0xbf1fd1451dbea9ae
+DATA splat4_bf1fd1451dbea9ae<>+8(SB)/8, $0xbf1fd1451dbea9ae
+DATA splat4_bf1fd1451dbea9ae<>+16(SB)/8, $0xbf1fd1451dbea9ae
+DATA splat4_bf1fd1451dbea9ae<>+24(SB)/8, $0xbf1fd1451dbea9ae
+GLOBL splat4_bf1fd1451dbea9ae<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf220050798dfcf1<>+0(SB)/8, $0xbf220050798dfcf1
+DATA splat4_bf220050798dfcf1<>+8(SB)/8, $0xbf220050798dfcf1
+DATA splat4_bf220050798dfcf1<>+16(SB)/8, $0xbf220050798dfcf1
+DATA splat4_bf220050798dfcf1<>+24(SB)/8, $0xbf220050798dfcf1
+GLOBL splat4_bf220050798dfcf1<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf241d3e2ec116e2<>+0(SB)/8, $0xbf241d3e2ec116e2
+DATA splat4_bf241d3e2ec116e2<>+8(SB)/8, $0xbf241d3e2ec116e2
+DATA splat4_bf241d3e2ec116e2<>+16(SB)/8, $0xbf241d3e2ec116e2
+DATA splat4_bf241d3e2ec116e2<>+24(SB)/8, $0xbf241d3e2ec116e2
+GLOBL splat4_bf241d3e2ec116e2<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf2648a4388d6cf4<>+0(SB)/8, $0xbf2648a4388d6cf4
+DATA splat4_bf2648a4388d6cf4<>+8(SB)/8, $0xbf2648a4388d6cf4
+DATA splat4_bf2648a4388d6cf4<>+16(SB)/8, $0xbf2648a4388d6cf4
+DATA splat4_bf2648a4388d6cf4<>+24(SB)/8, $0xbf2648a4388d6cf4
+GLOBL splat4_bf2648a4388d6cf4<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_bf278690172e9df8<>+0(SB)/8, $0xbf278690172e9df8
 DATA splat4_bf278690172e9df8<>+8(SB)/8, $0xbf278690172e9df8
@@ -8013,11 +12319,29 @@ DATA splat4_bf34e1a043ba7c96<>+16(SB)/8, $0xbf34e1a043ba7c96
 DATA splat4_bf34e1a043ba7c96<>+24(SB)/8, $0xbf34e1a043ba7c96
 GLOBL splat4_bf34e1a043ba7c96<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bf3648ed65a8436d<>+0(SB)/8, $0xbf3648ed65a8436d
+DATA splat4_bf3648ed65a8436d<>+8(SB)/8, $0xbf3648ed65a8436d
+DATA splat4_bf3648ed65a8436d<>+16(SB)/8, $0xbf3648ed65a8436d
+DATA splat4_bf3648ed65a8436d<>+24(SB)/8, $0xbf3648ed65a8436d
+GLOBL splat4_bf3648ed65a8436d<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf386044eeb55af4<>+0(SB)/8, $0xbf386044eeb55af4
+DATA splat4_bf386044eeb55af4<>+8(SB)/8, $0xbf386044eeb55af4
+DATA splat4_bf386044eeb55af4<>+16(SB)/8, $0xbf386044eeb55af4
+DATA splat4_bf386044eeb55af4<>+24(SB)/8, $0xbf386044eeb55af4
+GLOBL splat4_bf386044eeb55af4<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bf38952223cbad89<>+0(SB)/8, $0xbf38952223cbad89
 DATA splat4_bf38952223cbad89<>+8(SB)/8, $0xbf38952223cbad89
 DATA splat4_bf38952223cbad89<>+16(SB)/8, $0xbf38952223cbad89
 DATA splat4_bf38952223cbad89<>+24(SB)/8, $0xbf38952223cbad89
 GLOBL splat4_bf38952223cbad89<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf3b6e6ee5321374<>+0(SB)/8, $0xbf3b6e6ee5321374
+DATA splat4_bf3b6e6ee5321374<>+8(SB)/8, $0xbf3b6e6ee5321374
+DATA splat4_bf3b6e6ee5321374<>+16(SB)/8, $0xbf3b6e6ee5321374
+DATA splat4_bf3b6e6ee5321374<>+24(SB)/8, $0xbf3b6e6ee5321374
+GLOBL splat4_bf3b6e6ee5321374<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_bf3e91bb9e79d54d<>+0(SB)/8, $0xbf3e91bb9e79d54d
 DATA splat4_bf3e91bb9e79d54d<>+8(SB)/8, $0xbf3e91bb9e79d54d
@@ -8037,11 +12361,41 @@ DATA splat4_bf4d64c8f6fabde0<>+16(SB)/8, $0xbf4d64c8f6fabde0
 DATA splat4_bf4d64c8f6fabde0<>+24(SB)/8, $0xbf4d64c8f6fabde0
 GLOBL splat4_bf4d64c8f6fabde0<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bf5435ae5fa31f6e<>+0(SB)/8, $0xbf5435ae5fa31f6e
+DATA splat4_bf5435ae5fa31f6e<>+8(SB)/8, $0xbf5435ae5fa31f6e
+DATA splat4_bf5435ae5fa31f6e<>+16(SB)/8, $0xbf5435ae5fa31f6e
+DATA splat4_bf5435ae5fa31f6e<>+24(SB)/8, $0xbf5435ae5fa31f6e
+GLOBL splat4_bf5435ae5fa31f6e<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf584a44c766e409<>+0(SB)/8, $0xbf584a44c766e409
+DATA splat4_bf584a44c766e409<>+8(SB)/8, $0xbf584a44c766e409
+DATA splat4_bf584a44c766e409<>+16(SB)/8, $0xbf584a44c766e409
+DATA splat4_bf584a44c766e409<>+24(SB)/8, $0xbf584a44c766e409
+GLOBL splat4_bf584a44c766e409<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf624f9ac675b6e2<>+0(SB)/8, $0xbf624f9ac675b6e2
+DATA splat4_bf624f9ac675b6e2<>+8(SB)/8, $0xbf624f9ac675b6e2
+DATA splat4_bf624f9ac675b6e2<>+16(SB)/8, $0xbf624f9ac675b6e2
+DATA splat4_bf624f9ac675b6e2<>+24(SB)/8, $0xbf624f9ac675b6e2
+GLOBL splat4_bf624f9ac675b6e2<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf633816995d46bc<>+0(SB)/8, $0xbf633816995d46bc
+DATA splat4_bf633816995d46bc<>+8(SB)/8, $0xbf633816995d46bc
+DATA splat4_bf633816995d46bc<>+16(SB)/8, $0xbf633816995d46bc
+DATA splat4_bf633816995d46bc<>+24(SB)/8, $0xbf633816995d46bc
+GLOBL splat4_bf633816995d46bc<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bf65f97b601da534<>+0(SB)/8, $0xbf65f97b601da534
 DATA splat4_bf65f97b601da534<>+8(SB)/8, $0xbf65f97b601da534
 DATA splat4_bf65f97b601da534<>+16(SB)/8, $0xbf65f97b601da534
 DATA splat4_bf65f97b601da534<>+24(SB)/8, $0xbf65f97b601da534
 GLOBL splat4_bf65f97b601da534<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bf79f9637bf180ea<>+0(SB)/8, $0xbf79f9637bf180ea
+DATA splat4_bf79f9637bf180ea<>+8(SB)/8, $0xbf79f9637bf180ea
+DATA splat4_bf79f9637bf180ea<>+16(SB)/8, $0xbf79f9637bf180ea
+DATA splat4_bf79f9637bf180ea<>+24(SB)/8, $0xbf79f9637bf180ea
+GLOBL splat4_bf79f9637bf180ea<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_bf81111111111111<>+0(SB)/8, $0xbf81111111111111
 DATA splat4_bf81111111111111<>+8(SB)/8, $0xbf81111111111111
@@ -8067,11 +12421,35 @@ DATA splat4_bfa10583776ed416<>+16(SB)/8, $0xbfa10583776ed416
 DATA splat4_bfa10583776ed416<>+24(SB)/8, $0xbfa10583776ed416
 GLOBL splat4_bfa10583776ed416<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bfa238fd5a2166a0<>+0(SB)/8, $0xbfa238fd5a2166a0
+DATA splat4_bfa238fd5a2166a0<>+8(SB)/8, $0xbfa238fd5a2166a0
+DATA splat4_bfa238fd5a2166a0<>+16(SB)/8, $0xbfa238fd5a2166a0
+DATA splat4_bfa238fd5a2166a0<>+24(SB)/8, $0xbfa238fd5a2166a0
+GLOBL splat4_bfa238fd5a2166a0<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfa52a9b923ea374<>+0(SB)/8, $0xbfa52a9b923ea374
+DATA splat4_bfa52a9b923ea374<>+8(SB)/8, $0xbfa52a9b923ea374
+DATA splat4_bfa52a9b923ea374<>+16(SB)/8, $0xbfa52a9b923ea374
+DATA splat4_bfa52a9b923ea374<>+24(SB)/8, $0xbfa52a9b923ea374
+GLOBL splat4_bfa52a9b923ea374<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfa52a9ba97a8185<>+0(SB)/8, $0xbfa52a9ba97a8185
+DATA splat4_bfa52a9ba97a8185<>+8(SB)/8, $0xbfa52a9ba97a8185
+DATA splat4_bfa52a9ba97a8185<>+16(SB)/8, $0xbfa52a9ba97a8185
+DATA splat4_bfa52a9ba97a8185<>+24(SB)/8, $0xbfa52a9ba97a8185
+GLOBL splat4_bfa52a9ba97a8185<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bfa5aef7a94609b8<>+0(SB)/8, $0xbfa5aef7a94609b8
 DATA splat4_bfa5aef7a94609b8<>+8(SB)/8, $0xbfa5aef7a94609b8
 DATA splat4_bfa5aef7a94609b8<>+16(SB)/8, $0xbfa5aef7a94609b8
 DATA splat4_bfa5aef7a94609b8<>+24(SB)/8, $0xbfa5aef7a94609b8
 GLOBL splat4_bfa5aef7a94609b8<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfb2bf8eea32241b<>+0(SB)/8, $0xbfb2bf8eea32241b
+DATA splat4_bfb2bf8eea32241b<>+8(SB)/8, $0xbfb2bf8eea32241b
+DATA splat4_bfb2bf8eea32241b<>+16(SB)/8, $0xbfb2bf8eea32241b
+DATA splat4_bfb2bf8eea32241b<>+24(SB)/8, $0xbfb2bf8eea32241b
+GLOBL splat4_bfb2bf8eea32241b<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_bfb96ca88629e86a<>+0(SB)/8, $0xbfb96ca88629e86a
 DATA splat4_bfb96ca88629e86a<>+8(SB)/8, $0xbfb96ca88629e86a
@@ -8079,11 +12457,47 @@ DATA splat4_bfb96ca88629e86a<>+16(SB)/8, $0xbfb96ca88629e86a
 DATA splat4_bfb96ca88629e86a<>+24(SB)/8, $0xbfb96ca88629e86a
 GLOBL splat4_bfb96ca88629e86a<>(SB), RODATA|NOPTR, $32
 
+DATA splat4_bfbd716097c2a087<>+0(SB)/8, $0xbfbd716097c2a087
+DATA splat4_bfbd716097c2a087<>+8(SB)/8, $0xbfbd716097c2a087
+DATA splat4_bfbd716097c2a087<>+16(SB)/8, $0xbfbd716097c2a087
+DATA splat4_bfbd716097c2a087<>+24(SB)/8, $0xbfbd716097c2a087
+GLOBL splat4_bfbd716097c2a087<>(SB), RODATA|NOPTR, $32
+
 DATA splat4_bfc5555555555555<>+0(SB)/8, $0xbfc5555555555555
 DATA splat4_bfc5555555555555<>+8(SB)/8, $0xbfc5555555555555
 DATA splat4_bfc5555555555555<>+16(SB)/8, $0xbfc5555555555555
 DATA splat4_bfc5555555555555<>+24(SB)/8, $0xbfc5555555555555
 GLOBL splat4_bfc5555555555555<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfc86a6b0899017a<>+0(SB)/8, $0xbfc86a6b0899017a
+DATA splat4_bfc86a6b0899017a<>+8(SB)/8, $0xbfc86a6b0899017a
+DATA splat4_bfc86a6b0899017a<>+16(SB)/8, $0xbfc86a6b0899017a
+DATA splat4_bfc86a6b0899017a<>+24(SB)/8, $0xbfc86a6b0899017a
+GLOBL splat4_bfc86a6b0899017a<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfc86a8e4720a11f<>+0(SB)/8, $0xbfc86a8e4720a11f
+DATA splat4_bfc86a8e4720a11f<>+8(SB)/8, $0xbfc86a8e4720a11f
+DATA splat4_bfc86a8e4720a11f<>+16(SB)/8, $0xbfc86a8e4720a11f
+DATA splat4_bfc86a8e4720a11f<>+24(SB)/8, $0xbfc86a8e4720a11f
+GLOBL splat4_bfc86a8e4720a11f<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfcf6463126f3f5e<>+0(SB)/8, $0xbfcf6463126f3f5e
+DATA splat4_bfcf6463126f3f5e<>+8(SB)/8, $0xbfcf6463126f3f5e
+DATA splat4_bfcf6463126f3f5e<>+16(SB)/8, $0xbfcf6463126f3f5e
+DATA splat4_bfcf6463126f3f5e<>+24(SB)/8, $0xbfcf6463126f3f5e
+GLOBL splat4_bfcf6463126f3f5e<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfd3a37a0208ba91<>+0(SB)/8, $0xbfd3a37a0208ba91
+DATA splat4_bfd3a37a0208ba91<>+8(SB)/8, $0xbfd3a37a0208ba91
+DATA splat4_bfd3a37a0208ba91<>+16(SB)/8, $0xbfd3a37a0208ba91
+DATA splat4_bfd3a37a0208ba91<>+24(SB)/8, $0xbfd3a37a0208ba91
+GLOBL splat4_bfd3a37a0208ba91<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bfd3a37a020b8c22<>+0(SB)/8, $0xbfd3a37a020b8c22
+DATA splat4_bfd3a37a020b8c22<>+8(SB)/8, $0xbfd3a37a020b8c22
+DATA splat4_bfd3a37a020b8c22<>+16(SB)/8, $0xbfd3a37a020b8c22
+DATA splat4_bfd3a37a020b8c22<>+24(SB)/8, $0xbfd3a37a020b8c22
+GLOBL splat4_bfd3a37a020b8c22<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_bfd55555554f942e<>+0(SB)/8, $0xbfd55555554f942e
 DATA splat4_bfd55555554f942e<>+8(SB)/8, $0xbfd55555554f942e
@@ -8096,6 +12510,18 @@ DATA splat4_bff0000000000000<>+8(SB)/8, $0xbff0000000000000
 DATA splat4_bff0000000000000<>+16(SB)/8, $0xbff0000000000000
 DATA splat4_bff0000000000000<>+24(SB)/8, $0xbff0000000000000
 GLOBL splat4_bff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bffa51a660cabc76<>+0(SB)/8, $0xbffa51a660cabc76
+DATA splat4_bffa51a660cabc76<>+8(SB)/8, $0xbffa51a660cabc76
+DATA splat4_bffa51a660cabc76<>+16(SB)/8, $0xbffa51a660cabc76
+DATA splat4_bffa51a660cabc76<>+24(SB)/8, $0xbffa51a660cabc76
+GLOBL splat4_bffa51a660cabc76<>(SB), RODATA|NOPTR, $32
+
+DATA splat4_bffa51a6625307d3<>+0(SB)/8, $0xbffa51a6625307d3
+DATA splat4_bffa51a6625307d3<>+8(SB)/8, $0xbffa51a6625307d3
+DATA splat4_bffa51a6625307d3<>+16(SB)/8, $0xbffa51a6625307d3
+DATA splat4_bffa51a6625307d3<>+24(SB)/8, $0xbffa51a6625307d3
+GLOBL splat4_bffa51a6625307d3<>(SB), RODATA|NOPTR, $32
 
 DATA splat4_c0512fdf50ea0622<>+0(SB)/8, $0xc0512fdf50ea0622
 DATA splat4_c0512fdf50ea0622<>+8(SB)/8, $0xc0512fdf50ea0622
@@ -8127,11 +12553,185 @@ DATA splat8_00000000<>+16(SB)/8, $0x0000000000000000
 DATA splat8_00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL splat8_00000000<>(SB), RODATA|NOPTR, $32
 
+DATA splat8_000000fe<>+0(SB)/8, $0x000000fe000000fe
+DATA splat8_000000fe<>+8(SB)/8, $0x000000fe000000fe
+DATA splat8_000000fe<>+16(SB)/8, $0x000000fe000000fe
+DATA splat8_000000fe<>+24(SB)/8, $0x000000fe000000fe
+GLOBL splat8_000000fe<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_007fffff<>+0(SB)/8, $0x007fffff007fffff
+DATA splat8_007fffff<>+8(SB)/8, $0x007fffff007fffff
+DATA splat8_007fffff<>+16(SB)/8, $0x007fffff007fffff
+DATA splat8_007fffff<>+24(SB)/8, $0x007fffff007fffff
+GLOBL splat8_007fffff<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_00800000<>+0(SB)/8, $0x0080000000800000
+DATA splat8_00800000<>+8(SB)/8, $0x0080000000800000
+DATA splat8_00800000<>+16(SB)/8, $0x0080000000800000
+DATA splat8_00800000<>+24(SB)/8, $0x0080000000800000
+GLOBL splat8_00800000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_2f800000<>+0(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+8(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+16(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+24(SB)/8, $0x2f8000002f800000
+GLOBL splat8_2f800000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_35bfbe8e<>+0(SB)/8, $0x35bfbe8e35bfbe8e
+DATA splat8_35bfbe8e<>+8(SB)/8, $0x35bfbe8e35bfbe8e
+DATA splat8_35bfbe8e<>+16(SB)/8, $0x35bfbe8e35bfbe8e
+DATA splat8_35bfbe8e<>+24(SB)/8, $0x35bfbe8e35bfbe8e
+GLOBL splat8_35bfbe8e<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3ab4a653<>+0(SB)/8, $0x3ab4a6533ab4a653
+DATA splat8_3ab4a653<>+8(SB)/8, $0x3ab4a6533ab4a653
+DATA splat8_3ab4a653<>+16(SB)/8, $0x3ab4a6533ab4a653
+DATA splat8_3ab4a653<>+24(SB)/8, $0x3ab4a6533ab4a653
+GLOBL splat8_3ab4a653<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3c000000<>+0(SB)/8, $0x3c0000003c000000
+DATA splat8_3c000000<>+8(SB)/8, $0x3c0000003c000000
+DATA splat8_3c000000<>+16(SB)/8, $0x3c0000003c000000
+DATA splat8_3c000000<>+24(SB)/8, $0x3c0000003c000000
+GLOBL splat8_3c000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3c091cc0<>+0(SB)/8, $0x3c091cc03c091cc0
+DATA splat8_3c091cc0<>+8(SB)/8, $0x3c091cc03c091cc0
+DATA splat8_3c091cc0<>+16(SB)/8, $0x3c091cc03c091cc0
+DATA splat8_3c091cc0<>+24(SB)/8, $0x3c091cc03c091cc0
+GLOBL splat8_3c091cc0<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3d2aad13<>+0(SB)/8, $0x3d2aad133d2aad13
+DATA splat8_3d2aad13<>+8(SB)/8, $0x3d2aad133d2aad13
+DATA splat8_3d2aad13<>+16(SB)/8, $0x3d2aad133d2aad13
+DATA splat8_3d2aad13<>+24(SB)/8, $0x3d2aad133d2aad13
+GLOBL splat8_3d2aad13<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3e0f6067<>+0(SB)/8, $0x3e0f60673e0f6067
+DATA splat8_3e0f6067<>+8(SB)/8, $0x3e0f60673e0f6067
+DATA splat8_3e0f6067<>+16(SB)/8, $0x3e0f60673e0f6067
+DATA splat8_3e0f6067<>+24(SB)/8, $0x3e0f60673e0f6067
+GLOBL splat8_3e0f6067<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3e0f637c<>+0(SB)/8, $0x3e0f637c3e0f637c
+DATA splat8_3e0f637c<>+8(SB)/8, $0x3e0f637c3e0f637c
+DATA splat8_3e0f637c<>+16(SB)/8, $0x3e0f637c3e0f637c
+DATA splat8_3e0f637c<>+24(SB)/8, $0x3e0f637c3e0f637c
+GLOBL splat8_3e0f637c<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3e0fe000<>+0(SB)/8, $0x3e0fe0003e0fe000
+DATA splat8_3e0fe000<>+8(SB)/8, $0x3e0fe0003e0fe000
+DATA splat8_3e0fe000<>+16(SB)/8, $0x3e0fe0003e0fe000
+DATA splat8_3e0fe000<>+24(SB)/8, $0x3e0fe0003e0fe000
+GLOBL splat8_3e0fe000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3e2aaa49<>+0(SB)/8, $0x3e2aaa493e2aaa49
+DATA splat8_3e2aaa49<>+8(SB)/8, $0x3e2aaa493e2aaa49
+DATA splat8_3e2aaa49<>+16(SB)/8, $0x3e2aaa493e2aaa49
+DATA splat8_3e2aaa49<>+24(SB)/8, $0x3e2aaa493e2aaa49
+GLOBL splat8_3e2aaa49<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3e4ce8e3<>+0(SB)/8, $0x3e4ce8e33e4ce8e3
+DATA splat8_3e4ce8e3<>+8(SB)/8, $0x3e4ce8e33e4ce8e3
+DATA splat8_3e4ce8e3<>+16(SB)/8, $0x3e4ce8e33e4ce8e3
+DATA splat8_3e4ce8e3<>+24(SB)/8, $0x3e4ce8e33e4ce8e3
+GLOBL splat8_3e4ce8e3<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3eaaaa81<>+0(SB)/8, $0x3eaaaa813eaaaa81
+DATA splat8_3eaaaa81<>+8(SB)/8, $0x3eaaaa813eaaaa81
+DATA splat8_3eaaaa81<>+16(SB)/8, $0x3eaaaa813eaaaa81
+DATA splat8_3eaaaa81<>+24(SB)/8, $0x3eaaaa813eaaaa81
+GLOBL splat8_3eaaaa81<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3ebfeaa9<>+0(SB)/8, $0x3ebfeaa93ebfeaa9
+DATA splat8_3ebfeaa9<>+8(SB)/8, $0x3ebfeaa93ebfeaa9
+DATA splat8_3ebfeaa9<>+16(SB)/8, $0x3ebfeaa93ebfeaa9
+DATA splat8_3ebfeaa9<>+24(SB)/8, $0x3ebfeaa93ebfeaa9
+GLOBL splat8_3ebfeaa9<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3efffffd<>+0(SB)/8, $0x3efffffd3efffffd
+DATA splat8_3efffffd<>+8(SB)/8, $0x3efffffd3efffffd
+DATA splat8_3efffffd<>+16(SB)/8, $0x3efffffd3efffffd
+DATA splat8_3efffffd<>+24(SB)/8, $0x3efffffd3efffffd
+GLOBL splat8_3efffffd<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3f2aaaab<>+0(SB)/8, $0x3f2aaaab3f2aaaab
+DATA splat8_3f2aaaab<>+8(SB)/8, $0x3f2aaaab3f2aaaab
+DATA splat8_3f2aaaab<>+16(SB)/8, $0x3f2aaaab3f2aaaab
+DATA splat8_3f2aaaab<>+24(SB)/8, $0x3f2aaaab3f2aaaab
+GLOBL splat8_3f2aaaab<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3f317200<>+0(SB)/8, $0x3f3172003f317200
+DATA splat8_3f317200<>+8(SB)/8, $0x3f3172003f317200
+DATA splat8_3f317200<>+16(SB)/8, $0x3f3172003f317200
+DATA splat8_3f317200<>+24(SB)/8, $0x3f3172003f317200
+GLOBL splat8_3f317200<>(SB), RODATA|NOPTR, $32
+
 DATA splat8_3f800000<>+0(SB)/8, $0x3f8000003f800000
 DATA splat8_3f800000<>+8(SB)/8, $0x3f8000003f800000
 DATA splat8_3f800000<>+16(SB)/8, $0x3f8000003f800000
 DATA splat8_3f800000<>+24(SB)/8, $0x3f8000003f800000
 GLOBL splat8_3f800000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA splat8_3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA splat8_3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA splat8_3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL splat8_3fb8aa3b<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_3fc00000<>+0(SB)/8, $0x3fc000003fc00000
+DATA splat8_3fc00000<>+8(SB)/8, $0x3fc000003fc00000
+DATA splat8_3fc00000<>+16(SB)/8, $0x3fc000003fc00000
+DATA splat8_3fc00000<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL splat8_3fc00000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_4063c0d6<>+0(SB)/8, $0x4063c0d64063c0d6
+DATA splat8_4063c0d6<>+8(SB)/8, $0x4063c0d64063c0d6
+DATA splat8_4063c0d6<>+16(SB)/8, $0x4063c0d64063c0d6
+DATA splat8_4063c0d6<>+24(SB)/8, $0x4063c0d64063c0d6
+GLOBL splat8_4063c0d6<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_41400000<>+0(SB)/8, $0x4140000041400000
+DATA splat8_41400000<>+8(SB)/8, $0x4140000041400000
+DATA splat8_41400000<>+16(SB)/8, $0x4140000041400000
+DATA splat8_41400000<>+24(SB)/8, $0x4140000041400000
+GLOBL splat8_41400000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_41b80000<>+0(SB)/8, $0x41b8000041b80000
+DATA splat8_41b80000<>+8(SB)/8, $0x41b8000041b80000
+DATA splat8_41b80000<>+16(SB)/8, $0x41b8000041b80000
+DATA splat8_41b80000<>+24(SB)/8, $0x41b8000041b80000
+GLOBL splat8_41b80000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_42b80000<>+0(SB)/8, $0x42b8000042b80000
+DATA splat8_42b80000<>+8(SB)/8, $0x42b8000042b80000
+DATA splat8_42b80000<>+16(SB)/8, $0x42b8000042b80000
+DATA splat8_42b80000<>+24(SB)/8, $0x42b8000042b80000
+GLOBL splat8_42b80000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_4b000000<>+0(SB)/8, $0x4b0000004b000000
+DATA splat8_4b000000<>+8(SB)/8, $0x4b0000004b000000
+DATA splat8_4b000000<>+16(SB)/8, $0x4b0000004b000000
+DATA splat8_4b000000<>+24(SB)/8, $0x4b0000004b000000
+GLOBL splat8_4b000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA splat8_4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA splat8_4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA splat8_4b400000<>+24(SB)/8, $0x4b4000004b400000
+GLOBL splat8_4b400000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_4f800000<>+0(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+8(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+16(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+24(SB)/8, $0x4f8000004f800000
+GLOBL splat8_4f800000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
+DATA splat8_7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
+DATA splat8_7f7fffff<>+16(SB)/8, $0x7f7fffff7f7fffff
+DATA splat8_7f7fffff<>+24(SB)/8, $0x7f7fffff7f7fffff
+GLOBL splat8_7f7fffff<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_7f800000<>+0(SB)/8, $0x7f8000007f800000
 DATA splat8_7f800000<>+8(SB)/8, $0x7f8000007f800000
@@ -8144,6 +12744,392 @@ DATA splat8_7fc00000<>+8(SB)/8, $0x7fc000007fc00000
 DATA splat8_7fc00000<>+16(SB)/8, $0x7fc000007fc00000
 DATA splat8_7fc00000<>+24(SB)/8, $0x7fc000007fc00000
 GLOBL splat8_7fc00000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA splat8_7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA splat8_7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA splat8_7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL splat8_7fffffff<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_80000000<>+0(SB)/8, $0x8000000080000000
+DATA splat8_80000000<>+8(SB)/8, $0x8000000080000000
+DATA splat8_80000000<>+16(SB)/8, $0x8000000080000000
+DATA splat8_80000000<>+24(SB)/8, $0x8000000080000000
+GLOBL splat8_80000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_b5bfbe8e<>+0(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+8(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+16(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA splat8_b5bfbe8e<>+24(SB)/8, $0xb5bfbe8eb5bfbe8e
+GLOBL splat8_b5bfbe8e<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_bdf9d3ef<>+0(SB)/8, $0xbdf9d3efbdf9d3ef
+DATA splat8_bdf9d3ef<>+8(SB)/8, $0xbdf9d3efbdf9d3ef
+DATA splat8_bdf9d3ef<>+16(SB)/8, $0xbdf9d3efbdf9d3ef
+DATA splat8_bdf9d3ef<>+24(SB)/8, $0xbdf9d3efbdf9d3ef
+GLOBL splat8_bdf9d3ef<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_be0366fe<>+0(SB)/8, $0xbe0366febe0366fe
+DATA splat8_be0366fe<>+8(SB)/8, $0xbe0366febe0366fe
+DATA splat8_be0366fe<>+16(SB)/8, $0xbe0366febe0366fe
+DATA splat8_be0366fe<>+24(SB)/8, $0xbe0366febe0366fe
+GLOBL splat8_be0366fe<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_be2acc01<>+0(SB)/8, $0xbe2acc01be2acc01
+DATA splat8_be2acc01<>+8(SB)/8, $0xbe2acc01be2acc01
+DATA splat8_be2acc01<>+16(SB)/8, $0xbe2acc01be2acc01
+DATA splat8_be2acc01<>+24(SB)/8, $0xbe2acc01be2acc01
+GLOBL splat8_be2acc01<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_be7fff8a<>+0(SB)/8, $0xbe7fff8abe7fff8a
+DATA splat8_be7fff8a<>+8(SB)/8, $0xbe7fff8abe7fff8a
+DATA splat8_be7fff8a<>+16(SB)/8, $0xbe7fff8abe7fff8a
+DATA splat8_be7fff8a<>+24(SB)/8, $0xbe7fff8abe7fff8a
+GLOBL splat8_be7fff8a<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_bf000000<>+0(SB)/8, $0xbf000000bf000000
+DATA splat8_bf000000<>+8(SB)/8, $0xbf000000bf000000
+DATA splat8_bf000000<>+16(SB)/8, $0xbf000000bf000000
+DATA splat8_bf000000<>+24(SB)/8, $0xbf000000bf000000
+GLOBL splat8_bf000000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_bf317200<>+0(SB)/8, $0xbf317200bf317200
+DATA splat8_bf317200<>+8(SB)/8, $0xbf317200bf317200
+DATA splat8_bf317200<>+16(SB)/8, $0xbf317200bf317200
+DATA splat8_bf317200<>+24(SB)/8, $0xbf317200bf317200
+GLOBL splat8_bf317200<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_bf317218<>+0(SB)/8, $0xbf317218bf317218
+DATA splat8_bf317218<>+8(SB)/8, $0xbf317218bf317218
+DATA splat8_bf317218<>+16(SB)/8, $0xbf317218bf317218
+DATA splat8_bf317218<>+24(SB)/8, $0xbf317218bf317218
+GLOBL splat8_bf317218<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_ff800000<>+0(SB)/8, $0xff800000ff800000
+DATA splat8_ff800000<>+8(SB)/8, $0xff800000ff800000
+DATA splat8_ff800000<>+16(SB)/8, $0xff800000ff800000
+DATA splat8_ff800000<>+24(SB)/8, $0xff800000ff800000
+GLOBL splat8_ff800000<>(SB), RODATA|NOPTR, $32
+
+DATA table_04870823<>+0(SB)/8, $0x402000003fc00000
+DATA table_04870823<>+8(SB)/8, $0x40c0000040800000
+DATA table_04870823<>+16(SB)/8, $0x0000000041100000
+DATA table_04870823<>+24(SB)/8, $0x3f40000000000000
+DATA table_04870823<>+32(SB)/8, $0x402000003fc00000
+DATA table_04870823<>+40(SB)/8, $0x40c0000040800000
+DATA table_04870823<>+48(SB)/8, $0x0000000041100000
+DATA table_04870823<>+56(SB)/8, $0x3f40000000000000
+GLOBL table_04870823<>(SB), RODATA|NOPTR, $64
+
+DATA table_05cdaeb8<>+0(SB)/8, $0xbc127dccbd484509
+DATA table_05cdaeb8<>+8(SB)/8, $0x395c879f3a507300
+DATA table_05cdaeb8<>+16(SB)/8, $0xbe189d7037ce1e5a
+DATA table_05cdaeb8<>+24(SB)/8, $0xbd3e3a2e3d3fb6ae
+DATA table_05cdaeb8<>+32(SB)/8, $0xbc127dccbd484509
+DATA table_05cdaeb8<>+40(SB)/8, $0x395c879f3a507300
+DATA table_05cdaeb8<>+48(SB)/8, $0xbe189d7037ce1e5a
+DATA table_05cdaeb8<>+56(SB)/8, $0xbd3e3a2e3d3fb6ae
+GLOBL table_05cdaeb8<>(SB), RODATA|NOPTR, $64
+
+DATA table_17e416b2<>+0(SB)/8, $0x3bb101693c3ef0c9
+DATA table_17e416b2<>+8(SB)/8, $0xb83d6caf379519df
+DATA table_17e416b2<>+16(SB)/8, $0xbe6e0445b6642b80
+DATA table_17e416b2<>+24(SB)/8, $0xbca6eb03bcc9f712
+DATA table_17e416b2<>+32(SB)/8, $0x3bb101693c3ef0c9
+DATA table_17e416b2<>+40(SB)/8, $0xb83d6caf379519df
+DATA table_17e416b2<>+48(SB)/8, $0xbe6e0445b6642b80
+DATA table_17e416b2<>+56(SB)/8, $0xbca6eb03bcc9f712
+GLOBL table_17e416b2<>(SB), RODATA|NOPTR, $64
+
+DATA table_1f78b75d<>+0(SB)/8, $0x36fba6fe381e75ac
+DATA table_1f78b75d<>+8(SB)/8, $0xb701432ab77f8a5c
+DATA table_1f78b75d<>+16(SB)/8, $0x3474ef6fb460bcca
+DATA table_1f78b75d<>+24(SB)/8, $0x385d0c3a3400c81a
+DATA table_1f78b75d<>+32(SB)/8, $0x36fba6fe381e75ac
+DATA table_1f78b75d<>+40(SB)/8, $0xb701432ab77f8a5c
+DATA table_1f78b75d<>+48(SB)/8, $0x3474ef6fb460bcca
+DATA table_1f78b75d<>+56(SB)/8, $0x385d0c3a3400c81a
+GLOBL table_1f78b75d<>(SB), RODATA|NOPTR, $64
+
+DATA table_264bafaf<>+0(SB)/8, $0x3e7fc3333e7dc7e6
+DATA table_264bafaf<>+8(SB)/8, $0x3e5384373e7101ce
+DATA table_264bafaf<>+16(SB)/8, $0x3e11ea4b3e2f98cd
+DATA table_264bafaf<>+24(SB)/8, $0x3e6d94fe3e0451e2
+GLOBL table_264bafaf<>(SB), RODATA|NOPTR, $32
+
+DATA table_2ed9808c<>+0(SB)/8, $0x387378213a12f8bf
+DATA table_2ed9808c<>+8(SB)/8, $0xb319b6e6b783986d
+DATA table_2ed9808c<>+16(SB)/8, $0xc2bc00d7324b89d5
+DATA table_2ed9808c<>+24(SB)/8, $0xbb21f4a03a05ac7f
+DATA table_2ed9808c<>+32(SB)/8, $0x387378213a12f8bf
+DATA table_2ed9808c<>+40(SB)/8, $0xb319b6e6b783986d
+DATA table_2ed9808c<>+48(SB)/8, $0xc2bc00d7324b89d5
+DATA table_2ed9808c<>+56(SB)/8, $0xbb21f4a03a05ac7f
+GLOBL table_2ed9808c<>(SB), RODATA|NOPTR, $64
+
+DATA table_33cb3277<>+0(SB)/8, $0xbb00fbf53b8b498a
+DATA table_33cb3277<>+8(SB)/8, $0xbbe56f9ebbdc1af4
+DATA table_33cb3277<>+16(SB)/8, $0xbb36c10fbb9a09de
+DATA table_33cb3277<>+24(SB)/8, $0x3c3d38f5bb093037
+GLOBL table_33cb3277<>(SB), RODATA|NOPTR, $32
+
+DATA table_3a6161c2<>+0(SB)/8, $0x3991e443bb242e58
+DATA table_3a6161c2<>+8(SB)/8, $0xb573f3fc38609bf1
+DATA table_3a6161c2<>+16(SB)/8, $0x41801a10b3b1e7be
+DATA table_3a6161c2<>+24(SB)/8, $0x3ab0c6aa3bc804b1
+GLOBL table_3a6161c2<>(SB), RODATA|NOPTR, $32
+
+DATA table_3c8f6340<>+0(SB)/8, $0x39626a8138d1f293
+DATA table_3c8f6340<>+8(SB)/8, $0x37fd0c213926531c
+DATA table_3c8f6340<>+16(SB)/8, $0xb6a31d0bb721a63b
+DATA table_3c8f6340<>+24(SB)/8, $0xb909c726b62ee4d9
+DATA table_3c8f6340<>+32(SB)/8, $0x39626a8138d1f293
+DATA table_3c8f6340<>+40(SB)/8, $0x37fd0c213926531c
+DATA table_3c8f6340<>+48(SB)/8, $0xb6a31d0bb721a63b
+DATA table_3c8f6340<>+56(SB)/8, $0xb909c726b62ee4d9
+GLOBL table_3c8f6340<>(SB), RODATA|NOPTR, $64
+
+DATA table_43d78f7d<>+0(SB)/8, $0x36fba6fe381e75ac
+DATA table_43d78f7d<>+8(SB)/8, $0xb701432ab77f8a5c
+DATA table_43d78f7d<>+16(SB)/8, $0x3474ef6fb460bcca
+DATA table_43d78f7d<>+24(SB)/8, $0x385d0c3a3400c81a
+GLOBL table_43d78f7d<>(SB), RODATA|NOPTR, $32
+
+DATA table_4801a62c<>+0(SB)/8, $0x400000003f800000
+DATA table_4801a62c<>+8(SB)/8, $0x40b0000040600000
+DATA table_4801a62c<>+16(SB)/8, $0x4148000041080000
+DATA table_4801a62c<>+24(SB)/8, $0x0000000041740000
+DATA table_4801a62c<>+32(SB)/8, $0x400000003f800000
+DATA table_4801a62c<>+40(SB)/8, $0x40b0000040600000
+DATA table_4801a62c<>+48(SB)/8, $0x4148000041080000
+DATA table_4801a62c<>+56(SB)/8, $0x0000000041740000
+GLOBL table_4801a62c<>(SB), RODATA|NOPTR, $64
+
+DATA table_52e6432b<>+0(SB)/8, $0xbaddc915bb1bbb53
+DATA table_52e6432b<>+8(SB)/8, $0x395eadc0b9fc7b81
+DATA table_52e6432b<>+16(SB)/8, $0x38de8f85396e26fd
+DATA table_52e6432b<>+24(SB)/8, $0xbb18f942388b826e
+DATA table_52e6432b<>+32(SB)/8, $0xbaddc915bb1bbb53
+DATA table_52e6432b<>+40(SB)/8, $0x395eadc0b9fc7b81
+DATA table_52e6432b<>+48(SB)/8, $0x38de8f85396e26fd
+DATA table_52e6432b<>+56(SB)/8, $0xbb18f942388b826e
+GLOBL table_52e6432b<>(SB), RODATA|NOPTR, $64
+
+DATA table_5c1cd965<>+0(SB)/8, $0x39626a8138d1f293
+DATA table_5c1cd965<>+8(SB)/8, $0x37fd0c213926531c
+DATA table_5c1cd965<>+16(SB)/8, $0xb6a31d0bb721a63b
+DATA table_5c1cd965<>+24(SB)/8, $0xb909c726b62ee4d9
+GLOBL table_5c1cd965<>(SB), RODATA|NOPTR, $32
+
+DATA table_6805d3f0<>+0(SB)/8, $0x3b19b93b3c45be56
+DATA table_6805d3f0<>+8(SB)/8, $0xb966c187ba33933f
+DATA table_6805d3f0<>+16(SB)/8, $0xbda97fb9b8e1c596
+DATA table_6805d3f0<>+24(SB)/8, $0x3b3adbf8bde82f72
+DATA table_6805d3f0<>+32(SB)/8, $0x3b19b93b3c45be56
+DATA table_6805d3f0<>+40(SB)/8, $0xb966c187ba33933f
+DATA table_6805d3f0<>+48(SB)/8, $0xbda97fb9b8e1c596
+DATA table_6805d3f0<>+56(SB)/8, $0x3b3adbf8bde82f72
+GLOBL table_6805d3f0<>(SB), RODATA|NOPTR, $64
+
+DATA table_6997bed0<>+0(SB)/8, $0x400000003f800000
+DATA table_6997bed0<>+8(SB)/8, $0x40b0000040600000
+DATA table_6997bed0<>+16(SB)/8, $0x4148000041080000
+DATA table_6997bed0<>+24(SB)/8, $0x0000000041740000
+GLOBL table_6997bed0<>(SB), RODATA|NOPTR, $32
+
+DATA table_719f701a<>+0(SB)/8, $0x402000003fc00000
+DATA table_719f701a<>+8(SB)/8, $0x40c0000040800000
+DATA table_719f701a<>+16(SB)/8, $0x0000000041100000
+DATA table_719f701a<>+24(SB)/8, $0x3f40000000000000
+GLOBL table_719f701a<>(SB), RODATA|NOPTR, $32
+
+DATA table_735fdf8b<>+0(SB)/8, $0x332804b7b26c4ec4
+DATA table_735fdf8b<>+8(SB)/8, $0xb47b64d532489792
+DATA table_735fdf8b<>+16(SB)/8, $0xbe61ff92b39ea378
+DATA table_735fdf8b<>+24(SB)/8, $0x3208b06e2f480403
+DATA table_735fdf8b<>+32(SB)/8, $0x332804b7b26c4ec4
+DATA table_735fdf8b<>+40(SB)/8, $0xb47b64d532489792
+DATA table_735fdf8b<>+48(SB)/8, $0xbe61ff92b39ea378
+DATA table_735fdf8b<>+56(SB)/8, $0x3208b06e2f480403
+GLOBL table_735fdf8b<>(SB), RODATA|NOPTR, $64
+
+DATA table_75e09bf3<>+0(SB)/8, $0x3fb048973f904dce
+DATA table_75e09bf3<>+8(SB)/8, $0x400bd4dd3fdf150d
+DATA table_75e09bf3<>+16(SB)/8, $0x4057c324402fe584
+DATA table_75e09bf3<>+24(SB)/8, $0x3f62dfc5406f9e06
+DATA table_75e09bf3<>+32(SB)/8, $0x3fb048973f904dce
+DATA table_75e09bf3<>+40(SB)/8, $0x400bd4dd3fdf150d
+DATA table_75e09bf3<>+48(SB)/8, $0x4057c324402fe584
+DATA table_75e09bf3<>+56(SB)/8, $0x3f62dfc5406f9e06
+GLOBL table_75e09bf3<>(SB), RODATA|NOPTR, $64
+
+DATA table_7a861a9d<>+0(SB)/8, $0x3bb101693c3ef0c9
+DATA table_7a861a9d<>+8(SB)/8, $0xb83d6caf379519df
+DATA table_7a861a9d<>+16(SB)/8, $0xbe6e0445b6642b80
+DATA table_7a861a9d<>+24(SB)/8, $0xbca6eb03bcc9f712
+GLOBL table_7a861a9d<>(SB), RODATA|NOPTR, $32
+
+DATA table_87d99df0<>+0(SB)/8, $0xbaddc915bb1bbb53
+DATA table_87d99df0<>+8(SB)/8, $0x395eadc0b9fc7b81
+DATA table_87d99df0<>+16(SB)/8, $0x38de8f85396e26fd
+DATA table_87d99df0<>+24(SB)/8, $0xbb18f942388b826e
+GLOBL table_87d99df0<>(SB), RODATA|NOPTR, $32
+
+DATA table_88931aeb<>+0(SB)/8, $0x3f6738633f541b65
+DATA table_88931aeb<>+8(SB)/8, $0x3f630c8a3f654c32
+DATA table_88931aeb<>+16(SB)/8, $0x3f61ff923f62607d
+DATA table_88931aeb<>+24(SB)/8, $0x3f1eb7893ec9ebdb
+DATA table_88931aeb<>+32(SB)/8, $0x3f6738633f541b65
+DATA table_88931aeb<>+40(SB)/8, $0x3f630c8a3f654c32
+DATA table_88931aeb<>+48(SB)/8, $0x3f61ff923f62607d
+DATA table_88931aeb<>+56(SB)/8, $0x3f1eb7893ec9ebdb
+GLOBL table_88931aeb<>(SB), RODATA|NOPTR, $64
+
+DATA table_95f76711<>+0(SB)/8, $0x387378213a12f8bf
+DATA table_95f76711<>+8(SB)/8, $0xb319b6e6b783986d
+DATA table_95f76711<>+16(SB)/8, $0xc2bc00d7324b89d5
+DATA table_95f76711<>+24(SB)/8, $0xbb21f4a03a05ac7f
+GLOBL table_95f76711<>(SB), RODATA|NOPTR, $32
+
+DATA table_9770fff7<>+0(SB)/8, $0x3b19b93b3c45be56
+DATA table_9770fff7<>+8(SB)/8, $0xb966c187ba33933f
+DATA table_9770fff7<>+16(SB)/8, $0xbda97fb9b8e1c596
+DATA table_9770fff7<>+24(SB)/8, $0x3b3adbf8bde82f72
+GLOBL table_9770fff7<>(SB), RODATA|NOPTR, $32
+
+DATA table_981cc881<>+0(SB)/8, $0x332804b7b26c4ec4
+DATA table_981cc881<>+8(SB)/8, $0xb47b64d532489792
+DATA table_981cc881<>+16(SB)/8, $0xbe61ff92b39ea378
+DATA table_981cc881<>+24(SB)/8, $0x3208b06e2f480403
+GLOBL table_981cc881<>(SB), RODATA|NOPTR, $32
+
+DATA table_a27cb2e1<>+0(SB)/8, $0x3991e443bb242e58
+DATA table_a27cb2e1<>+8(SB)/8, $0xb573f3fc38609bf1
+DATA table_a27cb2e1<>+16(SB)/8, $0x41801a10b3b1e7be
+DATA table_a27cb2e1<>+24(SB)/8, $0x3ab0c6aa3bc804b1
+DATA table_a27cb2e1<>+32(SB)/8, $0x3991e443bb242e58
+DATA table_a27cb2e1<>+40(SB)/8, $0xb573f3fc38609bf1
+DATA table_a27cb2e1<>+48(SB)/8, $0x41801a10b3b1e7be
+DATA table_a27cb2e1<>+56(SB)/8, $0x3ab0c6aa3bc804b1
+GLOBL table_a27cb2e1<>(SB), RODATA|NOPTR, $64
+
+DATA table_aa8eb813<>+0(SB)/8, $0xbb00fbf53b8b498a
+DATA table_aa8eb813<>+8(SB)/8, $0xbbe56f9ebbdc1af4
+DATA table_aa8eb813<>+16(SB)/8, $0xbb36c10fbb9a09de
+DATA table_aa8eb813<>+24(SB)/8, $0x3c3d38f5bb093037
+DATA table_aa8eb813<>+32(SB)/8, $0xbb00fbf53b8b498a
+DATA table_aa8eb813<>+40(SB)/8, $0xbbe56f9ebbdc1af4
+DATA table_aa8eb813<>+48(SB)/8, $0xbb36c10fbb9a09de
+DATA table_aa8eb813<>+56(SB)/8, $0x3c3d38f5bb093037
+GLOBL table_aa8eb813<>(SB), RODATA|NOPTR, $64
+
+DATA table_b5174dea<>+0(SB)/8, $0xbc127dccbd484509
+DATA table_b5174dea<>+8(SB)/8, $0x395c879f3a507300
+DATA table_b5174dea<>+16(SB)/8, $0xbe189d7037ce1e5a
+DATA table_b5174dea<>+24(SB)/8, $0xbd3e3a2e3d3fb6ae
+GLOBL table_b5174dea<>(SB), RODATA|NOPTR, $32
+
+DATA table_b7939e1b<>+0(SB)/8, $0xbaf07eef3b15421c
+DATA table_b7939e1b<>+8(SB)/8, $0x37085129b8c9b563
+DATA table_b7939e1b<>+16(SB)/8, $0xc02524a735026412
+DATA table_b7939e1b<>+24(SB)/8, $0x3c466402bc58f648
+DATA table_b7939e1b<>+32(SB)/8, $0xbaf07eef3b15421c
+DATA table_b7939e1b<>+40(SB)/8, $0x37085129b8c9b563
+DATA table_b7939e1b<>+48(SB)/8, $0xc02524a735026412
+DATA table_b7939e1b<>+56(SB)/8, $0x3c466402bc58f648
+GLOBL table_b7939e1b<>(SB), RODATA|NOPTR, $64
+
+DATA table_b7cc2563<>+0(SB)/8, $0xb36b045fb2919667
+DATA table_b7cc2563<>+8(SB)/8, $0x314ff3983180dcca
+DATA table_b7cc2563<>+16(SB)/8, $0x339e3e4232b05083
+DATA table_b7cc2563<>+24(SB)/8, $0xb2e533a133b7b9c2
+DATA table_b7cc2563<>+32(SB)/8, $0xb36b045fb2919667
+DATA table_b7cc2563<>+40(SB)/8, $0x314ff3983180dcca
+DATA table_b7cc2563<>+48(SB)/8, $0x339e3e4232b05083
+DATA table_b7cc2563<>+56(SB)/8, $0xb2e533a133b7b9c2
+GLOBL table_b7cc2563<>(SB), RODATA|NOPTR, $64
+
+DATA table_bf4698cc<>+0(SB)/8, $0x3b5313a33da8687b
+DATA table_bf4698cc<>+8(SB)/8, $0xba6d2580bb807757
+DATA table_bf4698cc<>+16(SB)/8, $0xbdb7937db93e0dcb
+DATA table_bf4698cc<>+24(SB)/8, $0x3e550cc93e57d07c
+GLOBL table_bf4698cc<>(SB), RODATA|NOPTR, $32
+
+DATA table_cb436f3f<>+0(SB)/8, $0xb6a1ec12b68d4f55
+DATA table_cb436f3f<>+8(SB)/8, $0x3569c1e3b4f85beb
+DATA table_cb436f3f<>+16(SB)/8, $0xb212c5a033eddf27
+DATA table_cb436f3f<>+24(SB)/8, $0xb63e9f6bb19b3aed
+DATA table_cb436f3f<>+32(SB)/8, $0xb6a1ec12b68d4f55
+DATA table_cb436f3f<>+40(SB)/8, $0x3569c1e3b4f85beb
+DATA table_cb436f3f<>+48(SB)/8, $0xb212c5a033eddf27
+DATA table_cb436f3f<>+56(SB)/8, $0xb63e9f6bb19b3aed
+GLOBL table_cb436f3f<>(SB), RODATA|NOPTR, $64
+
+DATA table_cbd030ce<>+0(SB)/8, $0xb6a1ec12b68d4f55
+DATA table_cbd030ce<>+8(SB)/8, $0x3569c1e3b4f85beb
+DATA table_cbd030ce<>+16(SB)/8, $0xb212c5a033eddf27
+DATA table_cbd030ce<>+24(SB)/8, $0xb63e9f6bb19b3aed
+GLOBL table_cbd030ce<>(SB), RODATA|NOPTR, $32
+
+DATA table_cfef7628<>+0(SB)/8, $0x3ff69d493f8535d2
+DATA table_cfef7628<>+8(SB)/8, $0x40a1e0984051da8b
+DATA table_cfef7628<>+16(SB)/8, $0x0000000040f6d8e5
+DATA table_cfef7628<>+24(SB)/8, $0x3ef5a3553e0fe000
+DATA table_cfef7628<>+32(SB)/8, $0x3ff69d493f8535d2
+DATA table_cfef7628<>+40(SB)/8, $0x40a1e0984051da8b
+DATA table_cfef7628<>+48(SB)/8, $0x0000000040f6d8e5
+DATA table_cfef7628<>+56(SB)/8, $0x3ef5a3553e0fe000
+GLOBL table_cfef7628<>(SB), RODATA|NOPTR, $64
+
+DATA table_d6904322<>+0(SB)/8, $0x3f6738633f541b65
+DATA table_d6904322<>+8(SB)/8, $0x3f630c8a3f654c32
+DATA table_d6904322<>+16(SB)/8, $0x3f61ff923f62607d
+DATA table_d6904322<>+24(SB)/8, $0x3f1eb7893ec9ebdb
+GLOBL table_d6904322<>(SB), RODATA|NOPTR, $32
+
+DATA table_d8e7a12a<>+0(SB)/8, $0xb36b045fb2919667
+DATA table_d8e7a12a<>+8(SB)/8, $0x314ff3983180dcca
+DATA table_d8e7a12a<>+16(SB)/8, $0x339e3e4232b05083
+DATA table_d8e7a12a<>+24(SB)/8, $0xb2e533a133b7b9c2
+GLOBL table_d8e7a12a<>(SB), RODATA|NOPTR, $32
+
+DATA table_dbaf4b7a<>+0(SB)/8, $0x3fb048973f904dce
+DATA table_dbaf4b7a<>+8(SB)/8, $0x400bd4dd3fdf150d
+DATA table_dbaf4b7a<>+16(SB)/8, $0x4057c324402fe584
+DATA table_dbaf4b7a<>+24(SB)/8, $0x3f62dfc5406f9e06
+GLOBL table_dbaf4b7a<>(SB), RODATA|NOPTR, $32
+
+DATA table_e221c9db<>+0(SB)/8, $0x3e7fc3333e7dc7e6
+DATA table_e221c9db<>+8(SB)/8, $0x3e5384373e7101ce
+DATA table_e221c9db<>+16(SB)/8, $0x3e11ea4b3e2f98cd
+DATA table_e221c9db<>+24(SB)/8, $0x3e6d94fe3e0451e2
+DATA table_e221c9db<>+32(SB)/8, $0x3e7fc3333e7dc7e6
+DATA table_e221c9db<>+40(SB)/8, $0x3e5384373e7101ce
+DATA table_e221c9db<>+48(SB)/8, $0x3e11ea4b3e2f98cd
+DATA table_e221c9db<>+56(SB)/8, $0x3e6d94fe3e0451e2
+GLOBL table_e221c9db<>(SB), RODATA|NOPTR, $64
+
+DATA table_f18a8fd6<>+0(SB)/8, $0x3ff69d493f8535d2
+DATA table_f18a8fd6<>+8(SB)/8, $0x40a1e0984051da8b
+DATA table_f18a8fd6<>+16(SB)/8, $0x0000000040f6d8e5
+DATA table_f18a8fd6<>+24(SB)/8, $0x3ef5a3553e0fe000
+GLOBL table_f18a8fd6<>(SB), RODATA|NOPTR, $32
+
+DATA table_f3f88e55<>+0(SB)/8, $0xbaf07eef3b15421c
+DATA table_f3f88e55<>+8(SB)/8, $0x37085129b8c9b563
+DATA table_f3f88e55<>+16(SB)/8, $0xc02524a735026412
+DATA table_f3f88e55<>+24(SB)/8, $0x3c466402bc58f648
+GLOBL table_f3f88e55<>(SB), RODATA|NOPTR, $32
+
+DATA table_f74e29e6<>+0(SB)/8, $0x3b5313a33da8687b
+DATA table_f74e29e6<>+8(SB)/8, $0xba6d2580bb807757
+DATA table_f74e29e6<>+16(SB)/8, $0xbdb7937db93e0dcb
+DATA table_f74e29e6<>+24(SB)/8, $0x3e550cc93e57d07c
+DATA table_f74e29e6<>+32(SB)/8, $0x3b5313a33da8687b
+DATA table_f74e29e6<>+40(SB)/8, $0xba6d2580bb807757
+DATA table_f74e29e6<>+48(SB)/8, $0xbdb7937db93e0dcb
+DATA table_f74e29e6<>+56(SB)/8, $0x3e550cc93e57d07c
+GLOBL table_f74e29e6<>(SB), RODATA|NOPTR, $64
 
 DATA table_ff1f6ee5<>+0(SB)/8, $0x0000000100000000
 DATA table_ff1f6ee5<>+8(SB)/8, $0x0000000300000002
