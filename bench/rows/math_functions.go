@@ -22,6 +22,7 @@ var (
 	moderate = interval{-10, 10}
 	positive = interval{0.001, 100}
 	unit     = interval{-0.9999, 0.9999}
+	gamma    = interval{0.1, 20}
 )
 
 var mathFunctions = []function{
@@ -43,9 +44,15 @@ var mathFunctions = []function{
 	oneArgument("Tanh", kernels.Tanh, math.Tanh, moderate).inGo(nil, unary(f32.Tanh)),
 	oneArgument("Erf", kernels.Erf, math.Erf, interval{-4, 4}),
 	oneArgument("Erfc", kernels.Erfc, math.Erfc, interval{-4, 9}),
+	oneArgument("Erfinv", kernels.Erfinv, math.Erfinv, unit),
+	oneArgument("Lgamma", kernels.Lgamma, special.Lgamma, gamma),
+	oneArgument("I0", kernels.I0, special.I0, moderate),
+	oneArgument("I0e", kernels.I0e, special.I0e, moderate),
 	twoArguments("Atan2", kernels.Atan2, math.Atan2, moderate, moderate),
 	twoArguments("Hypot", kernels.Hypot, math.Hypot, moderate, moderate),
 	twoArguments("Pow", kernels.Pow, special.Pow, positive, interval{-4, 4}).inGo(vekBinary(vek32.Pow_Into), binary(f32.PowElem)),
+	twoArguments("Igamma", kernels.Igamma, special.Igamma, gamma, gamma),
+	twoArguments("Igammac", kernels.Igammac, special.Igammac, gamma, gamma),
 }
 
 var activations = []function{
