@@ -9,7 +9,7 @@ type ActivationKind int
 const (
 	ActIdentity      ActivationKind = iota // x
 	ActReLU                                // [ReLU]
-	ActBounded                             // min(A, max(0, x)), by [ClampScalar]
+	ActBounded                             // min(B, max(0, x)), by [ClampScalar]
 	ActDoublyBounded                       // min(B, max(A, x)), by [ClampScalar]
 	ActLeakyReLU                           // [LeakyReLU] with A
 	ActELU                                 // [ELU] with A
@@ -45,13 +45,11 @@ func Activate(dst, x []float32, act Activation) {
 	job.read("x", x)
 	switch act.Kind {
 	case ActIdentity:
-		for job.next() {
-			copyPiece(dst[job.lo:job.hi], x[job.lo:job.hi])
-		}
+		Copy(dst, x)
 	case ActReLU:
 		ReLU(dst, x)
 	case ActBounded:
-		ClampScalar(dst, x, 0, act.A)
+		ClampScalar(dst, x, 0, act.B)
 	case ActDoublyBounded:
 		ClampScalar(dst, x, act.A, act.B)
 	case ActLeakyReLU:
@@ -82,8 +80,3 @@ func Activate(dst, x []float32, act Activation) {
 		job.refuse(fmt.Sprintf("act.Kind is %d, need one of the Act constants", act.Kind))
 	}
 }
-
-// copyPiece is a call with a stack check, since copy cannot be preempted either.
-//
-//go:noinline
-func copyPiece(dst, src []float32) { copy(dst, src) }

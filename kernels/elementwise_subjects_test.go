@@ -26,7 +26,7 @@ func elementwiseSubjects() []harness.Subject {
 }
 
 // movesBits lists the functions that must keep even a NaN's payload.
-var movesBits = []string{"Abs", "Neg", "Copysign", "And", "Or", "Xor", "Select", "Fill", "Activate"}
+var movesBits = []string{"Abs", "Neg", "Copysign", "And", "Or", "Xor", "Select", "Fill", "Copy", "Activate"}
 
 // elementwise makes a subject from the types of a function's parameters.
 func elementwise(name string, function any, names []string, onStack func()) harness.Subject {

@@ -56,6 +56,9 @@ func TestArithmetic(t *testing.T) {
 		check("ClampScalar to NaN", kernels.ClampScalar, []any{x, nan32, five}, nan32, nan32, nan32, nan32, nan32, nan32)
 		check("ClampMin", kernels.ClampMin, []any{x, y}, 6, 2, 0, 0, nan32, nan32)
 		check("ClampMaxScalar", kernels.ClampMaxScalar, []any{x, two}, 2, -1, 0, minusZero, nan32, 2)
+		check("LeakyReLU", kernels.LeakyReLU, []any{[]float32{-inf32, inf32, -1, 1, nan32, 0}, float32(0)}, minusZero, inf32, minusZero, 1, nan32, 0)
+		check("Affine", kernels.Affine, []any{x, float32(0), two}, 2, 2, 2, 2, nan32, 2)
+		check("ScaledTanh", kernels.ScaledTanh, []any{x, two, float32(0)}, 0, minusZero, 0, minusZero, nan32, 0)
 		check("Abs", kernels.Abs, []any{x}, 6, 1, 0, 0, nan32, inf32)
 		check("Neg", kernels.Neg, []any{x}, -6, 1, minusZero, 0, nan32, -inf32)
 		check("Angle", kernels.Angle, []any{x}, 0, math.Pi, 0, 0, nan32, 0)
@@ -130,7 +133,7 @@ func TestActivate(t *testing.T) {
 	formulas := []func(x float64) float64{
 		kernels.ActIdentity:      func(x float64) float64 { return x },
 		kernels.ActReLU:          func(x float64) float64 { return max(0, x) },
-		kernels.ActBounded:       func(x float64) float64 { return min(a, max(0, x)) },
+		kernels.ActBounded:       func(x float64) float64 { return min(b, max(0, x)) },
 		kernels.ActDoublyBounded: func(x float64) float64 { return min(b, max(a, x)) },
 		kernels.ActLeakyReLU:     func(x float64) float64 { return max(x, a*x) },
 		kernels.ActELU:           func(x float64) float64 { return max(x, 0) + a*math.Expm1(min(x, 0)) },
@@ -163,6 +166,8 @@ func TestPartialCopies(t *testing.T) {
 	long, short := []float32{7, 7, 7}, []float32{1, 2}
 	wantPanic(t, "LoadPartial: len(src) is 3", func() { kernels.LoadPartial(short, long) })
 	wantPanic(t, "StorePartial: len(dst) is 3", func() { kernels.StorePartial(long, short) })
+	wantPanic(t, "LoadPartial: dst overlaps src", func() { kernels.LoadPartial(long, long[2:]) })
+	wantPanic(t, "StorePartial: dst overlaps src", func() { kernels.StorePartial(long[1:], long) })
 	kernels.LoadPartial(long, short)
 	wantFloats(t, "LoadPartial", long, 1, 2, 0)
 	kernels.StorePartial(short, long[1:])

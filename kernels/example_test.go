@@ -84,7 +84,7 @@ func ExampleSelect() {
 
 func ExampleActivate() {
 	x := []float32{-2, 3, 8}
-	kernels.Activate(x, x, kernels.Activation{Kind: kernels.ActBounded, A: 6})
+	kernels.Activate(x, x, kernels.Activation{Kind: kernels.ActBounded, B: 6})
 	fmt.Println(x)
 	// Output: [0 3 6]
 }

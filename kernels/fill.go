@@ -1,6 +1,10 @@
 package kernels
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/avokern/avokern/internal/mem"
+)
 
 // Arange counts from start in steps:
 //
@@ -14,19 +18,25 @@ func Arange(dst []float32, start, step float32) {
 }
 
 // LoadPartial copies all of src to the start of dst, and sets the rest of dst to
-// zero. It panics if src is the longer. The slices may overlap, as for copy.
+// zero. It panics if src is the longer, or if they overlap and begin apart.
 func LoadPartial(dst, src []float32) {
-	if len(src) > len(dst) {
-		panic(fmt.Sprintf("kernels: LoadPartial: len(src) is %d, need at most len(dst), which is %d", len(src), len(dst)))
-	}
-	clear(dst[copy(dst, src):])
+	checkPartial("LoadPartial", "src", "dst", src, dst)
+	Copy(dst[:len(src)], src)
+	Fill(dst[len(src):], 0)
 }
 
-// StorePartial fills dst from the start of src. It panics if dst is the longer.
-// The slices may overlap, as for copy.
+// StorePartial fills dst from the start of src. It panics if dst is the longer,
+// or if they overlap and begin apart.
 func StorePartial(dst, src []float32) {
-	if len(dst) > len(src) {
-		panic(fmt.Sprintf("kernels: StorePartial: len(dst) is %d, need at most len(src), which is %d", len(dst), len(src)))
+	checkPartial("StorePartial", "dst", "src", dst, src)
+	Copy(dst, src[:len(dst)])
+}
+
+func checkPartial(function, partName, wholeName string, part, whole []float32) {
+	if len(part) > len(whole) {
+		panic(fmt.Sprintf("kernels: %s: len(%s) is %d, need at most len(%s), which is %d", function, partName, len(part), wholeName, len(whole)))
 	}
-	copy(dst, src)
+	if mem.Overlap(mem.Bytes(part), mem.Bytes(whole)) && &part[0] != &whole[0] {
+		panic(fmt.Sprintf("kernels: %s: dst overlaps src in part, need the same start or separate memory", function))
+	}
 }

@@ -15,10 +15,11 @@ const maxCall = 128 << 10
 //
 // Its messages are built without fmt, through which every argument would escape.
 type sliceJob struct {
-	function string
-	measure  string // the argument whose length is n
-	n        int
-	dst      []byte
+	function   string
+	measure    string // the argument whose length is n
+	n          int
+	dst        []byte
+	writesMask bool
 
 	touched int // bytes
 	inPlace bool
@@ -55,7 +56,7 @@ func newSliceJob[T any](function string, dst []T) sliceJob {
 }
 
 func newMaskJob(function string, dst Mask, measure string, x []float32) sliceJob {
-	j := sliceJob{function: function, measure: measure, n: len(x), dst: dst, piece: maxCall}
+	j := sliceJob{function: function, measure: measure, n: len(x), dst: dst, writesMask: true, piece: maxCall}
 	if len(dst) != MaskLen(j.n) {
 		j.refuseMask("dst", len(dst))
 	}
@@ -71,14 +72,16 @@ func newConversion[D, S any](function string, dst []D, src []S) sliceJob {
 
 // read checks an input that dst may replace.
 func (j *sliceJob) read(name string, x []float32) {
-	j.readBytes(name, len(x), mem.Bytes(x), j.measure == "dst")
+	j.readBytes(name, len(x), mem.Bytes(x), !j.writesMask)
 }
 
 func (j *sliceJob) readMask(name string, mask Mask) {
 	if len(mask) != MaskLen(j.n) {
 		j.refuseMask(name, len(mask))
 	}
-	j.head = 0 // pieces must begin on a byte of the mask
+	if j.head%8 != 0 {
+		j.head = 0 // pieces must begin on a byte of the mask
+	}
 	j.readBytes(name, j.n, mask, false)
 }
 

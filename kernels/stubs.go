@@ -654,6 +654,16 @@ func eachFillAVX512(dst []float32, value float32, stream bool)
 //go:noescape
 func eachFillAVX2(dst []float32, value float32, stream bool)
 
+// eachCopyAVX512 is Copy on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCopyAVX512(dst, x []float32, stream bool)
+
+// eachCopyAVX2 is Copy on len(dst) elements, which every slice must hold.
+//
+//go:noescape
+func eachCopyAVX2(dst, x []float32, stream bool)
+
 // eachAbsAVX512 is Abs on len(dst) elements, which every slice must hold.
 //
 //go:noescape

@@ -858,6 +858,19 @@ func eachFill(dst []float32, value float32, stream bool) {
 }
 
 //go:noinline
+func eachCopy(dst, x []float32, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		eachCopyAVX512(dst, x, stream)
+	case isa.AVX2:
+		eachCopyAVX2(dst, x, stream)
+	default:
+		isa.NoteFallback("eachCopy")
+		eachCopyPureGo(dst, x, stream)
+	}
+}
+
+//go:noinline
 func eachAbs(dst, x []float32, stream bool) {
 	switch isa.Active {
 	case isa.AVX512:

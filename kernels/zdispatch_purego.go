@@ -334,6 +334,11 @@ func eachFill(dst []float32, value float32, stream bool) {
 	eachFillPureGo(dst, value, stream)
 }
 
+func eachCopy(dst, x []float32, stream bool) {
+	isa.NoteFallback("eachCopy")
+	eachCopyPureGo(dst, x, stream)
+}
+
 func eachAbs(dst, x []float32, stream bool) {
 	isa.NoteFallback("eachAbs")
 	eachAbsPureGo(dst, x, stream)

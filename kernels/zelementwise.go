@@ -374,6 +374,20 @@ func Fill(dst []float32, value float32) {
 	}
 }
 
+// Copy sets dst[i] = x[i], bit for bit. Unlike copy, it does not keep the garbage
+// collector waiting on a long slice.
+func Copy(dst, x []float32) {
+	if isOnePiece(dst, maxCall) && suits(dst, x) {
+		eachCopy(dst, x, false)
+		return
+	}
+	job := newSliceJob("Copy", dst)
+	job.read("x", x)
+	for job.next() {
+		eachCopy(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	}
+}
+
 // Abs sets dst[i] = |x[i]|, by clearing the sign bit.
 func Abs(dst, x []float32) {
 	if isOnePiece(dst, maxCall) && suits(dst, x) {
@@ -1286,6 +1300,7 @@ func ReLU(dst, x []float32) {
 }
 
 // LeakyReLU sets dst[i] to a·x[i] where x[i] < 0, correctly rounded, and to x[i] elsewhere.
+// With a = 0 it is −0 for −Inf.
 func LeakyReLU(dst, x []float32, a float32) {
 	if isOnePiece(dst, maxCall) && suits(dst, x) {
 		eachLeakyReLU(dst, x, a, false)
@@ -1339,7 +1354,7 @@ func Sigmoid(dst, x []float32) {
 	}
 }
 
-// ScaledTanh sets dst[i] = a·tanh(b·x[i]), within 4 ULP.
+// ScaledTanh sets dst[i] = a·tanh(b·x[i]), within 4 ULP. With b = 0 it is zero for ±Inf too.
 func ScaledTanh(dst, x []float32, a, b float32) {
 	if isOnePiece(dst, maxCall) && suits(dst, x) {
 		eachScaledTanh(dst, x, a, b, false)
@@ -1394,7 +1409,7 @@ func SiLU(dst, x []float32) {
 	}
 }
 
-// Affine sets dst[i] = a·x[i] + b, rounded once.
+// Affine sets dst[i] = a·x[i] + b, rounded once. With a = 0 it is b for ±Inf too.
 func Affine(dst, x []float32, a, b float32) {
 	if isOnePiece(dst, maxCall) && suits(dst, x) {
 		eachAffine(dst, x, a, b, false)

@@ -209,6 +209,13 @@ func eachFillPureGo(dst []float32, value float32, stream bool) {
 	}
 }
 
+func eachCopyPureGo(dst, x []float32, stream bool) {
+	x = x[:len(dst)]
+	for i := range dst {
+		dst[i] = purego.Identity(x[i])
+	}
+}
+
 func eachAbsPureGo(dst, x []float32, stream bool) {
 	x = x[:len(dst)]
 	for i := range dst {
@@ -737,7 +744,7 @@ func eachSiLUPureGo(dst, x []float32, stream bool) {
 func eachAffinePureGo(dst, x []float32, a, b float32, stream bool) {
 	x = x[:len(dst)]
 	for i := range dst {
-		dst[i] = purego.FMA(x[i], a, b)
+		dst[i] = purego.Affine(x[i], a, b)
 	}
 }
 

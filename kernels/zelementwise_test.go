@@ -36,6 +36,7 @@ var ElementwiseFunctions = []struct {
 	{"ClampMax", ClampMax, []string{"dst", "x", "hi"}, func() { ClampMax(make([]float32, 9), make([]float32, 9), make([]float32, 9)) }},
 	{"ClampMaxScalar", ClampMaxScalar, []string{"dst", "x", "hi"}, func() { ClampMaxScalar(make([]float32, 9), make([]float32, 9), 1) }},
 	{"Fill", Fill, []string{"dst", "value"}, func() { Fill(make([]float32, 9), 1) }},
+	{"Copy", Copy, []string{"dst", "x"}, func() { Copy(make([]float32, 9), make([]float32, 9)) }},
 	{"Abs", Abs, []string{"dst", "x"}, func() { Abs(make([]float32, 9), make([]float32, 9)) }},
 	{"Neg", Neg, []string{"dst", "x"}, func() { Neg(make([]float32, 9), make([]float32, 9)) }},
 	{"Ceil", Ceil, []string{"dst", "x"}, func() { Ceil(make([]float32, 9), make([]float32, 9)) }},

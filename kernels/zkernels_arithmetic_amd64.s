@@ -6218,6 +6218,165 @@ skip5:
 	VZEROUPPER
 	RET
 
+// func eachCopyAVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
+TEXT ·eachCopyAVX512(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-64, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS  (AX)(SI*4), Z0
+	VMOVUPS  64(AX)(SI*4), Z1
+	VMOVUPS  128(AX)(SI*4), Z2
+	VMOVUPS  192(AX)(SI*4), Z3
+	CMPQ     DX, $+0
+	JEQ      else3
+	LEAQ     (CX)(SI*4), R8
+	TESTQ    $+63, R8
+	JNE      else3
+	VMOVNTPS Z0, (CX)(SI*4)
+	VMOVNTPS Z1, 64(CX)(SI*4)
+	VMOVNTPS Z2, 128(CX)(SI*4)
+	VMOVNTPS Z3, 192(CX)(SI*4)
+	JMP      done4
+
+else3:
+	VMOVUPS Z0, (CX)(SI*4)
+	VMOVUPS Z1, 64(CX)(SI*4)
+	VMOVUPS Z2, 128(CX)(SI*4)
+	VMOVUPS Z3, 192(CX)(SI*4)
+
+done4:
+	ADDQ $+64, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+16
+	JLT  skip7
+	MOVQ $+16, DI
+
+skip7:
+	MOVQ      $-1, DX
+	BZHIQ     DI, DX, DX
+	KMOVQ     DX, K1
+	VMOVUPS.Z (AX)(SI*4), K1, Z0
+	VMOVUPS   Z0, K1, (CX)(SI*4)
+	ADDQ      $+16, SI
+	CMPQ      SI, BX
+	JLT       loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachCopyAVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, MMX+
+TEXT ·eachCopyAVX2(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-32, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS  (AX)(SI*4), Y0
+	VMOVUPS  32(AX)(SI*4), Y1
+	VMOVUPS  64(AX)(SI*4), Y2
+	VMOVUPS  96(AX)(SI*4), Y3
+	CMPQ     DX, $+0
+	JEQ      else3
+	LEAQ     (CX)(SI*4), R8
+	TESTQ    $+63, R8
+	JNE      else3
+	VMOVNTPS Y0, (CX)(SI*4)
+	VMOVNTPS Y1, 32(CX)(SI*4)
+	VMOVNTPS Y2, 64(CX)(SI*4)
+	VMOVNTPS Y3, 96(CX)(SI*4)
+	JMP      done4
+
+else3:
+	VMOVUPS Y0, (CX)(SI*4)
+	VMOVUPS Y1, 32(CX)(SI*4)
+	VMOVUPS Y2, 64(CX)(SI*4)
+	VMOVUPS Y3, 96(CX)(SI*4)
+
+done4:
+	ADDQ $+32, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y0
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X0, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
 // func eachAbsAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachAbsAVX512(SB), $0-49
@@ -8996,7 +9155,7 @@ skip5:
 	RET
 
 // func eachIsNaNMaskAVX512(dst []byte, x []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachIsNaNMaskAVX512(SB), $0-49
 	MOVQ x_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -9060,12 +9219,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachIsNaNMaskAVX2(dst []byte, x []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachIsNaNMaskAVX2(SB), $0-49
 	MOVQ x_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -9127,12 +9285,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachIsZeroMaskAVX512(dst []byte, x []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachIsZeroMaskAVX512(SB), $0-49
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
@@ -9197,12 +9354,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachIsZeroMaskAVX2(dst []byte, x []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachIsZeroMaskAVX2(SB), $0-49
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
@@ -9265,7 +9421,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -9871,7 +10026,7 @@ skip5:
 	RET
 
 // func eachEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachEqualMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -9941,12 +10096,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachEqualMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachEqualMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -10014,12 +10168,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachEqualScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -10084,12 +10237,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachEqualScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -10152,7 +10304,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -10533,7 +10684,7 @@ skip5:
 	RET
 
 // func eachNotEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachNotEqualMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -10603,12 +10754,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachNotEqualMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachNotEqualMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -10676,12 +10826,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachNotEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachNotEqualScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -10746,12 +10895,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachNotEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachNotEqualScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -10814,7 +10962,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -11195,7 +11342,7 @@ skip5:
 	RET
 
 // func eachLessMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachLessMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -11265,12 +11412,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachLessMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -11338,12 +11484,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachLessScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -11408,12 +11553,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachLessScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -11476,7 +11620,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -11857,7 +12000,7 @@ skip5:
 	RET
 
 // func eachLessEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachLessEqualMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -11927,12 +12070,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessEqualMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachLessEqualMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -12000,12 +12142,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachLessEqualScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -12070,12 +12211,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachLessEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachLessEqualScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -12138,7 +12278,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -12519,7 +12658,7 @@ skip5:
 	RET
 
 // func eachGreaterMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachGreaterMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -12589,12 +12728,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachGreaterMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -12662,12 +12800,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachGreaterScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -12732,12 +12869,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachGreaterScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -12800,7 +12936,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
@@ -13181,7 +13316,7 @@ skip5:
 	RET
 
 // func eachGreaterEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachGreaterEqualMaskAVX512(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -13251,12 +13386,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterEqualMaskAVX2(dst []byte, x []float32, y []float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachGreaterEqualMaskAVX2(SB), $0-73
 	MOVQ x_base+24(FP), AX
 	MOVQ y_base+48(FP), CX
@@ -13324,12 +13458,11 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterEqualScalarMaskAVX512(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, MMX+
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
 TEXT ·eachGreaterEqualScalarMaskAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
@@ -13394,12 +13527,11 @@ skip5:
 	JLT       loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 
 // func eachGreaterEqualScalarMaskAVX2(dst []byte, x []float32, y float32, stream bool)
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2
 TEXT ·eachGreaterEqualScalarMaskAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
@@ -13462,7 +13594,6 @@ skip5:
 	JLT          loop4
 
 skip3:
-	SFENCE
 	VZEROUPPER
 	RET
 

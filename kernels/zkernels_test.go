@@ -69,6 +69,7 @@ var GeneratedKernels = []string{
 	"eachClampMax",
 	"eachClampMaxScalar",
 	"eachFill",
+	"eachCopy",
 	"eachAbs",
 	"eachNeg",
 	"eachCeil",

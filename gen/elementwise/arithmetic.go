@@ -82,6 +82,9 @@ sets dst[i] = min(hi[i], x[i]), which is NaN if either is.`}
 
 		{Name: "Fill", Args: scalars("value"), Body: func(value vec.F32) vec.F32 { return value }, Scalar: "Identity", Doc: `
 sets dst[i] = value.`},
+		{Name: "Copy", Args: oneInput, Body: func(x vec.F32) vec.F32 { return x }, Scalar: "Identity", Doc: `
+sets dst[i] = x[i], bit for bit. Unlike copy, it does not keep the garbage
+collector waiting on a long slice.`},
 		{Name: "Abs", Args: oneInput, Body: vec.F32.Abs, Doc: `
 sets dst[i] = |x[i]|, by clearing the sign bit.`},
 		{Name: "Neg", Args: oneInput, Body: vec.F32.Neg, Doc: `

@@ -29,7 +29,7 @@ type Function struct {
 	// if that is not Name.
 	Scalar string
 
-	// Slow marks a function that can take over 2 ns an element, on any input.
+	// Slow marks a function that can take over 2 ns an element, on some input.
 	Slow bool
 
 	Doc string // follows the name
@@ -194,7 +194,9 @@ func (f Function) describe(k *vec.Kernel) {
 		}
 		write(s, i, reflect.ValueOf(f.Body).Call(values)[0].Interface())
 	})
-	k.Fence()
+	if !f.WritesMask() {
+		k.Fence()
+	}
 }
 
 func reader(k *vec.Kernel, a Arg) func(vec.Span, vec.Int) any {

@@ -10,7 +10,17 @@ import (
 func ReLU(x f32) f32 { return x.Where(x.NotLessEqual(0)) }
 
 // LeakyReLU is a·x below zero.
-func LeakyReLU(x, a f32) f32 { return x.Less(0).Select(x.Mul(a), x) }
+func LeakyReLU(x, a f32) f32 { return x.Less(0).Select(finiteIfZero(x, a).Mul(a), x) }
+
+// Affine is a·x + b.
+func Affine(x, a, b f32) f32 { return finiteIfZero(x, a).MulAdd(a, b) }
+
+// finiteIfZero makes an infinite x finite if its factor is zero, so that their
+// product is the limit, zero.
+func finiteIfZero(x, factor f32) f32 {
+	largest := factor.Equal(0).Select(math.MaxFloat32, inf)
+	return x.AtMost(largest).AtLeast(largest.Neg())
+}
 
 // ELU is Expm1's formula in float32, which is close enough below zero.
 func ELU(x, a f32) f32 {
@@ -22,7 +32,7 @@ func ELU(x, a f32) f32 {
 // ScaledTanh takes the product in another order where b·x would lose digits to
 // underflow, and tanh is the identity.
 func ScaledTanh(x, a, b f32) f32 {
-	t := x.Mul(b)
+	t := finiteIfZero(x, b).Mul(b)
 	tiny := t.Abs().Less(0x1p-126).And(x.NotEqual(0)).And(b.NotEqual(0))
 	return vec.Patch(Tanh(t).Mul(a), tiny, func(v ...f32) f32 {
 		return vec.Narrow(vec.Widen(v[0]).Mul(vec.Widen(v[1])).Mul(vec.Widen(v[2])))
@@ -62,7 +72,7 @@ func SiLU(x f32) f32 {
 	bounded := x.Where(live)
 	numerator := x.Less(0).Select(vec.Scale(bounded.MulAdd(p, bounded), n), x)
 	result := numerator.Div(vec.Scale(p.Add(1), n).Where(live).Add(1))
-	return result.Bits().Or(x.Sign().Bits()).Floats()
+	return negativeWith(x, result)
 }
 
 // Softplus is max(x, 0) + ln(1 + e), with e = e^−|x| and a polynomial of degree 10.

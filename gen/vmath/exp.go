@@ -30,7 +30,7 @@ func unlessBelow(least float64, x f32, f func(f32) f32) f32 {
 func Exp(x f32) f32 {
 	return unlessBelow(-104, x.AtMost(89), func(x f32) f32 {
 		n, r := reduceByLn2(x)
-		return vec.Scale(r.Poly(append([]float64{1, 1}, expPoly...)...), n)
+		return vec.Scale(r.Poly(after(expPoly, 1, 1)...), n)
 	})
 }
 
@@ -38,7 +38,7 @@ func Exp(x f32) f32 {
 func Exp2(x f32) f32 {
 	return unlessBelow(-151, x.AtMost(129), func(x f32) f32 {
 		n := x.Round(vec.NearestEven)
-		return vec.Scale(x.Sub(n).Poly(append([]float64{1}, exp2Poly...)...), n)
+		return vec.Scale(x.Sub(n).Poly(after(exp2Poly, 1)...), n)
 	})
 }
 
@@ -54,7 +54,7 @@ func expm1ReducedWide(r f64) f64 { return r.Mul(r).MulAdd(r.Poly(expm1Poly...), 
 // from a float32, so that its low bits are clear.
 func expWide(x f64) f64 {
 	exponent, r := reduceByLn2Wide(x)
-	return r.Poly(append([]float64{1, 1}, expm1Poly...)...).Bits().Add(exponent).Floats()
+	return r.Poly(after(expm1Poly, 1, 1)...).Bits().Add(exponent).Floats()
 }
 
 // Expm1 is 2^n·(e^r − 1) + (2^n − 1), in float64.
@@ -63,7 +63,7 @@ func Expm1(x f32) f32 {
 	exponent, r := reduceByLn2Wide(wide)
 	power := exponent.Add(wide.Const(1).Bits()).Floats()
 	result := vec.Narrow(power.MulAdd(expm1ReducedWide(r), power.Sub(1)))
-	return result.Bits().Or(x.Sign().Bits()).Floats() // for −0
+	return negativeWith(x, result)
 }
 
 // hyperbolic returns, in float64, what the addition formulas need for |x| =
@@ -74,7 +74,7 @@ func hyperbolic(x f32) (sinhN, coshN, sinhR, coshR f64) {
 	up, down := exponent.Add(a.Const(0.5).Bits()).Floats(), exponent.From(a.Const(0.5).Bits()).Floats()
 	square := r.Mul(r)
 	return up.Sub(down), up.Add(down),
-		r.Mul(square.Poly(append([]float64{1}, sinhPoly...)...)), square.Poly(append([]float64{1}, coshPoly...)...)
+		r.Mul(square.Poly(after(sinhPoly, 1)...)), square.Poly(after(coshPoly, 1)...)
 }
 
 // Sinh uses the addition formula, which needs no division and does not cancel

@@ -14,41 +14,48 @@ func Log(x f32) f32 {
 	return vec.LogEdges(x, e.MulAdd(math.Ln2, f.Mul(f).MulAdd(f.Poly(logPoly...), f)))
 }
 
-// logToBase is Log for another base. It adds the two leading terms, e·log 2 and
-// f·slope, and carries what that rounding lost into the small ones.
-func logToBase(x f32, base float64, poly []float64) f32 {
-	m, e := vec.Normalize(x)
-	f, slope := m.Sub(1), 1/math.Log(base)
+// logToBase returns the logarithm of 2^e·(1 + f), plus the small term extra if
+// there is one. It adds the two leading terms, e·log 2 and f·slope, and carries
+// what that rounding lost into the small ones.
+func logToBase(base float64, poly []float64, e, f f32, extra ...f32) f32 {
+	slope := 1 / math.Log(base)
 	whole := e
 	high, low := split(math.Ln2*slope, 15)
 	if base != 2 {
 		whole = e.Mul(high)
 	}
 	sum := f.MulAdd(slope, whole)
-	small := f.MulAdd(f.Poly(poly...), f.MulAdd(slope, whole.Sub(sum)))
+	lost := f.MulAdd(slope, whole.Sub(sum))
 	if base != 2 {
-		small = e.MulAdd(low, small)
+		lost = e.MulAdd(low, lost)
 	}
-	return vec.LogEdges(x, sum.Add(small))
+	for _, term := range extra {
+		lost = lost.Add(term)
+	}
+	return sum.Add(f.MulAdd(f.Poly(poly...), lost))
 }
 
-// Log2 is logToBase, where e needs no factor.
-func Log2(x f32) f32 { return logToBase(x, 2, log2Poly) }
+// Log2 reduces as Log does, and then takes logToBase, where e needs no factor.
+func Log2(x f32) f32 {
+	m, e := vec.Normalize(x)
+	return vec.LogEdges(x, logToBase(2, log2Poly, e, m.Sub(1)))
+}
 
-// Log10 is logToBase.
-func Log10(x f32) f32 { return logToBase(x, 10, log10Poly) }
+// Log10 reduces as Log does, and then takes logToBase.
+func Log10(x f32) f32 {
+	m, e := vec.Normalize(x)
+	return vec.LogEdges(x, logToBase(10, log10Poly, e, m.Sub(1)))
+}
 
-// Log1p is Log of u = 1 + x, plus the part of x that u lost, over u. Where e is
-// zero, f is x itself and nothing is lost.
+// Log1p is the logarithm of u = 1 + x, plus the part of x that u lost, over u.
+// Where e is zero, f is x itself and nothing is lost.
 func Log1p(x f32) f32 {
 	u := x.Add(1)
 	m, e := vec.Normalize(u)
 	far := e.NotEqual(0)
-	f := far.Select(m.Sub(1), x)
 	// From 2^25 on the lost part no longer counts, and the reciprocal could underflow.
 	lost := x.Sub(u.Sub(1)).Mul(roughReciprocal(u.AtMost(0x1p40))).Where(far)
-	y := e.MulAdd(math.Ln2, f.Add(f.Mul(f).MulAdd(f.Poly(logPoly...), lost)))
-	return vec.LogEdges(u, y).Bits().Or(x.Sign().Bits()).Floats() // for −0
+	return negativeWith(x, vec.LogEdges(u, logToBase(math.E, after(logPoly, 0), e, far.Select(m.Sub(1), x), lost)))
 }
 
 // log2Wide returns log₂ a to about 2^-35, with the special values of Log, for an
@@ -66,7 +73,7 @@ func Pow(x, y f32) f32 {
 	a := x.Abs()
 	t := vec.Widen(y).Mul(log2Wide(a)).AtLeast(-200).AtMost(200)
 	n, lowBits := nearest64(t, 1)
-	power := t.Sub(n).Mul(math.Ln2).Poly(append([]float64{1, 1}, expm1Poly...)...)
+	power := t.Sub(n).Mul(math.Ln2).Poly(after(expm1Poly, 1, 1)...)
 	magnitude := vec.Narrow(power.Bits().Add(lowBits.Shl(52)).Floats())
 
 	isOne := y.Equal(0).Or(x.Equal(1)).Or(a.Equal(1).And(y.Abs().Equal(inf)))

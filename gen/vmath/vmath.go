@@ -12,6 +12,7 @@ package vmath
 
 import (
 	"math"
+	"slices"
 
 	"github.com/avokern/avokern/gen/vec"
 )
@@ -50,5 +51,12 @@ func split(c float64, bits int) (high, low float64) {
 // is enough to correct a last bit.
 func roughReciprocal(a f32) f32 { return a.Bits().From(0x7EF311C7).Floats() }
 
-// withSignOf gives a result that is not negative the sign of x.
+// withSignOf completes an odd function from its result for |x|.
 func withSignOf(x, result f32) f32 { return result.TimesSignOf(x) }
+
+// negativeWith sets the result's sign bit where x has it. That mends a zero
+// whose sign was lost in a sum.
+func negativeWith(x, result f32) f32 { return result.Bits().Or(x.Sign().Bits()).Floats() }
+
+// after returns the coefficients of a polynomial with some lower ones put first.
+func after(poly []float64, lower ...float64) []float64 { return slices.Concat(lower, poly) }

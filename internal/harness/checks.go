@@ -45,7 +45,7 @@ func Test(t *testing.T, subjects []Subject, generated []string) {
 			isa.OnFallback = note(nil)
 			t.Run("random", c.random)
 			t.Run("streaming", c.streaming)
-			t.Run("threads", c.threads)
+			t.Run("large", c.large)
 			t.Run("refusals", c.refusals)
 			isa.OnFallback = nil
 			t.Run("allocations", c.allocations)
@@ -183,8 +183,8 @@ func (c *checker) inPlace(want *Trial) error {
 	return nil
 }
 
-// threads also covers sizes that are cut into many calls.
-func (c *checker) threads(t *testing.T) {
+// large covers sizes that are cut into many calls, and shared among threads.
+func (c *checker) large(t *testing.T) {
 	for seed := range Effort(8) {
 		plan := Plan{Mode: Random, Size: max(Effort(600_000), 150_000), Threads: 1, seed: uint64(seed), place: placement{offset: seed + 1}}
 		if c.isSliceFunction() {

@@ -76,7 +76,18 @@ func Pow(x, y float32) float32 { return float32(special.Pow(float64(x), float64(
 func ReLU(x float32) float32 { return keep(x, !(x <= 0)) }
 
 // LeakyReLU returns a·x below zero, and x elsewhere.
-func LeakyReLU(x, a float32) float32 { return Select(x < 0, a*x, x) }
+func LeakyReLU(x, a float32) float32 { return Select(x < 0, a*finiteIfZero(x, a), x) }
+
+// Affine returns a·x + b.
+func Affine(x, a, b float32) float32 { return FMA(finiteIfZero(x, a), a, b) }
+
+// finiteIfZero makes the product of an infinite x and a zero its limit.
+func finiteIfZero(x, factor float32) float32 {
+	if factor == 0 {
+		return Clamp(x, -math.MaxFloat32, math.MaxFloat32)
+	}
+	return x
+}
 
 // ELU returns a·(e^x − 1) below zero, and x elsewhere.
 func ELU(x, a float32) float32 {
@@ -88,7 +99,7 @@ func ELU(x, a float32) float32 {
 
 // ScaledTanh returns a·tanh(b·x).
 func ScaledTanh(x, a, b float32) float32 {
-	return float32(float64(a) * math.Tanh(float64(b)*float64(x)))
+	return float32(float64(a) * math.Tanh(float64(b)*float64(finiteIfZero(x, b))))
 }
 
 // HardSwish returns x·min(6, max(0, x + 3))/6.
