@@ -2513,12 +2513,12 @@ loop2:
 	VSUBPS           Z22, Z13, Z22
 	VSUBPS           Z23, Z14, Z23
 	VSUBPS           Z20, Z15, Z20
-	VMOVUPS          table_34cc7960<>+0(SB), Z24
+	VMOVUPS          table_5e1d3529<>+0(SB), Z24
 	VPERMPS          Z24, Z16, Z25
 	VPERMPS          Z24, Z17, Z26
 	VPERMPS          Z24, Z18, Z27
 	VPERMPS          Z24, Z19, Z24
-	VMOVUPS          table_de2166b0<>+0(SB), Z28
+	VMOVUPS          table_9946d08b<>+0(SB), Z28
 	VPERMPS          Z28, Z16, Z29
 	VPERMPS          Z28, Z17, Z30
 	VPERMPS          Z28, Z18, Z31
@@ -2527,7 +2527,7 @@ loop2:
 	VFMADD231PS      Z22, Z26, Z30
 	VFMADD231PS      Z23, Z27, Z31
 	VFMADD231PS      Z20, Z24, Z28
-	VMOVUPS          table_251e91ae<>+0(SB), Z24
+	VMOVUPS          table_80281bf5<>+0(SB), Z24
 	VPERMPS          Z24, Z16, Z25
 	VPERMPS          Z24, Z17, Z26
 	VPERMPS          Z24, Z18, Z27
@@ -2536,7 +2536,7 @@ loop2:
 	VFMADD231PS      Z22, Z30, Z26
 	VFMADD231PS      Z23, Z31, Z27
 	VFMADD231PS      Z20, Z28, Z24
-	VMOVUPS          table_6dc6b2f2<>+0(SB), Z28
+	VMOVUPS          table_d7ee92d8<>+0(SB), Z28
 	VPERMPS          Z28, Z16, Z29
 	VPERMPS          Z28, Z17, Z30
 	VPERMPS          Z28, Z18, Z31
@@ -2545,7 +2545,7 @@ loop2:
 	VFMADD231PS      Z22, Z26, Z30
 	VFMADD231PS      Z23, Z27, Z31
 	VFMADD231PS      Z20, Z24, Z28
-	VMOVUPS          table_cd8b06e1<>+0(SB), Z24
+	VMOVUPS          table_0e9c79d9<>+0(SB), Z24
 	VPERMPS          Z24, Z16, Z25
 	VPERMPS          Z24, Z17, Z26
 	VPERMPS          Z24, Z18, Z27
@@ -2554,7 +2554,7 @@ loop2:
 	VFMADD231PS      Z22, Z30, Z26
 	VFMADD231PS      Z23, Z31, Z27
 	VFMADD231PS      Z20, Z28, Z24
-	VMOVUPS          table_0a560af8<>+0(SB), Z28
+	VMOVUPS          table_1a245ee2<>+0(SB), Z28
 	VPERMPS          Z28, Z16, Z29
 	VPERMPS          Z28, Z17, Z30
 	VPERMPS          Z28, Z18, Z31
@@ -2563,7 +2563,7 @@ loop2:
 	VFMADD231PS      Z22, Z26, Z30
 	VFMADD231PS      Z23, Z27, Z31
 	VFMADD231PS      Z20, Z24, Z28
-	VMOVUPS          table_a82a19a2<>+0(SB), Z24
+	VMOVUPS          table_276306ba<>+0(SB), Z24
 	VPERMPS          Z24, Z16, Z25
 	VPERMPS          Z24, Z17, Z26
 	VPERMPS          Z24, Z18, Z27
@@ -2572,6 +2572,15 @@ loop2:
 	VFMADD231PS      Z22, Z30, Z26
 	VFMADD231PS      Z23, Z31, Z27
 	VFMADD231PS      Z20, Z28, Z24
+	VMOVUPS          table_b99565ec<>+0(SB), Z28
+	VPERMPS          Z28, Z16, Z29
+	VPERMPS          Z28, Z17, Z30
+	VPERMPS          Z28, Z18, Z31
+	VPERMPS          Z28, Z19, Z28
+	VFMADD231PS      Z21, Z25, Z29
+	VFMADD231PS      Z22, Z26, Z30
+	VFMADD231PS      Z23, Z27, Z31
+	VFMADD231PS      Z20, Z24, Z28
 	VMOVUPS          table_7d921dbd<>+0(SB), Z20
 	VPERMPS          Z20, Z16, Z16
 	VPERMPS          Z20, Z17, Z17
@@ -2581,74 +2590,74 @@ loop2:
 	VMULPS           Z4, Z13, Z21
 	VMULPS           Z4, Z14, Z22
 	VMULPS           Z4, Z15, Z23
-	VADDPS           Z25, Z16, Z28
-	VADDPS           Z26, Z17, Z29
-	VADDPS           Z27, Z18, Z30
-	VADDPS           Z24, Z19, Z31
-	VFNMADD231PS     Z12, Z20, Z28
-	VFNMADD231PS     Z13, Z21, Z29
-	VFNMADD231PS     Z14, Z22, Z30
-	VFNMADD231PS     Z15, Z23, Z31
-	VFMADD213PS      Z2, Z3, Z28
-	VFMADD213PS      Z2, Z3, Z29
-	VFMADD213PS      Z2, Z3, Z30
-	VFMADD213PS      Z2, Z3, Z31
-	VSUBPS           Z2, Z28, Z28
-	VSUBPS           Z2, Z29, Z29
-	VSUBPS           Z2, Z30, Z30
-	VSUBPS           Z2, Z31, Z31
-	VFNMADD231PS     Z1, Z28, Z16
-	VFNMADD231PS     Z1, Z29, Z17
-	VFNMADD231PS     Z1, Z30, Z18
-	VFNMADD231PS     Z1, Z31, Z19
+	VADDPS           Z29, Z16, Z24
+	VADDPS           Z30, Z17, Z25
+	VADDPS           Z31, Z18, Z26
+	VADDPS           Z28, Z19, Z27
+	VFNMADD231PS     Z12, Z20, Z24
+	VFNMADD231PS     Z13, Z21, Z25
+	VFNMADD231PS     Z14, Z22, Z26
+	VFNMADD231PS     Z15, Z23, Z27
+	VFMADD213PS      Z2, Z3, Z24
+	VFMADD213PS      Z2, Z3, Z25
+	VFMADD213PS      Z2, Z3, Z26
+	VFMADD213PS      Z2, Z3, Z27
+	VSUBPS           Z2, Z24, Z24
+	VSUBPS           Z2, Z25, Z25
+	VSUBPS           Z2, Z26, Z26
+	VSUBPS           Z2, Z27, Z27
+	VFNMADD231PS     Z1, Z24, Z16
+	VFNMADD231PS     Z1, Z25, Z17
+	VFNMADD231PS     Z1, Z26, Z18
+	VFNMADD231PS     Z1, Z27, Z19
 	VFNMADD231PS     Z12, Z20, Z16
 	VFNMADD231PS     Z13, Z21, Z17
 	VFNMADD231PS     Z14, Z22, Z18
 	VFNMADD231PS     Z15, Z23, Z19
-	VFNMADD231PS     Z0, Z28, Z25
-	VFNMADD231PS     Z0, Z29, Z26
-	VFNMADD231PS     Z0, Z30, Z27
-	VFNMADD231PS     Z0, Z31, Z24
-	VADDPS           Z25, Z16, Z16
-	VADDPS           Z26, Z17, Z17
-	VADDPS           Z27, Z18, Z18
-	VADDPS           Z24, Z19, Z19
+	VFNMADD231PS     Z0, Z24, Z29
+	VFNMADD231PS     Z0, Z25, Z30
+	VFNMADD231PS     Z0, Z26, Z31
+	VFNMADD231PS     Z0, Z27, Z28
+	VADDPS           Z29, Z16, Z16
+	VADDPS           Z30, Z17, Z17
+	VADDPS           Z31, Z18, Z18
+	VADDPS           Z28, Z19, Z19
 	VMULPS           Z16, Z16, Z20
 	VMULPS           Z17, Z17, Z21
 	VMULPS           Z18, Z18, Z22
 	VMULPS           Z19, Z19, Z23
-	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z24
-	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z16, Z24
-	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z25
-	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z17, Z25
-	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z26
-	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z18, Z26
-	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z27
-	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z19, Z27
-	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z16, Z24
-	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z17, Z25
-	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z18, Z26
-	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z19, Z27
-	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z16, Z24
-	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z17, Z25
-	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z18, Z26
-	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z19, Z27
-	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z16, Z24
-	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z17, Z25
-	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z18, Z26
-	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z19, Z27
-	VFMADD231PS      Z24, Z20, Z16
-	VFMADD231PS      Z25, Z21, Z17
-	VFMADD231PS      Z26, Z22, Z18
-	VFMADD231PS      Z27, Z23, Z19
+	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z28
+	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z16, Z28
+	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z29
+	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z17, Z29
+	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z30
+	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z18, Z30
+	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z31
+	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z19, Z31
+	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z16, Z28
+	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z17, Z29
+	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z18, Z30
+	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z19, Z31
+	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z16, Z28
+	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z17, Z29
+	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z18, Z30
+	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z19, Z31
+	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z16, Z28
+	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z17, Z29
+	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z18, Z30
+	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z19, Z31
+	VFMADD231PS      Z28, Z20, Z16
+	VFMADD231PS      Z29, Z21, Z17
+	VFMADD231PS      Z30, Z22, Z18
+	VFMADD231PS      Z31, Z23, Z19
 	VFMADD231PS      Z16, Z12, Z12
 	VFMADD231PS      Z17, Z13, Z13
 	VFMADD231PS      Z18, Z14, Z14
 	VFMADD231PS      Z19, Z15, Z15
-	VSCALEFPS        Z28, Z12, Z12
-	VSCALEFPS        Z29, Z13, Z13
-	VSCALEFPS        Z30, Z14, Z14
-	VSCALEFPS        Z31, Z15, Z15
+	VSCALEFPS        Z24, Z12, Z12
+	VSCALEFPS        Z25, Z13, Z13
+	VSCALEFPS        Z26, Z14, Z14
+	VSCALEFPS        Z27, Z15, Z15
 	VBROADCASTSS     splat1_80000000<>+0(SB), Z16
 	VMAXPS           Z8, Z16, Z8
 	VBROADCASTSS     splat1_80000000<>+0(SB), Z16
@@ -2708,46 +2717,49 @@ skip7:
 	VMOVUPS          table_956b6430<>+0(SB), Z11
 	VPERMPS          Z11, Z10, Z11
 	VSUBPS           Z11, Z9, Z11
-	VMOVUPS          table_34cc7960<>+0(SB), Z12
+	VMOVUPS          table_5e1d3529<>+0(SB), Z12
 	VPERMPS          Z12, Z10, Z12
-	VMOVUPS          table_de2166b0<>+0(SB), Z13
+	VMOVUPS          table_9946d08b<>+0(SB), Z13
 	VPERMPS          Z13, Z10, Z13
 	VFMADD231PS      Z11, Z12, Z13
-	VMOVUPS          table_251e91ae<>+0(SB), Z12
+	VMOVUPS          table_80281bf5<>+0(SB), Z12
 	VPERMPS          Z12, Z10, Z12
 	VFMADD231PS      Z11, Z13, Z12
-	VMOVUPS          table_6dc6b2f2<>+0(SB), Z13
+	VMOVUPS          table_d7ee92d8<>+0(SB), Z13
 	VPERMPS          Z13, Z10, Z13
 	VFMADD231PS      Z11, Z12, Z13
-	VMOVUPS          table_cd8b06e1<>+0(SB), Z12
+	VMOVUPS          table_0e9c79d9<>+0(SB), Z12
 	VPERMPS          Z12, Z10, Z12
 	VFMADD231PS      Z11, Z13, Z12
-	VMOVUPS          table_0a560af8<>+0(SB), Z13
+	VMOVUPS          table_1a245ee2<>+0(SB), Z13
 	VPERMPS          Z13, Z10, Z13
 	VFMADD231PS      Z11, Z12, Z13
-	VMOVUPS          table_a82a19a2<>+0(SB), Z12
+	VMOVUPS          table_276306ba<>+0(SB), Z12
 	VPERMPS          Z12, Z10, Z12
 	VFMADD231PS      Z11, Z13, Z12
+	VMOVUPS          table_b99565ec<>+0(SB), Z13
+	VPERMPS          Z13, Z10, Z13
+	VFMADD231PS      Z11, Z12, Z13
 	VMOVUPS          table_7d921dbd<>+0(SB), Z11
 	VPERMPS          Z11, Z10, Z10
 	VMULPS           Z4, Z9, Z11
-	VADDPS           Z12, Z10, Z13
-	VFNMADD231PS     Z9, Z11, Z13
-	VFMADD213PS      Z2, Z3, Z13
-	VSUBPS           Z2, Z13, Z13
-	VFNMADD231PS     Z1, Z13, Z10
+	VADDPS           Z13, Z10, Z12
+	VFNMADD231PS     Z9, Z11, Z12
+	VFMADD213PS      Z2, Z3, Z12
+	VSUBPS           Z2, Z12, Z12
+	VFNMADD231PS     Z1, Z12, Z10
 	VFNMADD231PS     Z9, Z11, Z10
-	VFNMADD231PS     Z0, Z13, Z12
-	VADDPS           Z12, Z10, Z10
+	VFNMADD231PS     Z0, Z12, Z13
+	VADDPS           Z13, Z10, Z10
 	VMULPS           Z10, Z10, Z11
-	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z12
-	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z10, Z12
-	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z10, Z12
-	VFMADD231PS      Z12, Z11, Z10
+	VBROADCASTSS     splat1_3c091cc0<>+0(SB), Z13
+	VFMADD231PS.BCST splat1_3ab4a653<>+0(SB), Z10, Z13
+	VFMADD213PS.BCST splat1_3d2aad13<>+0(SB), Z10, Z13
+	VFMADD213PS.BCST splat1_3e2aaa49<>+0(SB), Z10, Z13
+	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z10, Z13
+	VFMADD231PS      Z13, Z11, Z10
 	VFMADD231PS      Z10, Z9, Z9
-	VSCALEFPS        Z13, Z9, Z9
+	VSCALEFPS        Z12, Z9, Z9
 	VBROADCASTSS     splat1_80000000<>+0(SB), Z10
 	VMAXPS           Z8, Z10, Z8
 	VSUBPS           Z9, Z8, Z8
@@ -2795,80 +2807,85 @@ loop2:
 	VPERMPS      Y9, Y8, Y9
 	VSUBPS       Y10, Y5, Y10
 	VSUBPS       Y9, Y6, Y9
-	VMOVUPS      table_0784a003<>+0(SB), Y11
+	VMOVUPS      table_5480c51b<>+0(SB), Y11
 	VPERMPS      Y11, Y7, Y12
 	VPERMPS      Y11, Y8, Y11
-	VMOVUPS      table_3aba65f5<>+0(SB), Y13
+	VMOVUPS      table_4b68c553<>+0(SB), Y13
 	VPERMPS      Y13, Y7, Y14
 	VPERMPS      Y13, Y8, Y13
 	VFMADD231PS  Y10, Y12, Y14
 	VFMADD231PS  Y9, Y11, Y13
-	VMOVUPS      table_9a2a2575<>+0(SB), Y11
+	VMOVUPS      table_5a3922cc<>+0(SB), Y11
 	VPERMPS      Y11, Y7, Y12
 	VPERMPS      Y11, Y8, Y11
 	VFMADD231PS  Y10, Y14, Y12
 	VFMADD231PS  Y9, Y13, Y11
-	VMOVUPS      table_4980028c<>+0(SB), Y13
+	VMOVUPS      table_348a8cf7<>+0(SB), Y13
 	VPERMPS      Y13, Y7, Y14
 	VPERMPS      Y13, Y8, Y13
 	VFMADD231PS  Y10, Y12, Y14
 	VFMADD231PS  Y9, Y11, Y13
-	VMOVUPS      table_3db5bbf6<>+0(SB), Y11
+	VMOVUPS      table_6c483fd0<>+0(SB), Y11
 	VPERMPS      Y11, Y7, Y12
 	VPERMPS      Y11, Y8, Y11
 	VFMADD231PS  Y10, Y14, Y12
 	VFMADD231PS  Y9, Y13, Y11
-	VMOVUPS      table_962db8b4<>+0(SB), Y13
+	VMOVUPS      table_f29a3c15<>+0(SB), Y13
 	VPERMPS      Y13, Y7, Y14
 	VPERMPS      Y13, Y8, Y13
 	VFMADD231PS  Y10, Y12, Y14
 	VFMADD231PS  Y9, Y11, Y13
-	VMOVUPS      table_6955adbf<>+0(SB), Y11
+	VMOVUPS      table_cc1878c1<>+0(SB), Y11
 	VPERMPS      Y11, Y7, Y12
 	VPERMPS      Y11, Y8, Y11
 	VFMADD231PS  Y10, Y14, Y12
 	VFMADD231PS  Y9, Y13, Y11
+	VMOVUPS      table_96598d65<>+0(SB), Y13
+	VPERMPS      Y13, Y7, Y14
+	VPERMPS      Y13, Y8, Y13
+	VFMADD231PS  Y10, Y12, Y14
+	VFMADD231PS  Y9, Y11, Y13
 	VMOVUPS      table_f31bb6c4<>+0(SB), Y9
 	VPERMPS      Y9, Y7, Y7
 	VPERMPS      Y9, Y8, Y8
 	VMULPS       splat8_3f000000<>+0(SB), Y5, Y9
 	VMULPS       splat8_3f000000<>+0(SB), Y6, Y10
-	VADDPS       Y12, Y7, Y13
-	VADDPS       Y11, Y8, Y14
-	VFNMADD231PS Y5, Y9, Y13
-	VFNMADD231PS Y6, Y10, Y14
+	VADDPS       Y14, Y7, Y11
+	VADDPS       Y13, Y8, Y12
+	VFNMADD231PS Y5, Y9, Y11
+	VFNMADD231PS Y6, Y10, Y12
 	VMOVUPS      splat8_3fb8aa3b<>+0(SB), Y15
-	VFMADD213PS  Y0, Y15, Y13
+	VFMADD213PS  Y0, Y15, Y11
 	VMOVUPS      splat8_3fb8aa3b<>+0(SB), Y15
-	VFMADD213PS  Y0, Y15, Y14
-	VSUBPS       Y0, Y13, Y13
-	VSUBPS       Y0, Y14, Y14
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y13, Y7
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y14, Y8
+	VFMADD213PS  Y0, Y15, Y12
+	VSUBPS       Y0, Y11, Y11
+	VSUBPS       Y0, Y12, Y12
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y11, Y7
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y12, Y8
 	VFNMADD231PS Y5, Y9, Y7
 	VFNMADD231PS Y6, Y10, Y8
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y13, Y12
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y14, Y11
-	VADDPS       Y12, Y7, Y7
-	VADDPS       Y11, Y8, Y8
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y11, Y14
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y12, Y13
+	VADDPS       Y14, Y7, Y7
+	VADDPS       Y13, Y8, Y8
 	VMULPS       Y7, Y7, Y9
 	VMULPS       Y8, Y8, Y10
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y11
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y7, Y11
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y12
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y7, Y11
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y7, Y11
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y8, Y12
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y7, Y11
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y8, Y12
-	VFMADD231PS  Y11, Y9, Y7
-	VFMADD231PS  Y12, Y10, Y8
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y13
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y7, Y13
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y14
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y8, Y14
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y7, Y13
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y8, Y14
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y7, Y13
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y8, Y14
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y7, Y13
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y8, Y14
+	VFMADD231PS  Y13, Y9, Y7
+	VFMADD231PS  Y14, Y10, Y8
 	VFMADD231PS  Y7, Y5, Y5
 	VFMADD231PS  Y8, Y6, Y6
-	VCVTTPS2DQ   Y13, Y7
-	VCVTTPS2DQ   Y14, Y8
+	VCVTTPS2DQ   Y11, Y7
+	VCVTTPS2DQ   Y12, Y8
 	VPADDD       splat8_000000fe<>+0(SB), Y7, Y7
 	VPADDD       splat8_000000fe<>+0(SB), Y8, Y8
 	VPSRLD       $0x01, Y7, Y9
@@ -2932,47 +2949,50 @@ skip7:
 	VMOVUPS      table_c5e2161e<>+0(SB), Y6
 	VPERMPS      Y6, Y5, Y6
 	VSUBPS       Y6, Y4, Y6
-	VMOVUPS      table_0784a003<>+0(SB), Y7
+	VMOVUPS      table_5480c51b<>+0(SB), Y7
 	VPERMPS      Y7, Y5, Y7
-	VMOVUPS      table_3aba65f5<>+0(SB), Y8
+	VMOVUPS      table_4b68c553<>+0(SB), Y8
 	VPERMPS      Y8, Y5, Y8
 	VFMADD231PS  Y6, Y7, Y8
-	VMOVUPS      table_9a2a2575<>+0(SB), Y7
+	VMOVUPS      table_5a3922cc<>+0(SB), Y7
 	VPERMPS      Y7, Y5, Y7
 	VFMADD231PS  Y6, Y8, Y7
-	VMOVUPS      table_4980028c<>+0(SB), Y8
+	VMOVUPS      table_348a8cf7<>+0(SB), Y8
 	VPERMPS      Y8, Y5, Y8
 	VFMADD231PS  Y6, Y7, Y8
-	VMOVUPS      table_3db5bbf6<>+0(SB), Y7
+	VMOVUPS      table_6c483fd0<>+0(SB), Y7
 	VPERMPS      Y7, Y5, Y7
 	VFMADD231PS  Y6, Y8, Y7
-	VMOVUPS      table_962db8b4<>+0(SB), Y8
+	VMOVUPS      table_f29a3c15<>+0(SB), Y8
 	VPERMPS      Y8, Y5, Y8
 	VFMADD231PS  Y6, Y7, Y8
-	VMOVUPS      table_6955adbf<>+0(SB), Y7
+	VMOVUPS      table_cc1878c1<>+0(SB), Y7
 	VPERMPS      Y7, Y5, Y7
 	VFMADD231PS  Y6, Y8, Y7
+	VMOVUPS      table_96598d65<>+0(SB), Y8
+	VPERMPS      Y8, Y5, Y8
+	VFMADD231PS  Y6, Y7, Y8
 	VMOVUPS      table_f31bb6c4<>+0(SB), Y6
 	VPERMPS      Y6, Y5, Y5
 	VMULPS       splat8_3f000000<>+0(SB), Y4, Y6
-	VADDPS       Y7, Y5, Y8
-	VFNMADD231PS Y4, Y6, Y8
+	VADDPS       Y8, Y5, Y7
+	VFNMADD231PS Y4, Y6, Y7
 	VMOVUPS      splat8_3fb8aa3b<>+0(SB), Y9
-	VFMADD213PS  Y0, Y9, Y8
-	VSUBPS       Y0, Y8, Y8
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y8, Y5
+	VFMADD213PS  Y0, Y9, Y7
+	VSUBPS       Y0, Y7, Y7
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y7, Y5
 	VFNMADD231PS Y4, Y6, Y5
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y8, Y7
-	VADDPS       Y7, Y5, Y5
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y7, Y8
+	VADDPS       Y8, Y5, Y5
 	VMULPS       Y5, Y5, Y6
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y7
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y5, Y7
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y5, Y7
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y5, Y7
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y5, Y7
-	VFMADD231PS  Y7, Y6, Y5
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y8
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y5, Y8
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y5, Y8
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y5, Y8
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y5, Y8
+	VFMADD231PS  Y8, Y6, Y5
 	VFMADD231PS  Y5, Y4, Y4
-	VCVTTPS2DQ   Y8, Y5
+	VCVTTPS2DQ   Y7, Y5
 	VPADDD       splat8_000000fe<>+0(SB), Y5, Y5
 	VPSRLD       $0x01, Y5, Y6
 	VPSLLD       $0x17, Y6, Y7
@@ -4169,21 +4189,25 @@ DATA splat8_c1a00000<>+16(SB)/8, $0xc1a00000c1a00000
 DATA splat8_c1a00000<>+24(SB)/8, $0xc1a00000c1a00000
 GLOBL splat8_c1a00000<>(SB), RODATA|NOPTR, $32
 
-DATA table_0784a003<>+0(SB)/8, $0x37b4817337fb67e8
-DATA table_0784a003<>+8(SB)/8, $0x35bc6ac736e2a5d4
-DATA table_0784a003<>+16(SB)/8, $0x3305e767345f9d78
-DATA table_0784a003<>+24(SB)/8, $0xb78242ffb92c2e1d
-GLOBL table_0784a003<>(SB), RODATA|NOPTR, $32
+DATA table_0e9c79d9<>+0(SB)/8, $0xbbea2eeabc630fe0
+DATA table_0e9c79d9<>+8(SB)/8, $0xba97e5aebb430a3e
+DATA table_0e9c79d9<>+16(SB)/8, $0xb91d116eb9d0e94c
+DATA table_0e9c79d9<>+24(SB)/8, $0xbcbcc507bd14b0ef
+DATA table_0e9c79d9<>+32(SB)/8, $0xbbea2eeabc630fe0
+DATA table_0e9c79d9<>+40(SB)/8, $0xba97e5aebb430a3e
+DATA table_0e9c79d9<>+48(SB)/8, $0xb91d116eb9d0e94c
+DATA table_0e9c79d9<>+56(SB)/8, $0xbcbcc507bd14b0ef
+GLOBL table_0e9c79d9<>(SB), RODATA|NOPTR, $64
 
-DATA table_0a560af8<>+0(SB)/8, $0xbea53ecebee09a4b
-DATA table_0a560af8<>+8(SB)/8, $0xbe224945be670595
-DATA table_0a560af8<>+16(SB)/8, $0xbd9eb59ebdde416c
-DATA table_0a560af8<>+24(SB)/8, $0xbf142acbbf4c4228
-DATA table_0a560af8<>+32(SB)/8, $0xbea53ecebee09a4b
-DATA table_0a560af8<>+40(SB)/8, $0xbe224945be670595
-DATA table_0a560af8<>+48(SB)/8, $0xbd9eb59ebdde416c
-DATA table_0a560af8<>+56(SB)/8, $0xbf142acbbf4c4228
-GLOBL table_0a560af8<>(SB), RODATA|NOPTR, $64
+DATA table_1a245ee2<>+0(SB)/8, $0x3d3637e63d9922bd
+DATA table_1a245ee2<>+8(SB)/8, $0x3c4481bc3cbf2c10
+DATA table_1a245ee2<>+16(SB)/8, $0x3b427da13bbca8b8
+DATA table_1a245ee2<>+24(SB)/8, $0x3dec79983e3a0c0e
+DATA table_1a245ee2<>+32(SB)/8, $0x3d3637e63d9922bd
+DATA table_1a245ee2<>+40(SB)/8, $0x3c4481bc3cbf2c10
+DATA table_1a245ee2<>+48(SB)/8, $0x3b427da13bbca8b8
+DATA table_1a245ee2<>+56(SB)/8, $0x3dec79983e3a0c0e
+GLOBL table_1a245ee2<>(SB), RODATA|NOPTR, $64
 
 DATA table_20febed0<>+0(SB)/8, $0x3c747a523db0d798
 DATA table_20febed0<>+8(SB)/8, $0x378b567e3aac3b85
@@ -4195,15 +4219,15 @@ DATA table_20febed0<>+48(SB)/8, $0xbeaaaab634aaca88
 DATA table_20febed0<>+56(SB)/8, $0x3dafecf2be24f5ff
 GLOBL table_20febed0<>(SB), RODATA|NOPTR, $64
 
-DATA table_251e91ae<>+0(SB)/8, $0x3a94c4773b1acaaa
-DATA table_251e91ae<>+8(SB)/8, $0x38fd48dd39cf9aba
-DATA table_251e91ae<>+16(SB)/8, $0x370d0dec37fe6c4c
-DATA table_251e91ae<>+24(SB)/8, $0x3b79c2a03b9c1673
-DATA table_251e91ae<>+32(SB)/8, $0x3a94c4773b1acaaa
-DATA table_251e91ae<>+40(SB)/8, $0x38fd48dd39cf9aba
-DATA table_251e91ae<>+48(SB)/8, $0x370d0dec37fe6c4c
-DATA table_251e91ae<>+56(SB)/8, $0x3b79c2a03b9c1673
-GLOBL table_251e91ae<>(SB), RODATA|NOPTR, $64
+DATA table_276306ba<>+0(SB)/8, $0xbea53ecebee09a4b
+DATA table_276306ba<>+8(SB)/8, $0xbe224944be67058f
+DATA table_276306ba<>+16(SB)/8, $0xbd9eb59dbdde415c
+DATA table_276306ba<>+24(SB)/8, $0xbf142acbbf4c4227
+DATA table_276306ba<>+32(SB)/8, $0xbea53ecebee09a4b
+DATA table_276306ba<>+40(SB)/8, $0xbe224944be67058f
+DATA table_276306ba<>+48(SB)/8, $0xbd9eb59dbdde415c
+DATA table_276306ba<>+56(SB)/8, $0xbf142acbbf4c4227
+GLOBL table_276306ba<>(SB), RODATA|NOPTR, $64
 
 DATA table_31084b90<>+0(SB)/8, $0x38d4b3f4bb6e4dea
 DATA table_31084b90<>+8(SB)/8, $0x34b8e11e37afc688
@@ -4211,27 +4235,11 @@ DATA table_31084b90<>+16(SB)/8, $0xbd7bb05831d1aa88
 DATA table_31084b90<>+24(SB)/8, $0x3c360a003c9d032c
 GLOBL table_31084b90<>(SB), RODATA|NOPTR, $32
 
-DATA table_34cc7960<>+0(SB)/8, $0x37b4817337fb67e8
-DATA table_34cc7960<>+8(SB)/8, $0x35bc6ac736e2a5d4
-DATA table_34cc7960<>+16(SB)/8, $0x3305e767345f9d78
-DATA table_34cc7960<>+24(SB)/8, $0xb78242ffb92c2e1d
-DATA table_34cc7960<>+32(SB)/8, $0x37b4817337fb67e8
-DATA table_34cc7960<>+40(SB)/8, $0x35bc6ac736e2a5d4
-DATA table_34cc7960<>+48(SB)/8, $0x3305e767345f9d78
-DATA table_34cc7960<>+56(SB)/8, $0xb78242ffb92c2e1d
-GLOBL table_34cc7960<>(SB), RODATA|NOPTR, $64
-
-DATA table_3aba65f5<>+0(SB)/8, $0xb92fafecb9aeca8b
-DATA table_3aba65f5<>+8(SB)/8, $0xb75c9179b8604a22
-DATA table_3aba65f5<>+16(SB)/8, $0xb5088a97b629e739
-DATA table_3aba65f5<>+24(SB)/8, $0xb9d50f32382a4ac4
-GLOBL table_3aba65f5<>(SB), RODATA|NOPTR, $32
-
-DATA table_3db5bbf6<>+0(SB)/8, $0x3d3637e63d9922bd
-DATA table_3db5bbf6<>+8(SB)/8, $0x3c4481bf3cbf2c16
-DATA table_3db5bbf6<>+16(SB)/8, $0x3b427da33bbca8d3
-DATA table_3db5bbf6<>+24(SB)/8, $0x3dec79983e3a0c9c
-GLOBL table_3db5bbf6<>(SB), RODATA|NOPTR, $32
+DATA table_348a8cf7<>+0(SB)/8, $0x3a94c4703b1aca9f
+DATA table_348a8cf7<>+8(SB)/8, $0x38fd4cb839cf9ebc
+DATA table_348a8cf7<>+16(SB)/8, $0x370d0fa937fe7e51
+DATA table_348a8cf7<>+24(SB)/8, $0x3b79c29a3b972e12
+GLOBL table_348a8cf7<>(SB), RODATA|NOPTR, $32
 
 DATA table_494f1fec<>+0(SB)/8, $0xbcbbbfdbbe2392c5
 DATA table_494f1fec<>+8(SB)/8, $0xb7d109b8bb0173d0
@@ -4243,11 +4251,11 @@ DATA table_494f1fec<>+48(SB)/8, $0x31899d36b5004314
 DATA table_494f1fec<>+56(SB)/8, $0xbeb3901ebea6ab29
 GLOBL table_494f1fec<>(SB), RODATA|NOPTR, $64
 
-DATA table_4980028c<>+0(SB)/8, $0xbbea2d46bc630fdb
-DATA table_4980028c<>+8(SB)/8, $0xba97e220bb42fe64
-DATA table_4980028c<>+16(SB)/8, $0xb91d0cfdb9d0c8fa
-DATA table_4980028c<>+24(SB)/8, $0xbcbcc576bd14cc36
-GLOBL table_4980028c<>(SB), RODATA|NOPTR, $32
+DATA table_4b68c553<>+0(SB)/8, $0x37b4894837fb7ed7
+DATA table_4b68c553<>+8(SB)/8, $0x35bbc99036e1faa4
+DATA table_4b68c553<>+16(SB)/8, $0x3305869c345e1cd8
+DATA table_4b68c553<>+24(SB)/8, $0xb7820dacba530b27
+GLOBL table_4b68c553<>(SB), RODATA|NOPTR, $32
 
 DATA table_4e5aba42<>+0(SB)/8, $0x3b2819acbb07e41d
 DATA table_4e5aba42<>+8(SB)/8, $0x365e1eeb39890154
@@ -4259,11 +4267,33 @@ DATA table_4e5aba42<>+48(SB)/8, $0x3e085ace33878306
 DATA table_4e5aba42<>+56(SB)/8, $0xbd6b26443c02adbe
 GLOBL table_4e5aba42<>(SB), RODATA|NOPTR, $64
 
+DATA table_5480c51b<>+0(SB)/8, $0xb6c82073b420c1e9
+DATA table_5480c51b<>+8(SB)/8, $0xb3ee3738b556de1f
+DATA table_5480c51b<>+16(SB)/8, $0xb0f4ab79b294bc04
+DATA table_5480c51b<>+24(SB)/8, $0x38d2f57f39bff249
+GLOBL table_5480c51b<>(SB), RODATA|NOPTR, $32
+
 DATA table_58bfb3d5<>+0(SB)/8, $0x402470003fc1e000
 DATA table_58bfb3d5<>+8(SB)/8, $0x40bfc80040739000
 DATA table_58bfb3d5<>+16(SB)/8, $0x0000000040ff1300
 DATA table_58bfb3d5<>+24(SB)/8, $0x3f6480003ecd4000
 GLOBL table_58bfb3d5<>(SB), RODATA|NOPTR, $32
+
+DATA table_5a3922cc<>+0(SB)/8, $0xb92d57b2b9aec328
+DATA table_5a3922cc<>+8(SB)/8, $0xb7593475b85a6569
+DATA table_5a3922cc<>+16(SB)/8, $0xb505dbf7b621c9e0
+DATA table_5a3922cc<>+24(SB)/8, $0xb9da020c39fc2bff
+GLOBL table_5a3922cc<>(SB), RODATA|NOPTR, $32
+
+DATA table_5e1d3529<>+0(SB)/8, $0xb6c82073b420c1e9
+DATA table_5e1d3529<>+8(SB)/8, $0xb3ee3738b556de1f
+DATA table_5e1d3529<>+16(SB)/8, $0xb0f4ab79b294bc04
+DATA table_5e1d3529<>+24(SB)/8, $0x38d2f57f39bff249
+DATA table_5e1d3529<>+32(SB)/8, $0xb6c82073b420c1e9
+DATA table_5e1d3529<>+40(SB)/8, $0xb3ee3738b556de1f
+DATA table_5e1d3529<>+48(SB)/8, $0xb0f4ab79b294bc04
+DATA table_5e1d3529<>+56(SB)/8, $0x38d2f57f39bff249
+GLOBL table_5e1d3529<>(SB), RODATA|NOPTR, $64
 
 DATA table_62d9d4d3<>+0(SB)/8, $0xbbe8eb2ebccddfc5
 DATA table_62d9d4d3<>+8(SB)/8, $0xb70ae477ba2bae63
@@ -4275,27 +4305,17 @@ DATA table_62d9d4d3<>+48(SB)/8, $0x37373682b428b794
 DATA table_62d9d4d3<>+56(SB)/8, $0x3d6428cd3e2de967
 GLOBL table_62d9d4d3<>(SB), RODATA|NOPTR, $64
 
-DATA table_6955adbf<>+0(SB)/8, $0xb8dcd91a38e749bf
-DATA table_6955adbf<>+8(SB)/8, $0x38470b8236c71d00
-DATA table_6955adbf<>+16(SB)/8, $0xb893beb737cf4699
-DATA table_6955adbf<>+24(SB)/8, $0xb89993043e4137a0
-GLOBL table_6955adbf<>(SB), RODATA|NOPTR, $32
-
 DATA table_69e82177<>+0(SB)/8, $0xbcbbbfdbbe2392c5
 DATA table_69e82177<>+8(SB)/8, $0xb7d109b8bb0173d0
 DATA table_69e82177<>+16(SB)/8, $0x31899d36b5004314
 DATA table_69e82177<>+24(SB)/8, $0xbeb3901ebea6ab29
 GLOBL table_69e82177<>(SB), RODATA|NOPTR, $32
 
-DATA table_6dc6b2f2<>+0(SB)/8, $0xbbea2d46bc630fdb
-DATA table_6dc6b2f2<>+8(SB)/8, $0xba97e220bb42fe64
-DATA table_6dc6b2f2<>+16(SB)/8, $0xb91d0cfdb9d0c8fa
-DATA table_6dc6b2f2<>+24(SB)/8, $0xbcbcc576bd14cc36
-DATA table_6dc6b2f2<>+32(SB)/8, $0xbbea2d46bc630fdb
-DATA table_6dc6b2f2<>+40(SB)/8, $0xba97e220bb42fe64
-DATA table_6dc6b2f2<>+48(SB)/8, $0xb91d0cfdb9d0c8fa
-DATA table_6dc6b2f2<>+56(SB)/8, $0xbcbcc576bd14cc36
-GLOBL table_6dc6b2f2<>(SB), RODATA|NOPTR, $64
+DATA table_6c483fd0<>+0(SB)/8, $0xbbea2eeabc630fe0
+DATA table_6c483fd0<>+8(SB)/8, $0xba97e5aebb430a3e
+DATA table_6c483fd0<>+16(SB)/8, $0xb91d116eb9d0e94c
+DATA table_6c483fd0<>+24(SB)/8, $0xbcbcc507bd14b0ef
+GLOBL table_6c483fd0<>(SB), RODATA|NOPTR, $32
 
 DATA table_7d921dbd<>+0(SB)/8, $0xbffa7000bfca6000
 DATA table_7d921dbd<>+8(SB)/8, $0xc02f2800c0170c00
@@ -4306,6 +4326,16 @@ DATA table_7d921dbd<>+40(SB)/8, $0xc02f2800c0170c00
 DATA table_7d921dbd<>+48(SB)/8, $0xc05e1c00c0483400
 DATA table_7d921dbd<>+56(SB)/8, $0xbf9a0000bf61c000
 GLOBL table_7d921dbd<>(SB), RODATA|NOPTR, $64
+
+DATA table_80281bf5<>+0(SB)/8, $0xb92d57b2b9aec328
+DATA table_80281bf5<>+8(SB)/8, $0xb7593475b85a6569
+DATA table_80281bf5<>+16(SB)/8, $0xb505dbf7b621c9e0
+DATA table_80281bf5<>+24(SB)/8, $0xb9da020c39fc2bff
+DATA table_80281bf5<>+32(SB)/8, $0xb92d57b2b9aec328
+DATA table_80281bf5<>+40(SB)/8, $0xb7593475b85a6569
+DATA table_80281bf5<>+48(SB)/8, $0xb505dbf7b621c9e0
+DATA table_80281bf5<>+56(SB)/8, $0xb9da020c39fc2bff
+GLOBL table_80281bf5<>(SB), RODATA|NOPTR, $64
 
 DATA table_91ad3ebf<>+0(SB)/8, $0x3cbdf7013e3431b5
 DATA table_91ad3ebf<>+8(SB)/8, $0x37d100403b0195c8
@@ -4327,17 +4357,21 @@ DATA table_956b6430<>+48(SB)/8, $0x414c000041100000
 DATA table_956b6430<>+56(SB)/8, $0x3f40000000000000
 GLOBL table_956b6430<>(SB), RODATA|NOPTR, $64
 
-DATA table_962db8b4<>+0(SB)/8, $0xbea53ecebee09a4b
-DATA table_962db8b4<>+8(SB)/8, $0xbe224945be670595
-DATA table_962db8b4<>+16(SB)/8, $0xbd9eb59ebdde416c
-DATA table_962db8b4<>+24(SB)/8, $0xbf142acbbf4c4228
-GLOBL table_962db8b4<>(SB), RODATA|NOPTR, $32
+DATA table_96598d65<>+0(SB)/8, $0xb8dcd91a38e749c0
+DATA table_96598d65<>+8(SB)/8, $0x38470bb136c72250
+DATA table_96598d65<>+16(SB)/8, $0xb893beac37cf4c93
+DATA table_96598d65<>+24(SB)/8, $0xb89993043e4137a0
+GLOBL table_96598d65<>(SB), RODATA|NOPTR, $32
 
-DATA table_9a2a2575<>+0(SB)/8, $0x3a94c4773b1acaaa
-DATA table_9a2a2575<>+8(SB)/8, $0x38fd48dd39cf9aba
-DATA table_9a2a2575<>+16(SB)/8, $0x370d0dec37fe6c4c
-DATA table_9a2a2575<>+24(SB)/8, $0x3b79c2a03b9c1673
-GLOBL table_9a2a2575<>(SB), RODATA|NOPTR, $32
+DATA table_9946d08b<>+0(SB)/8, $0x37b4894837fb7ed7
+DATA table_9946d08b<>+8(SB)/8, $0x35bbc99036e1faa4
+DATA table_9946d08b<>+16(SB)/8, $0x3305869c345e1cd8
+DATA table_9946d08b<>+24(SB)/8, $0xb7820dacba530b27
+DATA table_9946d08b<>+32(SB)/8, $0x37b4894837fb7ed7
+DATA table_9946d08b<>+40(SB)/8, $0x35bbc99036e1faa4
+DATA table_9946d08b<>+48(SB)/8, $0x3305869c345e1cd8
+DATA table_9946d08b<>+56(SB)/8, $0xb7820dacba530b27
+GLOBL table_9946d08b<>(SB), RODATA|NOPTR, $64
 
 DATA table_9a8bef10<>+0(SB)/8, $0xba3095e63bda0a5d
 DATA table_9a8bef10<>+8(SB)/8, $0xb59a5a7bb8b33b84
@@ -4348,16 +4382,6 @@ DATA table_9a8bef10<>+40(SB)/8, $0xb59a5a7bb8b33b84
 DATA table_9a8bef10<>+48(SB)/8, $0x3ac7e6b8b2bfdea5
 DATA table_9a8bef10<>+56(SB)/8, $0x3c66c37cbd888186
 GLOBL table_9a8bef10<>(SB), RODATA|NOPTR, $64
-
-DATA table_a82a19a2<>+0(SB)/8, $0xb8dcd91a38e749bf
-DATA table_a82a19a2<>+8(SB)/8, $0x38470b8236c71d00
-DATA table_a82a19a2<>+16(SB)/8, $0xb893beb737cf4699
-DATA table_a82a19a2<>+24(SB)/8, $0xb89993043e4137a0
-DATA table_a82a19a2<>+32(SB)/8, $0xb8dcd91a38e749bf
-DATA table_a82a19a2<>+40(SB)/8, $0x38470b8236c71d00
-DATA table_a82a19a2<>+48(SB)/8, $0xb893beb737cf4699
-DATA table_a82a19a2<>+56(SB)/8, $0xb89993043e4137a0
-GLOBL table_a82a19a2<>(SB), RODATA|NOPTR, $64
 
 DATA table_af8786bb<>+0(SB)/8, $0x3c747a523db0d798
 DATA table_af8786bb<>+8(SB)/8, $0x378b567e3aac3b85
@@ -4370,6 +4394,16 @@ DATA table_b07b635e<>+8(SB)/8, $0x37d100403b0195c8
 DATA table_b07b635e<>+16(SB)/8, $0xad0a7dcc35000806
 DATA table_b07b635e<>+24(SB)/8, $0x3efbf5b33f5ae5ab
 GLOBL table_b07b635e<>(SB), RODATA|NOPTR, $32
+
+DATA table_b99565ec<>+0(SB)/8, $0xb8dcd91a38e749c0
+DATA table_b99565ec<>+8(SB)/8, $0x38470bb136c72250
+DATA table_b99565ec<>+16(SB)/8, $0xb893beac37cf4c93
+DATA table_b99565ec<>+24(SB)/8, $0xb89993043e4137a0
+DATA table_b99565ec<>+32(SB)/8, $0xb8dcd91a38e749c0
+DATA table_b99565ec<>+40(SB)/8, $0x38470bb136c72250
+DATA table_b99565ec<>+48(SB)/8, $0xb893beac37cf4c93
+DATA table_b99565ec<>+56(SB)/8, $0xb89993043e4137a0
+GLOBL table_b99565ec<>(SB), RODATA|NOPTR, $64
 
 DATA table_bd124df2<>+0(SB)/8, $0x3f7d03af3f6862fe
 DATA table_bd124df2<>+8(SB)/8, $0x3f7fff2f3f7fbf2d
@@ -4399,15 +4433,11 @@ DATA table_cb92927f<>+48(SB)/8, $0x3ca01d5eb061d32d
 DATA table_cb92927f<>+56(SB)/8, $0xbc1f79203c229f81
 GLOBL table_cb92927f<>(SB), RODATA|NOPTR, $64
 
-DATA table_cd8b06e1<>+0(SB)/8, $0x3d3637e63d9922bd
-DATA table_cd8b06e1<>+8(SB)/8, $0x3c4481bf3cbf2c16
-DATA table_cd8b06e1<>+16(SB)/8, $0x3b427da33bbca8d3
-DATA table_cd8b06e1<>+24(SB)/8, $0x3dec79983e3a0c9c
-DATA table_cd8b06e1<>+32(SB)/8, $0x3d3637e63d9922bd
-DATA table_cd8b06e1<>+40(SB)/8, $0x3c4481bf3cbf2c16
-DATA table_cd8b06e1<>+48(SB)/8, $0x3b427da33bbca8d3
-DATA table_cd8b06e1<>+56(SB)/8, $0x3dec79983e3a0c9c
-GLOBL table_cd8b06e1<>(SB), RODATA|NOPTR, $64
+DATA table_cc1878c1<>+0(SB)/8, $0xbea53ecebee09a4b
+DATA table_cc1878c1<>+8(SB)/8, $0xbe224944be67058f
+DATA table_cc1878c1<>+16(SB)/8, $0xbd9eb59dbdde415c
+DATA table_cc1878c1<>+24(SB)/8, $0xbf142acbbf4c4227
+GLOBL table_cc1878c1<>(SB), RODATA|NOPTR, $32
 
 DATA table_d2d66f81<>+0(SB)/8, $0xb495aa403a5ec0d0
 DATA table_d2d66f81<>+8(SB)/8, $0xb3814b0ab6373e51
@@ -4425,15 +4455,15 @@ DATA table_d3dbfc28<>+48(SB)/8, $0x0000000040ff1300
 DATA table_d3dbfc28<>+56(SB)/8, $0x3f6480003ecd4000
 GLOBL table_d3dbfc28<>(SB), RODATA|NOPTR, $64
 
-DATA table_de2166b0<>+0(SB)/8, $0xb92fafecb9aeca8b
-DATA table_de2166b0<>+8(SB)/8, $0xb75c9179b8604a22
-DATA table_de2166b0<>+16(SB)/8, $0xb5088a97b629e739
-DATA table_de2166b0<>+24(SB)/8, $0xb9d50f32382a4ac4
-DATA table_de2166b0<>+32(SB)/8, $0xb92fafecb9aeca8b
-DATA table_de2166b0<>+40(SB)/8, $0xb75c9179b8604a22
-DATA table_de2166b0<>+48(SB)/8, $0xb5088a97b629e739
-DATA table_de2166b0<>+56(SB)/8, $0xb9d50f32382a4ac4
-GLOBL table_de2166b0<>(SB), RODATA|NOPTR, $64
+DATA table_d7ee92d8<>+0(SB)/8, $0x3a94c4703b1aca9f
+DATA table_d7ee92d8<>+8(SB)/8, $0x38fd4cb839cf9ebc
+DATA table_d7ee92d8<>+16(SB)/8, $0x370d0fa937fe7e51
+DATA table_d7ee92d8<>+24(SB)/8, $0x3b79c29a3b972e12
+DATA table_d7ee92d8<>+32(SB)/8, $0x3a94c4703b1aca9f
+DATA table_d7ee92d8<>+40(SB)/8, $0x38fd4cb839cf9ebc
+DATA table_d7ee92d8<>+48(SB)/8, $0x370d0fa937fe7e51
+DATA table_d7ee92d8<>+56(SB)/8, $0x3b79c29a3b972e12
+GLOBL table_d7ee92d8<>(SB), RODATA|NOPTR, $64
 
 DATA table_e1863104<>+0(SB)/8, $0xba3095e63bda0a5d
 DATA table_e1863104<>+8(SB)/8, $0xb59a5a7bb8b33b84
@@ -4450,6 +4480,12 @@ DATA table_e5e4eedb<>+40(SB)/8, $0x3f7fff2f3f7fbf2d
 DATA table_e5e4eedb<>+48(SB)/8, $0x000000003f7ffffc
 DATA table_e5e4eedb<>+56(SB)/8, $0x3f3671333ec2eb35
 GLOBL table_e5e4eedb<>(SB), RODATA|NOPTR, $64
+
+DATA table_f29a3c15<>+0(SB)/8, $0x3d3637e63d9922bd
+DATA table_f29a3c15<>+8(SB)/8, $0x3c4481bc3cbf2c10
+DATA table_f29a3c15<>+16(SB)/8, $0x3b427da13bbca8b8
+DATA table_f29a3c15<>+24(SB)/8, $0x3dec79983e3a0c0e
+GLOBL table_f29a3c15<>(SB), RODATA|NOPTR, $32
 
 DATA table_f31bb6c4<>+0(SB)/8, $0xbffa7000bfca6000
 DATA table_f31bb6c4<>+8(SB)/8, $0xc02f2800c0170c00

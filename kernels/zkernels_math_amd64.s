@@ -1409,814 +1409,10 @@ skip5:
 // func eachLog2AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachLog2AVX512(SB), $16-49
-	VBROADCASTSS splat1_bf38aa3c<>+0(SB), Z0
-	VBROADCASTSS splat1_3ef637fa<>+0(SB), Z1
-	VBROADCASTSS splat1_beb8a952<>+0(SB), Z2
-	VBROADCASTSS splat1_3e93d2e1<>+0(SB), Z3
-	VBROADCASTSS splat1_be76880d<>+0(SB), Z4
-	VBROADCASTSS splat1_3e4e8a52<>+0(SB), Z5
-	VBROADCASTSS splat1_be32e1c5<>+0(SB), Z6
-	VBROADCASTSS splat1_3e501cde<>+0(SB), Z7
-	VBROADCASTSS splat1_be4281a4<>+0(SB), Z8
-	VBROADCASTSS splat1_3fb8aa3b<>+0(SB), Z9
-	VBROADCASTSS splat1_3f800000<>+0(SB), Z10
-	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z11
-	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
-	MOVQ         dst_len+8(FP), BX
-	MOVQ         $+0, SI
-	MOVQ         BX, DI
-	ANDQ         $-64, DI
-	CMPQ         SI, DI
-	JGE          skip1
-
-loop2:
-	VMOVUPS          (AX)(SI*4), Z12
-	VMOVUPS          64(AX)(SI*4), Z13
-	VMOVUPS          128(AX)(SI*4), Z14
-	VMOVUPS          192(AX)(SI*4), Z15
-	VGETMANTPS       $0x06, Z12, Z16
-	VGETMANTPS       $0x06, Z13, Z17
-	VGETMANTPS       $0x06, Z14, Z18
-	VGETMANTPS       $0x06, Z15, Z19
-	VGETEXPPS        Z12, Z20
-	VGETEXPPS        Z13, Z21
-	VGETEXPPS        Z14, Z22
-	VGETEXPPS        Z15, Z23
-	VCMPPS           $0x11, Z11, Z16, K1
-	VCMPPS           $0x11, Z11, Z17, K2
-	VCMPPS           $0x11, Z11, Z18, K3
-	VCMPPS           $0x11, Z11, Z19, K4
-	VCMPPS           $0x15, Z11, Z16, K5
-	VCMPPS           $0x15, Z11, Z17, K6
-	VCMPPS           $0x15, Z11, Z18, K7
-	KMOVQ            K7, 8(SP)
-	VCMPPS           $0x15, Z11, Z19, K7
-	KMOVQ            K7, (SP)
-	VADDPS           Z16, Z16, K1, Z16
-	VADDPS           Z17, Z17, K2, Z17
-	VADDPS           Z18, Z18, K3, Z18
-	VADDPS           Z19, Z19, K4, Z19
-	VADDPS           Z10, Z20, K5, Z20
-	VADDPS           Z10, Z21, K6, Z21
-	KMOVQ            8(SP), K1
-	VADDPS           Z10, Z22, K1, Z22
-	KMOVQ            (SP), K1
-	VADDPS           Z10, Z23, K1, Z23
-	VSUBPS           Z10, Z16, Z16
-	VSUBPS           Z10, Z17, Z17
-	VSUBPS           Z10, Z18, Z18
-	VSUBPS           Z10, Z19, Z19
-	VMOVUPS          Z20, Z24
-	VFMADD231PS      Z9, Z16, Z24
-	VMOVUPS          Z21, Z25
-	VFMADD231PS      Z9, Z17, Z25
-	VMOVUPS          Z22, Z26
-	VFMADD231PS      Z9, Z18, Z26
-	VMOVUPS          Z23, Z27
-	VFMADD231PS      Z9, Z19, Z27
-	VSUBPS           Z24, Z20, Z20
-	VSUBPS           Z25, Z21, Z21
-	VSUBPS           Z26, Z22, Z22
-	VSUBPS           Z27, Z23, Z23
-	VFMADD231PS      Z9, Z16, Z20
-	VFMADD231PS      Z9, Z17, Z21
-	VFMADD231PS      Z9, Z18, Z22
-	VFMADD231PS      Z9, Z19, Z23
-	VMOVUPS          Z7, Z28
-	VFMADD231PS      Z16, Z8, Z28
-	VMOVUPS          Z7, Z29
-	VFMADD231PS      Z17, Z8, Z29
-	VMOVUPS          Z7, Z30
-	VFMADD231PS      Z18, Z8, Z30
-	VMOVUPS          Z7, Z31
-	VFMADD231PS      Z19, Z8, Z31
-	VFMADD213PS      Z6, Z16, Z28
-	VFMADD213PS      Z6, Z17, Z29
-	VFMADD213PS      Z6, Z18, Z30
-	VFMADD213PS      Z6, Z19, Z31
-	VFMADD213PS      Z5, Z16, Z28
-	VFMADD213PS      Z5, Z17, Z29
-	VFMADD213PS      Z5, Z18, Z30
-	VFMADD213PS      Z5, Z19, Z31
-	VFMADD213PS      Z4, Z16, Z28
-	VFMADD213PS      Z4, Z17, Z29
-	VFMADD213PS      Z4, Z18, Z30
-	VFMADD213PS      Z4, Z19, Z31
-	VFMADD213PS      Z3, Z16, Z28
-	VFMADD213PS      Z3, Z17, Z29
-	VFMADD213PS      Z3, Z18, Z30
-	VFMADD213PS      Z3, Z19, Z31
-	VFMADD213PS      Z2, Z16, Z28
-	VFMADD213PS      Z2, Z17, Z29
-	VFMADD213PS      Z2, Z18, Z30
-	VFMADD213PS      Z2, Z19, Z31
-	VFMADD213PS      Z1, Z16, Z28
-	VFMADD213PS      Z1, Z17, Z29
-	VFMADD213PS      Z1, Z18, Z30
-	VFMADD213PS      Z1, Z19, Z31
-	VFMADD213PS      Z0, Z16, Z28
-	VFMADD213PS      Z0, Z17, Z29
-	VFMADD213PS      Z0, Z18, Z30
-	VFMADD213PS      Z0, Z19, Z31
-	VFMADD213PS.BCST splat1_32d670fc<>+0(SB), Z16, Z28
-	VFMADD213PS.BCST splat1_32d670fc<>+0(SB), Z17, Z29
-	VFMADD213PS.BCST splat1_32d670fc<>+0(SB), Z18, Z30
-	VFMADD213PS.BCST splat1_32d670fc<>+0(SB), Z19, Z31
-	VFMADD231PS      Z28, Z16, Z20
-	VFMADD231PS      Z29, Z17, Z21
-	VFMADD231PS      Z30, Z18, Z22
-	VFMADD231PS      Z31, Z19, Z23
-	VADDPS           Z20, Z24, Z16
-	VADDPS           Z21, Z25, Z17
-	VADDPS           Z22, Z26, Z18
-	VADDPS           Z23, Z27, Z19
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z12, Z16
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z13, Z17
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z14, Z18
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z15, Z19
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
-	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z16, (CX)(SI*4)
-	VMOVNTPS         Z17, 64(CX)(SI*4)
-	VMOVNTPS         Z18, 128(CX)(SI*4)
-	VMOVNTPS         Z19, 192(CX)(SI*4)
-	JMP              done4
-
-else3:
-	VMOVUPS Z16, (CX)(SI*4)
-	VMOVUPS Z17, 64(CX)(SI*4)
-	VMOVUPS Z18, 128(CX)(SI*4)
-	VMOVUPS Z19, 192(CX)(SI*4)
-
-done4:
-	ADDQ $+64, SI
-	CMPQ SI, DI
-	JLT  loop2
-
-skip1:
-	CMPQ SI, BX
-	JGE  skip5
-
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
-	MOVQ $+16, DI
-
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
-	VMOVUPS.Z        (AX)(SI*4), K1, Z12
-	VGETMANTPS       $0x06, Z12, Z13
-	VGETEXPPS        Z12, Z14
-	VCMPPS           $0x11, Z11, Z13, K2
-	VCMPPS           $0x15, Z11, Z13, K3
-	VADDPS           Z13, Z13, K2, Z13
-	VADDPS           Z10, Z14, K3, Z14
-	VSUBPS           Z10, Z13, Z13
-	VMOVUPS          Z14, Z15
-	VFMADD231PS      Z9, Z13, Z15
-	VSUBPS           Z15, Z14, Z14
-	VFMADD231PS      Z9, Z13, Z14
-	VMOVUPS          Z7, Z16
-	VFMADD231PS      Z13, Z8, Z16
-	VFMADD213PS      Z6, Z13, Z16
-	VFMADD213PS      Z5, Z13, Z16
-	VFMADD213PS      Z4, Z13, Z16
-	VFMADD213PS      Z3, Z13, Z16
-	VFMADD213PS      Z2, Z13, Z16
-	VFMADD213PS      Z1, Z13, Z16
-	VFMADD213PS      Z0, Z13, Z16
-	VFMADD213PS.BCST splat1_32d670fc<>+0(SB), Z13, Z16
-	VFMADD231PS      Z16, Z13, Z14
-	VADDPS           Z14, Z15, Z13
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z12, Z13
-	VMOVUPS          Z13, K1, (CX)(SI*4)
-	ADDQ             $+16, SI
-	CMPQ             SI, BX
-	JLT              loop6
-
-skip5:
-	SFENCE
-	VZEROUPPER
-	RET
-
-// func eachLog2AVX2(dst []float32, x []float32, stream bool)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·eachLog2AVX2(SB), $0-49
-	VMOVUPS splat8_00000000<>+0(SB), Y0
-	VMOVUPS splat8_3fb8aa3b<>+0(SB), Y1
-	VMOVUPS splat8_007fffff<>+0(SB), Y2
-	VMOVUPS splat8_3f2aaaab<>+0(SB), Y3
-	VMOVUPS splat8_4b000000<>+0(SB), Y4
-	VMOVUPS splat8_00800000<>+0(SB), Y5
-	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
-	MOVQ    dst_len+8(FP), BX
-	MOVQ    $+0, SI
-	MOVQ    BX, DI
-	ANDQ    $-16, DI
-	CMPQ    SI, DI
-	JGE     skip1
-
-loop2:
-	VMOVUPS     (AX)(SI*4), Y6
-	VMOVUPS     32(AX)(SI*4), Y7
-	VCMPPS      $0x11, Y5, Y6, Y8
-	VCMPPS      $0x11, Y5, Y7, Y9
-	VMULPS      Y4, Y6, Y10
-	VMULPS      Y4, Y7, Y11
-	VBLENDVPS   Y8, Y10, Y6, Y10
-	VBLENDVPS   Y9, Y11, Y7, Y11
-	VPSUBD      Y3, Y10, Y10
-	VPSUBD      Y3, Y11, Y11
-	VANDPS      Y2, Y10, Y12
-	VANDPS      Y2, Y11, Y13
-	VPADDD      Y3, Y12, Y12
-	VPADDD      Y3, Y13, Y13
-	VPSRAD      $0x17, Y10, Y10
-	VPSRAD      $0x17, Y11, Y11
-	VCVTDQ2PS   Y10, Y10
-	VCVTDQ2PS   Y11, Y11
-	VANDPS      splat8_41b80000<>+0(SB), Y8, Y8
-	VANDPS      splat8_41b80000<>+0(SB), Y9, Y9
-	VSUBPS      Y8, Y10, Y8
-	VSUBPS      Y9, Y11, Y9
-	VSUBPS      splat8_3f800000<>+0(SB), Y12, Y10
-	VSUBPS      splat8_3f800000<>+0(SB), Y13, Y11
-	VMOVUPS     Y8, Y12
-	VFMADD231PS Y1, Y10, Y12
-	VMOVUPS     Y9, Y13
-	VFMADD231PS Y1, Y11, Y13
-	VSUBPS      Y12, Y8, Y8
-	VSUBPS      Y13, Y9, Y9
-	VFMADD231PS Y1, Y10, Y8
-	VFMADD231PS Y1, Y11, Y9
-	VMOVUPS     splat8_3e501cde<>+0(SB), Y14
-	VFMADD231PS splat8_be4281a4<>+0(SB), Y10, Y14
-	VMOVUPS     splat8_3e501cde<>+0(SB), Y15
-	VFMADD231PS splat8_be4281a4<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_be32e1c5<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_be32e1c5<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_3e4e8a52<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_3e4e8a52<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_be76880d<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_be76880d<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_3e93d2e1<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_3e93d2e1<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_beb8a952<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_beb8a952<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_3ef637fa<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_3ef637fa<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_bf38aa3c<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_bf38aa3c<>+0(SB), Y11, Y15
-	VFMADD213PS splat8_32d670fc<>+0(SB), Y10, Y14
-	VFMADD213PS splat8_32d670fc<>+0(SB), Y11, Y15
-	VFMADD231PS Y14, Y10, Y8
-	VFMADD231PS Y15, Y11, Y9
-	VADDPS      Y8, Y12, Y8
-	VADDPS      Y9, Y13, Y9
-	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y6, Y10
-	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y7, Y11
-	VBLENDVPS   Y10, Y8, Y6, Y8
-	VBLENDVPS   Y11, Y9, Y7, Y9
-	VCMPPS      $0x11, Y0, Y6, Y10
-	VCMPPS      $0x11, Y0, Y7, Y11
-	VORPS       Y10, Y8, Y8
-	VORPS       Y11, Y9, Y9
-	VCMPPS      $0x00, Y0, Y6, Y6
-	VCMPPS      $0x00, Y0, Y7, Y7
-	VBLENDVPS   Y6, splat8_ff800000<>+0(SB), Y8, Y6
-	VBLENDVPS   Y7, splat8_ff800000<>+0(SB), Y9, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
-	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
-
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
-
-done4:
-	ADDQ $+16, SI
-	CMPQ SI, DI
-	JLT  loop2
-
-skip1:
-	CMPQ SI, BX
-	JGE  skip5
-
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
-	MOVQ $+8, DI
-
-skip7:
-	VMOVD        DI, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
-	VMASKMOVPS   (AX)(SI*4), Y6, Y6
-	VCMPPS       $0x11, Y5, Y6, Y7
-	VMULPS       Y4, Y6, Y8
-	VBLENDVPS    Y7, Y8, Y6, Y8
-	VPSUBD       Y3, Y8, Y8
-	VANDPS       Y2, Y8, Y9
-	VPADDD       Y3, Y9, Y9
-	VPSRAD       $0x17, Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VANDPS       splat8_41b80000<>+0(SB), Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VSUBPS       splat8_3f800000<>+0(SB), Y9, Y8
-	VMOVUPS      Y7, Y9
-	VFMADD231PS  Y1, Y8, Y9
-	VSUBPS       Y9, Y7, Y7
-	VFMADD231PS  Y1, Y8, Y7
-	VMOVUPS      splat8_3e501cde<>+0(SB), Y10
-	VFMADD231PS  splat8_be4281a4<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_be32e1c5<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_3e4e8a52<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_be76880d<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_3e93d2e1<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_beb8a952<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_3ef637fa<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_bf38aa3c<>+0(SB), Y8, Y10
-	VFMADD213PS  splat8_32d670fc<>+0(SB), Y8, Y10
-	VFMADD231PS  Y10, Y8, Y7
-	VADDPS       Y7, Y9, Y7
-	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y6, Y8
-	VBLENDVPS    Y8, Y7, Y6, Y7
-	VCMPPS       $0x11, Y0, Y6, Y8
-	VORPS        Y8, Y7, Y7
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VBLENDVPS    Y6, splat8_ff800000<>+0(SB), Y7, Y6
-	LEAQ         (CX)(SI*4), DX
-	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
-
-skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
-
-skip11:
-	ADDQ $+8, SI
-	CMPQ SI, BX
-	JLT  loop6
-
-skip5:
-	SFENCE
-	VZEROUPPER
-	RET
-
-// func eachLog10AVX512(dst []float32, x []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
-TEXT ·eachLog10AVX512(SB), $16-49
-	VBROADCASTSS splat1_bdde5b34<>+0(SB), Z0
-	VBROADCASTSS splat1_3db1ff60<>+0(SB), Z1
-	VBROADCASTSS splat1_bd9460fa<>+0(SB), Z2
-	VBROADCASTSS splat1_3d78b2bf<>+0(SB), Z3
-	VBROADCASTSS splat1_bd586b2e<>+0(SB), Z4
-	VBROADCASTSS splat1_3d7a9907<>+0(SB), Z5
-	VBROADCASTSS splat1_bd666fde<>+0(SB), Z6
-	VBROADCASTSS splat1_369a84fc<>+0(SB), Z7
-	VBROADCASTSS splat1_3ede5bd9<>+0(SB), Z8
-	VBROADCASTSS splat1_3e9a2000<>+0(SB), Z9
-	VBROADCASTSS splat1_3f800000<>+0(SB), Z10
-	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z11
-	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
-	MOVQ         dst_len+8(FP), BX
-	MOVQ         $+0, SI
-	MOVQ         BX, DI
-	ANDQ         $-64, DI
-	CMPQ         SI, DI
-	JGE          skip1
-
-loop2:
-	VMOVUPS          (AX)(SI*4), Z12
-	VMOVUPS          64(AX)(SI*4), Z13
-	VMOVUPS          128(AX)(SI*4), Z14
-	VMOVUPS          192(AX)(SI*4), Z15
-	VGETMANTPS       $0x06, Z12, Z16
-	VGETMANTPS       $0x06, Z13, Z17
-	VGETMANTPS       $0x06, Z14, Z18
-	VGETMANTPS       $0x06, Z15, Z19
-	VGETEXPPS        Z12, Z20
-	VGETEXPPS        Z13, Z21
-	VGETEXPPS        Z14, Z22
-	VGETEXPPS        Z15, Z23
-	VCMPPS           $0x11, Z11, Z16, K1
-	VCMPPS           $0x11, Z11, Z17, K2
-	VCMPPS           $0x11, Z11, Z18, K3
-	VCMPPS           $0x11, Z11, Z19, K4
-	VCMPPS           $0x15, Z11, Z16, K5
-	VCMPPS           $0x15, Z11, Z17, K6
-	VCMPPS           $0x15, Z11, Z18, K7
-	KMOVQ            K7, 8(SP)
-	VCMPPS           $0x15, Z11, Z19, K7
-	KMOVQ            K7, (SP)
-	VADDPS           Z16, Z16, K1, Z16
-	VADDPS           Z17, Z17, K2, Z17
-	VADDPS           Z18, Z18, K3, Z18
-	VADDPS           Z19, Z19, K4, Z19
-	VADDPS           Z10, Z20, K5, Z20
-	VADDPS           Z10, Z21, K6, Z21
-	KMOVQ            8(SP), K1
-	VADDPS           Z10, Z22, K1, Z22
-	KMOVQ            (SP), K1
-	VADDPS           Z10, Z23, K1, Z23
-	VSUBPS           Z10, Z16, Z16
-	VSUBPS           Z10, Z17, Z17
-	VSUBPS           Z10, Z18, Z18
-	VSUBPS           Z10, Z19, Z19
-	VMULPS           Z9, Z20, Z24
-	VMULPS           Z9, Z21, Z25
-	VMULPS           Z9, Z22, Z26
-	VMULPS           Z9, Z23, Z27
-	VMOVUPS          Z24, Z28
-	VFMADD231PS      Z8, Z16, Z28
-	VMOVUPS          Z25, Z29
-	VFMADD231PS      Z8, Z17, Z29
-	VMOVUPS          Z26, Z30
-	VFMADD231PS      Z8, Z18, Z30
-	VMOVUPS          Z27, Z31
-	VFMADD231PS      Z8, Z19, Z31
-	VSUBPS           Z28, Z24, Z24
-	VSUBPS           Z29, Z25, Z25
-	VSUBPS           Z30, Z26, Z26
-	VSUBPS           Z31, Z27, Z27
-	VFMADD231PS      Z8, Z16, Z24
-	VFMADD231PS      Z8, Z17, Z25
-	VFMADD231PS      Z8, Z18, Z26
-	VFMADD231PS      Z8, Z19, Z27
-	VFMADD231PS      Z7, Z20, Z24
-	VFMADD231PS      Z7, Z21, Z25
-	VFMADD231PS      Z7, Z22, Z26
-	VFMADD231PS      Z7, Z23, Z27
-	VMOVUPS          Z5, Z20
-	VFMADD231PS      Z16, Z6, Z20
-	VMOVUPS          Z5, Z21
-	VFMADD231PS      Z17, Z6, Z21
-	VMOVUPS          Z5, Z22
-	VFMADD231PS      Z18, Z6, Z22
-	VMOVUPS          Z5, Z23
-	VFMADD231PS      Z19, Z6, Z23
-	VFMADD213PS      Z4, Z16, Z20
-	VFMADD213PS      Z4, Z17, Z21
-	VFMADD213PS      Z4, Z18, Z22
-	VFMADD213PS      Z4, Z19, Z23
-	VFMADD213PS      Z3, Z16, Z20
-	VFMADD213PS      Z3, Z17, Z21
-	VFMADD213PS      Z3, Z18, Z22
-	VFMADD213PS      Z3, Z19, Z23
-	VFMADD213PS      Z2, Z16, Z20
-	VFMADD213PS      Z2, Z17, Z21
-	VFMADD213PS      Z2, Z18, Z22
-	VFMADD213PS      Z2, Z19, Z23
-	VFMADD213PS      Z1, Z16, Z20
-	VFMADD213PS      Z1, Z17, Z21
-	VFMADD213PS      Z1, Z18, Z22
-	VFMADD213PS      Z1, Z19, Z23
-	VFMADD213PS      Z0, Z16, Z20
-	VFMADD213PS      Z0, Z17, Z21
-	VFMADD213PS      Z0, Z18, Z22
-	VFMADD213PS      Z0, Z19, Z23
-	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z16, Z20
-	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z17, Z21
-	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z18, Z22
-	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z19, Z23
-	VFMADD213PS.BCST splat1_be5e5bd9<>+0(SB), Z16, Z20
-	VFMADD213PS.BCST splat1_be5e5bd9<>+0(SB), Z17, Z21
-	VFMADD213PS.BCST splat1_be5e5bd9<>+0(SB), Z18, Z22
-	VFMADD213PS.BCST splat1_be5e5bd9<>+0(SB), Z19, Z23
-	VFMADD213PS.BCST splat1_b2104088<>+0(SB), Z16, Z20
-	VFMADD213PS.BCST splat1_b2104088<>+0(SB), Z17, Z21
-	VFMADD213PS.BCST splat1_b2104088<>+0(SB), Z18, Z22
-	VFMADD213PS.BCST splat1_b2104088<>+0(SB), Z19, Z23
-	VFMADD231PS      Z20, Z16, Z24
-	VFMADD231PS      Z21, Z17, Z25
-	VFMADD231PS      Z22, Z18, Z26
-	VFMADD231PS      Z23, Z19, Z27
-	VADDPS           Z24, Z28, Z16
-	VADDPS           Z25, Z29, Z17
-	VADDPS           Z26, Z30, Z18
-	VADDPS           Z27, Z31, Z19
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z12, Z16
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z13, Z17
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z14, Z18
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z15, Z19
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
-	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z16, (CX)(SI*4)
-	VMOVNTPS         Z17, 64(CX)(SI*4)
-	VMOVNTPS         Z18, 128(CX)(SI*4)
-	VMOVNTPS         Z19, 192(CX)(SI*4)
-	JMP              done4
-
-else3:
-	VMOVUPS Z16, (CX)(SI*4)
-	VMOVUPS Z17, 64(CX)(SI*4)
-	VMOVUPS Z18, 128(CX)(SI*4)
-	VMOVUPS Z19, 192(CX)(SI*4)
-
-done4:
-	ADDQ $+64, SI
-	CMPQ SI, DI
-	JLT  loop2
-
-skip1:
-	CMPQ SI, BX
-	JGE  skip5
-
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
-	MOVQ $+16, DI
-
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
-	VMOVUPS.Z        (AX)(SI*4), K1, Z12
-	VGETMANTPS       $0x06, Z12, Z13
-	VGETEXPPS        Z12, Z14
-	VCMPPS           $0x11, Z11, Z13, K2
-	VCMPPS           $0x15, Z11, Z13, K3
-	VADDPS           Z13, Z13, K2, Z13
-	VADDPS           Z10, Z14, K3, Z14
-	VSUBPS           Z10, Z13, Z13
-	VMULPS           Z9, Z14, Z15
-	VMOVUPS          Z15, Z16
-	VFMADD231PS      Z8, Z13, Z16
-	VSUBPS           Z16, Z15, Z15
-	VFMADD231PS      Z8, Z13, Z15
-	VFMADD231PS      Z7, Z14, Z15
-	VMOVUPS          Z5, Z14
-	VFMADD231PS      Z13, Z6, Z14
-	VFMADD213PS      Z4, Z13, Z14
-	VFMADD213PS      Z3, Z13, Z14
-	VFMADD213PS      Z2, Z13, Z14
-	VFMADD213PS      Z1, Z13, Z14
-	VFMADD213PS      Z0, Z13, Z14
-	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z13, Z14
-	VFMADD213PS.BCST splat1_be5e5bd9<>+0(SB), Z13, Z14
-	VFMADD213PS.BCST splat1_b2104088<>+0(SB), Z13, Z14
-	VFMADD231PS      Z14, Z13, Z15
-	VADDPS           Z15, Z16, Z13
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z12, Z13
-	VMOVUPS          Z13, K1, (CX)(SI*4)
-	ADDQ             $+16, SI
-	CMPQ             SI, BX
-	JLT              loop6
-
-skip5:
-	SFENCE
-	VZEROUPPER
-	RET
-
-// func eachLog10AVX2(dst []float32, x []float32, stream bool)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·eachLog10AVX2(SB), $0-49
-	VMOVUPS splat8_00000000<>+0(SB), Y0
-	VMOVUPS splat8_3ede5bd9<>+0(SB), Y1
-	VMOVUPS splat8_007fffff<>+0(SB), Y2
-	VMOVUPS splat8_3f2aaaab<>+0(SB), Y3
-	VMOVUPS splat8_4b000000<>+0(SB), Y4
-	VMOVUPS splat8_00800000<>+0(SB), Y5
-	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
-	MOVQ    dst_len+8(FP), BX
-	MOVQ    $+0, SI
-	MOVQ    BX, DI
-	ANDQ    $-16, DI
-	CMPQ    SI, DI
-	JGE     skip1
-
-loop2:
-	VMOVUPS     (AX)(SI*4), Y6
-	VMOVUPS     32(AX)(SI*4), Y7
-	VCMPPS      $0x11, Y5, Y6, Y8
-	VCMPPS      $0x11, Y5, Y7, Y9
-	VMULPS      Y4, Y6, Y10
-	VMULPS      Y4, Y7, Y11
-	VBLENDVPS   Y8, Y10, Y6, Y10
-	VBLENDVPS   Y9, Y11, Y7, Y11
-	VPSUBD      Y3, Y10, Y10
-	VPSUBD      Y3, Y11, Y11
-	VANDPS      Y2, Y10, Y12
-	VANDPS      Y2, Y11, Y13
-	VPADDD      Y3, Y12, Y12
-	VPADDD      Y3, Y13, Y13
-	VPSRAD      $0x17, Y10, Y10
-	VPSRAD      $0x17, Y11, Y11
-	VCVTDQ2PS   Y10, Y10
-	VCVTDQ2PS   Y11, Y11
-	VANDPS      splat8_41b80000<>+0(SB), Y8, Y8
-	VANDPS      splat8_41b80000<>+0(SB), Y9, Y9
-	VSUBPS      Y8, Y10, Y8
-	VSUBPS      Y9, Y11, Y9
-	VSUBPS      splat8_3f800000<>+0(SB), Y12, Y10
-	VSUBPS      splat8_3f800000<>+0(SB), Y13, Y11
-	VMULPS      splat8_3e9a2000<>+0(SB), Y8, Y12
-	VMULPS      splat8_3e9a2000<>+0(SB), Y9, Y13
-	VMOVUPS     Y12, Y14
-	VFMADD231PS Y1, Y10, Y14
-	VMOVUPS     Y13, Y15
-	VFMADD231PS Y1, Y11, Y15
-	VSUBPS      Y14, Y12, Y12
-	VSUBPS      Y15, Y13, Y13
-	VFMADD231PS Y1, Y10, Y12
-	VFMADD231PS Y1, Y11, Y13
-	VFMADD231PS splat8_369a84fc<>+0(SB), Y8, Y12
-	VFMADD231PS splat8_369a84fc<>+0(SB), Y9, Y13
-	VMOVUPS     splat8_3d7a9907<>+0(SB), Y8
-	VFMADD231PS splat8_bd666fde<>+0(SB), Y10, Y8
-	VMOVUPS     splat8_3d7a9907<>+0(SB), Y9
-	VFMADD231PS splat8_bd666fde<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_bd586b2e<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_bd586b2e<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_3d78b2bf<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_3d78b2bf<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_bd9460fa<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_bd9460fa<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_3db1ff60<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_3db1ff60<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_bdde5b34<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_bdde5b34<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_3e143d08<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_3e143d08<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_be5e5bd9<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_be5e5bd9<>+0(SB), Y11, Y9
-	VFMADD213PS splat8_b2104088<>+0(SB), Y10, Y8
-	VFMADD213PS splat8_b2104088<>+0(SB), Y11, Y9
-	VFMADD231PS Y8, Y10, Y12
-	VFMADD231PS Y9, Y11, Y13
-	VADDPS      Y12, Y14, Y8
-	VADDPS      Y13, Y15, Y9
-	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y6, Y10
-	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y7, Y11
-	VBLENDVPS   Y10, Y8, Y6, Y8
-	VBLENDVPS   Y11, Y9, Y7, Y9
-	VCMPPS      $0x11, Y0, Y6, Y10
-	VCMPPS      $0x11, Y0, Y7, Y11
-	VORPS       Y10, Y8, Y8
-	VORPS       Y11, Y9, Y9
-	VCMPPS      $0x00, Y0, Y6, Y6
-	VCMPPS      $0x00, Y0, Y7, Y7
-	VBLENDVPS   Y6, splat8_ff800000<>+0(SB), Y8, Y6
-	VBLENDVPS   Y7, splat8_ff800000<>+0(SB), Y9, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
-	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
-
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
-
-done4:
-	ADDQ $+16, SI
-	CMPQ SI, DI
-	JLT  loop2
-
-skip1:
-	CMPQ SI, BX
-	JGE  skip5
-
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
-	MOVQ $+8, DI
-
-skip7:
-	VMOVD        DI, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
-	VMASKMOVPS   (AX)(SI*4), Y6, Y6
-	VCMPPS       $0x11, Y5, Y6, Y7
-	VMULPS       Y4, Y6, Y8
-	VBLENDVPS    Y7, Y8, Y6, Y8
-	VPSUBD       Y3, Y8, Y8
-	VANDPS       Y2, Y8, Y9
-	VPADDD       Y3, Y9, Y9
-	VPSRAD       $0x17, Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VANDPS       splat8_41b80000<>+0(SB), Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VSUBPS       splat8_3f800000<>+0(SB), Y9, Y8
-	VMULPS       splat8_3e9a2000<>+0(SB), Y7, Y9
-	VMOVUPS      Y9, Y10
-	VFMADD231PS  Y1, Y8, Y10
-	VSUBPS       Y10, Y9, Y9
-	VFMADD231PS  Y1, Y8, Y9
-	VFMADD231PS  splat8_369a84fc<>+0(SB), Y7, Y9
-	VMOVUPS      splat8_3d7a9907<>+0(SB), Y7
-	VFMADD231PS  splat8_bd666fde<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_bd586b2e<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_3d78b2bf<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_bd9460fa<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_3db1ff60<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_bdde5b34<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_3e143d08<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_be5e5bd9<>+0(SB), Y8, Y7
-	VFMADD213PS  splat8_b2104088<>+0(SB), Y8, Y7
-	VFMADD231PS  Y7, Y8, Y9
-	VADDPS       Y9, Y10, Y7
-	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y6, Y8
-	VBLENDVPS    Y8, Y7, Y6, Y7
-	VCMPPS       $0x11, Y0, Y6, Y8
-	VORPS        Y8, Y7, Y7
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VBLENDVPS    Y6, splat8_ff800000<>+0(SB), Y7, Y6
-	LEAQ         (CX)(SI*4), DX
-	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
-
-skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
-
-skip11:
-	ADDQ $+8, SI
-	CMPQ SI, BX
-	JLT  loop6
-
-skip5:
-	SFENCE
-	VZEROUPPER
-	RET
-
-// func eachLog1pAVX512(dst []float32, x []float32, stream bool)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·eachLog1pAVX512(SB), $16-49
-	VBROADCASTSS splat1_53800000<>+0(SB), Z0
-	VBROADCASTSS splat1_00000000<>+0(SB), Z1
-	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z2
-	VBROADCASTSS splat1_3f800000<>+0(SB), Z3
+	VBROADCASTSS splat1_32d670fc<>+0(SB), Z0
+	VBROADCASTSS splat1_3fb8aa3b<>+0(SB), Z1
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z2
+	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
 	MOVQ         dst_base+0(FP), CX
 	MOVBQZX      stream+48(FP), DX
@@ -2232,182 +1428,130 @@ loop2:
 	VMOVUPS          64(AX)(SI*4), Z5
 	VMOVUPS          128(AX)(SI*4), Z6
 	VMOVUPS          192(AX)(SI*4), Z7
-	VADDPS           Z3, Z4, Z8
-	VADDPS           Z3, Z5, Z9
-	VADDPS           Z3, Z6, Z10
-	VADDPS           Z3, Z7, Z11
-	VGETMANTPS       $0x06, Z8, Z12
-	VGETMANTPS       $0x06, Z9, Z13
-	VGETMANTPS       $0x06, Z10, Z14
-	VGETMANTPS       $0x06, Z11, Z15
-	VGETEXPPS        Z8, Z16
-	VGETEXPPS        Z9, Z17
-	VGETEXPPS        Z10, Z18
-	VGETEXPPS        Z11, Z19
-	VCMPPS           $0x11, Z2, Z12, K1
-	VCMPPS           $0x11, Z2, Z13, K2
-	VCMPPS           $0x11, Z2, Z14, K3
-	VCMPPS           $0x11, Z2, Z15, K4
-	VCMPPS           $0x15, Z2, Z12, K5
-	VCMPPS           $0x15, Z2, Z13, K6
-	VCMPPS           $0x15, Z2, Z14, K7
+	VGETMANTPS       $0x06, Z4, Z8
+	VGETMANTPS       $0x06, Z5, Z9
+	VGETMANTPS       $0x06, Z6, Z10
+	VGETMANTPS       $0x06, Z7, Z11
+	VGETEXPPS        Z4, Z12
+	VGETEXPPS        Z5, Z13
+	VGETEXPPS        Z6, Z14
+	VGETEXPPS        Z7, Z15
+	VCMPPS           $0x11, Z3, Z8, K1
+	VCMPPS           $0x11, Z3, Z9, K2
+	VCMPPS           $0x11, Z3, Z10, K3
+	VCMPPS           $0x11, Z3, Z11, K4
+	VCMPPS           $0x15, Z3, Z8, K5
+	VCMPPS           $0x15, Z3, Z9, K6
+	VCMPPS           $0x15, Z3, Z10, K7
 	KMOVQ            K7, 8(SP)
-	VCMPPS           $0x15, Z2, Z15, K7
+	VCMPPS           $0x15, Z3, Z11, K7
 	KMOVQ            K7, (SP)
-	VADDPS           Z12, Z12, K1, Z12
-	VADDPS           Z13, Z13, K2, Z13
-	VADDPS           Z14, Z14, K3, Z14
-	VADDPS           Z15, Z15, K4, Z15
-	VADDPS           Z3, Z16, K5, Z16
-	VADDPS           Z3, Z17, K6, Z17
+	VADDPS           Z8, Z8, K1, Z8
+	VADDPS           Z9, Z9, K2, Z9
+	VADDPS           Z10, Z10, K3, Z10
+	VADDPS           Z11, Z11, K4, Z11
+	VADDPS           Z2, Z12, K5, Z12
+	VADDPS           Z2, Z13, K6, Z13
 	KMOVQ            8(SP), K1
-	VADDPS           Z3, Z18, K1, Z18
+	VADDPS           Z2, Z14, K1, Z14
 	KMOVQ            (SP), K1
-	VADDPS           Z3, Z19, K1, Z19
-	VCMPPS           $0x04, Z1, Z16, K1
-	VCMPPS           $0x04, Z1, Z17, K2
-	VCMPPS           $0x04, Z1, Z18, K3
-	VCMPPS           $0x04, Z1, Z19, K4
-	VSUBPS           Z3, Z8, Z20
-	VSUBPS           Z3, Z9, Z21
-	VSUBPS           Z3, Z10, Z22
-	VSUBPS           Z3, Z11, Z23
-	VSUBPS           Z20, Z4, Z20
-	VSUBPS           Z21, Z5, Z21
-	VSUBPS           Z22, Z6, Z22
-	VSUBPS           Z23, Z7, Z23
-	VMINPS           Z8, Z0, Z24
-	VMINPS           Z9, Z0, Z25
-	VMINPS           Z10, Z0, Z26
-	VMINPS           Z11, Z0, Z27
-	VBROADCASTSS     splat1_7ef311c7<>+0(SB), Z28
-	VPSUBD           Z24, Z28, Z24
-	VBROADCASTSS     splat1_7ef311c7<>+0(SB), Z28
-	VPSUBD           Z25, Z28, Z25
-	VBROADCASTSS     splat1_7ef311c7<>+0(SB), Z28
-	VPSUBD           Z26, Z28, Z26
-	VBROADCASTSS     splat1_7ef311c7<>+0(SB), Z28
-	VPSUBD           Z27, Z28, Z27
-	VMULPS           Z24, Z20, Z20
-	VMULPS           Z25, Z21, Z21
-	VMULPS           Z26, Z22, Z22
-	VMULPS           Z27, Z23, Z23
-	VMOVUPS.Z        Z20, K1, Z20
-	VMOVUPS.Z        Z21, K2, Z21
-	VMOVUPS.Z        Z22, K3, Z22
-	VMOVUPS.Z        Z23, K4, Z23
-	VSUBPS           Z3, Z12, Z12
-	VSUBPS           Z3, Z13, Z13
-	VSUBPS           Z3, Z14, Z14
-	VSUBPS           Z3, Z15, Z15
-	VBLENDMPS        Z12, Z4, K1, Z12
-	VBLENDMPS        Z13, Z5, K2, Z13
-	VBLENDMPS        Z14, Z6, K3, Z14
-	VBLENDMPS        Z15, Z7, K4, Z15
-	VMULPS.BCST      splat1_3f317200<>+0(SB), Z16, Z24
-	VMULPS.BCST      splat1_3f317200<>+0(SB), Z17, Z25
-	VMULPS.BCST      splat1_3f317200<>+0(SB), Z18, Z26
-	VMULPS.BCST      splat1_3f317200<>+0(SB), Z19, Z27
-	VMOVUPS          Z24, Z28
-	VFMADD231PS      Z3, Z12, Z28
-	VMOVUPS          Z25, Z29
-	VFMADD231PS      Z3, Z13, Z29
-	VMOVUPS          Z26, Z30
-	VFMADD231PS      Z3, Z14, Z30
-	VMOVUPS          Z27, Z31
-	VFMADD231PS      Z3, Z15, Z31
-	VSUBPS           Z28, Z24, Z24
-	VSUBPS           Z29, Z25, Z25
-	VSUBPS           Z30, Z26, Z26
-	VSUBPS           Z31, Z27, Z27
-	VFMADD231PS      Z3, Z12, Z24
-	VFMADD231PS      Z3, Z13, Z25
-	VFMADD231PS      Z3, Z14, Z26
-	VFMADD231PS      Z3, Z15, Z27
-	VFMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z16, Z24
-	VFMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z17, Z25
-	VFMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z18, Z26
-	VFMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z19, Z27
-	VADDPS           Z20, Z24, Z16
-	VADDPS           Z21, Z25, Z17
-	VADDPS           Z22, Z26, Z18
-	VADDPS           Z23, Z27, Z19
-	VBROADCASTSS     splat1_3e0f637c<>+0(SB), Z20
-	VFMADD231PS.BCST splat1_be0366fe<>+0(SB), Z12, Z20
-	VBROADCASTSS     splat1_3e0f637c<>+0(SB), Z21
-	VFMADD231PS.BCST splat1_be0366fe<>+0(SB), Z13, Z21
-	VBROADCASTSS     splat1_3e0f637c<>+0(SB), Z22
-	VFMADD231PS.BCST splat1_be0366fe<>+0(SB), Z14, Z22
-	VBROADCASTSS     splat1_3e0f637c<>+0(SB), Z23
-	VFMADD231PS.BCST splat1_be0366fe<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_bdf9d3ef<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_bdf9d3ef<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_bdf9d3ef<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_bdf9d3ef<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_3e0f6067<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_3e0f6067<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_3e0f6067<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_3e0f6067<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_be2acc01<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_be2acc01<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_be2acc01<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_be2acc01<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_3e4ce8e3<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_3e4ce8e3<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_3e4ce8e3<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_3e4ce8e3<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_be7fff8a<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_be7fff8a<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_be7fff8a<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_be7fff8a<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_3eaaaa81<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_3eaaaa81<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_3eaaaa81<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_3eaaaa81<>+0(SB), Z15, Z23
-	VFMADD213PS.BCST splat1_bf000000<>+0(SB), Z12, Z20
-	VFMADD213PS.BCST splat1_bf000000<>+0(SB), Z13, Z21
-	VFMADD213PS.BCST splat1_bf000000<>+0(SB), Z14, Z22
-	VFMADD213PS.BCST splat1_bf000000<>+0(SB), Z15, Z23
-	VFMADD213PS      Z1, Z12, Z20
-	VFMADD213PS      Z1, Z13, Z21
-	VFMADD213PS      Z1, Z14, Z22
-	VFMADD213PS      Z1, Z15, Z23
-	VFMADD231PS      Z20, Z12, Z16
-	VFMADD231PS      Z21, Z13, Z17
-	VFMADD231PS      Z22, Z14, Z18
-	VFMADD231PS      Z23, Z15, Z19
-	VADDPS           Z16, Z28, Z12
-	VADDPS           Z17, Z29, Z13
-	VADDPS           Z18, Z30, Z14
-	VADDPS           Z19, Z31, Z15
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z8, Z12
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z9, Z13
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z10, Z14
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z11, Z15
-	VANDPS.BCST      splat1_80000000<>+0(SB), Z4, Z4
-	VANDPS.BCST      splat1_80000000<>+0(SB), Z5, Z5
-	VANDPS.BCST      splat1_80000000<>+0(SB), Z6, Z6
-	VANDPS.BCST      splat1_80000000<>+0(SB), Z7, Z7
-	VORPS            Z4, Z12, Z4
-	VORPS            Z5, Z13, Z5
-	VORPS            Z6, Z14, Z6
-	VORPS            Z7, Z15, Z7
+	VADDPS           Z2, Z15, K1, Z15
+	VSUBPS           Z2, Z8, Z8
+	VSUBPS           Z2, Z9, Z9
+	VSUBPS           Z2, Z10, Z10
+	VSUBPS           Z2, Z11, Z11
+	VMOVUPS          Z12, Z16
+	VFMADD231PS      Z1, Z8, Z16
+	VMOVUPS          Z13, Z17
+	VFMADD231PS      Z1, Z9, Z17
+	VMOVUPS          Z14, Z18
+	VFMADD231PS      Z1, Z10, Z18
+	VMOVUPS          Z15, Z19
+	VFMADD231PS      Z1, Z11, Z19
+	VSUBPS           Z16, Z12, Z12
+	VSUBPS           Z17, Z13, Z13
+	VSUBPS           Z18, Z14, Z14
+	VSUBPS           Z19, Z15, Z15
+	VFMADD231PS      Z1, Z8, Z12
+	VFMADD231PS      Z1, Z9, Z13
+	VFMADD231PS      Z1, Z10, Z14
+	VFMADD231PS      Z1, Z11, Z15
+	VFMADD231PS      Z0, Z8, Z12
+	VFMADD231PS      Z0, Z9, Z13
+	VFMADD231PS      Z0, Z10, Z14
+	VFMADD231PS      Z0, Z11, Z15
+	VMULPS           Z8, Z8, Z20
+	VMULPS           Z9, Z9, Z21
+	VMULPS           Z10, Z10, Z22
+	VMULPS           Z11, Z11, Z23
+	VMULPS           Z8, Z20, Z24
+	VMULPS           Z9, Z21, Z25
+	VMULPS           Z10, Z22, Z26
+	VMULPS           Z11, Z23, Z27
+	VBROADCASTSS     splat1_3e501cde<>+0(SB), Z28
+	VFMADD231PS.BCST splat1_be4281a4<>+0(SB), Z8, Z28
+	VBROADCASTSS     splat1_3e501cde<>+0(SB), Z29
+	VFMADD231PS.BCST splat1_be4281a4<>+0(SB), Z9, Z29
+	VBROADCASTSS     splat1_3e501cde<>+0(SB), Z30
+	VFMADD231PS.BCST splat1_be4281a4<>+0(SB), Z10, Z30
+	VBROADCASTSS     splat1_3e501cde<>+0(SB), Z31
+	VFMADD231PS.BCST splat1_be4281a4<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_be32e1c5<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_be32e1c5<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_be32e1c5<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_be32e1c5<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3e4e8a52<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3e4e8a52<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3e4e8a52<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3e4e8a52<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_be76880d<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_be76880d<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_be76880d<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_be76880d<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3e93d2e1<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3e93d2e1<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3e93d2e1<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3e93d2e1<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_beb8a952<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_beb8a952<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_beb8a952<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_beb8a952<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3ef637fa<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3ef637fa<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3ef637fa<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3ef637fa<>+0(SB), Z11, Z31
+	VFMADD231PS      Z28, Z24, Z12
+	VFMADD231PS      Z29, Z25, Z13
+	VFMADD231PS      Z30, Z26, Z14
+	VFMADD231PS      Z31, Z27, Z15
+	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z20, Z12
+	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z21, Z13
+	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z22, Z14
+	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z23, Z15
+	VADDPS           Z12, Z16, Z8
+	VADDPS           Z13, Z17, Z9
+	VADDPS           Z14, Z18, Z10
+	VADDPS           Z15, Z19, Z11
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z8
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z5, Z9
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
 	CMPQ             DX, $+0
 	JEQ              else3
 	LEAQ             (CX)(SI*4), R8
 	TESTQ            $+63, R8
 	JNE              else3
-	VMOVNTPS         Z4, (CX)(SI*4)
-	VMOVNTPS         Z5, 64(CX)(SI*4)
-	VMOVNTPS         Z6, 128(CX)(SI*4)
-	VMOVNTPS         Z7, 192(CX)(SI*4)
+	VMOVNTPS         Z8, (CX)(SI*4)
+	VMOVNTPS         Z9, 64(CX)(SI*4)
+	VMOVNTPS         Z10, 128(CX)(SI*4)
+	VMOVNTPS         Z11, 192(CX)(SI*4)
 	JMP              done4
 
 else3:
-	VMOVUPS Z4, (CX)(SI*4)
-	VMOVUPS Z5, 64(CX)(SI*4)
-	VMOVUPS Z6, 128(CX)(SI*4)
-	VMOVUPS Z7, 192(CX)(SI*4)
+	VMOVUPS Z8, (CX)(SI*4)
+	VMOVUPS Z9, 64(CX)(SI*4)
+	VMOVUPS Z10, 128(CX)(SI*4)
+	VMOVUPS Z11, 192(CX)(SI*4)
 
 done4:
 	ADDQ $+64, SI
@@ -2431,46 +1575,33 @@ skip7:
 	BZHIQ            DI, DX, DX
 	KMOVQ            DX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z4
-	VADDPS           Z3, Z4, Z5
-	VGETMANTPS       $0x06, Z5, Z6
-	VGETEXPPS        Z5, Z7
-	VCMPPS           $0x11, Z2, Z6, K2
-	VCMPPS           $0x15, Z2, Z6, K3
-	VADDPS           Z6, Z6, K2, Z6
-	VADDPS           Z3, Z7, K3, Z7
-	VCMPPS           $0x04, Z1, Z7, K2
-	VSUBPS           Z3, Z5, Z8
-	VSUBPS           Z8, Z4, Z8
-	VMINPS           Z5, Z0, Z9
-	VBROADCASTSS     splat1_7ef311c7<>+0(SB), Z10
-	VPSUBD           Z9, Z10, Z9
-	VMULPS           Z9, Z8, Z8
-	VMOVUPS.Z        Z8, K2, Z8
-	VSUBPS           Z3, Z6, Z6
-	VBLENDMPS        Z6, Z4, K2, Z6
-	VMULPS.BCST      splat1_3f317200<>+0(SB), Z7, Z9
-	VMOVUPS          Z9, Z10
-	VFMADD231PS      Z3, Z6, Z10
-	VSUBPS           Z10, Z9, Z9
-	VFMADD231PS      Z3, Z6, Z9
-	VFMADD231PS.BCST splat1_35bfbe8e<>+0(SB), Z7, Z9
-	VADDPS           Z8, Z9, Z7
-	VBROADCASTSS     splat1_3e0f637c<>+0(SB), Z8
-	VFMADD231PS.BCST splat1_be0366fe<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_bdf9d3ef<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_3e0f6067<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_be2acc01<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_3e4ce8e3<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_be7fff8a<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_3eaaaa81<>+0(SB), Z6, Z8
-	VFMADD213PS.BCST splat1_bf000000<>+0(SB), Z6, Z8
-	VFMADD213PS      Z1, Z6, Z8
-	VFMADD231PS      Z8, Z6, Z7
-	VADDPS           Z7, Z10, Z6
-	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z5, Z6
-	VANDPS.BCST      splat1_80000000<>+0(SB), Z4, Z4
-	VORPS            Z4, Z6, Z4
-	VMOVUPS          Z4, K1, (CX)(SI*4)
+	VGETMANTPS       $0x06, Z4, Z5
+	VGETEXPPS        Z4, Z6
+	VCMPPS           $0x11, Z3, Z5, K2
+	VCMPPS           $0x15, Z3, Z5, K3
+	VADDPS           Z5, Z5, K2, Z5
+	VADDPS           Z2, Z6, K3, Z6
+	VSUBPS           Z2, Z5, Z5
+	VMOVUPS          Z6, Z7
+	VFMADD231PS      Z1, Z5, Z7
+	VSUBPS           Z7, Z6, Z6
+	VFMADD231PS      Z1, Z5, Z6
+	VFMADD231PS      Z0, Z5, Z6
+	VMULPS           Z5, Z5, Z8
+	VMULPS           Z5, Z8, Z9
+	VBROADCASTSS     splat1_3e501cde<>+0(SB), Z10
+	VFMADD231PS.BCST splat1_be4281a4<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_be32e1c5<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3e4e8a52<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_be76880d<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3e93d2e1<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_beb8a952<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3ef637fa<>+0(SB), Z5, Z10
+	VFMADD231PS      Z10, Z9, Z6
+	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z8, Z6
+	VADDPS           Z6, Z7, Z5
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z5
+	VMOVUPS          Z5, K1, (CX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
 	JLT              loop6
@@ -2480,10 +1611,11 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func eachLog1pAVX2(dst []float32, x []float32, stream bool)
+// func eachLog2AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·eachLog1pAVX2(SB), $0-49
-	VMOVUPS splat8_3f800000<>+0(SB), Y0
+TEXT ·eachLog2AVX2(SB), $0-49
+	VMOVUPS splat8_3fb8aa3b<>+0(SB), Y0
+	VMOVUPS splat8_3f2aaaab<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
 	MOVQ    dst_base+0(FP), CX
 	MOVBQZX stream+48(FP), DX
@@ -2495,118 +1627,90 @@ TEXT ·eachLog1pAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
-	VMOVUPS     (AX)(SI*4), Y1
-	VMOVUPS     32(AX)(SI*4), Y2
-	VADDPS      Y0, Y1, Y3
-	VADDPS      Y0, Y2, Y4
+	VMOVUPS     (AX)(SI*4), Y2
+	VMOVUPS     32(AX)(SI*4), Y3
+	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y2, Y4
 	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y3, Y5
-	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y4, Y6
+	VMULPS      splat8_4b000000<>+0(SB), Y2, Y6
 	VMULPS      splat8_4b000000<>+0(SB), Y3, Y7
-	VMULPS      splat8_4b000000<>+0(SB), Y4, Y8
+	VBLENDVPS   Y4, Y6, Y2, Y6
 	VBLENDVPS   Y5, Y7, Y3, Y7
-	VBLENDVPS   Y6, Y8, Y4, Y8
-	VPSUBD      splat8_3f2aaaab<>+0(SB), Y7, Y7
-	VPSUBD      splat8_3f2aaaab<>+0(SB), Y8, Y8
+	VPSUBD      Y1, Y6, Y6
+	VPSUBD      Y1, Y7, Y7
+	VANDPS      splat8_007fffff<>+0(SB), Y6, Y8
 	VANDPS      splat8_007fffff<>+0(SB), Y7, Y9
-	VANDPS      splat8_007fffff<>+0(SB), Y8, Y10
-	VPADDD      splat8_3f2aaaab<>+0(SB), Y9, Y9
-	VPADDD      splat8_3f2aaaab<>+0(SB), Y10, Y10
+	VPADDD      Y1, Y8, Y8
+	VPADDD      Y1, Y9, Y9
+	VPSRAD      $0x17, Y6, Y6
 	VPSRAD      $0x17, Y7, Y7
-	VPSRAD      $0x17, Y8, Y8
+	VCVTDQ2PS   Y6, Y6
 	VCVTDQ2PS   Y7, Y7
-	VCVTDQ2PS   Y8, Y8
+	VANDPS      splat8_41b80000<>+0(SB), Y4, Y4
 	VANDPS      splat8_41b80000<>+0(SB), Y5, Y5
-	VANDPS      splat8_41b80000<>+0(SB), Y6, Y6
+	VSUBPS      Y4, Y6, Y4
 	VSUBPS      Y5, Y7, Y5
-	VSUBPS      Y6, Y8, Y6
-	VCMPPS      $0x04, splat8_00000000<>+0(SB), Y5, Y7
-	VCMPPS      $0x04, splat8_00000000<>+0(SB), Y6, Y8
-	VSUBPS      Y0, Y3, Y11
-	VSUBPS      Y0, Y4, Y12
-	VSUBPS      Y11, Y1, Y11
-	VSUBPS      Y12, Y2, Y12
-	VMOVUPS     splat8_53800000<>+0(SB), Y13
-	VMINPS      Y3, Y13, Y13
-	VMOVUPS     splat8_53800000<>+0(SB), Y14
-	VMINPS      Y4, Y14, Y14
-	VMOVUPS     splat8_7ef311c7<>+0(SB), Y15
-	VPSUBD      Y13, Y15, Y13
-	VMOVUPS     splat8_7ef311c7<>+0(SB), Y15
-	VPSUBD      Y14, Y15, Y14
-	VMULPS      Y13, Y11, Y11
-	VMULPS      Y14, Y12, Y12
-	VANDPS      Y11, Y7, Y11
-	VANDPS      Y12, Y8, Y12
-	VSUBPS      Y0, Y9, Y9
-	VSUBPS      Y0, Y10, Y10
-	VBLENDVPS   Y7, Y9, Y1, Y7
-	VBLENDVPS   Y8, Y10, Y2, Y8
-	VMULPS      splat8_3f317200<>+0(SB), Y5, Y9
-	VMULPS      splat8_3f317200<>+0(SB), Y6, Y10
-	VMOVUPS     Y9, Y13
-	VFMADD231PS Y0, Y7, Y13
-	VMOVUPS     Y10, Y14
-	VFMADD231PS Y0, Y8, Y14
-	VSUBPS      Y13, Y9, Y9
-	VSUBPS      Y14, Y10, Y10
+	VSUBPS      splat8_3f800000<>+0(SB), Y8, Y6
+	VSUBPS      splat8_3f800000<>+0(SB), Y9, Y7
+	VMOVUPS     Y4, Y8
+	VFMADD231PS Y0, Y6, Y8
+	VMOVUPS     Y5, Y9
 	VFMADD231PS Y0, Y7, Y9
-	VFMADD231PS Y0, Y8, Y10
-	VFMADD231PS splat8_35bfbe8e<>+0(SB), Y5, Y9
-	VFMADD231PS splat8_35bfbe8e<>+0(SB), Y6, Y10
-	VADDPS      Y11, Y9, Y5
-	VADDPS      Y12, Y10, Y6
-	VMOVUPS     splat8_3e0f637c<>+0(SB), Y9
-	VFMADD231PS splat8_be0366fe<>+0(SB), Y7, Y9
-	VMOVUPS     splat8_3e0f637c<>+0(SB), Y10
-	VFMADD231PS splat8_be0366fe<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_bdf9d3ef<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_bdf9d3ef<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_3e0f6067<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_3e0f6067<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_be2acc01<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_be2acc01<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_3e4ce8e3<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_3e4ce8e3<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_be7fff8a<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_be7fff8a<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_3eaaaa81<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_3eaaaa81<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_bf000000<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_bf000000<>+0(SB), Y8, Y10
-	VFMADD213PS splat8_00000000<>+0(SB), Y7, Y9
-	VFMADD213PS splat8_00000000<>+0(SB), Y8, Y10
-	VFMADD231PS Y9, Y7, Y5
-	VFMADD231PS Y10, Y8, Y6
-	VADDPS      Y5, Y13, Y5
-	VADDPS      Y6, Y14, Y6
+	VSUBPS      Y8, Y4, Y4
+	VSUBPS      Y9, Y5, Y5
+	VFMADD231PS Y0, Y6, Y4
+	VFMADD231PS Y0, Y7, Y5
+	VFMADD231PS splat8_32d670fc<>+0(SB), Y6, Y4
+	VFMADD231PS splat8_32d670fc<>+0(SB), Y7, Y5
+	VMULPS      Y6, Y6, Y10
+	VMULPS      Y7, Y7, Y11
+	VMULPS      Y6, Y10, Y12
+	VMULPS      Y7, Y11, Y13
+	VMOVUPS     splat8_3e501cde<>+0(SB), Y14
+	VFMADD231PS splat8_be4281a4<>+0(SB), Y6, Y14
+	VMOVUPS     splat8_3e501cde<>+0(SB), Y15
+	VFMADD231PS splat8_be4281a4<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_be32e1c5<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_be32e1c5<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3e4e8a52<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3e4e8a52<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_be76880d<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_be76880d<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3e93d2e1<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3e93d2e1<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_beb8a952<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_beb8a952<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3ef637fa<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3ef637fa<>+0(SB), Y7, Y15
+	VFMADD231PS Y14, Y12, Y4
+	VFMADD231PS Y15, Y13, Y5
+	VFMADD231PS splat8_bf38aa3c<>+0(SB), Y10, Y4
+	VFMADD231PS splat8_bf38aa3c<>+0(SB), Y11, Y5
+	VADDPS      Y4, Y8, Y4
+	VADDPS      Y5, Y9, Y5
+	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y2, Y6
 	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y3, Y7
-	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y4, Y8
+	VBLENDVPS   Y6, Y4, Y2, Y4
 	VBLENDVPS   Y7, Y5, Y3, Y5
-	VBLENDVPS   Y8, Y6, Y4, Y6
+	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y2, Y6
 	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y3, Y7
-	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y4, Y8
+	VORPS       Y6, Y4, Y4
 	VORPS       Y7, Y5, Y5
-	VORPS       Y8, Y6, Y6
+	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y2, Y2
 	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y3, Y3
-	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y4, Y4
+	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
 	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
-	VBLENDVPS   Y4, splat8_ff800000<>+0(SB), Y6, Y4
-	VANDPS      splat8_80000000<>+0(SB), Y1, Y1
-	VANDPS      splat8_80000000<>+0(SB), Y2, Y2
-	VORPS       Y1, Y3, Y1
-	VORPS       Y2, Y4, Y2
 	CMPQ        DX, $+0
 	JEQ         else3
 	LEAQ        (CX)(SI*4), R8
 	TESTQ       $+63, R8
 	JNE         else3
-	VMOVNTPS    Y1, (CX)(SI*4)
-	VMOVNTPS    Y2, 32(CX)(SI*4)
+	VMOVNTPS    Y2, (CX)(SI*4)
+	VMOVNTPS    Y3, 32(CX)(SI*4)
 	JMP         done4
 
 else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
+	VMOVUPS Y2, (CX)(SI*4)
+	VMOVUPS Y3, 32(CX)(SI*4)
 
 done4:
 	ADDQ $+16, SI
@@ -2626,83 +1730,913 @@ loop6:
 	MOVQ $+8, DI
 
 skip7:
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
-	VMASKMOVPS   (AX)(SI*4), Y1, Y1
-	VADDPS       Y0, Y1, Y2
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
+	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y2, Y3
 	VMULPS       splat8_4b000000<>+0(SB), Y2, Y4
 	VBLENDVPS    Y3, Y4, Y2, Y4
-	VPSUBD       splat8_3f2aaaab<>+0(SB), Y4, Y4
+	VPSUBD       Y1, Y4, Y4
 	VANDPS       splat8_007fffff<>+0(SB), Y4, Y5
-	VPADDD       splat8_3f2aaaab<>+0(SB), Y5, Y5
+	VPADDD       Y1, Y5, Y5
 	VPSRAD       $0x17, Y4, Y4
 	VCVTDQ2PS    Y4, Y4
 	VANDPS       splat8_41b80000<>+0(SB), Y3, Y3
 	VSUBPS       Y3, Y4, Y3
-	VCMPPS       $0x04, splat8_00000000<>+0(SB), Y3, Y4
-	VSUBPS       Y0, Y2, Y6
-	VSUBPS       Y6, Y1, Y6
-	VMOVUPS      splat8_53800000<>+0(SB), Y7
-	VMINPS       Y2, Y7, Y7
-	VMOVUPS      splat8_7ef311c7<>+0(SB), Y8
-	VPSUBD       Y7, Y8, Y7
-	VMULPS       Y7, Y6, Y6
-	VANDPS       Y6, Y4, Y6
-	VSUBPS       Y0, Y5, Y5
-	VBLENDVPS    Y4, Y5, Y1, Y4
-	VMULPS       splat8_3f317200<>+0(SB), Y3, Y5
-	VMOVUPS      Y5, Y7
-	VFMADD231PS  Y0, Y4, Y7
-	VSUBPS       Y7, Y5, Y5
+	VSUBPS       splat8_3f800000<>+0(SB), Y5, Y4
+	VMOVUPS      Y3, Y5
 	VFMADD231PS  Y0, Y4, Y5
-	VFMADD231PS  splat8_35bfbe8e<>+0(SB), Y3, Y5
-	VADDPS       Y6, Y5, Y3
-	VMOVUPS      splat8_3e0f637c<>+0(SB), Y5
-	VFMADD231PS  splat8_be0366fe<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_bdf9d3ef<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_3e0f6067<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_be2acc01<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_bf000000<>+0(SB), Y4, Y5
-	VFMADD213PS  splat8_00000000<>+0(SB), Y4, Y5
-	VFMADD231PS  Y5, Y4, Y3
-	VADDPS       Y3, Y7, Y3
+	VSUBPS       Y5, Y3, Y3
+	VFMADD231PS  Y0, Y4, Y3
+	VFMADD231PS  splat8_32d670fc<>+0(SB), Y4, Y3
+	VMULPS       Y4, Y4, Y6
+	VMULPS       Y4, Y6, Y7
+	VMOVUPS      splat8_3e501cde<>+0(SB), Y8
+	VFMADD231PS  splat8_be4281a4<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_be32e1c5<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3e4e8a52<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_be76880d<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3e93d2e1<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_beb8a952<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3ef637fa<>+0(SB), Y4, Y8
+	VFMADD231PS  Y8, Y7, Y3
+	VFMADD231PS  splat8_bf38aa3c<>+0(SB), Y6, Y3
+	VADDPS       Y3, Y5, Y3
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y2, Y4
 	VBLENDVPS    Y4, Y3, Y2, Y3
 	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y2, Y4
 	VORPS        Y4, Y3, Y3
 	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y2, Y2
 	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
-	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
-	VORPS        Y1, Y2, Y1
 	LEAQ         (CX)(SI*4), DX
 	TESTQ        $+8, DI
 	JEQ          skip8
-	VMOVUPS      Y1, (DX)
+	VMOVUPS      Y2, (DX)
 	ADDQ         $+32, DX
 
 skip8:
 	TESTQ        $+4, DI
 	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
+	VMOVUPS      X2, (DX)
+	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
 skip9:
 	TESTQ   $+2, DI
 	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
+	VMOVQ   X2, (DX)
+	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
 skip10:
 	TESTQ $+1, DI
 	JEQ   skip11
-	VMOVD X1, (DX)
+	VMOVD X2, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachLog10AVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
+TEXT ·eachLog10AVX512(SB), $16-49
+	VBROADCASTSS splat1_3ee00000<>+0(SB), Z0
+	VBROADCASTSS splat1_3e9a2000<>+0(SB), Z1
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z2
+	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z3
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ANDQ         $-64, DI
+	CMPQ         SI, DI
+	JGE          skip1
+
+loop2:
+	VMOVUPS          (AX)(SI*4), Z4
+	VMOVUPS          64(AX)(SI*4), Z5
+	VMOVUPS          128(AX)(SI*4), Z6
+	VMOVUPS          192(AX)(SI*4), Z7
+	VGETMANTPS       $0x06, Z4, Z8
+	VGETMANTPS       $0x06, Z5, Z9
+	VGETMANTPS       $0x06, Z6, Z10
+	VGETMANTPS       $0x06, Z7, Z11
+	VGETEXPPS        Z4, Z12
+	VGETEXPPS        Z5, Z13
+	VGETEXPPS        Z6, Z14
+	VGETEXPPS        Z7, Z15
+	VCMPPS           $0x11, Z3, Z8, K1
+	VCMPPS           $0x11, Z3, Z9, K2
+	VCMPPS           $0x11, Z3, Z10, K3
+	VCMPPS           $0x11, Z3, Z11, K4
+	VCMPPS           $0x15, Z3, Z8, K5
+	VCMPPS           $0x15, Z3, Z9, K6
+	VCMPPS           $0x15, Z3, Z10, K7
+	KMOVQ            K7, 8(SP)
+	VCMPPS           $0x15, Z3, Z11, K7
+	KMOVQ            K7, (SP)
+	VADDPS           Z8, Z8, K1, Z8
+	VADDPS           Z9, Z9, K2, Z9
+	VADDPS           Z10, Z10, K3, Z10
+	VADDPS           Z11, Z11, K4, Z11
+	VADDPS           Z2, Z12, K5, Z12
+	VADDPS           Z2, Z13, K6, Z13
+	KMOVQ            8(SP), K1
+	VADDPS           Z2, Z14, K1, Z14
+	KMOVQ            (SP), K1
+	VADDPS           Z2, Z15, K1, Z15
+	VSUBPS           Z2, Z8, Z8
+	VSUBPS           Z2, Z9, Z9
+	VSUBPS           Z2, Z10, Z10
+	VSUBPS           Z2, Z11, Z11
+	VMULPS           Z1, Z12, Z16
+	VMULPS           Z1, Z13, Z17
+	VMULPS           Z1, Z14, Z18
+	VMULPS           Z1, Z15, Z19
+	VMOVUPS          Z16, Z20
+	VFMADD231PS      Z0, Z8, Z20
+	VMOVUPS          Z17, Z21
+	VFMADD231PS      Z0, Z9, Z21
+	VMOVUPS          Z18, Z22
+	VFMADD231PS      Z0, Z10, Z22
+	VMOVUPS          Z19, Z23
+	VFMADD231PS      Z0, Z11, Z23
+	VSUBPS           Z20, Z16, Z16
+	VSUBPS           Z21, Z17, Z17
+	VSUBPS           Z22, Z18, Z18
+	VSUBPS           Z23, Z19, Z19
+	VFMADD231PS      Z0, Z8, Z16
+	VFMADD231PS      Z0, Z9, Z17
+	VFMADD231PS      Z0, Z10, Z18
+	VFMADD231PS      Z0, Z11, Z19
+	VFMADD231PS.BCST splat1_369a84fc<>+0(SB), Z12, Z16
+	VFMADD231PS.BCST splat1_369a84fc<>+0(SB), Z13, Z17
+	VFMADD231PS.BCST splat1_369a84fc<>+0(SB), Z14, Z18
+	VFMADD231PS.BCST splat1_369a84fc<>+0(SB), Z15, Z19
+	VFMADD231PS.BCST splat1_bb5213a4<>+0(SB), Z8, Z16
+	VFMADD231PS.BCST splat1_bb5213a4<>+0(SB), Z9, Z17
+	VFMADD231PS.BCST splat1_bb5213a4<>+0(SB), Z10, Z18
+	VFMADD231PS.BCST splat1_bb5213a4<>+0(SB), Z11, Z19
+	VMULPS           Z8, Z8, Z12
+	VMULPS           Z9, Z9, Z13
+	VMULPS           Z10, Z10, Z14
+	VMULPS           Z11, Z11, Z15
+	VMULPS           Z8, Z12, Z24
+	VMULPS           Z9, Z13, Z25
+	VMULPS           Z10, Z14, Z26
+	VMULPS           Z11, Z15, Z27
+	VBROADCASTSS     splat1_3d7a96f1<>+0(SB), Z28
+	VFMADD231PS.BCST splat1_bd665e03<>+0(SB), Z8, Z28
+	VBROADCASTSS     splat1_3d7a96f1<>+0(SB), Z29
+	VFMADD231PS.BCST splat1_bd665e03<>+0(SB), Z9, Z29
+	VBROADCASTSS     splat1_3d7a96f1<>+0(SB), Z30
+	VFMADD231PS.BCST splat1_bd665e03<>+0(SB), Z10, Z30
+	VBROADCASTSS     splat1_3d7a96f1<>+0(SB), Z31
+	VFMADD231PS.BCST splat1_bd665e03<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_bd586f7a<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_bd586f7a<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_bd586f7a<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_bd586f7a<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3d78b32d<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3d78b32d<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3d78b32d<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3d78b32d<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_bd9460d0<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_bd9460d0<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_bd9460d0<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_bd9460d0<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3db1ff5d<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3db1ff5d<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3db1ff5d<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3db1ff5d<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_bdde5b35<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_bdde5b35<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_bdde5b35<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_bdde5b35<>+0(SB), Z11, Z31
+	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z8, Z28
+	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z9, Z29
+	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z10, Z30
+	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z11, Z31
+	VFMADD231PS      Z28, Z24, Z16
+	VFMADD231PS      Z29, Z25, Z17
+	VFMADD231PS      Z30, Z26, Z18
+	VFMADD231PS      Z31, Z27, Z19
+	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z12, Z16
+	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z13, Z17
+	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z14, Z18
+	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z15, Z19
+	VADDPS           Z16, Z20, Z8
+	VADDPS           Z17, Z21, Z9
+	VADDPS           Z18, Z22, Z10
+	VADDPS           Z19, Z23, Z11
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z8
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z5, Z9
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
+	CMPQ             DX, $+0
+	JEQ              else3
+	LEAQ             (CX)(SI*4), R8
+	TESTQ            $+63, R8
+	JNE              else3
+	VMOVNTPS         Z8, (CX)(SI*4)
+	VMOVNTPS         Z9, 64(CX)(SI*4)
+	VMOVNTPS         Z10, 128(CX)(SI*4)
+	VMOVNTPS         Z11, 192(CX)(SI*4)
+	JMP              done4
+
+else3:
+	VMOVUPS Z8, (CX)(SI*4)
+	VMOVUPS Z9, 64(CX)(SI*4)
+	VMOVUPS Z10, 128(CX)(SI*4)
+	VMOVUPS Z11, 192(CX)(SI*4)
+
+done4:
+	ADDQ $+64, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+16
+	JLT  skip7
+	MOVQ $+16, DI
+
+skip7:
+	MOVQ             $-1, DX
+	BZHIQ            DI, DX, DX
+	KMOVQ            DX, K1
+	VMOVUPS.Z        (AX)(SI*4), K1, Z4
+	VGETMANTPS       $0x06, Z4, Z5
+	VGETEXPPS        Z4, Z6
+	VCMPPS           $0x11, Z3, Z5, K2
+	VCMPPS           $0x15, Z3, Z5, K3
+	VADDPS           Z5, Z5, K2, Z5
+	VADDPS           Z2, Z6, K3, Z6
+	VSUBPS           Z2, Z5, Z5
+	VMULPS           Z1, Z6, Z7
+	VMOVUPS          Z7, Z8
+	VFMADD231PS      Z0, Z5, Z8
+	VSUBPS           Z8, Z7, Z7
+	VFMADD231PS      Z0, Z5, Z7
+	VFMADD231PS.BCST splat1_369a84fc<>+0(SB), Z6, Z7
+	VFMADD231PS.BCST splat1_bb5213a4<>+0(SB), Z5, Z7
+	VMULPS           Z5, Z5, Z6
+	VMULPS           Z5, Z6, Z9
+	VBROADCASTSS     splat1_3d7a96f1<>+0(SB), Z10
+	VFMADD231PS.BCST splat1_bd665e03<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_bd586f7a<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3d78b32d<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_bd9460d0<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3db1ff5d<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_bdde5b35<>+0(SB), Z5, Z10
+	VFMADD213PS.BCST splat1_3e143d08<>+0(SB), Z5, Z10
+	VFMADD231PS      Z10, Z9, Z7
+	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z6, Z7
+	VADDPS           Z7, Z8, Z5
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z5
+	VMOVUPS          Z5, K1, (CX)(SI*4)
+	ADDQ             $+16, SI
+	CMPQ             SI, BX
+	JLT              loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachLog10AVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachLog10AVX2(SB), $0-49
+	VMOVUPS splat8_3ee00000<>+0(SB), Y0
+	VMOVUPS splat8_3f2aaaab<>+0(SB), Y1
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS     (AX)(SI*4), Y2
+	VMOVUPS     32(AX)(SI*4), Y3
+	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y2, Y4
+	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y3, Y5
+	VMULPS      splat8_4b000000<>+0(SB), Y2, Y6
+	VMULPS      splat8_4b000000<>+0(SB), Y3, Y7
+	VBLENDVPS   Y4, Y6, Y2, Y6
+	VBLENDVPS   Y5, Y7, Y3, Y7
+	VPSUBD      Y1, Y6, Y6
+	VPSUBD      Y1, Y7, Y7
+	VANDPS      splat8_007fffff<>+0(SB), Y6, Y8
+	VANDPS      splat8_007fffff<>+0(SB), Y7, Y9
+	VPADDD      Y1, Y8, Y8
+	VPADDD      Y1, Y9, Y9
+	VPSRAD      $0x17, Y6, Y6
+	VPSRAD      $0x17, Y7, Y7
+	VCVTDQ2PS   Y6, Y6
+	VCVTDQ2PS   Y7, Y7
+	VANDPS      splat8_41b80000<>+0(SB), Y4, Y4
+	VANDPS      splat8_41b80000<>+0(SB), Y5, Y5
+	VSUBPS      Y4, Y6, Y4
+	VSUBPS      Y5, Y7, Y5
+	VSUBPS      splat8_3f800000<>+0(SB), Y8, Y6
+	VSUBPS      splat8_3f800000<>+0(SB), Y9, Y7
+	VMULPS      splat8_3e9a2000<>+0(SB), Y4, Y8
+	VMULPS      splat8_3e9a2000<>+0(SB), Y5, Y9
+	VMOVUPS     Y8, Y10
+	VFMADD231PS Y0, Y6, Y10
+	VMOVUPS     Y9, Y11
+	VFMADD231PS Y0, Y7, Y11
+	VSUBPS      Y10, Y8, Y8
+	VSUBPS      Y11, Y9, Y9
+	VFMADD231PS Y0, Y6, Y8
+	VFMADD231PS Y0, Y7, Y9
+	VFMADD231PS splat8_369a84fc<>+0(SB), Y4, Y8
+	VFMADD231PS splat8_369a84fc<>+0(SB), Y5, Y9
+	VFMADD231PS splat8_bb5213a4<>+0(SB), Y6, Y8
+	VFMADD231PS splat8_bb5213a4<>+0(SB), Y7, Y9
+	VMULPS      Y6, Y6, Y4
+	VMULPS      Y7, Y7, Y5
+	VMULPS      Y6, Y4, Y12
+	VMULPS      Y7, Y5, Y13
+	VMOVUPS     splat8_3d7a96f1<>+0(SB), Y14
+	VFMADD231PS splat8_bd665e03<>+0(SB), Y6, Y14
+	VMOVUPS     splat8_3d7a96f1<>+0(SB), Y15
+	VFMADD231PS splat8_bd665e03<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_bd586f7a<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_bd586f7a<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3d78b32d<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3d78b32d<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_bd9460d0<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_bd9460d0<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3db1ff5d<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3db1ff5d<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_bdde5b35<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_bdde5b35<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3e143d08<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3e143d08<>+0(SB), Y7, Y15
+	VFMADD231PS Y14, Y12, Y8
+	VFMADD231PS Y15, Y13, Y9
+	VFMADD231PS splat8_be5e5bd9<>+0(SB), Y4, Y8
+	VFMADD231PS splat8_be5e5bd9<>+0(SB), Y5, Y9
+	VADDPS      Y8, Y10, Y4
+	VADDPS      Y9, Y11, Y5
+	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y2, Y6
+	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y3, Y7
+	VBLENDVPS   Y6, Y4, Y2, Y4
+	VBLENDVPS   Y7, Y5, Y3, Y5
+	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y2, Y6
+	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y3, Y7
+	VORPS       Y6, Y4, Y4
+	VORPS       Y7, Y5, Y5
+	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y2, Y2
+	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y3, Y3
+	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
+	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
+	CMPQ        DX, $+0
+	JEQ         else3
+	LEAQ        (CX)(SI*4), R8
+	TESTQ       $+63, R8
+	JNE         else3
+	VMOVNTPS    Y2, (CX)(SI*4)
+	VMOVNTPS    Y3, 32(CX)(SI*4)
+	JMP         done4
+
+else3:
+	VMOVUPS Y2, (CX)(SI*4)
+	VMOVUPS Y3, 32(CX)(SI*4)
+
+done4:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
+	VMASKMOVPS   (AX)(SI*4), Y2, Y2
+	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y2, Y3
+	VMULPS       splat8_4b000000<>+0(SB), Y2, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y4
+	VPSUBD       Y1, Y4, Y4
+	VANDPS       splat8_007fffff<>+0(SB), Y4, Y5
+	VPADDD       Y1, Y5, Y5
+	VPSRAD       $0x17, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VANDPS       splat8_41b80000<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       splat8_3f800000<>+0(SB), Y5, Y4
+	VMULPS       splat8_3e9a2000<>+0(SB), Y3, Y5
+	VMOVUPS      Y5, Y6
+	VFMADD231PS  Y0, Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VFMADD231PS  Y0, Y4, Y5
+	VFMADD231PS  splat8_369a84fc<>+0(SB), Y3, Y5
+	VFMADD231PS  splat8_bb5213a4<>+0(SB), Y4, Y5
+	VMULPS       Y4, Y4, Y3
+	VMULPS       Y4, Y3, Y7
+	VMOVUPS      splat8_3d7a96f1<>+0(SB), Y8
+	VFMADD231PS  splat8_bd665e03<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_bd586f7a<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3d78b32d<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_bd9460d0<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3db1ff5d<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_bdde5b35<>+0(SB), Y4, Y8
+	VFMADD213PS  splat8_3e143d08<>+0(SB), Y4, Y8
+	VFMADD231PS  Y8, Y7, Y5
+	VFMADD231PS  splat8_be5e5bd9<>+0(SB), Y3, Y5
+	VADDPS       Y5, Y6, Y3
+	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y2, Y4
+	VBLENDVPS    Y4, Y3, Y2, Y3
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y2, Y4
+	VORPS        Y4, Y3, Y3
+	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y2, Y2
+	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y2, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X2, (DX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X2, (DX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X2, (DX)
+
+skip11:
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachLog1pAVX512(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·eachLog1pAVX512(SB), $0-49
+	VBROADCASTSS splat1_bf000000<>+0(SB), Z0
+	VBROADCASTSS splat1_3eaaaa81<>+0(SB), Z1
+	VBROADCASTSS splat1_be7fff8a<>+0(SB), Z2
+	VBROADCASTSS splat1_3e4ce8e3<>+0(SB), Z3
+	VBROADCASTSS splat1_be2acc01<>+0(SB), Z4
+	VBROADCASTSS splat1_3e0f6067<>+0(SB), Z5
+	VBROADCASTSS splat1_bdf9d3ef<>+0(SB), Z6
+	VBROADCASTSS splat1_3e0f637c<>+0(SB), Z7
+	VBROADCASTSS splat1_be0366fe<>+0(SB), Z8
+	VBROADCASTSS splat1_35bfbe8e<>+0(SB), Z9
+	VBROADCASTSS splat1_3f317200<>+0(SB), Z10
+	VBROADCASTSS splat1_7ef311c7<>+0(SB), Z11
+	VBROADCASTSS splat1_53800000<>+0(SB), Z12
+	VBROADCASTSS splat1_00000000<>+0(SB), Z13
+	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z14
+	VBROADCASTSS splat1_3f800000<>+0(SB), Z15
+	MOVQ         x_base+24(FP), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         $+0, SI
+	MOVQ         BX, DI
+	ANDQ         $-32, DI
+	CMPQ         SI, DI
+	JGE          skip1
+
+loop2:
+	VMOVUPS          (AX)(SI*4), Z16
+	VMOVUPS          64(AX)(SI*4), Z17
+	VADDPS           Z15, Z16, Z18
+	VADDPS           Z15, Z17, Z19
+	VGETMANTPS       $0x06, Z18, Z20
+	VGETMANTPS       $0x06, Z19, Z21
+	VGETEXPPS        Z18, Z22
+	VGETEXPPS        Z19, Z23
+	VCMPPS           $0x11, Z14, Z20, K1
+	VCMPPS           $0x11, Z14, Z21, K2
+	VCMPPS           $0x15, Z14, Z20, K3
+	VCMPPS           $0x15, Z14, Z21, K4
+	VADDPS           Z20, Z20, K1, Z20
+	VADDPS           Z21, Z21, K2, Z21
+	VADDPS           Z15, Z22, K3, Z22
+	VADDPS           Z15, Z23, K4, Z23
+	VCMPPS           $0x04, Z13, Z22, K1
+	VCMPPS           $0x04, Z13, Z23, K2
+	VSUBPS           Z15, Z18, Z24
+	VSUBPS           Z15, Z19, Z25
+	VSUBPS           Z24, Z16, Z24
+	VSUBPS           Z25, Z17, Z25
+	VMINPS           Z18, Z12, Z26
+	VMINPS           Z19, Z12, Z27
+	VPSUBD           Z26, Z11, Z26
+	VPSUBD           Z27, Z11, Z27
+	VMULPS           Z26, Z24, Z24
+	VMULPS           Z27, Z25, Z25
+	VMOVUPS.Z        Z24, K1, Z24
+	VMOVUPS.Z        Z25, K2, Z25
+	VSUBPS           Z15, Z20, Z20
+	VSUBPS           Z15, Z21, Z21
+	VBLENDMPS        Z20, Z16, K1, Z20
+	VBLENDMPS        Z21, Z17, K2, Z21
+	VMULPS           Z10, Z22, Z26
+	VMULPS           Z10, Z23, Z27
+	VMOVUPS          Z26, Z28
+	VFMADD231PS      Z15, Z20, Z28
+	VMOVUPS          Z27, Z29
+	VFMADD231PS      Z15, Z21, Z29
+	VSUBPS           Z28, Z26, Z26
+	VSUBPS           Z29, Z27, Z27
+	VFMADD231PS      Z15, Z20, Z26
+	VFMADD231PS      Z15, Z21, Z27
+	VFMADD231PS      Z9, Z22, Z26
+	VFMADD231PS      Z9, Z23, Z27
+	VADDPS           Z24, Z26, Z22
+	VADDPS           Z25, Z27, Z23
+	VMULPS           Z20, Z20, Z24
+	VMULPS           Z21, Z21, Z25
+	VMULPS           Z20, Z24, Z26
+	VMULPS           Z21, Z25, Z27
+	VMOVUPS          Z7, Z30
+	VFMADD231PS      Z20, Z8, Z30
+	VMOVUPS          Z7, Z31
+	VFMADD231PS      Z21, Z8, Z31
+	VFMADD213PS      Z6, Z20, Z30
+	VFMADD213PS      Z6, Z21, Z31
+	VFMADD213PS      Z5, Z20, Z30
+	VFMADD213PS      Z5, Z21, Z31
+	VFMADD213PS      Z4, Z20, Z30
+	VFMADD213PS      Z4, Z21, Z31
+	VFMADD213PS      Z3, Z20, Z30
+	VFMADD213PS      Z3, Z21, Z31
+	VFMADD213PS      Z2, Z20, Z30
+	VFMADD213PS      Z2, Z21, Z31
+	VFMADD213PS      Z1, Z20, Z30
+	VFMADD213PS      Z1, Z21, Z31
+	VFMADD231PS      Z30, Z26, Z22
+	VFMADD231PS      Z31, Z27, Z23
+	VFMADD231PS      Z0, Z24, Z22
+	VFMADD231PS      Z0, Z25, Z23
+	VADDPS           Z22, Z28, Z20
+	VADDPS           Z23, Z29, Z21
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z18, Z20
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z19, Z21
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z17, Z17
+	VORPS            Z16, Z20, Z16
+	VORPS            Z17, Z21, Z17
+	CMPQ             DX, $+0
+	JEQ              else3
+	LEAQ             (CX)(SI*4), R8
+	TESTQ            $+63, R8
+	JNE              else3
+	VMOVNTPS         Z16, (CX)(SI*4)
+	VMOVNTPS         Z17, 64(CX)(SI*4)
+	JMP              done4
+
+else3:
+	VMOVUPS Z16, (CX)(SI*4)
+	VMOVUPS Z17, 64(CX)(SI*4)
+
+done4:
+	ADDQ $+32, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+16
+	JLT  skip7
+	MOVQ $+16, DI
+
+skip7:
+	MOVQ             $-1, DX
+	BZHIQ            DI, DX, DX
+	KMOVQ            DX, K1
+	VMOVUPS.Z        (AX)(SI*4), K1, Z16
+	VADDPS           Z15, Z16, Z17
+	VGETMANTPS       $0x06, Z17, Z18
+	VGETEXPPS        Z17, Z19
+	VCMPPS           $0x11, Z14, Z18, K2
+	VCMPPS           $0x15, Z14, Z18, K3
+	VADDPS           Z18, Z18, K2, Z18
+	VADDPS           Z15, Z19, K3, Z19
+	VCMPPS           $0x04, Z13, Z19, K2
+	VSUBPS           Z15, Z17, Z20
+	VSUBPS           Z20, Z16, Z20
+	VMINPS           Z17, Z12, Z21
+	VPSUBD           Z21, Z11, Z21
+	VMULPS           Z21, Z20, Z20
+	VMOVUPS.Z        Z20, K2, Z20
+	VSUBPS           Z15, Z18, Z18
+	VBLENDMPS        Z18, Z16, K2, Z18
+	VMULPS           Z10, Z19, Z21
+	VMOVUPS          Z21, Z22
+	VFMADD231PS      Z15, Z18, Z22
+	VSUBPS           Z22, Z21, Z21
+	VFMADD231PS      Z15, Z18, Z21
+	VFMADD231PS      Z9, Z19, Z21
+	VADDPS           Z20, Z21, Z19
+	VMULPS           Z18, Z18, Z20
+	VMULPS           Z18, Z20, Z21
+	VMOVUPS          Z7, Z23
+	VFMADD231PS      Z18, Z8, Z23
+	VFMADD213PS      Z6, Z18, Z23
+	VFMADD213PS      Z5, Z18, Z23
+	VFMADD213PS      Z4, Z18, Z23
+	VFMADD213PS      Z3, Z18, Z23
+	VFMADD213PS      Z2, Z18, Z23
+	VFMADD213PS      Z1, Z18, Z23
+	VFMADD231PS      Z23, Z21, Z19
+	VFMADD231PS      Z0, Z20, Z19
+	VADDPS           Z19, Z22, Z18
+	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z17, Z18
+	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
+	VORPS            Z16, Z18, Z16
+	VMOVUPS          Z16, K1, (CX)(SI*4)
+	ADDQ             $+16, SI
+	CMPQ             SI, BX
+	JLT              loop6
+
+skip5:
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func eachLog1pAVX2(dst []float32, x []float32, stream bool)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·eachLog1pAVX2(SB), $0-49
+	MOVQ    x_base+24(FP), AX
+	MOVQ    dst_base+0(FP), CX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
+	JGE     skip1
+
+loop2:
+	VMOVUPS     (AX)(SI*4), Y0
+	VMOVUPS     32(AX)(SI*4), Y1
+	VADDPS      splat8_3f800000<>+0(SB), Y0, Y2
+	VADDPS      splat8_3f800000<>+0(SB), Y1, Y3
+	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y2, Y4
+	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y3, Y5
+	VMULPS      splat8_4b000000<>+0(SB), Y2, Y6
+	VMULPS      splat8_4b000000<>+0(SB), Y3, Y7
+	VBLENDVPS   Y4, Y6, Y2, Y6
+	VBLENDVPS   Y5, Y7, Y3, Y7
+	VPSUBD      splat8_3f2aaaab<>+0(SB), Y6, Y6
+	VPSUBD      splat8_3f2aaaab<>+0(SB), Y7, Y7
+	VANDPS      splat8_007fffff<>+0(SB), Y6, Y8
+	VANDPS      splat8_007fffff<>+0(SB), Y7, Y9
+	VPADDD      splat8_3f2aaaab<>+0(SB), Y8, Y8
+	VPADDD      splat8_3f2aaaab<>+0(SB), Y9, Y9
+	VPSRAD      $0x17, Y6, Y6
+	VPSRAD      $0x17, Y7, Y7
+	VCVTDQ2PS   Y6, Y6
+	VCVTDQ2PS   Y7, Y7
+	VANDPS      splat8_41b80000<>+0(SB), Y4, Y4
+	VANDPS      splat8_41b80000<>+0(SB), Y5, Y5
+	VSUBPS      Y4, Y6, Y4
+	VSUBPS      Y5, Y7, Y5
+	VCMPPS      $0x04, splat8_00000000<>+0(SB), Y4, Y6
+	VCMPPS      $0x04, splat8_00000000<>+0(SB), Y5, Y7
+	VSUBPS      splat8_3f800000<>+0(SB), Y2, Y10
+	VSUBPS      splat8_3f800000<>+0(SB), Y3, Y11
+	VSUBPS      Y10, Y0, Y10
+	VSUBPS      Y11, Y1, Y11
+	VMOVUPS     splat8_53800000<>+0(SB), Y12
+	VMINPS      Y2, Y12, Y12
+	VMOVUPS     splat8_53800000<>+0(SB), Y13
+	VMINPS      Y3, Y13, Y13
+	VMOVUPS     splat8_7ef311c7<>+0(SB), Y14
+	VPSUBD      Y12, Y14, Y12
+	VMOVUPS     splat8_7ef311c7<>+0(SB), Y14
+	VPSUBD      Y13, Y14, Y13
+	VMULPS      Y12, Y10, Y10
+	VMULPS      Y13, Y11, Y11
+	VANDPS      Y10, Y6, Y10
+	VANDPS      Y11, Y7, Y11
+	VSUBPS      splat8_3f800000<>+0(SB), Y8, Y8
+	VSUBPS      splat8_3f800000<>+0(SB), Y9, Y9
+	VBLENDVPS   Y6, Y8, Y0, Y6
+	VBLENDVPS   Y7, Y9, Y1, Y7
+	VMULPS      splat8_3f317200<>+0(SB), Y4, Y8
+	VMULPS      splat8_3f317200<>+0(SB), Y5, Y9
+	VMOVUPS     Y8, Y12
+	VFMADD231PS splat8_3f800000<>+0(SB), Y6, Y12
+	VMOVUPS     Y9, Y13
+	VFMADD231PS splat8_3f800000<>+0(SB), Y7, Y13
+	VSUBPS      Y12, Y8, Y8
+	VSUBPS      Y13, Y9, Y9
+	VFMADD231PS splat8_3f800000<>+0(SB), Y6, Y8
+	VFMADD231PS splat8_3f800000<>+0(SB), Y7, Y9
+	VFMADD231PS splat8_35bfbe8e<>+0(SB), Y4, Y8
+	VFMADD231PS splat8_35bfbe8e<>+0(SB), Y5, Y9
+	VADDPS      Y10, Y8, Y4
+	VADDPS      Y11, Y9, Y5
+	VMULPS      Y6, Y6, Y8
+	VMULPS      Y7, Y7, Y9
+	VMULPS      Y6, Y8, Y10
+	VMULPS      Y7, Y9, Y11
+	VMOVUPS     splat8_3e0f637c<>+0(SB), Y14
+	VFMADD231PS splat8_be0366fe<>+0(SB), Y6, Y14
+	VMOVUPS     splat8_3e0f637c<>+0(SB), Y15
+	VFMADD231PS splat8_be0366fe<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_bdf9d3ef<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_bdf9d3ef<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3e0f6067<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3e0f6067<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_be2acc01<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_be2acc01<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3e4ce8e3<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3e4ce8e3<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_be7fff8a<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_be7fff8a<>+0(SB), Y7, Y15
+	VFMADD213PS splat8_3eaaaa81<>+0(SB), Y6, Y14
+	VFMADD213PS splat8_3eaaaa81<>+0(SB), Y7, Y15
+	VFMADD231PS Y14, Y10, Y4
+	VFMADD231PS Y15, Y11, Y5
+	VFMADD231PS splat8_bf000000<>+0(SB), Y8, Y4
+	VFMADD231PS splat8_bf000000<>+0(SB), Y9, Y5
+	VADDPS      Y4, Y12, Y4
+	VADDPS      Y5, Y13, Y5
+	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y2, Y6
+	VCMPPS      $0x11, splat8_7f800000<>+0(SB), Y3, Y7
+	VBLENDVPS   Y6, Y4, Y2, Y4
+	VBLENDVPS   Y7, Y5, Y3, Y5
+	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y2, Y6
+	VCMPPS      $0x11, splat8_00000000<>+0(SB), Y3, Y7
+	VORPS       Y6, Y4, Y4
+	VORPS       Y7, Y5, Y5
+	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y2, Y2
+	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y3, Y3
+	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
+	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
+	VANDPS      splat8_80000000<>+0(SB), Y0, Y0
+	VANDPS      splat8_80000000<>+0(SB), Y1, Y1
+	VORPS       Y0, Y2, Y0
+	VORPS       Y1, Y3, Y1
+	CMPQ        DX, $+0
+	JEQ         else3
+	LEAQ        (CX)(SI*4), R8
+	TESTQ       $+63, R8
+	JNE         else3
+	VMOVNTPS    Y0, (CX)(SI*4)
+	VMOVNTPS    Y1, 32(CX)(SI*4)
+	JMP         done4
+
+else3:
+	VMOVUPS Y0, (CX)(SI*4)
+	VMOVUPS Y1, 32(CX)(SI*4)
+
+done4:
+	ADDQ $+16, SI
+	CMPQ SI, DI
+	JLT  loop2
+
+skip1:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	MOVQ BX, DX
+	SUBQ SI, DX
+	MOVQ DX, DI
+	CMPQ DX, $+8
+	JLT  skip7
+	MOVQ $+8, DI
+
+skip7:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y0
+	VADDPS       splat8_3f800000<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, splat8_00800000<>+0(SB), Y1, Y2
+	VMULPS       splat8_4b000000<>+0(SB), Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y3
+	VPSUBD       splat8_3f2aaaab<>+0(SB), Y3, Y3
+	VANDPS       splat8_007fffff<>+0(SB), Y3, Y4
+	VPADDD       splat8_3f2aaaab<>+0(SB), Y4, Y4
+	VPSRAD       $0x17, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VANDPS       splat8_41b80000<>+0(SB), Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VCMPPS       $0x04, splat8_00000000<>+0(SB), Y2, Y3
+	VSUBPS       splat8_3f800000<>+0(SB), Y1, Y5
+	VSUBPS       Y5, Y0, Y5
+	VMOVUPS      splat8_53800000<>+0(SB), Y6
+	VMINPS       Y1, Y6, Y6
+	VMOVUPS      splat8_7ef311c7<>+0(SB), Y7
+	VPSUBD       Y6, Y7, Y6
+	VMULPS       Y6, Y5, Y5
+	VANDPS       Y5, Y3, Y5
+	VSUBPS       splat8_3f800000<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y0, Y3
+	VMULPS       splat8_3f317200<>+0(SB), Y2, Y4
+	VMOVUPS      Y4, Y6
+	VFMADD231PS  splat8_3f800000<>+0(SB), Y3, Y6
+	VSUBPS       Y6, Y4, Y4
+	VFMADD231PS  splat8_3f800000<>+0(SB), Y3, Y4
+	VFMADD231PS  splat8_35bfbe8e<>+0(SB), Y2, Y4
+	VADDPS       Y5, Y4, Y2
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y3, Y4, Y5
+	VMOVUPS      splat8_3e0f637c<>+0(SB), Y7
+	VFMADD231PS  splat8_be0366fe<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_bdf9d3ef<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_3e0f6067<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_be2acc01<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_3e4ce8e3<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_be7fff8a<>+0(SB), Y3, Y7
+	VFMADD213PS  splat8_3eaaaa81<>+0(SB), Y3, Y7
+	VFMADD231PS  Y7, Y5, Y2
+	VFMADD231PS  splat8_bf000000<>+0(SB), Y4, Y2
+	VADDPS       Y2, Y6, Y2
+	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y1, Y3
+	VBLENDVPS    Y3, Y2, Y1, Y2
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, splat8_ff800000<>+0(SB), Y2, Y1
+	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y1, Y0
+	LEAQ         (CX)(SI*4), DX
+	TESTQ        $+8, DI
+	JEQ          skip8
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
+
+skip8:
+	TESTQ        $+4, DI
+	JEQ          skip9
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
+
+skip9:
+	TESTQ   $+2, DI
+	JEQ     skip10
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip10:
+	TESTQ $+1, DI
+	JEQ   skip11
+	VMOVD X0, (DX)
 
 skip11:
 	ADDQ $+8, SI
@@ -12111,17 +12045,17 @@ GLOBL splat1_3d3a3db9<>(SB), RODATA|NOPTR, $4
 DATA splat1_3d6357bb<>+0(SB)/4, $0x3d6357bb
 GLOBL splat1_3d6357bb<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_3d78b2bf<>+0(SB)/4, $0x3d78b2bf
-GLOBL splat1_3d78b2bf<>(SB), RODATA|NOPTR, $4
+DATA splat1_3d78b32d<>+0(SB)/4, $0x3d78b32d
+GLOBL splat1_3d78b32d<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_3d7a9907<>+0(SB)/4, $0x3d7a9907
-GLOBL splat1_3d7a9907<>(SB), RODATA|NOPTR, $4
+DATA splat1_3d7a96f1<>+0(SB)/4, $0x3d7a96f1
+GLOBL splat1_3d7a96f1<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_3d998103<>+0(SB)/4, $0x3d998103
 GLOBL splat1_3d998103<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_3db1ff60<>+0(SB)/4, $0x3db1ff60
-GLOBL splat1_3db1ff60<>(SB), RODATA|NOPTR, $4
+DATA splat1_3db1ff5d<>+0(SB)/4, $0x3db1ff5d
+GLOBL splat1_3db1ff5d<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_3e0f6067<>+0(SB)/4, $0x3e0f6067
 GLOBL splat1_3e0f6067<>(SB), RODATA|NOPTR, $4
@@ -12171,8 +12105,8 @@ GLOBL splat1_3ec5d2e29dcb4d00<>(SB), RODATA|NOPTR, $8
 DATA splat1_3ec90fdb<>+0(SB)/4, $0x3ec90fdb
 GLOBL splat1_3ec90fdb<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_3ede5bd9<>+0(SB)/4, $0x3ede5bd9
-GLOBL splat1_3ede5bd9<>(SB), RODATA|NOPTR, $4
+DATA splat1_3ee00000<>+0(SB)/4, $0x3ee00000
+GLOBL splat1_3ee00000<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_3ef637fa<>+0(SB)/4, $0x3ef637fa
 GLOBL splat1_3ef637fa<>(SB), RODATA|NOPTR, $4
@@ -12414,9 +12348,6 @@ GLOBL splat1_8000000000000000<>(SB), RODATA|NOPTR, $8
 DATA splat1_a5f72ced<>+0(SB)/4, $0xa5f72ced
 GLOBL splat1_a5f72ced<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_b2104088<>+0(SB)/4, $0xb2104088
-GLOBL splat1_b2104088<>(SB), RODATA|NOPTR, $4
-
 DATA splat1_b23bbd2e<>+0(SB)/4, $0xb23bbd2e
 GLOBL splat1_b23bbd2e<>(SB), RODATA|NOPTR, $4
 
@@ -12435,17 +12366,20 @@ GLOBL splat1_b976591200000000<>(SB), RODATA|NOPTR, $8
 DATA splat1_b986591200000000<>+0(SB)/8, $0xb986591200000000
 GLOBL splat1_b986591200000000<>(SB), RODATA|NOPTR, $8
 
-DATA splat1_bd586b2e<>+0(SB)/4, $0xbd586b2e
-GLOBL splat1_bd586b2e<>(SB), RODATA|NOPTR, $4
+DATA splat1_bb5213a4<>+0(SB)/4, $0xbb5213a4
+GLOBL splat1_bb5213a4<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_bd666fde<>+0(SB)/4, $0xbd666fde
-GLOBL splat1_bd666fde<>(SB), RODATA|NOPTR, $4
+DATA splat1_bd586f7a<>+0(SB)/4, $0xbd586f7a
+GLOBL splat1_bd586f7a<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_bd9460fa<>+0(SB)/4, $0xbd9460fa
-GLOBL splat1_bd9460fa<>(SB), RODATA|NOPTR, $4
+DATA splat1_bd665e03<>+0(SB)/4, $0xbd665e03
+GLOBL splat1_bd665e03<>(SB), RODATA|NOPTR, $4
 
-DATA splat1_bdde5b34<>+0(SB)/4, $0xbdde5b34
-GLOBL splat1_bdde5b34<>(SB), RODATA|NOPTR, $4
+DATA splat1_bd9460d0<>+0(SB)/4, $0xbd9460d0
+GLOBL splat1_bd9460d0<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_bdde5b35<>+0(SB)/4, $0xbdde5b35
+GLOBL splat1_bdde5b35<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_bdf9d3ef<>+0(SB)/4, $0xbdf9d3ef
 GLOBL splat1_bdf9d3ef<>(SB), RODATA|NOPTR, $4
@@ -13137,17 +13071,17 @@ DATA splat8_3d6357bb<>+16(SB)/8, $0x3d6357bb3d6357bb
 DATA splat8_3d6357bb<>+24(SB)/8, $0x3d6357bb3d6357bb
 GLOBL splat8_3d6357bb<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_3d78b2bf<>+0(SB)/8, $0x3d78b2bf3d78b2bf
-DATA splat8_3d78b2bf<>+8(SB)/8, $0x3d78b2bf3d78b2bf
-DATA splat8_3d78b2bf<>+16(SB)/8, $0x3d78b2bf3d78b2bf
-DATA splat8_3d78b2bf<>+24(SB)/8, $0x3d78b2bf3d78b2bf
-GLOBL splat8_3d78b2bf<>(SB), RODATA|NOPTR, $32
+DATA splat8_3d78b32d<>+0(SB)/8, $0x3d78b32d3d78b32d
+DATA splat8_3d78b32d<>+8(SB)/8, $0x3d78b32d3d78b32d
+DATA splat8_3d78b32d<>+16(SB)/8, $0x3d78b32d3d78b32d
+DATA splat8_3d78b32d<>+24(SB)/8, $0x3d78b32d3d78b32d
+GLOBL splat8_3d78b32d<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_3d7a9907<>+0(SB)/8, $0x3d7a99073d7a9907
-DATA splat8_3d7a9907<>+8(SB)/8, $0x3d7a99073d7a9907
-DATA splat8_3d7a9907<>+16(SB)/8, $0x3d7a99073d7a9907
-DATA splat8_3d7a9907<>+24(SB)/8, $0x3d7a99073d7a9907
-GLOBL splat8_3d7a9907<>(SB), RODATA|NOPTR, $32
+DATA splat8_3d7a96f1<>+0(SB)/8, $0x3d7a96f13d7a96f1
+DATA splat8_3d7a96f1<>+8(SB)/8, $0x3d7a96f13d7a96f1
+DATA splat8_3d7a96f1<>+16(SB)/8, $0x3d7a96f13d7a96f1
+DATA splat8_3d7a96f1<>+24(SB)/8, $0x3d7a96f13d7a96f1
+GLOBL splat8_3d7a96f1<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_3d998103<>+0(SB)/8, $0x3d9981033d998103
 DATA splat8_3d998103<>+8(SB)/8, $0x3d9981033d998103
@@ -13155,11 +13089,11 @@ DATA splat8_3d998103<>+16(SB)/8, $0x3d9981033d998103
 DATA splat8_3d998103<>+24(SB)/8, $0x3d9981033d998103
 GLOBL splat8_3d998103<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_3db1ff60<>+0(SB)/8, $0x3db1ff603db1ff60
-DATA splat8_3db1ff60<>+8(SB)/8, $0x3db1ff603db1ff60
-DATA splat8_3db1ff60<>+16(SB)/8, $0x3db1ff603db1ff60
-DATA splat8_3db1ff60<>+24(SB)/8, $0x3db1ff603db1ff60
-GLOBL splat8_3db1ff60<>(SB), RODATA|NOPTR, $32
+DATA splat8_3db1ff5d<>+0(SB)/8, $0x3db1ff5d3db1ff5d
+DATA splat8_3db1ff5d<>+8(SB)/8, $0x3db1ff5d3db1ff5d
+DATA splat8_3db1ff5d<>+16(SB)/8, $0x3db1ff5d3db1ff5d
+DATA splat8_3db1ff5d<>+24(SB)/8, $0x3db1ff5d3db1ff5d
+GLOBL splat8_3db1ff5d<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_3e0f6067<>+0(SB)/8, $0x3e0f60673e0f6067
 DATA splat8_3e0f6067<>+8(SB)/8, $0x3e0f60673e0f6067
@@ -13239,11 +13173,11 @@ DATA splat8_3ec90fdb<>+16(SB)/8, $0x3ec90fdb3ec90fdb
 DATA splat8_3ec90fdb<>+24(SB)/8, $0x3ec90fdb3ec90fdb
 GLOBL splat8_3ec90fdb<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_3ede5bd9<>+0(SB)/8, $0x3ede5bd93ede5bd9
-DATA splat8_3ede5bd9<>+8(SB)/8, $0x3ede5bd93ede5bd9
-DATA splat8_3ede5bd9<>+16(SB)/8, $0x3ede5bd93ede5bd9
-DATA splat8_3ede5bd9<>+24(SB)/8, $0x3ede5bd93ede5bd9
-GLOBL splat8_3ede5bd9<>(SB), RODATA|NOPTR, $32
+DATA splat8_3ee00000<>+0(SB)/8, $0x3ee000003ee00000
+DATA splat8_3ee00000<>+8(SB)/8, $0x3ee000003ee00000
+DATA splat8_3ee00000<>+16(SB)/8, $0x3ee000003ee00000
+DATA splat8_3ee00000<>+24(SB)/8, $0x3ee000003ee00000
+GLOBL splat8_3ee00000<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_3ef637fa<>+0(SB)/8, $0x3ef637fa3ef637fa
 DATA splat8_3ef637fa<>+8(SB)/8, $0x3ef637fa3ef637fa
@@ -13443,12 +13377,6 @@ DATA splat8_a5f72ced<>+16(SB)/8, $0xa5f72ceda5f72ced
 DATA splat8_a5f72ced<>+24(SB)/8, $0xa5f72ceda5f72ced
 GLOBL splat8_a5f72ced<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_b2104088<>+0(SB)/8, $0xb2104088b2104088
-DATA splat8_b2104088<>+8(SB)/8, $0xb2104088b2104088
-DATA splat8_b2104088<>+16(SB)/8, $0xb2104088b2104088
-DATA splat8_b2104088<>+24(SB)/8, $0xb2104088b2104088
-GLOBL splat8_b2104088<>(SB), RODATA|NOPTR, $32
-
 DATA splat8_b23bbd2e<>+0(SB)/8, $0xb23bbd2eb23bbd2e
 DATA splat8_b23bbd2e<>+8(SB)/8, $0xb23bbd2eb23bbd2e
 DATA splat8_b23bbd2e<>+16(SB)/8, $0xb23bbd2eb23bbd2e
@@ -13461,29 +13389,35 @@ DATA splat8_b33bbd2e<>+16(SB)/8, $0xb33bbd2eb33bbd2e
 DATA splat8_b33bbd2e<>+24(SB)/8, $0xb33bbd2eb33bbd2e
 GLOBL splat8_b33bbd2e<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_bd586b2e<>+0(SB)/8, $0xbd586b2ebd586b2e
-DATA splat8_bd586b2e<>+8(SB)/8, $0xbd586b2ebd586b2e
-DATA splat8_bd586b2e<>+16(SB)/8, $0xbd586b2ebd586b2e
-DATA splat8_bd586b2e<>+24(SB)/8, $0xbd586b2ebd586b2e
-GLOBL splat8_bd586b2e<>(SB), RODATA|NOPTR, $32
+DATA splat8_bb5213a4<>+0(SB)/8, $0xbb5213a4bb5213a4
+DATA splat8_bb5213a4<>+8(SB)/8, $0xbb5213a4bb5213a4
+DATA splat8_bb5213a4<>+16(SB)/8, $0xbb5213a4bb5213a4
+DATA splat8_bb5213a4<>+24(SB)/8, $0xbb5213a4bb5213a4
+GLOBL splat8_bb5213a4<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_bd666fde<>+0(SB)/8, $0xbd666fdebd666fde
-DATA splat8_bd666fde<>+8(SB)/8, $0xbd666fdebd666fde
-DATA splat8_bd666fde<>+16(SB)/8, $0xbd666fdebd666fde
-DATA splat8_bd666fde<>+24(SB)/8, $0xbd666fdebd666fde
-GLOBL splat8_bd666fde<>(SB), RODATA|NOPTR, $32
+DATA splat8_bd586f7a<>+0(SB)/8, $0xbd586f7abd586f7a
+DATA splat8_bd586f7a<>+8(SB)/8, $0xbd586f7abd586f7a
+DATA splat8_bd586f7a<>+16(SB)/8, $0xbd586f7abd586f7a
+DATA splat8_bd586f7a<>+24(SB)/8, $0xbd586f7abd586f7a
+GLOBL splat8_bd586f7a<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_bd9460fa<>+0(SB)/8, $0xbd9460fabd9460fa
-DATA splat8_bd9460fa<>+8(SB)/8, $0xbd9460fabd9460fa
-DATA splat8_bd9460fa<>+16(SB)/8, $0xbd9460fabd9460fa
-DATA splat8_bd9460fa<>+24(SB)/8, $0xbd9460fabd9460fa
-GLOBL splat8_bd9460fa<>(SB), RODATA|NOPTR, $32
+DATA splat8_bd665e03<>+0(SB)/8, $0xbd665e03bd665e03
+DATA splat8_bd665e03<>+8(SB)/8, $0xbd665e03bd665e03
+DATA splat8_bd665e03<>+16(SB)/8, $0xbd665e03bd665e03
+DATA splat8_bd665e03<>+24(SB)/8, $0xbd665e03bd665e03
+GLOBL splat8_bd665e03<>(SB), RODATA|NOPTR, $32
 
-DATA splat8_bdde5b34<>+0(SB)/8, $0xbdde5b34bdde5b34
-DATA splat8_bdde5b34<>+8(SB)/8, $0xbdde5b34bdde5b34
-DATA splat8_bdde5b34<>+16(SB)/8, $0xbdde5b34bdde5b34
-DATA splat8_bdde5b34<>+24(SB)/8, $0xbdde5b34bdde5b34
-GLOBL splat8_bdde5b34<>(SB), RODATA|NOPTR, $32
+DATA splat8_bd9460d0<>+0(SB)/8, $0xbd9460d0bd9460d0
+DATA splat8_bd9460d0<>+8(SB)/8, $0xbd9460d0bd9460d0
+DATA splat8_bd9460d0<>+16(SB)/8, $0xbd9460d0bd9460d0
+DATA splat8_bd9460d0<>+24(SB)/8, $0xbd9460d0bd9460d0
+GLOBL splat8_bd9460d0<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_bdde5b35<>+0(SB)/8, $0xbdde5b35bdde5b35
+DATA splat8_bdde5b35<>+8(SB)/8, $0xbdde5b35bdde5b35
+DATA splat8_bdde5b35<>+16(SB)/8, $0xbdde5b35bdde5b35
+DATA splat8_bdde5b35<>+24(SB)/8, $0xbdde5b35bdde5b35
+GLOBL splat8_bdde5b35<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_bdf9d3ef<>+0(SB)/8, $0xbdf9d3efbdf9d3ef
 DATA splat8_bdf9d3ef<>+8(SB)/8, $0xbdf9d3efbdf9d3ef

@@ -23,8 +23,8 @@ var logPoly = []float64{-0x1p-1, 0x1.555502p-2, -0x1.ffff14p-3, 0x1.99d1c6p-3, -
 // log2Poly is P in log₂(1 + f) = f·(float32(1/ln 2) + P(f)), |f| <= 1/3. Relative error 2^-27.7.
 var log2Poly = []float64{0x1.ace1f8p-26, -0x1.715478p-1, 0x1.ec6ff4p-2, -0x1.7152a4p-2, 0x1.27a5c2p-2, -0x1.ed101ap-3, 0x1.9d14a4p-3, -0x1.65c38ap-3, 0x1.a039bcp-3, -0x1.850348p-3}
 
-// log10Poly is P in log₁₀(1 + f) = f·(float32(1/ln 10) + P(f)), |f| <= 1/3. Relative error 2^-27.8.
-var log10Poly = []float64{-0x1.20811p-27, -0x1.bcb7b2p-3, 0x1.287a1p-3, -0x1.bcb668p-4, 0x1.63fecp-4, -0x1.28c1f4p-4, 0x1.f1657ep-5, -0x1.b0d65cp-5, 0x1.f5320ep-5, -0x1.ccdfbcp-5}
+// log10Poly is P in log₁₀(1 + f) = f·(7/16 + P(f)), |f| <= 1/3. Relative error 2^-27.8.
+var log10Poly = []float64{-0x1.a42748p-9, -0x1.bcb7b2p-3, 0x1.287a1p-3, -0x1.bcb66ap-4, 0x1.63febap-4, -0x1.28c1ap-4, 0x1.f1665ap-5, -0x1.b0def4p-5, 0x1.f52de2p-5, -0x1.ccbc06p-5}
 
 // log2RatioPoly is P in log₂((1 + s)/(1 − s)) = s·P(s²), |s| <= 1/5. Relative error 2^-35.5.
 var log2RatioPoly = []float64{0x1.71547652d7f62p1, 0x1.ec709b59d59cdp-1, 0x1.2778a4bc2b57dp-1, 0x1.a5139e4b0f44p-2, 0x1.64bcb89d500a7p-2}

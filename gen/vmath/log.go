@@ -14,13 +14,12 @@ func Log(x f32) f32 {
 	return vec.LogEdges(x, e.MulAdd(math.Ln2, f.Mul(f).MulAdd(f.Poly(logPoly...), f)))
 }
 
-// logToBase returns the logarithm of 2^e·(1 + f), plus the small term extra if
-// there is one. It adds the two leading terms, e·log 2 and f·slope, and carries
-// what that rounding lost into the small ones.
-func logToBase(base float64, poly []float64, e, f f32, extra ...f32) f32 {
-	slope := 1 / math.Log(base)
+// logToBase returns the logarithm of 2^e·(1 + f) as e·log 2 + f·(slope + P(f)),
+// plus the small term extra if there is one. It adds the two leading terms, and
+// carries what that rounding lost into the small ones.
+func logToBase(base, slope float64, poly []float64, e, f f32, extra ...f32) f32 {
 	whole := e
-	high, low := split(math.Ln2*slope, 15)
+	high, low := split(math.Ln2/math.Log(base), 15)
 	if base != 2 {
 		whole = e.Mul(high)
 	}
@@ -32,19 +31,25 @@ func logToBase(base float64, poly []float64, e, f f32, extra ...f32) f32 {
 	for _, term := range extra {
 		lost = lost.Add(term)
 	}
-	return sum.Add(f.MulAdd(f.Poly(poly...), lost))
+	if poly[0] != 0 {
+		lost = f.MulAdd(poly[0], lost)
+	}
+	// The square's term goes in last, so that the others' roundings stay small.
+	square := f.Mul(f)
+	return sum.Add(square.MulAdd(poly[1], square.Mul(f).MulAdd(f.Poly(poly[2:]...), lost)))
 }
 
 // Log2 reduces as Log does, and then takes logToBase, where e needs no factor.
 func Log2(x f32) f32 {
 	m, e := vec.Normalize(x)
-	return vec.LogEdges(x, logToBase(2, log2Poly, e, m.Sub(1)))
+	return vec.LogEdges(x, logToBase(2, math.Log2E, log2Poly, e, m.Sub(1)))
 }
 
-// Log10 reduces as Log does, and then takes logToBase.
+// Log10 reduces as Log does, and then takes logToBase. A slope a little above the
+// true one keeps the small terms below 2^-5, where they round twice as finely.
 func Log10(x f32) f32 {
 	m, e := vec.Normalize(x)
-	return vec.LogEdges(x, logToBase(10, log10Poly, e, m.Sub(1)))
+	return vec.LogEdges(x, logToBase(10, 7.0/16, log10Poly, e, m.Sub(1)))
 }
 
 // Log1p is the logarithm of u = 1 + x, plus the part of x that u lost, over u.
@@ -55,7 +60,7 @@ func Log1p(x f32) f32 {
 	far := e.NotEqual(0)
 	// From 2^25 on the lost part no longer counts, and the reciprocal could underflow.
 	lost := x.Sub(u.Sub(1)).Mul(roughReciprocal(u.AtMost(0x1p40))).Where(far)
-	return negativeWith(x, vec.LogEdges(u, logToBase(math.E, after(logPoly, 0), e, far.Select(m.Sub(1), x), lost)))
+	return negativeWith(x, vec.LogEdges(u, logToBase(math.E, 1, after(logPoly, 0), e, far.Select(m.Sub(1), x), lost)))
 }
 
 // log2Wide returns log₂ a to about 2^-35, with the special values of Log, for an
