@@ -1,6 +1,10 @@
 package kernels
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/avokern/avokern/internal/mem"
+)
 
 // An ActivationKind is the formula of an [Activation].
 type ActivationKind int
@@ -41,7 +45,7 @@ type Activation struct {
 // Activate sets dst[i] to the activation of x[i], with the error and the special
 // values of the kind's slice function. It panics on an unknown kind.
 func Activate(dst, x []float32, act Activation) {
-	job := newSliceJob("Activate", dst)
+	job := newSliceJob("Activate", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	switch act.Kind {
 	case ActIdentity:

@@ -11,7 +11,9 @@ import "github.com/avokern/avokern/internal/mem"
 func ToBF16[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16", "dst")
 	d := mem.Cast[uint16](dst)
-	for job := newConversion("ToBF16", d, src); job.next(); {
+	job := newSliceJob("ToBF16", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		toBF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
@@ -20,7 +22,9 @@ func ToBF16[B ~uint16](dst []B, src []float32) {
 func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	for job := newConversion("ToBF16Trunc", d, src); job.next(); {
+	job := newSliceJob("ToBF16Trunc", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		toBF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
@@ -33,7 +37,9 @@ func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 func FromBF16[B ~uint16](dst []float32, src []B) {
 	refuseType[F16, B]("FromBF16", "src")
 	s := mem.Cast[uint16](src)
-	for job := newConversion("FromBF16", dst, s); job.next(); {
+	job := newSliceJob("FromBF16", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		fromBF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
 	}
 }
@@ -47,7 +53,9 @@ func FromBF16[B ~uint16](dst []float32, src []B) {
 func ToF16[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16", "dst")
 	d := mem.Cast[uint16](dst)
-	for job := newConversion("ToF16", d, src); job.next(); {
+	job := newSliceJob("ToF16", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		toF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
@@ -56,7 +64,9 @@ func ToF16[H ~uint16](dst []H, src []float32) {
 func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	for job := newConversion("ToF16Trunc", d, src); job.next(); {
+	job := newSliceJob("ToF16Trunc", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		toF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
 	}
 }
@@ -69,7 +79,9 @@ func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 func FromF16[H ~uint16](dst []float32, src []H) {
 	refuseType[BF16, H]("FromF16", "src")
 	s := mem.Cast[uint16](src)
-	for job := newConversion("FromF16", dst, s); job.next(); {
+	job := newSliceJob("FromF16", mem.Bytes(dst), len(dst))
+	job.readBytes("src", len(src), mem.Bytes(src), false)
+	for job.next() {
 		fromF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
 	}
 }

@@ -12,7 +12,8 @@ import (
 //
 // Errors do not add up from one element to the next.
 func Arange(dst []float32, start, step float32) {
-	for job := newSliceJob("Arange", dst); job.next(); {
+	job := newSliceJob("Arange", mem.Bytes(dst), len(dst))
+	for job.next() {
 		arange(dst[job.lo:job.hi], float64(job.lo), float64(start), float64(step), job.stream)
 	}
 }

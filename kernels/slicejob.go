@@ -15,16 +15,15 @@ const maxCall = 128 << 10
 //
 // Its messages are built without fmt, through which every argument would escape.
 type sliceJob struct {
-	function   string
-	measure    string // the argument whose length is n
-	n          int
-	dst        []byte
-	writesMask bool
+	function              string
+	measure               string // the argument whose length is n
+	n                     int
+	dst                   []byte
+	writesMask, readsMask bool
 
-	touched int // bytes
-	inPlace bool
-	head    int // elements before dst's first cache line, if pieces may begin there
-	piece   int
+	inputBytes int
+	inPlace    bool
+	piece      int
 
 	lo, hi int // the current piece
 	stream bool
@@ -49,24 +48,17 @@ func suitsMask(mask Mask, x []float32) bool {
 	return len(mask) == MaskLen(len(x)) && distance >= uintptr(4*len(x)) && -distance >= uintptr(len(mask))
 }
 
-func newSliceJob[T any](function string, dst []T) sliceJob {
-	written := mem.Bytes(dst)
-	mem.NoteWrite(written)
-	return sliceJob{function: function, measure: "dst", n: len(dst), dst: written, touched: len(written), head: mem.ToNextLine(dst), piece: maxCall}
+// newSliceJob is small enough to be inlined, which spares copying the job.
+func newSliceJob(function string, dst []byte, n int) sliceJob {
+	return sliceJob{function: function, measure: "dst", n: n, dst: dst, piece: maxCall}
 }
 
-func newMaskJob(function string, dst Mask, measure string, x []float32) sliceJob {
-	j := sliceJob{function: function, measure: measure, n: len(x), dst: dst, writesMask: true, piece: maxCall}
-	if len(dst) != MaskLen(j.n) {
+func newMaskJob(function string, dst Mask, measure string, n int) sliceJob {
+	j := newSliceJob(function, dst, n)
+	j.measure, j.writesMask = measure, true
+	if len(dst) != MaskLen(n) {
 		j.refuseMask("dst", len(dst))
 	}
-	mem.NoteWrite(dst)
-	return j
-}
-
-func newConversion[D, S any](function string, dst []D, src []S) sliceJob {
-	j := newSliceJob(function, dst)
-	j.readBytes("src", len(src), mem.Bytes(src), false)
 	return j
 }
 
@@ -79,9 +71,7 @@ func (j *sliceJob) readMask(name string, mask Mask) {
 	if len(mask) != MaskLen(j.n) {
 		j.refuseMask(name, len(mask))
 	}
-	if j.head%8 != 0 {
-		j.head = 0 // pieces must begin on a byte of the mask
-	}
+	j.readsMask = true
 	j.readBytes(name, j.n, mask, false)
 }
 
@@ -90,7 +80,7 @@ func (j *sliceJob) readBytes(name string, n int, data []byte, mayBeDst bool) {
 	case n != j.n:
 		j.refuse("len(" + name + ") is " + strconv.Itoa(n) + ", need len(" + j.measure + "), which is " + strconv.Itoa(j.n))
 	case !mem.Overlap(j.dst, data):
-		j.touched += len(data)
+		j.inputBytes += len(data)
 	case !mayBeDst:
 		j.refuse("dst overlaps " + name + ", need separate memory")
 	case !mem.Same(j.dst, data):
@@ -110,6 +100,9 @@ func (j *sliceJob) refuse(problem string) { panic("kernels: " + j.function + ": 
 
 // next moves to the next piece, if there is one.
 func (j *sliceJob) next() bool {
+	if j.hi == 0 {
+		mem.NoteWrite(j.dst)
+	}
 	j.lo, j.hi = j.hi, j.n
 	if j.n-j.lo > shortSlice {
 		j.cut()
@@ -121,9 +114,13 @@ func (j *sliceJob) next() bool {
 const shortSlice = 1024
 
 func (j *sliceJob) cut() {
-	j.stream = j.touched > mem.StreamAbove && !j.inPlace
+	j.stream = len(j.dst)+j.inputBytes > mem.StreamAbove && !j.inPlace
 	j.hi = j.lo + min(j.piece, j.n-j.lo)
-	if j.lo == 0 && j.head > 0 {
-		j.hi = j.head
+	if j.lo > 0 || j.writesMask {
+		return
+	}
+	// A short first piece aligns the rest, as long as they begin on a byte of a mask.
+	if head := mem.ToNextLine(j.dst) / (len(j.dst) / j.n); head > 0 && (head%8 == 0 || !j.readsMask) {
+		j.hi = head
 	}
 }

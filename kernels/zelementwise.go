@@ -2,13 +2,15 @@
 
 package kernels
 
+import "github.com/avokern/avokern/internal/mem"
+
 // Add sets dst[i] = x[i] + y[i], correctly rounded.
 func Add(dst, x, y []float32) {
 	if isOnePiece(dst, maxCall) && suits(dst, x) && suits(dst, y) {
 		eachAdd(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Add", dst)
+	job := newSliceJob("Add", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -22,7 +24,7 @@ func AddScalar(dst, x []float32, y float32) {
 		eachAddScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("AddScalar", dst)
+	job := newSliceJob("AddScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAddScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -35,7 +37,7 @@ func Sub(dst, x, y []float32) {
 		eachSub(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Sub", dst)
+	job := newSliceJob("Sub", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -49,7 +51,7 @@ func SubScalar(dst, x []float32, y float32) {
 		eachSubScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("SubScalar", dst)
+	job := newSliceJob("SubScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSubScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -62,7 +64,7 @@ func ScalarSub(dst []float32, x float32, y []float32) {
 		eachScalarSub(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ScalarSub", dst)
+	job := newSliceJob("ScalarSub", mem.Bytes(dst), len(dst))
 	job.read("y", y)
 	for job.next() {
 		eachScalarSub(dst[job.lo:job.hi], x, y[job.lo:job.hi], job.stream)
@@ -75,7 +77,7 @@ func Mul(dst, x, y []float32) {
 		eachMul(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Mul", dst)
+	job := newSliceJob("Mul", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -89,7 +91,7 @@ func MulScalar(dst, x []float32, y float32) {
 		eachMulScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MulScalar", dst)
+	job := newSliceJob("MulScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachMulScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -102,7 +104,7 @@ func Div(dst, x, y []float32) {
 		eachDiv(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Div", dst)
+	job := newSliceJob("Div", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -116,7 +118,7 @@ func DivScalar(dst, x []float32, y float32) {
 		eachDivScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("DivScalar", dst)
+	job := newSliceJob("DivScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachDivScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -129,7 +131,7 @@ func ScalarDiv(dst []float32, x float32, y []float32) {
 		eachScalarDiv(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ScalarDiv", dst)
+	job := newSliceJob("ScalarDiv", mem.Bytes(dst), len(dst))
 	job.read("y", y)
 	for job.next() {
 		eachScalarDiv(dst[job.lo:job.hi], x, y[job.lo:job.hi], job.stream)
@@ -143,7 +145,7 @@ func Mod(dst, x, y []float32) {
 		eachMod(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Mod", dst)
+	job := newSliceJob("Mod", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	job.piece = slowPiece
@@ -158,7 +160,7 @@ func ModScalar(dst, x []float32, y float32) {
 		eachModScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ModScalar", dst)
+	job := newSliceJob("ModScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.piece = slowPiece
 	for job.next() {
@@ -173,7 +175,7 @@ func Max(dst, x, y []float32) {
 		eachMax(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Max", dst)
+	job := newSliceJob("Max", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -187,7 +189,7 @@ func MaxScalar(dst, x []float32, y float32) {
 		eachMaxScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MaxScalar", dst)
+	job := newSliceJob("MaxScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachMaxScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -201,7 +203,7 @@ func Min(dst, x, y []float32) {
 		eachMin(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Min", dst)
+	job := newSliceJob("Min", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -215,7 +217,7 @@ func MinScalar(dst, x []float32, y float32) {
 		eachMinScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MinScalar", dst)
+	job := newSliceJob("MinScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachMinScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -228,7 +230,7 @@ func FMA(dst, x, y, z []float32) {
 		eachFMA(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMA", dst)
+	job := newSliceJob("FMA", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	job.read("z", z)
@@ -243,7 +245,7 @@ func FMAScalar(dst, x []float32, y float32, z []float32) {
 		eachFMAScalar(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMAScalar", dst)
+	job := newSliceJob("FMAScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("z", z)
 	for job.next() {
@@ -257,7 +259,7 @@ func FMS(dst, x, y, z []float32) {
 		eachFMS(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMS", dst)
+	job := newSliceJob("FMS", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	job.read("z", z)
@@ -272,7 +274,7 @@ func FMSScalar(dst, x []float32, y float32, z []float32) {
 		eachFMSScalar(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMSScalar", dst)
+	job := newSliceJob("FMSScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("z", z)
 	for job.next() {
@@ -286,7 +288,7 @@ func Clamp(dst, x, lo, hi []float32) {
 		eachClamp(dst, x, lo, hi, false)
 		return
 	}
-	job := newSliceJob("Clamp", dst)
+	job := newSliceJob("Clamp", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("lo", lo)
 	job.read("hi", hi)
@@ -301,7 +303,7 @@ func ClampScalar(dst, x []float32, lo, hi float32) {
 		eachClampScalar(dst, x, lo, hi, false)
 		return
 	}
-	job := newSliceJob("ClampScalar", dst)
+	job := newSliceJob("ClampScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachClampScalar(dst[job.lo:job.hi], x[job.lo:job.hi], lo, hi, job.stream)
@@ -314,7 +316,7 @@ func ClampMin(dst, x, lo []float32) {
 		eachClampMin(dst, x, lo, false)
 		return
 	}
-	job := newSliceJob("ClampMin", dst)
+	job := newSliceJob("ClampMin", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("lo", lo)
 	for job.next() {
@@ -328,7 +330,7 @@ func ClampMinScalar(dst, x []float32, lo float32) {
 		eachClampMinScalar(dst, x, lo, false)
 		return
 	}
-	job := newSliceJob("ClampMinScalar", dst)
+	job := newSliceJob("ClampMinScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachClampMinScalar(dst[job.lo:job.hi], x[job.lo:job.hi], lo, job.stream)
@@ -341,7 +343,7 @@ func ClampMax(dst, x, hi []float32) {
 		eachClampMax(dst, x, hi, false)
 		return
 	}
-	job := newSliceJob("ClampMax", dst)
+	job := newSliceJob("ClampMax", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("hi", hi)
 	for job.next() {
@@ -355,7 +357,7 @@ func ClampMaxScalar(dst, x []float32, hi float32) {
 		eachClampMaxScalar(dst, x, hi, false)
 		return
 	}
-	job := newSliceJob("ClampMaxScalar", dst)
+	job := newSliceJob("ClampMaxScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachClampMaxScalar(dst[job.lo:job.hi], x[job.lo:job.hi], hi, job.stream)
@@ -368,7 +370,7 @@ func Fill(dst []float32, value float32) {
 		eachFill(dst, value, false)
 		return
 	}
-	job := newSliceJob("Fill", dst)
+	job := newSliceJob("Fill", mem.Bytes(dst), len(dst))
 	for job.next() {
 		eachFill(dst[job.lo:job.hi], value, job.stream)
 	}
@@ -381,7 +383,7 @@ func Copy(dst, x []float32) {
 		eachCopy(dst, x, false)
 		return
 	}
-	job := newSliceJob("Copy", dst)
+	job := newSliceJob("Copy", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachCopy(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -394,7 +396,7 @@ func Abs(dst, x []float32) {
 		eachAbs(dst, x, false)
 		return
 	}
-	job := newSliceJob("Abs", dst)
+	job := newSliceJob("Abs", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAbs(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -407,7 +409,7 @@ func Neg(dst, x []float32) {
 		eachNeg(dst, x, false)
 		return
 	}
-	job := newSliceJob("Neg", dst)
+	job := newSliceJob("Neg", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachNeg(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -420,7 +422,7 @@ func Ceil(dst, x []float32) {
 		eachCeil(dst, x, false)
 		return
 	}
-	job := newSliceJob("Ceil", dst)
+	job := newSliceJob("Ceil", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachCeil(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -433,7 +435,7 @@ func Floor(dst, x []float32) {
 		eachFloor(dst, x, false)
 		return
 	}
-	job := newSliceJob("Floor", dst)
+	job := newSliceJob("Floor", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachFloor(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -446,7 +448,7 @@ func Trunc(dst, x []float32) {
 		eachTrunc(dst, x, false)
 		return
 	}
-	job := newSliceJob("Trunc", dst)
+	job := newSliceJob("Trunc", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachTrunc(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -459,7 +461,7 @@ func RoundToEven(dst, x []float32) {
 		eachRoundToEven(dst, x, false)
 		return
 	}
-	job := newSliceJob("RoundToEven", dst)
+	job := newSliceJob("RoundToEven", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachRoundToEven(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -473,7 +475,7 @@ func Frac(dst, x []float32) {
 		eachFrac(dst, x, false)
 		return
 	}
-	job := newSliceJob("Frac", dst)
+	job := newSliceJob("Frac", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachFrac(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -486,7 +488,7 @@ func Sqrt(dst, x []float32) {
 		eachSqrt(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sqrt", dst)
+	job := newSliceJob("Sqrt", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSqrt(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -499,7 +501,7 @@ func Reciprocal(dst, x []float32) {
 		eachReciprocal(dst, x, false)
 		return
 	}
-	job := newSliceJob("Reciprocal", dst)
+	job := newSliceJob("Reciprocal", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachReciprocal(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -513,7 +515,7 @@ func Angle(dst, x []float32) {
 		eachAngle(dst, x, false)
 		return
 	}
-	job := newSliceJob("Angle", dst)
+	job := newSliceJob("Angle", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAngle(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -526,7 +528,7 @@ func Copysign(dst, x, sign []float32) {
 		eachCopysign(dst, x, sign, false)
 		return
 	}
-	job := newSliceJob("Copysign", dst)
+	job := newSliceJob("Copysign", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("sign", sign)
 	for job.next() {
@@ -541,7 +543,7 @@ func Nextafter(dst, x, y []float32) {
 		eachNextafter(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Nextafter", dst)
+	job := newSliceJob("Nextafter", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -555,7 +557,7 @@ func And(dst, x, y []float32) {
 		eachAnd(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("And", dst)
+	job := newSliceJob("And", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -569,7 +571,7 @@ func Or(dst, x, y []float32) {
 		eachOr(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Or", dst)
+	job := newSliceJob("Or", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -583,7 +585,7 @@ func Xor(dst, x, y []float32) {
 		eachXor(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Xor", dst)
+	job := newSliceJob("Xor", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -597,7 +599,7 @@ func IsNaNMask(dst Mask, x []float32) {
 		eachIsNaNMask(dst, x, false)
 		return
 	}
-	job := newMaskJob("IsNaNMask", dst, "x", x)
+	job := newMaskJob("IsNaNMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachIsNaNMask(dst[job.lo/8:], x[job.lo:job.hi], job.stream)
@@ -610,7 +612,7 @@ func IsZeroMask(dst Mask, x []float32) {
 		eachIsZeroMask(dst, x, false)
 		return
 	}
-	job := newMaskJob("IsZeroMask", dst, "x", x)
+	job := newMaskJob("IsZeroMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachIsZeroMask(dst[job.lo/8:], x[job.lo:job.hi], job.stream)
@@ -624,7 +626,7 @@ func Select(dst []float32, mask Mask, x, y []float32) {
 		eachSelect(dst, mask, x, y, false)
 		return
 	}
-	job := newSliceJob("Select", dst)
+	job := newSliceJob("Select", mem.Bytes(dst), len(dst))
 	job.readMask("mask", mask)
 	job.read("x", x)
 	job.read("y", y)
@@ -640,7 +642,7 @@ func Equal(dst, x, y []float32) {
 		eachEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Equal", dst)
+	job := newSliceJob("Equal", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -654,7 +656,7 @@ func EqualScalar(dst, x []float32, y float32) {
 		eachEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("EqualScalar", dst)
+	job := newSliceJob("EqualScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -668,7 +670,7 @@ func EqualMask(dst Mask, x, y []float32) {
 		eachEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("EqualMask", dst, "x", x)
+	job := newMaskJob("EqualMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -682,7 +684,7 @@ func EqualScalarMask(dst Mask, x []float32, y float32) {
 		eachEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("EqualScalarMask", dst, "x", x)
+	job := newMaskJob("EqualScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -696,7 +698,7 @@ func NotEqual(dst, x, y []float32) {
 		eachNotEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("NotEqual", dst)
+	job := newSliceJob("NotEqual", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -710,7 +712,7 @@ func NotEqualScalar(dst, x []float32, y float32) {
 		eachNotEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("NotEqualScalar", dst)
+	job := newSliceJob("NotEqualScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachNotEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -724,7 +726,7 @@ func NotEqualMask(dst Mask, x, y []float32) {
 		eachNotEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("NotEqualMask", dst, "x", x)
+	job := newMaskJob("NotEqualMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -738,7 +740,7 @@ func NotEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachNotEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("NotEqualScalarMask", dst, "x", x)
+	job := newMaskJob("NotEqualScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachNotEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -752,7 +754,7 @@ func Less(dst, x, y []float32) {
 		eachLess(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Less", dst)
+	job := newSliceJob("Less", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -766,7 +768,7 @@ func LessScalar(dst, x []float32, y float32) {
 		eachLessScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessScalar", dst)
+	job := newSliceJob("LessScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLessScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -780,7 +782,7 @@ func LessMask(dst Mask, x, y []float32) {
 		eachLessMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessMask", dst, "x", x)
+	job := newMaskJob("LessMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -794,7 +796,7 @@ func LessScalarMask(dst Mask, x []float32, y float32) {
 		eachLessScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessScalarMask", dst, "x", x)
+	job := newMaskJob("LessScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachLessScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -808,7 +810,7 @@ func LessEqual(dst, x, y []float32) {
 		eachLessEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessEqual", dst)
+	job := newSliceJob("LessEqual", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -822,7 +824,7 @@ func LessEqualScalar(dst, x []float32, y float32) {
 		eachLessEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessEqualScalar", dst)
+	job := newSliceJob("LessEqualScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLessEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -836,7 +838,7 @@ func LessEqualMask(dst Mask, x, y []float32) {
 		eachLessEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessEqualMask", dst, "x", x)
+	job := newMaskJob("LessEqualMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -850,7 +852,7 @@ func LessEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachLessEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessEqualScalarMask", dst, "x", x)
+	job := newMaskJob("LessEqualScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachLessEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -864,7 +866,7 @@ func Greater(dst, x, y []float32) {
 		eachGreater(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Greater", dst)
+	job := newSliceJob("Greater", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -878,7 +880,7 @@ func GreaterScalar(dst, x []float32, y float32) {
 		eachGreaterScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterScalar", dst)
+	job := newSliceJob("GreaterScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachGreaterScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -892,7 +894,7 @@ func GreaterMask(dst Mask, x, y []float32) {
 		eachGreaterMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterMask", dst, "x", x)
+	job := newMaskJob("GreaterMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -906,7 +908,7 @@ func GreaterScalarMask(dst Mask, x []float32, y float32) {
 		eachGreaterScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterScalarMask", dst, "x", x)
+	job := newMaskJob("GreaterScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachGreaterScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -920,7 +922,7 @@ func GreaterEqual(dst, x, y []float32) {
 		eachGreaterEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterEqual", dst)
+	job := newSliceJob("GreaterEqual", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -934,7 +936,7 @@ func GreaterEqualScalar(dst, x []float32, y float32) {
 		eachGreaterEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterEqualScalar", dst)
+	job := newSliceJob("GreaterEqualScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachGreaterEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -948,7 +950,7 @@ func GreaterEqualMask(dst Mask, x, y []float32) {
 		eachGreaterEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterEqualMask", dst, "x", x)
+	job := newMaskJob("GreaterEqualMask", dst, "x", len(x))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -962,7 +964,7 @@ func GreaterEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachGreaterEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterEqualScalarMask", dst, "x", x)
+	job := newMaskJob("GreaterEqualScalarMask", dst, "x", len(x))
 	job.read("x", x)
 	for job.next() {
 		eachGreaterEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
@@ -975,7 +977,7 @@ func Exp(dst, x []float32) {
 		eachExp(dst, x, false)
 		return
 	}
-	job := newSliceJob("Exp", dst)
+	job := newSliceJob("Exp", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachExp(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -989,7 +991,7 @@ func Exp2(dst, x []float32) {
 		eachExp2(dst, x, false)
 		return
 	}
-	job := newSliceJob("Exp2", dst)
+	job := newSliceJob("Exp2", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachExp2(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1003,7 +1005,7 @@ func Expm1(dst, x []float32) {
 		eachExpm1(dst, x, false)
 		return
 	}
-	job := newSliceJob("Expm1", dst)
+	job := newSliceJob("Expm1", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachExpm1(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1017,7 +1019,7 @@ func Log(dst, x []float32) {
 		eachLog(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log", dst)
+	job := newSliceJob("Log", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLog(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1031,7 +1033,7 @@ func Log2(dst, x []float32) {
 		eachLog2(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log2", dst)
+	job := newSliceJob("Log2", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLog2(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1044,7 +1046,7 @@ func Log10(dst, x []float32) {
 		eachLog10(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log10", dst)
+	job := newSliceJob("Log10", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLog10(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1058,7 +1060,7 @@ func Log1p(dst, x []float32) {
 		eachLog1p(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log1p", dst)
+	job := newSliceJob("Log1p", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLog1p(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1072,7 +1074,7 @@ func Sin(dst, x []float32) {
 		eachSin(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sin", dst)
+	job := newSliceJob("Sin", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.piece = slowPiece
 	for job.next() {
@@ -1086,7 +1088,7 @@ func Cos(dst, x []float32) {
 		eachCos(dst, x, false)
 		return
 	}
-	job := newSliceJob("Cos", dst)
+	job := newSliceJob("Cos", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.piece = slowPiece
 	for job.next() {
@@ -1101,7 +1103,7 @@ func Tan(dst, x []float32) {
 		eachTan(dst, x, false)
 		return
 	}
-	job := newSliceJob("Tan", dst)
+	job := newSliceJob("Tan", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.piece = slowPiece
 	for job.next() {
@@ -1115,7 +1117,7 @@ func Asin(dst, x []float32) {
 		eachAsin(dst, x, false)
 		return
 	}
-	job := newSliceJob("Asin", dst)
+	job := newSliceJob("Asin", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAsin(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1128,7 +1130,7 @@ func Acos(dst, x []float32) {
 		eachAcos(dst, x, false)
 		return
 	}
-	job := newSliceJob("Acos", dst)
+	job := newSliceJob("Acos", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAcos(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1141,7 +1143,7 @@ func Atan(dst, x []float32) {
 		eachAtan(dst, x, false)
 		return
 	}
-	job := newSliceJob("Atan", dst)
+	job := newSliceJob("Atan", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAtan(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1155,7 +1157,7 @@ func Atan2(dst, y, x []float32) {
 		eachAtan2(dst, y, x, false)
 		return
 	}
-	job := newSliceJob("Atan2", dst)
+	job := newSliceJob("Atan2", mem.Bytes(dst), len(dst))
 	job.read("y", y)
 	job.read("x", x)
 	for job.next() {
@@ -1169,7 +1171,7 @@ func Sinh(dst, x []float32) {
 		eachSinh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sinh", dst)
+	job := newSliceJob("Sinh", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSinh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1182,7 +1184,7 @@ func Cosh(dst, x []float32) {
 		eachCosh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Cosh", dst)
+	job := newSliceJob("Cosh", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachCosh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1195,7 +1197,7 @@ func Tanh(dst, x []float32) {
 		eachTanh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Tanh", dst)
+	job := newSliceJob("Tanh", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachTanh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1208,7 +1210,7 @@ func Erf(dst, x []float32) {
 		eachErf(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erf", dst)
+	job := newSliceJob("Erf", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachErf(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1221,7 +1223,7 @@ func Erfc(dst, x []float32) {
 		eachErfc(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erfc", dst)
+	job := newSliceJob("Erfc", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachErfc(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1235,7 +1237,7 @@ func Rsqrt(dst, x []float32) {
 		eachRsqrt(dst, x, false)
 		return
 	}
-	job := newSliceJob("Rsqrt", dst)
+	job := newSliceJob("Rsqrt", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachRsqrt(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1249,7 +1251,7 @@ func Hypot(dst, x, y []float32) {
 		eachHypot(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Hypot", dst)
+	job := newSliceJob("Hypot", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -1265,7 +1267,7 @@ func Pow(dst, x, y []float32) {
 		eachPow(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Pow", dst)
+	job := newSliceJob("Pow", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.read("y", y)
 	for job.next() {
@@ -1279,7 +1281,7 @@ func PowScalar(dst, x []float32, y float32) {
 		eachPowScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("PowScalar", dst)
+	job := newSliceJob("PowScalar", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachPowScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
@@ -1292,7 +1294,7 @@ func ReLU(dst, x []float32) {
 		eachReLU(dst, x, false)
 		return
 	}
-	job := newSliceJob("ReLU", dst)
+	job := newSliceJob("ReLU", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachReLU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1306,7 +1308,7 @@ func LeakyReLU(dst, x []float32, a float32) {
 		eachLeakyReLU(dst, x, a, false)
 		return
 	}
-	job := newSliceJob("LeakyReLU", dst)
+	job := newSliceJob("LeakyReLU", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachLeakyReLU(dst[job.lo:job.hi], x[job.lo:job.hi], a, job.stream)
@@ -1320,7 +1322,7 @@ func ELU(dst, x []float32, a float32) {
 		eachELU(dst, x, a, false)
 		return
 	}
-	job := newSliceJob("ELU", dst)
+	job := newSliceJob("ELU", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachELU(dst[job.lo:job.hi], x[job.lo:job.hi], a, job.stream)
@@ -1334,7 +1336,7 @@ func Softplus(dst, x []float32) {
 		eachSoftplus(dst, x, false)
 		return
 	}
-	job := newSliceJob("Softplus", dst)
+	job := newSliceJob("Softplus", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSoftplus(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1347,7 +1349,7 @@ func Sigmoid(dst, x []float32) {
 		eachSigmoid(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sigmoid", dst)
+	job := newSliceJob("Sigmoid", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSigmoid(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1360,7 +1362,7 @@ func ScaledTanh(dst, x []float32, a, b float32) {
 		eachScaledTanh(dst, x, a, b, false)
 		return
 	}
-	job := newSliceJob("ScaledTanh", dst)
+	job := newSliceJob("ScaledTanh", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachScaledTanh(dst[job.lo:job.hi], x[job.lo:job.hi], a, b, job.stream)
@@ -1374,7 +1376,7 @@ func HardSwish(dst, x []float32) {
 		eachHardSwish(dst, x, false)
 		return
 	}
-	job := newSliceJob("HardSwish", dst)
+	job := newSliceJob("HardSwish", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachHardSwish(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1388,7 +1390,7 @@ func GELU(dst, x []float32) {
 		eachGELU(dst, x, false)
 		return
 	}
-	job := newSliceJob("GELU", dst)
+	job := newSliceJob("GELU", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachGELU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1402,7 +1404,7 @@ func SiLU(dst, x []float32) {
 		eachSiLU(dst, x, false)
 		return
 	}
-	job := newSliceJob("SiLU", dst)
+	job := newSliceJob("SiLU", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSiLU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1415,7 +1417,7 @@ func Affine(dst, x []float32, a, b float32) {
 		eachAffine(dst, x, a, b, false)
 		return
 	}
-	job := newSliceJob("Affine", dst)
+	job := newSliceJob("Affine", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachAffine(dst[job.lo:job.hi], x[job.lo:job.hi], a, b, job.stream)
@@ -1428,7 +1430,7 @@ func Square(dst, x []float32) {
 		eachSquare(dst, x, false)
 		return
 	}
-	job := newSliceJob("Square", dst)
+	job := newSliceJob("Square", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachSquare(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1442,7 +1444,7 @@ func Erfinv(dst, x []float32) {
 		eachErfinv(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erfinv", dst)
+	job := newSliceJob("Erfinv", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachErfinv(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1457,7 +1459,7 @@ func Lgamma(dst, x []float32) {
 		eachLgamma(dst, x, false)
 		return
 	}
-	job := newSliceJob("Lgamma", dst)
+	job := newSliceJob("Lgamma", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	job.piece = slowPiece
 	for job.next() {
@@ -1473,7 +1475,7 @@ func I0(dst, x []float32) {
 		eachI0(dst, x, false)
 		return
 	}
-	job := newSliceJob("I0", dst)
+	job := newSliceJob("I0", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachI0(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1487,7 +1489,7 @@ func I0e(dst, x []float32) {
 		eachI0e(dst, x, false)
 		return
 	}
-	job := newSliceJob("I0e", dst)
+	job := newSliceJob("I0e", mem.Bytes(dst), len(dst))
 	job.read("x", x)
 	for job.next() {
 		eachI0e(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
@@ -1507,7 +1509,7 @@ func Igamma(dst, a, x []float32) {
 		eachIgamma(dst, a, x, false)
 		return
 	}
-	job := newSliceJob("Igamma", dst)
+	job := newSliceJob("Igamma", mem.Bytes(dst), len(dst))
 	job.read("a", a)
 	job.read("x", x)
 	job.piece = slowPiece
@@ -1525,7 +1527,7 @@ func Igammac(dst, a, x []float32) {
 		eachIgammac(dst, a, x, false)
 		return
 	}
-	job := newSliceJob("Igammac", dst)
+	job := newSliceJob("Igammac", mem.Bytes(dst), len(dst))
 	job.read("a", a)
 	job.read("x", x)
 	job.piece = slowPiece

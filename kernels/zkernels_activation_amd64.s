@@ -9,8 +9,8 @@
 TEXT ·eachReLUAVX512(SB), $0-49
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -19,6 +19,10 @@ TEXT ·eachReLUAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z1
 	VMOVUPS   64(AX)(SI*4), Z2
 	VMOVUPS   128(AX)(SI*4), Z3
@@ -31,64 +35,71 @@ loop2:
 	VMOVUPS.Z Z2, K2, Z2
 	VMOVUPS.Z Z3, K3, Z3
 	VMOVUPS.Z Z4, K4, Z4
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z1, (CX)(SI*4)
-	VMOVNTPS  Z2, 64(CX)(SI*4)
-	VMOVNTPS  Z3, 128(CX)(SI*4)
-	VMOVNTPS  Z4, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (DX)(SI*4)
+	VMOVNTPS  Z2, 64(DX)(SI*4)
+	VMOVNTPS  Z3, 128(DX)(SI*4)
+	VMOVNTPS  Z4, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachReLUAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachReLUAVX2(SB), $0-49
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -97,6 +108,10 @@ TEXT ·eachReLUAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -109,81 +124,86 @@ loop2:
 	VANDPS   Y2, Y6, Y2
 	VANDPS   Y3, Y7, Y3
 	VANDPS   Y4, Y8, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VCMPPS       $0x16, Y0, Y1, Y2
 	VANDPS       Y1, Y2, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachLeakyReLUAVX512(dst []float32, x []float32, a float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -194,8 +214,8 @@ TEXT ·eachLeakyReLUAVX512(SB), $0-53
 	VBROADCASTSS splat1_00000000<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Z4
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -204,6 +224,10 @@ TEXT ·eachLeakyReLUAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z5
 	VMOVUPS   64(AX)(SI*4), Z6
 	VMOVUPS   128(AX)(SI*4), Z7
@@ -231,44 +255,44 @@ loop2:
 	VBLENDMPS Z11, Z6, K2, Z6
 	VBLENDMPS Z12, Z7, K3, Z7
 	VBLENDMPS Z9, Z8, K4, Z8
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z5, (CX)(SI*4)
-	VMOVNTPS  Z6, 64(CX)(SI*4)
-	VMOVNTPS  Z7, 128(CX)(SI*4)
-	VMOVNTPS  Z8, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z5, (DX)(SI*4)
+	VMOVNTPS  Z6, 64(DX)(SI*4)
+	VMOVNTPS  Z7, 128(DX)(SI*4)
+	VMOVNTPS  Z8, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z5, (CX)(SI*4)
-	VMOVUPS Z6, 64(CX)(SI*4)
-	VMOVUPS Z7, 128(CX)(SI*4)
-	VMOVUPS Z8, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z5, (DX)(SI*4)
+	VMOVUPS Z6, 64(DX)(SI*4)
+	VMOVUPS Z7, 128(DX)(SI*4)
+	VMOVUPS Z8, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z5
 	VCMPPS    $0x11, Z3, Z5, K2
 	VCMPPS    $0x00, Z3, Z4, K3
@@ -278,15 +302,22 @@ skip7:
 	VMAXPS    Z7, Z6, Z6
 	VMULPS    Z4, Z6, Z6
 	VBLENDMPS Z6, Z5, K2, Z5
-	VMOVUPS   Z5, K1, (CX)(SI*4)
+	VMOVUPS   Z5, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLeakyReLUAVX2(dst []float32, x []float32, a float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -295,8 +326,8 @@ TEXT ·eachLeakyReLUAVX2(SB), $0-53
 	VMOVUPS      splat8_00000000<>+0(SB), Y1
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Y2
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -305,6 +336,10 @@ TEXT ·eachLeakyReLUAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Y3
 	VMOVUPS   32(AX)(SI*4), Y4
 	VMOVUPS   64(AX)(SI*4), Y5
@@ -333,41 +368,41 @@ loop2:
 	VBLENDVPS Y8, Y13, Y4, Y4
 	VBLENDVPS Y9, Y14, Y5, Y5
 	VBLENDVPS Y10, Y11, Y6, Y6
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Y3, (CX)(SI*4)
-	VMOVNTPS  Y4, 32(CX)(SI*4)
-	VMOVNTPS  Y5, 64(CX)(SI*4)
-	VMOVNTPS  Y6, 96(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y3, (DX)(SI*4)
+	VMOVNTPS  Y4, 32(DX)(SI*4)
+	VMOVNTPS  Y5, 64(DX)(SI*4)
+	VMOVNTPS  Y6, 96(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y3, (CX)(SI*4)
-	VMOVUPS Y4, 32(CX)(SI*4)
-	VMOVUPS Y5, 64(CX)(SI*4)
-	VMOVUPS Y6, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y3, (DX)(SI*4)
+	VMOVUPS Y4, 32(DX)(SI*4)
+	VMOVUPS Y5, 64(DX)(SI*4)
+	VMOVUPS Y6, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -381,40 +416,45 @@ skip7:
 	VMAXPS       Y6, Y5, Y5
 	VMULPS       Y2, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y3, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y3, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X3, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X3, (CX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X3, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachELUAVX512(dst []float32, x []float32, a float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -432,8 +472,8 @@ TEXT ·eachELUAVX512(SB), $0-53
 	VBROADCASTSS splat1_c1a00000<>+0(SB), Z10
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Z11
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -442,6 +482,10 @@ TEXT ·eachELUAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VMOVUPS          128(AX)(SI*4), Z14
@@ -526,44 +570,44 @@ loop2:
 	VBLENDMPS        Z17, Z13, K2, Z13
 	VBLENDMPS        Z18, Z14, K3, Z14
 	VBLENDMPS        Z19, Z15, K4, Z15
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z12, (CX)(SI*4)
-	VMOVNTPS         Z13, 64(CX)(SI*4)
-	VMOVNTPS         Z14, 128(CX)(SI*4)
-	VMOVNTPS         Z15, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z12, (DX)(SI*4)
+	VMOVNTPS         Z13, 64(DX)(SI*4)
+	VMOVNTPS         Z14, 128(DX)(SI*4)
+	VMOVNTPS         Z15, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VMAXPS           Z12, Z10, Z13
 	VMINPS           Z13, Z9, Z13
@@ -585,15 +629,22 @@ skip7:
 	VFMADD231PS      Z13, Z14, Z15
 	VMULPS           Z11, Z15, Z13
 	VBLENDMPS        Z13, Z12, K2, Z12
-	VMOVUPS          Z12, K1, (CX)(SI*4)
+	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachELUAVX2(dst []float32, x []float32, a float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -603,8 +654,8 @@ TEXT ·eachELUAVX2(SB), $0-53
 	VMOVUPS      splat8_00000000<>+0(SB), Y2
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Y3
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -613,6 +664,10 @@ TEXT ·eachELUAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y4
 	VMOVUPS      32(AX)(SI*4), Y5
 	VMOVUPS      splat8_c1a00000<>+0(SB), Y6
@@ -671,37 +726,37 @@ loop2:
 	VMULPS       Y3, Y13, Y7
 	VBLENDVPS    Y10, Y6, Y4, Y4
 	VBLENDVPS    Y11, Y7, Y5, Y5
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y4, (CX)(SI*4)
-	VMOVNTPS     Y5, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y4, (DX)(SI*4)
+	VMOVNTPS     Y5, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y4, (CX)(SI*4)
-	VMOVUPS Y5, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y4, (DX)(SI*4)
+	VMOVUPS Y5, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -734,40 +789,44 @@ skip7:
 	VFMADD231PS  Y5, Y6, Y8
 	VMULPS       Y3, Y8, Y5
 	VBLENDVPS    Y7, Y5, Y4, Y4
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y4, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X4, (DX)
-	VEXTRACTF128 $0x01, Y4, X4
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X4, (DX)
-	VPSRLDQ $0x08, X4, X4
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y4, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X4, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X4, (CX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X4, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachSoftplusAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -785,8 +844,8 @@ TEXT ·eachSoftplusAVX512(SB), $0-49
 	VBROADCASTSS splat1_42d00000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -795,6 +854,10 @@ TEXT ·eachSoftplusAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VMOVUPS          128(AX)(SI*4), Z14
@@ -931,44 +994,44 @@ loop2:
 	VADDPS           Z17, Z13, Z13
 	VADDPS           Z18, Z14, Z14
 	VADDPS           Z19, Z15, Z15
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z12, (CX)(SI*4)
-	VMOVNTPS         Z13, 64(CX)(SI*4)
-	VMOVNTPS         Z14, 128(CX)(SI*4)
-	VMOVNTPS         Z15, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z12, (DX)(SI*4)
+	VMOVNTPS         Z13, 64(DX)(SI*4)
+	VMOVNTPS         Z14, 128(DX)(SI*4)
+	VMOVNTPS         Z15, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VANDPS           Z11, Z12, Z13
 	VCMPPS           $0x1a, Z10, Z13, K2
@@ -1003,15 +1066,22 @@ skip7:
 	VFMADD213PS.BCST splat1_beffffe9<>+0(SB), Z13, Z15
 	VFMADD231PS      Z15, Z14, Z13
 	VADDPS           Z13, Z12, Z12
-	VMOVUPS          Z12, K1, (CX)(SI*4)
+	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSoftplusAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1021,8 +1091,8 @@ TEXT ·eachSoftplusAVX2(SB), $0-49
 	VMOVUPS splat8_42d00000<>+0(SB), Y2
 	VMOVUPS splat8_7fffffff<>+0(SB), Y3
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -1031,6 +1101,10 @@ TEXT ·eachSoftplusAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y4
 	VMOVUPS      32(AX)(SI*4), Y5
 	VANDPS       Y3, Y4, Y6
@@ -1113,37 +1187,37 @@ loop2:
 	VFMADD231PS  Y11, Y9, Y7
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y4, (CX)(SI*4)
-	VMOVNTPS     Y5, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y4, (DX)(SI*4)
+	VMOVNTPS     Y5, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y4, (CX)(SI*4)
-	VMOVUPS Y5, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y4, (DX)(SI*4)
+	VMOVUPS Y5, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -1188,40 +1262,44 @@ skip7:
 	VFMADD213PS  splat8_beffffe9<>+0(SB), Y5, Y7
 	VFMADD231PS  Y7, Y6, Y5
 	VADDPS       Y5, Y4, Y4
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y4, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X4, (DX)
-	VEXTRACTF128 $0x01, Y4, X4
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X4, (DX)
-	VPSRLDQ $0x08, X4, X4
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y4, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X4, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X4, (CX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X4, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachSigmoidAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -1239,8 +1317,8 @@ TEXT ·eachSigmoidAVX512(SB), $0-49
 	VBROADCASTSS splat1_42d00000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1249,6 +1327,10 @@ TEXT ·eachSigmoidAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VMOVUPS          128(AX)(SI*4), Z14
@@ -1361,44 +1443,44 @@ loop2:
 	VFMADD231PS      Z21, Z13, Z25
 	VFMADD231PS      Z22, Z14, Z26
 	VFMADD231PS      Z23, Z15, Z27
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z24, (CX)(SI*4)
-	VMOVNTPS         Z25, 64(CX)(SI*4)
-	VMOVNTPS         Z26, 128(CX)(SI*4)
-	VMOVNTPS         Z27, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z24, (DX)(SI*4)
+	VMOVNTPS         Z25, 64(DX)(SI*4)
+	VMOVNTPS         Z26, 128(DX)(SI*4)
+	VMOVNTPS         Z27, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z24, (CX)(SI*4)
-	VMOVUPS Z25, 64(CX)(SI*4)
-	VMOVUPS Z26, 128(CX)(SI*4)
-	VMOVUPS Z27, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z24, (DX)(SI*4)
+	VMOVUPS Z25, 64(DX)(SI*4)
+	VMOVUPS Z26, 128(DX)(SI*4)
+	VMOVUPS Z27, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VANDPS           Z11, Z12, Z13
 	VCMPPS           $0x1a, Z10, Z13, K2
@@ -1427,15 +1509,22 @@ skip7:
 	VSUBPS           Z15, Z12, Z12
 	VFNMADD231PS     Z13, Z15, Z12
 	VFMADD231PS      Z14, Z12, Z15
-	VMOVUPS          Z15, K1, (CX)(SI*4)
+	VMOVUPS          Z15, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSigmoidAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1445,8 +1534,8 @@ TEXT ·eachSigmoidAVX2(SB), $0-49
 	VMOVUPS splat8_42d00000<>+0(SB), Y2
 	VMOVUPS splat8_7fffffff<>+0(SB), Y3
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -1455,6 +1544,10 @@ TEXT ·eachSigmoidAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y4
 	VMOVUPS      32(AX)(SI*4), Y5
 	VANDPS       Y3, Y4, Y6
@@ -1525,37 +1618,37 @@ loop2:
 	VFNMADD231PS Y7, Y11, Y5
 	VFMADD231PS  Y8, Y4, Y10
 	VFMADD231PS  Y9, Y5, Y11
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y10, (CX)(SI*4)
-	VMOVNTPS     Y11, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y10, (DX)(SI*4)
+	VMOVNTPS     Y11, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y10, (CX)(SI*4)
-	VMOVUPS Y11, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y10, (DX)(SI*4)
+	VMOVUPS Y11, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -1594,40 +1687,44 @@ skip7:
 	VSUBPS       Y7, Y4, Y4
 	VFNMADD231PS Y5, Y7, Y4
 	VFMADD231PS  Y6, Y4, Y7
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y7, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X7, (DX)
-	VEXTRACTF128 $0x01, Y7, X7
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X7, (DX)
-	VPSRLDQ $0x08, X7, X7
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y7, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X7, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X7, (CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X7, (CX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X7, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachScaledTanhAVX512(dst []float32, x []float32, a float32, b float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -1655,8 +1752,8 @@ TEXT ·eachScaledTanhAVX512(SB), $704-57
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS a+48(FP), Z18
 	VBROADCASTSS b+52(FP), Z19
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+56(FP), BX
+	MOVBQZX      stream+56(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -1665,6 +1762,10 @@ TEXT ·eachScaledTanhAVX512(SB), $704-57
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (CX)(DI*4), Z20
 	VMOVUPS     64(CX)(DI*4), Z21
 	VCMPPS      $0x00, Z17, Z19, K1
@@ -1755,42 +1856,42 @@ loop2:
 	VMULPS      Z18, Z22, Z22
 	KORW        K2, K1, K3
 	KORTESTW    K3, K3
-	JNE         rare3
+	JNE         rare5
 
-back4:
-	CMPQ     BX, $+0
-	JEQ      else7
-	LEAQ     (DX)(DI*4), R9
+back6:
+	CMPQ     DX, $+0
+	JEQ      else9
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else7
-	VMOVNTPS Z23, (DX)(DI*4)
-	VMOVNTPS Z22, 64(DX)(DI*4)
-	JMP      done8
+	JNE      else9
+	VMOVNTPS Z23, (BX)(DI*4)
+	VMOVNTPS Z22, 64(BX)(DI*4)
+	JMP      done10
 
-else7:
-	VMOVUPS Z23, (DX)(DI*4)
-	VMOVUPS Z22, 64(DX)(DI*4)
+else9:
+	VMOVUPS Z23, (BX)(DI*4)
+	VMOVUPS Z22, 64(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip11
-	MOVQ $+16, BX
+	JLT  skip13
+	MOVQ $+16, DX
 
-skip11:
+skip13:
 	MOVQ        $-1, AX
-	BZHIQ       BX, AX, AX
+	BZHIQ       DX, AX, AX
 	KMOVQ       AX, K1
 	VMOVUPS.Z   (CX)(DI*4), K1, Z20
 	VCMPPS      $0x00, Z17, Z19, K2
@@ -1844,20 +1945,25 @@ skip11:
 	VXORPS      Z21, Z23, Z21
 	VMULPS      Z18, Z21, Z21
 	KORTESTW    K2, K2
-	JNE         rare12
+	JNE         rare14
 
-back13:
-	VMOVUPS Z21, K1, (DX)(DI*4)
+back15:
+	VMOVUPS Z21, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop10
+	JLT     loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z24
 	VMOVUPS.Z    Z24, K1, Z24
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z25
@@ -1874,11 +1980,11 @@ rare3:
 	VMOVUPS      Z19, 576(AX)
 	MOVQ         $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS       128(AX)(R9*4), Z20
 	VCMPPS        $0x04, Z17, Z20, K1
 	KORTESTW      K1, K1
-	JEQ           skip6
+	JEQ           skip8
 	VMOVUPS       256(AX)(R9*4), Z20
 	VMOVUPS       384(AX)(R9*4), Z21
 	VMOVUPS       512(AX)(R9*4), Z24
@@ -1904,15 +2010,15 @@ loop5:
 	VBLENDMPS     Z20, Z21, K1, Z20
 	VMOVUPS       Z20, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z23
 	VMOVUPS 64(AX), Z22
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD     Y20, Z22
 	VEXTRACTF64X4 $0x01, Z20, Y20
 	VCVTPS2PD     Y20, Z20
@@ -1926,7 +2032,7 @@ rare12:
 	VCVTPD2PS     Z20, Y20
 	VINSERTF64X4  $0x01, Y20, Z22, Z20
 	VBLENDMPS     Z20, Z21, K2, Z21
-	JMP           back13
+	JMP           back15
 
 // func eachScaledTanhAVX2(dst []float32, x []float32, a float32, b float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1938,8 +2044,8 @@ TEXT ·eachScaledTanhAVX2(SB), $416-57
 	VBROADCASTSS a+48(FP), Y1
 	VMOVUPS      Y1, 320(AX)
 	VBROADCASTSS b+52(FP), Y1
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+56(FP), BX
+	MOVBQZX      stream+56(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -1948,6 +2054,10 @@ TEXT ·eachScaledTanhAVX2(SB), $416-57
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (CX)(DI*4), Y2
 	VMOVUPS     32(CX)(DI*4), Y3
 	VCMPPS      $0x00, Y0, Y1, Y4
@@ -2041,40 +2151,40 @@ loop2:
 	VMULPS      320(AX), Y4, Y4
 	VORPS       Y7, Y6, Y8
 	VTESTPS     Y8, Y8
-	JNE         rare3
+	JNE         rare5
 
-back4:
-	CMPQ     BX, $+0
-	JEQ      else7
-	LEAQ     (DX)(DI*4), R9
+back6:
+	CMPQ     DX, $+0
+	JEQ      else9
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else7
-	VMOVNTPS Y5, (DX)(DI*4)
-	VMOVNTPS Y4, 32(DX)(DI*4)
-	JMP      done8
+	JNE      else9
+	VMOVNTPS Y5, (BX)(DI*4)
+	VMOVNTPS Y4, 32(BX)(DI*4)
+	JMP      done10
 
-else7:
-	VMOVUPS Y5, (DX)(DI*4)
-	VMOVUPS Y4, 32(DX)(DI*4)
+else9:
+	VMOVUPS Y5, (BX)(DI*4)
+	VMOVUPS Y4, 32(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip11
+loop12:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip13
 	MOVQ $+8, R8
 
-skip11:
+skip13:
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2132,45 +2242,49 @@ skip11:
 	VXORPS       Y3, Y6, Y3
 	VMULPS       320(AX), Y3, Y3
 	VTESTPS      Y4, Y4
-	JNE          rare12
+	JNE          rare14
 
-back13:
-	LEAQ    (DX)(DI*4), BX
+back15:
+	LEAQ    (BX)(DI*4), DX
 	TESTQ   $+8, R8
-	JEQ     skip14
-	VMOVUPS Y3, (BX)
-	ADDQ    $+32, BX
-
-skip14:
-	TESTQ        $+4, R8
-	JEQ          skip15
-	VMOVUPS      X3, (BX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, BX
-
-skip15:
-	TESTQ   $+2, R8
 	JEQ     skip16
-	VMOVQ   X3, (BX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, BX
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
 
 skip16:
-	TESTQ $+1, R8
-	JEQ   skip17
-	VMOVD X3, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip17
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
 
 skip17:
+	TESTQ   $+2, R8
+	JEQ     skip18
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip18:
+	TESTQ $+1, R8
+	JEQ   skip19
+	VMOVD X3, (DX)
+
+skip19:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop10
+	JLT  loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VANDPS  splat8_3f800000<>+0(SB), Y6, Y6
 	VANDPS  splat8_3f800000<>+0(SB), Y7, Y7
 	VMOVUPS Y5, (AX)
@@ -2187,11 +2301,11 @@ rare3:
 	VMOVUPS Y1, 288(AX)
 	MOVQ    $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS      64(AX)(R9*4), Y2
 	VCMPPS       $0x04, Y0, Y2, Y2
 	VTESTPS      Y2, Y2
-	JEQ          skip6
+	JEQ          skip8
 	VMOVUPS      128(AX)(R9*4), Y2
 	VMOVUPS      192(AX)(R9*4), Y3
 	VMOVUPS      256(AX)(R9*4), Y6
@@ -2217,15 +2331,15 @@ loop5:
 	VBLENDVPS    Y3, Y2, Y6, Y2
 	VMOVUPS      Y2, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+8, R9
 	CMPQ    R9, $+16
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Y5
 	VMOVUPS 32(AX), Y4
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD    X2, Y5
 	VEXTRACTF128 $0x01, Y2, X2
 	VCVTPS2PD    X2, Y2
@@ -2239,7 +2353,7 @@ rare12:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y5, Y2
 	VBLENDVPS    Y4, Y2, Y3, Y3
-	JMP          back13
+	JMP          back15
 
 // func eachHardSwishAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -2249,8 +2363,8 @@ TEXT ·eachHardSwishAVX512(SB), $0-49
 	VBROADCASTSS splat1_40400000<>+0(SB), Z2
 	VBROADCASTSS splat1_c0400000<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -2259,6 +2373,10 @@ TEXT ·eachHardSwishAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z4
 	VMOVUPS  64(AX)(SI*4), Z5
 	VMOVUPS  128(AX)(SI*4), Z6
@@ -2283,59 +2401,66 @@ loop2:
 	VMULPS   Z9, Z5, Z5
 	VMULPS   Z10, Z6, Z6
 	VMULPS   Z11, Z7, Z7
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z4, (CX)(SI*4)
-	VMOVNTPS Z5, 64(CX)(SI*4)
-	VMOVNTPS Z6, 128(CX)(SI*4)
-	VMOVNTPS Z7, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z4, (DX)(SI*4)
+	VMOVNTPS Z5, 64(DX)(SI*4)
+	VMOVNTPS Z6, 128(DX)(SI*4)
+	VMOVNTPS Z7, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z4, (CX)(SI*4)
-	VMOVUPS Z5, 64(CX)(SI*4)
-	VMOVUPS Z6, 128(CX)(SI*4)
-	VMOVUPS Z7, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z4, (DX)(SI*4)
+	VMOVUPS Z5, 64(DX)(SI*4)
+	VMOVUPS Z6, 128(DX)(SI*4)
+	VMOVUPS Z7, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z4
 	VMAXPS    Z4, Z3, Z4
 	VADDPS    Z2, Z4, Z5
 	VMINPS    Z5, Z1, Z5
 	VMULPS    Z0, Z5, Z5
 	VMULPS    Z5, Z4, Z4
-	VMOVUPS   Z4, K1, (CX)(SI*4)
+	VMOVUPS   Z4, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachHardSwishAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -2345,8 +2470,8 @@ TEXT ·eachHardSwishAVX2(SB), $0-49
 	VMOVUPS splat8_40400000<>+0(SB), Y2
 	VMOVUPS splat8_c0400000<>+0(SB), Y3
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -2355,6 +2480,10 @@ TEXT ·eachHardSwishAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y4
 	VMOVUPS  32(AX)(SI*4), Y5
 	VMOVUPS  64(AX)(SI*4), Y6
@@ -2379,41 +2508,41 @@ loop2:
 	VMULPS   Y9, Y5, Y5
 	VMULPS   Y10, Y6, Y6
 	VMULPS   Y11, Y7, Y7
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y4, (CX)(SI*4)
-	VMOVNTPS Y5, 32(CX)(SI*4)
-	VMOVNTPS Y6, 64(CX)(SI*4)
-	VMOVNTPS Y7, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y4, (DX)(SI*4)
+	VMOVNTPS Y5, 32(DX)(SI*4)
+	VMOVNTPS Y6, 64(DX)(SI*4)
+	VMOVNTPS Y7, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y4, (CX)(SI*4)
-	VMOVUPS Y5, 32(CX)(SI*4)
-	VMOVUPS Y6, 64(CX)(SI*4)
-	VMOVUPS Y7, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y4, (DX)(SI*4)
+	VMOVUPS Y5, 32(DX)(SI*4)
+	VMOVUPS Y6, 64(DX)(SI*4)
+	VMOVUPS Y7, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -2423,40 +2552,45 @@ skip7:
 	VMINPS       Y5, Y1, Y5
 	VMULPS       Y0, Y5, Y5
 	VMULPS       Y5, Y4, Y4
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y4, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X4, (DX)
-	VEXTRACTF128 $0x01, Y4, X4
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X4, (DX)
-	VPSRLDQ $0x08, X4, X4
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y4, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X4, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X4, (CX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X4, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachGELUAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2470,8 +2604,8 @@ TEXT ·eachGELUAVX512(SB), $0-49
 	VBROADCASTSS splat1_41680000<>+0(SB), Z6
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z7
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -2480,6 +2614,10 @@ TEXT ·eachGELUAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z8
 	VMOVUPS          64(AX)(SI*4), Z9
 	VMOVUPS          128(AX)(SI*4), Z10
@@ -2670,44 +2808,44 @@ loop2:
 	VSUBPS           Z13, Z9, Z9
 	VSUBPS           Z14, Z10, Z10
 	VSUBPS           Z15, Z11, Z11
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z8, (CX)(SI*4)
-	VMOVNTPS         Z9, 64(CX)(SI*4)
-	VMOVNTPS         Z10, 128(CX)(SI*4)
-	VMOVNTPS         Z11, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z8, (DX)(SI*4)
+	VMOVNTPS         Z9, 64(DX)(SI*4)
+	VMOVNTPS         Z10, 128(DX)(SI*4)
+	VMOVNTPS         Z11, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z8, (CX)(SI*4)
-	VMOVUPS Z9, 64(CX)(SI*4)
-	VMOVUPS Z10, 128(CX)(SI*4)
-	VMOVUPS Z11, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z8, (DX)(SI*4)
+	VMOVUPS Z9, 64(DX)(SI*4)
+	VMOVUPS Z10, 128(DX)(SI*4)
+	VMOVUPS Z11, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z8
 	VANDPS           Z7, Z8, Z9
 	VCMPPS           $0x1a, Z6, Z9, K2
@@ -2763,15 +2901,22 @@ skip7:
 	VBROADCASTSS     splat1_80000000<>+0(SB), Z10
 	VMAXPS           Z8, Z10, Z8
 	VSUBPS           Z9, Z8, Z8
-	VMOVUPS          Z8, K1, (CX)(SI*4)
+	VMOVUPS          Z8, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachGELUAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2780,8 +2925,8 @@ TEXT ·eachGELUAVX2(SB), $0-49
 	VMOVUPS splat8_41680000<>+0(SB), Y1
 	VMOVUPS splat8_7fffffff<>+0(SB), Y2
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -2790,6 +2935,10 @@ TEXT ·eachGELUAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y3
 	VMOVUPS      32(AX)(SI*4), Y4
 	VANDPS       Y2, Y3, Y5
@@ -2906,37 +3055,37 @@ loop2:
 	VMAXPS       Y4, Y7, Y4
 	VSUBPS       Y5, Y3, Y3
 	VSUBPS       Y6, Y4, Y4
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y3, (CX)(SI*4)
-	VMOVNTPS     Y4, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y3, (DX)(SI*4)
+	VMOVNTPS     Y4, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y3, (CX)(SI*4)
-	VMOVUPS Y4, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y3, (DX)(SI*4)
+	VMOVUPS Y4, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -3003,40 +3152,44 @@ skip7:
 	VMOVUPS      splat8_80000000<>+0(SB), Y5
 	VMAXPS       Y3, Y5, Y3
 	VSUBPS       Y4, Y3, Y3
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y3, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y3, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X3, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X3, (CX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X3, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachSiLUAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3054,8 +3207,8 @@ TEXT ·eachSiLUAVX512(SB), $8-49
 	VBROADCASTSS splat1_42dc0000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3064,6 +3217,10 @@ TEXT ·eachSiLUAVX512(SB), $8-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VMOVUPS          128(AX)(SI*4), Z14
@@ -3184,44 +3341,44 @@ loop2:
 	VORPS            Z13, Z17, Z13
 	VORPS            Z14, Z18, Z14
 	VORPS            Z15, Z19, Z15
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z12, (CX)(SI*4)
-	VMOVNTPS         Z13, 64(CX)(SI*4)
-	VMOVNTPS         Z14, 128(CX)(SI*4)
-	VMOVNTPS         Z15, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z12, (DX)(SI*4)
+	VMOVNTPS         Z13, 64(DX)(SI*4)
+	VMOVNTPS         Z14, 128(DX)(SI*4)
+	VMOVNTPS         Z15, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VANDPS           Z11, Z12, Z13
 	VCMPPS           $0x1a, Z10, Z13, K2
@@ -3251,15 +3408,22 @@ skip7:
 	VDIVPS           Z13, Z15, Z13
 	VANDPS           Z9, Z12, Z12
 	VORPS            Z12, Z13, Z12
-	VMOVUPS          Z12, K1, (CX)(SI*4)
+	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSiLUAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3267,8 +3431,8 @@ TEXT ·eachSiLUAVX2(SB), $128-49
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	MOVQ    x_base+24(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+48(FP), BX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -3277,6 +3441,10 @@ TEXT ·eachSiLUAVX2(SB), $128-49
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Y0
 	VMOVUPS      32(CX)(DI*4), Y1
 	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y2
@@ -3365,38 +3533,38 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
 	VORPS        Y0, Y2, Y0
 	VORPS        Y1, Y3, Y1
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else3
-	VMOVNTPS     Y0, (DX)(DI*4)
-	VMOVNTPS     Y1, 32(DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (BX)(DI*4)
+	VMOVNTPS     Y1, 32(BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
+loop8:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip7
-	MOVQ $+8, BX
+	JLT  skip9
+	MOVQ $+8, DX
 
-skip7:
-	VMOVD        BX, X0
+skip9:
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
@@ -3442,40 +3610,44 @@ skip7:
 	VDIVPS       Y1, Y4, Y1
 	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), AX
-	TESTQ        $+8, BX
-	JEQ          skip8
+	LEAQ         (BX)(DI*4), AX
+	TESTQ        $+8, DX
+	JEQ          skip10
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip8:
-	TESTQ        $+4, BX
-	JEQ          skip9
+skip10:
+	TESTQ        $+4, DX
+	JEQ          skip11
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip9:
-	TESTQ   $+2, BX
-	JEQ     skip10
+skip11:
+	TESTQ   $+2, DX
+	JEQ     skip12
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip10:
-	TESTQ $+1, BX
-	JEQ   skip11
+skip12:
+	TESTQ $+1, DX
+	JEQ   skip13
 	VMOVD X0, (AX)
 
-skip11:
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachAffineAVX512(dst []float32, x []float32, a float32, b float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3487,8 +3659,8 @@ TEXT ·eachAffineAVX512(SB), $0-57
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Z4
 	VBROADCASTSS b+52(FP), Z5
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3497,6 +3669,10 @@ TEXT ·eachAffineAVX512(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z6
 	VMOVUPS     64(AX)(SI*4), Z7
 	VMOVUPS     128(AX)(SI*4), Z8
@@ -3516,44 +3692,44 @@ loop2:
 	VFMADD213PS Z5, Z4, Z7
 	VFMADD213PS Z5, Z4, Z8
 	VFMADD213PS Z5, Z4, Z9
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z6, (CX)(SI*4)
-	VMOVNTPS    Z7, 64(CX)(SI*4)
-	VMOVNTPS    Z8, 128(CX)(SI*4)
-	VMOVNTPS    Z9, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z6, (DX)(SI*4)
+	VMOVNTPS    Z7, 64(DX)(SI*4)
+	VMOVNTPS    Z8, 128(DX)(SI*4)
+	VMOVNTPS    Z9, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z6, (CX)(SI*4)
-	VMOVUPS Z7, 64(CX)(SI*4)
-	VMOVUPS Z8, 128(CX)(SI*4)
-	VMOVUPS Z9, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z6, (DX)(SI*4)
+	VMOVUPS Z7, 64(DX)(SI*4)
+	VMOVUPS Z8, 128(DX)(SI*4)
+	VMOVUPS Z9, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z6
 	VCMPPS      $0x00, Z3, Z4, K2
 	VBLENDMPS   Z2, Z1, K2, Z7
@@ -3561,15 +3737,22 @@ skip7:
 	VXORPS      Z0, Z7, Z7
 	VMAXPS      Z6, Z7, Z6
 	VFMADD213PS Z5, Z4, Z6
-	VMOVUPS     Z6, K1, (CX)(SI*4)
+	VMOVUPS     Z6, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAffineAVX2(dst []float32, x []float32, a float32, b float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3581,8 +3764,8 @@ TEXT ·eachAffineAVX2(SB), $0-57
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS a+48(FP), Y4
 	VBROADCASTSS b+52(FP), Y5
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3591,6 +3774,10 @@ TEXT ·eachAffineAVX2(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y6
 	VMOVUPS     32(AX)(SI*4), Y7
 	VMOVUPS     64(AX)(SI*4), Y8
@@ -3610,41 +3797,41 @@ loop2:
 	VFMADD213PS Y5, Y4, Y7
 	VFMADD213PS Y5, Y4, Y8
 	VFMADD213PS Y5, Y4, Y9
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	VMOVNTPS    Y8, 64(CX)(SI*4)
-	VMOVNTPS    Y9, 96(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y6, (DX)(SI*4)
+	VMOVNTPS    Y7, 32(DX)(SI*4)
+	VMOVNTPS    Y8, 64(DX)(SI*4)
+	VMOVNTPS    Y9, 96(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
-	VMOVUPS Y8, 64(CX)(SI*4)
-	VMOVUPS Y9, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
+	VMOVUPS Y8, 64(DX)(SI*4)
+	VMOVUPS Y9, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -3655,47 +3842,52 @@ skip7:
 	VXORPS       Y0, Y7, Y7
 	VMAXPS       Y6, Y7, Y6
 	VFMADD213PS  Y5, Y4, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachSquareAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachSquareAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -3704,6 +3896,10 @@ TEXT ·eachSquareAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z0
 	VMOVUPS  64(AX)(SI*4), Z1
 	VMOVUPS  128(AX)(SI*4), Z2
@@ -3712,62 +3908,69 @@ loop2:
 	VMULPS   Z1, Z1, Z1
 	VMULPS   Z2, Z2, Z2
 	VMULPS   Z3, Z3, Z3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z0, (CX)(SI*4)
-	VMOVNTPS Z1, 64(CX)(SI*4)
-	VMOVNTPS Z2, 128(CX)(SI*4)
-	VMOVNTPS Z3, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (DX)(SI*4)
+	VMOVNTPS Z1, 64(DX)(SI*4)
+	VMOVNTPS Z2, 128(DX)(SI*4)
+	VMOVNTPS Z3, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z0
 	VMULPS    Z0, Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(SI*4)
+	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSquareAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachSquareAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -3776,6 +3979,10 @@ TEXT ·eachSquareAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -3784,80 +3991,85 @@ loop2:
 	VMULPS   Y1, Y1, Y1
 	VMULPS   Y2, Y2, Y2
 	VMULPS   Y3, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VMULPS       Y0, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 DATA splat1_00000000<>+0(SB)/4, $0x00000000
 GLOBL splat1_00000000<>(SB), RODATA|NOPTR, $4

@@ -15,8 +15,8 @@ TEXT ·arangeAVX512(SB), $0-49
 	VBROADCASTSD first+24(FP), Z5
 	VBROADCASTSD start+32(FP), Z6
 	VBROADCASTSD step+40(FP), Z7
-	MOVQ         dst_base+0(FP), AX
-	MOVBQZX      stream+48(FP), CX
+	MOVBQZX      stream+48(FP), AX
+	MOVQ         dst_base+0(FP), CX
 	VBROADCASTSS splat1_00000000<>+0(SB), Z8
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         $+0, BX
@@ -70,22 +70,22 @@ loop2:
 	VCVTPD2PS     Z16, Y13
 	VCVTPD2PS     Z12, Y12
 	VINSERTF64X4  $0x01, Y12, Z13, Z12
-	CMPQ          CX, $+0
+	CMPQ          AX, $+0
 	JEQ           else3
-	LEAQ          (AX)(BX*4), DI
+	LEAQ          (CX)(BX*4), DI
 	TESTQ         $+63, DI
 	JNE           else3
-	VMOVNTPS      Z9, (AX)(BX*4)
-	VMOVNTPS      Z10, 64(AX)(BX*4)
-	VMOVNTPS      Z11, 128(AX)(BX*4)
-	VMOVNTPS      Z12, 192(AX)(BX*4)
+	VMOVNTPS      Z9, (CX)(BX*4)
+	VMOVNTPS      Z10, 64(CX)(BX*4)
+	VMOVNTPS      Z11, 128(CX)(BX*4)
+	VMOVNTPS      Z12, 192(CX)(BX*4)
 	JMP           done4
 
 else3:
-	VMOVUPS Z9, (AX)(BX*4)
-	VMOVUPS Z10, 64(AX)(BX*4)
-	VMOVUPS Z11, 128(AX)(BX*4)
-	VMOVUPS Z12, 192(AX)(BX*4)
+	VMOVUPS Z9, (CX)(BX*4)
+	VMOVUPS Z10, 64(CX)(BX*4)
+	VMOVUPS Z11, 128(CX)(BX*4)
+	VMOVUPS Z12, 192(CX)(BX*4)
 
 done4:
 	VADDPS Z0, Z8, Z8
@@ -98,17 +98,17 @@ skip1:
 	JGE  skip5
 
 loop6:
-	MOVQ DX, CX
-	SUBQ BX, CX
-	MOVQ CX, SI
-	CMPQ CX, $+16
+	MOVQ DX, AX
+	SUBQ BX, AX
+	MOVQ AX, SI
+	CMPQ AX, $+16
 	JLT  skip7
 	MOVQ $+16, SI
 
 skip7:
-	MOVQ          $-1, CX
-	BZHIQ         SI, CX, CX
-	KMOVQ         CX, K1
+	MOVQ          $-1, AX
+	BZHIQ         SI, AX, AX
+	KMOVQ         AX, K1
 	VADDPS        Z8, Z4, Z0
 	VCVTPS2PD     Y0, Z1
 	VEXTRACTF64X4 $0x01, Z0, Y0
@@ -120,7 +120,7 @@ skip7:
 	VCVTPD2PS     Z1, Y1
 	VCVTPD2PS     Z0, Y0
 	VINSERTF64X4  $0x01, Y0, Z1, Z0
-	VMOVUPS       Z0, K1, (AX)(BX*4)
+	VMOVUPS       Z0, K1, (CX)(BX*4)
 	VADDPS.BCST   splat1_41800000<>+0(SB), Z8, Z8
 	ADDQ          $+16, BX
 	CMPQ          BX, DX
@@ -141,8 +141,8 @@ TEXT ·arangeAVX2(SB), $0-49
 	VBROADCASTSD first+24(FP), Y4
 	VBROADCASTSD start+32(FP), Y5
 	VBROADCASTSD step+40(FP), Y6
-	MOVQ         dst_base+0(FP), AX
-	MOVBQZX      stream+48(FP), CX
+	MOVBQZX      stream+48(FP), AX
+	MOVQ         dst_base+0(FP), CX
 	VMOVUPS      splat8_00000000<>+0(SB), Y7
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         $+0, BX
@@ -196,22 +196,22 @@ loop2:
 	VCVTPD2PSY   Y15, X12
 	VCVTPD2PSY   Y11, X11
 	VINSERTF128  $0x01, X11, Y12, Y11
-	CMPQ         CX, $+0
+	CMPQ         AX, $+0
 	JEQ          else3
-	LEAQ         (AX)(BX*4), DI
+	LEAQ         (CX)(BX*4), DI
 	TESTQ        $+63, DI
 	JNE          else3
-	VMOVNTPS     Y8, (AX)(BX*4)
-	VMOVNTPS     Y9, 32(AX)(BX*4)
-	VMOVNTPS     Y10, 64(AX)(BX*4)
-	VMOVNTPS     Y11, 96(AX)(BX*4)
+	VMOVNTPS     Y8, (CX)(BX*4)
+	VMOVNTPS     Y9, 32(CX)(BX*4)
+	VMOVNTPS     Y10, 64(CX)(BX*4)
+	VMOVNTPS     Y11, 96(CX)(BX*4)
 	JMP          done4
 
 else3:
-	VMOVUPS Y8, (AX)(BX*4)
-	VMOVUPS Y9, 32(AX)(BX*4)
-	VMOVUPS Y10, 64(AX)(BX*4)
-	VMOVUPS Y11, 96(AX)(BX*4)
+	VMOVUPS Y8, (CX)(BX*4)
+	VMOVUPS Y9, 32(CX)(BX*4)
+	VMOVUPS Y10, 64(CX)(BX*4)
+	VMOVUPS Y11, 96(CX)(BX*4)
 
 done4:
 	VADDPS Y0, Y7, Y7
@@ -224,10 +224,10 @@ skip1:
 	JGE  skip5
 
 loop6:
-	MOVQ DX, CX
-	SUBQ BX, CX
-	MOVQ CX, SI
-	CMPQ CX, $+8
+	MOVQ DX, AX
+	SUBQ BX, AX
+	MOVQ AX, SI
+	CMPQ AX, $+8
 	JLT  skip7
 	MOVQ $+8, SI
 
@@ -243,30 +243,30 @@ skip7:
 	VCVTPD2PSY   Y1, X1
 	VCVTPD2PSY   Y0, X0
 	VINSERTF128  $0x01, X0, Y1, Y0
-	LEAQ         (AX)(BX*4), CX
+	LEAQ         (CX)(BX*4), AX
 	TESTQ        $+8, SI
 	JEQ          skip8
-	VMOVUPS      Y0, (CX)
-	ADDQ         $+32, CX
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
 
 skip8:
 	TESTQ        $+4, SI
 	JEQ          skip9
-	VMOVUPS      X0, (CX)
+	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, CX
+	ADDQ         $+16, AX
 
 skip9:
 	TESTQ   $+2, SI
 	JEQ     skip10
-	VMOVQ   X0, (CX)
+	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, CX
+	ADDQ    $+8, AX
 
 skip10:
 	TESTQ $+1, SI
 	JEQ   skip11
-	VMOVD X0, (CX)
+	VMOVD X0, (AX)
 
 skip11:
 	VADDPS splat8_41000000<>+0(SB), Y7, Y7
@@ -284,8 +284,8 @@ skip5:
 TEXT ·eachAddAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -294,6 +294,10 @@ TEXT ·eachAddAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -306,64 +310,75 @@ loop2:
 	VADDPS   Z5, Z1, Z1
 	VADDPS   Z6, Z2, Z2
 	VADDPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VADDPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachAddAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachAddAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -372,6 +387,10 @@ TEXT ·eachAddAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -384,89 +403,96 @@ loop2:
 	VADDPS   Y5, Y1, Y1
 	VADDPS   Y6, Y2, Y2
 	VADDPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachAddScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachAddScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -475,6 +501,10 @@ TEXT ·eachAddScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -483,63 +513,70 @@ loop2:
 	VADDPS   Z0, Z2, Z2
 	VADDPS   Z0, Z3, Z3
 	VADDPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VADDPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAddScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachAddScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -548,6 +585,10 @@ TEXT ·eachAddScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -556,88 +597,93 @@ loop2:
 	VADDPS   Y0, Y2, Y2
 	VADDPS   Y0, Y3, Y3
 	VADDPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VADDPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachSubAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachSubAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -646,6 +692,10 @@ TEXT ·eachSubAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -658,64 +708,75 @@ loop2:
 	VSUBPS   Z5, Z1, Z1
 	VSUBPS   Z6, Z2, Z2
 	VSUBPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VSUBPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachSubAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachSubAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -724,6 +785,10 @@ TEXT ·eachSubAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -736,89 +801,96 @@ loop2:
 	VSUBPS   Y5, Y1, Y1
 	VSUBPS   Y6, Y2, Y2
 	VSUBPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VSUBPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachSubScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachSubScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -827,6 +899,10 @@ TEXT ·eachSubScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -835,63 +911,70 @@ loop2:
 	VSUBPS   Z0, Z2, Z2
 	VSUBPS   Z0, Z3, Z3
 	VSUBPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VSUBPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSubScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachSubScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -900,6 +983,10 @@ TEXT ·eachSubScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -908,88 +995,93 @@ loop2:
 	VSUBPS   Y0, Y2, Y2
 	VSUBPS   Y0, Y3, Y3
 	VSUBPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VSUBPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachScalarSubAVX512(dst []float32, x float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachScalarSubAVX512(SB), $0-57
 	VBROADCASTSS x+24(FP), Z0
 	MOVQ         y_base+32(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -998,6 +1090,10 @@ TEXT ·eachScalarSubAVX512(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -1006,63 +1102,70 @@ loop2:
 	VSUBPS   Z2, Z0, Z2
 	VSUBPS   Z3, Z0, Z3
 	VSUBPS   Z4, Z0, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VSUBPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachScalarSubAVX2(dst []float32, x float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachScalarSubAVX2(SB), $0-57
 	VBROADCASTSS x+24(FP), Y0
 	MOVQ         y_base+32(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1071,6 +1174,10 @@ TEXT ·eachScalarSubAVX2(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -1079,88 +1186,93 @@ loop2:
 	VSUBPS   Y2, Y0, Y2
 	VSUBPS   Y3, Y0, Y3
 	VSUBPS   Y4, Y0, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VSUBPS       Y1, Y0, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachMulAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachMulAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -1169,6 +1281,10 @@ TEXT ·eachMulAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -1181,64 +1297,75 @@ loop2:
 	VMULPS   Z5, Z1, Z1
 	VMULPS   Z6, Z2, Z2
 	VMULPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachMulAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachMulAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -1247,6 +1374,10 @@ TEXT ·eachMulAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -1259,89 +1390,96 @@ loop2:
 	VMULPS   Y5, Y1, Y1
 	VMULPS   Y6, Y2, Y2
 	VMULPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VMULPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachMulScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachMulScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1350,6 +1488,10 @@ TEXT ·eachMulScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -1358,63 +1500,70 @@ loop2:
 	VMULPS   Z0, Z2, Z2
 	VMULPS   Z0, Z3, Z3
 	VMULPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VMULPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachMulScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachMulScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1423,6 +1572,10 @@ TEXT ·eachMulScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -1431,88 +1584,93 @@ loop2:
 	VMULPS   Y0, Y2, Y2
 	VMULPS   Y0, Y3, Y3
 	VMULPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachDivAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachDivAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -1521,6 +1679,10 @@ TEXT ·eachDivAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -1533,64 +1695,75 @@ loop2:
 	VDIVPS   Z5, Z1, Z1
 	VDIVPS   Z6, Z2, Z2
 	VDIVPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VDIVPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachDivAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachDivAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -1599,6 +1772,10 @@ TEXT ·eachDivAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -1611,89 +1788,96 @@ loop2:
 	VDIVPS   Y5, Y1, Y1
 	VDIVPS   Y6, Y2, Y2
 	VDIVPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VDIVPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachDivScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachDivScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1702,6 +1886,10 @@ TEXT ·eachDivScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -1710,63 +1898,70 @@ loop2:
 	VDIVPS   Z0, Z2, Z2
 	VDIVPS   Z0, Z3, Z3
 	VDIVPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VDIVPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachDivScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachDivScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1775,6 +1970,10 @@ TEXT ·eachDivScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -1783,88 +1982,93 @@ loop2:
 	VDIVPS   Y0, Y2, Y2
 	VDIVPS   Y0, Y3, Y3
 	VDIVPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VDIVPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachScalarDivAVX512(dst []float32, x float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachScalarDivAVX512(SB), $0-57
 	VBROADCASTSS x+24(FP), Z0
 	MOVQ         y_base+32(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1873,6 +2077,10 @@ TEXT ·eachScalarDivAVX512(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -1881,63 +2089,70 @@ loop2:
 	VDIVPS   Z2, Z0, Z2
 	VDIVPS   Z3, Z0, Z3
 	VDIVPS   Z4, Z0, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VDIVPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachScalarDivAVX2(dst []float32, x float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachScalarDivAVX2(SB), $0-57
 	VBROADCASTSS x+24(FP), Y0
 	MOVQ         y_base+32(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1946,6 +2161,10 @@ TEXT ·eachScalarDivAVX2(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -1954,80 +2173,85 @@ loop2:
 	VDIVPS   Y2, Y0, Y2
 	VDIVPS   Y3, Y0, Y3
 	VDIVPS   Y4, Y0, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VDIVPS       Y1, Y0, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachModAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2041,8 +2265,8 @@ TEXT ·eachModAVX512(SB), $576-73
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z4
 	MOVQ         x_base+24(FP), CX
 	MOVQ         y_base+48(FP), DX
-	MOVQ         dst_base+0(FP), BX
-	MOVBQZX      stream+72(FP), SI
+	MOVBQZX      stream+72(FP), BX
+	MOVQ         dst_base+0(FP), SI
 	MOVQ         dst_len+8(FP), DI
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
@@ -2051,6 +2275,10 @@ TEXT ·eachModAVX512(SB), $576-73
 	JGE          skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(R8*4), Z5
 	VMOVUPS      64(CX)(R8*4), Z6
 	VMOVUPS      (DX)(R8*4), Z7
@@ -2087,46 +2315,46 @@ loop2:
 	KANDW        K4, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   Z0, Z5, Z5
 	VANDPS   Z0, Z6, Z6
 	VXORPS   Z5, Z13, Z5
 	VXORPS   Z6, Z14, Z6
-	CMPQ     SI, $+0
-	JEQ      else9
-	LEAQ     (BX)(R8*4), R10
+	CMPQ     BX, $+0
+	JEQ      else11
+	LEAQ     (SI)(R8*4), R10
 	TESTQ    $+63, R10
-	JNE      else9
-	VMOVNTPS Z5, (BX)(R8*4)
-	VMOVNTPS Z6, 64(BX)(R8*4)
-	JMP      done10
+	JNE      else11
+	VMOVNTPS Z5, (SI)(R8*4)
+	VMOVNTPS Z6, 64(SI)(R8*4)
+	JMP      done12
 
-else9:
-	VMOVUPS Z5, (BX)(R8*4)
-	VMOVUPS Z6, 64(BX)(R8*4)
+else11:
+	VMOVUPS Z5, (SI)(R8*4)
+	VMOVUPS Z6, 64(SI)(R8*4)
 
-done10:
+done12:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	MOVQ DI, AX
 	SUBQ R8, AX
-	MOVQ AX, SI
+	MOVQ AX, BX
 	CMPQ AX, $+16
-	JLT  skip13
-	MOVQ $+16, SI
+	JLT  skip15
+	MOVQ $+16, BX
 
-skip13:
+skip15:
 	MOVQ         $-1, AX
-	BZHIQ        SI, AX, AX
+	BZHIQ        BX, AX, AX
 	KMOVQ        AX, K1
 	VMOVUPS.Z    (CX)(R8*4), K1, Z5
 	VMOVUPS.Z    (DX)(R8*4), K1, Z6
@@ -2146,22 +2374,29 @@ skip13:
 	VCMPPS       $0x1e, Z3, Z6, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare14
+	JNE          rare16
 
-back15:
+back17:
 	VANDPS  Z0, Z5, Z5
 	VXORPS  Z5, Z9, Z5
-	VMOVUPS Z5, K1, (BX)(R8*4)
+	VMOVUPS Z5, K1, (SI)(R8*4)
 	ADDQ    $+16, R8
 	CMPQ    R8, DI
-	JLT     loop12
+	JLT     loop14
 
-skip11:
+skip13:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z11
 	VMOVUPS.Z    Z11, K1, Z11
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z12
@@ -2176,11 +2411,11 @@ rare3:
 	VMOVUPS      Z8, 448(AX)
 	MOVQ         $+0, R10
 
-loop5:
+loop7:
 	VMOVUPS       128(AX)(R10*4), Z7
 	VCMPPS        $0x04, Z3, Z7, K1
 	KORTESTW      K1, K1
-	JEQ           skip6
+	JEQ           skip8
 	VMOVUPS       256(AX)(R10*4), Z7
 	VMOVUPS       384(AX)(R10*4), Z8
 	VCVTPS2PD     Y7, Z9
@@ -2192,7 +2427,7 @@ loop5:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z10, Z11
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z8, Z12
 
-loop7:
+loop9:
 	VCMPPD       $0x1d, Z10, Z9, K1
 	VCMPPD       $0x1d, Z8, Z7, K2
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z9, K3
@@ -2205,7 +2440,7 @@ loop7:
 	KANDW        K4, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JEQ          done8
+	JEQ          done10
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z9, Z15
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z7, Z16
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z15, Z15
@@ -2228,9 +2463,9 @@ loop7:
 	VADDPD       Z16, Z18, Z16
 	VBLENDMPD    Z15, Z9, K1, Z9
 	VBLENDMPD    Z16, Z7, K2, Z7
-	JMP          loop7
+	JMP          loop9
 
-done8:
+done10:
 	VCVTPD2PS    Z9, Y8
 	VCVTPD2PS    Z7, Y7
 	VINSERTF64X4 $0x01, Y7, Z8, Z7
@@ -2240,15 +2475,15 @@ done8:
 	VBLENDMPS    Z7, Z8, K1, Z7
 	VMOVUPS      Z7, (AX)(R10*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R10
 	CMPQ    R10, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z13
 	VMOVUPS 64(AX), Z14
-	JMP     back4
+	JMP     back6
 
-rare14:
+rare16:
 	VCVTPS2PD     Y7, Z8
 	VEXTRACTF64X4 $0x01, Z7, Y7
 	VCVTPS2PD     Y7, Z7
@@ -2258,7 +2493,7 @@ rare14:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z10, Z11
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z6, Z12
 
-loop16:
+loop18:
 	VCMPPD       $0x1d, Z10, Z8, K3
 	VCMPPD       $0x1d, Z6, Z7, K4
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z8, K5
@@ -2271,7 +2506,7 @@ loop16:
 	KANDW        K6, K4, K4
 	KORW         K4, K3, K5
 	KORTESTW     K5, K5
-	JEQ          done17
+	JEQ          done19
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z8, Z13
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z7, Z14
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z13, Z13
@@ -2294,14 +2529,14 @@ loop16:
 	VADDPD       Z14, Z16, Z14
 	VBLENDMPD    Z13, Z8, K3, Z8
 	VBLENDMPD    Z14, Z7, K4, Z7
-	JMP          loop16
+	JMP          loop18
 
-done17:
+done19:
 	VCVTPD2PS    Z8, Y6
 	VCVTPD2PS    Z7, Y7
 	VINSERTF64X4 $0x01, Y7, Z6, Z6
 	VBLENDMPS    Z6, Z9, K2, Z9
-	JMP          back15
+	JMP          back17
 
 // func eachModAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2312,8 +2547,8 @@ TEXT ·eachModAVX2(SB), $544-73
 	VMOVUPS splat8_7fffffff<>+0(SB), Y1
 	MOVQ    x_base+24(FP), CX
 	MOVQ    y_base+48(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+72(FP), SI
+	MOVBQZX stream+72(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -2322,6 +2557,10 @@ TEXT ·eachModAVX2(SB), $544-73
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(R8*4), Y2
 	VMOVUPS      32(CX)(R8*4), Y3
 	VMOVUPS      (DX)(R8*4), Y4
@@ -2358,44 +2597,44 @@ loop2:
 	VANDPS       Y13, Y9, Y9
 	VORPS        Y9, Y8, Y12
 	VTESTPS      Y12, Y12
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   splat8_80000000<>+0(SB), Y2, Y2
 	VANDPS   splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS   Y2, Y10, Y2
 	VXORPS   Y3, Y11, Y3
-	CMPQ     SI, $+0
-	JEQ      else9
-	LEAQ     (BX)(R8*4), R10
+	CMPQ     BX, $+0
+	JEQ      else11
+	LEAQ     (SI)(R8*4), R10
 	TESTQ    $+63, R10
-	JNE      else9
-	VMOVNTPS Y2, (BX)(R8*4)
-	VMOVNTPS Y3, 32(BX)(R8*4)
-	JMP      done10
+	JNE      else11
+	VMOVNTPS Y2, (SI)(R8*4)
+	VMOVNTPS Y3, 32(SI)(R8*4)
+	JMP      done12
 
-else9:
-	VMOVUPS Y2, (BX)(R8*4)
-	VMOVUPS Y3, 32(BX)(R8*4)
+else11:
+	VMOVUPS Y2, (SI)(R8*4)
+	VMOVUPS Y3, 32(SI)(R8*4)
 
-done10:
+done12:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip11
+	JGE  skip13
 
-loop12:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip13
+loop14:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip15
 	MOVQ $+8, R9
 
-skip13:
+skip15:
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2417,47 +2656,52 @@ skip13:
 	VCMPPS       $0x1e, Y0, Y2, Y7
 	VANDPS       Y7, Y5, Y5
 	VTESTPS      Y5, Y5
-	JNE          rare14
+	JNE          rare16
 
-back15:
+back17:
 	VANDPS  splat8_80000000<>+0(SB), Y3, Y2
 	VXORPS  Y2, Y6, Y2
-	LEAQ    (BX)(R8*4), SI
+	LEAQ    (SI)(R8*4), BX
 	TESTQ   $+8, R9
-	JEQ     skip18
-	VMOVUPS Y2, (SI)
-	ADDQ    $+32, SI
-
-skip18:
-	TESTQ        $+4, R9
-	JEQ          skip19
-	VMOVUPS      X2, (SI)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, SI
-
-skip19:
-	TESTQ   $+2, R9
 	JEQ     skip20
-	VMOVQ   X2, (SI)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, SI
+	VMOVUPS Y2, (BX)
+	ADDQ    $+32, BX
 
 skip20:
-	TESTQ $+1, R9
-	JEQ   skip21
-	VMOVD X2, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip21
+	VMOVUPS      X2, (BX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, BX
 
 skip21:
+	TESTQ   $+2, R9
+	JEQ     skip22
+	VMOVQ   X2, (BX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, BX
+
+skip22:
+	TESTQ $+1, R9
+	JEQ   skip23
+	VMOVD X2, (BX)
+
+skip23:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop12
+	JLT  loop14
 
-skip11:
+skip13:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
+
+rare5:
 	VANDPS  splat8_3f800000<>+0(SB), Y8, Y8
 	VANDPS  splat8_3f800000<>+0(SB), Y9, Y9
 	VMOVUPS Y10, (AX)
@@ -2470,11 +2714,11 @@ rare3:
 	VMOVUPS Y5, 224(AX)
 	MOVQ    $+0, R10
 
-loop5:
+loop7:
 	VMOVUPS      64(AX)(R10*4), Y4
 	VCMPPS       $0x04, Y0, Y4, Y4
 	VTESTPS      Y4, Y4
-	JEQ          skip6
+	JEQ          skip8
 	VMOVUPS      128(AX)(R10*4), Y4
 	VMOVUPS      192(AX)(R10*4), Y5
 	VCVTPS2PD    X4, Y6
@@ -2492,7 +2736,7 @@ loop5:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y5, Y5
 	VMOVUPS      Y5, 288(AX)
 
-loop7:
+loop9:
 	VCMPPD       $0x1d, 320(AX), Y6, Y5
 	VCMPPD       $0x1d, 352(AX), Y4, Y7
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y6, Y8
@@ -2507,7 +2751,7 @@ loop7:
 	VANDPS       Y9, Y7, Y7
 	VORPS        Y7, Y5, Y8
 	VTESTPS      Y8, Y8
-	JEQ          done8
+	JEQ          done10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y6, Y8
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y4, Y9
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y8, Y8
@@ -2532,9 +2776,9 @@ loop7:
 	VADDPD       Y9, Y13, Y9
 	VBLENDVPS    Y5, Y8, Y6, Y6
 	VBLENDVPS    Y7, Y9, Y4, Y4
-	JMP          loop7
+	JMP          loop9
 
-done8:
+done10:
 	VCVTPD2PSY  Y6, X5
 	VCVTPD2PSY  Y4, X4
 	VINSERTF128 $0x01, X4, Y5, Y4
@@ -2544,15 +2788,15 @@ done8:
 	VBLENDVPS   Y5, Y4, Y6, Y4
 	VMOVUPS     Y4, (AX)(R10*4)
 
-skip6:
+skip8:
 	ADDQ    $+8, R10
 	CMPQ    R10, $+16
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Y10
 	VMOVUPS 32(AX), Y11
-	JMP     back4
+	JMP     back6
 
-rare14:
+rare16:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -2566,7 +2810,7 @@ rare14:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y2, Y8
 	VMOVUPS      Y8, 416(AX)
 
-loop16:
+loop18:
 	VCMPPD       $0x1d, 448(AX), Y7, Y8
 	VCMPPD       $0x1d, Y2, Y4, Y9
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y7, Y10
@@ -2580,7 +2824,7 @@ loop16:
 	VANDPS       Y11, Y9, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          done17
+	JEQ          done19
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y7, Y10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y4, Y11
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y10, Y10
@@ -2604,14 +2848,14 @@ loop16:
 	VADDPD       Y11, Y13, Y11
 	VBLENDVPS    Y8, Y10, Y7, Y7
 	VBLENDVPS    Y9, Y11, Y4, Y4
-	JMP          loop16
+	JMP          loop18
 
-done17:
+done19:
 	VCVTPD2PSY  Y7, X2
 	VCVTPD2PSY  Y4, X4
 	VINSERTF128 $0x01, X4, Y2, Y2
 	VBLENDVPS   Y5, Y2, Y6, Y6
-	JMP         back15
+	JMP         back17
 
 // func eachModScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2625,8 +2869,8 @@ TEXT ·eachModScalarAVX512(SB), $576-53
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z4
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS y+48(FP), Z5
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+52(FP), BX
+	MOVBQZX      stream+52(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -2635,6 +2879,10 @@ TEXT ·eachModScalarAVX512(SB), $576-53
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Z6
 	VMOVUPS      64(CX)(DI*4), Z7
 	VANDPS       Z4, Z6, Z8
@@ -2667,46 +2915,46 @@ loop2:
 	KANDW        K3, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   Z0, Z6, Z6
 	VANDPS   Z0, Z7, Z7
 	VXORPS   Z6, Z13, Z6
 	VXORPS   Z7, Z14, Z7
-	CMPQ     BX, $+0
-	JEQ      else9
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else11
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
-	VMOVNTPS Z6, (DX)(DI*4)
-	VMOVNTPS Z7, 64(DX)(DI*4)
-	JMP      done10
+	JNE      else11
+	VMOVNTPS Z6, (BX)(DI*4)
+	VMOVNTPS Z7, 64(BX)(DI*4)
+	JMP      done12
 
-else9:
-	VMOVUPS Z6, (DX)(DI*4)
-	VMOVUPS Z7, 64(DX)(DI*4)
+else11:
+	VMOVUPS Z6, (BX)(DI*4)
+	VMOVUPS Z7, 64(BX)(DI*4)
 
-done10:
+done12:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip13
-	MOVQ $+16, BX
+	JLT  skip15
+	MOVQ $+16, DX
 
-skip13:
+skip15:
 	MOVQ         $-1, AX
-	BZHIQ        BX, AX, AX
+	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
 	VMOVUPS.Z    (CX)(DI*4), K1, Z6
 	VANDPS       Z4, Z6, Z7
@@ -2725,22 +2973,27 @@ skip13:
 	VCMPPS       $0x1e, Z3, Z8, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare14
+	JNE          rare16
 
-back15:
+back17:
 	VANDPS  Z0, Z6, Z6
 	VXORPS  Z6, Z10, Z6
-	VMOVUPS Z6, K1, (DX)(DI*4)
+	VMOVUPS Z6, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop12
+	JLT     loop14
 
-skip11:
+skip13:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z11
 	VMOVUPS.Z    Z11, K1, Z11
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z12
@@ -2755,11 +3008,11 @@ rare3:
 	VMOVUPS      Z10, 448(AX)
 	MOVQ         $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS       128(AX)(R9*4), Z8
 	VCMPPS        $0x04, Z3, Z8, K1
 	KORTESTW      K1, K1
-	JEQ           skip6
+	JEQ           skip8
 	VMOVUPS       256(AX)(R9*4), Z8
 	VMOVUPS       384(AX)(R9*4), Z9
 	VCVTPS2PD     Y8, Z10
@@ -2771,7 +3024,7 @@ loop5:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z11, Z12
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z9, Z15
 
-loop7:
+loop9:
 	VCMPPD       $0x1d, Z11, Z10, K1
 	VCMPPD       $0x1d, Z9, Z8, K2
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z10, K3
@@ -2784,7 +3037,7 @@ loop7:
 	KANDW        K4, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JEQ          done8
+	JEQ          done10
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z10, Z16
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z8, Z17
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z16, Z16
@@ -2807,9 +3060,9 @@ loop7:
 	VADDPD       Z17, Z19, Z17
 	VBLENDMPD    Z16, Z10, K1, Z10
 	VBLENDMPD    Z17, Z8, K2, Z8
-	JMP          loop7
+	JMP          loop9
 
-done8:
+done10:
 	VCVTPD2PS    Z10, Y9
 	VCVTPD2PS    Z8, Y8
 	VINSERTF64X4 $0x01, Y8, Z9, Z8
@@ -2819,15 +3072,15 @@ done8:
 	VBLENDMPS    Z8, Z9, K1, Z8
 	VMOVUPS      Z8, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z13
 	VMOVUPS 64(AX), Z14
-	JMP     back4
+	JMP     back6
 
-rare14:
+rare16:
 	VCVTPS2PD     Y7, Z9
 	VEXTRACTF64X4 $0x01, Z7, Y7
 	VCVTPS2PD     Y7, Z7
@@ -2837,7 +3090,7 @@ rare14:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z11, Z12
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z8, Z13
 
-loop16:
+loop18:
 	VCMPPD       $0x1d, Z11, Z9, K3
 	VCMPPD       $0x1d, Z8, Z7, K4
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z9, K5
@@ -2850,7 +3103,7 @@ loop16:
 	KANDW        K6, K4, K4
 	KORW         K4, K3, K5
 	KORTESTW     K5, K5
-	JEQ          done17
+	JEQ          done19
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z9, Z14
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z7, Z15
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z14, Z14
@@ -2873,14 +3126,14 @@ loop16:
 	VADDPD       Z15, Z17, Z15
 	VBLENDMPD    Z14, Z9, K3, Z9
 	VBLENDMPD    Z15, Z7, K4, Z7
-	JMP          loop16
+	JMP          loop18
 
-done17:
+done19:
 	VCVTPD2PS    Z9, Y8
 	VCVTPD2PS    Z7, Y7
 	VINSERTF64X4 $0x01, Y7, Z8, Z7
 	VBLENDMPS    Z7, Z10, K2, Z10
-	JMP          back15
+	JMP          back17
 
 // func eachModScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2891,8 +3144,8 @@ TEXT ·eachModScalarAVX2(SB), $512-53
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS y+48(FP), Y1
 	VMOVUPS      Y1, 256(AX)
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+52(FP), BX
+	MOVBQZX      stream+52(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -2901,6 +3154,10 @@ TEXT ·eachModScalarAVX2(SB), $512-53
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Y1
 	VMOVUPS      32(CX)(DI*4), Y2
 	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y3
@@ -2934,44 +3191,44 @@ loop2:
 	VANDPS       Y10, Y7, Y7
 	VORPS        Y7, Y6, Y10
 	VTESTPS      Y10, Y10
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   splat8_80000000<>+0(SB), Y1, Y1
 	VANDPS   splat8_80000000<>+0(SB), Y2, Y2
 	VXORPS   Y1, Y8, Y1
 	VXORPS   Y2, Y9, Y2
-	CMPQ     BX, $+0
-	JEQ      else9
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else11
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	JMP      done10
+	JNE      else11
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	JMP      done12
 
-else9:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
+else11:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
 
-done10:
+done12:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip13
 
-loop12:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip13
+loop14:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip15
 	MOVQ $+8, R8
 
-skip13:
+skip15:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -2993,47 +3250,51 @@ skip13:
 	VCMPPS       $0x1e, Y0, Y3, Y6
 	VANDPS       Y6, Y4, Y4
 	VTESTPS      Y4, Y4
-	JNE          rare14
+	JNE          rare16
 
-back15:
+back17:
 	VANDPS  splat8_80000000<>+0(SB), Y1, Y1
 	VXORPS  Y1, Y5, Y1
-	LEAQ    (DX)(DI*4), BX
+	LEAQ    (BX)(DI*4), DX
 	TESTQ   $+8, R8
-	JEQ     skip18
-	VMOVUPS Y1, (BX)
-	ADDQ    $+32, BX
-
-skip18:
-	TESTQ        $+4, R8
-	JEQ          skip19
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip19:
-	TESTQ   $+2, R8
 	JEQ     skip20
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	VMOVUPS Y1, (DX)
+	ADDQ    $+32, DX
 
 skip20:
-	TESTQ $+1, R8
-	JEQ   skip21
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip21
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip21:
+	TESTQ   $+2, R8
+	JEQ     skip22
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip22:
+	TESTQ $+1, R8
+	JEQ   skip23
+	VMOVD X1, (DX)
+
+skip23:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop12
+	JLT  loop14
 
-skip11:
+skip13:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VANDPS  splat8_3f800000<>+0(SB), Y6, Y6
 	VANDPS  splat8_3f800000<>+0(SB), Y7, Y7
 	VMOVUPS Y8, (AX)
@@ -3046,11 +3307,11 @@ rare3:
 	VMOVUPS Y5, 224(AX)
 	MOVQ    $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS      64(AX)(R9*4), Y3
 	VCMPPS       $0x04, Y0, Y3, Y3
 	VTESTPS      Y3, Y3
-	JEQ          skip6
+	JEQ          skip8
 	VMOVUPS      128(AX)(R9*4), Y3
 	VMOVUPS      192(AX)(R9*4), Y4
 	VCVTPS2PD    X3, Y5
@@ -3066,7 +3327,7 @@ loop5:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y4, Y6
 	VMOVUPS      Y6, 320(AX)
 
-loop7:
+loop9:
 	VCMPPD       $0x1d, 352(AX), Y5, Y6
 	VCMPPD       $0x1d, Y4, Y3, Y7
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y5, Y10
@@ -3080,7 +3341,7 @@ loop7:
 	VANDPS       Y11, Y7, Y7
 	VORPS        Y7, Y6, Y10
 	VTESTPS      Y10, Y10
-	JEQ          done8
+	JEQ          done10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y5, Y10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y3, Y11
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y10, Y10
@@ -3104,9 +3365,9 @@ loop7:
 	VADDPD       Y11, Y13, Y11
 	VBLENDVPS    Y6, Y10, Y5, Y5
 	VBLENDVPS    Y7, Y11, Y3, Y3
-	JMP          loop7
+	JMP          loop9
 
-done8:
+done10:
 	VCVTPD2PSY  Y5, X4
 	VCVTPD2PSY  Y3, X3
 	VINSERTF128 $0x01, X3, Y4, Y3
@@ -3116,15 +3377,15 @@ done8:
 	VBLENDVPS   Y4, Y3, Y5, Y3
 	VMOVUPS     Y3, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+8, R9
 	CMPQ    R9, $+16
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Y8
 	VMOVUPS 32(AX), Y9
-	JMP     back4
+	JMP     back6
 
-rare14:
+rare16:
 	VCVTPS2PD    X2, Y6
 	VEXTRACTF128 $0x01, Y2, X2
 	VCVTPS2PD    X2, Y2
@@ -3136,7 +3397,7 @@ rare14:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y3, Y8
 	VMOVUPS      Y8, 416(AX)
 
-loop16:
+loop18:
 	VCMPPD       $0x1d, Y7, Y6, Y8
 	VCMPPD       $0x1d, Y3, Y2, Y9
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y6, Y10
@@ -3149,7 +3410,7 @@ loop16:
 	VANDPS       Y11, Y9, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          done17
+	JEQ          done19
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y6, Y10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y2, Y11
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y10, Y10
@@ -3172,14 +3433,14 @@ loop16:
 	VADDPD       Y11, Y13, Y11
 	VBLENDVPS    Y8, Y10, Y6, Y6
 	VBLENDVPS    Y9, Y11, Y2, Y2
-	JMP          loop16
+	JMP          loop18
 
-done17:
+done19:
 	VCVTPD2PSY  Y6, X3
 	VCVTPD2PSY  Y2, X2
 	VINSERTF128 $0x01, X2, Y3, Y2
 	VBLENDVPS   Y4, Y2, Y5, Y5
-	JMP         back15
+	JMP         back17
 
 // func eachMaxAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3187,8 +3448,8 @@ TEXT ·eachMaxAVX512(SB), $0-73
 	VBROADCASTSS splat1_7fc00000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -3197,6 +3458,10 @@ TEXT ·eachMaxAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -3225,44 +3490,44 @@ loop2:
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z0, Z3, K3, Z3
 	VBLENDMPS Z0, Z4, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x03, Z2, Z1, K2
@@ -3270,23 +3535,34 @@ skip7:
 	VMAXPS    Z2, Z1, Z1
 	VANDPS    Z1, Z3, Z1
 	VBLENDMPS Z0, Z1, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachMaxAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachMaxAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -3295,6 +3571,10 @@ TEXT ·eachMaxAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Y0
 	VMOVUPS   32(AX)(DI*4), Y1
 	VMOVUPS   64(AX)(DI*4), Y2
@@ -3323,41 +3603,41 @@ loop2:
 	VBLENDVPS Y9, splat8_7fc00000<>+0(SB), Y1, Y1
 	VBLENDVPS Y10, splat8_7fc00000<>+0(SB), Y2, Y2
 	VBLENDVPS Y11, splat8_7fc00000<>+0(SB), Y3, Y3
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Y0, (DX)(DI*4)
-	VMOVNTPS  Y1, 32(DX)(DI*4)
-	VMOVNTPS  Y2, 64(DX)(DI*4)
-	VMOVNTPS  Y3, 96(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y0, (BX)(DI*4)
+	VMOVNTPS  Y1, 32(BX)(DI*4)
+	VMOVNTPS  Y2, 64(BX)(DI*4)
+	VMOVNTPS  Y3, 96(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -3368,40 +3648,47 @@ skip7:
 	VMAXPS       Y0, Y1, Y0
 	VANDPS       Y0, Y3, Y0
 	VBLENDVPS    Y2, splat8_7fc00000<>+0(SB), Y0, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachMaxScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3409,8 +3696,8 @@ TEXT ·eachMaxScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_7fc00000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3419,6 +3706,10 @@ TEXT ·eachMaxScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -3443,59 +3734,66 @@ loop2:
 	VBLENDMPS Z0, Z3, K2, Z3
 	VBLENDMPS Z0, Z4, K3, Z4
 	VBLENDMPS Z0, Z5, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x03, Z1, Z2, K2
 	VMAXPS    Z2, Z1, Z3
 	VMAXPS    Z1, Z2, Z2
 	VANDPS    Z2, Z3, Z2
 	VBLENDMPS Z0, Z2, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachMaxScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -3503,8 +3801,8 @@ TEXT ·eachMaxScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_7fc00000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3513,6 +3811,10 @@ TEXT ·eachMaxScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Y2
 	VMOVUPS   32(AX)(SI*4), Y3
 	VMOVUPS   64(AX)(SI*4), Y4
@@ -3537,41 +3839,41 @@ loop2:
 	VBLENDVPS Y7, Y0, Y3, Y3
 	VBLENDVPS Y8, Y0, Y4, Y4
 	VBLENDVPS Y9, Y0, Y5, Y5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Y2, (CX)(SI*4)
-	VMOVNTPS  Y3, 32(CX)(SI*4)
-	VMOVNTPS  Y4, 64(CX)(SI*4)
-	VMOVNTPS  Y5, 96(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y2, (DX)(SI*4)
+	VMOVNTPS  Y3, 32(DX)(SI*4)
+	VMOVNTPS  Y4, 64(DX)(SI*4)
+	VMOVNTPS  Y5, 96(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -3581,48 +3883,53 @@ skip7:
 	VMAXPS       Y1, Y2, Y2
 	VANDPS       Y2, Y4, Y2
 	VBLENDVPS    Y3, Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachMinAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachMinAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -3631,6 +3938,10 @@ TEXT ·eachMinAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -3651,66 +3962,77 @@ loop2:
 	VORPS    Z1, Z9, Z1
 	VORPS    Z2, Z10, Z2
 	VORPS    Z3, Z11, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VMINPS    Z0, Z1, Z2
 	VMINPS    Z1, Z0, Z0
 	VORPS     Z0, Z2, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachMinAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachMinAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -3719,6 +4041,10 @@ TEXT ·eachMinAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -3739,41 +4065,41 @@ loop2:
 	VORPS    Y1, Y9, Y1
 	VORPS    Y2, Y10, Y2
 	VORPS    Y3, Y11, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -3782,48 +4108,55 @@ skip7:
 	VMINPS       Y1, Y0, Y2
 	VMINPS       Y0, Y1, Y0
 	VORPS        Y0, Y2, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachMinScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachMinScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3832,6 +4165,10 @@ TEXT ·eachMinScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -3848,65 +4185,72 @@ loop2:
 	VORPS    Z2, Z6, Z2
 	VORPS    Z3, Z7, Z3
 	VORPS    Z4, Z8, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z1
 	VORPS     Z1, Z2, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachMinScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachMinScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3915,6 +4259,10 @@ TEXT ·eachMinScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -3931,41 +4279,41 @@ loop2:
 	VORPS    Y2, Y6, Y2
 	VORPS    Y3, Y7, Y3
 	VORPS    Y4, Y8, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -3973,40 +4321,45 @@ skip7:
 	VMINPS       Y1, Y0, Y2
 	VMINPS       Y0, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachFMAAVX512(dst []float32, x []float32, y []float32, z []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -4014,8 +4367,8 @@ TEXT ·eachFMAAVX512(SB), $0-97
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
 	MOVQ    z_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -4024,6 +4377,10 @@ TEXT ·eachFMAAVX512(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(R8*4), Z0
 	VMOVUPS     64(AX)(R8*4), Z1
 	VMOVUPS     128(AX)(R8*4), Z2
@@ -4040,57 +4397,72 @@ loop2:
 	VFMADD231PS Z5, Z1, Z9
 	VFMADD231PS Z6, Z2, Z10
 	VFMADD231PS Z7, Z3, Z11
-	CMPQ        SI, $+0
-	JEQ         else3
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else5
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else3
-	VMOVNTPS    Z8, (BX)(R8*4)
-	VMOVNTPS    Z9, 64(BX)(R8*4)
-	VMOVNTPS    Z10, 128(BX)(R8*4)
-	VMOVNTPS    Z11, 192(BX)(R8*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z8, (SI)(R8*4)
+	VMOVNTPS    Z9, 64(SI)(R8*4)
+	VMOVNTPS    Z10, 128(SI)(R8*4)
+	VMOVNTPS    Z11, 192(SI)(R8*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z8, (BX)(R8*4)
-	VMOVUPS Z9, 64(BX)(R8*4)
-	VMOVUPS Z10, 128(BX)(R8*4)
-	VMOVUPS Z11, 192(BX)(R8*4)
+else5:
+	VMOVUPS Z8, (SI)(R8*4)
+	VMOVUPS Z9, 64(SI)(R8*4)
+	VMOVUPS Z10, 128(SI)(R8*4)
+	VMOVUPS Z11, 192(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip9
 	MOVQ $+16, R9
 
-skip7:
-	MOVQ        $-1, SI
-	BZHIQ       R9, SI, SI
-	KMOVQ       SI, K1
+skip9:
+	MOVQ        $-1, BX
+	BZHIQ       R9, BX, BX
+	KMOVQ       BX, K1
 	VMOVUPS.Z   (AX)(R8*4), K1, Z0
 	VMOVUPS.Z   (CX)(R8*4), K1, Z1
 	VMOVUPS.Z   (DX)(R8*4), K1, Z2
 	VFMADD231PS Z1, Z0, Z2
-	VMOVUPS     Z2, K1, (BX)(R8*4)
+	VMOVUPS     Z2, K1, (SI)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, DI
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4160(AX)(R8*4)
+	PREFETCHT0 4224(AX)(R8*4)
+	PREFETCHT0 4288(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4224(CX)(R8*4)
+	PREFETCHT0 4288(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	PREFETCHT0 4224(DX)(R8*4)
+	PREFETCHT0 4288(DX)(R8*4)
+	JMP        back4
 
 // func eachFMAAVX2(dst []float32, x []float32, y []float32, z []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4098,8 +4470,8 @@ TEXT ·eachFMAAVX2(SB), $0-97
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
 	MOVQ    z_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -4108,6 +4480,10 @@ TEXT ·eachFMAAVX2(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(R8*4), Y0
 	VMOVUPS     32(AX)(R8*4), Y1
 	VMOVUPS     64(AX)(R8*4), Y2
@@ -4124,41 +4500,41 @@ loop2:
 	VFMADD231PS Y5, Y1, Y9
 	VFMADD231PS Y6, Y2, Y10
 	VFMADD231PS Y7, Y3, Y11
-	CMPQ        SI, $+0
-	JEQ         else3
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else5
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else3
-	VMOVNTPS    Y8, (BX)(R8*4)
-	VMOVNTPS    Y9, 32(BX)(R8*4)
-	VMOVNTPS    Y10, 64(BX)(R8*4)
-	VMOVNTPS    Y11, 96(BX)(R8*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y8, (SI)(R8*4)
+	VMOVNTPS    Y9, 32(SI)(R8*4)
+	VMOVNTPS    Y10, 64(SI)(R8*4)
+	VMOVNTPS    Y11, 96(SI)(R8*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y8, (BX)(R8*4)
-	VMOVUPS Y9, 32(BX)(R8*4)
-	VMOVUPS Y10, 64(BX)(R8*4)
-	VMOVUPS Y11, 96(BX)(R8*4)
+else5:
+	VMOVUPS Y8, (SI)(R8*4)
+	VMOVUPS Y9, 32(SI)(R8*4)
+	VMOVUPS Y10, 64(SI)(R8*4)
+	VMOVUPS Y11, 96(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip9
 	MOVQ $+8, R9
 
-skip7:
+skip9:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4166,40 +4542,49 @@ skip7:
 	VMASKMOVPS   (CX)(R8*4), Y0, Y2
 	VMASKMOVPS   (DX)(R8*4), Y0, Y0
 	VFMADD231PS  Y2, Y1, Y0
-	LEAQ         (BX)(R8*4), SI
+	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip8
-	VMOVUPS      Y0, (SI)
-	ADDQ         $+32, SI
-
-skip8:
-	TESTQ        $+4, R9
-	JEQ          skip9
-	VMOVUPS      X0, (SI)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, SI
-
-skip9:
-	TESTQ   $+2, R9
-	JEQ     skip10
-	VMOVQ   X0, (SI)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, SI
+	JEQ          skip10
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
 
 skip10:
-	TESTQ $+1, R9
-	JEQ   skip11
-	VMOVD X0, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip11
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, BX
 
 skip11:
+	TESTQ   $+2, R9
+	JEQ     skip12
+	VMOVQ   X0, (BX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, BX
+
+skip12:
+	TESTQ $+1, R9
+	JEQ   skip13
+	VMOVD X0, (BX)
+
+skip13:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4160(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	JMP        back4
 
 // func eachFMAScalarAVX512(dst []float32, x []float32, y float32, z []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -4207,8 +4592,8 @@ TEXT ·eachFMAScalarAVX512(SB), $0-81
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
 	MOVQ         z_base+56(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+80(FP), BX
+	MOVBQZX      stream+80(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -4217,6 +4602,10 @@ TEXT ·eachFMAScalarAVX512(SB), $0-81
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(DI*4), Z1
 	VMOVUPS     64(AX)(DI*4), Z2
 	VMOVUPS     128(AX)(DI*4), Z3
@@ -4229,56 +4618,67 @@ loop2:
 	VFMADD231PS Z0, Z2, Z6
 	VFMADD231PS Z0, Z3, Z7
 	VFMADD231PS Z0, Z4, Z8
-	CMPQ        BX, $+0
-	JEQ         else3
-	LEAQ        (DX)(DI*4), R9
+	CMPQ        DX, $+0
+	JEQ         else5
+	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else3
-	VMOVNTPS    Z5, (DX)(DI*4)
-	VMOVNTPS    Z6, 64(DX)(DI*4)
-	VMOVNTPS    Z7, 128(DX)(DI*4)
-	VMOVNTPS    Z8, 192(DX)(DI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z5, (BX)(DI*4)
+	VMOVNTPS    Z6, 64(BX)(DI*4)
+	VMOVNTPS    Z7, 128(BX)(DI*4)
+	VMOVNTPS    Z8, 192(BX)(DI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z5, (DX)(DI*4)
-	VMOVUPS Z6, 64(DX)(DI*4)
-	VMOVUPS Z7, 128(DX)(DI*4)
-	VMOVUPS Z8, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z5, (BX)(DI*4)
+	VMOVUPS Z6, 64(BX)(DI*4)
+	VMOVUPS Z7, 128(BX)(DI*4)
+	VMOVUPS Z8, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ        $-1, BX
-	BZHIQ       R8, BX, BX
-	KMOVQ       BX, K1
+skip9:
+	MOVQ        $-1, DX
+	BZHIQ       R8, DX, DX
+	KMOVQ       DX, K1
 	VMOVUPS.Z   (AX)(DI*4), K1, Z1
 	VMOVUPS.Z   (CX)(DI*4), K1, Z2
 	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (DX)(DI*4)
+	VMOVUPS     Z2, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachFMAScalarAVX2(dst []float32, x []float32, y float32, z []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4286,8 +4686,8 @@ TEXT ·eachFMAScalarAVX2(SB), $0-81
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
 	MOVQ         z_base+56(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+80(FP), BX
+	MOVBQZX      stream+80(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -4296,6 +4696,10 @@ TEXT ·eachFMAScalarAVX2(SB), $0-81
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(DI*4), Y1
 	VMOVUPS     32(AX)(DI*4), Y2
 	VMOVUPS     64(AX)(DI*4), Y3
@@ -4308,81 +4712,88 @@ loop2:
 	VFMADD231PS Y0, Y2, Y6
 	VFMADD231PS Y0, Y3, Y7
 	VFMADD231PS Y0, Y4, Y8
-	CMPQ        BX, $+0
-	JEQ         else3
-	LEAQ        (DX)(DI*4), R9
+	CMPQ        DX, $+0
+	JEQ         else5
+	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else3
-	VMOVNTPS    Y5, (DX)(DI*4)
-	VMOVNTPS    Y6, 32(DX)(DI*4)
-	VMOVNTPS    Y7, 64(DX)(DI*4)
-	VMOVNTPS    Y8, 96(DX)(DI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y5, (BX)(DI*4)
+	VMOVNTPS    Y6, 32(BX)(DI*4)
+	VMOVNTPS    Y7, 64(BX)(DI*4)
+	VMOVNTPS    Y8, 96(BX)(DI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y5, (DX)(DI*4)
-	VMOVUPS Y6, 32(DX)(DI*4)
-	VMOVUPS Y7, 64(DX)(DI*4)
-	VMOVUPS Y8, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y5, (BX)(DI*4)
+	VMOVUPS Y6, 32(BX)(DI*4)
+	VMOVUPS Y7, 64(BX)(DI*4)
+	VMOVUPS Y8, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(DI*4), Y1, Y2
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VFMADD231PS  Y0, Y2, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachFMSAVX512(dst []float32, x []float32, y []float32, z []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -4390,8 +4801,8 @@ TEXT ·eachFMSAVX512(SB), $0-97
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
 	MOVQ    z_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -4400,6 +4811,10 @@ TEXT ·eachFMSAVX512(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(R8*4), Z0
 	VMOVUPS     64(AX)(R8*4), Z1
 	VMOVUPS     128(AX)(R8*4), Z2
@@ -4416,57 +4831,72 @@ loop2:
 	VFMSUB231PS Z5, Z1, Z9
 	VFMSUB231PS Z6, Z2, Z10
 	VFMSUB231PS Z7, Z3, Z11
-	CMPQ        SI, $+0
-	JEQ         else3
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else5
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else3
-	VMOVNTPS    Z8, (BX)(R8*4)
-	VMOVNTPS    Z9, 64(BX)(R8*4)
-	VMOVNTPS    Z10, 128(BX)(R8*4)
-	VMOVNTPS    Z11, 192(BX)(R8*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z8, (SI)(R8*4)
+	VMOVNTPS    Z9, 64(SI)(R8*4)
+	VMOVNTPS    Z10, 128(SI)(R8*4)
+	VMOVNTPS    Z11, 192(SI)(R8*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z8, (BX)(R8*4)
-	VMOVUPS Z9, 64(BX)(R8*4)
-	VMOVUPS Z10, 128(BX)(R8*4)
-	VMOVUPS Z11, 192(BX)(R8*4)
+else5:
+	VMOVUPS Z8, (SI)(R8*4)
+	VMOVUPS Z9, 64(SI)(R8*4)
+	VMOVUPS Z10, 128(SI)(R8*4)
+	VMOVUPS Z11, 192(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip9
 	MOVQ $+16, R9
 
-skip7:
-	MOVQ        $-1, SI
-	BZHIQ       R9, SI, SI
-	KMOVQ       SI, K1
+skip9:
+	MOVQ        $-1, BX
+	BZHIQ       R9, BX, BX
+	KMOVQ       BX, K1
 	VMOVUPS.Z   (AX)(R8*4), K1, Z0
 	VMOVUPS.Z   (CX)(R8*4), K1, Z1
 	VMOVUPS.Z   (DX)(R8*4), K1, Z2
 	VFMSUB231PS Z1, Z0, Z2
-	VMOVUPS     Z2, K1, (BX)(R8*4)
+	VMOVUPS     Z2, K1, (SI)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, DI
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4160(AX)(R8*4)
+	PREFETCHT0 4224(AX)(R8*4)
+	PREFETCHT0 4288(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4224(CX)(R8*4)
+	PREFETCHT0 4288(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	PREFETCHT0 4224(DX)(R8*4)
+	PREFETCHT0 4288(DX)(R8*4)
+	JMP        back4
 
 // func eachFMSAVX2(dst []float32, x []float32, y []float32, z []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4474,8 +4904,8 @@ TEXT ·eachFMSAVX2(SB), $0-97
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
 	MOVQ    z_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -4484,6 +4914,10 @@ TEXT ·eachFMSAVX2(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(R8*4), Y0
 	VMOVUPS     32(AX)(R8*4), Y1
 	VMOVUPS     64(AX)(R8*4), Y2
@@ -4500,41 +4934,41 @@ loop2:
 	VFMSUB231PS Y5, Y1, Y9
 	VFMSUB231PS Y6, Y2, Y10
 	VFMSUB231PS Y7, Y3, Y11
-	CMPQ        SI, $+0
-	JEQ         else3
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else5
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else3
-	VMOVNTPS    Y8, (BX)(R8*4)
-	VMOVNTPS    Y9, 32(BX)(R8*4)
-	VMOVNTPS    Y10, 64(BX)(R8*4)
-	VMOVNTPS    Y11, 96(BX)(R8*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y8, (SI)(R8*4)
+	VMOVNTPS    Y9, 32(SI)(R8*4)
+	VMOVNTPS    Y10, 64(SI)(R8*4)
+	VMOVNTPS    Y11, 96(SI)(R8*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y8, (BX)(R8*4)
-	VMOVUPS Y9, 32(BX)(R8*4)
-	VMOVUPS Y10, 64(BX)(R8*4)
-	VMOVUPS Y11, 96(BX)(R8*4)
+else5:
+	VMOVUPS Y8, (SI)(R8*4)
+	VMOVUPS Y9, 32(SI)(R8*4)
+	VMOVUPS Y10, 64(SI)(R8*4)
+	VMOVUPS Y11, 96(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip9
 	MOVQ $+8, R9
 
-skip7:
+skip9:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4542,40 +4976,49 @@ skip7:
 	VMASKMOVPS   (CX)(R8*4), Y0, Y2
 	VMASKMOVPS   (DX)(R8*4), Y0, Y0
 	VFMSUB231PS  Y2, Y1, Y0
-	LEAQ         (BX)(R8*4), SI
+	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip8
-	VMOVUPS      Y0, (SI)
-	ADDQ         $+32, SI
-
-skip8:
-	TESTQ        $+4, R9
-	JEQ          skip9
-	VMOVUPS      X0, (SI)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, SI
-
-skip9:
-	TESTQ   $+2, R9
-	JEQ     skip10
-	VMOVQ   X0, (SI)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, SI
+	JEQ          skip10
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
 
 skip10:
-	TESTQ $+1, R9
-	JEQ   skip11
-	VMOVD X0, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip11
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, BX
 
 skip11:
+	TESTQ   $+2, R9
+	JEQ     skip12
+	VMOVQ   X0, (BX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, BX
+
+skip12:
+	TESTQ $+1, R9
+	JEQ   skip13
+	VMOVD X0, (BX)
+
+skip13:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4160(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	JMP        back4
 
 // func eachFMSScalarAVX512(dst []float32, x []float32, y float32, z []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -4583,8 +5026,8 @@ TEXT ·eachFMSScalarAVX512(SB), $0-81
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z0
 	MOVQ         z_base+56(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+80(FP), BX
+	MOVBQZX      stream+80(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -4593,6 +5036,10 @@ TEXT ·eachFMSScalarAVX512(SB), $0-81
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(DI*4), Z1
 	VMOVUPS     64(AX)(DI*4), Z2
 	VMOVUPS     128(AX)(DI*4), Z3
@@ -4605,56 +5052,67 @@ loop2:
 	VFMSUB231PS Z0, Z2, Z6
 	VFMSUB231PS Z0, Z3, Z7
 	VFMSUB231PS Z0, Z4, Z8
-	CMPQ        BX, $+0
-	JEQ         else3
-	LEAQ        (DX)(DI*4), R9
+	CMPQ        DX, $+0
+	JEQ         else5
+	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else3
-	VMOVNTPS    Z5, (DX)(DI*4)
-	VMOVNTPS    Z6, 64(DX)(DI*4)
-	VMOVNTPS    Z7, 128(DX)(DI*4)
-	VMOVNTPS    Z8, 192(DX)(DI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z5, (BX)(DI*4)
+	VMOVNTPS    Z6, 64(BX)(DI*4)
+	VMOVNTPS    Z7, 128(BX)(DI*4)
+	VMOVNTPS    Z8, 192(BX)(DI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z5, (DX)(DI*4)
-	VMOVUPS Z6, 64(DX)(DI*4)
-	VMOVUPS Z7, 128(DX)(DI*4)
-	VMOVUPS Z8, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z5, (BX)(DI*4)
+	VMOVUPS Z6, 64(BX)(DI*4)
+	VMOVUPS Z7, 128(BX)(DI*4)
+	VMOVUPS Z8, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ        $-1, BX
-	BZHIQ       R8, BX, BX
-	KMOVQ       BX, K1
+skip9:
+	MOVQ        $-1, DX
+	BZHIQ       R8, DX, DX
+	KMOVQ       DX, K1
 	VMOVUPS.Z   (AX)(DI*4), K1, Z1
 	VMOVUPS.Z   (CX)(DI*4), K1, Z2
 	VFMSUB231PS Z0, Z1, Z2
-	VMOVUPS     Z2, K1, (DX)(DI*4)
+	VMOVUPS     Z2, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachFMSScalarAVX2(dst []float32, x []float32, y float32, z []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4662,8 +5120,8 @@ TEXT ·eachFMSScalarAVX2(SB), $0-81
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y0
 	MOVQ         z_base+56(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+80(FP), BX
+	MOVBQZX      stream+80(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -4672,6 +5130,10 @@ TEXT ·eachFMSScalarAVX2(SB), $0-81
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(DI*4), Y1
 	VMOVUPS     32(AX)(DI*4), Y2
 	VMOVUPS     64(AX)(DI*4), Y3
@@ -4684,81 +5146,88 @@ loop2:
 	VFMSUB231PS Y0, Y2, Y6
 	VFMSUB231PS Y0, Y3, Y7
 	VFMSUB231PS Y0, Y4, Y8
-	CMPQ        BX, $+0
-	JEQ         else3
-	LEAQ        (DX)(DI*4), R9
+	CMPQ        DX, $+0
+	JEQ         else5
+	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else3
-	VMOVNTPS    Y5, (DX)(DI*4)
-	VMOVNTPS    Y6, 32(DX)(DI*4)
-	VMOVNTPS    Y7, 64(DX)(DI*4)
-	VMOVNTPS    Y8, 96(DX)(DI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y5, (BX)(DI*4)
+	VMOVNTPS    Y6, 32(BX)(DI*4)
+	VMOVNTPS    Y7, 64(BX)(DI*4)
+	VMOVNTPS    Y8, 96(BX)(DI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y5, (DX)(DI*4)
-	VMOVUPS Y6, 32(DX)(DI*4)
-	VMOVUPS Y7, 64(DX)(DI*4)
-	VMOVUPS Y8, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y5, (BX)(DI*4)
+	VMOVUPS Y6, 32(BX)(DI*4)
+	VMOVUPS Y7, 64(BX)(DI*4)
+	VMOVUPS Y8, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(DI*4), Y1, Y2
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VFMSUB231PS  Y0, Y2, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachClampAVX512(dst []float32, x []float32, lo []float32, hi []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -4767,8 +5236,8 @@ TEXT ·eachClampAVX512(SB), $0-97
 	MOVQ         x_base+24(FP), AX
 	MOVQ         lo_base+48(FP), CX
 	MOVQ         hi_base+72(FP), DX
-	MOVQ         dst_base+0(FP), BX
-	MOVBQZX      stream+96(FP), SI
+	MOVBQZX      stream+96(FP), BX
+	MOVQ         dst_base+0(FP), SI
 	MOVQ         dst_len+8(FP), DI
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
@@ -4777,6 +5246,10 @@ TEXT ·eachClampAVX512(SB), $0-97
 	JGE          skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(R8*4), Z1
 	VMOVUPS   64(AX)(R8*4), Z2
 	VMOVUPS   128(AX)(R8*4), Z3
@@ -4821,44 +5294,44 @@ loop2:
 	VORPS     Z2, Z6, Z2
 	VORPS     Z3, Z7, Z3
 	VORPS     Z4, Z8, Z4
-	CMPQ      SI, $+0
-	JEQ       else3
-	LEAQ      (BX)(R8*4), R10
+	CMPQ      BX, $+0
+	JEQ       else5
+	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else3
-	VMOVNTPS  Z1, (BX)(R8*4)
-	VMOVNTPS  Z2, 64(BX)(R8*4)
-	VMOVNTPS  Z3, 128(BX)(R8*4)
-	VMOVNTPS  Z4, 192(BX)(R8*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (SI)(R8*4)
+	VMOVNTPS  Z2, 64(SI)(R8*4)
+	VMOVNTPS  Z3, 128(SI)(R8*4)
+	VMOVNTPS  Z4, 192(SI)(R8*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (BX)(R8*4)
-	VMOVUPS Z2, 64(BX)(R8*4)
-	VMOVUPS Z3, 128(BX)(R8*4)
-	VMOVUPS Z4, 192(BX)(R8*4)
+else5:
+	VMOVUPS Z1, (SI)(R8*4)
+	VMOVUPS Z2, 64(SI)(R8*4)
+	VMOVUPS Z3, 128(SI)(R8*4)
+	VMOVUPS Z4, 192(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip9
 	MOVQ $+16, R9
 
-skip7:
-	MOVQ      $-1, SI
-	BZHIQ     R9, SI, SI
-	KMOVQ     SI, K1
+skip9:
+	MOVQ      $-1, BX
+	BZHIQ     R9, BX, BX
+	KMOVQ     BX, K1
 	VMOVUPS.Z (AX)(R8*4), K1, Z1
 	VMOVUPS.Z (CX)(R8*4), K1, Z2
 	VMOVUPS.Z (DX)(R8*4), K1, Z3
@@ -4870,15 +5343,30 @@ skip7:
 	VMINPS    Z3, Z1, Z2
 	VMINPS    Z1, Z3, Z1
 	VORPS     Z1, Z2, Z1
-	VMOVUPS   Z1, K1, (BX)(R8*4)
+	VMOVUPS   Z1, K1, (SI)(R8*4)
 	ADDQ      $+16, R8
 	CMPQ      R8, DI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4160(AX)(R8*4)
+	PREFETCHT0 4224(AX)(R8*4)
+	PREFETCHT0 4288(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4224(CX)(R8*4)
+	PREFETCHT0 4288(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	PREFETCHT0 4224(DX)(R8*4)
+	PREFETCHT0 4288(DX)(R8*4)
+	JMP        back4
 
 // func eachClampAVX2(dst []float32, x []float32, lo []float32, hi []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -4887,8 +5375,8 @@ TEXT ·eachClampAVX2(SB), $0-97
 	MOVQ    x_base+24(FP), AX
 	MOVQ    lo_base+48(FP), CX
 	MOVQ    hi_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -4897,6 +5385,10 @@ TEXT ·eachClampAVX2(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(R8*4), Y1
 	VMOVUPS   32(AX)(R8*4), Y2
 	VMOVUPS   (CX)(R8*4), Y3
@@ -4919,37 +5411,37 @@ loop2:
 	VMINPS    Y2, Y6, Y2
 	VORPS     Y1, Y3, Y1
 	VORPS     Y2, Y4, Y2
-	CMPQ      SI, $+0
-	JEQ       else3
-	LEAQ      (BX)(R8*4), R10
+	CMPQ      BX, $+0
+	JEQ       else5
+	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else3
-	VMOVNTPS  Y1, (BX)(R8*4)
-	VMOVNTPS  Y2, 32(BX)(R8*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y1, (SI)(R8*4)
+	VMOVNTPS  Y2, 32(SI)(R8*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y1, (BX)(R8*4)
-	VMOVUPS Y2, 32(BX)(R8*4)
+else5:
+	VMOVUPS Y1, (SI)(R8*4)
+	VMOVUPS Y2, 32(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip9
 	MOVQ $+8, R9
 
-skip7:
+skip9:
 	VMOVD        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -4964,40 +5456,46 @@ skip7:
 	VMINPS       Y1, Y2, Y3
 	VMINPS       Y2, Y1, Y1
 	VORPS        Y1, Y3, Y1
-	LEAQ         (BX)(R8*4), SI
+	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip8
-	VMOVUPS      Y1, (SI)
-	ADDQ         $+32, SI
-
-skip8:
-	TESTQ        $+4, R9
-	JEQ          skip9
-	VMOVUPS      X1, (SI)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, SI
-
-skip9:
-	TESTQ   $+2, R9
-	JEQ     skip10
-	VMOVQ   X1, (SI)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, SI
+	JEQ          skip10
+	VMOVUPS      Y1, (BX)
+	ADDQ         $+32, BX
 
 skip10:
-	TESTQ $+1, R9
-	JEQ   skip11
-	VMOVD X1, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip11
+	VMOVUPS      X1, (BX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, BX
 
 skip11:
+	TESTQ   $+2, R9
+	JEQ     skip12
+	VMOVQ   X1, (BX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, BX
+
+skip12:
+	TESTQ $+1, R9
+	JEQ   skip13
+	VMOVD X1, (BX)
+
+skip13:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(R8*4)
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 // func eachClampScalarAVX512(dst []float32, x []float32, lo float32, hi float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -5006,8 +5504,8 @@ TEXT ·eachClampScalarAVX512(SB), $0-57
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS lo+48(FP), Z1
 	VBROADCASTSS hi+52(FP), Z2
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5016,6 +5514,10 @@ TEXT ·eachClampScalarAVX512(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z3
 	VMOVUPS   64(AX)(SI*4), Z4
 	VMOVUPS   128(AX)(SI*4), Z5
@@ -5052,44 +5554,44 @@ loop2:
 	VORPS     Z4, Z8, Z4
 	VORPS     Z5, Z9, Z5
 	VORPS     Z6, Z10, Z6
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z3, (CX)(SI*4)
-	VMOVNTPS  Z4, 64(CX)(SI*4)
-	VMOVNTPS  Z5, 128(CX)(SI*4)
-	VMOVNTPS  Z6, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z3, (DX)(SI*4)
+	VMOVNTPS  Z4, 64(DX)(SI*4)
+	VMOVNTPS  Z5, 128(DX)(SI*4)
+	VMOVNTPS  Z6, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z3, (CX)(SI*4)
-	VMOVUPS Z4, 64(CX)(SI*4)
-	VMOVUPS Z5, 128(CX)(SI*4)
-	VMOVUPS Z6, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z3, (DX)(SI*4)
+	VMOVUPS Z4, 64(DX)(SI*4)
+	VMOVUPS Z5, 128(DX)(SI*4)
+	VMOVUPS Z6, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z3
 	VCMPPS    $0x03, Z3, Z1, K2
 	VMAXPS    Z1, Z3, Z4
@@ -5099,15 +5601,22 @@ skip7:
 	VMINPS    Z2, Z3, Z4
 	VMINPS    Z3, Z2, Z3
 	VORPS     Z3, Z4, Z3
-	VMOVUPS   Z3, K1, (CX)(SI*4)
+	VMOVUPS   Z3, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachClampScalarAVX2(dst []float32, x []float32, lo float32, hi float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -5116,8 +5625,8 @@ TEXT ·eachClampScalarAVX2(SB), $0-57
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS lo+48(FP), Y1
 	VBROADCASTSS hi+52(FP), Y2
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+56(FP), DX
+	MOVBQZX      stream+56(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5126,6 +5635,10 @@ TEXT ·eachClampScalarAVX2(SB), $0-57
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Y3
 	VMOVUPS   32(AX)(SI*4), Y4
 	VMOVUPS   64(AX)(SI*4), Y5
@@ -5162,41 +5675,41 @@ loop2:
 	VORPS     Y4, Y8, Y4
 	VORPS     Y5, Y9, Y5
 	VORPS     Y6, Y10, Y6
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Y3, (CX)(SI*4)
-	VMOVNTPS  Y4, 32(CX)(SI*4)
-	VMOVNTPS  Y5, 64(CX)(SI*4)
-	VMOVNTPS  Y6, 96(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y3, (DX)(SI*4)
+	VMOVNTPS  Y4, 32(DX)(SI*4)
+	VMOVNTPS  Y5, 64(DX)(SI*4)
+	VMOVNTPS  Y6, 96(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y3, (CX)(SI*4)
-	VMOVUPS Y4, 32(CX)(SI*4)
-	VMOVUPS Y5, 64(CX)(SI*4)
-	VMOVUPS Y6, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y3, (DX)(SI*4)
+	VMOVUPS Y4, 32(DX)(SI*4)
+	VMOVUPS Y5, 64(DX)(SI*4)
+	VMOVUPS Y6, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -5209,40 +5722,45 @@ skip7:
 	VMINPS       Y2, Y3, Y4
 	VMINPS       Y3, Y2, Y3
 	VORPS        Y3, Y4, Y3
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y3, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y3, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X3, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X3, (CX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X3, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachClampMinAVX512(dst []float32, x []float32, lo []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -5250,8 +5768,8 @@ TEXT ·eachClampMinAVX512(SB), $0-73
 	VBROADCASTSS splat1_7fc00000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         lo_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -5260,6 +5778,10 @@ TEXT ·eachClampMinAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -5288,44 +5810,44 @@ loop2:
 	VBLENDMPS Z0, Z2, K2, Z2
 	VBLENDMPS Z0, Z3, K3, Z3
 	VBLENDMPS Z0, Z4, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x03, Z2, Z1, K2
@@ -5333,23 +5855,34 @@ skip7:
 	VMAXPS    Z2, Z1, Z1
 	VANDPS    Z1, Z3, Z1
 	VBLENDMPS Z0, Z1, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachClampMinAVX2(dst []float32, x []float32, lo []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachClampMinAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    lo_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -5358,6 +5891,10 @@ TEXT ·eachClampMinAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Y0
 	VMOVUPS   32(AX)(DI*4), Y1
 	VMOVUPS   64(AX)(DI*4), Y2
@@ -5386,41 +5923,41 @@ loop2:
 	VBLENDVPS Y9, splat8_7fc00000<>+0(SB), Y1, Y1
 	VBLENDVPS Y10, splat8_7fc00000<>+0(SB), Y2, Y2
 	VBLENDVPS Y11, splat8_7fc00000<>+0(SB), Y3, Y3
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Y0, (DX)(DI*4)
-	VMOVNTPS  Y1, 32(DX)(DI*4)
-	VMOVNTPS  Y2, 64(DX)(DI*4)
-	VMOVNTPS  Y3, 96(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y0, (BX)(DI*4)
+	VMOVNTPS  Y1, 32(BX)(DI*4)
+	VMOVNTPS  Y2, 64(BX)(DI*4)
+	VMOVNTPS  Y3, 96(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -5431,40 +5968,47 @@ skip7:
 	VMAXPS       Y0, Y1, Y0
 	VANDPS       Y0, Y3, Y0
 	VBLENDVPS    Y2, splat8_7fc00000<>+0(SB), Y0, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachClampMinScalarAVX512(dst []float32, x []float32, lo float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -5472,8 +6016,8 @@ TEXT ·eachClampMinScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_7fc00000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS lo+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5482,6 +6026,10 @@ TEXT ·eachClampMinScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -5506,59 +6054,66 @@ loop2:
 	VBLENDMPS Z0, Z3, K2, Z3
 	VBLENDMPS Z0, Z4, K3, Z4
 	VBLENDMPS Z0, Z5, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x03, Z1, Z2, K2
 	VMAXPS    Z2, Z1, Z3
 	VMAXPS    Z1, Z2, Z2
 	VANDPS    Z2, Z3, Z2
 	VBLENDMPS Z0, Z2, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachClampMinScalarAVX2(dst []float32, x []float32, lo float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -5566,8 +6121,8 @@ TEXT ·eachClampMinScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_7fc00000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS lo+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5576,6 +6131,10 @@ TEXT ·eachClampMinScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Y2
 	VMOVUPS   32(AX)(SI*4), Y3
 	VMOVUPS   64(AX)(SI*4), Y4
@@ -5600,41 +6159,41 @@ loop2:
 	VBLENDVPS Y7, Y0, Y3, Y3
 	VBLENDVPS Y8, Y0, Y4, Y4
 	VBLENDVPS Y9, Y0, Y5, Y5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Y2, (CX)(SI*4)
-	VMOVNTPS  Y3, 32(CX)(SI*4)
-	VMOVNTPS  Y4, 64(CX)(SI*4)
-	VMOVNTPS  Y5, 96(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y2, (DX)(SI*4)
+	VMOVNTPS  Y3, 32(DX)(SI*4)
+	VMOVNTPS  Y4, 64(DX)(SI*4)
+	VMOVNTPS  Y5, 96(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -5644,48 +6203,53 @@ skip7:
 	VMAXPS       Y1, Y2, Y2
 	VANDPS       Y2, Y4, Y2
 	VBLENDVPS    Y3, Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachClampMaxAVX512(dst []float32, x []float32, hi []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachClampMaxAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    hi_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -5694,6 +6258,10 @@ TEXT ·eachClampMaxAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -5714,66 +6282,77 @@ loop2:
 	VORPS    Z1, Z9, Z1
 	VORPS    Z2, Z10, Z2
 	VORPS    Z3, Z11, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VMINPS    Z0, Z1, Z2
 	VMINPS    Z1, Z0, Z0
 	VORPS     Z0, Z2, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachClampMaxAVX2(dst []float32, x []float32, hi []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachClampMaxAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    hi_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -5782,6 +6361,10 @@ TEXT ·eachClampMaxAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -5802,41 +6385,41 @@ loop2:
 	VORPS    Y1, Y9, Y1
 	VORPS    Y2, Y10, Y2
 	VORPS    Y3, Y11, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -5845,48 +6428,55 @@ skip7:
 	VMINPS       Y1, Y0, Y2
 	VMINPS       Y0, Y1, Y0
 	VORPS        Y0, Y2, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachClampMaxScalarAVX512(dst []float32, x []float32, hi float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachClampMaxScalarAVX512(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS hi+48(FP), Z0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5895,6 +6485,10 @@ TEXT ·eachClampMaxScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -5911,65 +6505,72 @@ loop2:
 	VORPS    Z2, Z6, Z2
 	VORPS    Z3, Z7, Z3
 	VORPS    Z4, Z8, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z1
 	VORPS     Z1, Z2, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachClampMaxScalarAVX2(dst []float32, x []float32, hi float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachClampMaxScalarAVX2(SB), $0-53
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS hi+48(FP), Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5978,6 +6579,10 @@ TEXT ·eachClampMaxScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -5994,41 +6599,41 @@ loop2:
 	VORPS    Y2, Y6, Y2
 	VORPS    Y3, Y7, Y3
 	VORPS    Y4, Y8, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -6036,47 +6641,52 @@ skip7:
 	VMINPS       Y1, Y0, Y2
 	VMINPS       Y0, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachFillAVX512(dst []float32, value float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachFillAVX512(SB), $0-29
 	VBROADCASTSS value+24(FP), Z0
-	MOVQ         dst_base+0(FP), AX
-	MOVBQZX      stream+28(FP), CX
+	MOVBQZX      stream+28(FP), AX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
@@ -6085,22 +6695,22 @@ TEXT ·eachFillAVX512(SB), $0-29
 	JGE          skip1
 
 loop2:
-	CMPQ     CX, $+0
+	CMPQ     AX, $+0
 	JEQ      else3
-	LEAQ     (AX)(BX*4), DI
+	LEAQ     (CX)(BX*4), DI
 	TESTQ    $+63, DI
 	JNE      else3
-	VMOVNTPS Z0, (AX)(BX*4)
-	VMOVNTPS Z0, 64(AX)(BX*4)
-	VMOVNTPS Z0, 128(AX)(BX*4)
-	VMOVNTPS Z0, 192(AX)(BX*4)
+	VMOVNTPS Z0, (CX)(BX*4)
+	VMOVNTPS Z0, 64(CX)(BX*4)
+	VMOVNTPS Z0, 128(CX)(BX*4)
+	VMOVNTPS Z0, 192(CX)(BX*4)
 	JMP      done4
 
 else3:
-	VMOVUPS Z0, (AX)(BX*4)
-	VMOVUPS Z0, 64(AX)(BX*4)
-	VMOVUPS Z0, 128(AX)(BX*4)
-	VMOVUPS Z0, 192(AX)(BX*4)
+	VMOVUPS Z0, (CX)(BX*4)
+	VMOVUPS Z0, 64(CX)(BX*4)
+	VMOVUPS Z0, 128(CX)(BX*4)
+	VMOVUPS Z0, 192(CX)(BX*4)
 
 done4:
 	ADDQ $+64, BX
@@ -6112,18 +6722,18 @@ skip1:
 	JGE  skip5
 
 loop6:
-	MOVQ DX, CX
-	SUBQ BX, CX
-	MOVQ CX, SI
-	CMPQ CX, $+16
+	MOVQ DX, AX
+	SUBQ BX, AX
+	MOVQ AX, SI
+	CMPQ AX, $+16
 	JLT  skip7
 	MOVQ $+16, SI
 
 skip7:
-	MOVQ    $-1, CX
-	BZHIQ   SI, CX, CX
-	KMOVQ   CX, K1
-	VMOVUPS Z0, K1, (AX)(BX*4)
+	MOVQ    $-1, AX
+	BZHIQ   SI, AX, AX
+	KMOVQ   AX, K1
+	VMOVUPS Z0, K1, (CX)(BX*4)
 	ADDQ    $+16, BX
 	CMPQ    BX, DX
 	JLT     loop6
@@ -6137,8 +6747,8 @@ skip5:
 // Requires: AVX, MMX+
 TEXT ·eachFillAVX2(SB), $0-29
 	VBROADCASTSS value+24(FP), Y0
-	MOVQ         dst_base+0(FP), AX
-	MOVBQZX      stream+28(FP), CX
+	MOVBQZX      stream+28(FP), AX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         dst_len+8(FP), DX
 	MOVQ         $+0, BX
 	MOVQ         DX, SI
@@ -6147,22 +6757,22 @@ TEXT ·eachFillAVX2(SB), $0-29
 	JGE          skip1
 
 loop2:
-	CMPQ     CX, $+0
+	CMPQ     AX, $+0
 	JEQ      else3
-	LEAQ     (AX)(BX*4), DI
+	LEAQ     (CX)(BX*4), DI
 	TESTQ    $+63, DI
 	JNE      else3
-	VMOVNTPS Y0, (AX)(BX*4)
-	VMOVNTPS Y0, 32(AX)(BX*4)
-	VMOVNTPS Y0, 64(AX)(BX*4)
-	VMOVNTPS Y0, 96(AX)(BX*4)
+	VMOVNTPS Y0, (CX)(BX*4)
+	VMOVNTPS Y0, 32(CX)(BX*4)
+	VMOVNTPS Y0, 64(CX)(BX*4)
+	VMOVNTPS Y0, 96(CX)(BX*4)
 	JMP      done4
 
 else3:
-	VMOVUPS Y0, (AX)(BX*4)
-	VMOVUPS Y0, 32(AX)(BX*4)
-	VMOVUPS Y0, 64(AX)(BX*4)
-	VMOVUPS Y0, 96(AX)(BX*4)
+	VMOVUPS Y0, (CX)(BX*4)
+	VMOVUPS Y0, 32(CX)(BX*4)
+	VMOVUPS Y0, 64(CX)(BX*4)
+	VMOVUPS Y0, 96(CX)(BX*4)
 
 done4:
 	ADDQ $+32, BX
@@ -6174,39 +6784,39 @@ skip1:
 	JGE  skip5
 
 loop6:
-	MOVQ DX, CX
-	SUBQ BX, CX
-	MOVQ CX, SI
-	CMPQ CX, $+8
+	MOVQ DX, AX
+	SUBQ BX, AX
+	MOVQ AX, SI
+	CMPQ AX, $+8
 	JLT  skip7
 	MOVQ $+8, SI
 
 skip7:
-	LEAQ    (AX)(BX*4), CX
+	LEAQ    (CX)(BX*4), AX
 	VMOVUPS Y0, Y1
 	TESTQ   $+8, SI
 	JEQ     skip8
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
+	VMOVUPS Y1, (AX)
+	ADDQ    $+32, AX
 
 skip8:
 	TESTQ        $+4, SI
 	JEQ          skip9
-	VMOVUPS      X1, (CX)
+	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, CX
+	ADDQ         $+16, AX
 
 skip9:
 	TESTQ   $+2, SI
 	JEQ     skip10
-	VMOVQ   X1, (CX)
+	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, CX
+	ADDQ    $+8, AX
 
 skip10:
 	TESTQ $+1, SI
 	JEQ   skip11
-	VMOVD X1, (CX)
+	VMOVD X1, (AX)
 
 skip11:
 	ADDQ $+8, BX
@@ -6222,8 +6832,8 @@ skip5:
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachCopyAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6232,65 +6842,76 @@ TEXT ·eachCopyAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z0
 	VMOVUPS  64(AX)(SI*4), Z1
 	VMOVUPS  128(AX)(SI*4), Z2
 	VMOVUPS  192(AX)(SI*4), Z3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z0, (CX)(SI*4)
-	VMOVNTPS Z1, 64(CX)(SI*4)
-	VMOVNTPS Z2, 128(CX)(SI*4)
-	VMOVNTPS Z3, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (DX)(SI*4)
+	VMOVNTPS Z1, 64(DX)(SI*4)
+	VMOVNTPS Z2, 128(DX)(SI*4)
+	VMOVNTPS Z3, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z0
-	VMOVUPS   Z0, K1, (CX)(SI*4)
+	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachCopyAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachCopyAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6299,91 +6920,100 @@ TEXT ·eachCopyAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
 	VMOVUPS  96(AX)(SI*4), Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachAbsAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachAbsAVX512(SB), $0-49
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -6392,6 +7022,10 @@ TEXT ·eachAbsAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -6400,63 +7034,70 @@ loop2:
 	VANDPS   Z0, Z2, Z2
 	VANDPS   Z0, Z3, Z3
 	VANDPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VANDPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAbsAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachAbsAVX2(SB), $0-49
 	VMOVUPS splat8_7fffffff<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6465,6 +7106,10 @@ TEXT ·eachAbsAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -6473,88 +7118,93 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachNegAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachNegAVX512(SB), $0-49
 	VBROADCASTSS splat1_80000000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -6563,6 +7213,10 @@ TEXT ·eachNegAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -6571,63 +7225,70 @@ loop2:
 	VXORPS   Z0, Z2, Z2
 	VXORPS   Z0, Z3, Z3
 	VXORPS   Z0, Z4, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VXORPS    Z0, Z1, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachNegAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachNegAVX2(SB), $0-49
 	VMOVUPS splat8_80000000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6636,6 +7297,10 @@ TEXT ·eachNegAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -6644,87 +7309,92 @@ loop2:
 	VXORPS   Y0, Y2, Y2
 	VXORPS   Y0, Y3, Y3
 	VXORPS   Y0, Y4, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VXORPS       Y0, Y1, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachCeilAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachCeilAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6733,6 +7403,10 @@ TEXT ·eachCeilAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z0
 	VMOVUPS     64(AX)(SI*4), Z1
 	VMOVUPS     128(AX)(SI*4), Z2
@@ -6741,62 +7415,69 @@ loop2:
 	VRNDSCALEPS $0x02, Z1, Z1
 	VRNDSCALEPS $0x02, Z2, Z2
 	VRNDSCALEPS $0x02, Z3, Z3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z0, (CX)(SI*4)
-	VMOVNTPS    Z1, 64(CX)(SI*4)
-	VMOVNTPS    Z2, 128(CX)(SI*4)
-	VMOVNTPS    Z3, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z0, (DX)(SI*4)
+	VMOVNTPS    Z1, 64(DX)(SI*4)
+	VMOVNTPS    Z2, 128(DX)(SI*4)
+	VMOVNTPS    Z3, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z0
 	VRNDSCALEPS $0x02, Z0, Z0
-	VMOVUPS     Z0, K1, (CX)(SI*4)
+	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachCeilAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachCeilAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6805,6 +7486,10 @@ TEXT ·eachCeilAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -6813,87 +7498,92 @@ loop2:
 	VROUNDPS $0x02, Y1, Y1
 	VROUNDPS $0x02, Y2, Y2
 	VROUNDPS $0x02, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VROUNDPS     $0x02, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachFloorAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachFloorAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6902,6 +7592,10 @@ TEXT ·eachFloorAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z0
 	VMOVUPS     64(AX)(SI*4), Z1
 	VMOVUPS     128(AX)(SI*4), Z2
@@ -6910,62 +7604,69 @@ loop2:
 	VRNDSCALEPS $0x01, Z1, Z1
 	VRNDSCALEPS $0x01, Z2, Z2
 	VRNDSCALEPS $0x01, Z3, Z3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z0, (CX)(SI*4)
-	VMOVNTPS    Z1, 64(CX)(SI*4)
-	VMOVNTPS    Z2, 128(CX)(SI*4)
-	VMOVNTPS    Z3, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z0, (DX)(SI*4)
+	VMOVNTPS    Z1, 64(DX)(SI*4)
+	VMOVNTPS    Z2, 128(DX)(SI*4)
+	VMOVNTPS    Z3, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z0
 	VRNDSCALEPS $0x01, Z0, Z0
-	VMOVUPS     Z0, K1, (CX)(SI*4)
+	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachFloorAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachFloorAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6974,6 +7675,10 @@ TEXT ·eachFloorAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -6982,87 +7687,92 @@ loop2:
 	VROUNDPS $0x01, Y1, Y1
 	VROUNDPS $0x01, Y2, Y2
 	VROUNDPS $0x01, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VROUNDPS     $0x01, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachTruncAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachTruncAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7071,6 +7781,10 @@ TEXT ·eachTruncAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z0
 	VMOVUPS     64(AX)(SI*4), Z1
 	VMOVUPS     128(AX)(SI*4), Z2
@@ -7079,62 +7793,69 @@ loop2:
 	VRNDSCALEPS $0x03, Z1, Z1
 	VRNDSCALEPS $0x03, Z2, Z2
 	VRNDSCALEPS $0x03, Z3, Z3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z0, (CX)(SI*4)
-	VMOVNTPS    Z1, 64(CX)(SI*4)
-	VMOVNTPS    Z2, 128(CX)(SI*4)
-	VMOVNTPS    Z3, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z0, (DX)(SI*4)
+	VMOVNTPS    Z1, 64(DX)(SI*4)
+	VMOVNTPS    Z2, 128(DX)(SI*4)
+	VMOVNTPS    Z3, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z0
 	VRNDSCALEPS $0x03, Z0, Z0
-	VMOVUPS     Z0, K1, (CX)(SI*4)
+	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachTruncAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachTruncAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7143,6 +7864,10 @@ TEXT ·eachTruncAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -7151,87 +7876,92 @@ loop2:
 	VROUNDPS $0x03, Y1, Y1
 	VROUNDPS $0x03, Y2, Y2
 	VROUNDPS $0x03, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VROUNDPS     $0x03, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachRoundToEvenAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachRoundToEvenAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7240,6 +7970,10 @@ TEXT ·eachRoundToEvenAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z0
 	VMOVUPS     64(AX)(SI*4), Z1
 	VMOVUPS     128(AX)(SI*4), Z2
@@ -7248,62 +7982,69 @@ loop2:
 	VRNDSCALEPS $0x00, Z1, Z1
 	VRNDSCALEPS $0x00, Z2, Z2
 	VRNDSCALEPS $0x00, Z3, Z3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z0, (CX)(SI*4)
-	VMOVNTPS    Z1, 64(CX)(SI*4)
-	VMOVNTPS    Z2, 128(CX)(SI*4)
-	VMOVNTPS    Z3, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z0, (DX)(SI*4)
+	VMOVNTPS    Z1, 64(DX)(SI*4)
+	VMOVNTPS    Z2, 128(DX)(SI*4)
+	VMOVNTPS    Z3, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z0
 	VRNDSCALEPS $0x00, Z0, Z0
-	VMOVUPS     Z0, K1, (CX)(SI*4)
+	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachRoundToEvenAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachRoundToEvenAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7312,6 +8053,10 @@ TEXT ·eachRoundToEvenAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -7320,87 +8065,92 @@ loop2:
 	VROUNDPS $0x00, Y1, Y1
 	VROUNDPS $0x00, Y2, Y2
 	VROUNDPS $0x00, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VROUNDPS     $0x00, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachFracAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachFracAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7409,6 +8159,10 @@ TEXT ·eachFracAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z0
 	VMOVUPS     64(AX)(SI*4), Z1
 	VMOVUPS     128(AX)(SI*4), Z2
@@ -7421,63 +8175,70 @@ loop2:
 	VSUBPS      Z5, Z1, Z1
 	VSUBPS      Z6, Z2, Z2
 	VSUBPS      Z7, Z3, Z3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z0, (CX)(SI*4)
-	VMOVNTPS    Z1, 64(CX)(SI*4)
-	VMOVNTPS    Z2, 128(CX)(SI*4)
-	VMOVNTPS    Z3, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z0, (DX)(SI*4)
+	VMOVNTPS    Z1, 64(DX)(SI*4)
+	VMOVNTPS    Z2, 128(DX)(SI*4)
+	VMOVNTPS    Z3, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z0
 	VRNDSCALEPS $0x03, Z0, Z1
 	VSUBPS      Z1, Z0, Z0
-	VMOVUPS     Z0, K1, (CX)(SI*4)
+	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachFracAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachFracAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7486,6 +8247,10 @@ TEXT ·eachFracAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -7498,88 +8263,93 @@ loop2:
 	VSUBPS   Y5, Y1, Y1
 	VSUBPS   Y6, Y2, Y2
 	VSUBPS   Y7, Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VROUNDPS     $0x03, Y0, Y1
 	VSUBPS       Y1, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachSqrtAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachSqrtAVX512(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7588,6 +8358,10 @@ TEXT ·eachSqrtAVX512(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z0
 	VMOVUPS  64(AX)(SI*4), Z1
 	VMOVUPS  128(AX)(SI*4), Z2
@@ -7596,62 +8370,69 @@ loop2:
 	VSQRTPS  Z1, Z1
 	VSQRTPS  Z2, Z2
 	VSQRTPS  Z3, Z3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z0, (CX)(SI*4)
-	VMOVNTPS Z1, 64(CX)(SI*4)
-	VMOVNTPS Z2, 128(CX)(SI*4)
-	VMOVNTPS Z3, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (DX)(SI*4)
+	VMOVNTPS Z1, 64(DX)(SI*4)
+	VMOVNTPS Z2, 128(DX)(SI*4)
+	VMOVNTPS Z3, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (CX)(SI*4)
-	VMOVUPS Z1, 64(CX)(SI*4)
-	VMOVUPS Z2, 128(CX)(SI*4)
-	VMOVUPS Z3, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z0, (DX)(SI*4)
+	VMOVUPS Z1, 64(DX)(SI*4)
+	VMOVUPS Z2, 128(DX)(SI*4)
+	VMOVUPS Z3, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z0
 	VSQRTPS   Z0, Z0
-	VMOVUPS   Z0, K1, (CX)(SI*4)
+	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachSqrtAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachSqrtAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7660,6 +8441,10 @@ TEXT ·eachSqrtAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y0
 	VMOVUPS  32(AX)(SI*4), Y1
 	VMOVUPS  64(AX)(SI*4), Y2
@@ -7668,88 +8453,93 @@ loop2:
 	VSQRTPS  Y1, Y1
 	VSQRTPS  Y2, Y2
 	VSQRTPS  Y3, Y3
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y0, (CX)(SI*4)
-	VMOVNTPS Y1, 32(CX)(SI*4)
-	VMOVNTPS Y2, 64(CX)(SI*4)
-	VMOVNTPS Y3, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (DX)(SI*4)
+	VMOVNTPS Y1, 32(DX)(SI*4)
+	VMOVNTPS Y2, 64(DX)(SI*4)
+	VMOVNTPS Y3, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	VSQRTPS      Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachReciprocalAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·eachReciprocalAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -7758,6 +8548,10 @@ TEXT ·eachReciprocalAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Z1
 	VMOVUPS  64(AX)(SI*4), Z2
 	VMOVUPS  128(AX)(SI*4), Z3
@@ -7766,63 +8560,70 @@ loop2:
 	VDIVPS   Z2, Z0, Z2
 	VDIVPS   Z3, Z0, Z3
 	VDIVPS   Z4, Z0, Z4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Z1, (CX)(SI*4)
-	VMOVNTPS Z2, 64(CX)(SI*4)
-	VMOVNTPS Z3, 128(CX)(SI*4)
-	VMOVNTPS Z4, 192(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z1, (DX)(SI*4)
+	VMOVNTPS Z2, 64(DX)(SI*4)
+	VMOVNTPS Z3, 128(DX)(SI*4)
+	VMOVNTPS Z4, 192(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z1, (CX)(SI*4)
-	VMOVUPS Z2, 64(CX)(SI*4)
-	VMOVUPS Z3, 128(CX)(SI*4)
-	VMOVUPS Z4, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z1, (DX)(SI*4)
+	VMOVUPS Z2, 64(DX)(SI*4)
+	VMOVUPS Z3, 128(DX)(SI*4)
+	VMOVUPS Z4, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VDIVPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, (CX)(SI*4)
+	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachReciprocalAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachReciprocalAVX2(SB), $0-49
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -7831,6 +8632,10 @@ TEXT ·eachReciprocalAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y1
 	VMOVUPS  32(AX)(SI*4), Y2
 	VMOVUPS  64(AX)(SI*4), Y3
@@ -7839,80 +8644,85 @@ loop2:
 	VDIVPS   Y2, Y0, Y2
 	VDIVPS   Y3, Y0, Y3
 	VDIVPS   Y4, Y0, Y4
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y1, (CX)(SI*4)
-	VMOVNTPS Y2, 32(CX)(SI*4)
-	VMOVNTPS Y3, 64(CX)(SI*4)
-	VMOVNTPS Y4, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (DX)(SI*4)
+	VMOVNTPS Y2, 32(DX)(SI*4)
+	VMOVNTPS Y3, 64(DX)(SI*4)
+	VMOVNTPS Y4, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (CX)(SI*4)
-	VMOVUPS Y2, 32(CX)(SI*4)
-	VMOVUPS Y3, 64(CX)(SI*4)
-	VMOVUPS Y4, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS Y2, 32(DX)(SI*4)
+	VMOVUPS Y3, 64(DX)(SI*4)
+	VMOVUPS Y4, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
 	VMASKMOVPS   (AX)(SI*4), Y1, Y1
 	VDIVPS       Y1, Y0, Y1
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y1, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X1, (DX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X1, (DX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y1, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X1, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X1, (CX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X1, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachAngleAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -7920,8 +8730,8 @@ TEXT ·eachAngleAVX512(SB), $8-49
 	VBROADCASTSS splat1_40490fdb<>+0(SB), Z0
 	VBROADCASTSS splat1_00000000<>+0(SB), Z1
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -7930,6 +8740,10 @@ TEXT ·eachAngleAVX512(SB), $8-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -7952,58 +8766,65 @@ loop2:
 	VBLENDMPS Z3, Z7, K1, Z3
 	VBLENDMPS Z4, Z8, K2, Z4
 	VBLENDMPS Z5, Z9, K3, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x03, Z2, Z2, K2
 	VCMPPS    $0x11, Z1, Z2, K3
 	VMOVUPS.Z Z0, K3, Z3
 	VBLENDMPS Z2, Z3, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAngleAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -8011,8 +8832,8 @@ TEXT ·eachAngleAVX2(SB), $0-49
 	VMOVUPS splat8_40490fdb<>+0(SB), Y0
 	VMOVUPS splat8_00000000<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -8021,6 +8842,10 @@ TEXT ·eachAngleAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Y2
 	VMOVUPS   32(AX)(SI*4), Y3
 	VMOVUPS   64(AX)(SI*4), Y4
@@ -8041,41 +8866,41 @@ loop2:
 	VBLENDVPS Y7, Y3, Y11, Y3
 	VBLENDVPS Y8, Y4, Y12, Y4
 	VBLENDVPS Y9, Y5, Y13, Y5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Y2, (CX)(SI*4)
-	VMOVNTPS  Y3, 32(CX)(SI*4)
-	VMOVNTPS  Y4, 64(CX)(SI*4)
-	VMOVNTPS  Y5, 96(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y2, (DX)(SI*4)
+	VMOVNTPS  Y3, 32(DX)(SI*4)
+	VMOVNTPS  Y4, 64(DX)(SI*4)
+	VMOVNTPS  Y5, 96(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -8084,40 +8909,45 @@ skip7:
 	VCMPPS       $0x11, Y1, Y2, Y4
 	VANDPS       Y0, Y4, Y4
 	VBLENDVPS    Y3, Y2, Y4, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachCopysignAVX512(dst []float32, x []float32, sign []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -8126,8 +8956,8 @@ TEXT ·eachCopysignAVX512(SB), $0-73
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z1
 	MOVQ         x_base+24(FP), AX
 	MOVQ         sign_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -8136,6 +8966,10 @@ TEXT ·eachCopysignAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z2
 	VMOVUPS  64(AX)(DI*4), Z3
 	VMOVUPS  128(AX)(DI*4), Z4
@@ -8156,58 +8990,69 @@ loop2:
 	VXORPS   Z7, Z3, Z3
 	VXORPS   Z8, Z4, Z4
 	VXORPS   Z9, Z5, Z5
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z2, (DX)(DI*4)
-	VMOVNTPS Z3, 64(DX)(DI*4)
-	VMOVNTPS Z4, 128(DX)(DI*4)
-	VMOVNTPS Z5, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z2, (BX)(DI*4)
+	VMOVNTPS Z3, 64(BX)(DI*4)
+	VMOVNTPS Z4, 128(BX)(DI*4)
+	VMOVNTPS Z5, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z2, (DX)(DI*4)
-	VMOVUPS Z3, 64(DX)(DI*4)
-	VMOVUPS Z4, 128(DX)(DI*4)
-	VMOVUPS Z5, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z2, (BX)(DI*4)
+	VMOVUPS Z3, 64(BX)(DI*4)
+	VMOVUPS Z4, 128(BX)(DI*4)
+	VMOVUPS Z5, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z2
 	VMOVUPS.Z (CX)(DI*4), K1, Z3
 	VANDPS    Z1, Z2, Z2
 	VANDPS    Z0, Z3, Z3
 	VXORPS    Z3, Z2, Z2
-	VMOVUPS   Z2, K1, (DX)(DI*4)
+	VMOVUPS   Z2, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachCopysignAVX2(dst []float32, x []float32, sign []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -8216,8 +9061,8 @@ TEXT ·eachCopysignAVX2(SB), $0-73
 	VMOVUPS splat8_7fffffff<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
 	MOVQ    sign_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8226,6 +9071,10 @@ TEXT ·eachCopysignAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y2
 	VMOVUPS  32(AX)(DI*4), Y3
 	VMOVUPS  64(AX)(DI*4), Y4
@@ -8246,41 +9095,41 @@ loop2:
 	VXORPS   Y7, Y3, Y3
 	VXORPS   Y8, Y4, Y4
 	VXORPS   Y9, Y5, Y5
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y2, (DX)(DI*4)
-	VMOVNTPS Y3, 32(DX)(DI*4)
-	VMOVNTPS Y4, 64(DX)(DI*4)
-	VMOVNTPS Y5, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (BX)(DI*4)
+	VMOVNTPS Y3, 32(BX)(DI*4)
+	VMOVNTPS Y4, 64(BX)(DI*4)
+	VMOVNTPS Y5, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (DX)(DI*4)
-	VMOVUPS Y3, 32(DX)(DI*4)
-	VMOVUPS Y4, 64(DX)(DI*4)
-	VMOVUPS Y5, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y2, (BX)(DI*4)
+	VMOVUPS Y3, 32(BX)(DI*4)
+	VMOVUPS Y4, 64(BX)(DI*4)
+	VMOVUPS Y5, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -8289,40 +9138,47 @@ skip7:
 	VANDPS       Y1, Y3, Y3
 	VANDPS       Y0, Y2, Y2
 	VXORPS       Y2, Y3, Y2
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y2, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X2, (BX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X2, (BX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y2, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X2, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X2, (DX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X2, (DX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X2, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachNextafterAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -8334,8 +9190,8 @@ TEXT ·eachNextafterAVX512(SB), $8-73
 	VBROADCASTSS splat1_00000000<>+0(SB), Z4
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -8344,6 +9200,10 @@ TEXT ·eachNextafterAVX512(SB), $8-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z5
 	VMOVUPS   64(AX)(DI*4), Z6
 	VMOVUPS   128(AX)(DI*4), Z7
@@ -8410,44 +9270,44 @@ loop2:
 	VBLENDMPS Z0, Z6, K1, Z6
 	VBLENDMPS Z0, Z7, K2, Z7
 	VBLENDMPS Z0, Z8, K3, Z8
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z5, (DX)(DI*4)
-	VMOVNTPS  Z6, 64(DX)(DI*4)
-	VMOVNTPS  Z7, 128(DX)(DI*4)
-	VMOVNTPS  Z8, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z5, (BX)(DI*4)
+	VMOVNTPS  Z6, 64(BX)(DI*4)
+	VMOVNTPS  Z7, 128(BX)(DI*4)
+	VMOVNTPS  Z8, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z5, (DX)(DI*4)
-	VMOVUPS Z6, 64(DX)(DI*4)
-	VMOVUPS Z7, 128(DX)(DI*4)
-	VMOVUPS Z8, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z5, (BX)(DI*4)
+	VMOVUPS Z6, 64(BX)(DI*4)
+	VMOVUPS Z7, 128(BX)(DI*4)
+	VMOVUPS Z8, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z5
 	VMOVUPS.Z (CX)(DI*4), K1, Z6
 	VCMPPS    $0x00, Z4, Z5, K2
@@ -8464,15 +9324,26 @@ skip7:
 	VCMPPS    $0x00, Z6, Z5, K3
 	VBLENDMPS Z5, Z7, K3, Z5
 	VBLENDMPS Z0, Z5, K2, Z5
-	VMOVUPS   Z5, K1, (DX)(DI*4)
+	VMOVUPS   Z5, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachNextafterAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -8484,8 +9355,8 @@ TEXT ·eachNextafterAVX2(SB), $0-73
 	VMOVUPS splat8_00000000<>+0(SB), Y4
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8494,6 +9365,10 @@ TEXT ·eachNextafterAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Y5
 	VMOVUPS   32(AX)(DI*4), Y6
 	VMOVUPS   (CX)(DI*4), Y7
@@ -8526,37 +9401,37 @@ loop2:
 	VBLENDVPS Y8, Y6, Y10, Y6
 	VBLENDVPS Y11, Y0, Y5, Y5
 	VBLENDVPS Y12, Y0, Y6, Y6
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Y5, (DX)(DI*4)
-	VMOVNTPS  Y6, 32(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Y5, (BX)(DI*4)
+	VMOVNTPS  Y6, 32(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Y5, (DX)(DI*4)
-	VMOVUPS Y6, 32(DX)(DI*4)
+else5:
+	VMOVUPS Y5, (BX)(DI*4)
+	VMOVUPS Y6, 32(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y5, Y5
@@ -8576,48 +9451,53 @@ skip7:
 	VCMPPS       $0x00, Y5, Y6, Y5
 	VBLENDVPS    Y5, Y6, Y7, Y5
 	VBLENDVPS    Y8, Y0, Y5, Y5
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y5, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X5, (BX)
-	VEXTRACTF128 $0x01, Y5, X5
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X5, (BX)
-	VPSRLDQ $0x08, X5, X5
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y5, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X5, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X5, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachAndAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachAndAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8626,6 +9506,10 @@ TEXT ·eachAndAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -8638,64 +9522,75 @@ loop2:
 	VANDPS   Z5, Z1, Z1
 	VANDPS   Z6, Z2, Z2
 	VANDPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VANDPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachAndAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachAndAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8704,6 +9599,10 @@ TEXT ·eachAndAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -8716,89 +9615,96 @@ loop2:
 	VANDPS   Y5, Y1, Y1
 	VANDPS   Y6, Y2, Y2
 	VANDPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VANDPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachOrAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachOrAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8807,6 +9713,10 @@ TEXT ·eachOrAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -8819,64 +9729,75 @@ loop2:
 	VORPS    Z5, Z1, Z1
 	VORPS    Z6, Z2, Z2
 	VORPS    Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VORPS     Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachOrAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachOrAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8885,6 +9806,10 @@ TEXT ·eachOrAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -8897,89 +9822,96 @@ loop2:
 	VORPS    Y5, Y1, Y1
 	VORPS    Y6, Y2, Y2
 	VORPS    Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VORPS        Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachXorAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
 TEXT ·eachXorAVX512(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -8988,6 +9920,10 @@ TEXT ·eachXorAVX512(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Z0
 	VMOVUPS  64(AX)(DI*4), Z1
 	VMOVUPS  128(AX)(DI*4), Z2
@@ -9000,64 +9936,75 @@ loop2:
 	VXORPS   Z5, Z1, Z1
 	VXORPS   Z6, Z2, Z2
 	VXORPS   Z7, Z3, Z3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Z0, (DX)(DI*4)
-	VMOVNTPS Z1, 64(DX)(DI*4)
-	VMOVNTPS Z2, 128(DX)(DI*4)
-	VMOVNTPS Z3, 192(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Z0, (BX)(DI*4)
+	VMOVNTPS Z1, 64(BX)(DI*4)
+	VMOVNTPS Z2, 128(BX)(DI*4)
+	VMOVNTPS Z3, 192(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Z0, (DX)(DI*4)
-	VMOVUPS Z1, 64(DX)(DI*4)
-	VMOVUPS Z2, 128(DX)(DI*4)
-	VMOVUPS Z3, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z0, (BX)(DI*4)
+	VMOVUPS Z1, 64(BX)(DI*4)
+	VMOVUPS Z2, 128(BX)(DI*4)
+	VMOVUPS Z3, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z0
 	VMOVUPS.Z (CX)(DI*4), K1, Z1
 	VXORPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (DX)(DI*4)
+	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachXorAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
 TEXT ·eachXorAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -9066,6 +10013,10 @@ TEXT ·eachXorAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y0
 	VMOVUPS  32(AX)(DI*4), Y1
 	VMOVUPS  64(AX)(DI*4), Y2
@@ -9078,81 +10029,88 @@ loop2:
 	VXORPS   Y5, Y1, Y1
 	VXORPS   Y6, Y2, Y2
 	VXORPS   Y7, Y3, Y3
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	VMOVNTPS Y2, 64(DX)(DI*4)
-	VMOVNTPS Y3, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	VMOVNTPS Y2, 64(BX)(DI*4)
+	VMOVNTPS Y3, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
-	VMOVUPS Y2, 64(DX)(DI*4)
-	VMOVUPS Y3, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y2, 64(BX)(DI*4)
+	VMOVUPS Y3, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(DI*4), Y0, Y1
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
 	VXORPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachIsNaNMaskAVX512(dst []byte, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -9430,8 +10388,8 @@ TEXT ·eachSelectAVX512(SB), $0-97
 	MOVQ    mask_base+24(FP), AX
 	MOVQ    x_base+48(FP), CX
 	MOVQ    y_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -9440,6 +10398,10 @@ TEXT ·eachSelectAVX512(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	MOVQ      R8, R10
 	SHRQ      $0x03, R10
 	KMOVW     (AX)(R10*1), K1
@@ -9458,67 +10420,78 @@ loop2:
 	VBLENDMPS Z1, Z5, K2, Z1
 	VBLENDMPS Z2, Z6, K3, Z2
 	VBLENDMPS Z3, Z7, K4, Z3
-	CMPQ      SI, $+0
-	JEQ       else3
-	LEAQ      (BX)(R8*4), R10
+	CMPQ      BX, $+0
+	JEQ       else5
+	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else3
-	VMOVNTPS  Z0, (BX)(R8*4)
-	VMOVNTPS  Z1, 64(BX)(R8*4)
-	VMOVNTPS  Z2, 128(BX)(R8*4)
-	VMOVNTPS  Z3, 192(BX)(R8*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z0, (SI)(R8*4)
+	VMOVNTPS  Z1, 64(SI)(R8*4)
+	VMOVNTPS  Z2, 128(SI)(R8*4)
+	VMOVNTPS  Z3, 192(SI)(R8*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z0, (BX)(R8*4)
-	VMOVUPS Z1, 64(BX)(R8*4)
-	VMOVUPS Z2, 128(BX)(R8*4)
-	VMOVUPS Z3, 192(BX)(R8*4)
+else5:
+	VMOVUPS Z0, (SI)(R8*4)
+	VMOVUPS Z1, 64(SI)(R8*4)
+	VMOVUPS Z2, 128(SI)(R8*4)
+	VMOVUPS Z3, 192(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip9
 	MOVQ $+16, R9
 
-skip7:
-	MOVQ       $-1, SI
-	BZHIQ      R9, SI, SI
-	KMOVQ      SI, K1
+skip9:
+	MOVQ       $-1, BX
+	BZHIQ      R9, BX, BX
+	KMOVQ      BX, K1
 	ADDQ       $+7, R9
 	SHRQ       $0x03, R9
-	MOVQ       $-1, SI
-	BZHIQ      R9, SI, SI
-	KMOVQ      SI, K2
-	MOVQ       R8, SI
-	SHRQ       $0x03, SI
-	VMOVDQU8.Z (AX)(SI*1), K2, X0
-	VMOVQ      X0, SI
-	KMOVQ      SI, K2
+	MOVQ       $-1, BX
+	BZHIQ      R9, BX, BX
+	KMOVQ      BX, K2
+	MOVQ       R8, BX
+	SHRQ       $0x03, BX
+	VMOVDQU8.Z (AX)(BX*1), K2, X0
+	VMOVQ      X0, BX
+	KMOVQ      BX, K2
 	KANDQ      K2, K1, K2
 	VMOVUPS.Z  (CX)(R8*4), K1, Z0
 	VMOVUPS.Z  (DX)(R8*4), K1, Z1
 	VBLENDMPS  Z0, Z1, K2, Z0
-	VMOVUPS    Z0, K1, (BX)(R8*4)
+	VMOVUPS    Z0, K1, (SI)(R8*4)
 	ADDQ       $+16, R8
 	CMPQ       R8, DI
-	JLT        loop6
+	JLT        loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4224(CX)(R8*4)
+	PREFETCHT0 4288(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	PREFETCHT0 4224(DX)(R8*4)
+	PREFETCHT0 4288(DX)(R8*4)
+	JMP        back4
 
 // func eachSelectAVX2(dst []float32, mask []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -9530,8 +10503,8 @@ TEXT ·eachSelectAVX2(SB), $0-97
 	MOVQ    mask_base+24(FP), AX
 	MOVQ    x_base+48(FP), CX
 	MOVQ    y_base+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+96(FP), SI
+	MOVBQZX stream+96(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -9540,6 +10513,10 @@ TEXT ·eachSelectAVX2(SB), $0-97
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	MOVQ         R8, R10
 	SHRQ         $0x03, R10
 	VPBROADCASTD (AX)(R10*1), Y4
@@ -9563,50 +10540,50 @@ loop2:
 	VBLENDVPS    Y6, Y9, Y13, Y6
 	VBLENDVPS    Y7, Y10, Y14, Y7
 	VBLENDVPS    Y4, Y11, Y15, Y4
-	CMPQ         SI, $+0
-	JEQ          else3
-	LEAQ         (BX)(R8*4), R10
+	CMPQ         BX, $+0
+	JEQ          else5
+	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else3
-	VMOVNTPS     Y5, (BX)(R8*4)
-	VMOVNTPS     Y6, 32(BX)(R8*4)
-	VMOVNTPS     Y7, 64(BX)(R8*4)
-	VMOVNTPS     Y4, 96(BX)(R8*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y5, (SI)(R8*4)
+	VMOVNTPS     Y6, 32(SI)(R8*4)
+	VMOVNTPS     Y7, 64(SI)(R8*4)
+	VMOVNTPS     Y4, 96(SI)(R8*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y5, (BX)(R8*4)
-	VMOVUPS Y6, 32(BX)(R8*4)
-	VMOVUPS Y7, 64(BX)(R8*4)
-	VMOVUPS Y4, 96(BX)(R8*4)
+else5:
+	VMOVUPS Y5, (SI)(R8*4)
+	VMOVUPS Y6, 32(SI)(R8*4)
+	VMOVUPS Y7, 64(SI)(R8*4)
+	VMOVUPS Y4, 96(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip7
+loop8:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip9
 	MOVQ $+8, R9
 
-skip7:
+skip9:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
-	MOVQ         R8, SI
-	SHRQ         $0x03, SI
+	MOVQ         R8, BX
+	SHRQ         $0x03, BX
 	MOVQ         $+0, R10
-	MOVBQZX      (AX)(SI*1), SI
-	SHLQ         $0x00, SI
-	ADDQ         SI, R10
+	MOVBQZX      (AX)(BX*1), BX
+	SHLQ         $0x00, BX
+	ADDQ         BX, R10
 	VMOVD        R10, X1
 	VPBROADCASTD X1, Y1
 	VPSLLVD      Y3, Y1, Y1
@@ -9614,40 +10591,47 @@ skip7:
 	VMASKMOVPS   (CX)(R8*4), Y0, Y2
 	VMASKMOVPS   (DX)(R8*4), Y0, Y0
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	LEAQ         (BX)(R8*4), SI
+	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip8
-	VMOVUPS      Y0, (SI)
-	ADDQ         $+32, SI
-
-skip8:
-	TESTQ        $+4, R9
-	JEQ          skip9
-	VMOVUPS      X0, (SI)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, SI
-
-skip9:
-	TESTQ   $+2, R9
-	JEQ     skip10
-	VMOVQ   X0, (SI)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, SI
+	JEQ          skip10
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
 
 skip10:
-	TESTQ $+1, R9
-	JEQ   skip11
-	VMOVD X0, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip11
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, BX
 
 skip11:
+	TESTQ   $+2, R9
+	JEQ     skip12
+	VMOVQ   X0, (BX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, BX
+
+skip12:
+	TESTQ $+1, R9
+	JEQ   skip13
+	VMOVD X0, (BX)
+
+skip13:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4160(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	PREFETCHT0 4160(DX)(R8*4)
+	JMP        back4
 
 // func eachEqualAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -9655,8 +10639,8 @@ TEXT ·eachEqualAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -9665,6 +10649,10 @@ TEXT ·eachEqualAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -9681,57 +10669,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x00, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachEqualAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -9739,8 +10738,8 @@ TEXT ·eachEqualAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -9749,6 +10748,10 @@ TEXT ·eachEqualAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -9765,41 +10768,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -9807,40 +10810,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x00, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachEqualScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -9848,8 +10858,8 @@ TEXT ·eachEqualScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -9858,6 +10868,10 @@ TEXT ·eachEqualScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -9870,56 +10884,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x00, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachEqualScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -9927,8 +10948,8 @@ TEXT ·eachEqualScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -9937,6 +10958,10 @@ TEXT ·eachEqualScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -9949,81 +10974,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x00, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -10313,8 +11343,8 @@ TEXT ·eachNotEqualAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -10323,6 +11353,10 @@ TEXT ·eachNotEqualAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -10339,57 +11373,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x04, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachNotEqualAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -10397,8 +11442,8 @@ TEXT ·eachNotEqualAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -10407,6 +11452,10 @@ TEXT ·eachNotEqualAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -10423,41 +11472,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -10465,40 +11514,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x04, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachNotEqualScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -10506,8 +11562,8 @@ TEXT ·eachNotEqualScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -10516,6 +11572,10 @@ TEXT ·eachNotEqualScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -10528,56 +11588,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x04, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachNotEqualScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -10585,8 +11652,8 @@ TEXT ·eachNotEqualScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -10595,6 +11662,10 @@ TEXT ·eachNotEqualScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -10607,81 +11678,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x04, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachNotEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -10971,8 +12047,8 @@ TEXT ·eachLessAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -10981,6 +12057,10 @@ TEXT ·eachLessAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -10997,57 +12077,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x11, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachLessAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -11055,8 +12146,8 @@ TEXT ·eachLessAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -11065,6 +12156,10 @@ TEXT ·eachLessAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -11081,41 +12176,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -11123,40 +12218,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x11, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachLessScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -11164,8 +12266,8 @@ TEXT ·eachLessScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11174,6 +12276,10 @@ TEXT ·eachLessScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -11186,56 +12292,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x11, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLessScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -11243,8 +12356,8 @@ TEXT ·eachLessScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11253,6 +12366,10 @@ TEXT ·eachLessScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -11265,81 +12382,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x11, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachLessMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -11629,8 +12751,8 @@ TEXT ·eachLessEqualAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -11639,6 +12761,10 @@ TEXT ·eachLessEqualAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -11655,57 +12781,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x12, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachLessEqualAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -11713,8 +12850,8 @@ TEXT ·eachLessEqualAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -11723,6 +12860,10 @@ TEXT ·eachLessEqualAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -11739,41 +12880,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -11781,40 +12922,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x12, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachLessEqualScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -11822,8 +12970,8 @@ TEXT ·eachLessEqualScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11832,6 +12980,10 @@ TEXT ·eachLessEqualScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -11844,56 +12996,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x12, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLessEqualScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -11901,8 +13060,8 @@ TEXT ·eachLessEqualScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11911,6 +13070,10 @@ TEXT ·eachLessEqualScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -11923,81 +13086,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x12, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachLessEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -12287,8 +13455,8 @@ TEXT ·eachGreaterAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -12297,6 +13465,10 @@ TEXT ·eachGreaterAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -12313,57 +13485,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x1e, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachGreaterAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -12371,8 +13554,8 @@ TEXT ·eachGreaterAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -12381,6 +13564,10 @@ TEXT ·eachGreaterAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -12397,41 +13584,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -12439,40 +13626,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x1e, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachGreaterScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -12480,8 +13674,8 @@ TEXT ·eachGreaterScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -12490,6 +13684,10 @@ TEXT ·eachGreaterScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -12502,56 +13700,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x1e, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachGreaterScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -12559,8 +13764,8 @@ TEXT ·eachGreaterScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -12569,6 +13774,10 @@ TEXT ·eachGreaterScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -12581,81 +13790,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x1e, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachGreaterMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2
@@ -12945,8 +14159,8 @@ TEXT ·eachGreaterEqualAVX512(SB), $0-73
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -12955,6 +14169,10 @@ TEXT ·eachGreaterEqualAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(DI*4), Z1
 	VMOVUPS   64(AX)(DI*4), Z2
 	VMOVUPS   128(AX)(DI*4), Z3
@@ -12971,57 +14189,68 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z2
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
-	CMPQ      BX, $+0
-	JEQ       else3
-	LEAQ      (DX)(DI*4), R9
+	CMPQ      DX, $+0
+	JEQ       else5
+	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else3
-	VMOVNTPS  Z1, (DX)(DI*4)
-	VMOVNTPS  Z2, 64(DX)(DI*4)
-	VMOVNTPS  Z3, 128(DX)(DI*4)
-	VMOVNTPS  Z4, 192(DX)(DI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z1, (BX)(DI*4)
+	VMOVNTPS  Z2, 64(BX)(DI*4)
+	VMOVNTPS  Z3, 128(BX)(DI*4)
+	VMOVNTPS  Z4, 192(BX)(DI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ      $-1, BX
-	BZHIQ     R8, BX, BX
-	KMOVQ     BX, K1
+skip9:
+	MOVQ      $-1, DX
+	BZHIQ     R8, DX, DX
+	KMOVQ     DX, K1
 	VMOVUPS.Z (AX)(DI*4), K1, Z1
 	VMOVUPS.Z (CX)(DI*4), K1, Z2
 	VCMPPS    $0x1d, Z2, Z1, K2
 	VMOVUPS.Z Z0, K2, Z1
-	VMOVUPS   Z1, K1, (DX)(DI*4)
+	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4224(AX)(DI*4)
+	PREFETCHT0 4288(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachGreaterEqualAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -13029,8 +14258,8 @@ TEXT ·eachGreaterEqualAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -13039,6 +14268,10 @@ TEXT ·eachGreaterEqualAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(DI*4), Y1
 	VMOVUPS  32(AX)(DI*4), Y2
 	VMOVUPS  64(AX)(DI*4), Y3
@@ -13055,41 +14288,41 @@ loop2:
 	VANDPS   Y0, Y2, Y2
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
-	CMPQ     BX, $+0
-	JEQ      else3
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else5
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else3
-	VMOVNTPS Y1, (DX)(DI*4)
-	VMOVNTPS Y2, 32(DX)(DI*4)
-	VMOVNTPS Y3, 64(DX)(DI*4)
-	VMOVNTPS Y4, 96(DX)(DI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y1, (BX)(DI*4)
+	VMOVNTPS Y2, 32(BX)(DI*4)
+	VMOVNTPS Y3, 64(BX)(DI*4)
+	VMOVNTPS Y4, 96(BX)(DI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y1, (DX)(DI*4)
-	VMOVUPS Y2, 32(DX)(DI*4)
-	VMOVUPS Y3, 64(DX)(DI*4)
-	VMOVUPS Y4, 96(DX)(DI*4)
+else5:
+	VMOVUPS Y1, (BX)(DI*4)
+	VMOVUPS Y2, 32(BX)(DI*4)
+	VMOVUPS Y3, 64(BX)(DI*4)
+	VMOVUPS Y4, 96(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -13097,40 +14330,47 @@ skip7:
 	VMASKMOVPS   (CX)(DI*4), Y1, Y1
 	VCMPPS       $0x1d, Y1, Y2, Y1
 	VANDPS       Y0, Y1, Y1
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y1, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y1, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X1, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X1, (DX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X1, (DX)
+	VPSRLDQ $0x08, X1, X1
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X1, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachGreaterEqualScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -13138,8 +14378,8 @@ TEXT ·eachGreaterEqualScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -13148,6 +14388,10 @@ TEXT ·eachGreaterEqualScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS   (AX)(SI*4), Z2
 	VMOVUPS   64(AX)(SI*4), Z3
 	VMOVUPS   128(AX)(SI*4), Z4
@@ -13160,56 +14404,63 @@ loop2:
 	VMOVUPS.Z Z0, K2, Z3
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
-	CMPQ      DX, $+0
-	JEQ       else3
-	LEAQ      (CX)(SI*4), R8
+	CMPQ      CX, $+0
+	JEQ       else5
+	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else3
-	VMOVNTPS  Z2, (CX)(SI*4)
-	VMOVNTPS  Z3, 64(CX)(SI*4)
-	VMOVNTPS  Z4, 128(CX)(SI*4)
-	VMOVNTPS  Z5, 192(CX)(SI*4)
-	JMP       done4
+	JNE       else5
+	VMOVNTPS  Z2, (DX)(SI*4)
+	VMOVNTPS  Z3, 64(DX)(SI*4)
+	VMOVNTPS  Z4, 128(DX)(SI*4)
+	VMOVNTPS  Z5, 192(DX)(SI*4)
+	JMP       done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ      $-1, DX
-	BZHIQ     DI, DX, DX
-	KMOVQ     DX, K1
+skip9:
+	MOVQ      $-1, CX
+	BZHIQ     DI, CX, CX
+	KMOVQ     CX, K1
 	VMOVUPS.Z (AX)(SI*4), K1, Z2
 	VCMPPS    $0x1d, Z1, Z2, K2
 	VMOVUPS.Z Z0, K2, Z2
-	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop6
+	JLT       loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachGreaterEqualScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, MMX+
@@ -13217,8 +14468,8 @@ TEXT ·eachGreaterEqualScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y0
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -13227,6 +14478,10 @@ TEXT ·eachGreaterEqualScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS  (AX)(SI*4), Y2
 	VMOVUPS  32(AX)(SI*4), Y3
 	VMOVUPS  64(AX)(SI*4), Y4
@@ -13239,81 +14494,86 @@ loop2:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
-	CMPQ     DX, $+0
-	JEQ      else3
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else5
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else3
-	VMOVNTPS Y2, (CX)(SI*4)
-	VMOVNTPS Y3, 32(CX)(SI*4)
-	VMOVNTPS Y4, 64(CX)(SI*4)
-	VMOVNTPS Y5, 96(CX)(SI*4)
-	JMP      done4
+	JNE      else5
+	VMOVNTPS Y2, (DX)(SI*4)
+	VMOVNTPS Y3, 32(DX)(SI*4)
+	VMOVNTPS Y4, 64(DX)(SI*4)
+	VMOVNTPS Y5, 96(DX)(SI*4)
+	JMP      done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
-	VMOVUPS Y4, 64(CX)(SI*4)
-	VMOVUPS Y5, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
+	VMOVUPS Y4, 64(DX)(SI*4)
+	VMOVUPS Y5, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
 	VMASKMOVPS   (AX)(SI*4), Y2, Y2
 	VCMPPS       $0x1d, Y1, Y2, Y2
 	VANDPS       Y0, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachGreaterEqualMaskAVX512(dst []byte, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2

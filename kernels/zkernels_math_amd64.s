@@ -20,8 +20,8 @@ TEXT ·eachExpAVX512(SB), $0-49
 	VBROADCASTSS splat1_c2d00000<>+0(SB), Z10
 	VBROADCASTSS splat1_42b20000<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -30,6 +30,10 @@ TEXT ·eachExpAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Z12
 	VMOVUPS      64(AX)(SI*4), Z13
 	VMOVUPS      128(AX)(SI*4), Z14
@@ -102,44 +106,44 @@ loop2:
 	VMOVUPS.Z    Z13, K2, Z13
 	VMOVUPS.Z    Z14, K3, Z14
 	VMOVUPS.Z    Z15, K4, Z15
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Z12, (CX)(SI*4)
-	VMOVNTPS     Z13, 64(CX)(SI*4)
-	VMOVNTPS     Z14, 128(CX)(SI*4)
-	VMOVNTPS     Z15, 192(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Z12, (DX)(SI*4)
+	VMOVNTPS     Z13, 64(DX)(SI*4)
+	VMOVNTPS     Z14, 128(DX)(SI*4)
+	VMOVNTPS     Z15, 192(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ         $-1, DX
-	BZHIQ        DI, DX, DX
-	KMOVQ        DX, K1
+skip9:
+	MOVQ         $-1, CX
+	BZHIQ        DI, CX, CX
+	KMOVQ        CX, K1
 	VMOVUPS.Z    (AX)(SI*4), K1, Z12
 	VMINPS       Z12, Z11, Z12
 	VCMPPS       $0x15, Z10, Z12, K2
@@ -158,15 +162,22 @@ skip7:
 	VFMADD213PS  Z0, Z12, Z14
 	VSCALEFPS    Z13, Z14, Z12
 	VMOVUPS.Z    Z12, K2, Z12
-	VMOVUPS      Z12, K1, (CX)(SI*4)
+	VMOVUPS      Z12, K1, (DX)(SI*4)
 	ADDQ         $+16, SI
 	CMPQ         SI, BX
-	JLT          loop6
+	JLT          loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachExpAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -178,8 +189,8 @@ TEXT ·eachExpAVX2(SB), $0-49
 	VMOVUPS splat8_c2d00000<>+0(SB), Y4
 	VMOVUPS splat8_42b20000<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -188,6 +199,10 @@ TEXT ·eachExpAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y6
 	VMOVUPS      32(AX)(SI*4), Y7
 	VMINPS       Y6, Y5, Y6
@@ -238,37 +253,37 @@ loop2:
 	VMULPS       Y7, Y13, Y7
 	VANDPS       Y6, Y8, Y6
 	VANDPS       Y7, Y9, Y7
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y6, (CX)(SI*4)
-	VMOVNTPS     Y7, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y6, (DX)(SI*4)
+	VMOVNTPS     Y7, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -297,40 +312,44 @@ skip7:
 	VPSLLD       $0x17, Y6, Y6
 	VMULPS       Y6, Y9, Y6
 	VANDPS       Y6, Y7, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachExp2AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -345,8 +364,8 @@ TEXT ·eachExp2AVX512(SB), $0-49
 	VBROADCASTSS splat1_c3170000<>+0(SB), Z7
 	VBROADCASTSS splat1_43010000<>+0(SB), Z8
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -355,6 +374,10 @@ TEXT ·eachExp2AVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z9
 	VMOVUPS     64(AX)(SI*4), Z10
 	VMOVUPS     128(AX)(SI*4), Z11
@@ -415,44 +438,44 @@ loop2:
 	VMOVUPS.Z   Z10, K2, Z10
 	VMOVUPS.Z   Z11, K3, Z11
 	VMOVUPS.Z   Z12, K4, Z12
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z9, (CX)(SI*4)
-	VMOVNTPS    Z10, 64(CX)(SI*4)
-	VMOVNTPS    Z11, 128(CX)(SI*4)
-	VMOVNTPS    Z12, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z9, (DX)(SI*4)
+	VMOVNTPS    Z10, 64(DX)(SI*4)
+	VMOVNTPS    Z11, 128(DX)(SI*4)
+	VMOVNTPS    Z12, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z9, (CX)(SI*4)
-	VMOVUPS Z10, 64(CX)(SI*4)
-	VMOVUPS Z11, 128(CX)(SI*4)
-	VMOVUPS Z12, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z9, (DX)(SI*4)
+	VMOVUPS Z10, 64(DX)(SI*4)
+	VMOVUPS Z11, 128(DX)(SI*4)
+	VMOVUPS Z12, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z9
 	VMINPS      Z9, Z8, Z9
 	VCMPPS      $0x15, Z7, Z9, K2
@@ -468,15 +491,22 @@ skip7:
 	VFMADD213PS Z0, Z9, Z11
 	VSCALEFPS   Z10, Z11, Z9
 	VMOVUPS.Z   Z9, K2, Z9
-	VMOVUPS     Z9, K1, (CX)(SI*4)
+	VMOVUPS     Z9, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachExp2AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -488,8 +518,8 @@ TEXT ·eachExp2AVX2(SB), $0-49
 	VMOVUPS splat8_c3170000<>+0(SB), Y4
 	VMOVUPS splat8_43010000<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -498,6 +528,10 @@ TEXT ·eachExp2AVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y6
 	VMOVUPS     32(AX)(SI*4), Y7
 	VMINPS      Y6, Y5, Y6
@@ -542,37 +576,37 @@ loop2:
 	VMULPS      Y7, Y13, Y7
 	VANDPS      Y6, Y8, Y6
 	VANDPS      Y7, Y9, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y6, (DX)(SI*4)
+	VMOVNTPS    Y7, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -598,40 +632,44 @@ skip7:
 	VPSLLD       $0x17, Y6, Y6
 	VMULPS       Y6, Y9, Y6
 	VANDPS       Y6, Y7, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachExpm1AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -649,8 +687,8 @@ TEXT ·eachExpm1AVX512(SB), $0-49
 	VBROADCASTSS splat1_42b20000<>+0(SB), Z10
 	VBROADCASTSS splat1_c1a00000<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -659,6 +697,10 @@ TEXT ·eachExpm1AVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS       (AX)(SI*4), Z12
 	VMOVUPS       64(AX)(SI*4), Z13
 	VMAXPS        Z12, Z11, Z14
@@ -741,40 +783,40 @@ loop2:
 	VANDPS        Z0, Z13, Z13
 	VORPS         Z12, Z14, Z12
 	VORPS         Z13, Z15, Z13
-	CMPQ          DX, $+0
-	JEQ           else3
-	LEAQ          (CX)(SI*4), R8
+	CMPQ          CX, $+0
+	JEQ           else5
+	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else3
-	VMOVNTPS      Z12, (CX)(SI*4)
-	VMOVNTPS      Z13, 64(CX)(SI*4)
-	JMP           done4
+	JNE           else5
+	VMOVNTPS      Z12, (DX)(SI*4)
+	VMOVNTPS      Z13, 64(DX)(SI*4)
+	JMP           done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ          $-1, DX
-	BZHIQ         DI, DX, DX
-	KMOVQ         DX, K1
+skip9:
+	MOVQ          $-1, CX
+	BZHIQ         DI, CX, CX
+	KMOVQ         CX, K1
 	VMOVUPS.Z     (AX)(SI*4), K1, Z12
 	VMAXPS        Z12, Z11, Z13
 	VMINPS        Z13, Z10, Z13
@@ -816,15 +858,20 @@ skip7:
 	VINSERTF64X4  $0x01, Y14, Z13, Z13
 	VANDPS        Z0, Z12, Z12
 	VORPS         Z12, Z13, Z12
-	VMOVUPS       Z12, K1, (CX)(SI*4)
+	VMOVUPS       Z12, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop6
+	JLT           loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachExpm1AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -832,8 +879,8 @@ TEXT ·eachExpm1AVX2(SB), $128-49
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	MOVQ    x_base+24(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+48(FP), BX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -842,6 +889,10 @@ TEXT ·eachExpm1AVX2(SB), $128-49
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX)(DI*4), Y0
@@ -932,38 +983,38 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else3
-	VMOVNTPS     Y0, (DX)(DI*4)
-	VMOVNTPS     Y1, 32(DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (BX)(DI*4)
+	VMOVNTPS     Y1, 32(BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
+loop8:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip7
-	MOVQ $+8, BX
+	JLT  skip9
+	MOVQ $+8, DX
 
-skip7:
-	VMOVD        BX, X0
+skip9:
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
@@ -1009,40 +1060,44 @@ skip7:
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), AX
-	TESTQ        $+8, BX
-	JEQ          skip8
+	LEAQ         (BX)(DI*4), AX
+	TESTQ        $+8, DX
+	JEQ          skip10
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip8:
-	TESTQ        $+4, BX
-	JEQ          skip9
+skip10:
+	TESTQ        $+4, DX
+	JEQ          skip11
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip9:
-	TESTQ   $+2, BX
-	JEQ     skip10
+skip11:
+	TESTQ   $+2, DX
+	JEQ     skip12
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip10:
-	TESTQ $+1, BX
-	JEQ   skip11
+skip12:
+	TESTQ $+1, DX
+	JEQ   skip13
 	VMOVD X0, (AX)
 
-skip11:
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachLogAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -1060,8 +1115,8 @@ TEXT ·eachLogAVX512(SB), $16-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z10
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1070,6 +1125,10 @@ TEXT ·eachLogAVX512(SB), $16-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VMOVUPS          128(AX)(SI*4), Z14
@@ -1158,44 +1217,44 @@ loop2:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z13, Z17
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z14, Z18
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z15, Z19
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z16, (CX)(SI*4)
-	VMOVNTPS         Z17, 64(CX)(SI*4)
-	VMOVNTPS         Z18, 128(CX)(SI*4)
-	VMOVNTPS         Z19, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z16, (DX)(SI*4)
+	VMOVNTPS         Z17, 64(DX)(SI*4)
+	VMOVNTPS         Z18, 128(DX)(SI*4)
+	VMOVNTPS         Z19, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z16, (CX)(SI*4)
-	VMOVUPS Z17, 64(CX)(SI*4)
-	VMOVUPS Z18, 128(CX)(SI*4)
-	VMOVUPS Z19, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z16, (DX)(SI*4)
+	VMOVUPS Z17, 64(DX)(SI*4)
+	VMOVUPS Z18, 128(DX)(SI*4)
+	VMOVUPS Z19, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VGETMANTPS       $0x06, Z12, Z13
 	VGETEXPPS        Z12, Z14
@@ -1217,15 +1276,22 @@ skip7:
 	VFMADD231PS      Z16, Z15, Z13
 	VFMADD231PS      Z0, Z14, Z13
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z12, Z13
-	VMOVUPS          Z13, K1, (CX)(SI*4)
+	VMOVUPS          Z13, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLogAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1237,8 +1303,8 @@ TEXT ·eachLogAVX2(SB), $0-49
 	VMOVUPS splat8_4b000000<>+0(SB), Y4
 	VMOVUPS splat8_00800000<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -1247,6 +1313,10 @@ TEXT ·eachLogAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y6
 	VMOVUPS     32(AX)(SI*4), Y7
 	VCMPPS      $0x11, Y5, Y6, Y8
@@ -1307,37 +1377,37 @@ loop2:
 	VCMPPS      $0x00, Y0, Y7, Y7
 	VBLENDVPS   Y6, splat8_ff800000<>+0(SB), Y8, Y6
 	VBLENDVPS   Y7, splat8_ff800000<>+0(SB), Y9, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y6, (DX)(SI*4)
+	VMOVNTPS    Y7, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -1371,40 +1441,44 @@ skip7:
 	VORPS        Y8, Y7, Y7
 	VCMPPS       $0x00, Y0, Y6, Y6
 	VBLENDVPS    Y6, splat8_ff800000<>+0(SB), Y7, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachLog2AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -1414,8 +1488,8 @@ TEXT ·eachLog2AVX512(SB), $16-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z2
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1424,6 +1498,10 @@ TEXT ·eachLog2AVX512(SB), $16-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z4
 	VMOVUPS          64(AX)(SI*4), Z5
 	VMOVUPS          128(AX)(SI*4), Z6
@@ -1536,44 +1614,44 @@ loop2:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z5, Z9
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z8, (CX)(SI*4)
-	VMOVNTPS         Z9, 64(CX)(SI*4)
-	VMOVNTPS         Z10, 128(CX)(SI*4)
-	VMOVNTPS         Z11, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z8, (DX)(SI*4)
+	VMOVNTPS         Z9, 64(DX)(SI*4)
+	VMOVNTPS         Z10, 128(DX)(SI*4)
+	VMOVNTPS         Z11, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z8, (CX)(SI*4)
-	VMOVUPS Z9, 64(CX)(SI*4)
-	VMOVUPS Z10, 128(CX)(SI*4)
-	VMOVUPS Z11, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z8, (DX)(SI*4)
+	VMOVUPS Z9, 64(DX)(SI*4)
+	VMOVUPS Z10, 128(DX)(SI*4)
+	VMOVUPS Z11, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z4
 	VGETMANTPS       $0x06, Z4, Z5
 	VGETEXPPS        Z4, Z6
@@ -1601,15 +1679,22 @@ skip7:
 	VFMADD231PS.BCST splat1_bf38aa3c<>+0(SB), Z8, Z6
 	VADDPS           Z6, Z7, Z5
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z5
-	VMOVUPS          Z5, K1, (CX)(SI*4)
+	VMOVUPS          Z5, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLog2AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1617,8 +1702,8 @@ TEXT ·eachLog2AVX2(SB), $0-49
 	VMOVUPS splat8_3fb8aa3b<>+0(SB), Y0
 	VMOVUPS splat8_3f2aaaab<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -1627,6 +1712,10 @@ TEXT ·eachLog2AVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y2
 	VMOVUPS     32(AX)(SI*4), Y3
 	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y2, Y4
@@ -1699,37 +1788,37 @@ loop2:
 	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y3, Y3
 	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
 	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y2, (CX)(SI*4)
-	VMOVNTPS    Y3, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y2, (DX)(SI*4)
+	VMOVNTPS    Y3, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -1769,40 +1858,44 @@ skip7:
 	VORPS        Y4, Y3, Y3
 	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y2, Y2
 	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachLog10AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -1812,8 +1905,8 @@ TEXT ·eachLog10AVX512(SB), $16-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z2
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -1822,6 +1915,10 @@ TEXT ·eachLog10AVX512(SB), $16-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z4
 	VMOVUPS          64(AX)(SI*4), Z5
 	VMOVUPS          128(AX)(SI*4), Z6
@@ -1942,44 +2039,44 @@ loop2:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z5, Z9
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z8, (CX)(SI*4)
-	VMOVNTPS         Z9, 64(CX)(SI*4)
-	VMOVNTPS         Z10, 128(CX)(SI*4)
-	VMOVNTPS         Z11, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z8, (DX)(SI*4)
+	VMOVNTPS         Z9, 64(DX)(SI*4)
+	VMOVNTPS         Z10, 128(DX)(SI*4)
+	VMOVNTPS         Z11, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z8, (CX)(SI*4)
-	VMOVUPS Z9, 64(CX)(SI*4)
-	VMOVUPS Z10, 128(CX)(SI*4)
-	VMOVUPS Z11, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z8, (DX)(SI*4)
+	VMOVUPS Z9, 64(DX)(SI*4)
+	VMOVUPS Z10, 128(DX)(SI*4)
+	VMOVUPS Z11, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z4
 	VGETMANTPS       $0x06, Z4, Z5
 	VGETEXPPS        Z4, Z6
@@ -2009,15 +2106,22 @@ skip7:
 	VFMADD231PS.BCST splat1_be5e5bd9<>+0(SB), Z6, Z7
 	VADDPS           Z7, Z8, Z5
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z4, Z5
-	VMOVUPS          Z5, K1, (CX)(SI*4)
+	VMOVUPS          Z5, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachLog10AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2025,8 +2129,8 @@ TEXT ·eachLog10AVX2(SB), $0-49
 	VMOVUPS splat8_3ee00000<>+0(SB), Y0
 	VMOVUPS splat8_3f2aaaab<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -2035,6 +2139,10 @@ TEXT ·eachLog10AVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y2
 	VMOVUPS     32(AX)(SI*4), Y3
 	VCMPPS      $0x11, splat8_00800000<>+0(SB), Y2, Y4
@@ -2111,37 +2219,37 @@ loop2:
 	VCMPPS      $0x00, splat8_00000000<>+0(SB), Y3, Y3
 	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
 	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y2, (CX)(SI*4)
-	VMOVNTPS    Y3, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y2, (DX)(SI*4)
+	VMOVNTPS    Y3, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2183,40 +2291,44 @@ skip7:
 	VORPS        Y4, Y3, Y3
 	VCMPPS       $0x00, splat8_00000000<>+0(SB), Y2, Y2
 	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachLog1pAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2238,8 +2350,8 @@ TEXT ·eachLog1pAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z14
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z15
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -2248,6 +2360,10 @@ TEXT ·eachLog1pAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z16
 	VMOVUPS          64(AX)(SI*4), Z17
 	VADDPS           Z15, Z16, Z18
@@ -2328,40 +2444,40 @@ loop2:
 	VANDPS.BCST      splat1_80000000<>+0(SB), Z17, Z17
 	VORPS            Z16, Z20, Z16
 	VORPS            Z17, Z21, Z17
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z16, (CX)(SI*4)
-	VMOVNTPS         Z17, 64(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z16, (DX)(SI*4)
+	VMOVNTPS         Z17, 64(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z16, (CX)(SI*4)
-	VMOVUPS Z17, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z16, (DX)(SI*4)
+	VMOVUPS Z17, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z16
 	VADDPS           Z15, Z16, Z17
 	VGETMANTPS       $0x06, Z17, Z18
@@ -2402,22 +2518,27 @@ skip7:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z17, Z18
 	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
 	VORPS            Z16, Z18, Z16
-	VMOVUPS          Z16, K1, (CX)(SI*4)
+	VMOVUPS          Z16, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachLog1pAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachLog1pAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -2426,6 +2547,10 @@ TEXT ·eachLog1pAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y0
 	VMOVUPS     32(AX)(SI*4), Y1
 	VADDPS      splat8_3f800000<>+0(SB), Y0, Y2
@@ -2528,37 +2653,37 @@ loop2:
 	VANDPS      splat8_80000000<>+0(SB), Y1, Y1
 	VORPS       Y0, Y2, Y0
 	VORPS       Y1, Y3, Y1
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y0, (CX)(SI*4)
-	VMOVNTPS    Y1, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y0, (DX)(SI*4)
+	VMOVNTPS    Y1, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -2613,40 +2738,44 @@ skip7:
 	VBLENDVPS    Y1, splat8_ff800000<>+0(SB), Y2, Y1
 	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachSinAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2666,8 +2795,8 @@ TEXT ·eachSinAVX512(SB), $448-49
 	VBROADCASTSS splat1_4022f983<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+48(FP), BX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -2676,6 +2805,10 @@ TEXT ·eachSinAVX512(SB), $448-49
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Z12
 	VMOVUPS      64(CX)(DI*4), Z13
 	VANDPS       Z11, Z12, Z14
@@ -2752,46 +2885,46 @@ loop2:
 	KANDW        K4, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   Z1, Z12, Z12
 	VANDPS   Z1, Z13, Z13
 	VXORPS   Z12, Z16, Z12
 	VXORPS   Z13, Z17, Z13
-	CMPQ     BX, $+0
-	JEQ      else7
-	LEAQ     (DX)(DI*4), R9
+	CMPQ     DX, $+0
+	JEQ      else9
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else7
-	VMOVNTPS Z12, (DX)(DI*4)
-	VMOVNTPS Z13, 64(DX)(DI*4)
-	JMP      done8
+	JNE      else9
+	VMOVNTPS Z12, (BX)(DI*4)
+	VMOVNTPS Z13, 64(BX)(DI*4)
+	JMP      done10
 
-else7:
-	VMOVUPS Z12, (DX)(DI*4)
-	VMOVUPS Z13, 64(DX)(DI*4)
+else9:
+	VMOVUPS Z12, (BX)(DI*4)
+	VMOVUPS Z13, 64(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip11
-	MOVQ $+16, BX
+	JLT  skip13
+	MOVQ $+16, DX
 
-skip11:
+skip13:
 	MOVQ         $-1, AX
-	BZHIQ        BX, AX, AX
+	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
 	VMOVUPS.Z    (CX)(DI*4), K1, Z12
 	VANDPS       Z11, Z12, Z13
@@ -2833,22 +2966,27 @@ skip11:
 	VCMPPS.BCST  $0x11, splat1_7f800000<>+0(SB), Z13, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare12
+	JNE          rare14
 
-back13:
+back15:
 	VANDPS  Z1, Z12, Z12
 	VXORPS  Z12, Z14, Z12
-	VMOVUPS Z12, K1, (DX)(DI*4)
+	VMOVUPS Z12, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop10
+	JLT     loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z18
 	VMOVUPS.Z    Z18, K1, Z18
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z19
@@ -2861,11 +2999,11 @@ rare3:
 	VMOVUPS      Z15, 320(AX)
 	MOVQ         $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS           128(AX)(R9*4), Z14
 	VCMPPS.BCST       $0x04, splat1_00000000<>+0(SB), Z14, K1
 	KORTESTW          K1, K1
-	JEQ               skip6
+	JEQ               skip8
 	VMOVUPS           256(AX)(R9*4), Z14
 	VCVTPS2PD         Y14, Z15
 	VEXTRACTF64X4     $0x01, Z14, Y14
@@ -3027,15 +3165,15 @@ loop5:
 	VBLENDMPS         Z14, Z15, K1, Z14
 	VMOVUPS           Z14, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z16
 	VMOVUPS 64(AX), Z17
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD         Y13, Z15
 	VEXTRACTF64X4     $0x01, Z13, Y13
 	VCVTPS2PD         Y13, Z13
@@ -3191,7 +3329,7 @@ rare12:
 	VCVTPD2PS         Z15, Y15
 	VINSERTF64X4      $0x01, Y15, Z13, Z13
 	VBLENDMPS         Z13, Z14, K2, Z14
-	JMP               back13
+	JMP               back15
 
 // func eachSinAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3200,8 +3338,8 @@ TEXT ·eachSinAVX2(SB), $0-49
 	VMOVUPS splat8_b23bbd2e<>+0(SB), Y1
 	VMOVUPS splat8_4b400000<>+0(SB), Y2
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -3210,6 +3348,10 @@ TEXT ·eachSinAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y3
 	VANDPS       splat8_7fffffff<>+0(SB), Y3, Y4
 	VMOVUPS      Y2, Y5
@@ -3250,40 +3392,40 @@ loop2:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   Y0, Y3, Y3
 	VXORPS   Y3, Y5, Y3
-	CMPQ     DX, $+0
-	JEQ      else5
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else7
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else5
-	VMOVNTPS Y3, (CX)(SI*4)
-	JMP      done6
+	JNE      else7
+	VMOVNTPS Y3, (DX)(SI*4)
+	JMP      done8
 
-else5:
-	VMOVUPS Y3, (CX)(SI*4)
+else7:
+	VMOVUPS Y3, (DX)(SI*4)
 
-done6:
+done8:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip9
 
-loop8:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip9
+loop10:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip11
 	MOVQ $+8, DI
 
-skip9:
+skip11:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -3327,205 +3469,51 @@ skip9:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare10
+	JNE          rare12
 
-back11:
+back13:
 	VANDPS  Y0, Y3, Y3
 	VXORPS  Y3, Y5, Y3
-	LEAQ    (CX)(SI*4), DX
+	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip12
-	VMOVUPS Y3, (DX)
-	ADDQ    $+32, DX
-
-skip12:
-	TESTQ        $+4, DI
-	JEQ          skip13
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip13:
-	TESTQ   $+2, DI
 	JEQ     skip14
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
+	VMOVUPS Y3, (CX)
+	ADDQ    $+32, CX
 
 skip14:
-	TESTQ $+1, DI
-	JEQ   skip15
-	VMOVD X3, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip15
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, CX
 
 skip15:
+	TESTQ   $+2, DI
+	JEQ     skip16
+	VMOVQ   X3, (CX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, CX
+
+skip16:
+	TESTQ $+1, DI
+	JEQ   skip17
+	VMOVD X3, (CX)
+
+skip17:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop10
 
-skip7:
+skip9:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
-	VCVTPS2PD    X4, Y7
-	VEXTRACTF128 $0x01, Y4, X4
-	VCVTPS2PD    X4, Y4
-	VMULPD       splat4_3fd45f3060000000<>+0(SB), Y7, Y8
-	VMULPD       splat4_3fd45f3060000000<>+0(SB), Y4, Y9
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y8, Y10
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y9, Y11
-	VROUNDPD     $0x00, Y10, Y10
-	VROUNDPD     $0x00, Y11, Y11
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y10, Y8
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y11, Y9
-	VADDPD       splat8_00000000<>+0(SB), Y8, Y8
-	VADDPD       splat8_00000000<>+0(SB), Y9, Y9
-	VROUNDPD     $0x00, Y8, Y10
-	VROUNDPD     $0x00, Y9, Y11
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       splat4_4338000000000000<>+0(SB), Y10, Y10
-	VADDPD       splat4_4338000000000000<>+0(SB), Y11, Y11
-	VMULPD       splat4_3e4b939100000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3e4b939100000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_3ca529fc20000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3ca529fc20000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_3b0d5f47e0000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3b0d5f47e0000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_b976591200000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_b976591200000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_37db6c52c0000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_37db6c52c0000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_b649b0ef20000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_b649b0ef20000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_34a041fe60000000<>+0(SB), Y7, Y7
-	VMULPD       splat4_34a041fe60000000<>+0(SB), Y4, Y4
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y4, Y13
-	VROUNDPD     $0x00, Y12, Y12
-	VROUNDPD     $0x00, Y13, Y13
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y12, Y7
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y13, Y4
-	VADDPD       Y7, Y8, Y7
-	VADDPD       Y4, Y9, Y4
-	VROUNDPD     $0x00, Y7, Y8
-	VROUNDPD     $0x00, Y4, Y9
-	VSUBPD       Y8, Y7, Y7
-	VSUBPD       Y9, Y4, Y4
-	VADDPD       Y8, Y10, Y8
-	VADDPD       Y9, Y11, Y9
-	VMULPD       splat4_400921fb54442d18<>+0(SB), Y7, Y7
-	VMULPD       splat4_400921fb54442d18<>+0(SB), Y4, Y4
-	VPSLLQ       $0x3f, Y8, Y8
-	VPSLLQ       $0x3f, Y9, Y9
-	VXORPD       Y8, Y7, Y8
-	VXORPD       Y9, Y4, Y9
-	VMULPD       Y7, Y7, Y7
-	VMULPD       Y4, Y4, Y4
-	VMOVUPS      splat4_bf29f6388ea852b6<>+0(SB), Y10
-	VFMADD231PD  splat4_3ec5d2e29dcb4d00<>+0(SB), Y7, Y10
-	VMOVUPS      splat4_bf29f6388ea852b6<>+0(SB), Y11
-	VFMADD231PD  splat4_3ec5d2e29dcb4d00<>+0(SB), Y4, Y11
-	VFMADD213PD  splat4_3f8110e772bef106<>+0(SB), Y7, Y10
-	VFMADD213PD  splat4_3f8110e772bef106<>+0(SB), Y4, Y11
-	VFMADD213PD  splat4_bfc555547d30b55c<>+0(SB), Y7, Y10
-	VFMADD213PD  splat4_bfc555547d30b55c<>+0(SB), Y4, Y11
-	VFMADD213PD  splat4_3feffffffd1e0959<>+0(SB), Y7, Y10
-	VFMADD213PD  splat4_3feffffffd1e0959<>+0(SB), Y4, Y11
-	VMULPD       Y10, Y8, Y4
-	VMULPD       Y11, Y9, Y7
-	VCVTPD2PSY   Y4, X4
-	VCVTPD2PSY   Y7, X7
-	VINSERTF128  $0x01, X7, Y4, Y4
-	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back4
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
-rare10:
+rare5:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -3681,7 +3669,165 @@ rare10:
 	VCVTPD2PSY   Y7, X7
 	VINSERTF128  $0x01, X7, Y4, Y4
 	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back11
+	JMP          back6
+
+rare12:
+	VCVTPS2PD    X4, Y7
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VMULPD       splat4_3fd45f3060000000<>+0(SB), Y7, Y8
+	VMULPD       splat4_3fd45f3060000000<>+0(SB), Y4, Y9
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y8, Y10
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y9, Y11
+	VROUNDPD     $0x00, Y10, Y10
+	VROUNDPD     $0x00, Y11, Y11
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y10, Y8
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y11, Y9
+	VADDPD       splat8_00000000<>+0(SB), Y8, Y8
+	VADDPD       splat8_00000000<>+0(SB), Y9, Y9
+	VROUNDPD     $0x00, Y8, Y10
+	VROUNDPD     $0x00, Y9, Y11
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       splat4_4338000000000000<>+0(SB), Y10, Y10
+	VADDPD       splat4_4338000000000000<>+0(SB), Y11, Y11
+	VMULPD       splat4_3e4b939100000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3e4b939100000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_3ca529fc20000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3ca529fc20000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_3b0d5f47e0000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3b0d5f47e0000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_b976591200000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_b976591200000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_37db6c52c0000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_37db6c52c0000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_b649b0ef20000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_b649b0ef20000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_34a041fe60000000<>+0(SB), Y7, Y7
+	VMULPD       splat4_34a041fe60000000<>+0(SB), Y4, Y4
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y4, Y13
+	VROUNDPD     $0x00, Y12, Y12
+	VROUNDPD     $0x00, Y13, Y13
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y12, Y7
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y13, Y4
+	VADDPD       Y7, Y8, Y7
+	VADDPD       Y4, Y9, Y4
+	VROUNDPD     $0x00, Y7, Y8
+	VROUNDPD     $0x00, Y4, Y9
+	VSUBPD       Y8, Y7, Y7
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y8, Y10, Y8
+	VADDPD       Y9, Y11, Y9
+	VMULPD       splat4_400921fb54442d18<>+0(SB), Y7, Y7
+	VMULPD       splat4_400921fb54442d18<>+0(SB), Y4, Y4
+	VPSLLQ       $0x3f, Y8, Y8
+	VPSLLQ       $0x3f, Y9, Y9
+	VXORPD       Y8, Y7, Y8
+	VXORPD       Y9, Y4, Y9
+	VMULPD       Y7, Y7, Y7
+	VMULPD       Y4, Y4, Y4
+	VMOVUPS      splat4_bf29f6388ea852b6<>+0(SB), Y10
+	VFMADD231PD  splat4_3ec5d2e29dcb4d00<>+0(SB), Y7, Y10
+	VMOVUPS      splat4_bf29f6388ea852b6<>+0(SB), Y11
+	VFMADD231PD  splat4_3ec5d2e29dcb4d00<>+0(SB), Y4, Y11
+	VFMADD213PD  splat4_3f8110e772bef106<>+0(SB), Y7, Y10
+	VFMADD213PD  splat4_3f8110e772bef106<>+0(SB), Y4, Y11
+	VFMADD213PD  splat4_bfc555547d30b55c<>+0(SB), Y7, Y10
+	VFMADD213PD  splat4_bfc555547d30b55c<>+0(SB), Y4, Y11
+	VFMADD213PD  splat4_3feffffffd1e0959<>+0(SB), Y7, Y10
+	VFMADD213PD  splat4_3feffffffd1e0959<>+0(SB), Y4, Y11
+	VMULPD       Y10, Y8, Y4
+	VMULPD       Y11, Y9, Y7
+	VCVTPD2PSY   Y4, X4
+	VCVTPD2PSY   Y7, X7
+	VINSERTF128  $0x01, X7, Y4, Y4
+	VBLENDVPS    Y6, Y4, Y5, Y5
+	JMP          back13
 
 // func eachCosAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3703,8 +3849,8 @@ TEXT ·eachCosAVX512(SB), $448-49
 	VBROADCASTSS splat1_4022f983<>+0(SB), Z12
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z13
 	MOVQ         x_base+24(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+48(FP), BX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -3713,6 +3859,10 @@ TEXT ·eachCosAVX512(SB), $448-49
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Z14
 	VMOVUPS      64(CX)(DI*4), Z15
 	VANDPS       Z13, Z14, Z14
@@ -3789,42 +3939,42 @@ loop2:
 	KANDW        K4, K2, K2
 	KORW         K2, K1, K3
 	KORTESTW     K3, K3
-	JNE          rare3
+	JNE          rare5
 
-back4:
-	CMPQ     BX, $+0
-	JEQ      else7
-	LEAQ     (DX)(DI*4), R9
+back6:
+	CMPQ     DX, $+0
+	JEQ      else9
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else7
-	VMOVNTPS Z16, (DX)(DI*4)
-	VMOVNTPS Z17, 64(DX)(DI*4)
-	JMP      done8
+	JNE      else9
+	VMOVNTPS Z16, (BX)(DI*4)
+	VMOVNTPS Z17, 64(BX)(DI*4)
+	JMP      done10
 
-else7:
-	VMOVUPS Z16, (DX)(DI*4)
-	VMOVUPS Z17, 64(DX)(DI*4)
+else9:
+	VMOVUPS Z16, (BX)(DI*4)
+	VMOVUPS Z17, 64(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip11
-	MOVQ $+16, BX
+	JLT  skip13
+	MOVQ $+16, DX
 
-skip11:
+skip13:
 	MOVQ         $-1, AX
-	BZHIQ        BX, AX, AX
+	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
 	VMOVUPS.Z    (CX)(DI*4), K1, Z14
 	VANDPS       Z13, Z14, Z14
@@ -3866,20 +4016,25 @@ skip11:
 	VCMPPS       $0x11, Z0, Z14, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare12
+	JNE          rare14
 
-back13:
-	VMOVUPS Z15, K1, (DX)(DI*4)
+back15:
+	VMOVUPS Z15, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop10
+	JLT     loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z18
 	VMOVUPS.Z    Z18, K1, Z18
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z19
@@ -3892,11 +4047,11 @@ rare3:
 	VMOVUPS      Z15, 320(AX)
 	MOVQ         $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS           128(AX)(R9*4), Z14
 	VCMPPS.BCST       $0x04, splat1_00000000<>+0(SB), Z14, K1
 	KORTESTW          K1, K1
-	JEQ               skip6
+	JEQ               skip8
 	VMOVUPS           256(AX)(R9*4), Z14
 	VCVTPS2PD         Y14, Z15
 	VEXTRACTF64X4     $0x01, Z14, Y14
@@ -4058,15 +4213,15 @@ loop5:
 	VBLENDMPS         Z14, Z15, K1, Z14
 	VMOVUPS           Z14, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z16
 	VMOVUPS 64(AX), Z17
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD         Y14, Z16
 	VEXTRACTF64X4     $0x01, Z14, Y14
 	VCVTPS2PD         Y14, Z14
@@ -4222,7 +4377,7 @@ rare12:
 	VCVTPD2PS         Z16, Y16
 	VINSERTF64X4      $0x01, Y16, Z14, Z14
 	VBLENDMPS         Z14, Z15, K2, Z15
-	JMP               back13
+	JMP               back15
 
 // func eachCosAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4230,8 +4385,8 @@ TEXT ·eachCosAVX2(SB), $320-49
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	MOVQ    x_base+24(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+48(FP), BX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -4240,6 +4395,10 @@ TEXT ·eachCosAVX2(SB), $320-49
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Y0
 	VMOVUPS      32(CX)(DI*4), Y1
 	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y0
@@ -4324,41 +4483,41 @@ loop2:
 	VANDPS       Y5, Y3, Y3
 	VORPS        Y3, Y2, Y4
 	VTESTPS      Y4, Y4
-	JNE          rare3
+	JNE          rare5
 
-back4:
-	CMPQ     BX, $+0
-	JEQ      else7
-	LEAQ     (DX)(DI*4), R9
+back6:
+	CMPQ     DX, $+0
+	JEQ      else9
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else7
-	VMOVNTPS Y0, (DX)(DI*4)
-	VMOVNTPS Y1, 32(DX)(DI*4)
-	JMP      done8
+	JNE      else9
+	VMOVNTPS Y0, (BX)(DI*4)
+	VMOVNTPS Y1, 32(BX)(DI*4)
+	JMP      done10
 
-else7:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
+else9:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip11
-	MOVQ $+8, BX
+	JLT  skip13
+	MOVQ $+8, DX
 
-skip11:
-	VMOVD        BX, X0
+skip13:
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
@@ -4401,45 +4560,49 @@ skip11:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y0, Y3
 	VANDPS       Y3, Y2, Y2
 	VTESTPS      Y2, Y2
-	JNE          rare12
+	JNE          rare14
 
-back13:
-	LEAQ    (DX)(DI*4), AX
-	TESTQ   $+8, BX
-	JEQ     skip14
+back15:
+	LEAQ    (BX)(DI*4), AX
+	TESTQ   $+8, DX
+	JEQ     skip16
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip14:
-	TESTQ        $+4, BX
-	JEQ          skip15
+skip16:
+	TESTQ        $+4, DX
+	JEQ          skip17
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip15:
-	TESTQ   $+2, BX
-	JEQ     skip16
+skip17:
+	TESTQ   $+2, DX
+	JEQ     skip18
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip16:
-	TESTQ $+1, BX
-	JEQ   skip17
+skip18:
+	TESTQ $+1, DX
+	JEQ   skip19
 	VMOVD X1, (AX)
 
-skip17:
+skip19:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop10
+	JLT  loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VANDPS  splat8_3f800000<>+0(SB), Y2, Y2
 	VANDPS  splat8_3f800000<>+0(SB), Y3, Y3
 	VMOVUPS Y0, (AX)
@@ -4452,11 +4615,11 @@ rare3:
 	VMOVUPS Y2, 160(AX)
 	MOVQ    $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS      64(AX)(R9*4), Y2
 	VCMPPS       $0x04, splat8_00000000<>+0(SB), Y2, Y2
 	VTESTPS      Y2, Y2
-	JEQ          skip6
+	JEQ          skip8
 	VMOVUPS      128(AX)(R9*4), Y2
 	VCVTPS2PD    X2, Y3
 	VEXTRACTF128 $0x01, Y2, X2
@@ -4618,15 +4781,15 @@ loop5:
 	VBLENDVPS    Y3, Y2, Y4, Y2
 	VMOVUPS      Y2, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+8, R9
 	CMPQ    R9, $+16
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD    X0, Y3
 	VEXTRACTF128 $0x01, Y0, X0
 	VCVTPS2PD    X0, Y0
@@ -4782,7 +4945,7 @@ rare12:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y0, Y0
 	VBLENDVPS    Y2, Y0, Y1, Y1
-	JMP          back13
+	JMP          back15
 
 // func eachTanAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -4802,8 +4965,8 @@ TEXT ·eachTanAVX512(SB), $448-49
 	VBROADCASTSD splat1_3ff921fb54442d18<>+0(SB), Z10
 	VBROADCASTSD splat1_4338000000000000<>+0(SB), Z11
 	MOVQ         x_base+24(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+48(FP), BX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -4812,6 +4975,10 @@ TEXT ·eachTanAVX512(SB), $448-49
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS           (CX)(DI*4), Z12
 	VMOVUPS           64(CX)(DI*4), Z13
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z12, Z14
@@ -4924,46 +5091,46 @@ loop2:
 	KANDW             K4, K2, K2
 	KORW              K2, K1, K3
 	KORTESTW          K3, K3
-	JNE               rare3
+	JNE               rare5
 
-back4:
+back6:
 	VANDPS.BCST splat1_80000000<>+0(SB), Z12, Z12
 	VANDPS.BCST splat1_80000000<>+0(SB), Z13, Z13
 	VXORPS      Z12, Z16, Z12
 	VXORPS      Z13, Z17, Z13
-	CMPQ        BX, $+0
-	JEQ         else7
-	LEAQ        (DX)(DI*4), R9
+	CMPQ        DX, $+0
+	JEQ         else9
+	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else7
-	VMOVNTPS    Z12, (DX)(DI*4)
-	VMOVNTPS    Z13, 64(DX)(DI*4)
-	JMP         done8
+	JNE         else9
+	VMOVNTPS    Z12, (BX)(DI*4)
+	VMOVNTPS    Z13, 64(BX)(DI*4)
+	JMP         done10
 
-else7:
-	VMOVUPS Z12, (DX)(DI*4)
-	VMOVUPS Z13, 64(DX)(DI*4)
+else9:
+	VMOVUPS Z12, (BX)(DI*4)
+	VMOVUPS Z13, 64(BX)(DI*4)
 
-done8:
+done10:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip11
-	MOVQ $+16, BX
+	JLT  skip13
+	MOVQ $+16, DX
 
-skip11:
+skip13:
 	MOVQ              $-1, AX
-	BZHIQ             BX, AX, AX
+	BZHIQ             DX, AX, AX
 	KMOVQ             AX, K1
 	VMOVUPS.Z         (CX)(DI*4), K1, Z12
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z12, Z13
@@ -5021,22 +5188,27 @@ skip11:
 	VCMPPS.BCST       $0x11, splat1_7f800000<>+0(SB), Z13, K3
 	KANDW             K3, K2, K2
 	KORTESTW          K2, K2
-	JNE               rare12
+	JNE               rare14
 
-back13:
+back15:
 	VANDPS.BCST splat1_80000000<>+0(SB), Z12, Z12
 	VXORPS      Z12, Z14, Z12
-	VMOVUPS     Z12, K1, (DX)(DI*4)
+	VMOVUPS     Z12, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare5:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z18
 	VMOVUPS.Z    Z18, K1, Z18
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z19
@@ -5049,11 +5221,11 @@ rare3:
 	VMOVUPS      Z15, 320(AX)
 	MOVQ         $+0, R9
 
-loop5:
+loop7:
 	VMOVUPS           128(AX)(R9*4), Z14
 	VCMPPS.BCST       $0x04, splat1_00000000<>+0(SB), Z14, K1
 	KORTESTW          K1, K1
-	JEQ               skip6
+	JEQ               skip8
 	VMOVUPS           256(AX)(R9*4), Z14
 	VCVTPS2PD         Y14, Z15
 	VEXTRACTF64X4     $0x01, Z14, Y14
@@ -5231,15 +5403,15 @@ loop5:
 	VBLENDMPS         Z14, Z15, K1, Z14
 	VMOVUPS           Z14, (AX)(R9*4)
 
-skip6:
+skip8:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop5
+	JLT     loop7
 	VMOVUPS (AX), Z16
 	VMOVUPS 64(AX), Z17
-	JMP     back4
+	JMP     back6
 
-rare12:
+rare14:
 	VCVTPS2PD         Y13, Z15
 	VEXTRACTF64X4     $0x01, Z13, Y13
 	VCVTPS2PD         Y13, Z13
@@ -5411,7 +5583,7 @@ rare12:
 	VCVTPD2PS         Z13, Y13
 	VINSERTF64X4      $0x01, Y13, Z15, Z13
 	VBLENDMPS         Z13, Z14, K2, Z14
-	JMP               back13
+	JMP               back15
 
 // func eachTanAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -5420,8 +5592,8 @@ TEXT ·eachTanAVX2(SB), $0-49
 	VMOVUPS splat4_3ff921fb54442d18<>+0(SB), Y1
 	VMOVUPS splat4_4338000000000000<>+0(SB), Y2
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -5430,6 +5602,10 @@ TEXT ·eachTanAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y3
 	VANDPS       splat8_7fffffff<>+0(SB), Y3, Y4
 	VCVTPS2PD    X4, Y5
@@ -5486,40 +5662,40 @@ loop2:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare3
+	JNE          rare5
 
-back4:
+back6:
 	VANDPS   splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS   Y3, Y5, Y3
-	CMPQ     DX, $+0
-	JEQ      else5
-	LEAQ     (CX)(SI*4), R8
+	CMPQ     CX, $+0
+	JEQ      else7
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else5
-	VMOVNTPS Y3, (CX)(SI*4)
-	JMP      done6
+	JNE      else7
+	VMOVNTPS Y3, (DX)(SI*4)
+	JMP      done8
 
-else5:
-	VMOVUPS Y3, (CX)(SI*4)
+else7:
+	VMOVUPS Y3, (DX)(SI*4)
 
-done6:
+done8:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip9
 
-loop8:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip9
+loop10:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip11
 	MOVQ $+8, DI
 
-skip9:
+skip11:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -5579,221 +5755,51 @@ skip9:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare10
+	JNE          rare12
 
-back11:
+back13:
 	VANDPS  splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS  Y3, Y5, Y3
-	LEAQ    (CX)(SI*4), DX
+	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip12
-	VMOVUPS Y3, (DX)
-	ADDQ    $+32, DX
-
-skip12:
-	TESTQ        $+4, DI
-	JEQ          skip13
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip13:
-	TESTQ   $+2, DI
 	JEQ     skip14
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
+	VMOVUPS Y3, (CX)
+	ADDQ    $+32, CX
 
 skip14:
-	TESTQ $+1, DI
-	JEQ   skip15
-	VMOVD X3, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip15
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, CX
 
 skip15:
+	TESTQ   $+2, DI
+	JEQ     skip16
+	VMOVQ   X3, (CX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, CX
+
+skip16:
+	TESTQ $+1, DI
+	JEQ   skip17
+	VMOVD X3, (CX)
+
+skip17:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop10
 
-skip7:
+skip9:
 	SFENCE
 	VZEROUPPER
 	RET
 
 rare3:
-	VCVTPS2PD    X4, Y7
-	VEXTRACTF128 $0x01, Y4, X4
-	VCVTPS2PD    X4, Y4
-	VMULPD       splat4_3fe45f3060000000<>+0(SB), Y7, Y8
-	VMULPD       splat4_3fe45f3060000000<>+0(SB), Y4, Y9
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y8, Y10
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y9, Y11
-	VROUNDPD     $0x00, Y10, Y10
-	VROUNDPD     $0x00, Y11, Y11
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y10, Y8
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y11, Y9
-	VADDPD       Y8, Y0, Y8
-	VADDPD       Y9, Y0, Y9
-	VROUNDPD     $0x00, Y8, Y10
-	VROUNDPD     $0x00, Y9, Y11
-	VSUBPD       Y10, Y8, Y8
-	VSUBPD       Y11, Y9, Y9
-	VADDPD       Y10, Y2, Y10
-	VADDPD       Y11, Y2, Y11
-	VMULPD       splat4_3e5b939100000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3e5b939100000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_3cb529fc20000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3cb529fc20000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_3b1d5f47e0000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3b1d5f47e0000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_b986591200000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_b986591200000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_37eb6c52c0000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_37eb6c52c0000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_b659b0ef20000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_b659b0ef20000000<>+0(SB), Y4, Y13
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
-	VROUNDPD     $0x00, Y14, Y14
-	VROUNDPD     $0x00, Y15, Y15
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
-	VADDPD       Y12, Y8, Y8
-	VADDPD       Y13, Y9, Y9
-	VROUNDPD     $0x00, Y8, Y12
-	VROUNDPD     $0x00, Y9, Y13
-	VSUBPD       Y12, Y8, Y8
-	VSUBPD       Y13, Y9, Y9
-	VADDPD       Y12, Y10, Y10
-	VADDPD       Y13, Y11, Y11
-	VMULPD       splat4_34b041fe60000000<>+0(SB), Y7, Y7
-	VMULPD       splat4_34b041fe60000000<>+0(SB), Y4, Y4
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y7, Y12
-	VMULPD       splat4_3fe0000000000000<>+0(SB), Y4, Y13
-	VROUNDPD     $0x00, Y12, Y12
-	VROUNDPD     $0x00, Y13, Y13
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y12, Y7
-	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y13, Y4
-	VADDPD       Y7, Y8, Y7
-	VADDPD       Y4, Y9, Y4
-	VROUNDPD     $0x00, Y7, Y8
-	VROUNDPD     $0x00, Y4, Y9
-	VSUBPD       Y8, Y7, Y7
-	VSUBPD       Y9, Y4, Y4
-	VADDPD       Y8, Y10, Y8
-	VADDPD       Y9, Y11, Y9
-	VMULPD       Y1, Y7, Y7
-	VMULPD       Y1, Y4, Y4
-	VMULPD       Y7, Y7, Y10
-	VMULPD       Y4, Y4, Y11
-	VPSLLQ       $0x3f, Y8, Y8
-	VPSLLQ       $0x3f, Y9, Y9
-	VXORPD       Y8, Y7, Y7
-	VXORPD       Y9, Y4, Y4
-	VMOVUPS      splat4_3f81105ee56f4670<>+0(SB), Y12
-	VFMADD231PD  splat4_bf298f452cf2572b<>+0(SB), Y10, Y12
-	VMOVUPS      splat4_3f81105ee56f4670<>+0(SB), Y13
-	VFMADD231PD  splat4_bf298f452cf2572b<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bfc55553eff3b3a6<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bfc55553eff3b3a6<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3feffffffe3bb433<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3feffffffe3bb433<>+0(SB), Y11, Y13
-	VMULPD       Y12, Y7, Y7
-	VMULPD       Y13, Y4, Y4
-	VMOVUPS      splat4_bf56c06ca59ff9c2<>+0(SB), Y12
-	VFMADD231PD  splat4_3ef98e066b5e711c<>+0(SB), Y10, Y12
-	VMOVUPS      splat4_bf56c06ca59ff9c2<>+0(SB), Y13
-	VFMADD231PD  splat4_3ef98e066b5e711c<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fa5555384b1578d<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fa5555384b1578d<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bfdffffffb52d224<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bfdffffffb52d224<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3feffffffff8224b<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3feffffffff8224b<>+0(SB), Y11, Y13
-	VPCMPGTQ     Y8, Y0, Y8
-	VPCMPGTQ     Y9, Y0, Y9
-	VBLENDVPS    Y8, Y12, Y7, Y10
-	VBLENDVPS    Y9, Y13, Y4, Y11
-	VBLENDVPS    Y8, Y7, Y12, Y7
-	VBLENDVPS    Y9, Y4, Y13, Y4
-	VDIVPD       Y7, Y10, Y7
-	VDIVPD       Y4, Y11, Y4
-	VCVTPD2PSY   Y7, X7
-	VCVTPD2PSY   Y4, X4
-	VINSERTF128  $0x01, X4, Y7, Y4
-	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back4
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
-rare10:
+rare5:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -5965,7 +5971,181 @@ rare10:
 	VCVTPD2PSY   Y4, X4
 	VINSERTF128  $0x01, X4, Y7, Y4
 	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back11
+	JMP          back6
+
+rare12:
+	VCVTPS2PD    X4, Y7
+	VEXTRACTF128 $0x01, Y4, X4
+	VCVTPS2PD    X4, Y4
+	VMULPD       splat4_3fe45f3060000000<>+0(SB), Y7, Y8
+	VMULPD       splat4_3fe45f3060000000<>+0(SB), Y4, Y9
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y8, Y10
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y9, Y11
+	VROUNDPD     $0x00, Y10, Y10
+	VROUNDPD     $0x00, Y11, Y11
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y10, Y8
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y11, Y9
+	VADDPD       Y8, Y0, Y8
+	VADDPD       Y9, Y0, Y9
+	VROUNDPD     $0x00, Y8, Y10
+	VROUNDPD     $0x00, Y9, Y11
+	VSUBPD       Y10, Y8, Y8
+	VSUBPD       Y11, Y9, Y9
+	VADDPD       Y10, Y2, Y10
+	VADDPD       Y11, Y2, Y11
+	VMULPD       splat4_3e5b939100000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3e5b939100000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_3cb529fc20000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3cb529fc20000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_3b1d5f47e0000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3b1d5f47e0000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_b986591200000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_b986591200000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_37eb6c52c0000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_37eb6c52c0000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_b659b0ef20000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_b659b0ef20000000<>+0(SB), Y4, Y13
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y12, Y14
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y13, Y15
+	VROUNDPD     $0x00, Y14, Y14
+	VROUNDPD     $0x00, Y15, Y15
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y14, Y12
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y15, Y13
+	VADDPD       Y12, Y8, Y8
+	VADDPD       Y13, Y9, Y9
+	VROUNDPD     $0x00, Y8, Y12
+	VROUNDPD     $0x00, Y9, Y13
+	VSUBPD       Y12, Y8, Y8
+	VSUBPD       Y13, Y9, Y9
+	VADDPD       Y12, Y10, Y10
+	VADDPD       Y13, Y11, Y11
+	VMULPD       splat4_34b041fe60000000<>+0(SB), Y7, Y7
+	VMULPD       splat4_34b041fe60000000<>+0(SB), Y4, Y4
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y7, Y12
+	VMULPD       splat4_3fe0000000000000<>+0(SB), Y4, Y13
+	VROUNDPD     $0x00, Y12, Y12
+	VROUNDPD     $0x00, Y13, Y13
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y12, Y7
+	VFNMADD231PD splat4_4000000000000000<>+0(SB), Y13, Y4
+	VADDPD       Y7, Y8, Y7
+	VADDPD       Y4, Y9, Y4
+	VROUNDPD     $0x00, Y7, Y8
+	VROUNDPD     $0x00, Y4, Y9
+	VSUBPD       Y8, Y7, Y7
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y8, Y10, Y8
+	VADDPD       Y9, Y11, Y9
+	VMULPD       Y1, Y7, Y7
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y7, Y7, Y10
+	VMULPD       Y4, Y4, Y11
+	VPSLLQ       $0x3f, Y8, Y8
+	VPSLLQ       $0x3f, Y9, Y9
+	VXORPD       Y8, Y7, Y7
+	VXORPD       Y9, Y4, Y4
+	VMOVUPS      splat4_3f81105ee56f4670<>+0(SB), Y12
+	VFMADD231PD  splat4_bf298f452cf2572b<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_3f81105ee56f4670<>+0(SB), Y13
+	VFMADD231PD  splat4_bf298f452cf2572b<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfc55553eff3b3a6<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfc55553eff3b3a6<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3feffffffe3bb433<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3feffffffe3bb433<>+0(SB), Y11, Y13
+	VMULPD       Y12, Y7, Y7
+	VMULPD       Y13, Y4, Y4
+	VMOVUPS      splat4_bf56c06ca59ff9c2<>+0(SB), Y12
+	VFMADD231PD  splat4_3ef98e066b5e711c<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_bf56c06ca59ff9c2<>+0(SB), Y13
+	VFMADD231PD  splat4_3ef98e066b5e711c<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fa5555384b1578d<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fa5555384b1578d<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfdffffffb52d224<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfdffffffb52d224<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3feffffffff8224b<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3feffffffff8224b<>+0(SB), Y11, Y13
+	VPCMPGTQ     Y8, Y0, Y8
+	VPCMPGTQ     Y9, Y0, Y9
+	VBLENDVPS    Y8, Y12, Y7, Y10
+	VBLENDVPS    Y9, Y13, Y4, Y11
+	VBLENDVPS    Y8, Y7, Y12, Y7
+	VBLENDVPS    Y9, Y4, Y13, Y4
+	VDIVPD       Y7, Y10, Y7
+	VDIVPD       Y4, Y11, Y4
+	VCVTPD2PSY   Y7, X7
+	VCVTPD2PSY   Y4, X4
+	VINSERTF128  $0x01, X4, Y7, Y4
+	VBLENDVPS    Y6, Y4, Y5, Y5
+	JMP          back13
 
 // func eachAsinAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -5975,8 +6155,8 @@ TEXT ·eachAsinAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f000000<>+0(SB), Z2
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -5985,6 +6165,10 @@ TEXT ·eachAsinAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z4
 	VMOVUPS          64(AX)(SI*4), Z5
 	VMOVUPS          128(AX)(SI*4), Z6
@@ -6121,44 +6305,44 @@ loop2:
 	VXORPS           Z5, Z9, Z5
 	VXORPS           Z6, Z10, Z6
 	VXORPS           Z7, Z11, Z7
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z4, (CX)(SI*4)
-	VMOVNTPS         Z5, 64(CX)(SI*4)
-	VMOVNTPS         Z6, 128(CX)(SI*4)
-	VMOVNTPS         Z7, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z4, (DX)(SI*4)
+	VMOVNTPS         Z5, 64(DX)(SI*4)
+	VMOVNTPS         Z6, 128(DX)(SI*4)
+	VMOVNTPS         Z7, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z4, (CX)(SI*4)
-	VMOVUPS Z5, 64(CX)(SI*4)
-	VMOVUPS Z6, 128(CX)(SI*4)
-	VMOVUPS Z7, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z4, (DX)(SI*4)
+	VMOVUPS Z5, 64(DX)(SI*4)
+	VMOVUPS Z6, 128(DX)(SI*4)
+	VMOVUPS Z7, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z4
 	VANDPS           Z3, Z4, Z5
 	VCMPPS           $0x1e, Z2, Z5, K2
@@ -6193,15 +6377,22 @@ skip7:
 	VADDPS           Z9, Z10, Z5
 	VANDPS.BCST      splat1_80000000<>+0(SB), Z4, Z4
 	VXORPS           Z4, Z5, Z4
-	VMOVUPS          Z4, K1, (CX)(SI*4)
+	VMOVUPS          Z4, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAsinAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -6209,8 +6400,8 @@ TEXT ·eachAsinAVX2(SB), $0-49
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	VMOVUPS splat8_3f000000<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6219,6 +6410,10 @@ TEXT ·eachAsinAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y2
 	VMOVUPS      32(AX)(SI*4), Y3
 	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y4
@@ -6289,37 +6484,37 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS       Y2, Y4, Y2
 	VXORPS       Y3, Y5, Y3
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y2, (CX)(SI*4)
-	VMOVNTPS     Y3, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y2, (DX)(SI*4)
+	VMOVNTPS     Y3, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -6358,40 +6553,44 @@ skip7:
 	VADDPS       Y7, Y8, Y3
 	VANDPS       splat8_80000000<>+0(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachAcosAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -6405,8 +6604,8 @@ TEXT ·eachAcosAVX512(SB), $8-49
 	VBROADCASTSS splat1_3f000000<>+0(SB), Z6
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z7
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -6415,6 +6614,10 @@ TEXT ·eachAcosAVX512(SB), $8-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z8
 	VMOVUPS          64(AX)(SI*4), Z9
 	VMOVUPS          128(AX)(SI*4), Z10
@@ -6573,44 +6776,44 @@ loop2:
 	VADDPS           Z25, Z29, Z9
 	VADDPS           Z26, Z30, Z10
 	VADDPS           Z27, Z31, Z11
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z8, (CX)(SI*4)
-	VMOVNTPS         Z9, 64(CX)(SI*4)
-	VMOVNTPS         Z10, 128(CX)(SI*4)
-	VMOVNTPS         Z11, 192(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z8, (DX)(SI*4)
+	VMOVNTPS         Z9, 64(DX)(SI*4)
+	VMOVNTPS         Z10, 128(DX)(SI*4)
+	VMOVNTPS         Z11, 192(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z8, (CX)(SI*4)
-	VMOVUPS Z9, 64(CX)(SI*4)
-	VMOVUPS Z10, 128(CX)(SI*4)
-	VMOVUPS Z11, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z8, (DX)(SI*4)
+	VMOVUPS Z9, 64(DX)(SI*4)
+	VMOVUPS Z10, 128(DX)(SI*4)
+	VMOVUPS Z11, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z8
 	VANDPS           Z7, Z8, Z9
 	VCMPPS           $0x1e, Z6, Z9, K2
@@ -6649,15 +6852,22 @@ skip7:
 	VFMADD231PS.BCST splat1_b33bbd2e<>+0(SB), Z10, Z12
 	VFMADD231PS      Z11, Z8, Z12
 	VADDPS           Z12, Z13, Z8
-	VMOVUPS          Z8, K1, (CX)(SI*4)
+	VMOVUPS          Z8, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachAcosAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -6665,8 +6875,8 @@ TEXT ·eachAcosAVX2(SB), $0-49
 	VMOVUPS splat8_40000000<>+0(SB), Y0
 	VMOVUPS splat8_3f000000<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -6675,6 +6885,10 @@ TEXT ·eachAcosAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y2
 	VMOVUPS      32(AX)(SI*4), Y3
 	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y4
@@ -6753,37 +6967,37 @@ loop2:
 	VFMADD231PS  Y11, Y3, Y7
 	VADDPS       Y6, Y12, Y2
 	VADDPS       Y7, Y13, Y3
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y2, (CX)(SI*4)
-	VMOVNTPS     Y3, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y2, (DX)(SI*4)
+	VMOVNTPS     Y3, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -6826,40 +7040,44 @@ skip7:
 	VFMADD231PS  splat8_b33bbd2e<>+0(SB), Y5, Y4
 	VFMADD231PS  Y6, Y2, Y4
 	VADDPS       Y4, Y7, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachAtanAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -6879,8 +7097,8 @@ TEXT ·eachAtanAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z12
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z13
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -6889,6 +7107,10 @@ TEXT ·eachAtanAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS       (AX)(SI*4), Z14
 	VMOVUPS       64(AX)(SI*4), Z15
 	VANDPS        Z13, Z14, Z16
@@ -6981,40 +7203,40 @@ loop2:
 	VANDPS        Z0, Z15, Z15
 	VXORPS        Z14, Z16, Z14
 	VXORPS        Z15, Z17, Z15
-	CMPQ          DX, $+0
-	JEQ           else3
-	LEAQ          (CX)(SI*4), R8
+	CMPQ          CX, $+0
+	JEQ           else5
+	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else3
-	VMOVNTPS      Z14, (CX)(SI*4)
-	VMOVNTPS      Z15, 64(CX)(SI*4)
-	JMP           done4
+	JNE           else5
+	VMOVNTPS      Z14, (DX)(SI*4)
+	VMOVNTPS      Z15, 64(DX)(SI*4)
+	JMP           done6
 
-else3:
-	VMOVUPS Z14, (CX)(SI*4)
-	VMOVUPS Z15, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z14, (DX)(SI*4)
+	VMOVUPS Z15, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ          $-1, DX
-	BZHIQ         DI, DX, DX
-	KMOVQ         DX, K1
+skip9:
+	MOVQ          $-1, CX
+	BZHIQ         DI, CX, CX
+	KMOVQ         CX, K1
 	VMOVUPS.Z     (AX)(SI*4), K1, Z14
 	VANDPS        Z13, Z14, Z15
 	VCMPPS        $0x1e, Z12, Z15, K2
@@ -7061,15 +7283,20 @@ skip7:
 	VINSERTF64X4  $0x01, Y15, Z16, Z15
 	VANDPS        Z0, Z14, Z14
 	VXORPS        Z14, Z15, Z14
-	VMOVUPS       Z14, K1, (CX)(SI*4)
+	VMOVUPS       Z14, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop6
+	JLT           loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachAtanAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -7077,8 +7304,8 @@ TEXT ·eachAtanAVX2(SB), $128-49
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	MOVQ    x_base+24(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+48(FP), BX
+	MOVBQZX stream+48(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -7087,6 +7314,10 @@ TEXT ·eachAtanAVX2(SB), $128-49
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(DI*4), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX)(DI*4), Y0
@@ -7187,38 +7418,38 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else3
-	VMOVNTPS     Y0, (DX)(DI*4)
-	VMOVNTPS     Y1, 32(DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (BX)(DI*4)
+	VMOVNTPS     Y1, 32(BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
+loop8:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip7
-	MOVQ $+8, BX
+	JLT  skip9
+	MOVQ $+8, DX
 
-skip7:
-	VMOVD        BX, X0
+skip9:
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (CX)(DI*4), Y0, Y0
@@ -7268,40 +7499,44 @@ skip7:
 	VINSERTF128  $0x01, X1, Y2, Y1
 	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
-	LEAQ         (DX)(DI*4), AX
-	TESTQ        $+8, BX
-	JEQ          skip8
+	LEAQ         (BX)(DI*4), AX
+	TESTQ        $+8, DX
+	JEQ          skip10
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip8:
-	TESTQ        $+4, BX
-	JEQ          skip9
+skip10:
+	TESTQ        $+4, DX
+	JEQ          skip11
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip9:
-	TESTQ   $+2, BX
-	JEQ     skip10
+skip11:
+	TESTQ   $+2, DX
+	JEQ     skip12
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip10:
-	TESTQ $+1, BX
-	JEQ   skip11
+skip12:
+	TESTQ $+1, DX
+	JEQ   skip13
 	VMOVD X0, (AX)
 
-skip11:
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachAtan2AVX512(dst []float32, y []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -7322,8 +7557,8 @@ TEXT ·eachAtan2AVX512(SB), $0-73
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z13
 	MOVQ         y_base+24(FP), AX
 	MOVQ         x_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -7332,6 +7567,10 @@ TEXT ·eachAtan2AVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(DI*4), Z14
 	VMOVUPS          64(AX)(DI*4), Z15
 	VMOVUPS          (CX)(DI*4), Z16
@@ -7456,40 +7695,40 @@ loop2:
 	VANDPS           Z9, Z15, Z15
 	VXORPS           Z14, Z16, Z14
 	VXORPS           Z15, Z17, Z15
-	CMPQ             BX, $+0
-	JEQ              else3
-	LEAQ             (DX)(DI*4), R9
+	CMPQ             DX, $+0
+	JEQ              else5
+	LEAQ             (BX)(DI*4), R9
 	TESTQ            $+63, R9
-	JNE              else3
-	VMOVNTPS         Z14, (DX)(DI*4)
-	VMOVNTPS         Z15, 64(DX)(DI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z14, (BX)(DI*4)
+	VMOVNTPS         Z15, 64(BX)(DI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z14, (DX)(DI*4)
-	VMOVUPS Z15, 64(DX)(DI*4)
+else5:
+	VMOVUPS Z14, (BX)(DI*4)
+	VMOVUPS Z15, 64(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ             $-1, BX
-	BZHIQ            R8, BX, BX
-	KMOVQ            BX, K1
+skip9:
+	MOVQ             $-1, DX
+	BZHIQ            R8, DX, DX
+	KMOVQ            DX, K1
 	VMOVUPS.Z        (AX)(DI*4), K1, Z14
 	VMOVUPS.Z        (CX)(DI*4), K1, Z15
 	VANDPS           Z13, Z14, Z16
@@ -7552,15 +7791,22 @@ skip7:
 	VINSERTF64X4     $0x01, Y15, Z16, Z15
 	VANDPS           Z9, Z14, Z14
 	VXORPS           Z14, Z15, Z14
-	VMOVUPS          Z14, K1, (DX)(DI*4)
+	VMOVUPS          Z14, K1, (BX)(DI*4)
 	ADDQ             $+16, DI
 	CMPQ             DI, SI
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachAtan2AVX2(dst []float32, y []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -7569,8 +7815,8 @@ TEXT ·eachAtan2AVX2(SB), $128-73
 	ANDQ    $-64, AX
 	MOVQ    y_base+24(FP), CX
 	MOVQ    x_base+48(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+72(FP), SI
+	MOVBQZX stream+72(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -7579,6 +7825,10 @@ TEXT ·eachAtan2AVX2(SB), $128-73
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(R8*4), Y0
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX)(R8*4), Y0
@@ -7709,38 +7959,38 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
-	CMPQ         SI, $+0
-	JEQ          else3
-	LEAQ         (BX)(R8*4), R10
+	CMPQ         BX, $+0
+	JEQ          else5
+	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else3
-	VMOVNTPS     Y0, (BX)(R8*4)
-	VMOVNTPS     Y1, 32(BX)(R8*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (SI)(R8*4)
+	VMOVNTPS     Y1, 32(SI)(R8*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (BX)(R8*4)
-	VMOVUPS Y1, 32(BX)(R8*4)
+else5:
+	VMOVUPS Y0, (SI)(R8*4)
+	VMOVUPS Y1, 32(SI)(R8*4)
 
-done4:
+done6:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
+loop8:
 	MOVQ DI, AX
 	SUBQ R8, AX
-	MOVQ AX, SI
+	MOVQ AX, BX
 	CMPQ AX, $+8
-	JLT  skip7
-	MOVQ $+8, SI
+	JLT  skip9
+	MOVQ $+8, BX
 
-skip7:
-	VMOVD        SI, X0
+skip9:
+	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (CX)(R8*4), Y0, Y1
@@ -7805,40 +8055,45 @@ skip7:
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
 	VXORPS       Y1, Y0, Y0
-	LEAQ         (BX)(R8*4), AX
-	TESTQ        $+8, SI
-	JEQ          skip8
+	LEAQ         (SI)(R8*4), AX
+	TESTQ        $+8, BX
+	JEQ          skip10
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip8:
-	TESTQ        $+4, SI
-	JEQ          skip9
+skip10:
+	TESTQ        $+4, BX
+	JEQ          skip11
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip9:
-	TESTQ   $+2, SI
-	JEQ     skip10
+skip11:
+	TESTQ   $+2, BX
+	JEQ     skip12
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip10:
-	TESTQ $+1, SI
-	JEQ   skip11
+skip12:
+	TESTQ $+1, BX
+	JEQ   skip13
 	VMOVD X0, (AX)
 
-skip11:
+skip13:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 // func eachSinhAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -7854,8 +8109,8 @@ TEXT ·eachSinhAVX512(SB), $0-49
 	VBROADCASTSD splat1_4338000000000000<>+0(SB), Z8
 	VBROADCASTSD splat1_3ff71547652b82fe<>+0(SB), Z9
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -7864,6 +8119,10 @@ TEXT ·eachSinhAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS       (AX)(SI*4), Z10
 	VMOVUPS       64(AX)(SI*4), Z11
 	VANDPS.BCST   splat1_7fffffff<>+0(SB), Z10, Z12
@@ -7968,40 +8227,40 @@ loop2:
 	VANDPS.BCST   splat1_80000000<>+0(SB), Z11, Z11
 	VXORPS        Z10, Z12, Z10
 	VXORPS        Z11, Z13, Z11
-	CMPQ          DX, $+0
-	JEQ           else3
-	LEAQ          (CX)(SI*4), R8
+	CMPQ          CX, $+0
+	JEQ           else5
+	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else3
-	VMOVNTPS      Z10, (CX)(SI*4)
-	VMOVNTPS      Z11, 64(CX)(SI*4)
-	JMP           done4
+	JNE           else5
+	VMOVNTPS      Z10, (DX)(SI*4)
+	VMOVNTPS      Z11, 64(DX)(SI*4)
+	JMP           done6
 
-else3:
-	VMOVUPS Z10, (CX)(SI*4)
-	VMOVUPS Z11, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z10, (DX)(SI*4)
+	VMOVUPS Z11, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ          $-1, DX
-	BZHIQ         DI, DX, DX
-	KMOVQ         DX, K1
+skip9:
+	MOVQ          $-1, CX
+	BZHIQ         DI, CX, CX
+	KMOVQ         CX, K1
 	VMOVUPS.Z     (AX)(SI*4), K1, Z10
 	VANDPS.BCST   splat1_7fffffff<>+0(SB), Z10, Z11
 	VBROADCASTSS  splat1_42b40000<>+0(SB), Z12
@@ -8054,15 +8313,20 @@ skip7:
 	VINSERTF64X4  $0x01, Y11, Z12, Z11
 	VANDPS.BCST   splat1_80000000<>+0(SB), Z10, Z10
 	VXORPS        Z10, Z11, Z10
-	VMOVUPS       Z10, K1, (CX)(SI*4)
+	VMOVUPS       Z10, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop6
+	JLT           loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachSinhAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -8073,8 +8337,8 @@ TEXT ·eachSinhAVX2(SB), $0-49
 	VMOVUPS splat4_4338000000000000<>+0(SB), Y3
 	VMOVUPS splat4_3ff71547652b82fe<>+0(SB), Y4
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -8083,6 +8347,10 @@ TEXT ·eachSinhAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y5
 	VANDPS       splat8_7fffffff<>+0(SB), Y5, Y6
 	VMOVUPS      splat8_42b40000<>+0(SB), Y7
@@ -8135,35 +8403,35 @@ loop2:
 	VINSERTF128  $0x01, X6, Y7, Y6
 	VANDPS       splat8_80000000<>+0(SB), Y5, Y5
 	VXORPS       Y5, Y6, Y5
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else3
-	VMOVNTPS     Y5, (CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y5, (DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y5, (CX)(SI*4)
+else5:
+	VMOVUPS Y5, (DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y5, Y5
@@ -8219,40 +8487,44 @@ skip7:
 	VINSERTF128  $0x01, X6, Y7, Y6
 	VANDPS       splat8_80000000<>+0(SB), Y5, Y5
 	VXORPS       Y5, Y6, Y5
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y5, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X5, (DX)
-	VEXTRACTF128 $0x01, Y5, X5
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X5, (DX)
-	VPSRLDQ $0x08, X5, X5
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y5, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X5, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X5, (CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X5, (CX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X5, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachCoshAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -8270,8 +8542,8 @@ TEXT ·eachCoshAVX512(SB), $0-49
 	VBROADCASTSS splat1_42b40000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -8280,6 +8552,10 @@ TEXT ·eachCoshAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS       (AX)(SI*4), Z12
 	VMOVUPS       64(AX)(SI*4), Z13
 	VANDPS        Z11, Z12, Z12
@@ -8378,40 +8654,40 @@ loop2:
 	VCVTPD2PS     Z15, Y14
 	VCVTPD2PS     Z13, Y13
 	VINSERTF64X4  $0x01, Y13, Z14, Z13
-	CMPQ          DX, $+0
-	JEQ           else3
-	LEAQ          (CX)(SI*4), R8
+	CMPQ          CX, $+0
+	JEQ           else5
+	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else3
-	VMOVNTPS      Z12, (CX)(SI*4)
-	VMOVNTPS      Z13, 64(CX)(SI*4)
-	JMP           done4
+	JNE           else5
+	VMOVNTPS      Z12, (DX)(SI*4)
+	VMOVNTPS      Z13, 64(DX)(SI*4)
+	JMP           done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ          $-1, DX
-	BZHIQ         DI, DX, DX
-	KMOVQ         DX, K1
+skip9:
+	MOVQ          $-1, CX
+	BZHIQ         DI, CX, CX
+	KMOVQ         CX, K1
 	VMOVUPS.Z     (AX)(SI*4), K1, Z12
 	VANDPS        Z11, Z12, Z12
 	VMINPS        Z12, Z10, Z12
@@ -8461,15 +8737,20 @@ skip7:
 	VCVTPD2PS     Z13, Y13
 	VCVTPD2PS     Z12, Y12
 	VINSERTF64X4  $0x01, Y12, Z13, Z12
-	VMOVUPS       Z12, K1, (CX)(SI*4)
+	VMOVUPS       Z12, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop6
+	JLT           loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachCoshAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -8481,8 +8762,8 @@ TEXT ·eachCoshAVX2(SB), $0-49
 	VMOVUPS splat4_4338000000000000<>+0(SB), Y4
 	VMOVUPS splat4_3ff71547652b82fe<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -8491,6 +8772,10 @@ TEXT ·eachCoshAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y6
 	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y6
 	VMOVUPS      splat8_42b40000<>+0(SB), Y7
@@ -8541,35 +8826,35 @@ loop2:
 	VCVTPD2PSY   Y7, X7
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else3
-	VMOVNTPS     Y6, (CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y6, (DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -8623,40 +8908,44 @@ skip7:
 	VCVTPD2PSY   Y7, X7
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachTanhAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -8674,8 +8963,8 @@ TEXT ·eachTanhAVX512(SB), $0-49
 	VBROADCASTSS splat1_41200000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -8684,6 +8973,10 @@ TEXT ·eachTanhAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z12
 	VMOVUPS     64(AX)(SI*4), Z13
 	VMOVUPS     128(AX)(SI*4), Z14
@@ -8806,44 +9099,44 @@ loop2:
 	VXORPS      Z13, Z21, Z13
 	VXORPS      Z14, Z22, Z14
 	VXORPS      Z15, Z23, Z15
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z12, (CX)(SI*4)
-	VMOVNTPS    Z13, 64(CX)(SI*4)
-	VMOVNTPS    Z14, 128(CX)(SI*4)
-	VMOVNTPS    Z15, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z12, (DX)(SI*4)
+	VMOVNTPS    Z13, 64(DX)(SI*4)
+	VMOVNTPS    Z14, 128(DX)(SI*4)
+	VMOVNTPS    Z15, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z12
 	VANDPS      Z11, Z12, Z13
 	VMINPS      Z13, Z10, Z13
@@ -8882,15 +9175,22 @@ skip7:
 	VFMADD231PS Z16, Z13, Z14
 	VANDPS      Z0, Z12, Z12
 	VXORPS      Z12, Z14, Z12
-	VMOVUPS     Z12, K1, (CX)(SI*4)
+	VMOVUPS     Z12, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachTanhAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -8902,8 +9202,8 @@ TEXT ·eachTanhAVX2(SB), $0-49
 	VMOVUPS splat8_41200000<>+0(SB), Y4
 	VMOVUPS splat8_7fffffff<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -8912,6 +9212,10 @@ TEXT ·eachTanhAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y6
 	VMOVUPS     32(AX)(SI*4), Y7
 	VANDPS      Y5, Y6, Y8
@@ -8978,37 +9282,37 @@ loop2:
 	VANDPS      Y0, Y7, Y7
 	VXORPS      Y6, Y10, Y6
 	VXORPS      Y7, Y11, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y6, (DX)(SI*4)
+	VMOVNTPS    Y7, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -9050,40 +9354,44 @@ skip7:
 	VFMADD231PS  Y10, Y7, Y8
 	VANDPS       Y0, Y6, Y6
 	VXORPS       Y6, Y8, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachErfAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -9101,8 +9409,8 @@ TEXT ·eachErfAVX512(SB), $0-49
 	VBROADCASTSS splat1_407f8000<>+0(SB), Z10
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -9111,6 +9419,10 @@ TEXT ·eachErfAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Z12
 	VMOVUPS     64(AX)(SI*4), Z13
 	VMOVUPS     128(AX)(SI*4), Z14
@@ -9224,44 +9536,44 @@ loop2:
 	VXORPS      Z13, Z21, Z13
 	VXORPS      Z14, Z22, Z14
 	VXORPS      Z15, Z23, Z15
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Z12, (CX)(SI*4)
-	VMOVNTPS    Z13, 64(CX)(SI*4)
-	VMOVNTPS    Z14, 128(CX)(SI*4)
-	VMOVNTPS    Z15, 192(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Z12, (DX)(SI*4)
+	VMOVNTPS    Z13, 64(DX)(SI*4)
+	VMOVNTPS    Z14, 128(DX)(SI*4)
+	VMOVNTPS    Z15, 192(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
-	VMOVUPS Z14, 128(CX)(SI*4)
-	VMOVUPS Z15, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
+	VMOVUPS Z14, 128(DX)(SI*4)
+	VMOVUPS Z15, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ        $-1, DX
-	BZHIQ       DI, DX, DX
-	KMOVQ       DX, K1
+skip9:
+	MOVQ        $-1, CX
+	BZHIQ       DI, CX, CX
+	KMOVQ       CX, K1
 	VMOVUPS.Z   (AX)(SI*4), K1, Z12
 	VANDPS      Z11, Z12, Z13
 	VMINPS      Z13, Z10, Z13
@@ -9297,15 +9609,22 @@ skip7:
 	VFMADD231PS Z15, Z13, Z14
 	VANDPS      Z0, Z12, Z12
 	VXORPS      Z12, Z14, Z12
-	VMOVUPS     Z12, K1, (CX)(SI*4)
+	VMOVUPS     Z12, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachErfAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -9317,8 +9636,8 @@ TEXT ·eachErfAVX2(SB), $0-49
 	VMOVUPS splat8_407f8000<>+0(SB), Y4
 	VMOVUPS splat8_7fffffff<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -9327,6 +9646,10 @@ TEXT ·eachErfAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS     (AX)(SI*4), Y6
 	VMOVUPS     32(AX)(SI*4), Y7
 	VANDPS      Y5, Y6, Y8
@@ -9388,37 +9711,37 @@ loop2:
 	VANDPS      Y0, Y7, Y7
 	VXORPS      Y6, Y10, Y6
 	VXORPS      Y7, Y11, Y7
-	CMPQ        DX, $+0
-	JEQ         else3
-	LEAQ        (CX)(SI*4), R8
+	CMPQ        CX, $+0
+	JEQ         else5
+	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else3
-	VMOVNTPS    Y6, (CX)(SI*4)
-	VMOVNTPS    Y7, 32(CX)(SI*4)
-	JMP         done4
+	JNE         else5
+	VMOVNTPS    Y6, (DX)(SI*4)
+	VMOVNTPS    Y7, 32(DX)(SI*4)
+	JMP         done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
-	VMOVUPS Y7, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
+	VMOVUPS Y7, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -9457,40 +9780,44 @@ skip7:
 	VFMADD231PS  Y9, Y7, Y8
 	VANDPS       Y0, Y6, Y6
 	VXORPS       Y6, Y8, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachErfcAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -9508,8 +9835,8 @@ TEXT ·eachErfcAVX512(SB), $0-49
 	VBROADCASTSD splat1_4004000000000000<>+0(SB), Z10
 	VBROADCASTSD splat1_7fffffffffffffff<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -9518,6 +9845,10 @@ TEXT ·eachErfcAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z12
 	VMOVUPS          64(AX)(SI*4), Z13
 	VBROADCASTSS     splat1_c121999a<>+0(SB), Z14
@@ -9676,40 +10007,40 @@ loop2:
 	VCVTPD2PS        Z14, Y13
 	VCVTPD2PS        Z15, Y14
 	VINSERTF64X4     $0x01, Y14, Z13, Z13
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z12, (CX)(SI*4)
-	VMOVNTPS         Z13, 64(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z12, (DX)(SI*4)
+	VMOVNTPS         Z13, 64(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z12, (CX)(SI*4)
-	VMOVUPS Z13, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z12, (DX)(SI*4)
+	VMOVUPS Z13, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z12
 	VBROADCASTSS     splat1_c121999a<>+0(SB), Z13
 	VMAXPS           Z12, Z13, Z12
@@ -9789,15 +10120,20 @@ skip7:
 	VCVTPD2PS        Z12, Y12
 	VCVTPD2PS        Z13, Y13
 	VINSERTF64X4     $0x01, Y13, Z12, Z12
-	VMOVUPS          Z12, K1, (CX)(SI*4)
+	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachErfcAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -9809,8 +10145,8 @@ TEXT ·eachErfcAVX2(SB), $0-49
 	VMOVUPS splat4_4004000000000000<>+0(SB), Y4
 	VMOVUPS splat4_7fffffffffffffff<>+0(SB), Y5
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -9819,6 +10155,10 @@ TEXT ·eachErfcAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y6
 	VMOVUPS      splat8_c121999a<>+0(SB), Y7
 	VMAXPS       Y6, Y7, Y6
@@ -9898,35 +10238,35 @@ loop2:
 	VCVTPD2PSY   Y7, X7
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else3
-	VMOVNTPS     Y6, (CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y6, (DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -10009,40 +10349,44 @@ skip7:
 	VCVTPD2PSY   Y7, X7
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachRsqrtAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -10050,8 +10394,8 @@ TEXT ·eachRsqrtAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f000000<>+0(SB), Z0
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z1
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -10060,6 +10404,10 @@ TEXT ·eachRsqrtAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Z2
 	VMOVUPS      64(AX)(SI*4), Z3
 	VMOVUPS      128(AX)(SI*4), Z4
@@ -10104,44 +10452,44 @@ loop2:
 	VBLENDMPS    Z7, Z3, K2, Z3
 	VBLENDMPS    Z8, Z4, K3, Z4
 	VBLENDMPS    Z9, Z5, K4, Z5
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Z2, (CX)(SI*4)
-	VMOVNTPS     Z3, 64(CX)(SI*4)
-	VMOVNTPS     Z4, 128(CX)(SI*4)
-	VMOVNTPS     Z5, 192(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Z2, (DX)(SI*4)
+	VMOVNTPS     Z3, 64(DX)(SI*4)
+	VMOVNTPS     Z4, 128(DX)(SI*4)
+	VMOVNTPS     Z5, 192(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Z2, (CX)(SI*4)
-	VMOVUPS Z3, 64(CX)(SI*4)
-	VMOVUPS Z4, 128(CX)(SI*4)
-	VMOVUPS Z5, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z2, (DX)(SI*4)
+	VMOVUPS Z3, 64(DX)(SI*4)
+	VMOVUPS Z4, 128(DX)(SI*4)
+	VMOVUPS Z5, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ         $-1, DX
-	BZHIQ        DI, DX, DX
-	KMOVQ        DX, K1
+skip9:
+	MOVQ         $-1, CX
+	BZHIQ        DI, CX, CX
+	KMOVQ        CX, K1
 	VMOVUPS.Z    (AX)(SI*4), K1, Z2
 	VSQRTPS      Z2, Z3
 	VDIVPS       Z3, Z1, Z3
@@ -10153,22 +10501,29 @@ skip7:
 	VMULPS       Z0, Z3, Z2
 	VFMADD213PS  Z3, Z4, Z2
 	VBLENDMPS    Z3, Z2, K2, Z2
-	VMOVUPS      Z2, K1, (CX)(SI*4)
+	VMOVUPS      Z2, K1, (DX)(SI*4)
 	ADDQ         $+16, SI
 	CMPQ         SI, BX
-	JLT          loop6
+	JLT          loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachRsqrtAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachRsqrtAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -10177,6 +10532,10 @@ TEXT ·eachRsqrtAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y0
 	VMOVUPS      32(AX)(SI*4), Y1
 	VMOVUPS      64(AX)(SI*4), Y2
@@ -10225,41 +10584,41 @@ loop2:
 	VBLENDVPS    Y1, Y5, Y13, Y1
 	VBLENDVPS    Y2, Y6, Y14, Y2
 	VBLENDVPS    Y3, Y7, Y15, Y3
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y0, (CX)(SI*4)
-	VMOVNTPS     Y1, 32(CX)(SI*4)
-	VMOVNTPS     Y2, 64(CX)(SI*4)
-	VMOVNTPS     Y3, 96(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (DX)(SI*4)
+	VMOVNTPS     Y1, 32(DX)(SI*4)
+	VMOVNTPS     Y2, 64(DX)(SI*4)
+	VMOVNTPS     Y3, 96(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
-	VMOVUPS Y2, 64(CX)(SI*4)
-	VMOVUPS Y3, 96(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
+	VMOVUPS Y2, 64(DX)(SI*4)
+	VMOVUPS Y3, 96(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10275,40 +10634,45 @@ skip7:
 	VMULPS       splat8_3f000000<>+0(SB), Y1, Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VBLENDVPS    Y0, Y1, Y3, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachHypotAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -10321,8 +10685,8 @@ TEXT ·eachHypotAVX512(SB), $0-73
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z5
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -10331,6 +10695,10 @@ TEXT ·eachHypotAVX512(SB), $0-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(DI*4), Z6
 	VMOVUPS      64(AX)(DI*4), Z7
 	VMOVUPS      (CX)(DI*4), Z8
@@ -10391,40 +10759,40 @@ loop2:
 	VMULPS       Z15, Z13, Z7
 	VBLENDMPS    Z4, Z6, K1, Z6
 	VBLENDMPS    Z4, Z7, K2, Z7
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else3
-	VMOVNTPS     Z6, (DX)(DI*4)
-	VMOVNTPS     Z7, 64(DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Z6, (BX)(DI*4)
+	VMOVNTPS     Z7, 64(BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Z6, (DX)(DI*4)
-	VMOVUPS Z7, 64(DX)(DI*4)
+else5:
+	VMOVUPS Z6, (BX)(DI*4)
+	VMOVUPS Z7, 64(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ         $-1, BX
-	BZHIQ        R8, BX, BX
-	KMOVQ        BX, K1
+skip9:
+	MOVQ         $-1, DX
+	BZHIQ        R8, DX, DX
+	KMOVQ        DX, K1
 	VMOVUPS.Z    (AX)(DI*4), K1, Z6
 	VMOVUPS.Z    (CX)(DI*4), K1, Z7
 	VANDPS       Z5, Z6, Z6
@@ -10455,23 +10823,30 @@ skip7:
 	KORW         K3, K2, K2
 	VMULPS       Z10, Z9, Z6
 	VBLENDMPS    Z4, Z6, K2, Z6
-	VMOVUPS      Z6, K1, (DX)(DI*4)
+	VMOVUPS      Z6, K1, (BX)(DI*4)
 	ADDQ         $+16, DI
 	CMPQ         DI, SI
-	JLT          loop6
+	JLT          loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachHypotAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachHypotAVX2(SB), $0-73
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -10480,6 +10855,10 @@ TEXT ·eachHypotAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(DI*4), Y0
 	VMOVUPS      32(AX)(DI*4), Y1
 	VMOVUPS      (CX)(DI*4), Y2
@@ -10548,37 +10927,37 @@ loop2:
 	VMULPS       Y9, Y7, Y3
 	VBLENDVPS    Y0, splat8_7f800000<>+0(SB), Y2, Y0
 	VBLENDVPS    Y1, splat8_7f800000<>+0(SB), Y3, Y1
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else3
-	VMOVNTPS     Y0, (DX)(DI*4)
-	VMOVNTPS     Y1, 32(DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (BX)(DI*4)
+	VMOVNTPS     Y1, 32(BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (DX)(DI*4)
-	VMOVUPS Y1, 32(DX)(DI*4)
+else5:
+	VMOVUPS Y0, (BX)(DI*4)
+	VMOVUPS Y1, 32(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10616,40 +10995,45 @@ skip7:
 	VORPS        Y0, Y1, Y0
 	VMULPS       Y4, Y3, Y1
 	VBLENDVPS    Y0, splat8_7f800000<>+0(SB), Y1, Y0
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y0, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X0, (BX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X0, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X0, (DX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X0, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachPowAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -10664,8 +11048,8 @@ TEXT ·eachPowAVX512(SB), $8-73
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z7
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+48(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+72(FP), BX
+	MOVBQZX      stream+72(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -10674,6 +11058,10 @@ TEXT ·eachPowAVX512(SB), $8-73
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(DI*4), Z8
 	VMOVUPS          64(AX)(DI*4), Z9
 	VMOVUPS          (CX)(DI*4), Z10
@@ -10876,40 +11264,40 @@ loop2:
 	KMOVQ            (SP), K2
 	VBLENDMPS        Z5, Z8, K2, Z8
 	VBLENDMPS        Z5, Z9, K1, Z9
-	CMPQ             BX, $+0
-	JEQ              else3
-	LEAQ             (DX)(DI*4), R9
+	CMPQ             DX, $+0
+	JEQ              else5
+	LEAQ             (BX)(DI*4), R9
 	TESTQ            $+63, R9
-	JNE              else3
-	VMOVNTPS         Z8, (DX)(DI*4)
-	VMOVNTPS         Z9, 64(DX)(DI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z8, (BX)(DI*4)
+	VMOVNTPS         Z9, 64(BX)(DI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z8, (DX)(DI*4)
-	VMOVUPS Z9, 64(DX)(DI*4)
+else5:
+	VMOVUPS Z8, (BX)(DI*4)
+	VMOVUPS Z9, 64(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+16
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+16
+	JLT  skip9
 	MOVQ $+16, R8
 
-skip7:
-	MOVQ             $-1, BX
-	BZHIQ            R8, BX, BX
-	KMOVQ            BX, K1
+skip9:
+	MOVQ             $-1, DX
+	BZHIQ            R8, DX, DX
+	KMOVQ            DX, K1
 	VMOVUPS.Z        (AX)(DI*4), K1, Z8
 	VMOVUPS.Z        (CX)(DI*4), K1, Z9
 	VANDPS           Z7, Z8, Z10
@@ -11010,15 +11398,22 @@ skip7:
 	KANDNW           K4, K3, K3
 	VBLENDMPS.BCST   splat1_7fc00000<>+0(SB), Z9, K3, Z8
 	VBLENDMPS        Z5, Z8, K2, Z8
-	VMOVUPS          Z8, K1, (DX)(DI*4)
+	VMOVUPS          Z8, K1, (BX)(DI*4)
 	ADDQ             $+16, DI
 	CMPQ             DI, SI
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4160(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
 
 // func eachPowAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -11029,8 +11424,8 @@ TEXT ·eachPowAVX2(SB), $0-73
 	VMOVUPS splat8_3f800000<>+0(SB), Y3
 	MOVQ    x_base+24(FP), AX
 	MOVQ    y_base+48(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVBQZX stream+72(FP), BX
+	MOVBQZX stream+72(FP), DX
+	MOVQ    dst_base+0(FP), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVQ    $+0, DI
 	MOVQ    SI, R8
@@ -11039,6 +11434,10 @@ TEXT ·eachPowAVX2(SB), $0-73
 	JGE     skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(DI*4), Y4
 	VMOVUPS      (CX)(DI*4), Y5
 	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y6
@@ -11148,35 +11547,35 @@ loop2:
 	VANDNPS      Y4, Y9, Y4
 	VBLENDVPS    Y4, splat8_7fc00000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y8, Y3, Y4, Y4
-	CMPQ         BX, $+0
-	JEQ          else3
-	LEAQ         (DX)(DI*4), R9
+	CMPQ         DX, $+0
+	JEQ          else5
+	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+31, R9
-	JNE          else3
-	VMOVNTPS     Y4, (DX)(DI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y4, (BX)(DI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y4, (DX)(DI*4)
+else5:
+	VMOVUPS Y4, (BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+8, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ SI, BX
-	SUBQ DI, BX
-	MOVQ BX, R8
-	CMPQ BX, $+8
-	JLT  skip7
+loop8:
+	MOVQ SI, DX
+	SUBQ DI, DX
+	MOVQ DX, R8
+	CMPQ DX, $+8
+	JLT  skip9
 	MOVQ $+8, R8
 
-skip7:
+skip9:
 	VMOVD        R8, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -11289,40 +11688,45 @@ skip7:
 	VANDNPS      Y5, Y9, Y5
 	VBLENDVPS    Y5, splat8_7fc00000<>+0(SB), Y4, Y4
 	VBLENDVPS    Y8, Y3, Y4, Y4
-	LEAQ         (DX)(DI*4), BX
+	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip8
-	VMOVUPS      Y4, (BX)
-	ADDQ         $+32, BX
-
-skip8:
-	TESTQ        $+4, R8
-	JEQ          skip9
-	VMOVUPS      X4, (BX)
-	VEXTRACTF128 $0x01, Y4, X4
-	ADDQ         $+16, BX
-
-skip9:
-	TESTQ   $+2, R8
-	JEQ     skip10
-	VMOVQ   X4, (BX)
-	VPSRLDQ $0x08, X4, X4
-	ADDQ    $+8, BX
+	JEQ          skip10
+	VMOVUPS      Y4, (DX)
+	ADDQ         $+32, DX
 
 skip10:
-	TESTQ $+1, R8
-	JEQ   skip11
-	VMOVD X4, (BX)
+	TESTQ        $+4, R8
+	JEQ          skip11
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
 
 skip11:
+	TESTQ   $+2, R8
+	JEQ     skip12
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip12:
+	TESTQ $+1, R8
+	JEQ   skip13
+	VMOVD X4, (DX)
+
+skip13:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(DI*4)
+	PREFETCHT0 4096(CX)(DI*4)
+	JMP        back4
 
 // func eachPowScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -11341,8 +11745,8 @@ TEXT ·eachPowScalarAVX512(SB), $0-53
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z11
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Z12
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11351,6 +11755,10 @@ TEXT ·eachPowScalarAVX512(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z13
 	VMOVUPS          64(AX)(SI*4), Z14
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z13, Z15
@@ -11528,40 +11936,40 @@ loop2:
 	VBLENDMPS.BCST   splat1_7fc00000<>+0(SB), Z18, K3, Z14
 	VBLENDMPS        Z10, Z13, K2, Z13
 	VBLENDMPS        Z10, Z14, K1, Z14
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z13, (CX)(SI*4)
-	VMOVNTPS         Z14, 64(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z13, (DX)(SI*4)
+	VMOVNTPS         Z14, 64(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z13, (CX)(SI*4)
-	VMOVUPS Z14, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z13, (DX)(SI*4)
+	VMOVUPS Z14, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z13
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z13, Z14
 	VCVTPS2PD        Y12, Z15
@@ -11655,15 +12063,20 @@ skip7:
 	KANDNW           K4, K3, K3
 	VBLENDMPS.BCST   splat1_7fc00000<>+0(SB), Z15, K3, Z13
 	VBLENDMPS        Z10, Z13, K2, Z13
-	VMOVUPS          Z13, K1, (CX)(SI*4)
+	VMOVUPS          Z13, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachPowScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -11675,8 +12088,8 @@ TEXT ·eachPowScalarAVX2(SB), $0-53
 	VMOVUPS      splat8_3f800000<>+0(SB), Y4
 	MOVQ         x_base+24(FP), AX
 	VBROADCASTSS y+48(FP), Y5
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+52(FP), DX
+	MOVBQZX      stream+52(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -11685,6 +12098,10 @@ TEXT ·eachPowScalarAVX2(SB), $0-53
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y6
 	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y7
 	VCVTPS2PD    X5, Y8
@@ -11791,35 +12208,35 @@ loop2:
 	VANDNPS      Y6, Y10, Y6
 	VBLENDVPS    Y6, splat8_7fc00000<>+0(SB), Y8, Y6
 	VBLENDVPS    Y9, Y4, Y6, Y6
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else3
-	VMOVNTPS     Y6, (CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y6, (DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y6, (CX)(SI*4)
+else5:
+	VMOVUPS Y6, (DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -11929,40 +12346,44 @@ skip7:
 	VANDNPS      Y6, Y10, Y6
 	VBLENDVPS    Y6, splat8_7fc00000<>+0(SB), Y8, Y6
 	VBLENDVPS    Y9, Y4, Y6, Y6
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y6, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y6, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X6, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X6, (CX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X6, (CX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X6, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 DATA splat1_00000000<>+0(SB)/4, $0x00000000
 GLOBL splat1_00000000<>(SB), RODATA|NOPTR, $4

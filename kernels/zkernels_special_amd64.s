@@ -24,8 +24,8 @@ TEXT ·eachErfinvAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f2aaaab<>+0(SB), Z14
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z15
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -34,6 +34,10 @@ TEXT ·eachErfinvAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (AX)(SI*4), Z16
 	VMOVUPS          64(AX)(SI*4), Z17
 	VMULPS           Z16, Z16, Z18
@@ -157,40 +161,40 @@ loop2:
 	VANDPS.BCST      splat1_80000000<>+0(SB), Z17, Z17
 	VXORPS           Z16, Z18, Z16
 	VXORPS           Z17, Z19, Z17
-	CMPQ             DX, $+0
-	JEQ              else3
-	LEAQ             (CX)(SI*4), R8
+	CMPQ             CX, $+0
+	JEQ              else5
+	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else3
-	VMOVNTPS         Z16, (CX)(SI*4)
-	VMOVNTPS         Z17, 64(CX)(SI*4)
-	JMP              done4
+	JNE              else5
+	VMOVNTPS         Z16, (DX)(SI*4)
+	VMOVNTPS         Z17, 64(DX)(SI*4)
+	JMP              done6
 
-else3:
-	VMOVUPS Z16, (CX)(SI*4)
-	VMOVUPS Z17, 64(CX)(SI*4)
+else5:
+	VMOVUPS Z16, (DX)(SI*4)
+	VMOVUPS Z17, 64(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ             $-1, DX
-	BZHIQ            DI, DX, DX
-	KMOVQ            DX, K1
+skip9:
+	MOVQ             $-1, CX
+	BZHIQ            DI, CX, CX
+	KMOVQ            CX, K1
 	VMOVUPS.Z        (AX)(SI*4), K1, Z16
 	VMULPS           Z16, Z16, Z17
 	VSUBPS           Z17, Z15, Z17
@@ -257,22 +261,27 @@ skip7:
 	VANDPS           Z0, Z18, Z17
 	VANDPS.BCST      splat1_80000000<>+0(SB), Z16, Z16
 	VXORPS           Z16, Z17, Z16
-	VMOVUPS          Z16, K1, (CX)(SI*4)
+	VMOVUPS          Z16, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop6
+	JLT              loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	JMP        back4
 
 // func eachErfinvAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachErfinvAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -281,6 +290,10 @@ TEXT ·eachErfinvAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y0
 	VMOVUPS      32(AX)(SI*4), Y1
 	VMULPS       Y0, Y0, Y2
@@ -426,37 +439,37 @@ loop2:
 	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
 	VXORPS       Y0, Y2, Y0
 	VXORPS       Y1, Y3, Y1
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y0, (CX)(SI*4)
-	VMOVNTPS     Y1, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (DX)(SI*4)
+	VMOVNTPS     Y1, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -537,40 +550,44 @@ skip7:
 	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y1
 	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachLgammaAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -582,8 +599,8 @@ TEXT ·eachLgammaAVX512(SB), $448-49
 	VBROADCASTSD splat1_4338000000000000<>+0(SB), Z2
 	VBROADCASTSD splat1_00095f619980c433<>+0(SB), Z3
 	MOVQ         x_base+24(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+48(FP), BX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -592,6 +609,10 @@ TEXT ·eachLgammaAVX512(SB), $448-49
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS          (CX)(DI*4), Z4
 	VMOVUPS          64(CX)(DI*4), Z5
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z6
@@ -830,7 +851,7 @@ loop2:
 	KANDNW           K4, K2, K2
 	KORW             K2, K1, K3
 	KORTESTW         K3, K3
-	JEQ              skip3
+	JEQ              skip5
 	VRNDSCALEPS      $0x00, Z6, Z4
 	VRNDSCALEPS      $0x00, Z7, Z5
 	VSUBPS           Z4, Z6, Z4
@@ -973,46 +994,46 @@ loop2:
 	VBLENDMPS        Z5, Z13, K2, Z5
 	KORW             K4, K3, K1
 	KORTESTW         K1, K1
-	JNE              rare4
+	JNE              rare6
 
-back5:
+back7:
 	VMOVUPS Z4, Z12
 	VMOVUPS Z5, Z13
 
-skip3:
-	CMPQ     BX, $+0
-	JEQ      else8
-	LEAQ     (DX)(DI*4), R9
+skip5:
+	CMPQ     DX, $+0
+	JEQ      else10
+	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else8
-	VMOVNTPS Z12, (DX)(DI*4)
-	VMOVNTPS Z13, 64(DX)(DI*4)
-	JMP      done9
+	JNE      else10
+	VMOVNTPS Z12, (BX)(DI*4)
+	VMOVNTPS Z13, 64(BX)(DI*4)
+	JMP      done11
 
-else8:
-	VMOVUPS Z12, (DX)(DI*4)
-	VMOVUPS Z13, 64(DX)(DI*4)
+else10:
+	VMOVUPS Z12, (BX)(DI*4)
+	VMOVUPS Z13, 64(BX)(DI*4)
 
-done9:
+done11:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip10
+	JGE  skip12
 
-loop11:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip12
-	MOVQ $+16, BX
+	JLT  skip14
+	MOVQ $+16, DX
 
-skip12:
+skip14:
 	MOVQ             $-1, AX
-	BZHIQ            BX, AX, AX
+	BZHIQ            DX, AX, AX
 	KMOVQ            AX, K1
 	VMOVUPS.Z        (CX)(DI*4), K1, Z4
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z5
@@ -1133,7 +1154,7 @@ skip12:
 	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z4, K3
 	KANDNW           K3, K2, K2
 	KORTESTW         K2, K2
-	JEQ              skip13
+	JEQ              skip15
 	VRNDSCALEPS      $0x00, Z5, Z4
 	VSUBPS           Z4, Z5, Z4
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z4
@@ -1205,23 +1226,28 @@ skip12:
 	KANDW            K3, K2, K3
 	VBLENDMPS        Z4, Z8, K2, Z4
 	KORTESTW         K3, K3
-	JNE              rare14
+	JNE              rare16
 
-back15:
+back17:
 	VMOVUPS Z4, Z8
 
-skip13:
-	VMOVUPS Z8, K1, (DX)(DI*4)
+skip15:
+	VMOVUPS Z8, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop11
+	JLT     loop13
 
-skip10:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
 
-rare4:
+rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	JMP        back4
+
+rare6:
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z8
 	VMOVUPS.Z    Z8, K3, Z8
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z9
@@ -1234,11 +1260,11 @@ rare4:
 	VMOVUPS      Z7, 320(AX)
 	MOVQ         $+0, R9
 
-loop6:
+loop8:
 	VMOVUPS          128(AX)(R9*4), Z6
 	VCMPPS.BCST      $0x04, splat1_00000000<>+0(SB), Z6, K1
 	KORTESTW         K1, K1
-	JEQ              skip7
+	JEQ              skip9
 	VMOVUPS          256(AX)(R9*4), Z6
 	VCVTPS2PD        Y6, Z7
 	VEXTRACTF64X4    $0x01, Z6, Y8
@@ -1411,15 +1437,15 @@ loop6:
 	VBLENDMPS        Z6, Z7, K1, Z6
 	VMOVUPS          Z6, (AX)(R9*4)
 
-skip7:
+skip9:
 	ADDQ    $+16, R9
 	CMPQ    R9, $+32
-	JLT     loop6
+	JLT     loop8
 	VMOVUPS (AX), Z4
 	VMOVUPS 64(AX), Z5
-	JMP     back5
+	JMP     back7
 
-rare14:
+rare16:
 	VCVTPS2PD        Y5, Z6
 	VEXTRACTF64X4    $0x01, Z5, Y7
 	VCVTPS2PD        Y7, Z7
@@ -1586,14 +1612,14 @@ rare14:
 	VCVTPD2PS        Z6, Y6
 	VINSERTF64X4     $0x01, Y6, Z5, Z5
 	VBLENDMPS        Z5, Z4, K3, Z4
-	JMP              back15
+	JMP              back17
 
 // func eachLgammaAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachLgammaAVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -1602,6 +1628,10 @@ TEXT ·eachLgammaAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y0
 	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y1
 	VMOVUPS      splat8_7f7fffff<>+0(SB), Y2
@@ -1721,7 +1751,7 @@ loop2:
 	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y0
 	VANDNPS      Y0, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip3
+	JEQ          skip5
 	VROUNDPS     $0x00, Y1, Y4
 	VSUBPS       Y4, Y1, Y4
 	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y4
@@ -1793,41 +1823,41 @@ loop2:
 	VANDPS       Y3, Y0, Y3
 	VBLENDVPS    Y0, Y2, Y5, Y0
 	VTESTPS      Y3, Y3
-	JNE          rare4
+	JNE          rare6
 
-back5:
+back7:
 	VMOVUPS Y0, Y5
 
-skip3:
-	CMPQ     DX, $+0
-	JEQ      else6
-	LEAQ     (CX)(SI*4), R8
+skip5:
+	CMPQ     CX, $+0
+	JEQ      else8
+	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else6
-	VMOVNTPS Y5, (CX)(SI*4)
-	JMP      done7
+	JNE      else8
+	VMOVNTPS Y5, (DX)(SI*4)
+	JMP      done9
 
-else6:
-	VMOVUPS Y5, (CX)(SI*4)
+else8:
+	VMOVUPS Y5, (DX)(SI*4)
 
-done7:
+done9:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip8
+	JGE  skip10
 
-loop9:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip10
+loop11:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip12
 	MOVQ $+8, DI
 
-skip10:
+skip12:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -1950,7 +1980,7 @@ skip10:
 	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y0
 	VANDNPS      Y0, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip11
+	JEQ          skip13
 	VROUNDPS     $0x00, Y1, Y4
 	VSUBPS       Y4, Y1, Y4
 	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y4
@@ -2022,217 +2052,52 @@ skip10:
 	VANDPS       Y3, Y0, Y3
 	VBLENDVPS    Y0, Y2, Y5, Y0
 	VTESTPS      Y3, Y3
-	JNE          rare12
+	JNE          rare14
 
-back13:
+back15:
 	VMOVUPS Y0, Y5
 
-skip11:
-	LEAQ    (CX)(SI*4), DX
+skip13:
+	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip14
-	VMOVUPS Y5, (DX)
-	ADDQ    $+32, DX
-
-skip14:
-	TESTQ        $+4, DI
-	JEQ          skip15
-	VMOVUPS      X5, (DX)
-	VEXTRACTF128 $0x01, Y5, X5
-	ADDQ         $+16, DX
-
-skip15:
-	TESTQ   $+2, DI
 	JEQ     skip16
-	VMOVQ   X5, (DX)
-	VPSRLDQ $0x08, X5, X5
-	ADDQ    $+8, DX
+	VMOVUPS Y5, (CX)
+	ADDQ    $+32, CX
 
 skip16:
-	TESTQ $+1, DI
-	JEQ   skip17
-	VMOVD X5, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip17
+	VMOVUPS      X5, (CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, CX
 
 skip17:
+	TESTQ   $+2, DI
+	JEQ     skip18
+	VMOVQ   X5, (CX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, CX
+
+skip18:
+	TESTQ $+1, DI
+	JEQ   skip19
+	VMOVD X5, (CX)
+
+skip19:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop9
+	JLT  loop11
 
-skip8:
+skip10:
 	SFENCE
 	VZEROUPPER
 	RET
 
-rare4:
-	VCVTPS2PD    X1, Y2
-	VEXTRACTF128 $0x01, Y1, X4
-	VCVTPS2PD    X4, Y4
-	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y6
-	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
-	VPSRLQ       $0x34, Y6, Y6
-	VPSRLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y8
-	VPSLLQ       $0x34, Y7, Y9
-	VORPD        splat4_4338000000000000<>+0(SB), Y6, Y6
-	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
-	VSUBPD       splat4_43380000000003ff<>+0(SB), Y6, Y6
-	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
-	VSUBPD       Y8, Y2, Y10
-	VSUBPD       Y9, Y4, Y11
-	VADDPD       Y8, Y2, Y8
-	VADDPD       Y9, Y4, Y9
-	VDIVPD       Y8, Y10, Y8
-	VDIVPD       Y9, Y11, Y9
-	VMULPD       Y8, Y8, Y10
-	VMULPD       Y9, Y9, Y11
-	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
-	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
-	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y13
-	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y11, Y13
-	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
-	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
-	VFMADD231PD  Y12, Y8, Y6
-	VFMADD231PD  Y13, Y9, Y7
-	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y8
-	VSUBPD       splat4_4000000000000000<>+0(SB), Y4, Y9
-	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y10
-	VDIVPD       Y2, Y10, Y10
-	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y11
-	VDIVPD       Y4, Y11, Y11
-	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y12
-	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y10, Y12
-	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y13
-	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y11, Y13
-	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y11, Y13
-	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
-	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y4, Y4
-	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
-	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y7, Y4, Y4
-	VFMADD231PD  Y12, Y8, Y2
-	VFMADD231PD  Y13, Y9, Y4
-	VROUNDPS     $0x00, Y1, Y6
-	VSUBPS       Y6, Y1, Y6
-	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y6
-	VCVTPS2PD    X6, Y7
-	VEXTRACTF128 $0x01, Y6, X6
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X1, Y8
-	VEXTRACTF128 $0x01, Y1, X1
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y7, Y8, Y8
-	VMULPD       Y6, Y1, Y1
-	VMULPD       Y7, Y7, Y7
-	VMULPD       Y6, Y6, Y6
-	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y9
-	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y7, Y9
-	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y10
-	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y6, Y10
-	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y7, Y9
-	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y6, Y10
-	VMULPD       Y9, Y8, Y6
-	VMULPD       Y10, Y1, Y1
-	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y7
-	VPADDQ       splat4_00095f619980c433<>+0(SB), Y1, Y8
-	VPSRLQ       $0x34, Y7, Y7
-	VPSRLQ       $0x34, Y8, Y8
-	VPSLLQ       $0x34, Y7, Y9
-	VPSLLQ       $0x34, Y8, Y10
-	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
-	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
-	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
-	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
-	VSUBPD       Y9, Y6, Y11
-	VSUBPD       Y10, Y1, Y12
-	VADDPD       Y9, Y6, Y6
-	VADDPD       Y10, Y1, Y1
-	VDIVPD       Y6, Y11, Y6
-	VDIVPD       Y1, Y12, Y1
-	VMULPD       Y6, Y6, Y9
-	VMULPD       Y1, Y1, Y10
-	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y11
-	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y9, Y11
-	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
-	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
-	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y9, Y11
-	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
-	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
-	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
-	VFMADD231PD  Y11, Y6, Y7
-	VFMADD231PD  Y12, Y1, Y8
-	VADDPD       Y2, Y7, Y1
-	VADDPD       Y4, Y8, Y2
-	VXORPD       splat4_8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
-	VCVTPD2PSY   Y1, X1
-	VCVTPD2PSY   Y2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VBLENDVPS    Y3, Y1, Y0, Y0
-	JMP          back5
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
-rare12:
+rare6:
 	VCVTPS2PD    X1, Y2
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X4, Y4
@@ -2399,7 +2264,176 @@ rare12:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	JMP          back13
+	JMP          back7
+
+rare14:
+	VCVTPS2PD    X1, Y2
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X4, Y4
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y2, Y6
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y4, Y7
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VORPD        splat4_4338000000000000<>+0(SB), Y6, Y6
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y6, Y6
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       Y8, Y2, Y10
+	VSUBPD       Y9, Y4, Y11
+	VADDPD       Y8, Y2, Y8
+	VADDPD       Y9, Y4, Y9
+	VDIVPD       Y8, Y10, Y8
+	VDIVPD       Y9, Y11, Y9
+	VMULPD       Y8, Y8, Y10
+	VMULPD       Y9, Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y13
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y11, Y13
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VFMADD231PD  Y12, Y8, Y6
+	VFMADD231PD  Y13, Y9, Y7
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y2, Y8
+	VSUBPD       splat4_4000000000000000<>+0(SB), Y4, Y9
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y10
+	VDIVPD       Y2, Y10, Y10
+	VMOVUPS      splat4_3ff0000000000000<>+0(SB), Y11
+	VDIVPD       Y4, Y11, Y11
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y12
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y10, Y12
+	VMOVUPS      splat4_bf5435ae5fa31f6e<>+0(SB), Y13
+	VFMADD231PD  splat4_3f3568cb80877378<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f5fe0118d720146<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf584a44c766e409<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2eeb8094428dfb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f41aae5bca70a17<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf386044eeb55af4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf1fd1451dbea9ae<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f2d6a0c228c0e49<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f1dd997717ff567<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf3648ed65a8436d<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bf2648a4388d6cf4<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f555ce18a1f81f5<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3f455ce18b39aafb<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfa52a9b923ea374<>+0(SB), Y11, Y13
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_bfd3a37a020b8c22<>+0(SB), Y11, Y13
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y2, Y2
+	VSUBPD       splat4_3fe0000000000000<>+0(SB), Y4, Y4
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y6, Y6
+	VSUBPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y7, Y4, Y4
+	VFMADD231PD  Y12, Y8, Y2
+	VFMADD231PD  Y13, Y9, Y4
+	VROUNDPS     $0x00, Y1, Y6
+	VSUBPS       Y6, Y1, Y6
+	VANDPS       splat8_7fffffff<>+0(SB), Y6, Y6
+	VCVTPS2PD    X6, Y7
+	VEXTRACTF128 $0x01, Y6, X6
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X1, Y8
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y7, Y7, Y7
+	VMULPD       Y6, Y6, Y6
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y9
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y7, Y9
+	VMOVUPS      splat4_bedd3e67551502c7<>+0(SB), Y10
+	VFMADD231PD  splat4_3e907408898ab0fb<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f23746a0f040ac1<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bf633816995d46bc<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3f9ac6805cc82f08<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bfc86a8e4720a11f<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3fe9f9cb402bc428<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_bffa51a6625307d3<>+0(SB), Y6, Y10
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y7, Y9
+	VFMADD213PD  splat4_3ff0000000000000<>+0(SB), Y6, Y10
+	VMULPD       Y9, Y8, Y6
+	VMULPD       Y10, Y1, Y1
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y6, Y7
+	VPADDQ       splat4_00095f619980c433<>+0(SB), Y1, Y8
+	VPSRLQ       $0x34, Y7, Y7
+	VPSRLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y9
+	VPSLLQ       $0x34, Y8, Y10
+	VORPD        splat4_4338000000000000<>+0(SB), Y7, Y7
+	VORPD        splat4_4338000000000000<>+0(SB), Y8, Y8
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y7, Y7
+	VSUBPD       splat4_43380000000003ff<>+0(SB), Y8, Y8
+	VSUBPD       Y9, Y6, Y11
+	VSUBPD       Y10, Y1, Y12
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y10, Y1, Y1
+	VDIVPD       Y6, Y11, Y6
+	VDIVPD       Y1, Y12, Y1
+	VMULPD       Y6, Y6, Y9
+	VMULPD       Y1, Y1, Y10
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y11
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y9, Y11
+	VMOVUPS      splat4_3fc399d2c51c2a56<>+0(SB), Y12
+	VFMADD231PD  splat4_3fc2f34751603f17<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fc74666b166c199<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fcc71c5135fac9e<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd24924942f2d22<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fd999999997eb56<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_3fe5555555555596<>+0(SB), Y10, Y12
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y9, Y11
+	VFMADD213PD  splat4_4000000000000000<>+0(SB), Y10, Y12
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y7, Y7
+	VMULPD       splat4_3fe62e42fefa39ef<>+0(SB), Y8, Y8
+	VFMADD231PD  Y11, Y6, Y7
+	VFMADD231PD  Y12, Y1, Y8
+	VADDPD       Y2, Y7, Y1
+	VADDPD       Y4, Y8, Y2
+	VXORPD       splat4_8000000000000000<>+0(SB), Y1, Y1
+	VXORPD       splat4_8000000000000000<>+0(SB), Y2, Y2
+	VCVTPD2PSY   Y1, X1
+	VCVTPD2PSY   Y2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	JMP          back15
 
 // func eachI0AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2408,8 +2442,8 @@ TEXT ·eachI0AVX512(SB), $128-49
 	ANDQ         $-64, AX
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	MOVQ         x_base+24(FP), CX
-	MOVQ         dst_base+0(FP), DX
-	MOVBQZX      stream+48(FP), BX
+	MOVBQZX      stream+48(FP), DX
+	MOVQ         dst_base+0(FP), BX
 	MOVQ         dst_len+8(FP), SI
 	MOVQ         $+0, DI
 	MOVQ         SI, R8
@@ -2418,6 +2452,10 @@ TEXT ·eachI0AVX512(SB), $128-49
 	JGE          skip1
 
 loop2:
+	CMPQ DX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS           (CX)(DI*4), Z1
 	VMOVUPS           64(CX)(DI*4), Z2
 	VMOVUPS           128(CX)(DI*4), Z3
@@ -2706,43 +2744,43 @@ loop2:
 	VSCALEFPS         Z13, Z2, Z2
 	VSCALEFPS         Z14, Z3, Z3
 	VSCALEFPS         Z15, Z4, Z4
-	CMPQ              BX, $+0
-	JEQ               else3
-	LEAQ              (DX)(DI*4), R9
+	CMPQ              DX, $+0
+	JEQ               else5
+	LEAQ              (BX)(DI*4), R9
 	TESTQ             $+63, R9
-	JNE               else3
-	VMOVNTPS          Z1, (DX)(DI*4)
-	VMOVNTPS          Z2, 64(DX)(DI*4)
-	VMOVNTPS          Z3, 128(DX)(DI*4)
-	VMOVNTPS          Z4, 192(DX)(DI*4)
-	JMP               done4
+	JNE               else5
+	VMOVNTPS          Z1, (BX)(DI*4)
+	VMOVNTPS          Z2, 64(BX)(DI*4)
+	VMOVNTPS          Z3, 128(BX)(DI*4)
+	VMOVNTPS          Z4, 192(BX)(DI*4)
+	JMP               done6
 
-else3:
-	VMOVUPS Z1, (DX)(DI*4)
-	VMOVUPS Z2, 64(DX)(DI*4)
-	VMOVUPS Z3, 128(DX)(DI*4)
-	VMOVUPS Z4, 192(DX)(DI*4)
+else5:
+	VMOVUPS Z1, (BX)(DI*4)
+	VMOVUPS Z2, 64(BX)(DI*4)
+	VMOVUPS Z3, 128(BX)(DI*4)
+	VMOVUPS Z4, 192(BX)(DI*4)
 
-done4:
+done6:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip5
+	JGE  skip7
 
-loop6:
+loop8:
 	MOVQ SI, AX
 	SUBQ DI, AX
-	MOVQ AX, BX
+	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip7
-	MOVQ $+16, BX
+	JLT  skip9
+	MOVQ $+16, DX
 
-skip7:
+skip9:
 	MOVQ              $-1, AX
-	BZHIQ             BX, AX, AX
+	BZHIQ             DX, AX, AX
 	KMOVQ             AX, K1
 	VMOVUPS.Z         (CX)(DI*4), K1, Z1
 	VANDPS.BCST       splat1_7fffffff<>+0(SB), Z1, Z1
@@ -2824,22 +2862,29 @@ skip7:
 	VFMADD231PS       Z5, Z3, Z8
 	VADDPS            Z8, Z6, Z1
 	VSCALEFPS         Z4, Z1, Z1
-	VMOVUPS           Z1, K1, (DX)(DI*4)
+	VMOVUPS           Z1, K1, (BX)(DI*4)
 	ADDQ              $+16, DI
 	CMPQ              DI, SI
-	JLT               loop6
+	JLT               loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4160(CX)(DI*4)
+	PREFETCHT0 4224(CX)(DI*4)
+	PREFETCHT0 4288(CX)(DI*4)
+	JMP        back4
 
 // func eachI0AVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·eachI0AVX2(SB), $0-49
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -2848,6 +2893,10 @@ TEXT ·eachI0AVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y0
 	VMOVUPS      32(AX)(SI*4), Y1
 	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y0
@@ -3013,37 +3062,37 @@ loop2:
 	VPSLLD       $0x17, Y3, Y3
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y3, Y1, Y1
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y0, (CX)(SI*4)
-	VMOVNTPS     Y1, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y0, (DX)(SI*4)
+	VMOVNTPS     Y1, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y0, (CX)(SI*4)
-	VMOVUPS Y1, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y0, (DX)(SI*4)
+	VMOVUPS Y1, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -3135,40 +3184,44 @@ skip7:
 	VPSUBD       Y2, Y1, Y1
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y1, Y0, Y0
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y0, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X0, (DX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X0, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X0, (CX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X0, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachI0eAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3178,8 +3231,8 @@ TEXT ·eachI0eAVX512(SB), $0-49
 	VBROADCASTSS splat1_41400000<>+0(SB), Z2
 	VBROADCASTSS splat1_7fffffff<>+0(SB), Z3
 	MOVQ         x_base+24(FP), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVBQZX      stream+48(FP), DX
+	MOVBQZX      stream+48(FP), CX
+	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
 	MOVQ         $+0, SI
 	MOVQ         BX, DI
@@ -3188,6 +3241,10 @@ TEXT ·eachI0eAVX512(SB), $0-49
 	JGE          skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS           (AX)(SI*4), Z4
 	VMOVUPS           64(AX)(SI*4), Z5
 	VMOVUPS           128(AX)(SI*4), Z6
@@ -3379,44 +3436,44 @@ loop2:
 	VMOVUPS.Z         Z13, K2, Z5
 	VMOVUPS.Z         Z14, K3, Z6
 	VMOVUPS.Z         Z15, K4, Z7
-	CMPQ              DX, $+0
-	JEQ               else3
-	LEAQ              (CX)(SI*4), R8
+	CMPQ              CX, $+0
+	JEQ               else5
+	LEAQ              (DX)(SI*4), R8
 	TESTQ             $+63, R8
-	JNE               else3
-	VMOVNTPS          Z4, (CX)(SI*4)
-	VMOVNTPS          Z5, 64(CX)(SI*4)
-	VMOVNTPS          Z6, 128(CX)(SI*4)
-	VMOVNTPS          Z7, 192(CX)(SI*4)
-	JMP               done4
+	JNE               else5
+	VMOVNTPS          Z4, (DX)(SI*4)
+	VMOVNTPS          Z5, 64(DX)(SI*4)
+	VMOVNTPS          Z6, 128(DX)(SI*4)
+	VMOVNTPS          Z7, 192(DX)(SI*4)
+	JMP               done6
 
-else3:
-	VMOVUPS Z4, (CX)(SI*4)
-	VMOVUPS Z5, 64(CX)(SI*4)
-	VMOVUPS Z6, 128(CX)(SI*4)
-	VMOVUPS Z7, 192(CX)(SI*4)
+else5:
+	VMOVUPS Z4, (DX)(SI*4)
+	VMOVUPS Z5, 64(DX)(SI*4)
+	VMOVUPS Z6, 128(DX)(SI*4)
+	VMOVUPS Z7, 192(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+16
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+16
+	JLT  skip9
 	MOVQ $+16, DI
 
-skip7:
-	MOVQ              $-1, DX
-	BZHIQ             DI, DX, DX
-	KMOVQ             DX, K1
+skip9:
+	MOVQ              $-1, CX
+	BZHIQ             DI, CX, CX
+	KMOVQ             CX, K1
 	VMOVUPS.Z         (AX)(SI*4), K1, Z4
 	VANDPS            Z3, Z4, Z4
 	VMINPS            Z4, Z2, Z5
@@ -3473,15 +3530,22 @@ skip7:
 	VFMADD231PS       Z5, Z6, Z6
 	VCMPPS.BCST       $0x04, splat1_7f800000<>+0(SB), Z4, K2
 	VMOVUPS.Z         Z6, K2, Z4
-	VMOVUPS           Z4, K1, (CX)(SI*4)
+	VMOVUPS           Z4, K1, (DX)(SI*4)
 	ADDQ              $+16, SI
 	CMPQ              SI, BX
-	JLT               loop6
+	JLT               loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	PREFETCHT0 4160(AX)(SI*4)
+	PREFETCHT0 4224(AX)(SI*4)
+	PREFETCHT0 4288(AX)(SI*4)
+	JMP        back4
 
 // func eachI0eAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3489,8 +3553,8 @@ TEXT ·eachI0eAVX2(SB), $0-49
 	VMOVUPS splat8_3f800000<>+0(SB), Y0
 	VMOVUPS splat8_41400000<>+0(SB), Y1
 	MOVQ    x_base+24(FP), AX
-	MOVQ    dst_base+0(FP), CX
-	MOVBQZX stream+48(FP), DX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
 	MOVQ    dst_len+8(FP), BX
 	MOVQ    $+0, SI
 	MOVQ    BX, DI
@@ -3499,6 +3563,10 @@ TEXT ·eachI0eAVX2(SB), $0-49
 	JGE     skip1
 
 loop2:
+	CMPQ CX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (AX)(SI*4), Y2
 	VMOVUPS      32(AX)(SI*4), Y3
 	VANDPS       splat8_7fffffff<>+0(SB), Y2, Y2
@@ -3602,37 +3670,37 @@ loop2:
 	VCMPPS       $0x04, splat8_7f800000<>+0(SB), Y3, Y3
 	VANDPS       Y6, Y2, Y2
 	VANDPS       Y7, Y3, Y3
-	CMPQ         DX, $+0
-	JEQ          else3
-	LEAQ         (CX)(SI*4), R8
+	CMPQ         CX, $+0
+	JEQ          else5
+	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else3
-	VMOVNTPS     Y2, (CX)(SI*4)
-	VMOVNTPS     Y3, 32(CX)(SI*4)
-	JMP          done4
+	JNE          else5
+	VMOVNTPS     Y2, (DX)(SI*4)
+	VMOVNTPS     Y3, 32(DX)(SI*4)
+	JMP          done6
 
-else3:
-	VMOVUPS Y2, (CX)(SI*4)
-	VMOVUPS Y3, 32(CX)(SI*4)
+else5:
+	VMOVUPS Y2, (DX)(SI*4)
+	VMOVUPS Y3, 32(DX)(SI*4)
 
-done4:
+done6:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip5
+	JGE  skip7
 
-loop6:
-	MOVQ BX, DX
-	SUBQ SI, DX
-	MOVQ DX, DI
-	CMPQ DX, $+8
-	JLT  skip7
+loop8:
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
+	JLT  skip9
 	MOVQ $+8, DI
 
-skip7:
+skip9:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -3693,40 +3761,44 @@ skip7:
 	VFMADD231PS  Y3, Y4, Y4
 	VCMPPS       $0x04, splat8_7f800000<>+0(SB), Y2, Y2
 	VANDPS       Y4, Y2, Y2
-	LEAQ         (CX)(SI*4), DX
+	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip8
-	VMOVUPS      Y2, (DX)
-	ADDQ         $+32, DX
-
-skip8:
-	TESTQ        $+4, DI
-	JEQ          skip9
-	VMOVUPS      X2, (DX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, DX
-
-skip9:
-	TESTQ   $+2, DI
-	JEQ     skip10
-	VMOVQ   X2, (DX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, DX
+	JEQ          skip10
+	VMOVUPS      Y2, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ $+1, DI
-	JEQ   skip11
-	VMOVD X2, (DX)
+	TESTQ        $+4, DI
+	JEQ          skip11
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         $+16, CX
 
 skip11:
+	TESTQ   $+2, DI
+	JEQ     skip12
+	VMOVQ   X2, (CX)
+	VPSRLDQ $0x08, X2, X2
+	ADDQ    $+8, CX
+
+skip12:
+	TESTQ $+1, DI
+	JEQ   skip13
+	VMOVD X2, (CX)
+
+skip13:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop6
+	JLT  loop8
 
-skip5:
+skip7:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(AX)(SI*4)
+	JMP        back4
 
 // func eachIgammaAVX512(dst []float32, a []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3739,8 +3811,8 @@ TEXT ·eachIgammaAVX512(SB), $192-73
 	VBROADCASTSD splat1_4028000000000000<>+0(SB), Z3
 	MOVQ         a_base+24(FP), CX
 	MOVQ         x_base+48(FP), DX
-	MOVQ         dst_base+0(FP), BX
-	MOVBQZX      stream+72(FP), SI
+	MOVBQZX      stream+72(FP), BX
+	MOVQ         dst_base+0(FP), SI
 	MOVQ         dst_len+8(FP), DI
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
@@ -3749,6 +3821,10 @@ TEXT ·eachIgammaAVX512(SB), $192-73
 	JGE          skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS           (CX)(R8*4), Z4
 	VMOVUPS           (DX)(R8*4), Z5
 	VCMPPS.BCST       $0x1e, splat1_00000000<>+0(SB), Z4, K1
@@ -3950,7 +4026,7 @@ loop2:
 	KANDNW            K5, K3, K5
 	KORW              K5, K4, K6
 	KORTESTW          K6, K6
-	JEQ               skip3
+	JEQ               skip5
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -4112,14 +4188,14 @@ loop2:
 	VBLENDMPD         Z26, Z16, K4, Z16
 	VBLENDMPD         Z27, Z17, K5, Z17
 
-skip3:
+skip5:
 	VCMPPD           $0x1d, Z20, Z7, K4
 	VCMPPD           $0x1d, Z21, Z5, K5
 	KANDNW           K4, K2, K4
 	KANDNW           K5, K3, K5
 	KORW             K5, K4, K6
 	KORTESTW         K6, K6
-	JEQ              skip4
+	JEQ              skip6
 	VSUBPD           Z22, Z24, Z20
 	VSUBPD           Z23, Z25, Z21
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z20, Z24
@@ -4255,10 +4331,10 @@ skip3:
 	VBLENDMPD        Z20, Z16, K4, Z16
 	VBLENDMPD        Z21, Z17, K5, Z17
 
-skip4:
+skip6:
 	KORW             K3, K2, K4
 	KORTESTW         K4, K4
-	JEQ              skip5
+	JEQ              skip7
 	VSUBPD           Z6, Z7, Z6
 	VSUBPD           Z4, Z5, Z4
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z14, Z5
@@ -4380,44 +4456,44 @@ skip4:
 	VBLENDMPD        Z4, Z16, K2, Z16
 	VBLENDMPD        Z5, Z17, K3, Z17
 
-skip5:
+skip7:
 	VCVTPD2PS    Z16, Y4
 	VCVTPD2PS    Z17, Y5
 	VINSERTF64X4 $0x01, Y5, Z4, Z4
 	VMOVUPS      (AX), Z5
 	VBLENDMPS    Z4, Z5, K1, Z4
-	CMPQ         SI, $+0
-	JEQ          else6
-	LEAQ         (BX)(R8*4), R10
+	CMPQ         BX, $+0
+	JEQ          else8
+	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else6
-	VMOVNTPS     Z4, (BX)(R8*4)
-	JMP          done7
+	JNE          else8
+	VMOVNTPS     Z4, (SI)(R8*4)
+	JMP          done9
 
-else6:
-	VMOVUPS Z4, (BX)(R8*4)
+else8:
+	VMOVUPS Z4, (SI)(R8*4)
 
-done7:
+done9:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip8
+	JGE  skip10
 
-loop9:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip10
+loop11:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip12
 	MOVQ $+16, R9
 
-skip10:
-	MOVQ              $-1, SI
-	BZHIQ             R9, SI, SI
-	KMOVQ             SI, K1
+skip12:
+	MOVQ              $-1, BX
+	BZHIQ             R9, BX, BX
+	KMOVQ             BX, K1
 	VMOVUPS.Z         (CX)(R8*4), K1, Z4
 	VMOVUPS.Z         (DX)(R8*4), K1, Z5
 	VCMPPS.BCST       $0x1e, splat1_00000000<>+0(SB), Z4, K2
@@ -4619,7 +4695,7 @@ skip10:
 	KANDNW            K6, K4, K6
 	KORW              K6, K5, K7
 	KORTESTW          K7, K7
-	JEQ               skip11
+	JEQ               skip13
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -4781,14 +4857,14 @@ skip10:
 	VBLENDMPD         Z26, Z16, K5, Z16
 	VBLENDMPD         Z27, Z17, K6, Z17
 
-skip11:
+skip13:
 	VCMPPD           $0x1d, Z20, Z7, K5
 	VCMPPD           $0x1d, Z21, Z5, K6
 	KANDNW           K5, K3, K5
 	KANDNW           K6, K4, K6
 	KORW             K6, K5, K7
 	KORTESTW         K7, K7
-	JEQ              skip12
+	JEQ              skip14
 	VSUBPD           Z22, Z24, Z20
 	VSUBPD           Z23, Z25, Z21
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z20, Z24
@@ -4924,10 +5000,10 @@ skip11:
 	VBLENDMPD        Z20, Z16, K5, Z16
 	VBLENDMPD        Z21, Z17, K6, Z17
 
-skip12:
+skip14:
 	KORW             K4, K3, K5
 	KORTESTW         K5, K5
-	JEQ              skip13
+	JEQ              skip15
 	VSUBPD           Z6, Z7, Z6
 	VSUBPD           Z4, Z5, Z4
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z14, Z5
@@ -5049,21 +5125,26 @@ skip12:
 	VBLENDMPD        Z4, Z16, K3, Z16
 	VBLENDMPD        Z5, Z17, K4, Z17
 
-skip13:
+skip15:
 	VCVTPD2PS    Z16, Y4
 	VCVTPD2PS    Z17, Y5
 	VINSERTF64X4 $0x01, Y5, Z4, Z4
 	VMOVUPS      64(AX), Z5
 	VBLENDMPS    Z4, Z5, K2, Z4
-	VMOVUPS      Z4, K1, (BX)(R8*4)
+	VMOVUPS      Z4, K1, (SI)(R8*4)
 	ADDQ         $+16, R8
 	CMPQ         R8, DI
-	JLT          loop9
+	JLT          loop11
 
-skip8:
+skip10:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 // func eachIgammaAVX2(dst []float32, a []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -5072,8 +5153,8 @@ TEXT ·eachIgammaAVX2(SB), $1344-73
 	ANDQ    $-64, AX
 	MOVQ    a_base+24(FP), CX
 	MOVQ    x_base+48(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+72(FP), SI
+	MOVBQZX stream+72(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -5082,6 +5163,10 @@ TEXT ·eachIgammaAVX2(SB), $1344-73
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(R8*4), Y0
 	VMOVUPS      (DX)(R8*4), Y1
 	VCMPPS       $0x1e, splat8_00000000<>+0(SB), Y0, Y2
@@ -5331,7 +5416,7 @@ loop2:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip3
+	JEQ          skip5
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -5497,7 +5582,7 @@ loop2:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 544(AX)
 
-skip3:
+skip5:
 	VMOVUPS     192(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     224(AX), Y8
@@ -5508,7 +5593,7 @@ skip3:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip4
+	JEQ         skip6
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -5650,11 +5735,11 @@ skip3:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 544(AX)
 
-skip4:
+skip6:
 	VMOVUPS     448(AX), Y0
 	VORPS       480(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip5
+	JEQ         skip7
 	VMOVUPS     192(AX), Y0
 	VSUBPD      128(AX), Y0, Y0
 	VMOVUPS     224(AX), Y1
@@ -5794,42 +5879,42 @@ skip4:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 544(AX)
 
-skip5:
+skip7:
 	VCVTPD2PSY  512(AX), X0
 	VCVTPD2PSY  544(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
 	VMOVUPS     32(AX), Y1
 	VMOVUPS     (AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
-	CMPQ        SI, $+0
-	JEQ         else6
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else8
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+31, R10
-	JNE         else6
-	VMOVNTPS    Y0, (BX)(R8*4)
-	JMP         done7
+	JNE         else8
+	VMOVNTPS    Y0, (SI)(R8*4)
+	JMP         done9
 
-else6:
-	VMOVUPS Y0, (BX)(R8*4)
+else8:
+	VMOVUPS Y0, (SI)(R8*4)
 
-done7:
+done9:
 	ADDQ $+8, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip8
+	JGE  skip10
 
-loop9:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip10
+loop11:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip12
 	MOVQ $+8, R9
 
-skip10:
+skip12:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -6082,7 +6167,7 @@ skip10:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip11
+	JEQ          skip13
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -6248,7 +6333,7 @@ skip10:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 1184(AX)
 
-skip11:
+skip13:
 	VMOVUPS     832(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     864(AX), Y8
@@ -6259,7 +6344,7 @@ skip11:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip12
+	JEQ         skip14
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -6401,11 +6486,11 @@ skip11:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 1184(AX)
 
-skip12:
+skip14:
 	VMOVUPS     1088(AX), Y0
 	VORPS       1120(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip13
+	JEQ         skip15
 	VMOVUPS     832(AX), Y0
 	VSUBPD      768(AX), Y0, Y0
 	VMOVUPS     864(AX), Y1
@@ -6545,47 +6630,52 @@ skip12:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 1184(AX)
 
-skip13:
+skip15:
 	VCVTPD2PSY  1152(AX), X0
 	VCVTPD2PSY  1184(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
 	VMOVUPS     672(AX), Y1
 	VMOVUPS     640(AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
-	LEAQ        (BX)(R8*4), SI
+	LEAQ        (SI)(R8*4), BX
 	TESTQ       $+8, R9
-	JEQ         skip14
-	VMOVUPS     Y0, (SI)
-	ADDQ        $+32, SI
-
-skip14:
-	TESTQ        $+4, R9
-	JEQ          skip15
-	VMOVUPS      X0, (SI)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, SI
-
-skip15:
-	TESTQ   $+2, R9
-	JEQ     skip16
-	VMOVQ   X0, (SI)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, SI
+	JEQ         skip16
+	VMOVUPS     Y0, (BX)
+	ADDQ        $+32, BX
 
 skip16:
-	TESTQ $+1, R9
-	JEQ   skip17
-	VMOVD X0, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip17
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, BX
 
 skip17:
+	TESTQ   $+2, R9
+	JEQ     skip18
+	VMOVQ   X0, (BX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, BX
+
+skip18:
+	TESTQ $+1, R9
+	JEQ   skip19
+	VMOVD X0, (BX)
+
+skip19:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop9
+	JLT  loop11
 
-skip8:
+skip10:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 // func eachIgammacAVX512(dst []float32, a []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -6596,8 +6686,8 @@ TEXT ·eachIgammacAVX512(SB), $192-73
 	VBROADCASTSD splat1_3ff0000000000000<>+0(SB), Z1
 	MOVQ         a_base+24(FP), CX
 	MOVQ         x_base+48(FP), DX
-	MOVQ         dst_base+0(FP), BX
-	MOVBQZX      stream+72(FP), SI
+	MOVBQZX      stream+72(FP), BX
+	MOVQ         dst_base+0(FP), SI
 	MOVQ         dst_len+8(FP), DI
 	MOVQ         $+0, R8
 	MOVQ         DI, R9
@@ -6606,6 +6696,10 @@ TEXT ·eachIgammacAVX512(SB), $192-73
 	JGE          skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS           (CX)(R8*4), Z2
 	VMOVUPS           (DX)(R8*4), Z3
 	VCMPPS.BCST       $0x1e, splat1_00000000<>+0(SB), Z2, K1
@@ -6805,7 +6899,7 @@ loop2:
 	KANDNW            K5, K3, K5
 	KORW              K5, K4, K6
 	KORTESTW          K6, K6
-	JEQ               skip3
+	JEQ               skip5
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -6969,14 +7063,14 @@ loop2:
 	VBLENDMPD         Z26, Z14, K4, Z14
 	VBLENDMPD         Z27, Z15, K5, Z15
 
-skip3:
+skip5:
 	VCMPPD           $0x1d, Z18, Z5, K4
 	VCMPPD           $0x1d, Z19, Z3, K5
 	KANDNW           K4, K2, K4
 	KANDNW           K5, K3, K5
 	KORW             K5, K4, K6
 	KORTESTW         K6, K6
-	JEQ              skip4
+	JEQ              skip6
 	VSUBPD           Z22, Z24, Z18
 	VSUBPD           Z23, Z25, Z19
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z18, Z24
@@ -7110,10 +7204,10 @@ skip3:
 	VBLENDMPD        Z18, Z14, K4, Z14
 	VBLENDMPD        Z19, Z15, K5, Z15
 
-skip4:
+skip6:
 	KORW             K3, K2, K4
 	KORTESTW         K4, K4
-	JEQ              skip5
+	JEQ              skip7
 	VSUBPD           Z4, Z5, Z18
 	VSUBPD           Z2, Z3, Z19
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z12, Z12
@@ -7235,7 +7329,7 @@ skip4:
 	VBLENDMPD        Z8, Z14, K2, Z14
 	VBLENDMPD        Z9, Z15, K3, Z15
 
-skip5:
+skip7:
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z4, K2
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z2, K3
 	VCMPPD            $0x11, Z0, Z5, K4
@@ -7244,7 +7338,7 @@ skip5:
 	KANDW             K5, K3, K3
 	KORW              K3, K2, K4
 	KORTESTW          K4, K4
-	JEQ               skip6
+	JEQ               skip8
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
 	VMINPD            Z4, Z6, Z4
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
@@ -7518,44 +7612,44 @@ skip5:
 	VBLENDMPD         Z4, Z14, K2, Z14
 	VBLENDMPD         Z5, Z15, K3, Z15
 
-skip6:
+skip8:
 	VCVTPD2PS    Z14, Y2
 	VCVTPD2PS    Z15, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VMOVUPS      (AX), Z3
 	VBLENDMPS    Z2, Z3, K1, Z2
-	CMPQ         SI, $+0
-	JEQ          else7
-	LEAQ         (BX)(R8*4), R10
+	CMPQ         BX, $+0
+	JEQ          else9
+	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else7
-	VMOVNTPS     Z2, (BX)(R8*4)
-	JMP          done8
+	JNE          else9
+	VMOVNTPS     Z2, (SI)(R8*4)
+	JMP          done10
 
-else7:
-	VMOVUPS Z2, (BX)(R8*4)
+else9:
+	VMOVUPS Z2, (SI)(R8*4)
 
-done8:
+done10:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+16
-	JLT  skip11
+loop12:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+16
+	JLT  skip13
 	MOVQ $+16, R9
 
-skip11:
-	MOVQ              $-1, SI
-	BZHIQ             R9, SI, SI
-	KMOVQ             SI, K1
+skip13:
+	MOVQ              $-1, BX
+	BZHIQ             R9, BX, BX
+	KMOVQ             BX, K1
 	VMOVUPS.Z         (CX)(R8*4), K1, Z2
 	VMOVUPS.Z         (DX)(R8*4), K1, Z3
 	VCMPPS.BCST       $0x1e, splat1_00000000<>+0(SB), Z2, K2
@@ -7755,7 +7849,7 @@ skip11:
 	KANDNW            K6, K4, K6
 	KORW              K6, K5, K7
 	KORTESTW          K7, K7
-	JEQ               skip12
+	JEQ               skip14
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -7919,14 +8013,14 @@ skip11:
 	VBLENDMPD         Z26, Z14, K5, Z14
 	VBLENDMPD         Z27, Z15, K6, Z15
 
-skip12:
+skip14:
 	VCMPPD           $0x1d, Z18, Z5, K5
 	VCMPPD           $0x1d, Z19, Z3, K6
 	KANDNW           K5, K3, K5
 	KANDNW           K6, K4, K6
 	KORW             K6, K5, K7
 	KORTESTW         K7, K7
-	JEQ              skip13
+	JEQ              skip15
 	VSUBPD           Z22, Z24, Z18
 	VSUBPD           Z23, Z25, Z19
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z18, Z24
@@ -8060,10 +8154,10 @@ skip12:
 	VBLENDMPD        Z18, Z14, K5, Z14
 	VBLENDMPD        Z19, Z15, K6, Z15
 
-skip13:
+skip15:
 	KORW             K4, K3, K5
 	KORTESTW         K5, K5
-	JEQ              skip14
+	JEQ              skip16
 	VSUBPD           Z4, Z5, Z18
 	VSUBPD           Z2, Z3, Z19
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z12, Z12
@@ -8185,7 +8279,7 @@ skip13:
 	VBLENDMPD        Z8, Z14, K3, Z14
 	VBLENDMPD        Z9, Z15, K4, Z15
 
-skip14:
+skip16:
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z4, K3
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z2, K4
 	VCMPPD            $0x11, Z0, Z5, K5
@@ -8194,7 +8288,7 @@ skip14:
 	KANDW             K6, K4, K4
 	KORW              K4, K3, K5
 	KORTESTW          K5, K5
-	JEQ               skip15
+	JEQ               skip17
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
 	VMINPD            Z4, Z6, Z4
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
@@ -8468,21 +8562,26 @@ skip14:
 	VBLENDMPD         Z4, Z14, K3, Z14
 	VBLENDMPD         Z5, Z15, K4, Z15
 
-skip15:
+skip17:
 	VCVTPD2PS    Z14, Y2
 	VCVTPD2PS    Z15, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
 	VMOVUPS      64(AX), Z3
 	VBLENDMPS    Z2, Z3, K2, Z2
-	VMOVUPS      Z2, K1, (BX)(R8*4)
+	VMOVUPS      Z2, K1, (SI)(R8*4)
 	ADDQ         $+16, R8
 	CMPQ         R8, DI
-	JLT          loop10
+	JLT          loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 // func eachIgammacAVX2(dst []float32, a []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -8491,8 +8590,8 @@ TEXT ·eachIgammacAVX2(SB), $1728-73
 	ANDQ    $-64, AX
 	MOVQ    a_base+24(FP), CX
 	MOVQ    x_base+48(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVBQZX stream+72(FP), SI
+	MOVBQZX stream+72(FP), BX
+	MOVQ    dst_base+0(FP), SI
 	MOVQ    dst_len+8(FP), DI
 	MOVQ    $+0, R8
 	MOVQ    DI, R9
@@ -8501,6 +8600,10 @@ TEXT ·eachIgammacAVX2(SB), $1728-73
 	JGE     skip1
 
 loop2:
+	CMPQ BX, $+0
+	JNE  rare3
+
+back4:
 	VMOVUPS      (CX)(R8*4), Y0
 	VMOVUPS      (DX)(R8*4), Y1
 	VCMPPS       $0x1e, splat8_00000000<>+0(SB), Y0, Y2
@@ -8756,7 +8859,7 @@ loop2:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip3
+	JEQ          skip5
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -8926,7 +9029,7 @@ loop2:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 544(AX)
 
-skip3:
+skip5:
 	VMOVUPS     192(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     224(AX), Y8
@@ -8937,7 +9040,7 @@ skip3:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip4
+	JEQ         skip6
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -9075,11 +9178,11 @@ skip3:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 544(AX)
 
-skip4:
+skip6:
 	VMOVUPS     576(AX), Y0
 	VORPS       608(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip5
+	JEQ         skip7
 	VMOVUPS     192(AX), Y0
 	VSUBPD      128(AX), Y0, Y0
 	VMOVUPS     224(AX), Y1
@@ -9219,7 +9322,7 @@ skip4:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 544(AX)
 
-skip5:
+skip7:
 	VMOVUPS      128(AX), Y0
 	VCMPPD       $0x11, splat4_3fb0000000000000<>+0(SB), Y0, Y0
 	VMOVUPS      160(AX), Y1
@@ -9235,7 +9338,7 @@ skip5:
 	VMOVUPS      704(AX), Y0
 	VORPS        736(AX), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip6
+	JEQ          skip8
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y0
 	VMINPD       128(AX), Y0, Y0
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y1
@@ -9522,42 +9625,42 @@ skip5:
 	VBLENDVPS    Y0, Y3, Y1, Y1
 	VMOVUPS      Y1, 544(AX)
 
-skip6:
+skip8:
 	VCVTPD2PSY  512(AX), X0
 	VCVTPD2PSY  544(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
 	VMOVUPS     32(AX), Y1
 	VMOVUPS     (AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
-	CMPQ        SI, $+0
-	JEQ         else7
-	LEAQ        (BX)(R8*4), R10
+	CMPQ        BX, $+0
+	JEQ         else9
+	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+31, R10
-	JNE         else7
-	VMOVNTPS    Y0, (BX)(R8*4)
-	JMP         done8
+	JNE         else9
+	VMOVNTPS    Y0, (SI)(R8*4)
+	JMP         done10
 
-else7:
-	VMOVUPS Y0, (BX)(R8*4)
+else9:
+	VMOVUPS Y0, (SI)(R8*4)
 
-done8:
+done10:
 	ADDQ $+8, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip9
+	JGE  skip11
 
-loop10:
-	MOVQ DI, SI
-	SUBQ R8, SI
-	MOVQ SI, R9
-	CMPQ SI, $+8
-	JLT  skip11
+loop12:
+	MOVQ DI, BX
+	SUBQ R8, BX
+	MOVQ BX, R9
+	CMPQ BX, $+8
+	JLT  skip13
 	MOVQ $+8, R9
 
-skip11:
+skip13:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -9816,7 +9919,7 @@ skip11:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip12
+	JEQ          skip14
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -9986,7 +10089,7 @@ skip11:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 1376(AX)
 
-skip12:
+skip14:
 	VMOVUPS     1024(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     1056(AX), Y8
@@ -9997,7 +10100,7 @@ skip12:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip13
+	JEQ         skip15
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -10135,11 +10238,11 @@ skip12:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 1376(AX)
 
-skip13:
+skip15:
 	VMOVUPS     1408(AX), Y0
 	VORPS       1440(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip14
+	JEQ         skip16
 	VMOVUPS     1024(AX), Y0
 	VSUBPD      960(AX), Y0, Y0
 	VMOVUPS     1056(AX), Y1
@@ -10279,7 +10382,7 @@ skip13:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 1376(AX)
 
-skip14:
+skip16:
 	VMOVUPS      960(AX), Y0
 	VCMPPD       $0x11, splat4_3fb0000000000000<>+0(SB), Y0, Y0
 	VMOVUPS      992(AX), Y1
@@ -10295,7 +10398,7 @@ skip14:
 	VMOVUPS      1536(AX), Y0
 	VORPS        1568(AX), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip15
+	JEQ          skip17
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y0
 	VMINPD       960(AX), Y0, Y0
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y1
@@ -10582,47 +10685,52 @@ skip14:
 	VBLENDVPS    Y0, Y3, Y1, Y1
 	VMOVUPS      Y1, 1376(AX)
 
-skip15:
+skip17:
 	VCVTPD2PSY  1344(AX), X0
 	VCVTPD2PSY  1376(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
 	VMOVUPS     864(AX), Y1
 	VMOVUPS     832(AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
-	LEAQ        (BX)(R8*4), SI
+	LEAQ        (SI)(R8*4), BX
 	TESTQ       $+8, R9
-	JEQ         skip16
-	VMOVUPS     Y0, (SI)
-	ADDQ        $+32, SI
-
-skip16:
-	TESTQ        $+4, R9
-	JEQ          skip17
-	VMOVUPS      X0, (SI)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, SI
-
-skip17:
-	TESTQ   $+2, R9
-	JEQ     skip18
-	VMOVQ   X0, (SI)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, SI
+	JEQ         skip18
+	VMOVUPS     Y0, (BX)
+	ADDQ        $+32, BX
 
 skip18:
-	TESTQ $+1, R9
-	JEQ   skip19
-	VMOVD X0, (SI)
+	TESTQ        $+4, R9
+	JEQ          skip19
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         $+16, BX
 
 skip19:
+	TESTQ   $+2, R9
+	JEQ     skip20
+	VMOVQ   X0, (BX)
+	VPSRLDQ $0x08, X0, X0
+	ADDQ    $+8, BX
+
+skip20:
+	TESTQ $+1, R9
+	JEQ   skip21
+	VMOVD X0, (BX)
+
+skip21:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop10
+	JLT  loop12
 
-skip9:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
+
+rare3:
+	PREFETCHT0 4096(CX)(R8*4)
+	PREFETCHT0 4096(DX)(R8*4)
+	JMP        back4
 
 DATA splat1_00000000<>+0(SB)/4, $0x00000000
 GLOBL splat1_00000000<>(SB), RODATA|NOPTR, $4

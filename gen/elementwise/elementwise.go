@@ -183,11 +183,27 @@ func (f Function) kernel() emit.Kernel {
 
 func (f Function) describe(k *vec.Kernel) {
 	var readers []func(vec.Span, vec.Int) any
+	var inputs []vec.Array
 	for _, a := range f.Args {
-		readers = append(readers, reader(k, a))
+		if a.Type == floatsType {
+			array := k.SliceArg(a.Name, vec.Float32)
+			inputs = append(inputs, array)
+			readers = append(readers, func(s vec.Span, i vec.Int) any { return array.At(i).Load(s) })
+		} else {
+			readers = append(readers, otherReader(k, a))
+		}
 	}
-	write := writer(k, f.WritesMask())
+	stream := k.BoolArg("stream")
+	write := writer(k, f.WritesMask(), stream)
 	k.Sweep(k.LenArg(f.Measure()), func(s vec.Span, i vec.Int) {
+		if s.IsWhole() && len(inputs) > 0 && !f.WritesMask() {
+			// A long body keeps the processor from running ahead to the next loads.
+			k.Rarely(stream, func() {
+				for _, x := range inputs {
+					x.At(i).Skip(prefetchElements).Prefetch(s)
+				}
+			})
+		}
 		var values []reflect.Value
 		for _, read := range readers {
 			values = append(values, reflect.ValueOf(read(s, i)))
@@ -199,25 +215,24 @@ func (f Function) describe(k *vec.Kernel) {
 	}
 }
 
-func reader(k *vec.Kernel, a Arg) func(vec.Span, vec.Int) any {
-	switch a.Type {
-	case scalarType:
+const prefetchElements = 1024
+
+// otherReader reads a scalar or a mask.
+func otherReader(k *vec.Kernel, a Arg) func(vec.Span, vec.Int) any {
+	if a.Type == scalarType {
 		value := vec.FloatArg[float32](k, a.Name)
 		return func(vec.Span, vec.Int) any { return value }
-	case maskType:
-		bits := k.SliceArg(a.Name, vec.Bits)
-		return func(s vec.Span, i vec.Int) any { return bits.At(i.Shr(3)).LoadBits(s) }
 	}
-	array := k.SliceArg(a.Name, vec.Float32)
-	return func(s vec.Span, i vec.Int) any { return array.At(i).Load(s) }
+	bits := k.SliceArg(a.Name, vec.Bits)
+	return func(s vec.Span, i vec.Int) any { return bits.At(i.Shr(3)).LoadBits(s) }
 }
 
-func writer(k *vec.Kernel, isMask bool) func(vec.Span, vec.Int, any) {
+func writer(k *vec.Kernel, isMask bool, stream vec.Cond) func(vec.Span, vec.Int, any) {
 	if isMask {
 		bits := k.SliceArg("dst", vec.Bits)
 		return func(s vec.Span, i vec.Int, result any) { bits.At(i.Shr(3)).StoreBits(s, result.(vec.Mask)) }
 	}
-	dst := k.SliceArg("dst", vec.Float32).Streaming(k.BoolArg("stream"))
+	dst := k.SliceArg("dst", vec.Float32).Streaming(stream)
 	return func(s vec.Span, i vec.Int, result any) { dst.At(i).Store(s, result.(vec.F32)) }
 }
 
@@ -229,7 +244,7 @@ var arange = emit.Kernel{
 	Fallback: "purego.Arange",
 	Describe: func(k *vec.Kernel) {
 		first, start, step := vec.FloatArg[float64](k, "first"), vec.FloatArg[float64](k, "start"), vec.FloatArg[float64](k, "step")
-		write, done := writer(k, false), k.Whole(1).Var(k.Const(0))
+		write, done := writer(k, false, k.BoolArg("stream")), k.Whole(1).Var(k.Const(0))
 		k.Sweep(k.LenArg("dst"), func(s vec.Span, i vec.Int) {
 			write(s, i, vec.Narrow(vec.Widen(s.Iota().Add(done)).Add(first).MulAdd(step, start)))
 			done.Set(done.Add(s.Width()))

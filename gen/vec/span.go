@@ -29,6 +29,9 @@ func (k *Kernel) Whole(registers int) Span { return Span{k: k, registers: regist
 // Width returns the number of lanes in the bundle.
 func (s Span) Width() int { return s.registers * s.k.Target.Lanes }
 
+// IsWhole reports whether the span covers its whole bundle.
+func (s Span) IsWhole() bool { return s.tail == nil }
+
 // Clear returns x with zero in the lanes that the span does not cover.
 func (s Span) Clear(x F32) F32 {
 	if s.tail == nil {
