@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/avokern/avokern/internal/harness"
+	"github.com/avokern/avokern/internal/mem"
 	"github.com/avokern/avokern/kernels"
 )
 
@@ -172,7 +173,8 @@ func TestPartialCopies(t *testing.T) {
 	wantFloats(t, "LoadPartial", long, 1, 2, 0)
 	kernels.StorePartial(short, long[1:])
 	wantFloats(t, "StorePartial", short, 2, 0)
-	if testing.AllocsPerRun(1, func() {
+	// The race detector takes every address that it is told of to the heap.
+	if !mem.RaceEnabled && testing.AllocsPerRun(1, func() {
 		kernels.LoadPartial(make([]float32, 8), make([]float32, 3))
 		kernels.StorePartial(make([]float32, 3), make([]float32, 8))
 	}) != 0 {

@@ -35,7 +35,7 @@ func newIgammaFactor(a, x f64) (f igammaFactor) {
 func igammaLog(x, z f64) (log, shortfall f64) {
 	// The difference of the bits is near enough to log₂(x/z) to keep |s| <= 1/5.
 	const bias, exponentAndSign uint64 = 1 << 10, 0xFFF << 52
-	inPlace := x.Bits().Sub(z.Bits()).Add(1 << 51).And(exponentAndSign)
+	inPlace := x.Bits().Sub(z.Bits()).Add(uint64(1) << 51).And(exponentAndSign)
 	e := inPlace.Add(bias << 52).Shr(52).Or(x.Const(rounder64).Bits()).Floats().Sub(rounder64 + float64(bias))
 	m := x.Bits().Sub(inPlace).Floats()
 
