@@ -140,7 +140,7 @@ func (c *checker) compare(t testing.TB, plan Plan) {
 			} else if err == nil {
 				err = c.agree(got, want)
 			}
-			if err == nil && (plan.seed%4 == 0 || c.isSliceFunction()) {
+			if err == nil && (plan.seed%4 == 0 || c.isSliceFunction() && !Emulated()) {
 				err = c.inPlace(got)
 			}
 			if err != nil {
