@@ -3193,7 +3193,7 @@ rare3:
 
 // func eachSiLUAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
-TEXT ·eachSiLUAVX512(SB), $8-49
+TEXT ·eachSiLUAVX512(SB), $0-49
 	VBROADCASTSS splat1_3f800000<>+0(SB), Z0
 	VBROADCASTSS splat1_3e2aaa49<>+0(SB), Z1
 	VBROADCASTSS splat1_3d2aad13<>+0(SB), Z2
@@ -3230,15 +3230,13 @@ back4:
 	VANDPS           Z11, Z14, Z18
 	VANDPS           Z11, Z15, Z19
 	VCMPPS           $0x1a, Z10, Z16, K1
-	KMOVQ            K1, (SP)
-	VCMPPS           $0x1a, Z10, Z17, K1
-	VCMPPS           $0x1a, Z10, Z18, K2
-	VCMPPS           $0x1a, Z10, Z19, K3
-	KMOVQ            (SP), K4
-	VMOVUPS.Z        Z16, K4, Z16
-	VMOVUPS.Z        Z17, K1, Z17
-	VMOVUPS.Z        Z18, K2, Z18
-	VMOVUPS.Z        Z19, K3, Z19
+	VCMPPS           $0x1a, Z10, Z17, K2
+	VCMPPS           $0x1a, Z10, Z18, K3
+	VCMPPS           $0x1a, Z10, Z19, K4
+	VMOVUPS.Z        Z16, K1, Z16
+	VMOVUPS.Z        Z17, K2, Z17
+	VMOVUPS.Z        Z18, K3, Z18
+	VMOVUPS.Z        Z19, K4, Z19
 	VXORPS           Z9, Z16, Z16
 	VXORPS           Z9, Z17, Z17
 	VXORPS           Z9, Z18, Z18
@@ -3291,56 +3289,62 @@ back4:
 	VFMADD231PS      Z29, Z25, Z17
 	VFMADD231PS      Z30, Z26, Z18
 	VFMADD231PS      Z31, Z27, Z19
-	KMOVQ            (SP), K4
-	VMOVUPS.Z        Z12, K4, Z24
-	VMOVUPS.Z        Z13, K1, Z25
-	VMOVUPS.Z        Z14, K2, Z26
-	VMOVUPS.Z        Z15, K3, Z27
-	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z12, K4
-	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z13, K5
-	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z14, K6
-	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z15, K7
-	VFMADD231PS      Z16, Z24, Z24
-	VFMADD231PS      Z17, Z25, Z25
-	VFMADD231PS      Z18, Z26, Z26
-	VFMADD231PS      Z19, Z27, Z27
-	VSCALEFPS        Z20, Z24, Z24
-	VSCALEFPS        Z21, Z25, Z25
-	VSCALEFPS        Z22, Z26, Z26
-	VSCALEFPS        Z23, Z27, Z27
-	VBLENDMPS        Z24, Z12, K4, Z24
-	VBLENDMPS        Z25, Z13, K5, Z25
-	VBLENDMPS        Z26, Z14, K6, Z26
-	VBLENDMPS        Z27, Z15, K7, Z27
 	VADDPS           Z0, Z16, Z16
 	VADDPS           Z0, Z17, Z17
 	VADDPS           Z0, Z18, Z18
 	VADDPS           Z0, Z19, Z19
+	VADDPS.BCST      splat1_42000000<>+0(SB), Z20, Z20
+	VADDPS.BCST      splat1_42000000<>+0(SB), Z21, Z21
+	VADDPS.BCST      splat1_42000000<>+0(SB), Z22, Z22
+	VADDPS.BCST      splat1_42000000<>+0(SB), Z23, Z23
 	VSCALEFPS        Z20, Z16, Z16
 	VSCALEFPS        Z21, Z17, Z17
 	VSCALEFPS        Z22, Z18, Z18
 	VSCALEFPS        Z23, Z19, Z19
-	KMOVQ            (SP), K4
-	VMOVUPS.Z        Z16, K4, Z16
-	VMOVUPS.Z        Z17, K1, Z17
-	VMOVUPS.Z        Z18, K2, Z18
-	VMOVUPS.Z        Z19, K3, Z19
-	VADDPS           Z0, Z16, Z16
-	VADDPS           Z0, Z17, Z17
-	VADDPS           Z0, Z18, Z18
-	VADDPS           Z0, Z19, Z19
-	VDIVPS           Z16, Z24, Z16
-	VDIVPS           Z17, Z25, Z17
-	VDIVPS           Z18, Z26, Z18
-	VDIVPS           Z19, Z27, Z19
-	VANDPS           Z9, Z12, Z12
-	VANDPS           Z9, Z13, Z13
-	VANDPS           Z9, Z14, Z14
-	VANDPS           Z9, Z15, Z15
-	VORPS            Z12, Z16, Z12
-	VORPS            Z13, Z17, Z13
-	VORPS            Z14, Z18, Z14
-	VORPS            Z15, Z19, Z15
+	VMOVUPS.Z        Z16, K1, Z16
+	VMOVUPS.Z        Z17, K2, Z17
+	VMOVUPS.Z        Z18, K3, Z18
+	VMOVUPS.Z        Z19, K4, Z19
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z12, K1
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z13, K2
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z14, K3
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z15, K4
+	VBROADCASTSS     splat1_c2dc0000<>+0(SB), Z20
+	VMAXPS           Z12, Z20, Z20
+	VBROADCASTSS     splat1_c2dc0000<>+0(SB), Z21
+	VMAXPS           Z13, Z21, Z21
+	VBROADCASTSS     splat1_c2dc0000<>+0(SB), Z22
+	VMAXPS           Z14, Z22, Z22
+	VBROADCASTSS     splat1_c2dc0000<>+0(SB), Z23
+	VMAXPS           Z15, Z23, Z23
+	VMULPS           Z16, Z20, Z20
+	VMULPS           Z17, Z21, Z21
+	VMULPS           Z18, Z22, Z22
+	VMULPS           Z19, Z23, Z23
+	VBLENDMPS        Z20, Z12, K1, Z12
+	VBLENDMPS        Z21, Z13, K2, Z13
+	VBLENDMPS        Z22, Z14, K3, Z14
+	VBLENDMPS        Z23, Z15, K4, Z15
+	VADDPS.BCST      splat1_4f800000<>+0(SB), Z16, Z20
+	VADDPS.BCST      splat1_4f800000<>+0(SB), Z17, Z21
+	VADDPS.BCST      splat1_4f800000<>+0(SB), Z18, Z22
+	VADDPS.BCST      splat1_4f800000<>+0(SB), Z19, Z23
+	VBROADCASTSS     splat1_2f800000<>+0(SB), Z24
+	VFMADD213PS      Z0, Z24, Z16
+	VBROADCASTSS     splat1_2f800000<>+0(SB), Z24
+	VFMADD213PS      Z0, Z24, Z17
+	VBROADCASTSS     splat1_2f800000<>+0(SB), Z24
+	VFMADD213PS      Z0, Z24, Z18
+	VBROADCASTSS     splat1_2f800000<>+0(SB), Z24
+	VFMADD213PS      Z0, Z24, Z19
+	VBLENDMPS        Z20, Z16, K1, Z16
+	VBLENDMPS        Z21, Z17, K2, Z17
+	VBLENDMPS        Z22, Z18, K3, Z18
+	VBLENDMPS        Z23, Z19, K4, Z19
+	VDIVPS           Z16, Z12, Z12
+	VDIVPS           Z17, Z13, Z13
+	VDIVPS           Z18, Z14, Z14
+	VDIVPS           Z19, Z15, Z15
 	CMPQ             CX, $+0
 	JEQ              else5
 	LEAQ             (DX)(SI*4), R8
@@ -3396,18 +3400,20 @@ skip9:
 	VFMADD213PS      Z1, Z13, Z16
 	VFMADD213PS.BCST splat1_3efffffd<>+0(SB), Z13, Z16
 	VFMADD231PS      Z16, Z15, Z13
-	VMOVUPS.Z        Z12, K2, Z15
-	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z12, K3
-	VFMADD231PS      Z13, Z15, Z15
-	VSCALEFPS        Z14, Z15, Z15
-	VBLENDMPS        Z15, Z12, K3, Z15
 	VADDPS           Z0, Z13, Z13
+	VADDPS.BCST      splat1_42000000<>+0(SB), Z14, Z14
 	VSCALEFPS        Z14, Z13, Z13
 	VMOVUPS.Z        Z13, K2, Z13
-	VADDPS           Z0, Z13, Z13
-	VDIVPS           Z13, Z15, Z13
-	VANDPS           Z9, Z12, Z12
-	VORPS            Z12, Z13, Z12
+	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z12, K2
+	VBROADCASTSS     splat1_c2dc0000<>+0(SB), Z14
+	VMAXPS           Z12, Z14, Z14
+	VMULPS           Z13, Z14, Z14
+	VBLENDMPS        Z14, Z12, K2, Z12
+	VADDPS.BCST      splat1_4f800000<>+0(SB), Z13, Z14
+	VBROADCASTSS     splat1_2f800000<>+0(SB), Z15
+	VFMADD213PS      Z0, Z15, Z13
+	VBLENDMPS        Z14, Z13, K2, Z13
+	VDIVPS           Z13, Z12, Z12
 	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
@@ -3427,68 +3433,66 @@ rare3:
 
 // func eachSiLUAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·eachSiLUAVX2(SB), $128-49
-	LEAQ    63(SP), AX
-	ANDQ    $-64, AX
-	MOVQ    x_base+24(FP), CX
-	MOVBQZX stream+48(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	MOVQ    dst_len+8(FP), SI
-	MOVQ    $+0, DI
-	MOVQ    SI, R8
-	ANDQ    $-16, R8
-	CMPQ    DI, R8
+TEXT ·eachSiLUAVX2(SB), $0-49
+	VMOVUPS splat8_3f800000<>+0(SB), Y0
+	VMOVUPS splat8_4b400000<>+0(SB), Y1
+	VMOVUPS splat8_42dc0000<>+0(SB), Y2
+	VMOVUPS splat8_7fffffff<>+0(SB), Y3
+	MOVQ    x_base+24(FP), AX
+	MOVBQZX stream+48(FP), CX
+	MOVQ    dst_base+0(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	MOVQ    $+0, SI
+	MOVQ    BX, DI
+	ANDQ    $-16, DI
+	CMPQ    SI, DI
 	JGE     skip1
 
 loop2:
-	CMPQ DX, $+0
+	CMPQ CX, $+0
 	JNE  rare3
 
 back4:
-	VMOVUPS      (CX)(DI*4), Y0
-	VMOVUPS      32(CX)(DI*4), Y1
-	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y2
-	VANDPS       splat8_7fffffff<>+0(SB), Y1, Y3
-	VCMPPS       $0x1a, splat8_42dc0000<>+0(SB), Y2, Y4
-	VMOVUPS      Y4, (AX)
-	VCMPPS       $0x1a, splat8_42dc0000<>+0(SB), Y3, Y4
-	VMOVUPS      Y4, 32(AX)
-	VANDPS       (AX), Y2, Y2
-	VANDPS       32(AX), Y3, Y3
-	VXORPS       splat8_80000000<>+0(SB), Y2, Y2
-	VXORPS       splat8_80000000<>+0(SB), Y3, Y3
-	VMOVUPS      splat8_4b400000<>+0(SB), Y4
-	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y2, Y4
-	VMOVUPS      splat8_4b400000<>+0(SB), Y5
-	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y3, Y5
-	VSUBPS       splat8_4b400000<>+0(SB), Y4, Y4
-	VSUBPS       splat8_4b400000<>+0(SB), Y5, Y5
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y4, Y2
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y5, Y3
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y4, Y2
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y5, Y3
-	VMULPS       Y2, Y2, Y6
-	VMULPS       Y3, Y3, Y7
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y8
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y2, Y8
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y9
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y3, Y9
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y2, Y8
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y3, Y9
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y2, Y8
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y3, Y9
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y2, Y8
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y3, Y9
-	VFMADD231PS  Y8, Y6, Y2
-	VFMADD231PS  Y9, Y7, Y3
-	VANDPS       (AX), Y0, Y6
-	VANDPS       32(AX), Y1, Y7
-	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y8
-	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y1, Y9
-	VFMADD231PS  Y2, Y6, Y6
-	VFMADD231PS  Y3, Y7, Y7
-	VCVTTPS2DQ   Y4, Y10
-	VCVTTPS2DQ   Y5, Y11
+	VMOVUPS      (AX)(SI*4), Y4
+	VMOVUPS      32(AX)(SI*4), Y5
+	VANDPS       Y3, Y4, Y6
+	VANDPS       Y3, Y5, Y7
+	VCMPPS       $0x1a, Y2, Y6, Y8
+	VCMPPS       $0x1a, Y2, Y7, Y9
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y9, Y7
+	VXORPS       splat8_80000000<>+0(SB), Y6, Y6
+	VXORPS       splat8_80000000<>+0(SB), Y7, Y7
+	VMOVUPS      Y1, Y10
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y6, Y10
+	VMOVUPS      Y1, Y11
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y7, Y11
+	VSUBPS       Y1, Y10, Y10
+	VSUBPS       Y1, Y11, Y11
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y10, Y6
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y11, Y7
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y10, Y6
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y11, Y7
+	VMULPS       Y6, Y6, Y12
+	VMULPS       Y7, Y7, Y13
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y14
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y6, Y14
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y15
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y7, Y15
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y6, Y14
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y7, Y15
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y6, Y14
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y7, Y15
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y6, Y14
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y7, Y15
+	VFMADD231PS  Y14, Y12, Y6
+	VFMADD231PS  Y15, Y13, Y7
+	VADDPS       Y0, Y6, Y6
+	VADDPS       Y0, Y7, Y7
+	VADDPS       splat8_42000000<>+0(SB), Y10, Y10
+	VADDPS       splat8_42000000<>+0(SB), Y11, Y11
+	VCVTTPS2DQ   Y10, Y10
+	VCVTTPS2DQ   Y11, Y11
 	VPADDD       splat8_000000fe<>+0(SB), Y10, Y10
 	VPADDD       splat8_000000fe<>+0(SB), Y11, Y11
 	VPSRLD       $0x01, Y10, Y12
@@ -3503,141 +3507,128 @@ back4:
 	VPSLLD       $0x17, Y11, Y11
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y11, Y7, Y7
-	VBLENDVPS    Y8, Y6, Y0, Y6
-	VBLENDVPS    Y9, Y7, Y1, Y7
-	VADDPS       splat8_3f800000<>+0(SB), Y2, Y2
-	VADDPS       splat8_3f800000<>+0(SB), Y3, Y3
-	VCVTTPS2DQ   Y4, Y4
-	VCVTTPS2DQ   Y5, Y5
-	VPADDD       splat8_000000fe<>+0(SB), Y4, Y4
-	VPADDD       splat8_000000fe<>+0(SB), Y5, Y5
-	VPSRLD       $0x01, Y4, Y8
-	VPSRLD       $0x01, Y5, Y9
-	VPSLLD       $0x17, Y8, Y10
-	VPSLLD       $0x17, Y9, Y11
-	VMULPS       Y10, Y2, Y2
-	VMULPS       Y11, Y3, Y3
-	VPSUBD       Y8, Y4, Y4
-	VPSUBD       Y9, Y5, Y5
-	VPSLLD       $0x17, Y4, Y4
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y5, Y3, Y3
-	VANDPS       (AX), Y2, Y2
-	VANDPS       32(AX), Y3, Y3
-	VADDPS       splat8_3f800000<>+0(SB), Y2, Y2
-	VADDPS       splat8_3f800000<>+0(SB), Y3, Y3
-	VDIVPS       Y2, Y6, Y2
-	VDIVPS       Y3, Y7, Y3
-	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
-	VANDPS       splat8_80000000<>+0(SB), Y1, Y1
-	VORPS        Y0, Y2, Y0
-	VORPS        Y1, Y3, Y1
-	CMPQ         DX, $+0
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y9, Y7
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y4, Y8
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y5, Y9
+	VMOVUPS      splat8_c2dc0000<>+0(SB), Y10
+	VMAXPS       Y4, Y10, Y10
+	VMOVUPS      splat8_c2dc0000<>+0(SB), Y11
+	VMAXPS       Y5, Y11, Y11
+	VMULPS       Y6, Y10, Y10
+	VMULPS       Y7, Y11, Y11
+	VBLENDVPS    Y8, Y10, Y4, Y4
+	VBLENDVPS    Y9, Y11, Y5, Y5
+	VADDPS       splat8_4f800000<>+0(SB), Y6, Y10
+	VADDPS       splat8_4f800000<>+0(SB), Y7, Y11
+	VMOVUPS      splat8_2f800000<>+0(SB), Y12
+	VFMADD213PS  Y0, Y12, Y6
+	VMOVUPS      splat8_2f800000<>+0(SB), Y12
+	VFMADD213PS  Y0, Y12, Y7
+	VBLENDVPS    Y8, Y10, Y6, Y6
+	VBLENDVPS    Y9, Y11, Y7, Y7
+	VDIVPS       Y6, Y4, Y4
+	VDIVPS       Y7, Y5, Y5
+	CMPQ         CX, $+0
 	JEQ          else5
-	LEAQ         (BX)(DI*4), R9
-	TESTQ        $+63, R9
+	LEAQ         (DX)(SI*4), R8
+	TESTQ        $+63, R8
 	JNE          else5
-	VMOVNTPS     Y0, (BX)(DI*4)
-	VMOVNTPS     Y1, 32(BX)(DI*4)
+	VMOVNTPS     Y4, (DX)(SI*4)
+	VMOVNTPS     Y5, 32(DX)(SI*4)
 	JMP          done6
 
 else5:
-	VMOVUPS Y0, (BX)(DI*4)
-	VMOVUPS Y1, 32(BX)(DI*4)
+	VMOVUPS Y4, (DX)(SI*4)
+	VMOVUPS Y5, 32(DX)(SI*4)
 
 done6:
-	ADDQ $+16, DI
-	CMPQ DI, R8
+	ADDQ $+16, SI
+	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
-	CMPQ DI, SI
+	CMPQ SI, BX
 	JGE  skip7
 
 loop8:
-	MOVQ SI, AX
-	SUBQ DI, AX
-	MOVQ AX, DX
-	CMPQ AX, $+8
+	MOVQ BX, CX
+	SUBQ SI, CX
+	MOVQ CX, DI
+	CMPQ CX, $+8
 	JLT  skip9
-	MOVQ $+8, DX
+	MOVQ $+8, DI
 
 skip9:
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
-	VMASKMOVPS   (CX)(DI*4), Y0, Y0
-	VANDPS       splat8_7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x1a, splat8_42dc0000<>+0(SB), Y1, Y2
-	VANDPS       Y1, Y2, Y1
-	VXORPS       splat8_80000000<>+0(SB), Y1, Y1
-	VMOVUPS      splat8_4b400000<>+0(SB), Y3
-	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y1, Y3
-	VSUBPS       splat8_4b400000<>+0(SB), Y3, Y3
-	VFNMADD231PS splat8_3f317200<>+0(SB), Y3, Y1
-	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y3, Y1
-	VMULPS       Y1, Y1, Y4
-	VMOVUPS      splat8_3c091cc0<>+0(SB), Y5
-	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y1, Y5
-	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y1, Y5
-	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y1, Y5
-	VFMADD213PS  splat8_3efffffd<>+0(SB), Y1, Y5
-	VFMADD231PS  Y5, Y4, Y1
-	VANDPS       Y0, Y2, Y4
-	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y5
-	VFMADD231PS  Y1, Y4, Y4
-	VCVTTPS2DQ   Y3, Y6
-	VPADDD       splat8_000000fe<>+0(SB), Y6, Y6
-	VPSRLD       $0x01, Y6, Y7
-	VPSLLD       $0x17, Y7, Y8
-	VMULPS       Y8, Y4, Y4
-	VPSUBD       Y7, Y6, Y6
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       Y6, Y4, Y4
-	VBLENDVPS    Y5, Y4, Y0, Y4
-	VADDPS       splat8_3f800000<>+0(SB), Y1, Y1
-	VCVTTPS2DQ   Y3, Y3
-	VPADDD       splat8_000000fe<>+0(SB), Y3, Y3
-	VPSRLD       $0x01, Y3, Y5
-	VPSLLD       $0x17, Y5, Y6
-	VMULPS       Y6, Y1, Y1
-	VPSUBD       Y5, Y3, Y3
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       Y3, Y1, Y1
-	VANDPS       Y1, Y2, Y1
-	VADDPS       splat8_3f800000<>+0(SB), Y1, Y1
-	VDIVPS       Y1, Y4, Y1
-	VANDPS       splat8_80000000<>+0(SB), Y0, Y0
-	VORPS        Y0, Y1, Y0
-	LEAQ         (BX)(DI*4), AX
-	TESTQ        $+8, DX
+	VMOVD        DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
+	VMASKMOVPS   (AX)(SI*4), Y4, Y4
+	VANDPS       Y3, Y4, Y5
+	VCMPPS       $0x1a, Y2, Y5, Y6
+	VANDPS       Y5, Y6, Y5
+	VXORPS       splat8_80000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y1, Y7
+	VFMADD231PS  splat8_3fb8aa3b<>+0(SB), Y5, Y7
+	VSUBPS       Y1, Y7, Y7
+	VFNMADD231PS splat8_3f317200<>+0(SB), Y7, Y5
+	VFNMADD231PS splat8_35bfbe8e<>+0(SB), Y7, Y5
+	VMULPS       Y5, Y5, Y8
+	VMOVUPS      splat8_3c091cc0<>+0(SB), Y9
+	VFMADD231PS  splat8_3ab4a653<>+0(SB), Y5, Y9
+	VFMADD213PS  splat8_3d2aad13<>+0(SB), Y5, Y9
+	VFMADD213PS  splat8_3e2aaa49<>+0(SB), Y5, Y9
+	VFMADD213PS  splat8_3efffffd<>+0(SB), Y5, Y9
+	VFMADD231PS  Y9, Y8, Y5
+	VADDPS       Y0, Y5, Y5
+	VADDPS       splat8_42000000<>+0(SB), Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VPADDD       splat8_000000fe<>+0(SB), Y7, Y7
+	VPSRLD       $0x01, Y7, Y8
+	VPSLLD       $0x17, Y8, Y9
+	VMULPS       Y9, Y5, Y5
+	VPSUBD       Y8, Y7, Y7
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y7, Y5, Y5
+	VANDPS       Y5, Y6, Y5
+	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y4, Y6
+	VMOVUPS      splat8_c2dc0000<>+0(SB), Y7
+	VMAXPS       Y4, Y7, Y7
+	VMULPS       Y5, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y4, Y4
+	VADDPS       splat8_4f800000<>+0(SB), Y5, Y7
+	VMOVUPS      splat8_2f800000<>+0(SB), Y8
+	VFMADD213PS  Y0, Y8, Y5
+	VBLENDVPS    Y6, Y7, Y5, Y5
+	VDIVPS       Y5, Y4, Y4
+	LEAQ         (DX)(SI*4), CX
+	TESTQ        $+8, DI
 	JEQ          skip10
-	VMOVUPS      Y0, (AX)
-	ADDQ         $+32, AX
+	VMOVUPS      Y4, (CX)
+	ADDQ         $+32, CX
 
 skip10:
-	TESTQ        $+4, DX
+	TESTQ        $+4, DI
 	JEQ          skip11
-	VMOVUPS      X0, (AX)
-	VEXTRACTF128 $0x01, Y0, X0
-	ADDQ         $+16, AX
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, CX
 
 skip11:
-	TESTQ   $+2, DX
+	TESTQ   $+2, DI
 	JEQ     skip12
-	VMOVQ   X0, (AX)
-	VPSRLDQ $0x08, X0, X0
-	ADDQ    $+8, AX
+	VMOVQ   X4, (CX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, CX
 
 skip12:
-	TESTQ $+1, DX
+	TESTQ $+1, DI
 	JEQ   skip13
-	VMOVD X0, (AX)
+	VMOVD X4, (CX)
 
 skip13:
-	ADDQ $+8, DI
-	CMPQ DI, SI
+	ADDQ $+8, SI
+	CMPQ SI, BX
 	JLT  loop8
 
 skip7:
@@ -3646,7 +3637,7 @@ skip7:
 	RET
 
 rare3:
-	PREFETCHT0 4096(CX)(DI*4)
+	PREFETCHT0 4096(AX)(SI*4)
 	JMP        back4
 
 // func eachAffineAVX512(dst []float32, x []float32, a float32, b float32, stream bool)
@@ -4077,6 +4068,9 @@ GLOBL splat1_00000000<>(SB), RODATA|NOPTR, $4
 DATA splat1_00800000<>+0(SB)/4, $0x00800000
 GLOBL splat1_00800000<>(SB), RODATA|NOPTR, $4
 
+DATA splat1_2f800000<>+0(SB)/4, $0x2f800000
+GLOBL splat1_2f800000<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_35bfbe8e<>+0(SB)/4, $0x35bfbe8e
 GLOBL splat1_35bfbe8e<>(SB), RODATA|NOPTR, $4
 
@@ -4137,6 +4131,9 @@ GLOBL splat1_41200000<>(SB), RODATA|NOPTR, $4
 DATA splat1_41680000<>+0(SB)/4, $0x41680000
 GLOBL splat1_41680000<>(SB), RODATA|NOPTR, $4
 
+DATA splat1_42000000<>+0(SB)/4, $0x42000000
+GLOBL splat1_42000000<>(SB), RODATA|NOPTR, $4
+
 DATA splat1_42d00000<>+0(SB)/4, $0x42d00000
 GLOBL splat1_42d00000<>(SB), RODATA|NOPTR, $4
 
@@ -4145,6 +4142,9 @@ GLOBL splat1_42dc0000<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_4b400000<>+0(SB)/4, $0x4b400000
 GLOBL splat1_4b400000<>(SB), RODATA|NOPTR, $4
+
+DATA splat1_4f800000<>+0(SB)/4, $0x4f800000
+GLOBL splat1_4f800000<>(SB), RODATA|NOPTR, $4
 
 DATA splat1_7f7fffff<>+0(SB)/4, $0x7f7fffff
 GLOBL splat1_7f7fffff<>(SB), RODATA|NOPTR, $4
@@ -4179,6 +4179,9 @@ GLOBL splat1_c0400000<>(SB), RODATA|NOPTR, $4
 DATA splat1_c1a00000<>+0(SB)/4, $0xc1a00000
 GLOBL splat1_c1a00000<>(SB), RODATA|NOPTR, $4
 
+DATA splat1_c2dc0000<>+0(SB)/4, $0xc2dc0000
+GLOBL splat1_c2dc0000<>(SB), RODATA|NOPTR, $4
+
 DATA splat8_00000000<>+0(SB)/8, $0x0000000000000000
 DATA splat8_00000000<>+8(SB)/8, $0x0000000000000000
 DATA splat8_00000000<>+16(SB)/8, $0x0000000000000000
@@ -4196,6 +4199,12 @@ DATA splat8_00800000<>+8(SB)/8, $0x0080000000800000
 DATA splat8_00800000<>+16(SB)/8, $0x0080000000800000
 DATA splat8_00800000<>+24(SB)/8, $0x0080000000800000
 GLOBL splat8_00800000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_2f800000<>+0(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+8(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+16(SB)/8, $0x2f8000002f800000
+DATA splat8_2f800000<>+24(SB)/8, $0x2f8000002f800000
+GLOBL splat8_2f800000<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_35bfbe8e<>+0(SB)/8, $0x35bfbe8e35bfbe8e
 DATA splat8_35bfbe8e<>+8(SB)/8, $0x35bfbe8e35bfbe8e
@@ -4317,6 +4326,12 @@ DATA splat8_41680000<>+16(SB)/8, $0x4168000041680000
 DATA splat8_41680000<>+24(SB)/8, $0x4168000041680000
 GLOBL splat8_41680000<>(SB), RODATA|NOPTR, $32
 
+DATA splat8_42000000<>+0(SB)/8, $0x4200000042000000
+DATA splat8_42000000<>+8(SB)/8, $0x4200000042000000
+DATA splat8_42000000<>+16(SB)/8, $0x4200000042000000
+DATA splat8_42000000<>+24(SB)/8, $0x4200000042000000
+GLOBL splat8_42000000<>(SB), RODATA|NOPTR, $32
+
 DATA splat8_42d00000<>+0(SB)/8, $0x42d0000042d00000
 DATA splat8_42d00000<>+8(SB)/8, $0x42d0000042d00000
 DATA splat8_42d00000<>+16(SB)/8, $0x42d0000042d00000
@@ -4334,6 +4349,12 @@ DATA splat8_4b400000<>+8(SB)/8, $0x4b4000004b400000
 DATA splat8_4b400000<>+16(SB)/8, $0x4b4000004b400000
 DATA splat8_4b400000<>+24(SB)/8, $0x4b4000004b400000
 GLOBL splat8_4b400000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_4f800000<>+0(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+8(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+16(SB)/8, $0x4f8000004f800000
+DATA splat8_4f800000<>+24(SB)/8, $0x4f8000004f800000
+GLOBL splat8_4f800000<>(SB), RODATA|NOPTR, $32
 
 DATA splat8_7f7fffff<>+0(SB)/8, $0x7f7fffff7f7fffff
 DATA splat8_7f7fffff<>+8(SB)/8, $0x7f7fffff7f7fffff
@@ -4400,6 +4421,12 @@ DATA splat8_c1a00000<>+8(SB)/8, $0xc1a00000c1a00000
 DATA splat8_c1a00000<>+16(SB)/8, $0xc1a00000c1a00000
 DATA splat8_c1a00000<>+24(SB)/8, $0xc1a00000c1a00000
 GLOBL splat8_c1a00000<>(SB), RODATA|NOPTR, $32
+
+DATA splat8_c2dc0000<>+0(SB)/8, $0xc2dc0000c2dc0000
+DATA splat8_c2dc0000<>+8(SB)/8, $0xc2dc0000c2dc0000
+DATA splat8_c2dc0000<>+16(SB)/8, $0xc2dc0000c2dc0000
+DATA splat8_c2dc0000<>+24(SB)/8, $0xc2dc0000c2dc0000
+GLOBL splat8_c2dc0000<>(SB), RODATA|NOPTR, $32
 
 DATA table_0e9c79d9<>+0(SB)/8, $0xbbea2eeabc630fe0
 DATA table_0e9c79d9<>+8(SB)/8, $0xba97e5aebb430a3e

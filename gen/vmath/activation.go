@@ -65,14 +65,14 @@ func Sigmoid(x f32) f32 {
 	return q.MulFrom(e, numerator.Sub(q)).MulAdd(inverse, q)
 }
 
-// SiLU is x times Sigmoid's quotient. The factor x goes in before the power of
-// two, so that the product is rounded once where it is subnormal.
+// SiLU is x/(1 + e) or x·e/(1 + e), with e = e^−|x|. Below zero both sides of the
+// quotient are 2^32 times as large, so that only the result can be subnormal.
 func SiLU(x f32) f32 {
 	p, n, live := decay(x, 110)
-	bounded := x.Where(live)
-	numerator := x.Less(0).Select(vec.Scale(bounded.MulAdd(p, bounded), n), x)
-	result := numerator.Div(vec.Scale(p.Add(1), n).Where(live).Add(1))
-	return negativeWith(x, result)
+	lifted := vec.Scale(p.Add(1), n.Add(32)).Where(live)
+	negative := x.Less(0)
+	numerator := negative.Select(x.AtLeast(-110).Mul(lifted), x)
+	return numerator.Div(negative.Select(lifted.Add(0x1p32), lifted.MulAdd(0x1p-32, 1)))
 }
 
 // Softplus is max(x, 0) + ln(1 + e), with e = e^−|x| and a polynomial of degree 10.
