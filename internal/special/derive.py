@@ -39,7 +39,9 @@ def print_array(name: str, element: str, meaning: str, values: list[str]) -> Non
 
 
 def main() -> None:
-    print("// The output of derive.py. Change that, and run it again.\n\npackage special\n")
+    print(
+        "// The output of derive.py. Change that, and run it again.\n\npackage special\n"
+    )
     print(f"const eulerGamma = {float(mpmath.euler)}")
     words = [f"0x{word:016X}" for word in two_over_pi(4)]
     print_array("twoOverPi", "uint64", "the bits of 2/π after the point", words)
