@@ -8,7 +8,7 @@ import (
 	"github.com/avokern/avokern/kernels"
 )
 
-// subjects lists every public function that reaches assembly.
+// subjects lists every public function that calls a kernel itself, and Activate.
 var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects())
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
