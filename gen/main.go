@@ -13,11 +13,18 @@ import (
 	"github.com/avokern/avokern/gen/convert"
 	"github.com/avokern/avokern/gen/elementwise"
 	"github.com/avokern/avokern/gen/emit"
+	"github.com/avokern/avokern/gen/pack"
+	"github.com/avokern/avokern/gen/packet"
+	"github.com/avokern/avokern/gen/transpose"
 )
 
 func generate() (map[string][]byte, error) {
-	core := emit.File{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels())}
-	files, err := emit.Package("kernels", append([]emit.File{core}, elementwise.Files()...))
+	const internal = "github.com/avokern/avokern/internal/"
+	families := []emit.File{
+		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels())},
+		{Name: "zkernels_pack_amd64.s", Kernels: pack.Kernels(), Imports: []string{internal + "packing"}},
+	}
+	files, err := emit.Package("kernels", append(families, elementwise.Files()...))
 	if err != nil {
 		return nil, err
 	}

@@ -6,35 +6,6 @@ import (
 	"math/bits"
 )
 
-// A Layout is the order of an activation tensor's elements in memory.
-type Layout int
-
-// The layouts. In a blocked one, the block size b must divide C.
-const (
-	NCHW      Layout = iota // [N][C][H][W]
-	NHWC                    // [N][H][W][C]
-	Blocked8                // [N][C/8][H][W][8]
-	Blocked16               // [N][C/16][H][W][16]
-	Blocked32               // [N][C/32][H][W][32]
-	Blocked64               // [N][C/64][H][W][64]
-)
-
-// String returns the name of the constant.
-func (l Layout) String() string {
-	return enumName("Layout", int(l), "NCHW", "NHWC", "Blocked8", "Blocked16", "Blocked32", "Blocked64")
-}
-
-// block returns how many of c channels lie side by side.
-func (l Layout) block(c int) int {
-	switch l {
-	case NCHW:
-		return 1
-	case NHWC:
-		return max(c, 1)
-	}
-	return 8 << (l - Blocked8)
-}
-
 // A ReLUMode says whether a batch norm ends in a ReLU, and from what the
 // backward pass learns where it let values through.
 type ReLUMode int
@@ -91,11 +62,10 @@ func (c *BatchNormConfig) check() error {
 			return badField(count.name, count.value, "0 or more")
 		}
 	}
+	if err := c.Layout.check("Layout", c.C); err != nil {
+		return err
+	}
 	switch {
-	case c.Layout < NCHW || c.Layout > Blocked64:
-		return badField("Layout", int(c.Layout), "NCHW, NHWC, Blocked8, Blocked16, Blocked32 or Blocked64")
-	case c.C%c.Layout.block(c.C) != 0:
-		return badField("C", c.C, fmt.Sprintf("a multiple of %d for %v", c.Layout.block(c.C), c.Layout))
 	case c.ReLU < NoReLU || c.ReLU > ReLUFromMask:
 		return badField("ReLU", int(c.ReLU), "NoReLU, ReLUFromOutput or ReLUFromMask")
 	case !(c.Epsilon >= 0 && c.Epsilon <= math.MaxFloat32):
@@ -134,6 +104,3 @@ func (c *BatchNormConfig) outputSize() (h, w int) {
 	strideH, strideW := c.strides()
 	return ceilDiv(c.H, strideH), ceilDiv(c.W, strideW)
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-func roundUp(a, b int) int { return ceilDiv(a, b) * b }

@@ -41,3 +41,21 @@ func checkPartial(function, partName, wholeName string, part, whole []float32) {
 		panic(fmt.Sprintf("kernels: %s: dst overlaps src in part, need the same start or separate memory", function))
 	}
 }
+
+// copyBytes is Copy for any elements, whose slices have been checked.
+func copyBytes(dst, src []byte) {
+	if mem.Same(dst, src) {
+		return
+	}
+	stream := 2*len(dst) > mem.StreamAbove
+	for len(dst) > 0 {
+		n, head := min(len(dst), maxCallBytes), mem.ToNextLine(dst)
+		if stream && head > 0 {
+			n = head
+		} else if stream && n > mem.CacheLine {
+			n &= -mem.CacheLine
+		}
+		copyRows(dst, src, 1, n, 0, 0, stream && n%mem.CacheLine == 0)
+		dst, src = dst[n:], src[n:]
+	}
+}

@@ -11,6 +11,9 @@ import (
 // Functions that take long over an element use smaller pieces.
 const maxCall = 128 << 10
 
+// maxCallBytes is maxCall for what is only moved.
+const maxCallBytes = 4 * maxCall
+
 // A sliceJob checks the arguments of a slice function, and cuts up its work.
 //
 // Its messages are built without fmt, through which every argument would escape.

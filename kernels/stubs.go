@@ -4,6 +4,10 @@
 
 package kernels
 
+import (
+	"github.com/avokern/avokern/internal/packing"
+)
+
 // bnRepeatAVX512 writes each value of src several times over. dst needs a strip of spare room.
 //
 //go:noescape
@@ -373,6 +377,296 @@ func fromF16AVX512(dst []float32, src []uint16, stream bool)
 //
 //go:noescape
 func fromF16AVX2(dst []float32, src []uint16, stream bool)
+
+// interleave4x64AVX512 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func interleave4x64AVX512(dst, src []byte, stream bool)
+
+// interleave4x64AVX2 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func interleave4x64AVX2(dst, src []byte, stream bool)
+
+// expandBF16AVX512 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func expandBF16AVX512(dst, src []byte, width int, half int, stream bool)
+
+// expandBF16AVX2 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func expandBF16AVX2(dst, src []byte, width int, half int, stream bool)
+
+// loadBF16AVX512 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func loadBF16AVX512(dst, src []byte, width int, values int, stream bool)
+
+// loadBF16AVX2 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func loadBF16AVX2(dst, src []byte, width int, values int, stream bool)
+
+// broadcastLane32AVX512 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func broadcastLane32AVX512(dst, src []byte, width int, lane int, stream bool)
+
+// broadcastLane32AVX2 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func broadcastLane32AVX2(dst, src []byte, width int, lane int, stream bool)
+
+// broadcastLane64AVX512 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func broadcastLane64AVX512(dst, src []byte, width int, lane int, stream bool)
+
+// broadcastLane64AVX2 fills dst, which is whole packets. With stream, dst begins on a cache line.
+//
+//go:noescape
+func broadcastLane64AVX2(dst, src []byte, width int, lane int, stream bool)
+
+// transpose1AVX512 transposes rows×cols elements of 1 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose1AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose1AVX2 transposes rows×cols elements of 1 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose1AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose2AVX512 transposes rows×cols elements of 2 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose2AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose2AVX2 transposes rows×cols elements of 2 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose2AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose4AVX512 transposes rows×cols elements of 4 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose4AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose4AVX2 transposes rows×cols elements of 4 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose4AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose8AVX512 transposes rows×cols elements of 8 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose8AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose8AVX2 transposes rows×cols elements of 8 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose8AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose16AVX512 transposes rows×cols elements of 16 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose16AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose16AVX2 transposes rows×cols elements of 16 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose16AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose32AVX512 transposes rows×cols elements of 32 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose32AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// transpose32AVX2 transposes rows×cols elements of 32 bytes, one at the least. Strides are in bytes.
+// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
+//
+//go:noescape
+func transpose32AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+
+// copyRowsAVX512 copies rows of one byte or more. Strides are in bytes.
+// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+//
+//go:noescape
+func copyRowsAVX512(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool)
+
+// copyRowsAVX2 copies rows of one byte or more. Strides are in bytes.
+// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+//
+//go:noescape
+func copyRowsAVX2(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool)
+
+// gatherRowsAVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+//
+//go:noescape
+func gatherRowsAVX512(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)
+
+// gatherRowsAVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+//
+//go:noescape
+func gatherRowsAVX2(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)
+
+// packAAlongAVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packAAlongAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packAAlongAVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packAAlongAVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packAAcross8AVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packAAcross8AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packAAcross8AVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packAAcross8AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packAAcross16AVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packAAcross16AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packAAcross16AVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packAAcross16AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAlongAVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAlongAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAlongAVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAlongAVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAcross8AVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAcross8AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAcross8AVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAcross8AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAcross16AVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAcross16AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackAAcross16AVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackAAcross16AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packBAlongAVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packBAlongAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packBAlongAVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packBAlongAVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packBAcross8AVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packBAcross8AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packBAcross8AVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packBAcross8AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packBAcross16AVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packBAcross16AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packBAcross16AVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packBAcross16AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAlongAVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAlongAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAlongAVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAlongAVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAcross8AVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAcross8AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAcross8AVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAcross8AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAcross16AVX512 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAcross16AVX512(packed, matrix []byte, grid *packing.Grid)
+
+// unpackBAcross16AVX2 unpacks the slabs of a grid.
+//
+//go:noescape
+func unpackBAcross16AVX2(packed, matrix []byte, grid *packing.Grid)
+
+// sumAlongAVX512 adds to each sum the first depth bytes of its row.
+// The sums are whole slabs, and depth is a multiple of 32.
+//
+//go:noescape
+func sumAlongAVX512(sums []int32, matrix []byte, depth, stride int, signed bool)
+
+// sumAlongAVX2 adds to each sum the first depth bytes of its row.
+// The sums are whole slabs, and depth is a multiple of 32.
+//
+//go:noescape
+func sumAlongAVX2(sums []int32, matrix []byte, depth, stride int, signed bool)
+
+// sumAcrossAVX512 adds to each sum the first depth bytes of its column.
+// The sums are whole slabs, and depth is a multiple of 32 up to 256.
+//
+//go:noescape
+func sumAcrossAVX512(sums []int32, matrix []byte, depth, stride int, signed bool)
+
+// sumAcrossAVX2 adds to each sum the first depth bytes of its column.
+// The sums are whole slabs, and depth is a multiple of 32 up to 256.
+//
+//go:noescape
+func sumAcrossAVX2(sums []int32, matrix []byte, depth, stride int, signed bool)
 
 // arangeAVX512 sets dst[i] to start + (first + i)·step, for at most 2^24 elements.
 //

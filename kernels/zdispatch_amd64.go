@@ -6,6 +6,7 @@ package kernels
 
 import (
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
 )
 
@@ -490,6 +491,357 @@ func fromF16(dst []float32, src []uint16, stream bool) {
 	default:
 		isa.NoteFallback("fromF16")
 		purego.FromF16(dst, src, stream)
+	}
+}
+
+//go:noinline
+func interleave4x64(dst, src []byte, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		interleave4x64AVX512(dst, src, stream)
+	case isa.AVX2:
+		interleave4x64AVX2(dst, src, stream)
+	default:
+		isa.NoteFallback("interleave4x64")
+		purego.Interleave4x64(dst, src, stream)
+	}
+}
+
+//go:noinline
+func expandBF16(dst, src []byte, width int, half int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		expandBF16AVX512(dst, src, width, half, stream)
+	case isa.AVX2:
+		expandBF16AVX2(dst, src, width, half, stream)
+	default:
+		isa.NoteFallback("expandBF16")
+		purego.ExpandBF16(dst, src, width, half, stream)
+	}
+}
+
+//go:noinline
+func loadBF16(dst, src []byte, width int, values int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		loadBF16AVX512(dst, src, width, values, stream)
+	case isa.AVX2:
+		loadBF16AVX2(dst, src, width, values, stream)
+	default:
+		isa.NoteFallback("loadBF16")
+		purego.LoadBF16(dst, src, width, values, stream)
+	}
+}
+
+//go:noinline
+func broadcastLane32(dst, src []byte, width int, lane int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		broadcastLane32AVX512(dst, src, width, lane, stream)
+	case isa.AVX2:
+		broadcastLane32AVX2(dst, src, width, lane, stream)
+	default:
+		isa.NoteFallback("broadcastLane32")
+		purego.BroadcastLane[uint32](dst, src, width, lane, stream)
+	}
+}
+
+//go:noinline
+func broadcastLane64(dst, src []byte, width int, lane int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		broadcastLane64AVX512(dst, src, width, lane, stream)
+	case isa.AVX2:
+		broadcastLane64AVX2(dst, src, width, lane, stream)
+	default:
+		isa.NoteFallback("broadcastLane64")
+		purego.BroadcastLane[uint64](dst, src, width, lane, stream)
+	}
+}
+
+//go:noinline
+func transpose1(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose1AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose1AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose1")
+		purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func transpose2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose2AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose2AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose2")
+		purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func transpose4(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose4AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose4AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose4")
+		purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func transpose8(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose8AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose8AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose8")
+		purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func transpose16(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose16AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose16AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose16")
+		purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func transpose32(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		transpose32AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		transpose32AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("transpose32")
+		purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func copyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		copyRowsAVX512(dst, src, rows, bytes, dstStride, srcStride, stream)
+	case isa.AVX2:
+		copyRowsAVX2(dst, src, rows, bytes, dstStride, srcStride, stream)
+	default:
+		isa.NoteFallback("copyRows")
+		purego.CopyRows(dst, src, rows, bytes, dstStride, srcStride, stream)
+	}
+}
+
+//go:noinline
+func gatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		gatherRowsAVX512(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+	case isa.AVX2:
+		gatherRowsAVX2(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+	default:
+		isa.NoteFallback("gatherRows")
+		purego.GatherRows(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+	}
+}
+
+//go:noinline
+func packAAlong(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packAAlongAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packAAlongAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packAAlong")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packAAcross8(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packAAcross8AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packAAcross8AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packAAcross8")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: true, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packAAcross16(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packAAcross16AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packAAcross16AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packAAcross16")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 8, Group: 2}, Across: true, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackAAlong(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackAAlongAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackAAlongAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackAAlong")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: false, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackAAcross8(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackAAcross8AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackAAcross8AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackAAcross8")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: true, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackAAcross16(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackAAcross16AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackAAcross16AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackAAcross16")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 8, Group: 2}, Across: true, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packBAlong(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packBAlongAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packBAlongAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packBAlong")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: false, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packBAcross8(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packBAcross8AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packBAcross8AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packBAcross8")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: true, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packBAcross16(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packBAcross16AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packBAcross16AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packBAcross16")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 1, Group: 16}, Across: true, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackBAlong(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackBAlongAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackBAlongAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackBAlong")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: false, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackBAcross8(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackBAcross8AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackBAcross8AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackBAcross8")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: true, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func unpackBAcross16(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		unpackBAcross16AVX512(packed, matrix, grid)
+	case isa.AVX2:
+		unpackBAcross16AVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("unpackBAcross16")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 1, Group: 16}, Across: true, Back: true}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func sumAlong(sums []int32, matrix []byte, depth, stride int, signed bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		sumAlongAVX512(sums, matrix, depth, stride, signed)
+	case isa.AVX2:
+		sumAlongAVX2(sums, matrix, depth, stride, signed)
+	default:
+		isa.NoteFallback("sumAlong")
+		purego.SumAlong(sums, matrix, depth, stride, signed)
+	}
+}
+
+//go:noinline
+func sumAcross(sums []int32, matrix []byte, depth, stride int, signed bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		sumAcrossAVX512(sums, matrix, depth, stride, signed)
+	case isa.AVX2:
+		sumAcrossAVX2(sums, matrix, depth, stride, signed)
+	default:
+		isa.NoteFallback("sumAcross")
+		purego.SumAcross(sums, matrix, depth, stride, signed)
 	}
 }
 

@@ -6,6 +6,7 @@ package kernels
 
 import (
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
 )
 
@@ -192,6 +193,141 @@ func toF16Trunc(dst []uint16, src []float32, stream bool) {
 func fromF16(dst []float32, src []uint16, stream bool) {
 	isa.NoteFallback("fromF16")
 	purego.FromF16(dst, src, stream)
+}
+
+func interleave4x64(dst, src []byte, stream bool) {
+	isa.NoteFallback("interleave4x64")
+	purego.Interleave4x64(dst, src, stream)
+}
+
+func expandBF16(dst, src []byte, width int, half int, stream bool) {
+	isa.NoteFallback("expandBF16")
+	purego.ExpandBF16(dst, src, width, half, stream)
+}
+
+func loadBF16(dst, src []byte, width int, values int, stream bool) {
+	isa.NoteFallback("loadBF16")
+	purego.LoadBF16(dst, src, width, values, stream)
+}
+
+func broadcastLane32(dst, src []byte, width int, lane int, stream bool) {
+	isa.NoteFallback("broadcastLane32")
+	purego.BroadcastLane[uint32](dst, src, width, lane, stream)
+}
+
+func broadcastLane64(dst, src []byte, width int, lane int, stream bool) {
+	isa.NoteFallback("broadcastLane64")
+	purego.BroadcastLane[uint64](dst, src, width, lane, stream)
+}
+
+func transpose1(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose1")
+	purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func transpose2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose2")
+	purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func transpose4(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose4")
+	purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func transpose8(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose8")
+	purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func transpose16(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose16")
+	purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func transpose32(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("transpose32")
+	purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+}
+
+func copyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool) {
+	isa.NoteFallback("copyRows")
+	purego.CopyRows(dst, src, rows, bytes, dstStride, srcStride, stream)
+}
+
+func gatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool) {
+	isa.NoteFallback("gatherRows")
+	purego.GatherRows(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+}
+
+func packAAlong(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packAAlong")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
+}
+
+func packAAcross8(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packAAcross8")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: true, Back: false}.Run(packed, matrix, grid)
+}
+
+func packAAcross16(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packAAcross16")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 8, Group: 2}, Across: true, Back: false}.Run(packed, matrix, grid)
+}
+
+func unpackAAlong(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackAAlong")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: false, Back: true}.Run(packed, matrix, grid)
+}
+
+func unpackAAcross8(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackAAcross8")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 8, Group: 4}, Across: true, Back: true}.Run(packed, matrix, grid)
+}
+
+func unpackAAcross16(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackAAcross16")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 8, Group: 2}, Across: true, Back: true}.Run(packed, matrix, grid)
+}
+
+func packBAlong(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packBAlong")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: false, Back: false}.Run(packed, matrix, grid)
+}
+
+func packBAcross8(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packBAcross8")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: true, Back: false}.Run(packed, matrix, grid)
+}
+
+func packBAcross16(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packBAcross16")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 1, Group: 16}, Across: true, Back: false}.Run(packed, matrix, grid)
+}
+
+func unpackBAlong(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackBAlong")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: false, Back: true}.Run(packed, matrix, grid)
+}
+
+func unpackBAcross8(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackBAcross8")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 32, Lanes: 1, Group: 32}, Across: true, Back: true}.Run(packed, matrix, grid)
+}
+
+func unpackBAcross16(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("unpackBAcross16")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 2, Depth: 16, Lanes: 1, Group: 16}, Across: true, Back: true}.Run(packed, matrix, grid)
+}
+
+func sumAlong(sums []int32, matrix []byte, depth, stride int, signed bool) {
+	isa.NoteFallback("sumAlong")
+	purego.SumAlong(sums, matrix, depth, stride, signed)
+}
+
+func sumAcross(sums []int32, matrix []byte, depth, stride int, signed bool) {
+	isa.NoteFallback("sumAcross")
+	purego.SumAcross(sums, matrix, depth, stride, signed)
 }
 
 func arange(dst []float32, first, start, step float64, stream bool) {

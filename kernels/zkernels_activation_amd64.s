@@ -36,40 +36,40 @@ back4:
 	VMOVUPS.Z Z3, K3, Z3
 	VMOVUPS.Z Z4, K4, Z4
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (DX)(SI*4)
 	VMOVNTPS  Z2, 64(DX)(SI*4)
 	VMOVNTPS  Z3, 128(DX)(SI*4)
 	VMOVNTPS  Z4, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -79,9 +79,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -125,40 +125,40 @@ back4:
 	VANDPS   Y3, Y7, Y3
 	VANDPS   Y4, Y8, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -167,35 +167,35 @@ skip9:
 	VANDPS       Y1, Y2, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -256,40 +256,40 @@ back4:
 	VBLENDMPS Z12, Z7, K3, Z7
 	VBLENDMPS Z9, Z8, K4, Z8
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z5, (DX)(SI*4)
 	VMOVNTPS  Z6, 64(DX)(SI*4)
 	VMOVNTPS  Z7, 128(DX)(SI*4)
 	VMOVNTPS  Z8, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z5, (DX)(SI*4)
 	VMOVUPS Z6, 64(DX)(SI*4)
 	VMOVUPS Z7, 128(DX)(SI*4)
 	VMOVUPS Z8, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -305,9 +305,9 @@ skip9:
 	VMOVUPS   Z5, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -369,40 +369,40 @@ back4:
 	VBLENDVPS Y9, Y14, Y5, Y5
 	VBLENDVPS Y10, Y11, Y6, Y6
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y3, (DX)(SI*4)
 	VMOVNTPS  Y4, 32(DX)(SI*4)
 	VMOVNTPS  Y5, 64(DX)(SI*4)
 	VMOVNTPS  Y6, 96(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y3, (DX)(SI*4)
 	VMOVUPS Y4, 32(DX)(SI*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y6, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -418,35 +418,35 @@ skip9:
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y3, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X3, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -571,40 +571,40 @@ back4:
 	VBLENDMPS        Z18, Z14, K3, Z14
 	VBLENDMPS        Z19, Z15, K4, Z15
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z12, (DX)(SI*4)
 	VMOVNTPS         Z13, 64(DX)(SI*4)
 	VMOVNTPS         Z14, 128(DX)(SI*4)
 	VMOVNTPS         Z15, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -632,9 +632,9 @@ skip9:
 	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -727,36 +727,36 @@ back4:
 	VBLENDVPS    Y10, Y6, Y4, Y4
 	VBLENDVPS    Y11, Y7, Y5, Y5
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y4, (DX)(SI*4)
 	VMOVNTPS     Y5, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y4, (DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -791,35 +791,35 @@ skip9:
 	VBLENDVPS    Y7, Y5, Y4, Y4
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y4, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X4, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -995,40 +995,40 @@ back4:
 	VADDPS           Z18, Z14, Z14
 	VADDPS           Z19, Z15, Z15
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z12, (DX)(SI*4)
 	VMOVNTPS         Z13, 64(DX)(SI*4)
 	VMOVNTPS         Z14, 128(DX)(SI*4)
 	VMOVNTPS         Z15, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -1069,9 +1069,9 @@ skip9:
 	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1188,36 +1188,36 @@ back4:
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y7, Y5, Y5
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y4, (DX)(SI*4)
 	VMOVNTPS     Y5, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y4, (DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -1264,35 +1264,35 @@ skip9:
 	VADDPS       Y5, Y4, Y4
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y4, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X4, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1444,40 +1444,40 @@ back4:
 	VFMADD231PS      Z22, Z14, Z26
 	VFMADD231PS      Z23, Z15, Z27
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z24, (DX)(SI*4)
 	VMOVNTPS         Z25, 64(DX)(SI*4)
 	VMOVNTPS         Z26, 128(DX)(SI*4)
 	VMOVNTPS         Z27, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z24, (DX)(SI*4)
 	VMOVUPS Z25, 64(DX)(SI*4)
 	VMOVUPS Z26, 128(DX)(SI*4)
 	VMOVUPS Z27, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -1512,9 +1512,9 @@ skip9:
 	VMOVUPS          Z15, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1619,36 +1619,36 @@ back4:
 	VFMADD231PS  Y8, Y4, Y10
 	VFMADD231PS  Y9, Y5, Y11
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y10, (DX)(SI*4)
 	VMOVNTPS     Y11, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y10, (DX)(SI*4)
 	VMOVUPS Y11, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -1689,35 +1689,35 @@ skip9:
 	VFMADD231PS  Y6, Y4, Y7
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y7, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X7, (CX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X7, (CX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X7, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1860,36 +1860,36 @@ back4:
 
 back6:
 	CMPQ     DX, $+0
-	JEQ      else9
+	JEQ      case10
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
+	JNE      case10
 	VMOVNTPS Z23, (BX)(DI*4)
 	VMOVNTPS Z22, 64(BX)(DI*4)
-	JMP      done10
+	JMP      done9
 
-else9:
+case10:
 	VMOVUPS Z23, (BX)(DI*4)
 	VMOVUPS Z22, 64(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+16, DX
 
-skip13:
+skip14:
 	MOVQ        $-1, AX
 	BZHIQ       DX, AX, AX
 	KMOVQ       AX, K1
@@ -1945,15 +1945,15 @@ skip13:
 	VXORPS      Z21, Z23, Z21
 	VMULPS      Z18, Z21, Z21
 	KORTESTW    K2, K2
-	JNE         rare14
+	JNE         rare15
 
-back15:
+back16:
 	VMOVUPS Z21, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop12
+	JLT     loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2018,7 +2018,7 @@ skip8:
 	VMOVUPS 64(AX), Z22
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD     Y20, Z22
 	VEXTRACTF64X4 $0x01, Z20, Y20
 	VCVTPS2PD     Y20, Z20
@@ -2032,7 +2032,7 @@ rare14:
 	VCVTPD2PS     Z20, Y20
 	VINSERTF64X4  $0x01, Y20, Z22, Z20
 	VBLENDMPS     Z20, Z21, K2, Z21
-	JMP           back15
+	JMP           back16
 
 // func eachScaledTanhAVX2(dst []float32, x []float32, a float32, b float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2155,36 +2155,36 @@ back4:
 
 back6:
 	CMPQ     DX, $+0
-	JEQ      else9
+	JEQ      case10
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
+	JNE      case10
 	VMOVNTPS Y5, (BX)(DI*4)
 	VMOVNTPS Y4, 32(BX)(DI*4)
-	JMP      done10
+	JMP      done9
 
-else9:
+case10:
 	VMOVUPS Y5, (BX)(DI*4)
 	VMOVUPS Y4, 32(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+8, R8
 
-skip13:
+skip14:
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2242,40 +2242,40 @@ skip13:
 	VXORPS       Y3, Y6, Y3
 	VMULPS       320(AX), Y3, Y3
 	VTESTPS      Y4, Y4
-	JNE          rare14
+	JNE          rare15
 
-back15:
+back16:
 	LEAQ    (BX)(DI*4), DX
 	TESTQ   $+8, R8
-	JEQ     skip16
+	JEQ     skip17
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip16:
+skip17:
 	TESTQ        $+4, R8
-	JEQ          skip17
+	JEQ          skip18
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip17:
+skip18:
 	TESTQ   $+2, R8
-	JEQ     skip18
+	JEQ     skip19
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip18:
+skip19:
 	TESTQ $+1, R8
-	JEQ   skip19
+	JEQ   skip20
 	VMOVD X3, (DX)
 
-skip19:
+skip20:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop12
+	JLT  loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2339,7 +2339,7 @@ skip8:
 	VMOVUPS 32(AX), Y4
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD    X2, Y5
 	VEXTRACTF128 $0x01, Y2, X2
 	VCVTPS2PD    X2, Y2
@@ -2353,7 +2353,7 @@ rare14:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y5, Y2
 	VBLENDVPS    Y4, Y2, Y3, Y3
-	JMP          back15
+	JMP          back16
 
 // func eachHardSwishAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
@@ -2402,40 +2402,40 @@ back4:
 	VMULPS   Z10, Z6, Z6
 	VMULPS   Z11, Z7, Z7
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z4, (DX)(SI*4)
 	VMOVNTPS Z5, 64(DX)(SI*4)
 	VMOVNTPS Z6, 128(DX)(SI*4)
 	VMOVNTPS Z7, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z4, (DX)(SI*4)
 	VMOVUPS Z5, 64(DX)(SI*4)
 	VMOVUPS Z6, 128(DX)(SI*4)
 	VMOVUPS Z7, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -2448,9 +2448,9 @@ skip9:
 	VMOVUPS   Z4, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2509,40 +2509,40 @@ back4:
 	VMULPS   Y10, Y6, Y6
 	VMULPS   Y11, Y7, Y7
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y4, (DX)(SI*4)
 	VMOVNTPS Y5, 32(DX)(SI*4)
 	VMOVNTPS Y6, 64(DX)(SI*4)
 	VMOVNTPS Y7, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y4, (DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(SI*4)
 	VMOVUPS Y6, 64(DX)(SI*4)
 	VMOVUPS Y7, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -2554,35 +2554,35 @@ skip9:
 	VMULPS       Y5, Y4, Y4
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y4, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X4, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2809,40 +2809,40 @@ back4:
 	VSUBPS           Z14, Z10, Z10
 	VSUBPS           Z15, Z11, Z11
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z8, (DX)(SI*4)
 	VMOVNTPS         Z9, 64(DX)(SI*4)
 	VMOVNTPS         Z10, 128(DX)(SI*4)
 	VMOVNTPS         Z11, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z8, (DX)(SI*4)
 	VMOVUPS Z9, 64(DX)(SI*4)
 	VMOVUPS Z10, 128(DX)(SI*4)
 	VMOVUPS Z11, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -2904,9 +2904,9 @@ skip9:
 	VMOVUPS          Z8, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3056,36 +3056,36 @@ back4:
 	VSUBPS       Y5, Y3, Y3
 	VSUBPS       Y6, Y4, Y4
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y3, (DX)(SI*4)
 	VMOVNTPS     Y4, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y3, (DX)(SI*4)
 	VMOVUPS Y4, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -3154,35 +3154,35 @@ skip9:
 	VSUBPS       Y4, Y3, Y3
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y3, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X3, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3346,40 +3346,40 @@ back4:
 	VDIVPS           Z18, Z14, Z14
 	VDIVPS           Z19, Z15, Z15
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z12, (DX)(SI*4)
 	VMOVNTPS         Z13, 64(DX)(SI*4)
 	VMOVNTPS         Z14, 128(DX)(SI*4)
 	VMOVNTPS         Z15, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -3417,9 +3417,9 @@ skip9:
 	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3530,36 +3530,36 @@ back4:
 	VDIVPS       Y6, Y4, Y4
 	VDIVPS       Y7, Y5, Y5
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y4, (DX)(SI*4)
 	VMOVNTPS     Y5, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y4, (DX)(SI*4)
 	VMOVUPS Y5, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -3603,35 +3603,35 @@ skip9:
 	VDIVPS       Y5, Y4, Y4
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y4, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X4, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3684,40 +3684,40 @@ back4:
 	VFMADD213PS Z5, Z4, Z8
 	VFMADD213PS Z5, Z4, Z9
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z6, (DX)(SI*4)
 	VMOVNTPS    Z7, 64(DX)(SI*4)
 	VMOVNTPS    Z8, 128(DX)(SI*4)
 	VMOVNTPS    Z9, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z6, (DX)(SI*4)
 	VMOVUPS Z7, 64(DX)(SI*4)
 	VMOVUPS Z8, 128(DX)(SI*4)
 	VMOVUPS Z9, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -3731,9 +3731,9 @@ skip9:
 	VMOVUPS     Z6, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3789,40 +3789,40 @@ back4:
 	VFMADD213PS Y5, Y4, Y8
 	VFMADD213PS Y5, Y4, Y9
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y6, (DX)(SI*4)
 	VMOVNTPS    Y7, 32(DX)(SI*4)
 	VMOVNTPS    Y8, 64(DX)(SI*4)
 	VMOVNTPS    Y9, 96(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 	VMOVUPS Y8, 64(DX)(SI*4)
 	VMOVUPS Y9, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -3835,35 +3835,35 @@ skip9:
 	VFMADD213PS  Y5, Y4, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3900,40 +3900,40 @@ back4:
 	VMULPS   Z2, Z2, Z2
 	VMULPS   Z3, Z3, Z3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (DX)(SI*4)
 	VMOVNTPS Z1, 64(DX)(SI*4)
 	VMOVNTPS Z2, 128(DX)(SI*4)
 	VMOVNTPS Z3, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -3942,9 +3942,9 @@ skip9:
 	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3983,40 +3983,40 @@ back4:
 	VMULPS   Y2, Y2, Y2
 	VMULPS   Y3, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4024,35 +4024,35 @@ skip9:
 	VMULPS       Y0, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET

@@ -71,23 +71,23 @@ loop2:
 	VCVTPD2PS     Z12, Y12
 	VINSERTF64X4  $0x01, Y12, Z13, Z12
 	CMPQ          AX, $+0
-	JEQ           else3
+	JEQ           case4
 	LEAQ          (CX)(BX*4), DI
 	TESTQ         $+63, DI
-	JNE           else3
+	JNE           case4
 	VMOVNTPS      Z9, (CX)(BX*4)
 	VMOVNTPS      Z10, 64(CX)(BX*4)
 	VMOVNTPS      Z11, 128(CX)(BX*4)
 	VMOVNTPS      Z12, 192(CX)(BX*4)
-	JMP           done4
+	JMP           done3
 
-else3:
+case4:
 	VMOVUPS Z9, (CX)(BX*4)
 	VMOVUPS Z10, 64(CX)(BX*4)
 	VMOVUPS Z11, 128(CX)(BX*4)
 	VMOVUPS Z12, 192(CX)(BX*4)
 
-done4:
+done3:
 	VADDPS Z0, Z8, Z8
 	ADDQ   $+64, BX
 	CMPQ   BX, SI
@@ -95,17 +95,17 @@ done4:
 
 skip1:
 	CMPQ BX, DX
-	JGE  skip5
+	JGE  skip6
 
-loop6:
+loop7:
 	MOVQ DX, AX
 	SUBQ BX, AX
 	MOVQ AX, SI
 	CMPQ AX, $+16
-	JLT  skip7
+	JLT  skip8
 	MOVQ $+16, SI
 
-skip7:
+skip8:
 	MOVQ          $-1, AX
 	BZHIQ         SI, AX, AX
 	KMOVQ         AX, K1
@@ -124,9 +124,9 @@ skip7:
 	VADDPS.BCST   splat1_41800000<>+0(SB), Z8, Z8
 	ADDQ          $+16, BX
 	CMPQ          BX, DX
-	JLT           loop6
+	JLT           loop7
 
-skip5:
+skip6:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -197,23 +197,23 @@ loop2:
 	VCVTPD2PSY   Y11, X11
 	VINSERTF128  $0x01, X11, Y12, Y11
 	CMPQ         AX, $+0
-	JEQ          else3
+	JEQ          case4
 	LEAQ         (CX)(BX*4), DI
 	TESTQ        $+63, DI
-	JNE          else3
+	JNE          case4
 	VMOVNTPS     Y8, (CX)(BX*4)
 	VMOVNTPS     Y9, 32(CX)(BX*4)
 	VMOVNTPS     Y10, 64(CX)(BX*4)
 	VMOVNTPS     Y11, 96(CX)(BX*4)
-	JMP          done4
+	JMP          done3
 
-else3:
+case4:
 	VMOVUPS Y8, (CX)(BX*4)
 	VMOVUPS Y9, 32(CX)(BX*4)
 	VMOVUPS Y10, 64(CX)(BX*4)
 	VMOVUPS Y11, 96(CX)(BX*4)
 
-done4:
+done3:
 	VADDPS Y0, Y7, Y7
 	ADDQ   $+32, BX
 	CMPQ   BX, SI
@@ -221,17 +221,17 @@ done4:
 
 skip1:
 	CMPQ BX, DX
-	JGE  skip5
+	JGE  skip6
 
-loop6:
+loop7:
 	MOVQ DX, AX
 	SUBQ BX, AX
 	MOVQ AX, SI
 	CMPQ AX, $+8
-	JLT  skip7
+	JLT  skip8
 	MOVQ $+8, SI
 
-skip7:
+skip8:
 	VADDPS       table_0571cfe4<>+0(SB), Y7, Y0
 	VCVTPS2PD    X0, Y1
 	VEXTRACTF128 $0x01, Y0, X0
@@ -245,36 +245,36 @@ skip7:
 	VINSERTF128  $0x01, X0, Y1, Y0
 	LEAQ         (CX)(BX*4), AX
 	TESTQ        $+8, SI
-	JEQ          skip8
+	JEQ          skip9
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip8:
+skip9:
 	TESTQ        $+4, SI
-	JEQ          skip9
+	JEQ          skip10
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip9:
+skip10:
 	TESTQ   $+2, SI
-	JEQ     skip10
+	JEQ     skip11
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip10:
+skip11:
 	TESTQ $+1, SI
-	JEQ   skip11
+	JEQ   skip12
 	VMOVD X0, (AX)
 
-skip11:
+skip12:
 	VADDPS splat8_41000000<>+0(SB), Y7, Y7
 	ADDQ   $+8, BX
 	CMPQ   BX, DX
-	JLT    loop6
+	JLT    loop7
 
-skip5:
+skip6:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -311,40 +311,40 @@ back4:
 	VADDPS   Z6, Z2, Z2
 	VADDPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -354,9 +354,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -404,40 +404,40 @@ back4:
 	VADDPS   Y6, Y2, Y2
 	VADDPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -446,35 +446,35 @@ skip9:
 	VADDPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -514,40 +514,40 @@ back4:
 	VADDPS   Z0, Z3, Z3
 	VADDPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -556,9 +556,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -598,40 +598,40 @@ back4:
 	VADDPS   Y0, Y3, Y3
 	VADDPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -639,35 +639,35 @@ skip9:
 	VADDPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -709,40 +709,40 @@ back4:
 	VSUBPS   Z6, Z2, Z2
 	VSUBPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -752,9 +752,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -802,40 +802,40 @@ back4:
 	VSUBPS   Y6, Y2, Y2
 	VSUBPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -844,35 +844,35 @@ skip9:
 	VSUBPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -912,40 +912,40 @@ back4:
 	VSUBPS   Z0, Z3, Z3
 	VSUBPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -954,9 +954,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -996,40 +996,40 @@ back4:
 	VSUBPS   Y0, Y3, Y3
 	VSUBPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -1037,35 +1037,35 @@ skip9:
 	VSUBPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1103,40 +1103,40 @@ back4:
 	VSUBPS   Z3, Z0, Z3
 	VSUBPS   Z4, Z0, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -1145,9 +1145,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1187,40 +1187,40 @@ back4:
 	VSUBPS   Y3, Y0, Y3
 	VSUBPS   Y4, Y0, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -1228,35 +1228,35 @@ skip9:
 	VSUBPS       Y1, Y0, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1298,40 +1298,40 @@ back4:
 	VMULPS   Z6, Z2, Z2
 	VMULPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -1341,9 +1341,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1391,40 +1391,40 @@ back4:
 	VMULPS   Y6, Y2, Y2
 	VMULPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -1433,35 +1433,35 @@ skip9:
 	VMULPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1501,40 +1501,40 @@ back4:
 	VMULPS   Z0, Z3, Z3
 	VMULPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -1543,9 +1543,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1585,40 +1585,40 @@ back4:
 	VMULPS   Y0, Y3, Y3
 	VMULPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -1626,35 +1626,35 @@ skip9:
 	VMULPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1696,40 +1696,40 @@ back4:
 	VDIVPS   Z6, Z2, Z2
 	VDIVPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -1739,9 +1739,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1789,40 +1789,40 @@ back4:
 	VDIVPS   Y6, Y2, Y2
 	VDIVPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -1831,35 +1831,35 @@ skip9:
 	VDIVPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1899,40 +1899,40 @@ back4:
 	VDIVPS   Z0, Z3, Z3
 	VDIVPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -1941,9 +1941,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1983,40 +1983,40 @@ back4:
 	VDIVPS   Y0, Y3, Y3
 	VDIVPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -2024,35 +2024,35 @@ skip9:
 	VDIVPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2090,40 +2090,40 @@ back4:
 	VDIVPS   Z3, Z0, Z3
 	VDIVPS   Z4, Z0, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -2132,9 +2132,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2174,40 +2174,40 @@ back4:
 	VDIVPS   Y3, Y0, Y3
 	VDIVPS   Y4, Y0, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -2215,35 +2215,35 @@ skip9:
 	VDIVPS       Y1, Y0, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2323,36 +2323,36 @@ back6:
 	VXORPS   Z5, Z13, Z5
 	VXORPS   Z6, Z14, Z6
 	CMPQ     BX, $+0
-	JEQ      else11
+	JEQ      case12
 	LEAQ     (SI)(R8*4), R10
 	TESTQ    $+63, R10
-	JNE      else11
+	JNE      case12
 	VMOVNTPS Z5, (SI)(R8*4)
 	VMOVNTPS Z6, 64(SI)(R8*4)
-	JMP      done12
+	JMP      done11
 
-else11:
+case12:
 	VMOVUPS Z5, (SI)(R8*4)
 	VMOVUPS Z6, 64(SI)(R8*4)
 
-done12:
+done11:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ DI, AX
 	SUBQ R8, AX
 	MOVQ AX, BX
 	CMPQ AX, $+16
-	JLT  skip15
+	JLT  skip16
 	MOVQ $+16, BX
 
-skip15:
+skip16:
 	MOVQ         $-1, AX
 	BZHIQ        BX, AX, AX
 	KMOVQ        AX, K1
@@ -2374,17 +2374,17 @@ skip15:
 	VCMPPS       $0x1e, Z3, Z6, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare16
+	JNE          rare17
 
-back17:
+back18:
 	VANDPS  Z0, Z5, Z5
 	VXORPS  Z5, Z9, Z5
 	VMOVUPS Z5, K1, (SI)(R8*4)
 	ADDQ    $+16, R8
 	CMPQ    R8, DI
-	JLT     loop14
+	JLT     loop15
 
-skip13:
+skip14:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2483,7 +2483,7 @@ skip8:
 	VMOVUPS 64(AX), Z14
 	JMP     back6
 
-rare16:
+rare17:
 	VCVTPS2PD     Y7, Z8
 	VEXTRACTF64X4 $0x01, Z7, Y7
 	VCVTPS2PD     Y7, Z7
@@ -2493,7 +2493,7 @@ rare16:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z10, Z11
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z6, Z12
 
-loop18:
+loop19:
 	VCMPPD       $0x1d, Z10, Z8, K3
 	VCMPPD       $0x1d, Z6, Z7, K4
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z8, K5
@@ -2506,7 +2506,7 @@ loop18:
 	KANDW        K6, K4, K4
 	KORW         K4, K3, K5
 	KORTESTW     K5, K5
-	JEQ          done19
+	JEQ          done20
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z8, Z13
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z7, Z14
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z13, Z13
@@ -2529,14 +2529,14 @@ loop18:
 	VADDPD       Z14, Z16, Z14
 	VBLENDMPD    Z13, Z8, K3, Z8
 	VBLENDMPD    Z14, Z7, K4, Z7
-	JMP          loop18
+	JMP          loop19
 
-done19:
+done20:
 	VCVTPD2PS    Z8, Y6
 	VCVTPD2PS    Z7, Y7
 	VINSERTF64X4 $0x01, Y7, Z6, Z6
 	VBLENDMPS    Z6, Z9, K2, Z9
-	JMP          back17
+	JMP          back18
 
 // func eachModAVX2(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -2605,36 +2605,36 @@ back6:
 	VXORPS   Y2, Y10, Y2
 	VXORPS   Y3, Y11, Y3
 	CMPQ     BX, $+0
-	JEQ      else11
+	JEQ      case12
 	LEAQ     (SI)(R8*4), R10
 	TESTQ    $+63, R10
-	JNE      else11
+	JNE      case12
 	VMOVNTPS Y2, (SI)(R8*4)
 	VMOVNTPS Y3, 32(SI)(R8*4)
-	JMP      done12
+	JMP      done11
 
-else11:
+case12:
 	VMOVUPS Y2, (SI)(R8*4)
 	VMOVUPS Y3, 32(SI)(R8*4)
 
-done12:
+done11:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip15
+	JLT  skip16
 	MOVQ $+8, R9
 
-skip15:
+skip16:
 	VMOVD        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2656,42 +2656,42 @@ skip15:
 	VCMPPS       $0x1e, Y0, Y2, Y7
 	VANDPS       Y7, Y5, Y5
 	VTESTPS      Y5, Y5
-	JNE          rare16
+	JNE          rare17
 
-back17:
+back18:
 	VANDPS  splat8_80000000<>+0(SB), Y3, Y2
 	VXORPS  Y2, Y6, Y2
 	LEAQ    (SI)(R8*4), BX
 	TESTQ   $+8, R9
-	JEQ     skip20
+	JEQ     skip21
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip20:
+skip21:
 	TESTQ        $+4, R9
-	JEQ          skip21
+	JEQ          skip22
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip21:
+skip22:
 	TESTQ   $+2, R9
-	JEQ     skip22
+	JEQ     skip23
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip22:
+skip23:
 	TESTQ $+1, R9
-	JEQ   skip23
+	JEQ   skip24
 	VMOVD X2, (BX)
 
-skip23:
+skip24:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop14
+	JLT  loop15
 
-skip13:
+skip14:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2796,7 +2796,7 @@ skip8:
 	VMOVUPS 32(AX), Y11
 	JMP     back6
 
-rare16:
+rare17:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -2810,7 +2810,7 @@ rare16:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y2, Y8
 	VMOVUPS      Y8, 416(AX)
 
-loop18:
+loop19:
 	VCMPPD       $0x1d, 448(AX), Y7, Y8
 	VCMPPD       $0x1d, Y2, Y4, Y9
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y7, Y10
@@ -2824,7 +2824,7 @@ loop18:
 	VANDPS       Y11, Y9, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          done19
+	JEQ          done20
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y7, Y10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y4, Y11
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y10, Y10
@@ -2848,14 +2848,14 @@ loop18:
 	VADDPD       Y11, Y13, Y11
 	VBLENDVPS    Y8, Y10, Y7, Y7
 	VBLENDVPS    Y9, Y11, Y4, Y4
-	JMP          loop18
+	JMP          loop19
 
-done19:
+done20:
 	VCVTPD2PSY  Y7, X2
 	VCVTPD2PSY  Y4, X4
 	VINSERTF128 $0x01, X4, Y2, Y2
 	VBLENDVPS   Y5, Y2, Y6, Y6
-	JMP         back17
+	JMP         back18
 
 // func eachModScalarAVX512(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2923,36 +2923,36 @@ back6:
 	VXORPS   Z6, Z13, Z6
 	VXORPS   Z7, Z14, Z7
 	CMPQ     DX, $+0
-	JEQ      else11
+	JEQ      case12
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else11
+	JNE      case12
 	VMOVNTPS Z6, (BX)(DI*4)
 	VMOVNTPS Z7, 64(BX)(DI*4)
-	JMP      done12
+	JMP      done11
 
-else11:
+case12:
 	VMOVUPS Z6, (BX)(DI*4)
 	VMOVUPS Z7, 64(BX)(DI*4)
 
-done12:
+done11:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip15
+	JLT  skip16
 	MOVQ $+16, DX
 
-skip15:
+skip16:
 	MOVQ         $-1, AX
 	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
@@ -2973,17 +2973,17 @@ skip15:
 	VCMPPS       $0x1e, Z3, Z8, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare16
+	JNE          rare17
 
-back17:
+back18:
 	VANDPS  Z0, Z6, Z6
 	VXORPS  Z6, Z10, Z6
 	VMOVUPS Z6, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop14
+	JLT     loop15
 
-skip13:
+skip14:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3080,7 +3080,7 @@ skip8:
 	VMOVUPS 64(AX), Z14
 	JMP     back6
 
-rare16:
+rare17:
 	VCVTPS2PD     Y7, Z9
 	VEXTRACTF64X4 $0x01, Z7, Y7
 	VCVTPS2PD     Y7, Z7
@@ -3090,7 +3090,7 @@ rare16:
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z11, Z12
 	VANDPD.BCST   splat1_000fffffffffffff<>+0(SB), Z8, Z13
 
-loop18:
+loop19:
 	VCMPPD       $0x1d, Z11, Z9, K3
 	VCMPPD       $0x1d, Z8, Z7, K4
 	VCMPPD.BCST  $0x11, splat1_7ff0000000000000<>+0(SB), Z9, K5
@@ -3103,7 +3103,7 @@ loop18:
 	KANDW        K6, K4, K4
 	KORW         K4, K3, K5
 	KORTESTW     K5, K5
-	JEQ          done19
+	JEQ          done20
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z9, Z14
 	VMULPD.BCST  splat1_3d70000000000000<>+0(SB), Z7, Z15
 	VANDPD.BCST  splat1_7ff0000000000000<>+0(SB), Z14, Z14
@@ -3126,14 +3126,14 @@ loop18:
 	VADDPD       Z15, Z17, Z15
 	VBLENDMPD    Z14, Z9, K3, Z9
 	VBLENDMPD    Z15, Z7, K4, Z7
-	JMP          loop18
+	JMP          loop19
 
-done19:
+done20:
 	VCVTPD2PS    Z9, Y8
 	VCVTPD2PS    Z7, Y7
 	VINSERTF64X4 $0x01, Y7, Z8, Z7
 	VBLENDMPS    Z7, Z10, K2, Z10
-	JMP          back17
+	JMP          back18
 
 // func eachModScalarAVX2(dst []float32, x []float32, y float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3199,36 +3199,36 @@ back6:
 	VXORPS   Y1, Y8, Y1
 	VXORPS   Y2, Y9, Y2
 	CMPQ     DX, $+0
-	JEQ      else11
+	JEQ      case12
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else11
+	JNE      case12
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
-	JMP      done12
+	JMP      done11
 
-else11:
+case12:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 
-done12:
+done11:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip13
+	JGE  skip14
 
-loop14:
+loop15:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip15
+	JLT  skip16
 	MOVQ $+8, R8
 
-skip15:
+skip16:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -3250,42 +3250,42 @@ skip15:
 	VCMPPS       $0x1e, Y0, Y3, Y6
 	VANDPS       Y6, Y4, Y4
 	VTESTPS      Y4, Y4
-	JNE          rare16
+	JNE          rare17
 
-back17:
+back18:
 	VANDPS  splat8_80000000<>+0(SB), Y1, Y1
 	VXORPS  Y1, Y5, Y1
 	LEAQ    (BX)(DI*4), DX
 	TESTQ   $+8, R8
-	JEQ     skip20
+	JEQ     skip21
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip20:
+skip21:
 	TESTQ        $+4, R8
-	JEQ          skip21
+	JEQ          skip22
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip21:
+skip22:
 	TESTQ   $+2, R8
-	JEQ     skip22
+	JEQ     skip23
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip22:
+skip23:
 	TESTQ $+1, R8
-	JEQ   skip23
+	JEQ   skip24
 	VMOVD X1, (DX)
 
-skip23:
+skip24:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop14
+	JLT  loop15
 
-skip13:
+skip14:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3385,7 +3385,7 @@ skip8:
 	VMOVUPS 32(AX), Y9
 	JMP     back6
 
-rare16:
+rare17:
 	VCVTPS2PD    X2, Y6
 	VEXTRACTF128 $0x01, Y2, X2
 	VCVTPS2PD    X2, Y2
@@ -3397,7 +3397,7 @@ rare16:
 	VANDPD       splat4_000fffffffffffff<>+0(SB), Y3, Y8
 	VMOVUPS      Y8, 416(AX)
 
-loop18:
+loop19:
 	VCMPPD       $0x1d, Y7, Y6, Y8
 	VCMPPD       $0x1d, Y3, Y2, Y9
 	VCMPPD       $0x11, splat4_7ff0000000000000<>+0(SB), Y6, Y10
@@ -3410,7 +3410,7 @@ loop18:
 	VANDPS       Y11, Y9, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          done19
+	JEQ          done20
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y6, Y10
 	VMULPD       splat4_3d70000000000000<>+0(SB), Y2, Y11
 	VANDPD       splat4_7ff0000000000000<>+0(SB), Y10, Y10
@@ -3433,14 +3433,14 @@ loop18:
 	VADDPD       Y11, Y13, Y11
 	VBLENDVPS    Y8, Y10, Y6, Y6
 	VBLENDVPS    Y9, Y11, Y2, Y2
-	JMP          loop18
+	JMP          loop19
 
-done19:
+done20:
 	VCVTPD2PSY  Y6, X3
 	VCVTPD2PSY  Y2, X2
 	VINSERTF128 $0x01, X2, Y3, Y2
 	VBLENDVPS   Y4, Y2, Y5, Y5
-	JMP         back17
+	JMP         back18
 
 // func eachMaxAVX512(dst []float32, x []float32, y []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3491,40 +3491,40 @@ back4:
 	VBLENDMPS Z0, Z3, K3, Z3
 	VBLENDMPS Z0, Z4, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -3538,9 +3538,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3604,40 +3604,40 @@ back4:
 	VBLENDVPS Y10, splat8_7fc00000<>+0(SB), Y2, Y2
 	VBLENDVPS Y11, splat8_7fc00000<>+0(SB), Y3, Y3
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y0, (BX)(DI*4)
 	VMOVNTPS  Y1, 32(BX)(DI*4)
 	VMOVNTPS  Y2, 64(BX)(DI*4)
 	VMOVNTPS  Y3, 96(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -3650,35 +3650,35 @@ skip9:
 	VBLENDVPS    Y2, splat8_7fc00000<>+0(SB), Y0, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3735,40 +3735,40 @@ back4:
 	VBLENDMPS Z0, Z4, K3, Z4
 	VBLENDMPS Z0, Z5, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -3781,9 +3781,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3840,40 +3840,40 @@ back4:
 	VBLENDVPS Y8, Y0, Y4, Y4
 	VBLENDVPS Y9, Y0, Y5, Y5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y2, (DX)(SI*4)
 	VMOVNTPS  Y3, 32(DX)(SI*4)
 	VMOVNTPS  Y4, 64(DX)(SI*4)
 	VMOVNTPS  Y5, 96(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -3885,35 +3885,35 @@ skip9:
 	VBLENDVPS    Y3, Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3963,40 +3963,40 @@ back4:
 	VORPS    Z2, Z10, Z2
 	VORPS    Z3, Z11, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -4008,9 +4008,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4066,40 +4066,40 @@ back4:
 	VORPS    Y2, Y10, Y2
 	VORPS    Y3, Y11, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4110,35 +4110,35 @@ skip9:
 	VORPS        Y0, Y2, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4186,40 +4186,40 @@ back4:
 	VORPS    Z3, Z7, Z3
 	VORPS    Z4, Z8, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -4230,9 +4230,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4280,40 +4280,40 @@ back4:
 	VORPS    Y3, Y7, Y3
 	VORPS    Y4, Y8, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -4323,35 +4323,35 @@ skip9:
 	VORPS        Y1, Y2, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4398,40 +4398,40 @@ back4:
 	VFMADD231PS Z6, Z2, Z10
 	VFMADD231PS Z7, Z3, Z11
 	CMPQ        BX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z8, (SI)(R8*4)
 	VMOVNTPS    Z9, 64(SI)(R8*4)
 	VMOVNTPS    Z10, 128(SI)(R8*4)
 	VMOVNTPS    Z11, 192(SI)(R8*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z8, (SI)(R8*4)
 	VMOVUPS Z9, 64(SI)(R8*4)
 	VMOVUPS Z10, 128(SI)(R8*4)
 	VMOVUPS Z11, 192(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R9
 
-skip9:
+skip10:
 	MOVQ        $-1, BX
 	BZHIQ       R9, BX, BX
 	KMOVQ       BX, K1
@@ -4442,9 +4442,9 @@ skip9:
 	VMOVUPS     Z2, K1, (SI)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, DI
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4501,40 +4501,40 @@ back4:
 	VFMADD231PS Y6, Y2, Y10
 	VFMADD231PS Y7, Y3, Y11
 	CMPQ        BX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y8, (SI)(R8*4)
 	VMOVNTPS    Y9, 32(SI)(R8*4)
 	VMOVNTPS    Y10, 64(SI)(R8*4)
 	VMOVNTPS    Y11, 96(SI)(R8*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y8, (SI)(R8*4)
 	VMOVUPS Y9, 32(SI)(R8*4)
 	VMOVUPS Y10, 64(SI)(R8*4)
 	VMOVUPS Y11, 96(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R9
 
-skip9:
+skip10:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4544,35 +4544,35 @@ skip9:
 	VFMADD231PS  Y2, Y1, Y0
 	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (BX)
 	ADDQ         $+32, BX
 
-skip10:
+skip11:
 	TESTQ        $+4, R9
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (BX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, BX
 
-skip11:
+skip12:
 	TESTQ   $+2, R9
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (BX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, BX
 
-skip12:
+skip13:
 	TESTQ $+1, R9
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (BX)
 
-skip13:
+skip14:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4619,40 +4619,40 @@ back4:
 	VFMADD231PS Z0, Z3, Z7
 	VFMADD231PS Z0, Z4, Z8
 	CMPQ        DX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z5, (BX)(DI*4)
 	VMOVNTPS    Z6, 64(BX)(DI*4)
 	VMOVNTPS    Z7, 128(BX)(DI*4)
 	VMOVNTPS    Z8, 192(BX)(DI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z5, (BX)(DI*4)
 	VMOVUPS Z6, 64(BX)(DI*4)
 	VMOVUPS Z7, 128(BX)(DI*4)
 	VMOVUPS Z8, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ        $-1, DX
 	BZHIQ       R8, DX, DX
 	KMOVQ       DX, K1
@@ -4662,9 +4662,9 @@ skip9:
 	VMOVUPS     Z2, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4713,40 +4713,40 @@ back4:
 	VFMADD231PS Y0, Y3, Y7
 	VFMADD231PS Y0, Y4, Y8
 	CMPQ        DX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y5, (BX)(DI*4)
 	VMOVNTPS    Y6, 32(BX)(DI*4)
 	VMOVNTPS    Y7, 64(BX)(DI*4)
 	VMOVNTPS    Y8, 96(BX)(DI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y5, (BX)(DI*4)
 	VMOVUPS Y6, 32(BX)(DI*4)
 	VMOVUPS Y7, 64(BX)(DI*4)
 	VMOVUPS Y8, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -4755,35 +4755,35 @@ skip9:
 	VFMADD231PS  Y0, Y2, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4832,40 +4832,40 @@ back4:
 	VFMSUB231PS Z6, Z2, Z10
 	VFMSUB231PS Z7, Z3, Z11
 	CMPQ        BX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z8, (SI)(R8*4)
 	VMOVNTPS    Z9, 64(SI)(R8*4)
 	VMOVNTPS    Z10, 128(SI)(R8*4)
 	VMOVNTPS    Z11, 192(SI)(R8*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z8, (SI)(R8*4)
 	VMOVUPS Z9, 64(SI)(R8*4)
 	VMOVUPS Z10, 128(SI)(R8*4)
 	VMOVUPS Z11, 192(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R9
 
-skip9:
+skip10:
 	MOVQ        $-1, BX
 	BZHIQ       R9, BX, BX
 	KMOVQ       BX, K1
@@ -4876,9 +4876,9 @@ skip9:
 	VMOVUPS     Z2, K1, (SI)(R8*4)
 	ADDQ        $+16, R8
 	CMPQ        R8, DI
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4935,40 +4935,40 @@ back4:
 	VFMSUB231PS Y6, Y2, Y10
 	VFMSUB231PS Y7, Y3, Y11
 	CMPQ        BX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+63, R10
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y8, (SI)(R8*4)
 	VMOVNTPS    Y9, 32(SI)(R8*4)
 	VMOVNTPS    Y10, 64(SI)(R8*4)
 	VMOVNTPS    Y11, 96(SI)(R8*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y8, (SI)(R8*4)
 	VMOVUPS Y9, 32(SI)(R8*4)
 	VMOVUPS Y10, 64(SI)(R8*4)
 	VMOVUPS Y11, 96(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R9
 
-skip9:
+skip10:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4978,35 +4978,35 @@ skip9:
 	VFMSUB231PS  Y2, Y1, Y0
 	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (BX)
 	ADDQ         $+32, BX
 
-skip10:
+skip11:
 	TESTQ        $+4, R9
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (BX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, BX
 
-skip11:
+skip12:
 	TESTQ   $+2, R9
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (BX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, BX
 
-skip12:
+skip13:
 	TESTQ $+1, R9
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (BX)
 
-skip13:
+skip14:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5053,40 +5053,40 @@ back4:
 	VFMSUB231PS Z0, Z3, Z7
 	VFMSUB231PS Z0, Z4, Z8
 	CMPQ        DX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z5, (BX)(DI*4)
 	VMOVNTPS    Z6, 64(BX)(DI*4)
 	VMOVNTPS    Z7, 128(BX)(DI*4)
 	VMOVNTPS    Z8, 192(BX)(DI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z5, (BX)(DI*4)
 	VMOVUPS Z6, 64(BX)(DI*4)
 	VMOVUPS Z7, 128(BX)(DI*4)
 	VMOVUPS Z8, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ        $-1, DX
 	BZHIQ       R8, DX, DX
 	KMOVQ       DX, K1
@@ -5096,9 +5096,9 @@ skip9:
 	VMOVUPS     Z2, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5147,40 +5147,40 @@ back4:
 	VFMSUB231PS Y0, Y3, Y7
 	VFMSUB231PS Y0, Y4, Y8
 	CMPQ        DX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y5, (BX)(DI*4)
 	VMOVNTPS    Y6, 32(BX)(DI*4)
 	VMOVNTPS    Y7, 64(BX)(DI*4)
 	VMOVNTPS    Y8, 96(BX)(DI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y5, (BX)(DI*4)
 	VMOVUPS Y6, 32(BX)(DI*4)
 	VMOVUPS Y7, 64(BX)(DI*4)
 	VMOVUPS Y8, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -5189,35 +5189,35 @@ skip9:
 	VFMSUB231PS  Y0, Y2, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5295,40 +5295,40 @@ back4:
 	VORPS     Z3, Z7, Z3
 	VORPS     Z4, Z8, Z4
 	CMPQ      BX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (SI)(R8*4)
 	VMOVNTPS  Z2, 64(SI)(R8*4)
 	VMOVNTPS  Z3, 128(SI)(R8*4)
 	VMOVNTPS  Z4, 192(SI)(R8*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (SI)(R8*4)
 	VMOVUPS Z2, 64(SI)(R8*4)
 	VMOVUPS Z3, 128(SI)(R8*4)
 	VMOVUPS Z4, 192(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R9
 
-skip9:
+skip10:
 	MOVQ      $-1, BX
 	BZHIQ     R9, BX, BX
 	KMOVQ     BX, K1
@@ -5346,9 +5346,9 @@ skip9:
 	VMOVUPS   Z1, K1, (SI)(R8*4)
 	ADDQ      $+16, R8
 	CMPQ      R8, DI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5412,36 +5412,36 @@ back4:
 	VORPS     Y1, Y3, Y1
 	VORPS     Y2, Y4, Y2
 	CMPQ      BX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y1, (SI)(R8*4)
 	VMOVNTPS  Y2, 32(SI)(R8*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y1, (SI)(R8*4)
 	VMOVUPS Y2, 32(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R9
 
-skip9:
+skip10:
 	VMOVD        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -5458,35 +5458,35 @@ skip9:
 	VORPS        Y1, Y3, Y1
 	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (BX)
 	ADDQ         $+32, BX
 
-skip10:
+skip11:
 	TESTQ        $+4, R9
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip11:
+skip12:
 	TESTQ   $+2, R9
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip12:
+skip13:
 	TESTQ $+1, R9
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (BX)
 
-skip13:
+skip14:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5555,40 +5555,40 @@ back4:
 	VORPS     Z5, Z9, Z5
 	VORPS     Z6, Z10, Z6
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z3, (DX)(SI*4)
 	VMOVNTPS  Z4, 64(DX)(SI*4)
 	VMOVNTPS  Z5, 128(DX)(SI*4)
 	VMOVNTPS  Z6, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z3, (DX)(SI*4)
 	VMOVUPS Z4, 64(DX)(SI*4)
 	VMOVUPS Z5, 128(DX)(SI*4)
 	VMOVUPS Z6, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -5604,9 +5604,9 @@ skip9:
 	VMOVUPS   Z3, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5676,40 +5676,40 @@ back4:
 	VORPS     Y5, Y9, Y5
 	VORPS     Y6, Y10, Y6
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y3, (DX)(SI*4)
 	VMOVNTPS  Y4, 32(DX)(SI*4)
 	VMOVNTPS  Y5, 64(DX)(SI*4)
 	VMOVNTPS  Y6, 96(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y3, (DX)(SI*4)
 	VMOVUPS Y4, 32(DX)(SI*4)
 	VMOVUPS Y5, 64(DX)(SI*4)
 	VMOVUPS Y6, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -5724,35 +5724,35 @@ skip9:
 	VORPS        Y3, Y4, Y3
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y3, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X3, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5811,40 +5811,40 @@ back4:
 	VBLENDMPS Z0, Z3, K3, Z3
 	VBLENDMPS Z0, Z4, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -5858,9 +5858,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5924,40 +5924,40 @@ back4:
 	VBLENDVPS Y10, splat8_7fc00000<>+0(SB), Y2, Y2
 	VBLENDVPS Y11, splat8_7fc00000<>+0(SB), Y3, Y3
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y0, (BX)(DI*4)
 	VMOVNTPS  Y1, 32(BX)(DI*4)
 	VMOVNTPS  Y2, 64(BX)(DI*4)
 	VMOVNTPS  Y3, 96(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -5970,35 +5970,35 @@ skip9:
 	VBLENDVPS    Y2, splat8_7fc00000<>+0(SB), Y0, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6055,40 +6055,40 @@ back4:
 	VBLENDMPS Z0, Z4, K3, Z4
 	VBLENDMPS Z0, Z5, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -6101,9 +6101,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6160,40 +6160,40 @@ back4:
 	VBLENDVPS Y8, Y0, Y4, Y4
 	VBLENDVPS Y9, Y0, Y5, Y5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y2, (DX)(SI*4)
 	VMOVNTPS  Y3, 32(DX)(SI*4)
 	VMOVNTPS  Y4, 64(DX)(SI*4)
 	VMOVNTPS  Y5, 96(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -6205,35 +6205,35 @@ skip9:
 	VBLENDVPS    Y3, Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6283,40 +6283,40 @@ back4:
 	VORPS    Z2, Z10, Z2
 	VORPS    Z3, Z11, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -6328,9 +6328,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6386,40 +6386,40 @@ back4:
 	VORPS    Y2, Y10, Y2
 	VORPS    Y3, Y11, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -6430,35 +6430,35 @@ skip9:
 	VORPS        Y0, Y2, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6506,40 +6506,40 @@ back4:
 	VORPS    Z3, Z7, Z3
 	VORPS    Z4, Z8, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -6550,9 +6550,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6600,40 +6600,40 @@ back4:
 	VORPS    Y3, Y7, Y3
 	VORPS    Y4, Y8, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -6643,35 +6643,35 @@ skip9:
 	VORPS        Y1, Y2, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6696,49 +6696,49 @@ TEXT ·eachFillAVX512(SB), $0-29
 
 loop2:
 	CMPQ     AX, $+0
-	JEQ      else3
+	JEQ      case4
 	LEAQ     (CX)(BX*4), DI
 	TESTQ    $+63, DI
-	JNE      else3
+	JNE      case4
 	VMOVNTPS Z0, (CX)(BX*4)
 	VMOVNTPS Z0, 64(CX)(BX*4)
 	VMOVNTPS Z0, 128(CX)(BX*4)
 	VMOVNTPS Z0, 192(CX)(BX*4)
-	JMP      done4
+	JMP      done3
 
-else3:
+case4:
 	VMOVUPS Z0, (CX)(BX*4)
 	VMOVUPS Z0, 64(CX)(BX*4)
 	VMOVUPS Z0, 128(CX)(BX*4)
 	VMOVUPS Z0, 192(CX)(BX*4)
 
-done4:
+done3:
 	ADDQ $+64, BX
 	CMPQ BX, SI
 	JLT  loop2
 
 skip1:
 	CMPQ BX, DX
-	JGE  skip5
+	JGE  skip6
 
-loop6:
+loop7:
 	MOVQ DX, AX
 	SUBQ BX, AX
 	MOVQ AX, SI
 	CMPQ AX, $+16
-	JLT  skip7
+	JLT  skip8
 	MOVQ $+16, SI
 
-skip7:
+skip8:
 	MOVQ    $-1, AX
 	BZHIQ   SI, AX, AX
 	KMOVQ   AX, K1
 	VMOVUPS Z0, K1, (CX)(BX*4)
 	ADDQ    $+16, BX
 	CMPQ    BX, DX
-	JLT     loop6
+	JLT     loop7
 
-skip5:
+skip6:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6758,72 +6758,72 @@ TEXT ·eachFillAVX2(SB), $0-29
 
 loop2:
 	CMPQ     AX, $+0
-	JEQ      else3
+	JEQ      case4
 	LEAQ     (CX)(BX*4), DI
 	TESTQ    $+63, DI
-	JNE      else3
+	JNE      case4
 	VMOVNTPS Y0, (CX)(BX*4)
 	VMOVNTPS Y0, 32(CX)(BX*4)
 	VMOVNTPS Y0, 64(CX)(BX*4)
 	VMOVNTPS Y0, 96(CX)(BX*4)
-	JMP      done4
+	JMP      done3
 
-else3:
+case4:
 	VMOVUPS Y0, (CX)(BX*4)
 	VMOVUPS Y0, 32(CX)(BX*4)
 	VMOVUPS Y0, 64(CX)(BX*4)
 	VMOVUPS Y0, 96(CX)(BX*4)
 
-done4:
+done3:
 	ADDQ $+32, BX
 	CMPQ BX, SI
 	JLT  loop2
 
 skip1:
 	CMPQ BX, DX
-	JGE  skip5
+	JGE  skip6
 
-loop6:
+loop7:
 	MOVQ DX, AX
 	SUBQ BX, AX
 	MOVQ AX, SI
 	CMPQ AX, $+8
-	JLT  skip7
+	JLT  skip8
 	MOVQ $+8, SI
 
-skip7:
+skip8:
 	LEAQ    (CX)(BX*4), AX
 	VMOVUPS Y0, Y1
 	TESTQ   $+8, SI
-	JEQ     skip8
+	JEQ     skip9
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip8:
+skip9:
 	TESTQ        $+4, SI
-	JEQ          skip9
+	JEQ          skip10
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip9:
+skip10:
 	TESTQ   $+2, SI
-	JEQ     skip10
+	JEQ     skip11
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip10:
+skip11:
 	TESTQ $+1, SI
-	JEQ   skip11
+	JEQ   skip12
 	VMOVD X1, (AX)
 
-skip11:
+skip12:
 	ADDQ $+8, BX
 	CMPQ BX, DX
-	JLT  loop6
+	JLT  loop7
 
-skip5:
+skip6:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6851,40 +6851,40 @@ back4:
 	VMOVUPS  128(AX)(SI*4), Z2
 	VMOVUPS  192(AX)(SI*4), Z3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (DX)(SI*4)
 	VMOVNTPS Z1, 64(DX)(SI*4)
 	VMOVNTPS Z2, 128(DX)(SI*4)
 	VMOVNTPS Z3, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -6892,9 +6892,9 @@ skip9:
 	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6929,75 +6929,75 @@ back4:
 	VMOVUPS  64(AX)(SI*4), Y2
 	VMOVUPS  96(AX)(SI*4), Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	VMASKMOVPS   (AX)(SI*4), Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7035,40 +7035,40 @@ back4:
 	VANDPS   Z0, Z3, Z3
 	VANDPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -7077,9 +7077,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7119,40 +7119,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -7160,35 +7160,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7226,40 +7226,40 @@ back4:
 	VXORPS   Z0, Z3, Z3
 	VXORPS   Z0, Z4, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -7268,9 +7268,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7310,40 +7310,40 @@ back4:
 	VXORPS   Y0, Y3, Y3
 	VXORPS   Y0, Y4, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -7351,35 +7351,35 @@ skip9:
 	VXORPS       Y0, Y1, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7416,40 +7416,40 @@ back4:
 	VRNDSCALEPS $0x02, Z2, Z2
 	VRNDSCALEPS $0x02, Z3, Z3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z0, (DX)(SI*4)
 	VMOVNTPS    Z1, 64(DX)(SI*4)
 	VMOVNTPS    Z2, 128(DX)(SI*4)
 	VMOVNTPS    Z3, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -7458,9 +7458,9 @@ skip9:
 	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7499,40 +7499,40 @@ back4:
 	VROUNDPS $0x02, Y2, Y2
 	VROUNDPS $0x02, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -7540,35 +7540,35 @@ skip9:
 	VROUNDPS     $0x02, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7605,40 +7605,40 @@ back4:
 	VRNDSCALEPS $0x01, Z2, Z2
 	VRNDSCALEPS $0x01, Z3, Z3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z0, (DX)(SI*4)
 	VMOVNTPS    Z1, 64(DX)(SI*4)
 	VMOVNTPS    Z2, 128(DX)(SI*4)
 	VMOVNTPS    Z3, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -7647,9 +7647,9 @@ skip9:
 	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7688,40 +7688,40 @@ back4:
 	VROUNDPS $0x01, Y2, Y2
 	VROUNDPS $0x01, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -7729,35 +7729,35 @@ skip9:
 	VROUNDPS     $0x01, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7794,40 +7794,40 @@ back4:
 	VRNDSCALEPS $0x03, Z2, Z2
 	VRNDSCALEPS $0x03, Z3, Z3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z0, (DX)(SI*4)
 	VMOVNTPS    Z1, 64(DX)(SI*4)
 	VMOVNTPS    Z2, 128(DX)(SI*4)
 	VMOVNTPS    Z3, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -7836,9 +7836,9 @@ skip9:
 	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7877,40 +7877,40 @@ back4:
 	VROUNDPS $0x03, Y2, Y2
 	VROUNDPS $0x03, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -7918,35 +7918,35 @@ skip9:
 	VROUNDPS     $0x03, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7983,40 +7983,40 @@ back4:
 	VRNDSCALEPS $0x00, Z2, Z2
 	VRNDSCALEPS $0x00, Z3, Z3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z0, (DX)(SI*4)
 	VMOVNTPS    Z1, 64(DX)(SI*4)
 	VMOVNTPS    Z2, 128(DX)(SI*4)
 	VMOVNTPS    Z3, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -8025,9 +8025,9 @@ skip9:
 	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8066,40 +8066,40 @@ back4:
 	VROUNDPS $0x00, Y2, Y2
 	VROUNDPS $0x00, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -8107,35 +8107,35 @@ skip9:
 	VROUNDPS     $0x00, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8176,40 +8176,40 @@ back4:
 	VSUBPS      Z6, Z2, Z2
 	VSUBPS      Z7, Z3, Z3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z0, (DX)(SI*4)
 	VMOVNTPS    Z1, 64(DX)(SI*4)
 	VMOVNTPS    Z2, 128(DX)(SI*4)
 	VMOVNTPS    Z3, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -8219,9 +8219,9 @@ skip9:
 	VMOVUPS     Z0, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8264,40 +8264,40 @@ back4:
 	VSUBPS   Y6, Y2, Y2
 	VSUBPS   Y7, Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -8306,35 +8306,35 @@ skip9:
 	VSUBPS       Y1, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8371,40 +8371,40 @@ back4:
 	VSQRTPS  Z2, Z2
 	VSQRTPS  Z3, Z3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (DX)(SI*4)
 	VMOVNTPS Z1, 64(DX)(SI*4)
 	VMOVNTPS Z2, 128(DX)(SI*4)
 	VMOVNTPS Z3, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (DX)(SI*4)
 	VMOVUPS Z1, 64(DX)(SI*4)
 	VMOVUPS Z2, 128(DX)(SI*4)
 	VMOVUPS Z3, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -8413,9 +8413,9 @@ skip9:
 	VMOVUPS   Z0, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8454,40 +8454,40 @@ back4:
 	VSQRTPS  Y2, Y2
 	VSQRTPS  Y3, Y3
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (DX)(SI*4)
 	VMOVNTPS Y1, 32(DX)(SI*4)
 	VMOVNTPS Y2, 64(DX)(SI*4)
 	VMOVNTPS Y3, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -8495,35 +8495,35 @@ skip9:
 	VSQRTPS      Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8561,40 +8561,40 @@ back4:
 	VDIVPS   Z3, Z0, Z3
 	VDIVPS   Z4, Z0, Z4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z1, (DX)(SI*4)
 	VMOVNTPS Z2, 64(DX)(SI*4)
 	VMOVNTPS Z3, 128(DX)(SI*4)
 	VMOVNTPS Z4, 192(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z1, (DX)(SI*4)
 	VMOVUPS Z2, 64(DX)(SI*4)
 	VMOVUPS Z3, 128(DX)(SI*4)
 	VMOVUPS Z4, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -8603,9 +8603,9 @@ skip9:
 	VMOVUPS   Z1, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8645,40 +8645,40 @@ back4:
 	VDIVPS   Y3, Y0, Y3
 	VDIVPS   Y4, Y0, Y4
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (DX)(SI*4)
 	VMOVNTPS Y2, 32(DX)(SI*4)
 	VMOVNTPS Y3, 64(DX)(SI*4)
 	VMOVNTPS Y4, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (DX)(SI*4)
 	VMOVUPS Y2, 32(DX)(SI*4)
 	VMOVUPS Y3, 64(DX)(SI*4)
 	VMOVUPS Y4, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -8686,35 +8686,35 @@ skip9:
 	VDIVPS       Y1, Y0, Y1
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8767,40 +8767,40 @@ back4:
 	VBLENDMPS Z4, Z8, K2, Z4
 	VBLENDMPS Z5, Z9, K3, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -8812,9 +8812,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8867,40 +8867,40 @@ back4:
 	VBLENDVPS Y8, Y4, Y12, Y4
 	VBLENDVPS Y9, Y5, Y13, Y5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y2, (DX)(SI*4)
 	VMOVNTPS  Y3, 32(DX)(SI*4)
 	VMOVNTPS  Y4, 64(DX)(SI*4)
 	VMOVNTPS  Y5, 96(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -8911,35 +8911,35 @@ skip9:
 	VBLENDVPS    Y3, Y2, Y4, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8991,40 +8991,40 @@ back4:
 	VXORPS   Z8, Z4, Z4
 	VXORPS   Z9, Z5, Z5
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z2, (BX)(DI*4)
 	VMOVNTPS Z3, 64(BX)(DI*4)
 	VMOVNTPS Z4, 128(BX)(DI*4)
 	VMOVNTPS Z5, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z2, (BX)(DI*4)
 	VMOVUPS Z3, 64(BX)(DI*4)
 	VMOVUPS Z4, 128(BX)(DI*4)
 	VMOVUPS Z5, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -9036,9 +9036,9 @@ skip9:
 	VMOVUPS   Z2, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9096,40 +9096,40 @@ back4:
 	VXORPS   Y8, Y4, Y4
 	VXORPS   Y9, Y5, Y5
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (BX)(DI*4)
 	VMOVNTPS Y3, 32(BX)(DI*4)
 	VMOVNTPS Y4, 64(BX)(DI*4)
 	VMOVNTPS Y5, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (BX)(DI*4)
 	VMOVUPS Y3, 32(BX)(DI*4)
 	VMOVUPS Y4, 64(BX)(DI*4)
 	VMOVUPS Y5, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -9140,35 +9140,35 @@ skip9:
 	VXORPS       Y2, Y3, Y2
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9271,40 +9271,40 @@ back4:
 	VBLENDMPS Z0, Z7, K2, Z7
 	VBLENDMPS Z0, Z8, K3, Z8
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z5, (BX)(DI*4)
 	VMOVNTPS  Z6, 64(BX)(DI*4)
 	VMOVNTPS  Z7, 128(BX)(DI*4)
 	VMOVNTPS  Z8, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z5, (BX)(DI*4)
 	VMOVUPS Z6, 64(BX)(DI*4)
 	VMOVUPS Z7, 128(BX)(DI*4)
 	VMOVUPS Z8, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -9327,9 +9327,9 @@ skip9:
 	VMOVUPS   Z5, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9402,36 +9402,36 @@ back4:
 	VBLENDVPS Y11, Y0, Y5, Y5
 	VBLENDVPS Y12, Y0, Y6, Y6
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Y5, (BX)(DI*4)
 	VMOVNTPS  Y6, 32(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Y5, (BX)(DI*4)
 	VMOVUPS Y6, 32(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y5, Y5
@@ -9453,35 +9453,35 @@ skip9:
 	VBLENDVPS    Y8, Y0, Y5, Y5
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y5, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X5, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9523,40 +9523,40 @@ back4:
 	VANDPS   Z6, Z2, Z2
 	VANDPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -9566,9 +9566,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9616,40 +9616,40 @@ back4:
 	VANDPS   Y6, Y2, Y2
 	VANDPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -9658,35 +9658,35 @@ skip9:
 	VANDPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9730,40 +9730,40 @@ back4:
 	VORPS    Z6, Z2, Z2
 	VORPS    Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -9773,9 +9773,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9823,40 +9823,40 @@ back4:
 	VORPS    Y6, Y2, Y2
 	VORPS    Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -9865,35 +9865,35 @@ skip9:
 	VORPS        Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9937,40 +9937,40 @@ back4:
 	VXORPS   Z6, Z2, Z2
 	VXORPS   Z7, Z3, Z3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Z0, (BX)(DI*4)
 	VMOVNTPS Z1, 64(BX)(DI*4)
 	VMOVNTPS Z2, 128(BX)(DI*4)
 	VMOVNTPS Z3, 192(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Z0, (BX)(DI*4)
 	VMOVUPS Z1, 64(BX)(DI*4)
 	VMOVUPS Z2, 128(BX)(DI*4)
 	VMOVUPS Z3, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -9980,9 +9980,9 @@ skip9:
 	VMOVUPS   Z0, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10030,40 +10030,40 @@ back4:
 	VXORPS   Y6, Y2, Y2
 	VXORPS   Y7, Y3, Y3
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
 	VMOVNTPS Y2, 64(BX)(DI*4)
 	VMOVNTPS Y3, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 	VMOVUPS Y2, 64(BX)(DI*4)
 	VMOVUPS Y3, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10072,35 +10072,35 @@ skip9:
 	VXORPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10421,40 +10421,40 @@ back4:
 	VBLENDMPS Z2, Z6, K3, Z2
 	VBLENDMPS Z3, Z7, K4, Z3
 	CMPQ      BX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (SI)(R8*4), R10
 	TESTQ     $+63, R10
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z0, (SI)(R8*4)
 	VMOVNTPS  Z1, 64(SI)(R8*4)
 	VMOVNTPS  Z2, 128(SI)(R8*4)
 	VMOVNTPS  Z3, 192(SI)(R8*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z0, (SI)(R8*4)
 	VMOVUPS Z1, 64(SI)(R8*4)
 	VMOVUPS Z2, 128(SI)(R8*4)
 	VMOVUPS Z3, 192(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+64, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R9
 
-skip9:
+skip10:
 	MOVQ       $-1, BX
 	BZHIQ      R9, BX, BX
 	KMOVQ      BX, K1
@@ -10475,9 +10475,9 @@ skip9:
 	VMOVUPS    Z0, K1, (SI)(R8*4)
 	ADDQ       $+16, R8
 	CMPQ       R8, DI
-	JLT        loop8
+	JLT        loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10541,40 +10541,40 @@ back4:
 	VBLENDVPS    Y7, Y10, Y14, Y7
 	VBLENDVPS    Y4, Y11, Y15, Y4
 	CMPQ         BX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y5, (SI)(R8*4)
 	VMOVNTPS     Y6, 32(SI)(R8*4)
 	VMOVNTPS     Y7, 64(SI)(R8*4)
 	VMOVNTPS     Y4, 96(SI)(R8*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y5, (SI)(R8*4)
 	VMOVUPS Y6, 32(SI)(R8*4)
 	VMOVUPS Y7, 64(SI)(R8*4)
 	VMOVUPS Y4, 96(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+32, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R9
 
-skip9:
+skip10:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10593,35 +10593,35 @@ skip9:
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	LEAQ         (SI)(R8*4), BX
 	TESTQ        $+8, R9
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (BX)
 	ADDQ         $+32, BX
 
-skip10:
+skip11:
 	TESTQ        $+4, R9
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (BX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, BX
 
-skip11:
+skip12:
 	TESTQ   $+2, R9
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (BX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, BX
 
-skip12:
+skip13:
 	TESTQ $+1, R9
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (BX)
 
-skip13:
+skip14:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10670,40 +10670,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -10714,9 +10714,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10769,40 +10769,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -10812,35 +10812,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10885,40 +10885,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -10928,9 +10928,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10975,40 +10975,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -11017,35 +11017,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11374,40 +11374,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -11418,9 +11418,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11473,40 +11473,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -11516,35 +11516,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11589,40 +11589,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -11632,9 +11632,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11679,40 +11679,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -11721,35 +11721,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12078,40 +12078,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -12122,9 +12122,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12177,40 +12177,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -12220,35 +12220,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12293,40 +12293,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -12336,9 +12336,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12383,40 +12383,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -12425,35 +12425,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12782,40 +12782,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -12826,9 +12826,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12881,40 +12881,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -12924,35 +12924,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12997,40 +12997,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -13040,9 +13040,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -13087,40 +13087,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -13129,35 +13129,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -13486,40 +13486,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -13530,9 +13530,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -13585,40 +13585,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -13628,35 +13628,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -13701,40 +13701,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -13744,9 +13744,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -13791,40 +13791,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -13833,35 +13833,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -14190,40 +14190,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z3
 	VMOVUPS.Z Z0, K4, Z4
 	CMPQ      DX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (BX)(DI*4), R9
 	TESTQ     $+63, R9
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z1, (BX)(DI*4)
 	VMOVNTPS  Z2, 64(BX)(DI*4)
 	VMOVNTPS  Z3, 128(BX)(DI*4)
 	VMOVNTPS  Z4, 192(BX)(DI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ      $-1, DX
 	BZHIQ     R8, DX, DX
 	KMOVQ     DX, K1
@@ -14234,9 +14234,9 @@ skip9:
 	VMOVUPS   Z1, K1, (BX)(DI*4)
 	ADDQ      $+16, DI
 	CMPQ      DI, SI
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -14289,40 +14289,40 @@ back4:
 	VANDPS   Y0, Y3, Y3
 	VANDPS   Y0, Y4, Y4
 	CMPQ     DX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y1, (BX)(DI*4)
 	VMOVNTPS Y2, 32(BX)(DI*4)
 	VMOVNTPS Y3, 64(BX)(DI*4)
 	VMOVNTPS Y4, 96(BX)(DI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y1, (BX)(DI*4)
 	VMOVUPS Y2, 32(BX)(DI*4)
 	VMOVUPS Y3, 64(BX)(DI*4)
 	VMOVUPS Y4, 96(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y1
@@ -14332,35 +14332,35 @@ skip9:
 	VANDPS       Y0, Y1, Y1
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y1, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X1, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -14405,40 +14405,40 @@ back4:
 	VMOVUPS.Z Z0, K3, Z4
 	VMOVUPS.Z Z0, K4, Z5
 	CMPQ      CX, $+0
-	JEQ       else5
+	JEQ       case6
 	LEAQ      (DX)(SI*4), R8
 	TESTQ     $+63, R8
-	JNE       else5
+	JNE       case6
 	VMOVNTPS  Z2, (DX)(SI*4)
 	VMOVNTPS  Z3, 64(DX)(SI*4)
 	VMOVNTPS  Z4, 128(DX)(SI*4)
 	VMOVNTPS  Z5, 192(DX)(SI*4)
-	JMP       done6
+	JMP       done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ      $-1, CX
 	BZHIQ     DI, CX, CX
 	KMOVQ     CX, K1
@@ -14448,9 +14448,9 @@ skip9:
 	VMOVUPS   Z2, K1, (DX)(SI*4)
 	ADDQ      $+16, SI
 	CMPQ      SI, BX
-	JLT       loop8
+	JLT       loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -14495,40 +14495,40 @@ back4:
 	VANDPS   Y0, Y4, Y4
 	VANDPS   Y0, Y5, Y5
 	CMPQ     CX, $+0
-	JEQ      else5
+	JEQ      case6
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+63, R8
-	JNE      else5
+	JNE      case6
 	VMOVNTPS Y2, (DX)(SI*4)
 	VMOVNTPS Y3, 32(DX)(SI*4)
 	VMOVNTPS Y4, 64(DX)(SI*4)
 	VMOVNTPS Y5, 96(DX)(SI*4)
-	JMP      done6
+	JMP      done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 	VMOVUPS Y4, 64(DX)(SI*4)
 	VMOVUPS Y5, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -14537,35 +14537,35 @@ skip9:
 	VANDPS       Y0, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET

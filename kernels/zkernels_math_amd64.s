@@ -107,40 +107,40 @@ back4:
 	VMOVUPS.Z    Z14, K3, Z14
 	VMOVUPS.Z    Z15, K4, Z15
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Z12, (DX)(SI*4)
 	VMOVNTPS     Z13, 64(DX)(SI*4)
 	VMOVNTPS     Z14, 128(DX)(SI*4)
 	VMOVNTPS     Z15, 192(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ         $-1, CX
 	BZHIQ        DI, CX, CX
 	KMOVQ        CX, K1
@@ -165,9 +165,9 @@ skip9:
 	VMOVUPS      Z12, K1, (DX)(SI*4)
 	ADDQ         $+16, SI
 	CMPQ         SI, BX
-	JLT          loop8
+	JLT          loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -254,36 +254,36 @@ back4:
 	VANDPS       Y6, Y8, Y6
 	VANDPS       Y7, Y9, Y7
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y6, (DX)(SI*4)
 	VMOVNTPS     Y7, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -314,35 +314,35 @@ skip9:
 	VANDPS       Y6, Y7, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -439,40 +439,40 @@ back4:
 	VMOVUPS.Z   Z11, K3, Z11
 	VMOVUPS.Z   Z12, K4, Z12
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z9, (DX)(SI*4)
 	VMOVNTPS    Z10, 64(DX)(SI*4)
 	VMOVNTPS    Z11, 128(DX)(SI*4)
 	VMOVNTPS    Z12, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z9, (DX)(SI*4)
 	VMOVUPS Z10, 64(DX)(SI*4)
 	VMOVUPS Z11, 128(DX)(SI*4)
 	VMOVUPS Z12, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -494,9 +494,9 @@ skip9:
 	VMOVUPS     Z9, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -577,36 +577,36 @@ back4:
 	VANDPS      Y6, Y8, Y6
 	VANDPS      Y7, Y9, Y7
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y6, (DX)(SI*4)
 	VMOVNTPS    Y7, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -634,35 +634,35 @@ skip9:
 	VANDPS       Y6, Y7, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -784,36 +784,36 @@ back4:
 	VORPS         Z12, Z14, Z12
 	VORPS         Z13, Z15, Z13
 	CMPQ          CX, $+0
-	JEQ           else5
+	JEQ           case6
 	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else5
+	JNE           case6
 	VMOVNTPS      Z12, (DX)(SI*4)
 	VMOVNTPS      Z13, 64(DX)(SI*4)
-	JMP           done6
+	JMP           done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ          $-1, CX
 	BZHIQ         DI, CX, CX
 	KMOVQ         CX, K1
@@ -861,9 +861,9 @@ skip9:
 	VMOVUPS       Z12, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop8
+	JLT           loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -984,36 +984,36 @@ back4:
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
 	CMPQ         DX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (BX)(DI*4)
 	VMOVNTPS     Y1, 32(BX)(DI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DX
 
-skip9:
+skip10:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -1062,35 +1062,35 @@ skip9:
 	VORPS        Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), AX
 	TESTQ        $+8, DX
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip10:
+skip11:
 	TESTQ        $+4, DX
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip11:
+skip12:
 	TESTQ   $+2, DX
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip12:
+skip13:
 	TESTQ $+1, DX
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (AX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1218,40 +1218,40 @@ back4:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z14, Z18
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z15, Z19
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z16, (DX)(SI*4)
 	VMOVNTPS         Z17, 64(DX)(SI*4)
 	VMOVNTPS         Z18, 128(DX)(SI*4)
 	VMOVNTPS         Z19, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z16, (DX)(SI*4)
 	VMOVUPS Z17, 64(DX)(SI*4)
 	VMOVUPS Z18, 128(DX)(SI*4)
 	VMOVUPS Z19, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -1279,9 +1279,9 @@ skip9:
 	VMOVUPS          Z13, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1378,36 +1378,36 @@ back4:
 	VBLENDVPS   Y6, splat8_ff800000<>+0(SB), Y8, Y6
 	VBLENDVPS   Y7, splat8_ff800000<>+0(SB), Y9, Y7
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y6, (DX)(SI*4)
 	VMOVNTPS    Y7, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -1443,35 +1443,35 @@ skip9:
 	VBLENDVPS    Y6, splat8_ff800000<>+0(SB), Y7, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1615,40 +1615,40 @@ back4:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z8, (DX)(SI*4)
 	VMOVNTPS         Z9, 64(DX)(SI*4)
 	VMOVNTPS         Z10, 128(DX)(SI*4)
 	VMOVNTPS         Z11, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z8, (DX)(SI*4)
 	VMOVUPS Z9, 64(DX)(SI*4)
 	VMOVUPS Z10, 128(DX)(SI*4)
 	VMOVUPS Z11, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -1682,9 +1682,9 @@ skip9:
 	VMOVUPS          Z5, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1789,36 +1789,36 @@ back4:
 	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
 	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y2, (DX)(SI*4)
 	VMOVNTPS    Y3, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -1860,35 +1860,35 @@ skip9:
 	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2040,40 +2040,40 @@ back4:
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z6, Z10
 	VFIXUPIMMPS.BCST $0x00, splat1_03530433<>+0(SB), Z7, Z11
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z8, (DX)(SI*4)
 	VMOVNTPS         Z9, 64(DX)(SI*4)
 	VMOVNTPS         Z10, 128(DX)(SI*4)
 	VMOVNTPS         Z11, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z8, (DX)(SI*4)
 	VMOVUPS Z9, 64(DX)(SI*4)
 	VMOVUPS Z10, 128(DX)(SI*4)
 	VMOVUPS Z11, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -2109,9 +2109,9 @@ skip9:
 	VMOVUPS          Z5, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2220,36 +2220,36 @@ back4:
 	VBLENDVPS   Y2, splat8_ff800000<>+0(SB), Y4, Y2
 	VBLENDVPS   Y3, splat8_ff800000<>+0(SB), Y5, Y3
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y2, (DX)(SI*4)
 	VMOVNTPS    Y3, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -2293,35 +2293,35 @@ skip9:
 	VBLENDVPS    Y2, splat8_ff800000<>+0(SB), Y3, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2445,36 +2445,36 @@ back4:
 	VORPS            Z16, Z20, Z16
 	VORPS            Z17, Z21, Z17
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z16, (DX)(SI*4)
 	VMOVNTPS         Z17, 64(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z16, (DX)(SI*4)
 	VMOVUPS Z17, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -2521,9 +2521,9 @@ skip9:
 	VMOVUPS          Z16, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2654,36 +2654,36 @@ back4:
 	VORPS       Y0, Y2, Y0
 	VORPS       Y1, Y3, Y1
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y0, (DX)(SI*4)
 	VMOVNTPS    Y1, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -2740,35 +2740,35 @@ skip9:
 	VORPS        Y0, Y1, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2893,36 +2893,36 @@ back6:
 	VXORPS   Z12, Z16, Z12
 	VXORPS   Z13, Z17, Z13
 	CMPQ     DX, $+0
-	JEQ      else9
+	JEQ      case10
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
+	JNE      case10
 	VMOVNTPS Z12, (BX)(DI*4)
 	VMOVNTPS Z13, 64(BX)(DI*4)
-	JMP      done10
+	JMP      done9
 
-else9:
+case10:
 	VMOVUPS Z12, (BX)(DI*4)
 	VMOVUPS Z13, 64(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+16, DX
 
-skip13:
+skip14:
 	MOVQ         $-1, AX
 	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
@@ -2966,17 +2966,17 @@ skip13:
 	VCMPPS.BCST  $0x11, splat1_7f800000<>+0(SB), Z13, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare14
+	JNE          rare15
 
-back15:
+back16:
 	VANDPS  Z1, Z12, Z12
 	VXORPS  Z12, Z14, Z12
 	VMOVUPS Z12, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop12
+	JLT     loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3173,7 +3173,7 @@ skip8:
 	VMOVUPS 64(AX), Z17
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD         Y13, Z15
 	VEXTRACTF64X4     $0x01, Z13, Y13
 	VCVTPS2PD         Y13, Z13
@@ -3329,7 +3329,7 @@ rare14:
 	VCVTPD2PS         Z15, Y15
 	VINSERTF64X4      $0x01, Y15, Z13, Z13
 	VBLENDMPS         Z13, Z14, K2, Z14
-	JMP               back15
+	JMP               back16
 
 // func eachSinAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -3398,34 +3398,34 @@ back6:
 	VANDPS   Y0, Y3, Y3
 	VXORPS   Y3, Y5, Y3
 	CMPQ     CX, $+0
-	JEQ      else7
+	JEQ      case8
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else7
+	JNE      case8
 	VMOVNTPS Y3, (DX)(SI*4)
-	JMP      done8
+	JMP      done7
 
-else7:
+case8:
 	VMOVUPS Y3, (DX)(SI*4)
 
-done8:
+done7:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip9
+	JGE  skip10
 
-loop10:
+loop11:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip11
+	JLT  skip12
 	MOVQ $+8, DI
 
-skip11:
+skip12:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -3469,42 +3469,42 @@ skip11:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare12
+	JNE          rare13
 
-back13:
+back14:
 	VANDPS  Y0, Y3, Y3
 	VXORPS  Y3, Y5, Y3
 	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip14
+	JEQ     skip15
 	VMOVUPS Y3, (CX)
 	ADDQ    $+32, CX
 
-skip14:
+skip15:
 	TESTQ        $+4, DI
-	JEQ          skip15
+	JEQ          skip16
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip15:
+skip16:
 	TESTQ   $+2, DI
-	JEQ     skip16
+	JEQ     skip17
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip16:
+skip17:
 	TESTQ $+1, DI
-	JEQ   skip17
+	JEQ   skip18
 	VMOVD X3, (CX)
 
-skip17:
+skip18:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop10
+	JLT  loop11
 
-skip9:
+skip10:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3671,7 +3671,7 @@ rare5:
 	VBLENDVPS    Y6, Y4, Y5, Y5
 	JMP          back6
 
-rare12:
+rare13:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -3827,7 +3827,7 @@ rare12:
 	VCVTPD2PSY   Y7, X7
 	VINSERTF128  $0x01, X7, Y4, Y4
 	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back13
+	JMP          back14
 
 // func eachCosAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -3943,36 +3943,36 @@ back4:
 
 back6:
 	CMPQ     DX, $+0
-	JEQ      else9
+	JEQ      case10
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
+	JNE      case10
 	VMOVNTPS Z16, (BX)(DI*4)
 	VMOVNTPS Z17, 64(BX)(DI*4)
-	JMP      done10
+	JMP      done9
 
-else9:
+case10:
 	VMOVUPS Z16, (BX)(DI*4)
 	VMOVUPS Z17, 64(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+16, DX
 
-skip13:
+skip14:
 	MOVQ         $-1, AX
 	BZHIQ        DX, AX, AX
 	KMOVQ        AX, K1
@@ -4016,15 +4016,15 @@ skip13:
 	VCMPPS       $0x11, Z0, Z14, K3
 	KANDW        K3, K2, K2
 	KORTESTW     K2, K2
-	JNE          rare14
+	JNE          rare15
 
-back15:
+back16:
 	VMOVUPS Z15, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop12
+	JLT     loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4221,7 +4221,7 @@ skip8:
 	VMOVUPS 64(AX), Z17
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD         Y14, Z16
 	VEXTRACTF64X4     $0x01, Z14, Y14
 	VCVTPS2PD         Y14, Z14
@@ -4377,7 +4377,7 @@ rare14:
 	VCVTPD2PS         Z16, Y16
 	VINSERTF64X4      $0x01, Y16, Z14, Z14
 	VBLENDMPS         Z14, Z15, K2, Z15
-	JMP               back15
+	JMP               back16
 
 // func eachCosAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -4487,36 +4487,36 @@ back4:
 
 back6:
 	CMPQ     DX, $+0
-	JEQ      else9
+	JEQ      case10
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else9
+	JNE      case10
 	VMOVNTPS Y0, (BX)(DI*4)
 	VMOVNTPS Y1, 32(BX)(DI*4)
-	JMP      done10
+	JMP      done9
 
-else9:
+case10:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+8, DX
 
-skip13:
+skip14:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -4560,40 +4560,40 @@ skip13:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y0, Y3
 	VANDPS       Y3, Y2, Y2
 	VTESTPS      Y2, Y2
-	JNE          rare14
+	JNE          rare15
 
-back15:
+back16:
 	LEAQ    (BX)(DI*4), AX
 	TESTQ   $+8, DX
-	JEQ     skip16
+	JEQ     skip17
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip16:
+skip17:
 	TESTQ        $+4, DX
-	JEQ          skip17
+	JEQ          skip18
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip17:
+skip18:
 	TESTQ   $+2, DX
-	JEQ     skip18
+	JEQ     skip19
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip18:
+skip19:
 	TESTQ $+1, DX
-	JEQ   skip19
+	JEQ   skip20
 	VMOVD X1, (AX)
 
-skip19:
+skip20:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop12
+	JLT  loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4789,7 +4789,7 @@ skip8:
 	VMOVUPS 32(AX), Y1
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD    X0, Y3
 	VEXTRACTF128 $0x01, Y0, X0
 	VCVTPS2PD    X0, Y0
@@ -4945,7 +4945,7 @@ rare14:
 	VCVTPD2PSY   Y3, X3
 	VINSERTF128  $0x01, X3, Y0, Y0
 	VBLENDVPS    Y2, Y0, Y1, Y1
-	JMP          back15
+	JMP          back16
 
 // func eachTanAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -5099,36 +5099,36 @@ back6:
 	VXORPS      Z12, Z16, Z12
 	VXORPS      Z13, Z17, Z13
 	CMPQ        DX, $+0
-	JEQ         else9
+	JEQ         case10
 	LEAQ        (BX)(DI*4), R9
 	TESTQ       $+63, R9
-	JNE         else9
+	JNE         case10
 	VMOVNTPS    Z12, (BX)(DI*4)
 	VMOVNTPS    Z13, 64(BX)(DI*4)
-	JMP         done10
+	JMP         done9
 
-else9:
+case10:
 	VMOVUPS Z12, (BX)(DI*4)
 	VMOVUPS Z13, 64(BX)(DI*4)
 
-done10:
+done9:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+16, DX
 
-skip13:
+skip14:
 	MOVQ              $-1, AX
 	BZHIQ             DX, AX, AX
 	KMOVQ             AX, K1
@@ -5188,17 +5188,17 @@ skip13:
 	VCMPPS.BCST       $0x11, splat1_7f800000<>+0(SB), Z13, K3
 	KANDW             K3, K2, K2
 	KORTESTW          K2, K2
-	JNE               rare14
+	JNE               rare15
 
-back15:
+back16:
 	VANDPS.BCST splat1_80000000<>+0(SB), Z12, Z12
 	VXORPS      Z12, Z14, Z12
 	VMOVUPS     Z12, K1, (BX)(DI*4)
 	ADDQ        $+16, DI
 	CMPQ        DI, SI
-	JLT         loop12
+	JLT         loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5411,7 +5411,7 @@ skip8:
 	VMOVUPS 64(AX), Z17
 	JMP     back6
 
-rare14:
+rare15:
 	VCVTPS2PD         Y13, Z15
 	VEXTRACTF64X4     $0x01, Z13, Y13
 	VCVTPS2PD         Y13, Z13
@@ -5583,7 +5583,7 @@ rare14:
 	VCVTPD2PS         Z13, Y13
 	VINSERTF64X4      $0x01, Y13, Z15, Z13
 	VBLENDMPS         Z13, Z14, K2, Z14
-	JMP               back15
+	JMP               back16
 
 // func eachTanAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -5668,34 +5668,34 @@ back6:
 	VANDPS   splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS   Y3, Y5, Y3
 	CMPQ     CX, $+0
-	JEQ      else7
+	JEQ      case8
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else7
+	JNE      case8
 	VMOVNTPS Y3, (DX)(SI*4)
-	JMP      done8
+	JMP      done7
 
-else7:
+case8:
 	VMOVUPS Y3, (DX)(SI*4)
 
-done8:
+done7:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip9
+	JGE  skip10
 
-loop10:
+loop11:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip11
+	JLT  skip12
 	MOVQ $+8, DI
 
-skip11:
+skip12:
 	VMOVD        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
@@ -5755,42 +5755,42 @@ skip11:
 	VCMPPS       $0x11, splat8_7f800000<>+0(SB), Y4, Y7
 	VANDPS       Y7, Y6, Y6
 	VTESTPS      Y6, Y6
-	JNE          rare12
+	JNE          rare13
 
-back13:
+back14:
 	VANDPS  splat8_80000000<>+0(SB), Y3, Y3
 	VXORPS  Y3, Y5, Y3
 	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip14
+	JEQ     skip15
 	VMOVUPS Y3, (CX)
 	ADDQ    $+32, CX
 
-skip14:
+skip15:
 	TESTQ        $+4, DI
-	JEQ          skip15
+	JEQ          skip16
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip15:
+skip16:
 	TESTQ   $+2, DI
-	JEQ     skip16
+	JEQ     skip17
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip16:
+skip17:
 	TESTQ $+1, DI
-	JEQ   skip17
+	JEQ   skip18
 	VMOVD X3, (CX)
 
-skip17:
+skip18:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop10
+	JLT  loop11
 
-skip9:
+skip10:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5973,7 +5973,7 @@ rare5:
 	VBLENDVPS    Y6, Y4, Y5, Y5
 	JMP          back6
 
-rare12:
+rare13:
 	VCVTPS2PD    X4, Y7
 	VEXTRACTF128 $0x01, Y4, X4
 	VCVTPS2PD    X4, Y4
@@ -6145,7 +6145,7 @@ rare12:
 	VCVTPD2PSY   Y4, X4
 	VINSERTF128  $0x01, X4, Y7, Y4
 	VBLENDVPS    Y6, Y4, Y5, Y5
-	JMP          back13
+	JMP          back14
 
 // func eachAsinAVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -6306,40 +6306,40 @@ back4:
 	VXORPS           Z6, Z10, Z6
 	VXORPS           Z7, Z11, Z7
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z4, (DX)(SI*4)
 	VMOVNTPS         Z5, 64(DX)(SI*4)
 	VMOVNTPS         Z6, 128(DX)(SI*4)
 	VMOVNTPS         Z7, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z4, (DX)(SI*4)
 	VMOVUPS Z5, 64(DX)(SI*4)
 	VMOVUPS Z6, 128(DX)(SI*4)
 	VMOVUPS Z7, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -6380,9 +6380,9 @@ skip9:
 	VMOVUPS          Z4, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6485,36 +6485,36 @@ back4:
 	VXORPS       Y2, Y4, Y2
 	VXORPS       Y3, Y5, Y3
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y2, (DX)(SI*4)
 	VMOVNTPS     Y3, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -6555,35 +6555,35 @@ skip9:
 	VXORPS       Y2, Y3, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6777,40 +6777,40 @@ back4:
 	VADDPS           Z26, Z30, Z10
 	VADDPS           Z27, Z31, Z11
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z8, (DX)(SI*4)
 	VMOVNTPS         Z9, 64(DX)(SI*4)
 	VMOVNTPS         Z10, 128(DX)(SI*4)
 	VMOVNTPS         Z11, 192(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z8, (DX)(SI*4)
 	VMOVUPS Z9, 64(DX)(SI*4)
 	VMOVUPS Z10, 128(DX)(SI*4)
 	VMOVUPS Z11, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -6855,9 +6855,9 @@ skip9:
 	VMOVUPS          Z8, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -6968,36 +6968,36 @@ back4:
 	VADDPS       Y6, Y12, Y2
 	VADDPS       Y7, Y13, Y3
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y2, (DX)(SI*4)
 	VMOVNTPS     Y3, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -7042,35 +7042,35 @@ skip9:
 	VADDPS       Y4, Y7, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7204,36 +7204,36 @@ back4:
 	VXORPS        Z14, Z16, Z14
 	VXORPS        Z15, Z17, Z15
 	CMPQ          CX, $+0
-	JEQ           else5
+	JEQ           case6
 	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else5
+	JNE           case6
 	VMOVNTPS      Z14, (DX)(SI*4)
 	VMOVNTPS      Z15, 64(DX)(SI*4)
-	JMP           done6
+	JMP           done5
 
-else5:
+case6:
 	VMOVUPS Z14, (DX)(SI*4)
 	VMOVUPS Z15, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ          $-1, CX
 	BZHIQ         DI, CX, CX
 	KMOVQ         CX, K1
@@ -7286,9 +7286,9 @@ skip9:
 	VMOVUPS       Z14, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop8
+	JLT           loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7419,36 +7419,36 @@ back4:
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	CMPQ         DX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (BX)(DI*4)
 	VMOVNTPS     Y1, 32(BX)(DI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DX
 
-skip9:
+skip10:
 	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -7501,35 +7501,35 @@ skip9:
 	VXORPS       Y0, Y1, Y0
 	LEAQ         (BX)(DI*4), AX
 	TESTQ        $+8, DX
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip10:
+skip11:
 	TESTQ        $+4, DX
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip11:
+skip12:
 	TESTQ   $+2, DX
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip12:
+skip13:
 	TESTQ $+1, DX
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (AX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7696,36 +7696,36 @@ back4:
 	VXORPS           Z14, Z16, Z14
 	VXORPS           Z15, Z17, Z15
 	CMPQ             DX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (BX)(DI*4), R9
 	TESTQ            $+63, R9
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z14, (BX)(DI*4)
 	VMOVNTPS         Z15, 64(BX)(DI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z14, (BX)(DI*4)
 	VMOVUPS Z15, 64(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ             $-1, DX
 	BZHIQ            R8, DX, DX
 	KMOVQ            DX, K1
@@ -7794,9 +7794,9 @@ skip9:
 	VMOVUPS          Z14, K1, (BX)(DI*4)
 	ADDQ             $+16, DI
 	CMPQ             DI, SI
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7960,36 +7960,36 @@ back4:
 	VXORPS       Y2, Y0, Y0
 	VXORPS       Y3, Y1, Y1
 	CMPQ         BX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (SI)(R8*4)
 	VMOVNTPS     Y1, 32(SI)(R8*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (SI)(R8*4)
 	VMOVUPS Y1, 32(SI)(R8*4)
 
-done6:
+done5:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ DI, AX
 	SUBQ R8, AX
 	MOVQ AX, BX
 	CMPQ AX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, BX
 
-skip9:
+skip10:
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -8057,35 +8057,35 @@ skip9:
 	VXORPS       Y1, Y0, Y0
 	LEAQ         (SI)(R8*4), AX
 	TESTQ        $+8, BX
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (AX)
 	ADDQ         $+32, AX
 
-skip10:
+skip11:
 	TESTQ        $+4, BX
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (AX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, AX
 
-skip11:
+skip12:
 	TESTQ   $+2, BX
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (AX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, AX
 
-skip12:
+skip13:
 	TESTQ $+1, BX
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (AX)
 
-skip13:
+skip14:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8228,36 +8228,36 @@ back4:
 	VXORPS        Z10, Z12, Z10
 	VXORPS        Z11, Z13, Z11
 	CMPQ          CX, $+0
-	JEQ           else5
+	JEQ           case6
 	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else5
+	JNE           case6
 	VMOVNTPS      Z10, (DX)(SI*4)
 	VMOVNTPS      Z11, 64(DX)(SI*4)
-	JMP           done6
+	JMP           done5
 
-else5:
+case6:
 	VMOVUPS Z10, (DX)(SI*4)
 	VMOVUPS Z11, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ          $-1, CX
 	BZHIQ         DI, CX, CX
 	KMOVQ         CX, K1
@@ -8316,9 +8316,9 @@ skip9:
 	VMOVUPS       Z10, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop8
+	JLT           loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8404,34 +8404,34 @@ back4:
 	VANDPS       splat8_80000000<>+0(SB), Y5, Y5
 	VXORPS       Y5, Y6, Y5
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y5, (DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y5, (DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y5, Y5
@@ -8489,35 +8489,35 @@ skip9:
 	VXORPS       Y5, Y6, Y5
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y5, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X5, (CX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X5, (CX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X5, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8655,36 +8655,36 @@ back4:
 	VCVTPD2PS     Z13, Y13
 	VINSERTF64X4  $0x01, Y13, Z14, Z13
 	CMPQ          CX, $+0
-	JEQ           else5
+	JEQ           case6
 	LEAQ          (DX)(SI*4), R8
 	TESTQ         $+63, R8
-	JNE           else5
+	JNE           case6
 	VMOVNTPS      Z12, (DX)(SI*4)
 	VMOVNTPS      Z13, 64(DX)(SI*4)
-	JMP           done6
+	JMP           done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ          $-1, CX
 	BZHIQ         DI, CX, CX
 	KMOVQ         CX, K1
@@ -8740,9 +8740,9 @@ skip9:
 	VMOVUPS       Z12, K1, (DX)(SI*4)
 	ADDQ          $+16, SI
 	CMPQ          SI, BX
-	JLT           loop8
+	JLT           loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -8827,34 +8827,34 @@ back4:
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y6, (DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -8910,35 +8910,35 @@ skip9:
 	VINSERTF128  $0x01, X6, Y7, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9100,40 +9100,40 @@ back4:
 	VXORPS      Z14, Z22, Z14
 	VXORPS      Z15, Z23, Z15
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z12, (DX)(SI*4)
 	VMOVNTPS    Z13, 64(DX)(SI*4)
 	VMOVNTPS    Z14, 128(DX)(SI*4)
 	VMOVNTPS    Z15, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -9178,9 +9178,9 @@ skip9:
 	VMOVUPS     Z12, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9283,36 +9283,36 @@ back4:
 	VXORPS      Y6, Y10, Y6
 	VXORPS      Y7, Y11, Y7
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y6, (DX)(SI*4)
 	VMOVNTPS    Y7, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -9356,35 +9356,35 @@ skip9:
 	VXORPS       Y6, Y8, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9537,40 +9537,40 @@ back4:
 	VXORPS      Z14, Z22, Z14
 	VXORPS      Z15, Z23, Z15
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Z12, (DX)(SI*4)
 	VMOVNTPS    Z13, 64(DX)(SI*4)
 	VMOVNTPS    Z14, 128(DX)(SI*4)
 	VMOVNTPS    Z15, 192(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 	VMOVUPS Z14, 128(DX)(SI*4)
 	VMOVUPS Z15, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ        $-1, CX
 	BZHIQ       DI, CX, CX
 	KMOVQ       CX, K1
@@ -9612,9 +9612,9 @@ skip9:
 	VMOVUPS     Z12, K1, (DX)(SI*4)
 	ADDQ        $+16, SI
 	CMPQ        SI, BX
-	JLT         loop8
+	JLT         loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9712,36 +9712,36 @@ back4:
 	VXORPS      Y6, Y10, Y6
 	VXORPS      Y7, Y11, Y7
 	CMPQ        CX, $+0
-	JEQ         else5
+	JEQ         case6
 	LEAQ        (DX)(SI*4), R8
 	TESTQ       $+63, R8
-	JNE         else5
+	JNE         case6
 	VMOVNTPS    Y6, (DX)(SI*4)
 	VMOVNTPS    Y7, 32(DX)(SI*4)
-	JMP         done6
+	JMP         done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 	VMOVUPS Y7, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -9782,35 +9782,35 @@ skip9:
 	VXORPS       Y6, Y8, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10008,36 +10008,36 @@ back4:
 	VCVTPD2PS        Z15, Y14
 	VINSERTF64X4     $0x01, Y14, Z13, Z13
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z12, (DX)(SI*4)
 	VMOVNTPS         Z13, 64(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z12, (DX)(SI*4)
 	VMOVUPS Z13, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -10123,9 +10123,9 @@ skip9:
 	VMOVUPS          Z12, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10239,34 +10239,34 @@ back4:
 	VCVTPD2PSY   Y6, X6
 	VINSERTF128  $0x01, X6, Y7, Y6
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y6, (DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -10351,35 +10351,35 @@ skip9:
 	VINSERTF128  $0x01, X6, Y7, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10453,40 +10453,40 @@ back4:
 	VBLENDMPS    Z8, Z4, K3, Z4
 	VBLENDMPS    Z9, Z5, K4, Z5
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Z2, (DX)(SI*4)
 	VMOVNTPS     Z3, 64(DX)(SI*4)
 	VMOVNTPS     Z4, 128(DX)(SI*4)
 	VMOVNTPS     Z5, 192(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Z2, (DX)(SI*4)
 	VMOVUPS Z3, 64(DX)(SI*4)
 	VMOVUPS Z4, 128(DX)(SI*4)
 	VMOVUPS Z5, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ         $-1, CX
 	BZHIQ        DI, CX, CX
 	KMOVQ        CX, K1
@@ -10504,9 +10504,9 @@ skip9:
 	VMOVUPS      Z2, K1, (DX)(SI*4)
 	ADDQ         $+16, SI
 	CMPQ         SI, BX
-	JLT          loop8
+	JLT          loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10585,40 +10585,40 @@ back4:
 	VBLENDVPS    Y2, Y6, Y14, Y2
 	VBLENDVPS    Y3, Y7, Y15, Y3
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (DX)(SI*4)
 	VMOVNTPS     Y1, 32(DX)(SI*4)
 	VMOVNTPS     Y2, 64(DX)(SI*4)
 	VMOVNTPS     Y3, 96(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 	VMOVUPS Y2, 64(DX)(SI*4)
 	VMOVUPS Y3, 96(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10636,35 +10636,35 @@ skip9:
 	VBLENDVPS    Y0, Y1, Y3, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10760,36 +10760,36 @@ back4:
 	VBLENDMPS    Z4, Z6, K1, Z6
 	VBLENDMPS    Z4, Z7, K2, Z7
 	CMPQ         DX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Z6, (BX)(DI*4)
 	VMOVNTPS     Z7, 64(BX)(DI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Z6, (BX)(DI*4)
 	VMOVUPS Z7, 64(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ         $-1, DX
 	BZHIQ        R8, DX, DX
 	KMOVQ        DX, K1
@@ -10826,9 +10826,9 @@ skip9:
 	VMOVUPS      Z6, K1, (BX)(DI*4)
 	ADDQ         $+16, DI
 	CMPQ         DI, SI
-	JLT          loop8
+	JLT          loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -10928,36 +10928,36 @@ back4:
 	VBLENDVPS    Y0, splat8_7f800000<>+0(SB), Y2, Y0
 	VBLENDVPS    Y1, splat8_7f800000<>+0(SB), Y3, Y1
 	CMPQ         DX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+63, R9
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (BX)(DI*4)
 	VMOVNTPS     Y1, 32(BX)(DI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (BX)(DI*4)
 	VMOVUPS Y1, 32(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+16, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -10997,35 +10997,35 @@ skip9:
 	VBLENDVPS    Y0, splat8_7f800000<>+0(SB), Y1, Y0
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (DX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (DX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11265,36 +11265,36 @@ back4:
 	VBLENDMPS        Z5, Z8, K2, Z8
 	VBLENDMPS        Z5, Z9, K1, Z9
 	CMPQ             DX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (BX)(DI*4), R9
 	TESTQ            $+63, R9
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z8, (BX)(DI*4)
 	VMOVNTPS         Z9, 64(BX)(DI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z8, (BX)(DI*4)
 	VMOVUPS Z9, 64(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, R8
 
-skip9:
+skip10:
 	MOVQ             $-1, DX
 	BZHIQ            R8, DX, DX
 	KMOVQ            DX, K1
@@ -11401,9 +11401,9 @@ skip9:
 	VMOVUPS          Z8, K1, (BX)(DI*4)
 	ADDQ             $+16, DI
 	CMPQ             DI, SI
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11548,34 +11548,34 @@ back4:
 	VBLENDVPS    Y4, splat8_7fc00000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y8, Y3, Y4, Y4
 	CMPQ         DX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (BX)(DI*4), R9
 	TESTQ        $+31, R9
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y4, (BX)(DI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y4, (BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+8, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, DX
 	SUBQ DI, DX
 	MOVQ DX, R8
 	CMPQ DX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, R8
 
-skip9:
+skip10:
 	VMOVD        R8, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
@@ -11690,35 +11690,35 @@ skip9:
 	VBLENDVPS    Y8, Y3, Y4, Y4
 	LEAQ         (BX)(DI*4), DX
 	TESTQ        $+8, R8
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y4, (DX)
 	ADDQ         $+32, DX
 
-skip10:
+skip11:
 	TESTQ        $+4, R8
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip11:
+skip12:
 	TESTQ   $+2, R8
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip12:
+skip13:
 	TESTQ $+1, R8
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X4, (DX)
 
-skip13:
+skip14:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -11937,36 +11937,36 @@ back4:
 	VBLENDMPS        Z10, Z13, K2, Z13
 	VBLENDMPS        Z10, Z14, K1, Z14
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z13, (DX)(SI*4)
 	VMOVNTPS         Z14, 64(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z13, (DX)(SI*4)
 	VMOVUPS Z14, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -12066,9 +12066,9 @@ skip9:
 	VMOVUPS          Z13, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -12209,34 +12209,34 @@ back4:
 	VBLENDVPS    Y6, splat8_7fc00000<>+0(SB), Y8, Y6
 	VBLENDVPS    Y9, Y4, Y6, Y6
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+31, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y6, (DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y6, (DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y6, Y6
@@ -12348,35 +12348,35 @@ skip9:
 	VBLENDVPS    Y9, Y4, Y6, Y6
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y6, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X6, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET

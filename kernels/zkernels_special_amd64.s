@@ -162,36 +162,36 @@ back4:
 	VXORPS           Z16, Z18, Z16
 	VXORPS           Z17, Z19, Z17
 	CMPQ             CX, $+0
-	JEQ              else5
+	JEQ              case6
 	LEAQ             (DX)(SI*4), R8
 	TESTQ            $+63, R8
-	JNE              else5
+	JNE              case6
 	VMOVNTPS         Z16, (DX)(SI*4)
 	VMOVNTPS         Z17, 64(DX)(SI*4)
-	JMP              done6
+	JMP              done5
 
-else5:
+case6:
 	VMOVUPS Z16, (DX)(SI*4)
 	VMOVUPS Z17, 64(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+32, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ             $-1, CX
 	BZHIQ            DI, CX, CX
 	KMOVQ            CX, K1
@@ -264,9 +264,9 @@ skip9:
 	VMOVUPS          Z16, K1, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, BX
-	JLT              loop8
+	JLT              loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -440,36 +440,36 @@ back4:
 	VXORPS       Y0, Y2, Y0
 	VXORPS       Y1, Y3, Y1
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (DX)(SI*4)
 	VMOVNTPS     Y1, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -552,35 +552,35 @@ skip9:
 	VXORPS       Y0, Y1, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1002,36 +1002,36 @@ back7:
 
 skip5:
 	CMPQ     DX, $+0
-	JEQ      else10
+	JEQ      case11
 	LEAQ     (BX)(DI*4), R9
 	TESTQ    $+63, R9
-	JNE      else10
+	JNE      case11
 	VMOVNTPS Z12, (BX)(DI*4)
 	VMOVNTPS Z13, 64(BX)(DI*4)
-	JMP      done11
+	JMP      done10
 
-else10:
+case11:
 	VMOVUPS Z12, (BX)(DI*4)
 	VMOVUPS Z13, 64(BX)(DI*4)
 
-done11:
+done10:
 	ADDQ $+32, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip12
+	JGE  skip13
 
-loop13:
+loop14:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip14
+	JLT  skip15
 	MOVQ $+16, DX
 
-skip14:
+skip15:
 	MOVQ             $-1, AX
 	BZHIQ            DX, AX, AX
 	KMOVQ            AX, K1
@@ -1154,7 +1154,7 @@ skip14:
 	VCMPPS.BCST      $0x11, splat1_00000000<>+0(SB), Z4, K3
 	KANDNW           K3, K2, K2
 	KORTESTW         K2, K2
-	JEQ              skip15
+	JEQ              skip16
 	VRNDSCALEPS      $0x00, Z5, Z4
 	VSUBPS           Z4, Z5, Z4
 	VANDPS.BCST      splat1_7fffffff<>+0(SB), Z4, Z4
@@ -1226,18 +1226,18 @@ skip14:
 	KANDW            K3, K2, K3
 	VBLENDMPS        Z4, Z8, K2, Z4
 	KORTESTW         K3, K3
-	JNE              rare16
+	JNE              rare17
 
-back17:
+back18:
 	VMOVUPS Z4, Z8
 
-skip15:
+skip16:
 	VMOVUPS Z8, K1, (BX)(DI*4)
 	ADDQ    $+16, DI
 	CMPQ    DI, SI
-	JLT     loop13
+	JLT     loop14
 
-skip12:
+skip13:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -1445,7 +1445,7 @@ skip9:
 	VMOVUPS 64(AX), Z5
 	JMP     back7
 
-rare16:
+rare17:
 	VCVTPS2PD        Y5, Z6
 	VEXTRACTF64X4    $0x01, Z5, Y7
 	VCVTPS2PD        Y7, Z7
@@ -1612,7 +1612,7 @@ rare16:
 	VCVTPD2PS        Z6, Y6
 	VINSERTF64X4     $0x01, Y6, Z5, Z5
 	VBLENDMPS        Z5, Z4, K3, Z4
-	JMP              back17
+	JMP              back18
 
 // func eachLgammaAVX2(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX2, FMA3, MMX+
@@ -1830,34 +1830,34 @@ back7:
 
 skip5:
 	CMPQ     CX, $+0
-	JEQ      else8
+	JEQ      case9
 	LEAQ     (DX)(SI*4), R8
 	TESTQ    $+31, R8
-	JNE      else8
+	JNE      case9
 	VMOVNTPS Y5, (DX)(SI*4)
-	JMP      done9
+	JMP      done8
 
-else8:
+case9:
 	VMOVUPS Y5, (DX)(SI*4)
 
-done9:
+done8:
 	ADDQ $+8, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip10
+	JGE  skip11
 
-loop11:
+loop12:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip12
+	JLT  skip13
 	MOVQ $+8, DI
 
-skip12:
+skip13:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -1980,7 +1980,7 @@ skip12:
 	VCMPPS       $0x11, splat8_00000000<>+0(SB), Y0, Y0
 	VANDNPS      Y0, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip13
+	JEQ          skip14
 	VROUNDPS     $0x00, Y1, Y4
 	VSUBPS       Y4, Y1, Y4
 	VANDPS       splat8_7fffffff<>+0(SB), Y4, Y4
@@ -2052,43 +2052,43 @@ skip12:
 	VANDPS       Y3, Y0, Y3
 	VBLENDVPS    Y0, Y2, Y5, Y0
 	VTESTPS      Y3, Y3
-	JNE          rare14
+	JNE          rare15
 
-back15:
+back16:
 	VMOVUPS Y0, Y5
 
-skip13:
+skip14:
 	LEAQ    (DX)(SI*4), CX
 	TESTQ   $+8, DI
-	JEQ     skip16
+	JEQ     skip17
 	VMOVUPS Y5, (CX)
 	ADDQ    $+32, CX
 
-skip16:
+skip17:
 	TESTQ        $+4, DI
-	JEQ          skip17
+	JEQ          skip18
 	VMOVUPS      X5, (CX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, CX
 
-skip17:
+skip18:
 	TESTQ   $+2, DI
-	JEQ     skip18
+	JEQ     skip19
 	VMOVQ   X5, (CX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, CX
 
-skip18:
+skip19:
 	TESTQ $+1, DI
-	JEQ   skip19
+	JEQ   skip20
 	VMOVD X5, (CX)
 
-skip19:
+skip20:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop11
+	JLT  loop12
 
-skip10:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -2266,7 +2266,7 @@ rare6:
 	VBLENDVPS    Y3, Y1, Y0, Y0
 	JMP          back7
 
-rare14:
+rare15:
 	VCVTPS2PD    X1, Y2
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X4, Y4
@@ -2433,7 +2433,7 @@ rare14:
 	VCVTPD2PSY   Y2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	JMP          back15
+	JMP          back16
 
 // func eachI0AVX512(dst []float32, x []float32, stream bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, MMX+
@@ -2745,40 +2745,40 @@ back4:
 	VSCALEFPS         Z14, Z3, Z3
 	VSCALEFPS         Z15, Z4, Z4
 	CMPQ              DX, $+0
-	JEQ               else5
+	JEQ               case6
 	LEAQ              (BX)(DI*4), R9
 	TESTQ             $+63, R9
-	JNE               else5
+	JNE               case6
 	VMOVNTPS          Z1, (BX)(DI*4)
 	VMOVNTPS          Z2, 64(BX)(DI*4)
 	VMOVNTPS          Z3, 128(BX)(DI*4)
 	VMOVNTPS          Z4, 192(BX)(DI*4)
-	JMP               done6
+	JMP               done5
 
-else5:
+case6:
 	VMOVUPS Z1, (BX)(DI*4)
 	VMOVUPS Z2, 64(BX)(DI*4)
 	VMOVUPS Z3, 128(BX)(DI*4)
 	VMOVUPS Z4, 192(BX)(DI*4)
 
-done6:
+done5:
 	ADDQ $+64, DI
 	CMPQ DI, R8
 	JLT  loop2
 
 skip1:
 	CMPQ DI, SI
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ SI, AX
 	SUBQ DI, AX
 	MOVQ AX, DX
 	CMPQ AX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DX
 
-skip9:
+skip10:
 	MOVQ              $-1, AX
 	BZHIQ             DX, AX, AX
 	KMOVQ             AX, K1
@@ -2865,9 +2865,9 @@ skip9:
 	VMOVUPS           Z1, K1, (BX)(DI*4)
 	ADDQ              $+16, DI
 	CMPQ              DI, SI
-	JLT               loop8
+	JLT               loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3063,36 +3063,36 @@ back4:
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y3, Y1, Y1
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y0, (DX)(SI*4)
 	VMOVNTPS     Y1, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y0, (DX)(SI*4)
 	VMOVUPS Y1, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -3186,35 +3186,35 @@ skip9:
 	VMULPS       Y1, Y0, Y0
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y0, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X0, (CX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X0, (CX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X0, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3437,40 +3437,40 @@ back4:
 	VMOVUPS.Z         Z14, K3, Z6
 	VMOVUPS.Z         Z15, K4, Z7
 	CMPQ              CX, $+0
-	JEQ               else5
+	JEQ               case6
 	LEAQ              (DX)(SI*4), R8
 	TESTQ             $+63, R8
-	JNE               else5
+	JNE               case6
 	VMOVNTPS          Z4, (DX)(SI*4)
 	VMOVNTPS          Z5, 64(DX)(SI*4)
 	VMOVNTPS          Z6, 128(DX)(SI*4)
 	VMOVNTPS          Z7, 192(DX)(SI*4)
-	JMP               done6
+	JMP               done5
 
-else5:
+case6:
 	VMOVUPS Z4, (DX)(SI*4)
 	VMOVUPS Z5, 64(DX)(SI*4)
 	VMOVUPS Z6, 128(DX)(SI*4)
 	VMOVUPS Z7, 192(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+64, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+16
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+16, DI
 
-skip9:
+skip10:
 	MOVQ              $-1, CX
 	BZHIQ             DI, CX, CX
 	KMOVQ             CX, K1
@@ -3533,9 +3533,9 @@ skip9:
 	VMOVUPS           Z4, K1, (DX)(SI*4)
 	ADDQ              $+16, SI
 	CMPQ              SI, BX
-	JLT               loop8
+	JLT               loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -3671,36 +3671,36 @@ back4:
 	VANDPS       Y6, Y2, Y2
 	VANDPS       Y7, Y3, Y3
 	CMPQ         CX, $+0
-	JEQ          else5
+	JEQ          case6
 	LEAQ         (DX)(SI*4), R8
 	TESTQ        $+63, R8
-	JNE          else5
+	JNE          case6
 	VMOVNTPS     Y2, (DX)(SI*4)
 	VMOVNTPS     Y3, 32(DX)(SI*4)
-	JMP          done6
+	JMP          done5
 
-else5:
+case6:
 	VMOVUPS Y2, (DX)(SI*4)
 	VMOVUPS Y3, 32(DX)(SI*4)
 
-done6:
+done5:
 	ADDQ $+16, SI
 	CMPQ SI, DI
 	JLT  loop2
 
 skip1:
 	CMPQ SI, BX
-	JGE  skip7
+	JGE  skip8
 
-loop8:
+loop9:
 	MOVQ BX, CX
 	SUBQ SI, CX
 	MOVQ CX, DI
 	CMPQ CX, $+8
-	JLT  skip9
+	JLT  skip10
 	MOVQ $+8, DI
 
-skip9:
+skip10:
 	VMOVD        DI, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y2, Y2
@@ -3763,35 +3763,35 @@ skip9:
 	VANDPS       Y4, Y2, Y2
 	LEAQ         (DX)(SI*4), CX
 	TESTQ        $+8, DI
-	JEQ          skip10
+	JEQ          skip11
 	VMOVUPS      Y2, (CX)
 	ADDQ         $+32, CX
 
-skip10:
+skip11:
 	TESTQ        $+4, DI
-	JEQ          skip11
+	JEQ          skip12
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip11:
+skip12:
 	TESTQ   $+2, DI
-	JEQ     skip12
+	JEQ     skip13
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip12:
+skip13:
 	TESTQ $+1, DI
-	JEQ   skip13
+	JEQ   skip14
 	VMOVD X2, (CX)
 
-skip13:
+skip14:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop8
+	JLT  loop9
 
-skip7:
+skip8:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -4463,34 +4463,34 @@ skip7:
 	VMOVUPS      (AX), Z5
 	VBLENDMPS    Z4, Z5, K1, Z4
 	CMPQ         BX, $+0
-	JEQ          else8
+	JEQ          case9
 	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else8
+	JNE          case9
 	VMOVNTPS     Z4, (SI)(R8*4)
-	JMP          done9
+	JMP          done8
 
-else8:
+case9:
 	VMOVUPS Z4, (SI)(R8*4)
 
-done9:
+done8:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip10
+	JGE  skip11
 
-loop11:
+loop12:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip12
+	JLT  skip13
 	MOVQ $+16, R9
 
-skip12:
+skip13:
 	MOVQ              $-1, BX
 	BZHIQ             R9, BX, BX
 	KMOVQ             BX, K1
@@ -4695,7 +4695,7 @@ skip12:
 	KANDNW            K6, K4, K6
 	KORW              K6, K5, K7
 	KORTESTW          K7, K7
-	JEQ               skip13
+	JEQ               skip14
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -4857,14 +4857,14 @@ skip12:
 	VBLENDMPD         Z26, Z16, K5, Z16
 	VBLENDMPD         Z27, Z17, K6, Z17
 
-skip13:
+skip14:
 	VCMPPD           $0x1d, Z20, Z7, K5
 	VCMPPD           $0x1d, Z21, Z5, K6
 	KANDNW           K5, K3, K5
 	KANDNW           K6, K4, K6
 	KORW             K6, K5, K7
 	KORTESTW         K7, K7
-	JEQ              skip14
+	JEQ              skip15
 	VSUBPD           Z22, Z24, Z20
 	VSUBPD           Z23, Z25, Z21
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z20, Z24
@@ -5000,10 +5000,10 @@ skip13:
 	VBLENDMPD        Z20, Z16, K5, Z16
 	VBLENDMPD        Z21, Z17, K6, Z17
 
-skip14:
+skip15:
 	KORW             K4, K3, K5
 	KORTESTW         K5, K5
-	JEQ              skip15
+	JEQ              skip16
 	VSUBPD           Z6, Z7, Z6
 	VSUBPD           Z4, Z5, Z4
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z14, Z5
@@ -5125,7 +5125,7 @@ skip14:
 	VBLENDMPD        Z4, Z16, K3, Z16
 	VBLENDMPD        Z5, Z17, K4, Z17
 
-skip15:
+skip16:
 	VCVTPD2PS    Z16, Y4
 	VCVTPD2PS    Z17, Y5
 	VINSERTF64X4 $0x01, Y5, Z4, Z4
@@ -5134,9 +5134,9 @@ skip15:
 	VMOVUPS      Z4, K1, (SI)(R8*4)
 	ADDQ         $+16, R8
 	CMPQ         R8, DI
-	JLT          loop11
+	JLT          loop12
 
-skip10:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -5887,34 +5887,34 @@ skip7:
 	VMOVUPS     (AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
 	CMPQ        BX, $+0
-	JEQ         else8
+	JEQ         case9
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+31, R10
-	JNE         else8
+	JNE         case9
 	VMOVNTPS    Y0, (SI)(R8*4)
-	JMP         done9
+	JMP         done8
 
-else8:
+case9:
 	VMOVUPS Y0, (SI)(R8*4)
 
-done9:
+done8:
 	ADDQ $+8, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip10
+	JGE  skip11
 
-loop11:
+loop12:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip12
+	JLT  skip13
 	MOVQ $+8, R9
 
-skip12:
+skip13:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -6167,7 +6167,7 @@ skip12:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip13
+	JEQ          skip14
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -6333,7 +6333,7 @@ skip12:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 1184(AX)
 
-skip13:
+skip14:
 	VMOVUPS     832(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     864(AX), Y8
@@ -6344,7 +6344,7 @@ skip13:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip14
+	JEQ         skip15
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -6486,11 +6486,11 @@ skip13:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 1184(AX)
 
-skip14:
+skip15:
 	VMOVUPS     1088(AX), Y0
 	VORPS       1120(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip15
+	JEQ         skip16
 	VMOVUPS     832(AX), Y0
 	VSUBPD      768(AX), Y0, Y0
 	VMOVUPS     864(AX), Y1
@@ -6630,7 +6630,7 @@ skip14:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 1184(AX)
 
-skip15:
+skip16:
 	VCVTPD2PSY  1152(AX), X0
 	VCVTPD2PSY  1184(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
@@ -6639,35 +6639,35 @@ skip15:
 	VBLENDVPS   Y1, Y0, Y2, Y0
 	LEAQ        (SI)(R8*4), BX
 	TESTQ       $+8, R9
-	JEQ         skip16
+	JEQ         skip17
 	VMOVUPS     Y0, (BX)
 	ADDQ        $+32, BX
 
-skip16:
+skip17:
 	TESTQ        $+4, R9
-	JEQ          skip17
+	JEQ          skip18
 	VMOVUPS      X0, (BX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, BX
 
-skip17:
+skip18:
 	TESTQ   $+2, R9
-	JEQ     skip18
+	JEQ     skip19
 	VMOVQ   X0, (BX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, BX
 
-skip18:
+skip19:
 	TESTQ $+1, R9
-	JEQ   skip19
+	JEQ   skip20
 	VMOVD X0, (BX)
 
-skip19:
+skip20:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop11
+	JLT  loop12
 
-skip10:
+skip11:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -7619,34 +7619,34 @@ skip8:
 	VMOVUPS      (AX), Z3
 	VBLENDMPS    Z2, Z3, K1, Z2
 	CMPQ         BX, $+0
-	JEQ          else9
+	JEQ          case10
 	LEAQ         (SI)(R8*4), R10
 	TESTQ        $+63, R10
-	JNE          else9
+	JNE          case10
 	VMOVNTPS     Z2, (SI)(R8*4)
-	JMP          done10
+	JMP          done9
 
-else9:
+case10:
 	VMOVUPS Z2, (SI)(R8*4)
 
-done10:
+done9:
 	ADDQ $+16, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+16
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+16, R9
 
-skip13:
+skip14:
 	MOVQ              $-1, BX
 	BZHIQ             R9, BX, BX
 	KMOVQ             BX, K1
@@ -7849,7 +7849,7 @@ skip13:
 	KANDNW            K6, K4, K6
 	KORW              K6, K5, K7
 	KORTESTW          K7, K7
-	JEQ               skip14
+	JEQ               skip15
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z22, Z26
 	VADDPD.BCST       splat1_403a000000000000<>+0(SB), Z23, Z27
 	VADDPD            Z24, Z26, Z28
@@ -8013,14 +8013,14 @@ skip13:
 	VBLENDMPD         Z26, Z14, K5, Z14
 	VBLENDMPD         Z27, Z15, K6, Z15
 
-skip14:
+skip15:
 	VCMPPD           $0x1d, Z18, Z5, K5
 	VCMPPD           $0x1d, Z19, Z3, K6
 	KANDNW           K5, K3, K5
 	KANDNW           K6, K4, K6
 	KORW             K6, K5, K7
 	KORTESTW         K7, K7
-	JEQ              skip15
+	JEQ              skip16
 	VSUBPD           Z22, Z24, Z18
 	VSUBPD           Z23, Z25, Z19
 	VADDPD.BCST      splat1_4039000000000000<>+0(SB), Z18, Z24
@@ -8154,10 +8154,10 @@ skip14:
 	VBLENDMPD        Z18, Z14, K5, Z14
 	VBLENDMPD        Z19, Z15, K6, Z15
 
-skip15:
+skip16:
 	KORW             K4, K3, K5
 	KORTESTW         K5, K5
-	JEQ              skip16
+	JEQ              skip17
 	VSUBPD           Z4, Z5, Z18
 	VSUBPD           Z2, Z3, Z19
 	VANDPD.BCST      splat1_7fffffffffffffff<>+0(SB), Z12, Z12
@@ -8279,7 +8279,7 @@ skip15:
 	VBLENDMPD        Z8, Z14, K3, Z14
 	VBLENDMPD        Z9, Z15, K4, Z15
 
-skip16:
+skip17:
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z4, K3
 	VCMPPD.BCST       $0x11, splat1_3fb0000000000000<>+0(SB), Z2, K4
 	VCMPPD            $0x11, Z0, Z5, K5
@@ -8288,7 +8288,7 @@ skip16:
 	KANDW             K6, K4, K4
 	KORW              K4, K3, K5
 	KORTESTW          K5, K5
-	JEQ               skip17
+	JEQ               skip18
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
 	VMINPD            Z4, Z6, Z4
 	VBROADCASTSD      splat1_3fb0000000000000<>+0(SB), Z6
@@ -8562,7 +8562,7 @@ skip16:
 	VBLENDMPD         Z4, Z14, K3, Z14
 	VBLENDMPD         Z5, Z15, K4, Z15
 
-skip17:
+skip18:
 	VCVTPD2PS    Z14, Y2
 	VCVTPD2PS    Z15, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
@@ -8571,9 +8571,9 @@ skip17:
 	VMOVUPS      Z2, K1, (SI)(R8*4)
 	ADDQ         $+16, R8
 	CMPQ         R8, DI
-	JLT          loop12
+	JLT          loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET
@@ -9633,34 +9633,34 @@ skip8:
 	VMOVUPS     (AX), Y2
 	VBLENDVPS   Y1, Y0, Y2, Y0
 	CMPQ        BX, $+0
-	JEQ         else9
+	JEQ         case10
 	LEAQ        (SI)(R8*4), R10
 	TESTQ       $+31, R10
-	JNE         else9
+	JNE         case10
 	VMOVNTPS    Y0, (SI)(R8*4)
-	JMP         done10
+	JMP         done9
 
-else9:
+case10:
 	VMOVUPS Y0, (SI)(R8*4)
 
-done10:
+done9:
 	ADDQ $+8, R8
 	CMPQ R8, R9
 	JLT  loop2
 
 skip1:
 	CMPQ R8, DI
-	JGE  skip11
+	JGE  skip12
 
-loop12:
+loop13:
 	MOVQ DI, BX
 	SUBQ R8, BX
 	MOVQ BX, R9
 	CMPQ BX, $+8
-	JLT  skip13
+	JLT  skip14
 	MOVQ $+8, R9
 
-skip13:
+skip14:
 	VMOVD        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
@@ -9919,7 +9919,7 @@ skip13:
 	VANDNPS      Y9, Y10, Y9
 	VORPS        Y9, Y8, Y10
 	VTESTPS      Y10, Y10
-	JEQ          skip14
+	JEQ          skip15
 	VADDPD       splat4_403a000000000000<>+0(SB), Y2, Y10
 	VADDPD       splat4_403a000000000000<>+0(SB), Y3, Y11
 	VADDPD       Y6, Y10, Y12
@@ -10089,7 +10089,7 @@ skip13:
 	VBLENDVPS    Y9, Y11, Y8, Y8
 	VMOVUPS      Y8, 1376(AX)
 
-skip14:
+skip15:
 	VMOVUPS     1024(AX), Y8
 	VCMPPD      $0x1d, Y0, Y8, Y0
 	VMOVUPS     1056(AX), Y8
@@ -10100,7 +10100,7 @@ skip14:
 	VANDNPS     Y1, Y8, Y1
 	VORPS       Y1, Y0, Y8
 	VTESTPS     Y8, Y8
-	JEQ         skip15
+	JEQ         skip16
 	VSUBPD      Y2, Y6, Y6
 	VSUBPD      Y3, Y7, Y7
 	VADDPD      splat4_4039000000000000<>+0(SB), Y6, Y8
@@ -10238,11 +10238,11 @@ skip14:
 	VBLENDVPS   Y1, Y3, Y0, Y0
 	VMOVUPS     Y0, 1376(AX)
 
-skip15:
+skip16:
 	VMOVUPS     1408(AX), Y0
 	VORPS       1440(AX), Y0, Y0
 	VTESTPS     Y0, Y0
-	JEQ         skip16
+	JEQ         skip17
 	VMOVUPS     1024(AX), Y0
 	VSUBPD      960(AX), Y0, Y0
 	VMOVUPS     1056(AX), Y1
@@ -10382,7 +10382,7 @@ skip15:
 	VBLENDVPS   Y0, Y1, Y2, Y2
 	VMOVUPS     Y2, 1376(AX)
 
-skip16:
+skip17:
 	VMOVUPS      960(AX), Y0
 	VCMPPD       $0x11, splat4_3fb0000000000000<>+0(SB), Y0, Y0
 	VMOVUPS      992(AX), Y1
@@ -10398,7 +10398,7 @@ skip16:
 	VMOVUPS      1536(AX), Y0
 	VORPS        1568(AX), Y0, Y0
 	VTESTPS      Y0, Y0
-	JEQ          skip17
+	JEQ          skip18
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y0
 	VMINPD       960(AX), Y0, Y0
 	VMOVUPS      splat4_3fb0000000000000<>+0(SB), Y1
@@ -10685,7 +10685,7 @@ skip16:
 	VBLENDVPS    Y0, Y3, Y1, Y1
 	VMOVUPS      Y1, 1376(AX)
 
-skip17:
+skip18:
 	VCVTPD2PSY  1344(AX), X0
 	VCVTPD2PSY  1376(AX), X1
 	VINSERTF128 $0x01, X1, Y0, Y0
@@ -10694,35 +10694,35 @@ skip17:
 	VBLENDVPS   Y1, Y0, Y2, Y0
 	LEAQ        (SI)(R8*4), BX
 	TESTQ       $+8, R9
-	JEQ         skip18
+	JEQ         skip19
 	VMOVUPS     Y0, (BX)
 	ADDQ        $+32, BX
 
-skip18:
+skip19:
 	TESTQ        $+4, R9
-	JEQ          skip19
+	JEQ          skip20
 	VMOVUPS      X0, (BX)
 	VEXTRACTF128 $0x01, Y0, X0
 	ADDQ         $+16, BX
 
-skip19:
+skip20:
 	TESTQ   $+2, R9
-	JEQ     skip20
+	JEQ     skip21
 	VMOVQ   X0, (BX)
 	VPSRLDQ $0x08, X0, X0
 	ADDQ    $+8, BX
 
-skip20:
+skip21:
 	TESTQ $+1, R9
-	JEQ   skip21
+	JEQ   skip22
 	VMOVD X0, (BX)
 
-skip21:
+skip22:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop12
+	JLT  loop13
 
-skip11:
+skip12:
 	SFENCE
 	VZEROUPPER
 	RET

@@ -32,6 +32,7 @@ type Kernel struct {
 type File struct {
 	Name    string
 	Kernels []Kernel
+	Imports []string // the packages whose types the kernels' parameters point to
 }
 
 const (
@@ -43,15 +44,16 @@ const (
 func Package(name string, files []File) (map[string][]byte, error) {
 	out := map[string][]byte{}
 	var all []Kernel
+	var imports []string
 	for _, file := range files {
 		text, err := assembly(file.Kernels)
 		if err != nil {
 			return nil, err
 		}
 		out[file.Name] = text
-		all = append(all, file.Kernels...)
+		all, imports = append(all, file.Kernels...), append(imports, file.Imports...)
 	}
-	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Targets": vec.Targets})
+	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Imports": imports, "Targets": vec.Targets})
 	maps.Copy(out, sources)
 	return out, err
 }

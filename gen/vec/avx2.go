@@ -15,7 +15,7 @@ import (
 var AVX2 = &Target{
 	Name:            "AVX2",
 	Lanes:           8,
-	extensions:      []string{"MMX+", "AVX", "AVX2", "FMA3", "F16C", "BMI2"}, // avo files SFENCE and PREFETCH under MMX+
+	extensions:      []string{"CMOV", "MMX+", "AVX", "AVX2", "FMA3", "F16C", "BMI2"}, // avo files SFENCE and PREFETCH under MMX+
 	vectorRegisters: 16,
 	backend:         func(k *Kernel) backend { return avx2{k} },
 }
@@ -80,8 +80,20 @@ func (t avx2) joinHalves(a, b reg.Register) reg.Register {
 	return t.k.vector(x86.VINSERTF128, operand.U8(1), lowHalf(b), a)
 }
 
-func (t avx2) broadcast32(x Int) reg.Register {
-	return t.k.vector(x86.VPBROADCASTD, low(t.k.shortVector(16, x86.VMOVD, narrow(x.r, reg.S32)), 16))
+func (t avx2) chunkOps() chunkOps {
+	return chunkOps{x86.VINSERTI128, x86.VEXTRACTI128, x86.VBROADCASTI128}
+}
+
+func (t avx2) joinChunks(c []Chunk) reg.Register {
+	if c[0].Index == 0 && c[1].Index == 0 { // cheaper than the general form on Zen
+		return t.k.insert(c[0].Of.r, 1, low(c[1].Of.r, ChunkBytes), ChunkBytes)
+	}
+	return t.k.sized(x86.VPERM2I128, operand.U8(c[0].Index|(2+c[1].Index)<<4), c[1].Of.r, c[0].Of.r)
+}
+
+// pick16 needs every chunk of x to hold the words that it is to receive.
+func (t avx2) pick16(x reg.Register, s Shuffle) reg.Register {
+	return t.k.pickInChunks(x, func(i int) int { return 2*s(i/2) + i%2 })
 }
 
 // prepareTail adds two masks for each register of 16-bit elements, since masked
@@ -91,7 +103,7 @@ func (t avx2) prepareTail(tl *tail, registers int) {
 	below := func(limit reg.Register, first int) reg.Register {
 		return k.vector(x86.VPCMPGTD, table(k, func(i int) uint32 { return uint32(first + i) }), limit)
 	}
-	count := t.broadcast32(tl.count)
+	count := k.broadcast32(tl.count)
 	tl.lanes = times(registers, func(r int) reg.Register { return below(count, 8*r) })
 
 	pairs := k.vector(x86.VPSRLD, operand.U8(1), count)
@@ -198,7 +210,7 @@ func (t avx2) loadBits(at operand.Mem, s Span) []reg.Register {
 					gathered.Advance(k.integer(x86.MOVBQZX, at.Offset(first+i)).apply(x86.SHLQ, operand.U8(8*i)))
 				})
 			}
-			word = t.broadcast32(gathered)
+			word = k.broadcast32(gathered)
 		}
 		masks = slices.Concat(masks, times(n, func(r int) reg.Register {
 			toSign := table(k, func(i int) uint32 { return uint32(31 - 8*r - i) })
@@ -216,11 +228,7 @@ func (t avx2) storeBits(at operand.Mem, s Span, masks []reg.Register) {
 	}
 }
 
-func (t avx2) widenBF16(x reg.Register) reg.Register {
-	const zero = 0x80
-	toUpperHalves := table(t.k, func(i int) uint8 { return [4]uint8{zero, zero, uint8(i / 4 * 2), uint8(i/4*2 + 1)}[i%4] })
-	return t.k.vector(x86.VPSHUFB, toUpperHalves, x)
-}
+func (t avx2) widenBF16(x reg.Register) reg.Register { return t.pick16(x, widenBF16From(0)) }
 
 // narrowBF16 first gathers the upper and the lower 16 bits of both registers,
 // so that rounding works on twice as many lanes at once.

@@ -154,7 +154,7 @@ func (t avx512) loadMasked(at operand.Mem, elem Elem, registers int, masks []reg
 		}
 		switch {
 		case elem == BFloat16:
-			return t.widenBF16(loaded, half)
+			return t.pick16(loaded, widenBF16From(16*half))
 		case elem == Float16 && half == 0:
 			return k.widenF16(loaded)
 		case elem == Float16:
@@ -186,9 +186,46 @@ func (t avx512) storeBits(at operand.Mem, s Span, masks []reg.Register) {
 	k.do(x86.VMOVDQU8, low(bits, 16), s.tail.extra[0], at)
 }
 
-func (t avx512) widenBF16(x reg.Register, half int) reg.Register {
-	upperHalves := t.k.constant(reg.KindOpmask, bytesOf[uint32](0xAAAAAAAA), x86.KMOVD, 4)
-	return t.k.vector(x86.VPERMW_Z, x, table(t.k, func(i int) uint16 { return uint16(16*half + i/2) }), upperHalves)
+func (t avx512) pick16(x reg.Register, s Shuffle) reg.Register {
+	var kept uint32
+	picks := table(t.k, func(i int) uint16 {
+		if s(i) != Zero {
+			kept |= 1 << i
+		}
+		return uint16(max(s(i), 0))
+	})
+	return t.k.vector(x86.VPERMW_Z, low(x, 64), picks, t.k.constant(reg.KindOpmask, bytesOf(kept), x86.KMOVD, 4))
+}
+
+func (t avx512) chunkOps() chunkOps {
+	return chunkOps{x86.VINSERTI32X4, x86.VEXTRACTI32X4, x86.VBROADCASTI32X4}
+}
+
+// joinChunks uses an instruction that takes two chunks from one register and two
+// from another. Where a pair comes from two registers, an earlier step brings it
+// together, along with its neighbours, which another result is likely to need.
+func (t avx512) joinChunks(c []Chunk) reg.Register {
+	k := t.k
+	if len(c) == 2 {
+		return k.sized(x86.VSHUFI64X2, operand.U8(c[0].Index|c[1].Index<<1), c[1].Of.r, c[0].Of.r)
+	}
+	twoAndTwo := func(a, b reg.Register, picks ...int) reg.Register {
+		return k.sized(x86.VSHUFI64X2, operand.U8(picks[0]|picks[1]<<2|picks[2]<<4|picks[3]<<6), b, a)
+	}
+	pair := func(a, b Chunk) (r reg.Register, first, second int) {
+		if a.Of == b.Of {
+			return a.Of.r, a.Index, b.Index
+		}
+		i, j := a.Index&^1, b.Index&^1
+		key := [2]Chunk{{a.Of, i}, {b.Of, j}}
+		if k.chunkPairs[key] == nil {
+			k.chunkPairs[key] = twoAndTwo(a.Of.r, b.Of.r, i, i+1, j, j+1)
+		}
+		return k.chunkPairs[key], a.Index - i, 2 + b.Index - j
+	}
+	a, i0, i1 := pair(c[0], c[1])
+	b, i2, i3 := pair(c[2], c[3])
+	return twoAndTwo(a, b, i0, i1, i2, i3)
 }
 
 // narrowBF16 first gathers the upper and the lower 16 bits of both registers,

@@ -82,7 +82,7 @@ func (k *Kernel) constant(kind reg.Kind, data []byte, load any, laneBytes int) r
 // table returns a constant vector whose lane i is lane(i).
 func table[T uint8 | uint16 | uint32](k *Kernel, lane func(i int) T) reg.Register {
 	var data []byte
-	for i := 0; len(data) < k.Target.registerBytes(); i++ {
+	for i := 0; len(data) < k.Target.RegisterBytes(); i++ {
 		data = append(data, bytesOf(lane(i))...)
 	}
 	return k.constant(reg.KindVector, data, moveVector, 0)

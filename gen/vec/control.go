@@ -35,6 +35,14 @@ func (a Int) Less(b Scalar) Cond {
 	return Cond{func() { a.k.do(x86.CMPQ, a.r, b.operand()) }, x86.JLT, x86.JGE}
 }
 
+// Equal tests a == b.
+func (a Int) Equal(b Scalar) Cond {
+	return Cond{func() { a.k.do(x86.CMPQ, a.r, b.operand()) }, x86.JEQ, x86.JNE}
+}
+
+// AtLeast tests a >= b.
+func (a Int) AtLeast(b Scalar) Cond { return a.Less(b).Not() }
+
 // CountDown decrements a, and tests whether that made it zero.
 func (a Int) CountDown() Cond {
 	decrement := func() { a.k.record(&regalloc.Instr{Form: formOf(x86.DECQ, a.r), Effect: regalloc.Updates}) }
@@ -121,15 +129,44 @@ func (k *Kernel) moveDetours(nodes []ir.Node) []ir.Node {
 func (k *Kernel) IfElse(c Cond, then, otherwise func()) { k.ifAll([]Cond{c}, then, otherwise) }
 
 func (k *Kernel) ifAll(conds []Cond, then, otherwise func()) {
-	other, done := k.newLabel("else"), k.newLabel("done")
-	for _, c := range conds {
-		k.jumpIf(c.Not(), other)
+	k.Switch(Case{conds, then}, Case{Do: otherwise})
+}
+
+// A Case is a body that runs when all of its conditions hold.
+type Case struct {
+	When []Cond
+	Do   func()
+}
+
+// Switch runs the first case whose conditions hold, if any does.
+func (k *Kernel) Switch(cases ...Case) {
+	done := k.newLabel("done")
+	for i, c := range cases {
+		next := k.newLabel("case")
+		for _, cond := range c.When {
+			k.jumpIf(cond.Not(), next)
+		}
+		k.weighted(branchWeight, c.Do)
+		if i < len(cases)-1 {
+			k.jump(done)
+		}
+		if len(c.When) > 0 {
+			k.node(next)
+		}
 	}
-	k.weighted(branchWeight, then)
-	k.jump(done)
-	k.node(other)
-	k.weighted(branchWeight, otherwise)
-	k.node(done)
+	if len(cases) > 1 {
+		k.node(done)
+	}
+}
+
+// Cover runs body at 0, step, 2·step, ... to cover n, which is at least step. The
+// last step moves back to end at n, so body must bear being done twice.
+func (k *Kernel) Cover(n Int, step int, body func(at Int)) {
+	last, next := n.Sub(Imm(step)), k.Int(0)
+	k.until(next.AtLeast(n), func() {
+		body(next.Min(last))
+		next.Advance(Imm(step))
+	})
 }
 
 // until runs body, and again until done holds.

@@ -33,11 +33,12 @@ type Kernel struct {
 	signature  *gotypes.Signature
 	pool       *Pool
 	constants  map[string]reg.Register
-	weight     float64         // how often the code being recorded runs
-	loopWeight float64         // how often a loop in it repeats
-	uniform    map[reg.ID]bool // registers whose lanes are all the same
-	unroll     int             // registers in a bundle of Sweep
-	unrolls    bool            // whether Sweep was called
+	weight     float64                   // how often the code being recorded runs
+	loopWeight float64                   // how often a loop in it repeats
+	uniform    map[reg.ID]bool           // registers whose lanes are all the same
+	chunkPairs map[[2]Chunk]reg.Register // steps that JoinChunks may share
+	unroll     int                       // registers in a bundle of Sweep
+	unrolls    bool                      // whether Sweep was called
 	labels     int
 	detours    []detour
 }
@@ -80,7 +81,7 @@ const (
 func newKernel(target *Target, signature *gotypes.Signature, pool *Pool, unroll int) *Kernel {
 	k := &Kernel{
 		Target: target, signature: signature, pool: pool, constants: map[string]reg.Register{}, uniform: map[reg.ID]bool{},
-		weight: 1, loopWeight: loopWeight, unroll: unroll,
+		chunkPairs: map[[2]Chunk]reg.Register{}, weight: 1, loopWeight: loopWeight, unroll: unroll,
 	}
 	k.backend = target.backend(k)
 	k.code.Classes = target.classes()

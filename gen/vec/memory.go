@@ -10,18 +10,19 @@ import (
 // An Elem is the type of an array's elements.
 type Elem int
 
-// The element types. All but Float64 and Bits load and store as [F32].
+// The element types. The first three load and store as [F32].
 const (
 	Float32 Elem = iota
 	BFloat16
 	Float16
 	Float64
 	Bits // a bit mask, low bit first, indexed in bytes
+	Byte // anything that is only moved
 )
 
 // Bytes returns the size of an element.
 func (e Elem) Bytes() int {
-	return [...]int{Float32: 4, BFloat16: 2, Float16: 2, Float64: 8, Bits: 1}[e]
+	return [...]int{Float32: 4, BFloat16: 2, Float16: 2, Float64: 8, Bits: 1, Byte: 1}[e]
 }
 
 // A Rounding says how to round, as when a store narrows float32 values. NaN stays NaN.
@@ -54,13 +55,28 @@ type Array struct {
 func (a Int) Array(elem Elem) Array { return Array{k: a.k, at: a.memory(), elem: elem} }
 
 // At returns the array from element i on. It follows later changes to i.
-func (a Array) At(i Int) Array {
+func (a Array) At(i Int) Array { return a.Plus(a.elem.Bytes(), i) }
+
+// Plus returns the array that begins factor·bytes later, for a factor of 1, 2, 4 or 8.
+func (a Array) Plus(factor int, bytes Int) Array {
 	if a.at.Index != nil {
 		panic("an array is indexed twice")
 	}
-	a.at = a.at.Idx(i.r, uint8(a.elem.Bytes()))
+	a.at = a.at.Idx(bytes.r, uint8(factor))
 	return a
 }
+
+// Address returns where the array begins.
+func (a Array) Address() Int { return a.k.addressOf(a.at) }
+
+// As returns the same memory with another element type.
+func (a Array) As(elem Elem) Array {
+	a.elem = elem
+	return a
+}
+
+// PrefetchLine asks for the cache line in which the array begins. It never faults.
+func (a Array) PrefetchLine() { a.k.prefetch(a.at) }
 
 // Skip returns the array without its first n elements.
 func (a Array) Skip(n int) Array {

@@ -104,6 +104,21 @@ func (a Int) AtMost(b Imm) Int {
 	return least
 }
 
+// Min returns the lesser of a and b, without a branch.
+func (a Int) Min(b Int) Int {
+	a.k.do(x86.CMPQ, b.r, a.r)
+	return a.apply(x86.CMOVQLT, b.r)
+}
+
+// IfNegative returns then if a is negative and otherwise if not, without a branch.
+func (a Int) IfNegative(then, otherwise Int) Int {
+	a.k.do(x86.TESTQ, a.r, a.r)
+	return otherwise.apply(x86.CMOVQLT, then.r)
+}
+
+// Times returns a · b.
+func (a Int) Times(b Int) Int { return a.apply(x86.IMULQ, b.r) }
+
 // And returns a & b.
 func (a Int) And(b Scalar) Int { return a.apply(x86.ANDQ, b.operand()) }
 

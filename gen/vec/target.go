@@ -57,13 +57,20 @@ type backend interface {
 
 	narrowBF16(a, b reg.Register, mode Rounding) reg.Register
 	joinHalves(low, high reg.Register) reg.Register
+
+	chunkOps() chunkOps
+	// joinChunks takes 2 or 4 chunks from registers of at least as many.
+	joinChunks(chunks []Chunk) reg.Register
+	// pick16 applies a shuffle to one register.
+	pick16(x reg.Register, s Shuffle) reg.Register
 }
 
 // The general registers leave out SP, BP (profilers follow it) and R15 (dynamic
 // linking overwrites it on each access to a global).
 var generalRegisters = []reg.Index{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14}
 
-func (t *Target) registerBytes() int { return 4 * t.Lanes }
+// RegisterBytes returns the size of a vector register.
+func (t *Target) RegisterBytes() int { return 4 * t.Lanes }
 
 func (t *Target) classes() map[reg.Kind]regalloc.Class {
 	from := func(first, n int) (indices []reg.Index) {
@@ -74,7 +81,7 @@ func (t *Target) classes() map[reg.Kind]regalloc.Class {
 	}
 	return map[reg.Kind]regalloc.Class{
 		reg.KindGP:     {Width: reg.S64, Registers: generalRegisters, Move: moveGeneral},
-		reg.KindVector: {Width: vectorSpec(t.registerBytes()), Registers: from(0, t.vectorRegisters), Move: moveVector},
+		reg.KindVector: {Width: vectorSpec(t.RegisterBytes()), Registers: from(0, t.vectorRegisters), Move: moveVector},
 		reg.KindOpmask: {Width: reg.S64, Registers: from(1, t.maskRegisters), Move: moveMask}, // K0 means "no mask"
 	}
 }

@@ -125,7 +125,7 @@ func (k *Kernel) permute(entries, index reg.Register) reg.Register {
 }
 
 func (k *Kernel) narrowF64(x reg.Register) reg.Register {
-	half := k.Target.registerBytes() / 2
+	half := k.Target.RegisterBytes() / 2
 	return k.shortVector(half, map[int]any{16: x86.VCVTPD2PSY, 32: x86.VCVTPD2PS}[half], x)
 }
 
@@ -147,12 +147,12 @@ func (k *Kernel) widenF32(x reg.Register) []reg.Register {
 func (k *Kernel) widenF16(x reg.Register) reg.Register { return k.vector(x86.VCVTPH2PS, lowHalf(x)) }
 
 func (k *Kernel) narrowF16(x reg.Register, mode Rounding) reg.Register {
-	return k.shortVector(k.Target.registerBytes()/2, x86.VCVTPS2PH, mode.control(), x)
+	return k.shortVector(k.Target.RegisterBytes()/2, x86.VCVTPS2PH, mode.control(), x)
 }
 
 // addTotalTo adds the sum of x's float32 lanes to a float64 in memory.
 func (k *Kernel) addTotalTo(at operand.Mem, x reg.Register) {
-	for bytes := k.Target.registerBytes() / 2; bytes >= 16; bytes /= 2 {
+	for bytes := k.Target.RegisterBytes() / 2; bytes >= 16; bytes /= 2 {
 		x = k.shortVector(bytes, x86.VADDPS, low(k.upperHalf(low(x, 2*bytes)), bytes), low(x, bytes))
 	}
 	short := func(constructor any, operands ...operand.Op) reg.Register {
@@ -165,7 +165,7 @@ func (k *Kernel) addTotalTo(at operand.Mem, x reg.Register) {
 }
 
 func (k *Kernel) loadWhole(at operand.Mem, registers int) []reg.Register {
-	return times(registers, func(i int) reg.Register { return k.vector(moveVector, at.Offset(i*k.Target.registerBytes())) })
+	return times(registers, func(i int) reg.Register { return k.vector(moveVector, at.Offset(i*k.Target.RegisterBytes())) })
 }
 
 func (k *Kernel) storeWhole(at operand.Mem, regs []reg.Register) { k.storeWith(moveVector, at, regs) }
@@ -175,7 +175,7 @@ func (k *Kernel) streamWhole(at operand.Mem, regs []reg.Register) {
 
 func (k *Kernel) storeWith(constructor any, at operand.Mem, regs []reg.Register) {
 	for i, r := range regs {
-		k.do(constructor, r, at.Offset(i*k.Target.registerBytes()))
+		k.do(constructor, r, at.Offset(i*k.Target.RegisterBytes()))
 	}
 }
 

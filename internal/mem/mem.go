@@ -40,3 +40,6 @@ var StreamAbove = 16 << 20
 
 // ToNextLine returns how many elements of s come before a cache line begins.
 func ToNextLine[T any](s []T) int { return min(len(s), int(-Address(s)%CacheLine)/SizeOf[T]()) }
+
+// Distance returns the bytes from the start of a to the start of b.
+func Distance(a, b []byte) int { return int(Address(b) - Address(a)) }

@@ -1,0 +1,21 @@
+package kernels
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+func roundUp(a, b int) int { return ceilDiv(a, b) * b }
+
+// product multiplies sizes that are not negative, and reports whether an int holds the result.
+func product(sizes ...int) (int, bool) {
+	result, ok := uint(1), true
+	for _, size := range sizes {
+		var high uint
+		high, result = bits.Mul(result, uint(size))
+		ok = ok && high == 0 && result <= math.MaxInt
+	}
+	return int(result), ok || slices.Contains(sizes, 0)
+}
