@@ -1,7 +1,7 @@
 package kernels
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
 	"github.com/avokern/avokern/internal/mem"
@@ -16,7 +16,7 @@ type Index interface{ ~int | ~int32 | ~int64 }
 // It returns an error, having written nothing, if an index is src.Rows or more,
 // if the shapes disagree, or if dst overlaps an input.
 func GatherRows[T Element, I Index](dst, src Matrix[T], index []I) error {
-	if err := errors.Join(dst.check("dst"), src.check("src")); err != nil {
+	if err := cmp.Or(dst.check("dst"), src.check("src")); err != nil {
 		return failed("GatherRows", err)
 	}
 	to, from, table := dst.view(), src.view(), vectorView(index)

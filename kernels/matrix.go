@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 
 	"github.com/avokern/avokern/internal/mem"
@@ -29,16 +30,19 @@ type view struct {
 	rows, width, stride int // the last two in bytes
 }
 
-// isSound reports whether m's sizes agree with each other and with its data.
-func (m *Matrix[T]) isSound() bool {
-	high, before := bits.Mul(uint(m.Rows-1), uint(max(m.Stride, m.Cols)))
-	return m.Rows|m.Cols|m.Stride >= 0 && (m.Rows == 0 || m.Cols == 0 ||
-		uint(m.Stride-1) >= uint(m.Cols-1) && high == 0 && m.Cols <= len(m.Data) && before <= uint(len(m.Data)-m.Cols))
+// extent returns the elements from a matrix's first to its last, or a number past
+// any length if its sizes are unsound or it is empty. It is inlined.
+func extent(rows, cols, stride int) uint {
+	high, before := bits.Mul(uint(rows-1), uint(max(stride, cols)))
+	if high != 0 || int(before)|(rows-1)|(cols-1)|stride < 0 || uint(stride-1) < uint(cols-1) {
+		return math.MaxUint
+	}
+	return before + uint(cols)
 }
 
 // check says what is wrong with m, if anything.
 func (m *Matrix[T]) check(name string) error {
-	if m.isSound() {
+	if extent(m.Rows, m.Cols, m.Stride) <= uint(len(m.Data)) {
 		return nil
 	}
 	return badMatrix(name, m.Rows, m.Cols, m.Stride, len(m.Data))
@@ -50,7 +54,9 @@ func badMatrix(name string, rows, cols, stride, length int) error {
 		return badField(name+".Rows", rows, "0 or more")
 	case cols < 0:
 		return badField(name+".Cols", cols, "0 or more")
-	case stride != 0 && stride < cols || stride < 0:
+	case (rows == 0 || cols == 0) && stride >= 0:
+		return nil
+	case stride != 0 && stride < cols:
 		return badField(name+".Stride", stride, fmt.Sprintf("0, or at least Cols, which is %d", cols))
 	}
 	stride = max(stride, cols)

@@ -429,97 +429,181 @@ func broadcastLane64AVX512(dst, src []byte, width int, lane int, stream bool)
 func broadcastLane64AVX2(dst, src []byte, width int, lane int, stream bool)
 
 // transpose1AVX512 transposes rows×cols elements of 1 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose1AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose1AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose1AVX2 transposes rows×cols elements of 1 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose1AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose1AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose2AVX512 transposes rows×cols elements of 2 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose2AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose2AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose2AVX2 transposes rows×cols elements of 2 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose2AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose2AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose4AVX512 transposes rows×cols elements of 4 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose4AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose4AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose4AVX2 transposes rows×cols elements of 4 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose4AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose4AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose8AVX512 transposes rows×cols elements of 8 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose8AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose8AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose8AVX2 transposes rows×cols elements of 8 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose8AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose8AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose16AVX512 transposes rows×cols elements of 16 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose16AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose16AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose16AVX2 transposes rows×cols elements of 16 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose16AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose16AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose32AVX512 transposes rows×cols elements of 32 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose32AVX512(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose32AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // transpose32AVX2 transposes rows×cols elements of 32 bytes, one at the least. Strides are in bytes.
-// With stream, dst's rows are whole, aligned cache lines and src's are no shorter than one.
 //
 //go:noescape
-func transpose32AVX2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool)
+func transpose32AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
+
+// streamTranspose1AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose1AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose1AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose1AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose2AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose2AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose2AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose2AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose4AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose4AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose4AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose4AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose8AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose8AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose8AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose8AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose16AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose16AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose16AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose16AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose32AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose32AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
+
+// streamTranspose32AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
+// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
+// line's bytes of each are left out: some before its first whole line, and the rest at its end.
+//
+//go:noescape
+func streamTranspose32AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // copyRowsAVX512 copies rows of one byte or more. Strides are in bytes.
-// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+// With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
 func copyRowsAVX512(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool)
 
 // copyRowsAVX2 copies rows of one byte or more. Strides are in bytes.
-// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+// With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
 func copyRowsAVX2(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool)
 
 // gatherRowsAVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
-// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+// With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
 func gatherRowsAVX512(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)
 
 // gatherRowsAVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
-// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one.
+// With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
 func gatherRowsAVX2(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)

@@ -560,80 +560,158 @@ func broadcastLane64(dst, src []byte, width int, lane int, stream bool) {
 }
 
 //go:noinline
-func transpose1(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose1(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose1AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose1AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose1AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose1AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose1")
-		purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 
 //go:noinline
-func transpose2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose2(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose2AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose2AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose2AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose2AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose2")
-		purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 
 //go:noinline
-func transpose4(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose4(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose4AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose4AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose4AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose4AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose4")
-		purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 
 //go:noinline
-func transpose8(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose8(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose8AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose8AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose8AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose8AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose8")
-		purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 
 //go:noinline
-func transpose16(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose16(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose16AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose16AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose16AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose16AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose16")
-		purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 
 //go:noinline
-func transpose32(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose32(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	switch isa.Active {
 	case isa.AVX512:
-		transpose32AVX512(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose32AVX512(dst, src, rows, cols, dstStride, srcStride)
 	case isa.AVX2:
-		transpose32AVX2(dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		transpose32AVX2(dst, src, rows, cols, dstStride, srcStride)
 	default:
 		isa.NoteFallback("transpose32")
-		purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+		purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride)
+	}
+}
+
+//go:noinline
+func streamTranspose1(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose1AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose1AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose1")
+		purego.StreamTranspose[[1]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	}
+}
+
+//go:noinline
+func streamTranspose2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose2AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose2AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose2")
+		purego.StreamTranspose[[2]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	}
+}
+
+//go:noinline
+func streamTranspose4(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose4AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose4AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose4")
+		purego.StreamTranspose[[4]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	}
+}
+
+//go:noinline
+func streamTranspose8(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose8AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose8AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose8")
+		purego.StreamTranspose[[8]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	}
+}
+
+//go:noinline
+func streamTranspose16(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose16AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose16AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose16")
+		purego.StreamTranspose[[16]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	}
+}
+
+//go:noinline
+func streamTranspose32(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	switch isa.Active {
+	case isa.AVX512:
+		streamTranspose32AVX512(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	case isa.AVX2:
+		streamTranspose32AVX2(dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+	default:
+		isa.NoteFallback("streamTranspose32")
+		purego.StreamTranspose[[32]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
 	}
 }
 

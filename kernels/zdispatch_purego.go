@@ -220,34 +220,64 @@ func broadcastLane64(dst, src []byte, width int, lane int, stream bool) {
 	purego.BroadcastLane[uint64](dst, src, width, lane, stream)
 }
 
-func transpose1(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose1(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose1")
-	purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[1]byte](dst, src, rows, cols, dstStride, srcStride)
 }
 
-func transpose2(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose2(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose2")
-	purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[2]byte](dst, src, rows, cols, dstStride, srcStride)
 }
 
-func transpose4(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose4(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose4")
-	purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[4]byte](dst, src, rows, cols, dstStride, srcStride)
 }
 
-func transpose8(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose8(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose8")
-	purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[8]byte](dst, src, rows, cols, dstStride, srcStride)
 }
 
-func transpose16(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose16(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose16")
-	purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[16]byte](dst, src, rows, cols, dstStride, srcStride)
 }
 
-func transpose32(dst, src []byte, rows, cols, dstStride, srcStride, ahead int, stream bool) {
+func transpose32(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("transpose32")
-	purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride, ahead, stream)
+	purego.Transpose[[32]byte](dst, src, rows, cols, dstStride, srcStride)
+}
+
+func streamTranspose1(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose1")
+	purego.StreamTranspose[[1]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+}
+
+func streamTranspose2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose2")
+	purego.StreamTranspose[[2]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+}
+
+func streamTranspose4(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose4")
+	purego.StreamTranspose[[4]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+}
+
+func streamTranspose8(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose8")
+	purego.StreamTranspose[[8]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+}
+
+func streamTranspose16(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose16")
+	purego.StreamTranspose[[16]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
+}
+
+func streamTranspose32(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int) {
+	isa.NoteFallback("streamTranspose32")
+	purego.StreamTranspose[[32]byte](dst, src, stage, rows, cols, dstStride, srcStride, ahead)
 }
 
 func copyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool) {

@@ -10973,7 +10973,7 @@ loop6:
 	PREFETCHT0 128(SI)(R11*4)
 	PREFETCHT0 192(SI)(R11*4)
 	LEAQ       (SI)(BX*4), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+64, R13
 	CMPQ       R13, $+0
 	JEQ        skip7
@@ -11398,7 +11398,7 @@ loop6:
 	PREFETCHT0 (SI)(R11*4)
 	PREFETCHT0 64(SI)(R11*4)
 	LEAQ       (SI)(BX*4), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+32, R13
 	CMPQ       R13, $+0
 	JEQ        skip7
@@ -11880,7 +11880,7 @@ loop6:
 	PREFETCHT0 (SI)(R11*2)
 	PREFETCHT0 64(SI)(R11*2)
 	LEAQ       (SI)(BX*2), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+64, R13
 	CMPQ       R13, $+0
 	JEQ        skip7
@@ -12337,7 +12337,7 @@ loop6:
 	PREFETCHT0 (R12)(R11*2)
 	MOVQ       744(SP), R11
 	LEAQ       (R11)(BX*2), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+32, R13
 	CMPQ       R13, $+0
 	JEQ        skip7
@@ -22146,7 +22146,7 @@ back10:
 	PREFETCHT0 128(BX)(R11*4)
 	PREFETCHT0 192(BX)(R11*4)
 	LEAQ       (BX)(DX*4), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+64, R13
 	CMPQ       R13, $+0
 	JEQ        skip12
@@ -22692,7 +22692,7 @@ back10:
 	PREFETCHT0 (BX)(R11*4)
 	PREFETCHT0 64(BX)(R11*4)
 	LEAQ       (BX)(DX*4), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+32, R13
 	CMPQ       R13, $+0
 	JEQ        skip12
@@ -23268,7 +23268,7 @@ back10:
 	PREFETCHT0 (BX)(R11*2)
 	PREFETCHT0 64(BX)(R11*2)
 	LEAQ       (BX)(DX*2), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+64, R13
 	CMPQ       R13, $+0
 	JEQ        skip12
@@ -23813,7 +23813,7 @@ back10:
 	PREFETCHT0 (R12)(R11*2)
 	MOVQ       600(SP), R11
 	LEAQ       (R11)(DX*2), R11
-	LEAQ       (AX), R12
+	MOVQ       AX, R12
 	MOVQ       $+32, R13
 	CMPQ       R13, $+0
 	JEQ        skip12
@@ -31802,7 +31802,7 @@ rare12:
 	MOVQ    1696(SP), R11
 	MOVQ    1856(SP), R12
 	LEAQ    (R11)(R12*4), R11
-	LEAQ    (AX), R12
+	MOVQ    AX, R12
 	MOVQ    $+64, R13
 	CMPQ    R13, $+0
 	JEQ     skip14
@@ -32393,7 +32393,7 @@ rare12:
 	VMOVUPS Y6, 96(AX)
 	MOVQ    1032(SP), R11
 	LEAQ    (R11)(BX*4), R11
-	LEAQ    (AX), R12
+	MOVQ    AX, R12
 	MOVQ    $+32, R13
 	CMPQ    R13, $+0
 	JEQ     skip14
@@ -32988,7 +32988,6 @@ rare12:
 	MOVQ       920(SP), R11
 	LEAQ       (R11)(DX*2), R11
 	MOVQ       1080(SP), R12
-	LEAQ       (R12), R12
 	MOVQ       $+64, R13
 	CMPQ       R13, $+0
 	JEQ        skip14
@@ -33675,7 +33674,7 @@ rare12:
 	VMOVUPS     Y11, 32(AX)
 	MOVQ        648(SP), R11
 	LEAQ        (R11)(BX*2), R11
-	LEAQ        (AX), R12
+	MOVQ        AX, R12
 	MOVQ        $+32, R13
 	CMPQ        R13, $+0
 	JEQ         skip14
@@ -35828,9 +35827,7 @@ TEXT ·interleave4x64AVX512(SB), $0-49
 	VMOVUPS table_f1d2814b<>+0(SB), Z0
 	VMOVUPS table_5a36e69b<>+0(SB), Z1
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+48(FP), BX
 	CMPQ    BX, $+0
@@ -35891,9 +35888,7 @@ skip8:
 TEXT ·interleave4x64AVX2(SB), $0-49
 	VMOVUPS table_eb0599ab<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+48(FP), BX
 	CMPQ    BX, $+0
@@ -35975,9 +35970,7 @@ TEXT ·expandBF16AVX512(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36038,9 +36031,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36101,9 +36092,7 @@ case10:
 	CMPQ    CX, $+0
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36164,9 +36153,7 @@ case18:
 	CMPQ    CX, $+1
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36227,9 +36214,7 @@ case26:
 	CMPQ    CX, $+0
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36290,9 +36275,7 @@ case34:
 	CMPQ    CX, $+1
 	JNE     case42
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -36364,9 +36347,7 @@ TEXT ·expandBF16AVX2(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36436,9 +36417,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36508,9 +36487,7 @@ case10:
 	CMPQ    CX, $+0
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36580,9 +36557,7 @@ case18:
 	CMPQ    CX, $+1
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36652,9 +36627,7 @@ case26:
 	CMPQ    CX, $+0
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36727,9 +36700,7 @@ case34:
 	CMPQ    CX, $+1
 	JNE     case42
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -36816,9 +36787,7 @@ TEXT ·loadBF16AVX512(SB), $0-65
 	CMPQ    CX, $+2
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36879,9 +36848,7 @@ case2:
 	CMPQ    CX, $+4
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -36942,9 +36909,7 @@ case10:
 	CMPQ    CX, $+2
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37005,9 +36970,7 @@ case18:
 	CMPQ    CX, $+4
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37068,9 +37031,7 @@ case26:
 	CMPQ    CX, $+2
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37131,9 +37092,7 @@ case34:
 	CMPQ    CX, $+4
 	JNE     case42
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -37206,9 +37165,7 @@ TEXT ·loadBF16AVX2(SB), $0-65
 	CMPQ    CX, $+2
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37278,9 +37235,7 @@ case2:
 	CMPQ    CX, $+4
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37350,9 +37305,7 @@ case10:
 	CMPQ    CX, $+2
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37422,9 +37375,7 @@ case18:
 	CMPQ    CX, $+4
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37494,9 +37445,7 @@ case26:
 	CMPQ    CX, $+2
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37561,9 +37510,7 @@ case34:
 	CMPQ    CX, $+4
 	JNE     case42
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -37643,9 +37590,7 @@ TEXT ·broadcastLane32AVX512(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37705,9 +37650,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37767,9 +37710,7 @@ case10:
 	CMPQ    CX, $+2
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37829,9 +37770,7 @@ case18:
 	CMPQ    CX, $+3
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37891,9 +37830,7 @@ case26:
 	CMPQ    CX, $+0
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -37953,9 +37890,7 @@ case34:
 	CMPQ    CX, $+1
 	JNE     case42
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38015,9 +37950,7 @@ case42:
 	CMPQ    CX, $+2
 	JNE     case50
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38077,9 +38010,7 @@ case50:
 	CMPQ    CX, $+3
 	JNE     case58
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38139,9 +38070,7 @@ case58:
 	CMPQ    CX, $+0
 	JNE     case66
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38198,9 +38127,7 @@ case66:
 	CMPQ    CX, $+1
 	JNE     case74
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38257,9 +38184,7 @@ case74:
 	CMPQ    CX, $+2
 	JNE     case82
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38316,9 +38241,7 @@ case82:
 	CMPQ    CX, $+3
 	JNE     case90
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -38386,9 +38309,7 @@ TEXT ·broadcastLane32AVX2(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38457,9 +38378,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38528,9 +38447,7 @@ case10:
 	CMPQ    CX, $+2
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38599,9 +38516,7 @@ case18:
 	CMPQ    CX, $+3
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38670,9 +38585,7 @@ case26:
 	CMPQ    CX, $+0
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38735,9 +38648,7 @@ case34:
 	CMPQ    CX, $+1
 	JNE     case42
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38800,9 +38711,7 @@ case42:
 	CMPQ    CX, $+2
 	JNE     case50
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38865,9 +38774,7 @@ case50:
 	CMPQ    CX, $+3
 	JNE     case58
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38930,9 +38837,7 @@ case58:
 	CMPQ    CX, $+0
 	JNE     case66
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -38997,9 +38902,7 @@ case66:
 	CMPQ    CX, $+1
 	JNE     case74
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39064,9 +38967,7 @@ case74:
 	CMPQ    CX, $+2
 	JNE     case82
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39131,9 +39032,7 @@ case82:
 	CMPQ    CX, $+3
 	JNE     case90
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -39211,9 +39110,7 @@ TEXT ·broadcastLane64AVX512(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39273,9 +39170,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39335,9 +39230,7 @@ case10:
 	CMPQ    CX, $+0
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39397,9 +39290,7 @@ case18:
 	CMPQ    CX, $+1
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39459,9 +39350,7 @@ case26:
 	CMPQ    CX, $+2
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39521,9 +39410,7 @@ case34:
 	CMPQ    CX, $+3
 	JNE     case42
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39583,9 +39470,7 @@ case42:
 	CMPQ    CX, $+0
 	JNE     case50
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39642,9 +39527,7 @@ case50:
 	CMPQ    CX, $+1
 	JNE     case58
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39701,9 +39584,7 @@ case58:
 	CMPQ    CX, $+2
 	JNE     case66
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39760,9 +39641,7 @@ case66:
 	CMPQ    CX, $+3
 	JNE     case74
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39819,9 +39698,7 @@ case74:
 	CMPQ    CX, $+0
 	JNE     case82
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39867,9 +39744,7 @@ case82:
 	CMPQ    CX, $+1
 	JNE     case88
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39915,9 +39790,7 @@ case88:
 	CMPQ    CX, $+2
 	JNE     case94
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -39963,9 +39836,7 @@ case94:
 	CMPQ    CX, $+3
 	JNE     case100
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -40020,9 +39891,7 @@ TEXT ·broadcastLane64AVX2(SB), $0-65
 	CMPQ    CX, $+0
 	JNE     case2
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40091,9 +39960,7 @@ case2:
 	CMPQ    CX, $+1
 	JNE     case10
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40162,9 +40029,7 @@ case10:
 	CMPQ    CX, $+0
 	JNE     case18
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40227,9 +40092,7 @@ case18:
 	CMPQ    CX, $+1
 	JNE     case26
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40292,9 +40155,7 @@ case26:
 	CMPQ    CX, $+2
 	JNE     case34
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40357,9 +40218,7 @@ case34:
 	CMPQ    CX, $+3
 	JNE     case42
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40422,9 +40281,7 @@ case42:
 	CMPQ    CX, $+0
 	JNE     case50
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40489,9 +40346,7 @@ case50:
 	CMPQ    CX, $+1
 	JNE     case58
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40556,9 +40411,7 @@ case58:
 	CMPQ    CX, $+2
 	JNE     case66
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40623,9 +40476,7 @@ case66:
 	CMPQ    CX, $+3
 	JNE     case74
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40690,9 +40541,7 @@ case74:
 	CMPQ    CX, $+0
 	JNE     case82
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40746,9 +40595,7 @@ case82:
 	CMPQ    CX, $+1
 	JNE     case88
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40802,9 +40649,7 @@ case88:
 	CMPQ    CX, $+2
 	JNE     case94
 	MOVQ    dst_base+0(FP), DX
-	LEAQ    (DX), DX
 	MOVQ    src_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    dst_len+8(FP), SI
 	MOVBQZX stream+64(FP), DI
 	CMPQ    DI, $+0
@@ -40858,9 +40703,7 @@ case94:
 	CMPQ    CX, $+3
 	JNE     case100
 	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    dst_len+8(FP), DX
 	MOVBQZX stream+64(FP), BX
 	CMPQ    BX, $+0
@@ -40911,52 +40754,39 @@ done1:
 	VZEROUPPER
 	RET
 
-// func transpose1AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV, MMX+
-TEXT ·transpose1AVX512(SB), $11288-89
+// func transpose1AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV
+TEXT ·transpose1AVX512(SB), $6256-80
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS table_1f0aa951<>+0(SB), Z0
-	MOVQ    rows+48(FP), CX
-	MOVQ    CX, 9944(SP)
-	MOVQ    cols+56(FP), CX
-	MOVQ    CX, 9936(SP)
-	MOVQ    dstStride+64(FP), CX
-	MOVQ    CX, 9920(SP)
-	MOVQ    srcStride+72(FP), CX
-	MOVQ    CX, 9928(SP)
-	MOVBQZX stream+88(FP), CX
-	CMPQ    CX, $+0
-	JEQ     case2
+	CMPQ    rows+48(FP), $+64
+	JLT     case2
+	CMPQ    cols+56(FP), $+64
+	JLT     case2
 	MOVQ    dst_base+0(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 9976(SP)
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 9984(SP)
+	MOVQ    CX, 5584(SP)
 	MOVQ    dstStride+64(FP), CX
 	IMUL3Q  $+3, CX, DX
+	MOVQ    src_base+24(FP), BX
+	MOVQ    BX, 5592(SP)
 	MOVQ    srcStride+72(FP), BX
 	IMUL3Q  $+3, BX, SI
-	MOVQ    rows+48(FP), DI
-	MOVQ    DI, 9992(SP)
 	MOVQ    cols+56(FP), DI
-	MOVQ    DI, 9952(SP)
-	MOVQ    9952(SP), DI
-	MOVQ    DI, 9960(SP)
-	SUBQ    $+64, 9960(SP)
+	MOVQ    DI, 5568(SP)
+	SUBQ    $+64, 5568(SP)
 	MOVQ    $+0, DI
-	MOVQ    DI, 9968(SP)
+	MOVQ    DI, 5576(SP)
 
 loop3:
-	MOVQ    9968(SP), DI
-	CMPQ    9960(SP), DI
-	MOVQ    9968(SP), DI
-	MOVQ    DI, 10000(SP)
-	MOVQ    10000(SP), DI
-	CMOVQLT 9960(SP), DI
-	MOVQ    DI, 10000(SP)
-	MOVQ    9992(SP), DI
+	MOVQ    5576(SP), DI
+	CMPQ    5568(SP), DI
+	MOVQ    5576(SP), DI
+	MOVQ    DI, 5600(SP)
+	MOVQ    5600(SP), DI
+	CMOVQLT 5568(SP), DI
+	MOVQ    DI, 5600(SP)
+	MOVQ    rows+48(FP), DI
 	SUBQ    $+64, DI
 	MOVQ    $+0, R8
 
@@ -40964,15 +40794,14 @@ loop4:
 	CMPQ       DI, R8
 	MOVQ       R8, R9
 	CMOVQLT    DI, R9
-	MOVQ       10000(SP), R10
+	MOVQ       5600(SP), R10
 	IMULQ      CX, R10
-	ADDQ       9976(SP), R10
-	IMUL3Q     $+1, R9, R11
-	ADDQ       R11, R10
+	ADDQ       5584(SP), R10
+	LEAQ       (R10)(R9*1), R10
 	IMULQ      BX, R9
-	ADDQ       9984(SP), R9
-	IMUL3Q     $+1, 10000(SP), R11
-	ADDQ       R11, R9
+	ADDQ       5592(SP), R9
+	MOVQ       5600(SP), R11
+	LEAQ       (R9)(R11*1), R9
 	VMOVUPS    (R9), Z1
 	IMUL3Q     $+8, BX, R11
 	ADDQ       R9, R11
@@ -41282,10 +41111,10 @@ loop4:
 	VMOVUPS    (R12), Z2
 	VPUNPCKLBW Z2, Z1, Z3
 	VPUNPCKHBW Z2, Z1, Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
-	LEAQ       (R12)(BX*4), R14
-	VMOVUPS    (R14), Z4
+	LEAQ       (R11)(BX*4), R9
+	VMOVUPS    (R9), Z2
+	LEAQ       (R12)(BX*4), R13
+	VMOVUPS    (R13), Z4
 	VPUNPCKLBW Z4, Z2, Z5
 	VPUNPCKHBW Z4, Z2, Z2
 	VPUNPCKLBW Z5, Z3, Z4
@@ -41294,8 +41123,8 @@ loop4:
 	VMOVUPS    (R12)(BX*2), Z6
 	VPUNPCKLBW Z6, Z5, Z7
 	VPUNPCKHBW Z6, Z5, Z5
-	VMOVUPS    (R13)(BX*2), Z6
-	VMOVUPS    (R14)(BX*2), Z8
+	VMOVUPS    (R9)(BX*2), Z6
+	VMOVUPS    (R13)(BX*2), Z8
 	VPUNPCKLBW Z8, Z6, Z9
 	VPUNPCKHBW Z8, Z6, Z6
 	VPUNPCKLBW Z9, Z7, Z8
@@ -41306,8 +41135,8 @@ loop4:
 	VMOVUPS    (R12)(BX*1), Z10
 	VPUNPCKLBW Z10, Z8, Z11
 	VPUNPCKHBW Z10, Z8, Z8
-	VMOVUPS    (R13)(BX*1), Z10
-	VMOVUPS    (R14)(BX*1), Z12
+	VMOVUPS    (R9)(BX*1), Z10
+	VMOVUPS    (R13)(BX*1), Z12
 	VPUNPCKLBW Z12, Z10, Z13
 	VPUNPCKHBW Z12, Z10, Z10
 	VPUNPCKLBW Z13, Z11, Z12
@@ -41316,8 +41145,8 @@ loop4:
 	VMOVUPS    (R12)(SI*1), Z14
 	VPUNPCKLBW Z14, Z13, Z15
 	VPUNPCKHBW Z14, Z13, Z13
-	VMOVUPS    (R13)(SI*1), Z14
-	VMOVUPS    (R14)(SI*1), Z16
+	VMOVUPS    (R9)(SI*1), Z14
+	VMOVUPS    (R13)(SI*1), Z16
 	VPUNPCKLBW Z16, Z14, Z17
 	VPUNPCKHBW Z16, Z14, Z14
 	VPUNPCKLBW Z17, Z15, Z16
@@ -41384,137 +41213,137 @@ loop4:
 	VMOVUPS    Z1, 4160(AX)
 	VMOVUPS    4096(AX), Z1
 	VSHUFI64X2 $0x88, 4160(AX), Z1, Z1
-	VMOVNTPS   Z1, (R10)
+	VMOVUPS    Z1, (R10)
 	VMOVUPS    896(AX), Z1
 	VSHUFI64X2 $0x44, 1920(AX), Z1, Z1
 	VMOVUPS    2944(AX), Z2
 	VSHUFI64X2 $0x44, 3968(AX), Z2, Z2
 	VSHUFI64X2 $0x88, Z2, Z1, Z3
-	VMOVNTPS   Z3, (R10)(CX*1)
+	VMOVUPS    Z3, (R10)(CX*1)
 	VMOVUPS    832(AX), Z3
 	VSHUFI64X2 $0x44, 1856(AX), Z3, Z3
 	VMOVUPS    2880(AX), Z4
 	VSHUFI64X2 $0x44, 3904(AX), Z4, Z4
 	VSHUFI64X2 $0x88, Z4, Z3, Z5
-	VMOVNTPS   Z5, (R10)(CX*2)
+	VMOVUPS    Z5, (R10)(CX*2)
 	VMOVUPS    640(AX), Z5
 	VSHUFI64X2 $0x44, 1664(AX), Z5, Z5
 	VMOVUPS    2688(AX), Z6
 	VSHUFI64X2 $0x44, 3712(AX), Z6, Z6
 	VSHUFI64X2 $0x88, Z6, Z5, Z7
-	VMOVNTPS   Z7, (R10)(DX*1)
+	VMOVUPS    Z7, (R10)(DX*1)
 	VMOVUPS    768(AX), Z7
 	VSHUFI64X2 $0x44, 1792(AX), Z7, Z7
 	VMOVUPS    2816(AX), Z8
 	VSHUFI64X2 $0x44, 3840(AX), Z8, Z8
 	VSHUFI64X2 $0x88, Z8, Z7, Z9
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z9, (R10)
+	LEAQ       (R10)(CX*4), R9
+	VMOVUPS    Z9, (R9)
 	VMOVUPS    576(AX), Z9
 	VSHUFI64X2 $0x44, 1600(AX), Z9, Z9
 	VMOVUPS    2624(AX), Z10
 	VSHUFI64X2 $0x44, 3648(AX), Z10, Z10
 	VSHUFI64X2 $0x88, Z10, Z9, Z11
-	VMOVNTPS   Z11, (R10)(CX*1)
+	VMOVUPS    Z11, (R9)(CX*1)
 	VMOVUPS    448(AX), Z11
 	VSHUFI64X2 $0x44, 1472(AX), Z11, Z11
 	VMOVUPS    2496(AX), Z12
 	VSHUFI64X2 $0x44, 3520(AX), Z12, Z12
 	VSHUFI64X2 $0x88, Z12, Z11, Z13
-	VMOVNTPS   Z13, (R10)(CX*2)
+	VMOVUPS    Z13, (R9)(CX*2)
 	VMOVUPS    256(AX), Z13
 	VSHUFI64X2 $0x44, 1280(AX), Z13, Z13
 	VMOVUPS    2304(AX), Z14
 	VSHUFI64X2 $0x44, 3328(AX), Z14, Z14
 	VSHUFI64X2 $0x88, Z14, Z13, Z15
-	VMOVNTPS   Z15, (R10)(DX*1)
+	VMOVUPS    Z15, (R9)(DX*1)
 	VMOVUPS    704(AX), Z15
 	VSHUFI64X2 $0x44, 1728(AX), Z15, Z15
 	VMOVUPS    2752(AX), Z16
 	VSHUFI64X2 $0x44, 3776(AX), Z16, Z16
 	VSHUFI64X2 $0x88, Z16, Z15, Z17
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z17, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z17, (R9)
 	VMOVUPS    512(AX), Z17
 	VSHUFI64X2 $0x44, 1536(AX), Z17, Z17
 	VMOVUPS    2560(AX), Z18
 	VSHUFI64X2 $0x44, 3584(AX), Z18, Z18
 	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVNTPS   Z19, (R10)(CX*1)
+	VMOVUPS    Z19, (R9)(CX*1)
 	VMOVUPS    384(AX), Z19
 	VSHUFI64X2 $0x44, 1408(AX), Z19, Z19
 	VMOVUPS    2432(AX), Z20
 	VSHUFI64X2 $0x44, 3456(AX), Z20, Z20
 	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVNTPS   Z21, (R10)(CX*2)
+	VMOVUPS    Z21, (R9)(CX*2)
 	VMOVUPS    192(AX), Z21
 	VSHUFI64X2 $0x44, 1216(AX), Z21, Z21
 	VMOVUPS    2240(AX), Z22
 	VSHUFI64X2 $0x44, 3264(AX), Z22, Z22
 	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVNTPS   Z23, (R10)(DX*1)
+	VMOVUPS    Z23, (R9)(DX*1)
 	VMOVUPS    320(AX), Z23
 	VSHUFI64X2 $0x44, 1344(AX), Z23, Z23
 	VMOVUPS    2368(AX), Z24
 	VSHUFI64X2 $0x44, 3392(AX), Z24, Z24
 	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z25, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z25, (R9)
 	VMOVUPS    128(AX), Z25
 	VSHUFI64X2 $0x44, 1152(AX), Z25, Z25
 	VMOVUPS    2176(AX), Z26
 	VSHUFI64X2 $0x44, 3200(AX), Z26, Z26
 	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVNTPS   Z27, (R10)(CX*1)
+	VMOVUPS    Z27, (R9)(CX*1)
 	VMOVUPS    64(AX), Z27
 	VSHUFI64X2 $0x44, 1088(AX), Z27, Z27
 	VMOVUPS    2112(AX), Z28
 	VSHUFI64X2 $0x44, 3136(AX), Z28, Z28
 	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVNTPS   Z29, (R10)(CX*2)
+	VMOVUPS    Z29, (R9)(CX*2)
 	VMOVUPS    (AX), Z29
 	VSHUFI64X2 $0x44, 1024(AX), Z29, Z29
 	VMOVUPS    2048(AX), Z30
 	VSHUFI64X2 $0x44, 3072(AX), Z30, Z30
 	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVNTPS   Z31, (R10)(DX*1)
+	VMOVUPS    Z31, (R9)(DX*1)
 	VMOVUPS    4096(AX), Z31
 	VSHUFI64X2 $0xdd, 4160(AX), Z31, Z31
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z31, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z31, (R9)
 	VSHUFI64X2 $0xdd, Z2, Z1, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z4, Z3, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z6, Z5, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z8, Z7, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z10, Z9, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z12, Z11, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z14, Z13, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z16, Z15, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z18, Z17, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z20, Z19, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z22, Z21, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z24, Z23, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z26, Z25, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z28, Z27, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z30, Z29, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VMOVUPS    960(AX), Z1
 	VSHUFI64X2 $0xee, 1984(AX), Z1, Z1
 	VMOVUPS    Z1, 4224(AX)
@@ -41523,1210 +41352,272 @@ loop4:
 	VMOVUPS    Z1, 4288(AX)
 	VMOVUPS    4224(AX), Z1
 	VSHUFI64X2 $0x88, 4288(AX), Z1, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VMOVUPS    896(AX), Z1
 	VSHUFI64X2 $0xee, 1920(AX), Z1, Z1
 	VMOVUPS    2944(AX), Z2
 	VSHUFI64X2 $0xee, 3968(AX), Z2, Z2
 	VSHUFI64X2 $0x88, Z2, Z1, Z3
-	VMOVNTPS   Z3, (R10)(CX*1)
+	VMOVUPS    Z3, (R9)(CX*1)
 	VMOVUPS    832(AX), Z3
 	VSHUFI64X2 $0xee, 1856(AX), Z3, Z3
 	VMOVUPS    2880(AX), Z4
 	VSHUFI64X2 $0xee, 3904(AX), Z4, Z4
 	VSHUFI64X2 $0x88, Z4, Z3, Z5
-	VMOVNTPS   Z5, (R10)(CX*2)
+	VMOVUPS    Z5, (R9)(CX*2)
 	VMOVUPS    640(AX), Z5
 	VSHUFI64X2 $0xee, 1664(AX), Z5, Z5
 	VMOVUPS    2688(AX), Z6
 	VSHUFI64X2 $0xee, 3712(AX), Z6, Z6
 	VSHUFI64X2 $0x88, Z6, Z5, Z7
-	VMOVNTPS   Z7, (R10)(DX*1)
+	VMOVUPS    Z7, (R9)(DX*1)
 	VMOVUPS    768(AX), Z7
 	VSHUFI64X2 $0xee, 1792(AX), Z7, Z7
 	VMOVUPS    2816(AX), Z8
 	VSHUFI64X2 $0xee, 3840(AX), Z8, Z8
 	VSHUFI64X2 $0x88, Z8, Z7, Z9
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z9, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z9, (R9)
 	VMOVUPS    576(AX), Z9
 	VSHUFI64X2 $0xee, 1600(AX), Z9, Z9
 	VMOVUPS    2624(AX), Z10
 	VSHUFI64X2 $0xee, 3648(AX), Z10, Z10
 	VSHUFI64X2 $0x88, Z10, Z9, Z11
-	VMOVNTPS   Z11, (R10)(CX*1)
+	VMOVUPS    Z11, (R9)(CX*1)
 	VMOVUPS    448(AX), Z11
 	VSHUFI64X2 $0xee, 1472(AX), Z11, Z11
 	VMOVUPS    2496(AX), Z12
 	VSHUFI64X2 $0xee, 3520(AX), Z12, Z12
 	VSHUFI64X2 $0x88, Z12, Z11, Z13
-	VMOVNTPS   Z13, (R10)(CX*2)
+	VMOVUPS    Z13, (R9)(CX*2)
 	VMOVUPS    256(AX), Z13
 	VSHUFI64X2 $0xee, 1280(AX), Z13, Z13
 	VMOVUPS    2304(AX), Z14
 	VSHUFI64X2 $0xee, 3328(AX), Z14, Z14
 	VSHUFI64X2 $0x88, Z14, Z13, Z15
-	VMOVNTPS   Z15, (R10)(DX*1)
+	VMOVUPS    Z15, (R9)(DX*1)
 	VMOVUPS    704(AX), Z15
 	VSHUFI64X2 $0xee, 1728(AX), Z15, Z15
 	VMOVUPS    2752(AX), Z16
 	VSHUFI64X2 $0xee, 3776(AX), Z16, Z16
 	VSHUFI64X2 $0x88, Z16, Z15, Z17
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z17, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z17, (R9)
 	VMOVUPS    512(AX), Z17
 	VSHUFI64X2 $0xee, 1536(AX), Z17, Z17
 	VMOVUPS    2560(AX), Z18
 	VSHUFI64X2 $0xee, 3584(AX), Z18, Z18
 	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVNTPS   Z19, (R10)(CX*1)
+	VMOVUPS    Z19, (R9)(CX*1)
 	VMOVUPS    384(AX), Z19
 	VSHUFI64X2 $0xee, 1408(AX), Z19, Z19
 	VMOVUPS    2432(AX), Z20
 	VSHUFI64X2 $0xee, 3456(AX), Z20, Z20
 	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVNTPS   Z21, (R10)(CX*2)
+	VMOVUPS    Z21, (R9)(CX*2)
 	VMOVUPS    192(AX), Z21
 	VSHUFI64X2 $0xee, 1216(AX), Z21, Z21
 	VMOVUPS    2240(AX), Z22
 	VSHUFI64X2 $0xee, 3264(AX), Z22, Z22
 	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVNTPS   Z23, (R10)(DX*1)
+	VMOVUPS    Z23, (R9)(DX*1)
 	VMOVUPS    320(AX), Z23
 	VSHUFI64X2 $0xee, 1344(AX), Z23, Z23
 	VMOVUPS    2368(AX), Z24
 	VSHUFI64X2 $0xee, 3392(AX), Z24, Z24
 	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z25, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z25, (R9)
 	VMOVUPS    128(AX), Z25
 	VSHUFI64X2 $0xee, 1152(AX), Z25, Z25
 	VMOVUPS    2176(AX), Z26
 	VSHUFI64X2 $0xee, 3200(AX), Z26, Z26
 	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVNTPS   Z27, (R10)(CX*1)
+	VMOVUPS    Z27, (R9)(CX*1)
 	VMOVUPS    64(AX), Z27
 	VSHUFI64X2 $0xee, 1088(AX), Z27, Z27
 	VMOVUPS    2112(AX), Z28
 	VSHUFI64X2 $0xee, 3136(AX), Z28, Z28
 	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVNTPS   Z29, (R10)(CX*2)
+	VMOVUPS    Z29, (R9)(CX*2)
 	VMOVUPS    (AX), Z29
 	VSHUFI64X2 $0xee, 1024(AX), Z29, Z29
 	VMOVUPS    2048(AX), Z30
 	VSHUFI64X2 $0xee, 3072(AX), Z30, Z30
 	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVNTPS   Z31, (R10)(DX*1)
+	VMOVUPS    Z31, (R9)(DX*1)
 	VMOVUPS    4224(AX), Z31
 	VSHUFI64X2 $0xdd, 4288(AX), Z31, Z31
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z31, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z31, (R9)
 	VSHUFI64X2 $0xdd, Z2, Z1, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z4, Z3, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z6, Z5, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z8, Z7, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z10, Z9, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z12, Z11, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z14, Z13, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z16, Z15, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z18, Z17, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z20, Z19, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z22, Z21, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
 	VSHUFI64X2 $0xdd, Z24, Z23, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVNTPS   Z1, (R10)
+	LEAQ       (R9)(CX*4), R9
+	VMOVUPS    Z1, (R9)
 	VSHUFI64X2 $0xdd, Z26, Z25, Z1
-	VMOVNTPS   Z1, (R10)(CX*1)
+	VMOVUPS    Z1, (R9)(CX*1)
 	VSHUFI64X2 $0xdd, Z28, Z27, Z1
-	VMOVNTPS   Z1, (R10)(CX*2)
+	VMOVUPS    Z1, (R9)(CX*2)
 	VSHUFI64X2 $0xdd, Z30, Z29, Z1
-	VMOVNTPS   Z1, (R10)(DX*1)
-	MOVQ       ahead+80(FP), R10
-	CMPQ       R10, $+0
-	JEQ        skip5
-	LEAQ       (R9), R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-
-skip5:
-	ADDQ $+64, R8
-	CMPQ R8, 9992(SP)
-	JLT  loop4
-	ADDQ $+64, 9968(SP)
-	MOVQ 9952(SP), DI
-	CMPQ 9968(SP), DI
-	JLT  loop3
-	SFENCE
-	JMP  done1
+	VMOVUPS    Z1, (R9)(DX*1)
+	ADDQ       $+64, R8
+	CMPQ       R8, rows+48(FP)
+	JLT        loop4
+	ADDQ       $+64, 5576(SP)
+	MOVQ       cols+56(FP), DI
+	CMPQ       5576(SP), DI
+	JLT        loop3
+	JMP        done1
 
 case2:
-	CMPQ   9944(SP), $+64
-	JLT    case6
-	CMPQ   9936(SP), $+64
-	JLT    case6
-	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10032(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10040(SP)
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 10048(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 10008(SP)
-	MOVQ   10008(SP), DI
-	MOVQ   DI, 10016(SP)
-	SUBQ   $+64, 10016(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 10024(SP)
-
-loop7:
-	MOVQ    10024(SP), DI
-	CMPQ    10016(SP), DI
-	MOVQ    10024(SP), DI
-	MOVQ    DI, 10056(SP)
-	MOVQ    10056(SP), DI
-	CMOVQLT 10016(SP), DI
-	MOVQ    DI, 10056(SP)
-	MOVQ    10048(SP), DI
-	SUBQ    $+64, DI
-	MOVQ    $+0, R8
-
-loop8:
-	CMPQ       DI, R8
-	MOVQ       R8, R9
-	CMOVQLT    DI, R9
-	MOVQ       10056(SP), R10
-	IMULQ      CX, R10
-	ADDQ       10032(SP), R10
-	IMUL3Q     $+1, R9, R11
-	ADDQ       R11, R10
-	IMULQ      BX, R9
-	ADDQ       10040(SP), R9
-	IMUL3Q     $+1, 10056(SP), R11
-	ADDQ       R11, R9
-	VMOVUPS    (R9), Z1
-	IMUL3Q     $+8, BX, R11
-	ADDQ       R9, R11
-	VMOVUPS    (R11), Z2
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	LEAQ       (R9)(BX*4), R12
-	VMOVUPS    (R12), Z2
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z4
-	VPUNPCKLBW Z4, Z2, Z5
-	VPUNPCKHBW Z4, Z2, Z2
-	VPUNPCKLBW Z5, Z3, Z4
-	VPUNPCKHBW Z5, Z3, Z3
-	VMOVUPS    (R9)(BX*2), Z5
-	VMOVUPS    (R11)(BX*2), Z6
-	VPUNPCKLBW Z6, Z5, Z7
-	VPUNPCKHBW Z6, Z5, Z5
-	VMOVUPS    (R12)(BX*2), Z6
-	VMOVUPS    (R13)(BX*2), Z8
-	VPUNPCKLBW Z8, Z6, Z9
-	VPUNPCKHBW Z8, Z6, Z6
-	VPUNPCKLBW Z9, Z7, Z8
-	VPUNPCKHBW Z9, Z7, Z7
-	VPUNPCKLBW Z8, Z4, Z9
-	VPUNPCKHBW Z8, Z4, Z4
-	VMOVUPS    (R9)(BX*1), Z8
-	VMOVUPS    (R11)(BX*1), Z10
-	VPUNPCKLBW Z10, Z8, Z11
-	VPUNPCKHBW Z10, Z8, Z8
-	VMOVUPS    (R12)(BX*1), Z10
-	VMOVUPS    (R13)(BX*1), Z12
-	VPUNPCKLBW Z12, Z10, Z13
-	VPUNPCKHBW Z12, Z10, Z10
-	VPUNPCKLBW Z13, Z11, Z12
-	VPUNPCKHBW Z13, Z11, Z11
-	VMOVUPS    (R9)(SI*1), Z13
-	VMOVUPS    (R11)(SI*1), Z14
-	VPUNPCKLBW Z14, Z13, Z15
-	VPUNPCKHBW Z14, Z13, Z13
-	VMOVUPS    (R12)(SI*1), Z14
-	VMOVUPS    (R13)(SI*1), Z16
-	VPUNPCKLBW Z16, Z14, Z17
-	VPUNPCKHBW Z16, Z14, Z14
-	VPUNPCKLBW Z17, Z15, Z16
-	VPUNPCKHBW Z17, Z15, Z15
-	VPUNPCKLBW Z16, Z12, Z17
-	VPUNPCKHBW Z16, Z12, Z12
-	VPUNPCKLBW Z17, Z9, Z16
-	VMOVUPS    Z16, 5312(AX)
-	VPUNPCKHBW Z17, Z9, Z9
-	VMOVUPS    Z9, 5248(AX)
-	VPUNPCKLBW Z12, Z4, Z9
-	VMOVUPS    Z9, 5184(AX)
-	VPUNPCKHBW Z12, Z4, Z4
-	VMOVUPS    Z4, 4992(AX)
-	VPUNPCKLBW Z7, Z3, Z4
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z15, Z11, Z7
-	VPUNPCKHBW Z15, Z11, Z9
-	VPUNPCKLBW Z7, Z4, Z11
-	VMOVUPS    Z11, 5120(AX)
-	VPUNPCKHBW Z7, Z4, Z4
-	VMOVUPS    Z4, 4928(AX)
-	VPUNPCKLBW Z9, Z3, Z4
-	VMOVUPS    Z4, 4800(AX)
-	VPUNPCKHBW Z9, Z3, Z3
-	VMOVUPS    Z3, 4608(AX)
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	VPUNPCKLBW Z6, Z5, Z2
-	VPUNPCKHBW Z6, Z5, Z4
-	VPUNPCKLBW Z2, Z3, Z5
-	VPUNPCKHBW Z2, Z3, Z2
-	VPUNPCKLBW Z10, Z8, Z3
-	VPUNPCKHBW Z10, Z8, Z6
-	VPUNPCKLBW Z14, Z13, Z7
-	VPUNPCKHBW Z14, Z13, Z8
-	VPUNPCKLBW Z7, Z3, Z9
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z9, Z5, Z7
-	VMOVUPS    Z7, 5056(AX)
-	VPUNPCKHBW Z9, Z5, Z5
-	VMOVUPS    Z5, 4864(AX)
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 4736(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 4544(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VPUNPCKHBW Z4, Z1, Z1
-	VPUNPCKLBW Z8, Z6, Z3
-	VPUNPCKHBW Z8, Z6, Z4
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 4672(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 4480(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VMOVUPS    Z2, 4416(AX)
-	VPUNPCKHBW Z4, Z1, Z1
-	VMOVUPS    Z1, 4352(AX)
-	LEAQ       (R13)(BX*4), R11
-	VMOVUPS    (R11), Z1
-	IMUL3Q     $+24, BX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), Z2
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
-	LEAQ       (R12)(BX*4), R14
-	VMOVUPS    (R14), Z4
-	VPUNPCKLBW Z4, Z2, Z5
-	VPUNPCKHBW Z4, Z2, Z2
-	VPUNPCKLBW Z5, Z3, Z4
-	VPUNPCKHBW Z5, Z3, Z3
-	VMOVUPS    (R11)(BX*2), Z5
-	VMOVUPS    (R12)(BX*2), Z6
-	VPUNPCKLBW Z6, Z5, Z7
-	VPUNPCKHBW Z6, Z5, Z5
-	VMOVUPS    (R13)(BX*2), Z6
-	VMOVUPS    (R14)(BX*2), Z8
-	VPUNPCKLBW Z8, Z6, Z9
-	VPUNPCKHBW Z8, Z6, Z6
-	VPUNPCKLBW Z9, Z7, Z8
-	VPUNPCKHBW Z9, Z7, Z7
-	VPUNPCKLBW Z8, Z4, Z9
-	VPUNPCKHBW Z8, Z4, Z4
-	VMOVUPS    (R11)(BX*1), Z8
-	VMOVUPS    (R12)(BX*1), Z10
-	VPUNPCKLBW Z10, Z8, Z11
-	VPUNPCKHBW Z10, Z8, Z8
-	VMOVUPS    (R13)(BX*1), Z10
-	VMOVUPS    (R14)(BX*1), Z12
-	VPUNPCKLBW Z12, Z10, Z13
-	VPUNPCKHBW Z12, Z10, Z10
-	VPUNPCKLBW Z13, Z11, Z12
-	VPUNPCKHBW Z13, Z11, Z11
-	VMOVUPS    (R11)(SI*1), Z13
-	VMOVUPS    (R12)(SI*1), Z14
-	VPUNPCKLBW Z14, Z13, Z15
-	VPUNPCKHBW Z14, Z13, Z13
-	VMOVUPS    (R13)(SI*1), Z14
-	VMOVUPS    (R14)(SI*1), Z16
-	VPUNPCKLBW Z16, Z14, Z17
-	VPUNPCKHBW Z16, Z14, Z14
-	VPUNPCKLBW Z17, Z15, Z16
-	VPUNPCKHBW Z17, Z15, Z15
-	VPUNPCKLBW Z16, Z12, Z17
-	VPUNPCKHBW Z16, Z12, Z12
-	VPUNPCKLBW Z17, Z9, Z16
-	VMOVUPS    Z16, 6336(AX)
-	VPUNPCKHBW Z17, Z9, Z9
-	VMOVUPS    Z9, 6272(AX)
-	VPUNPCKLBW Z12, Z4, Z9
-	VMOVUPS    Z9, 6208(AX)
-	VPUNPCKHBW Z12, Z4, Z4
-	VMOVUPS    Z4, 6016(AX)
-	VPUNPCKLBW Z7, Z3, Z4
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z15, Z11, Z7
-	VPUNPCKHBW Z15, Z11, Z9
-	VPUNPCKLBW Z7, Z4, Z11
-	VMOVUPS    Z11, 6144(AX)
-	VPUNPCKHBW Z7, Z4, Z4
-	VMOVUPS    Z4, 5952(AX)
-	VPUNPCKLBW Z9, Z3, Z4
-	VMOVUPS    Z4, 5824(AX)
-	VPUNPCKHBW Z9, Z3, Z3
-	VMOVUPS    Z3, 5632(AX)
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	VPUNPCKLBW Z6, Z5, Z2
-	VPUNPCKHBW Z6, Z5, Z4
-	VPUNPCKLBW Z2, Z3, Z5
-	VPUNPCKHBW Z2, Z3, Z2
-	VPUNPCKLBW Z10, Z8, Z3
-	VPUNPCKHBW Z10, Z8, Z6
-	VPUNPCKLBW Z14, Z13, Z7
-	VPUNPCKHBW Z14, Z13, Z8
-	VPUNPCKLBW Z7, Z3, Z9
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z9, Z5, Z7
-	VMOVUPS    Z7, 6080(AX)
-	VPUNPCKHBW Z9, Z5, Z5
-	VMOVUPS    Z5, 5888(AX)
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 5760(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 5568(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VPUNPCKHBW Z4, Z1, Z1
-	VPUNPCKLBW Z8, Z6, Z3
-	VPUNPCKHBW Z8, Z6, Z4
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 5696(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 5504(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VMOVUPS    Z2, 5440(AX)
-	VPUNPCKHBW Z4, Z1, Z1
-	VMOVUPS    Z1, 5376(AX)
-	LEAQ       (R14)(BX*4), R11
-	VMOVUPS    (R11), Z1
-	IMUL3Q     $+40, BX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), Z2
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
-	LEAQ       (R12)(BX*4), R14
-	VMOVUPS    (R14), Z4
-	VPUNPCKLBW Z4, Z2, Z5
-	VPUNPCKHBW Z4, Z2, Z2
-	VPUNPCKLBW Z5, Z3, Z4
-	VPUNPCKHBW Z5, Z3, Z3
-	VMOVUPS    (R11)(BX*2), Z5
-	VMOVUPS    (R12)(BX*2), Z6
-	VPUNPCKLBW Z6, Z5, Z7
-	VPUNPCKHBW Z6, Z5, Z5
-	VMOVUPS    (R13)(BX*2), Z6
-	VMOVUPS    (R14)(BX*2), Z8
-	VPUNPCKLBW Z8, Z6, Z9
-	VPUNPCKHBW Z8, Z6, Z6
-	VPUNPCKLBW Z9, Z7, Z8
-	VPUNPCKHBW Z9, Z7, Z7
-	VPUNPCKLBW Z8, Z4, Z9
-	VPUNPCKHBW Z8, Z4, Z4
-	VMOVUPS    (R11)(BX*1), Z8
-	VMOVUPS    (R12)(BX*1), Z10
-	VPUNPCKLBW Z10, Z8, Z11
-	VPUNPCKHBW Z10, Z8, Z8
-	VMOVUPS    (R13)(BX*1), Z10
-	VMOVUPS    (R14)(BX*1), Z12
-	VPUNPCKLBW Z12, Z10, Z13
-	VPUNPCKHBW Z12, Z10, Z10
-	VPUNPCKLBW Z13, Z11, Z12
-	VPUNPCKHBW Z13, Z11, Z11
-	VMOVUPS    (R11)(SI*1), Z13
-	VMOVUPS    (R12)(SI*1), Z14
-	VPUNPCKLBW Z14, Z13, Z15
-	VPUNPCKHBW Z14, Z13, Z13
-	VMOVUPS    (R13)(SI*1), Z14
-	VMOVUPS    (R14)(SI*1), Z16
-	VPUNPCKLBW Z16, Z14, Z17
-	VPUNPCKHBW Z16, Z14, Z14
-	VPUNPCKLBW Z17, Z15, Z16
-	VPUNPCKHBW Z17, Z15, Z15
-	VPUNPCKLBW Z16, Z12, Z17
-	VPUNPCKHBW Z16, Z12, Z12
-	VPUNPCKLBW Z17, Z9, Z16
-	VMOVUPS    Z16, 7360(AX)
-	VPUNPCKHBW Z17, Z9, Z9
-	VMOVUPS    Z9, 7296(AX)
-	VPUNPCKLBW Z12, Z4, Z9
-	VMOVUPS    Z9, 7232(AX)
-	VPUNPCKHBW Z12, Z4, Z4
-	VMOVUPS    Z4, 7040(AX)
-	VPUNPCKLBW Z7, Z3, Z4
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z15, Z11, Z7
-	VPUNPCKHBW Z15, Z11, Z9
-	VPUNPCKLBW Z7, Z4, Z11
-	VMOVUPS    Z11, 7168(AX)
-	VPUNPCKHBW Z7, Z4, Z4
-	VMOVUPS    Z4, 6976(AX)
-	VPUNPCKLBW Z9, Z3, Z4
-	VMOVUPS    Z4, 6848(AX)
-	VPUNPCKHBW Z9, Z3, Z3
-	VMOVUPS    Z3, 6656(AX)
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	VPUNPCKLBW Z6, Z5, Z2
-	VPUNPCKHBW Z6, Z5, Z4
-	VPUNPCKLBW Z2, Z3, Z5
-	VPUNPCKHBW Z2, Z3, Z2
-	VPUNPCKLBW Z10, Z8, Z3
-	VPUNPCKHBW Z10, Z8, Z6
-	VPUNPCKLBW Z14, Z13, Z7
-	VPUNPCKHBW Z14, Z13, Z8
-	VPUNPCKLBW Z7, Z3, Z9
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z9, Z5, Z7
-	VMOVUPS    Z7, 7104(AX)
-	VPUNPCKHBW Z9, Z5, Z5
-	VMOVUPS    Z5, 6912(AX)
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 6784(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 6592(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VPUNPCKHBW Z4, Z1, Z1
-	VPUNPCKLBW Z8, Z6, Z3
-	VPUNPCKHBW Z8, Z6, Z4
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 6720(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 6528(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VMOVUPS    Z2, 6464(AX)
-	VPUNPCKHBW Z4, Z1, Z1
-	VMOVUPS    Z1, 6400(AX)
-	LEAQ       (R14)(BX*4), R11
-	VMOVUPS    (R11), Z1
-	IMUL3Q     $+56, BX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), Z2
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
-	LEAQ       (R12)(BX*4), R14
-	VMOVUPS    (R14), Z4
-	VPUNPCKLBW Z4, Z2, Z5
-	VPUNPCKHBW Z4, Z2, Z2
-	VPUNPCKLBW Z5, Z3, Z4
-	VPUNPCKHBW Z5, Z3, Z3
-	VMOVUPS    (R11)(BX*2), Z5
-	VMOVUPS    (R12)(BX*2), Z6
-	VPUNPCKLBW Z6, Z5, Z7
-	VPUNPCKHBW Z6, Z5, Z5
-	VMOVUPS    (R13)(BX*2), Z6
-	VMOVUPS    (R14)(BX*2), Z8
-	VPUNPCKLBW Z8, Z6, Z9
-	VPUNPCKHBW Z8, Z6, Z6
-	VPUNPCKLBW Z9, Z7, Z8
-	VPUNPCKHBW Z9, Z7, Z7
-	VPUNPCKLBW Z8, Z4, Z9
-	VPUNPCKHBW Z8, Z4, Z4
-	VMOVUPS    (R11)(BX*1), Z8
-	VMOVUPS    (R12)(BX*1), Z10
-	VPUNPCKLBW Z10, Z8, Z11
-	VPUNPCKHBW Z10, Z8, Z8
-	VMOVUPS    (R13)(BX*1), Z10
-	VMOVUPS    (R14)(BX*1), Z12
-	VPUNPCKLBW Z12, Z10, Z13
-	VPUNPCKHBW Z12, Z10, Z10
-	VPUNPCKLBW Z13, Z11, Z12
-	VPUNPCKHBW Z13, Z11, Z11
-	VMOVUPS    (R11)(SI*1), Z13
-	VMOVUPS    (R12)(SI*1), Z14
-	VPUNPCKLBW Z14, Z13, Z15
-	VPUNPCKHBW Z14, Z13, Z13
-	VMOVUPS    (R13)(SI*1), Z14
-	VMOVUPS    (R14)(SI*1), Z16
-	VPUNPCKLBW Z16, Z14, Z17
-	VPUNPCKHBW Z16, Z14, Z14
-	VPUNPCKLBW Z17, Z15, Z16
-	VPUNPCKHBW Z17, Z15, Z15
-	VPUNPCKLBW Z16, Z12, Z17
-	VPUNPCKHBW Z16, Z12, Z12
-	VPUNPCKLBW Z17, Z9, Z16
-	VMOVUPS    Z16, 8384(AX)
-	VPUNPCKHBW Z17, Z9, Z9
-	VMOVUPS    Z9, 8320(AX)
-	VPUNPCKLBW Z12, Z4, Z9
-	VMOVUPS    Z9, 8256(AX)
-	VPUNPCKHBW Z12, Z4, Z4
-	VMOVUPS    Z4, 8064(AX)
-	VPUNPCKLBW Z7, Z3, Z4
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z15, Z11, Z7
-	VPUNPCKHBW Z15, Z11, Z9
-	VPUNPCKLBW Z7, Z4, Z11
-	VMOVUPS    Z11, 8192(AX)
-	VPUNPCKHBW Z7, Z4, Z4
-	VMOVUPS    Z4, 8000(AX)
-	VPUNPCKLBW Z9, Z3, Z4
-	VMOVUPS    Z4, 7872(AX)
-	VPUNPCKHBW Z9, Z3, Z3
-	VMOVUPS    Z3, 7680(AX)
-	VPUNPCKLBW Z2, Z1, Z3
-	VPUNPCKHBW Z2, Z1, Z1
-	VPUNPCKLBW Z6, Z5, Z2
-	VPUNPCKHBW Z6, Z5, Z4
-	VPUNPCKLBW Z2, Z3, Z5
-	VPUNPCKHBW Z2, Z3, Z2
-	VPUNPCKLBW Z10, Z8, Z3
-	VPUNPCKHBW Z10, Z8, Z6
-	VPUNPCKLBW Z14, Z13, Z7
-	VPUNPCKHBW Z14, Z13, Z8
-	VPUNPCKLBW Z7, Z3, Z9
-	VPUNPCKHBW Z7, Z3, Z3
-	VPUNPCKLBW Z9, Z5, Z7
-	VMOVUPS    Z7, 8128(AX)
-	VPUNPCKHBW Z9, Z5, Z5
-	VMOVUPS    Z5, 7936(AX)
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 7808(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 7616(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VPUNPCKHBW Z4, Z1, Z1
-	VPUNPCKLBW Z8, Z6, Z3
-	VPUNPCKHBW Z8, Z6, Z4
-	VPUNPCKLBW Z3, Z2, Z5
-	VMOVUPS    Z5, 7744(AX)
-	VPUNPCKHBW Z3, Z2, Z2
-	VMOVUPS    Z2, 7552(AX)
-	VPUNPCKLBW Z4, Z1, Z2
-	VMOVUPS    Z2, 7488(AX)
-	VPUNPCKHBW Z4, Z1, Z1
-	VMOVUPS    Z1, 7424(AX)
-	VMOVUPS    5312(AX), Z1
-	VSHUFI64X2 $0x44, 6336(AX), Z1, Z1
-	VMOVUPS    Z1, 8448(AX)
-	VMOVUPS    7360(AX), Z1
-	VSHUFI64X2 $0x44, 8384(AX), Z1, Z1
-	VMOVUPS    Z1, 8512(AX)
-	VMOVUPS    8448(AX), Z1
-	VSHUFI64X2 $0x88, 8512(AX), Z1, Z1
-	VMOVUPS    Z1, (R10)
-	VMOVUPS    5248(AX), Z1
-	VSHUFI64X2 $0x44, 6272(AX), Z1, Z1
-	VMOVUPS    7296(AX), Z2
-	VSHUFI64X2 $0x44, 8320(AX), Z2, Z2
-	VSHUFI64X2 $0x88, Z2, Z1, Z3
-	VMOVUPS    Z3, (R10)(CX*1)
-	VMOVUPS    5184(AX), Z3
-	VSHUFI64X2 $0x44, 6208(AX), Z3, Z3
-	VMOVUPS    7232(AX), Z4
-	VSHUFI64X2 $0x44, 8256(AX), Z4, Z4
-	VSHUFI64X2 $0x88, Z4, Z3, Z5
-	VMOVUPS    Z5, (R10)(CX*2)
-	VMOVUPS    4992(AX), Z5
-	VSHUFI64X2 $0x44, 6016(AX), Z5, Z5
-	VMOVUPS    7040(AX), Z6
-	VSHUFI64X2 $0x44, 8064(AX), Z6, Z6
-	VSHUFI64X2 $0x88, Z6, Z5, Z7
-	VMOVUPS    Z7, (R10)(DX*1)
-	VMOVUPS    5120(AX), Z7
-	VSHUFI64X2 $0x44, 6144(AX), Z7, Z7
-	VMOVUPS    7168(AX), Z8
-	VSHUFI64X2 $0x44, 8192(AX), Z8, Z8
-	VSHUFI64X2 $0x88, Z8, Z7, Z9
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z9, (R10)
-	VMOVUPS    4928(AX), Z9
-	VSHUFI64X2 $0x44, 5952(AX), Z9, Z9
-	VMOVUPS    6976(AX), Z10
-	VSHUFI64X2 $0x44, 8000(AX), Z10, Z10
-	VSHUFI64X2 $0x88, Z10, Z9, Z11
-	VMOVUPS    Z11, (R10)(CX*1)
-	VMOVUPS    4800(AX), Z11
-	VSHUFI64X2 $0x44, 5824(AX), Z11, Z11
-	VMOVUPS    6848(AX), Z12
-	VSHUFI64X2 $0x44, 7872(AX), Z12, Z12
-	VSHUFI64X2 $0x88, Z12, Z11, Z13
-	VMOVUPS    Z13, (R10)(CX*2)
-	VMOVUPS    4608(AX), Z13
-	VSHUFI64X2 $0x44, 5632(AX), Z13, Z13
-	VMOVUPS    6656(AX), Z14
-	VSHUFI64X2 $0x44, 7680(AX), Z14, Z14
-	VSHUFI64X2 $0x88, Z14, Z13, Z15
-	VMOVUPS    Z15, (R10)(DX*1)
-	VMOVUPS    5056(AX), Z15
-	VSHUFI64X2 $0x44, 6080(AX), Z15, Z15
-	VMOVUPS    7104(AX), Z16
-	VSHUFI64X2 $0x44, 8128(AX), Z16, Z16
-	VSHUFI64X2 $0x88, Z16, Z15, Z17
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z17, (R10)
-	VMOVUPS    4864(AX), Z17
-	VSHUFI64X2 $0x44, 5888(AX), Z17, Z17
-	VMOVUPS    6912(AX), Z18
-	VSHUFI64X2 $0x44, 7936(AX), Z18, Z18
-	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVUPS    Z19, (R10)(CX*1)
-	VMOVUPS    4736(AX), Z19
-	VSHUFI64X2 $0x44, 5760(AX), Z19, Z19
-	VMOVUPS    6784(AX), Z20
-	VSHUFI64X2 $0x44, 7808(AX), Z20, Z20
-	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVUPS    Z21, (R10)(CX*2)
-	VMOVUPS    4544(AX), Z21
-	VSHUFI64X2 $0x44, 5568(AX), Z21, Z21
-	VMOVUPS    6592(AX), Z22
-	VSHUFI64X2 $0x44, 7616(AX), Z22, Z22
-	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVUPS    Z23, (R10)(DX*1)
-	VMOVUPS    4672(AX), Z23
-	VSHUFI64X2 $0x44, 5696(AX), Z23, Z23
-	VMOVUPS    6720(AX), Z24
-	VSHUFI64X2 $0x44, 7744(AX), Z24, Z24
-	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z25, (R10)
-	VMOVUPS    4480(AX), Z25
-	VSHUFI64X2 $0x44, 5504(AX), Z25, Z25
-	VMOVUPS    6528(AX), Z26
-	VSHUFI64X2 $0x44, 7552(AX), Z26, Z26
-	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVUPS    Z27, (R10)(CX*1)
-	VMOVUPS    4416(AX), Z27
-	VSHUFI64X2 $0x44, 5440(AX), Z27, Z27
-	VMOVUPS    6464(AX), Z28
-	VSHUFI64X2 $0x44, 7488(AX), Z28, Z28
-	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVUPS    Z29, (R10)(CX*2)
-	VMOVUPS    4352(AX), Z29
-	VSHUFI64X2 $0x44, 5376(AX), Z29, Z29
-	VMOVUPS    6400(AX), Z30
-	VSHUFI64X2 $0x44, 7424(AX), Z30, Z30
-	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVUPS    Z31, (R10)(DX*1)
-	VMOVUPS    8448(AX), Z31
-	VSHUFI64X2 $0xdd, 8512(AX), Z31, Z31
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z31, (R10)
-	VSHUFI64X2 $0xdd, Z2, Z1, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z4, Z3, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z6, Z5, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z8, Z7, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z10, Z9, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z12, Z11, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z14, Z13, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z16, Z15, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z18, Z17, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z20, Z19, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z22, Z21, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z24, Z23, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z26, Z25, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z28, Z27, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z30, Z29, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VMOVUPS    5312(AX), Z1
-	VSHUFI64X2 $0xee, 6336(AX), Z1, Z1
-	VMOVUPS    Z1, 8576(AX)
-	VMOVUPS    7360(AX), Z1
-	VSHUFI64X2 $0xee, 8384(AX), Z1, Z1
-	VMOVUPS    Z1, 8640(AX)
-	VMOVUPS    8576(AX), Z1
-	VSHUFI64X2 $0x88, 8640(AX), Z1, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VMOVUPS    5248(AX), Z1
-	VSHUFI64X2 $0xee, 6272(AX), Z1, Z1
-	VMOVUPS    7296(AX), Z2
-	VSHUFI64X2 $0xee, 8320(AX), Z2, Z2
-	VSHUFI64X2 $0x88, Z2, Z1, Z3
-	VMOVUPS    Z3, (R10)(CX*1)
-	VMOVUPS    5184(AX), Z3
-	VSHUFI64X2 $0xee, 6208(AX), Z3, Z3
-	VMOVUPS    7232(AX), Z4
-	VSHUFI64X2 $0xee, 8256(AX), Z4, Z4
-	VSHUFI64X2 $0x88, Z4, Z3, Z5
-	VMOVUPS    Z5, (R10)(CX*2)
-	VMOVUPS    4992(AX), Z5
-	VSHUFI64X2 $0xee, 6016(AX), Z5, Z5
-	VMOVUPS    7040(AX), Z6
-	VSHUFI64X2 $0xee, 8064(AX), Z6, Z6
-	VSHUFI64X2 $0x88, Z6, Z5, Z7
-	VMOVUPS    Z7, (R10)(DX*1)
-	VMOVUPS    5120(AX), Z7
-	VSHUFI64X2 $0xee, 6144(AX), Z7, Z7
-	VMOVUPS    7168(AX), Z8
-	VSHUFI64X2 $0xee, 8192(AX), Z8, Z8
-	VSHUFI64X2 $0x88, Z8, Z7, Z9
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z9, (R10)
-	VMOVUPS    4928(AX), Z9
-	VSHUFI64X2 $0xee, 5952(AX), Z9, Z9
-	VMOVUPS    6976(AX), Z10
-	VSHUFI64X2 $0xee, 8000(AX), Z10, Z10
-	VSHUFI64X2 $0x88, Z10, Z9, Z11
-	VMOVUPS    Z11, (R10)(CX*1)
-	VMOVUPS    4800(AX), Z11
-	VSHUFI64X2 $0xee, 5824(AX), Z11, Z11
-	VMOVUPS    6848(AX), Z12
-	VSHUFI64X2 $0xee, 7872(AX), Z12, Z12
-	VSHUFI64X2 $0x88, Z12, Z11, Z13
-	VMOVUPS    Z13, (R10)(CX*2)
-	VMOVUPS    4608(AX), Z13
-	VSHUFI64X2 $0xee, 5632(AX), Z13, Z13
-	VMOVUPS    6656(AX), Z14
-	VSHUFI64X2 $0xee, 7680(AX), Z14, Z14
-	VSHUFI64X2 $0x88, Z14, Z13, Z15
-	VMOVUPS    Z15, (R10)(DX*1)
-	VMOVUPS    5056(AX), Z15
-	VSHUFI64X2 $0xee, 6080(AX), Z15, Z15
-	VMOVUPS    7104(AX), Z16
-	VSHUFI64X2 $0xee, 8128(AX), Z16, Z16
-	VSHUFI64X2 $0x88, Z16, Z15, Z17
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z17, (R10)
-	VMOVUPS    4864(AX), Z17
-	VSHUFI64X2 $0xee, 5888(AX), Z17, Z17
-	VMOVUPS    6912(AX), Z18
-	VSHUFI64X2 $0xee, 7936(AX), Z18, Z18
-	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVUPS    Z19, (R10)(CX*1)
-	VMOVUPS    4736(AX), Z19
-	VSHUFI64X2 $0xee, 5760(AX), Z19, Z19
-	VMOVUPS    6784(AX), Z20
-	VSHUFI64X2 $0xee, 7808(AX), Z20, Z20
-	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVUPS    Z21, (R10)(CX*2)
-	VMOVUPS    4544(AX), Z21
-	VSHUFI64X2 $0xee, 5568(AX), Z21, Z21
-	VMOVUPS    6592(AX), Z22
-	VSHUFI64X2 $0xee, 7616(AX), Z22, Z22
-	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVUPS    Z23, (R10)(DX*1)
-	VMOVUPS    4672(AX), Z23
-	VSHUFI64X2 $0xee, 5696(AX), Z23, Z23
-	VMOVUPS    6720(AX), Z24
-	VSHUFI64X2 $0xee, 7744(AX), Z24, Z24
-	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z25, (R10)
-	VMOVUPS    4480(AX), Z25
-	VSHUFI64X2 $0xee, 5504(AX), Z25, Z25
-	VMOVUPS    6528(AX), Z26
-	VSHUFI64X2 $0xee, 7552(AX), Z26, Z26
-	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVUPS    Z27, (R10)(CX*1)
-	VMOVUPS    4416(AX), Z27
-	VSHUFI64X2 $0xee, 5440(AX), Z27, Z27
-	VMOVUPS    6464(AX), Z28
-	VSHUFI64X2 $0xee, 7488(AX), Z28, Z28
-	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVUPS    Z29, (R10)(CX*2)
-	VMOVUPS    4352(AX), Z29
-	VSHUFI64X2 $0xee, 5376(AX), Z29, Z29
-	VMOVUPS    6400(AX), Z30
-	VSHUFI64X2 $0xee, 7424(AX), Z30, Z30
-	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVUPS    Z31, (R10)(DX*1)
-	VMOVUPS    8576(AX), Z31
-	VSHUFI64X2 $0xdd, 8640(AX), Z31, Z31
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z31, (R10)
-	VSHUFI64X2 $0xdd, Z2, Z1, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z4, Z3, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z6, Z5, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z8, Z7, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z10, Z9, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z12, Z11, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z14, Z13, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z16, Z15, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z18, Z17, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z20, Z19, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z22, Z21, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	VSHUFI64X2 $0xdd, Z24, Z23, Z1
-	LEAQ       (R10)(CX*4), R10
-	VMOVUPS    Z1, (R10)
-	VSHUFI64X2 $0xdd, Z26, Z25, Z1
-	VMOVUPS    Z1, (R10)(CX*1)
-	VSHUFI64X2 $0xdd, Z28, Z27, Z1
-	VMOVUPS    Z1, (R10)(CX*2)
-	VSHUFI64X2 $0xdd, Z30, Z29, Z1
-	VMOVUPS    Z1, (R10)(DX*1)
-	MOVQ       ahead+80(FP), R10
-	CMPQ       R10, $+0
-	JEQ        skip9
-	LEAQ       (R9), R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R9)(BX*1)
-	PREFETCHT0 (R9)(BX*2)
-	PREFETCHT0 (R9)(SI*1)
-
-skip9:
-	ADDQ $+64, R8
-	CMPQ R8, 10048(SP)
-	JLT  loop8
-	ADDQ $+64, 10024(SP)
-	MOVQ 10008(SP), DI
-	CMPQ 10024(SP), DI
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 9936(SP), $+1
-	JNE  case10
-	CMPQ 9928(SP), $+1
-	JNE  case10
-	CMPQ 9944(SP), $+64
-	JLT  case10
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+1
+	JNE  case5
+	CMPQ rows+48(FP), $+64
+	JLT  case5
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 10064(SP)
-	MOVQ 10064(SP), R8
-	MOVQ R8, 10072(SP)
-	SUBQ $+1, 10072(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
-	CMPQ    10072(SP), R8
+loop6:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10072(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
-	IMULQ   BX, R13
+	IMULQ   DX, R13
 	ADDQ    CX, R13
-	IMUL3Q  $+1, R12, R14
-	ADDQ    R14, R13
+	LEAQ    (R13)(R12*1), R13
 	IMULQ   SI, R12
-	ADDQ    DX, R12
-	IMUL3Q  $+1, R9, R14
-	ADDQ    R14, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*1), R12
 	VMOVUPS (R12), Z1
 	VMOVUPS Z1, (R13)
 	ADDQ    $+64, R11
-	CMPQ    R11, DI
-	JLT     loop12
+	CMPQ    R11, rows+48(FP)
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 10064(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 9944(SP), $+1
-	JNE  case13
-	CMPQ 9920(SP), $+1
-	JNE  case13
-	CMPQ 9936(SP), $+64
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+1
+	JNE  case8
+	CMPQ cols+56(FP), $+64
+	JLT  case8
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 10080(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 10080(SP), R8
-	MOVQ R8, 10088(SP)
-	SUBQ $+1, 10088(SP)
+	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop14:
-	CMPQ    10088(SP), R8
+loop9:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10088(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop15:
+loop10:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R12, R13
-	IMULQ   BX, R13
+	IMULQ   DX, R13
 	ADDQ    CX, R13
-	IMUL3Q  $+1, R9, R14
-	ADDQ    R14, R13
+	LEAQ    (R13)(R9*1), R13
 	MOVQ    R9, R14
 	IMULQ   SI, R14
-	ADDQ    DX, R14
-	IMUL3Q  $+1, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z1
+	ADDQ    BX, R14
+	LEAQ    (R14)(R12*1), R12
+	VMOVUPS (R12), Z1
 	VMOVUPS Z1, (R13)
 	ADDQ    $+64, R11
-	CMPQ    R11, DI
-	JLT     loop15
+	CMPQ    R11, cols+56(FP)
+	JLT     loop10
 	ADDQ    $+1, R8
-	CMPQ    R8, 10080(SP)
-	JLT     loop14
+	CMPQ    R8, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 9936(SP), $+2
-	JNE  case16
-	CMPQ 9928(SP), $+2
-	JNE  case16
-	CMPQ 9944(SP), $+64
-	JLT  case16
-	CMPQ 9936(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+2
+	JNE  case11
+	CMPQ rows+48(FP), $+64
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 10096(SP)
-	MOVQ 10096(SP), R8
-	MOVQ R8, 10104(SP)
-	SUBQ $+2, 10104(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+2, DI
 	MOVQ $+0, R8
 
-loop17:
-	CMPQ    10104(SP), R8
+loop12:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10104(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop18:
+loop13:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        BX, R13
+	IMULQ        DX, R13
 	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*1), R13
 	IMULQ        SI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*1), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 32(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 64(R12), Z1, Z1
@@ -42740,62 +41631,54 @@ loop18:
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
 	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, (R13)(BX*1)
+	VMOVUPS      Z1, (R13)(DX*1)
 	ADDQ         $+64, R11
-	CMPQ         R11, DI
-	JLT          loop18
+	CMPQ         R11, rows+48(FP)
+	JLT          loop13
 	ADDQ         $+2, R8
-	CMPQ         R8, 10096(SP)
-	JLT          loop17
+	CMPQ         R8, cols+56(FP)
+	JLT          loop12
 	JMP          done1
 
-case16:
-	CMPQ 9944(SP), $+2
-	JNE  case19
-	CMPQ 9920(SP), $+2
-	JNE  case19
-	CMPQ 9944(SP), $+2
-	JLT  case19
-	CMPQ 9936(SP), $+64
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+2
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+64
+	JLT  case14
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 10112(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 10112(SP), R8
-	MOVQ R8, 10120(SP)
-	SUBQ $+2, 10120(SP)
+	SUBQ $+2, DI
 	MOVQ $+0, R8
 
-loop20:
-	CMPQ    10120(SP), R8
+loop15:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10120(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop21:
+loop16:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      BX, R13
+	IMULQ      DX, R13
 	ADDQ       CX, R13
-	IMUL3Q     $+1, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*1), R13
 	MOVQ       R9, R14
 	IMULQ      SI, R14
-	ADDQ       DX, R14
-	IMUL3Q     $+1, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(SI*1), Z2
+	ADDQ       BX, R14
+	LEAQ       (R14)(R12*1), R12
+	VMOVUPS    (R12), Z1
+	VMOVUPS    (R12)(SI*1), Z2
 	VPUNPCKLBW Z2, Z1, Z3
 	VPUNPCKHBW Z2, Z1, Z1
 	VSHUFI64X2 $0x44, Z1, Z3, Z2
@@ -42805,57 +41688,49 @@ loop21:
 	VSHUFI64X2 $0xd8, Z1, Z1, Z1
 	VMOVUPS    Z1, 64(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, DI
-	JLT        loop21
+	CMPQ       R11, cols+56(FP)
+	JLT        loop16
 	ADDQ       $+2, R8
-	CMPQ       R8, 10112(SP)
-	JLT        loop20
+	CMPQ       R8, rows+48(FP)
+	JLT        loop15
 	JMP        done1
 
-case19:
-	CMPQ 9936(SP), $+3
-	JNE  case22
-	CMPQ 9928(SP), $+3
-	JNE  case22
-	CMPQ 9944(SP), $+128
-	JLT  case22
-	CMPQ 9936(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+3
+	JNE  case17
+	CMPQ rows+48(FP), $+128
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 10128(SP)
-	MOVQ 10128(SP), R8
-	MOVQ R8, 10136(SP)
-	SUBQ $+3, 10136(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+3, DI
 	MOVQ $+0, R8
 
-loop23:
-	CMPQ    10136(SP), R8
+loop18:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10136(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
-loop24:
+loop19:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        BX, R13
+	IMULQ        DX, R13
 	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*1), R13
 	IMULQ        SI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*1), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 48(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 96(R12), Z1, Z1
@@ -42912,71 +41787,63 @@ loop24:
 	VPUNPCKHBW   Z3, Z6, Z3
 	VMOVUPS      Z7, (R13)
 	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(BX*1)
-	VMOVUPS      Z2, 64(R13)(BX*1)
-	VMOVUPS      Z4, (R13)(BX*2)
-	VMOVUPS      Z3, 64(R13)(BX*2)
+	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z2, 64(R13)(DX*1)
+	VMOVUPS      Z4, (R13)(DX*2)
+	VMOVUPS      Z3, 64(R13)(DX*2)
 	ADDQ         $+128, R11
-	CMPQ         R11, DI
-	JLT          loop24
+	CMPQ         R11, rows+48(FP)
+	JLT          loop19
 	ADDQ         $+3, R8
-	CMPQ         R8, 10128(SP)
-	JLT          loop23
+	CMPQ         R8, cols+56(FP)
+	JLT          loop18
 	JMP          done1
 
-case22:
-	CMPQ 9944(SP), $+3
-	JNE  case25
-	CMPQ 9920(SP), $+3
-	JNE  case25
-	CMPQ 9944(SP), $+3
-	JLT  case25
-	CMPQ 9936(SP), $+128
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+3
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+128
+	JLT  case20
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 10144(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 10144(SP), R8
-	MOVQ R8, 10152(SP)
-	SUBQ $+3, 10152(SP)
+	SUBQ $+3, DI
 	MOVQ $+0, R8
 
-loop26:
-	CMPQ    10152(SP), R8
+loop21:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 10152(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
-loop27:
+loop22:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(SI*1), Z2
-	VMOVUPS     64(R14)(SI*1), Z4
+	VMOVUPS     (R12)(SI*1), Z2
+	VMOVUPS     64(R12)(SI*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -42985,8 +41852,8 @@ loop27:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(SI*2), Z4
-	VMOVUPS     64(R14)(SI*2), Z6
+	VMOVUPS     (R12)(SI*2), Z4
+	VMOVUPS     64(R12)(SI*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
@@ -43060,80 +41927,70 @@ loop27:
 	VSHUFI64X2  $0xdc, Z1, Z2, Z1
 	VMOVUPS     Z1, 320(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, DI
-	JLT         loop27
+	CMPQ        R11, cols+56(FP)
+	JLT         loop22
 	ADDQ        $+3, R8
-	CMPQ        R8, 10144(SP)
-	JLT         loop26
+	CMPQ        R8, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   9936(SP), $+4
-	JNE    case28
-	CMPQ   9928(SP), $+4
-	JNE    case28
-	CMPQ   9944(SP), $+64
-	JLT    case28
-	CMPQ   9936(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+4
+	JNE    case23
+	CMPQ   rows+48(FP), $+64
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 10160(SP)
-	MOVQ   10160(SP), R9
-	MOVQ   R9, 10168(SP)
-	SUBQ   $+4, 10168(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 10176(SP)
 
-loop29:
-	MOVQ    10176(SP), R9
-	CMPQ    10168(SP), R9
-	MOVQ    10176(SP), R9
-	CMOVQLT 10168(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop24:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
-loop30:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        BX, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        DI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 128(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 192(R12), Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 144(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 208(R12), Z2, Z2
+loop25:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 128(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 192(R13), Z1, Z1
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 144(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 208(R13), Z2, Z2
 	VPSHUFB      Z0, Z1, Z1
 	VPSHUFB      Z0, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 96(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 160(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 224(R12), Z2, Z2
-	VMOVUPS      48(R12), X4
-	VINSERTI32X4 $0x01, 112(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 176(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 240(R12), Z4, Z4
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 96(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 160(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 224(R13), Z2, Z2
+	VMOVUPS      48(R13), X4
+	VINSERTI32X4 $0x01, 112(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 176(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 240(R13), Z4, Z4
 	VPSHUFB      Z0, Z2, Z2
 	VPSHUFB      Z0, Z4, Z4
 	VPUNPCKLQDQ  Z4, Z2, Z5
@@ -43146,73 +42003,63 @@ loop30:
 	VPSHUFB      Z0, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z4
 	VPUNPCKHQDQ  Z2, Z1, Z1
-	VMOVUPS      Z5, (R13)
-	VMOVUPS      Z4, (R13)(BX*1)
-	VMOVUPS      Z3, (R13)(BX*2)
-	VMOVUPS      Z1, (R13)(SI*1)
-	ADDQ         $+64, R11
-	CMPQ         R11, R8
-	JLT          loop30
-	ADDQ         $+4, 10176(SP)
-	MOVQ         10160(SP), R9
-	CMPQ         10176(SP), R9
-	JLT          loop29
+	VMOVUPS      Z5, (R14)
+	VMOVUPS      Z4, (R14)(DX*1)
+	VMOVUPS      Z3, (R14)(DX*2)
+	VMOVUPS      Z1, (R14)(BX*1)
+	ADDQ         $+64, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop25
+	ADDQ         $+4, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop24
 	JMP          done1
 
-case28:
-	CMPQ   9944(SP), $+4
-	JNE    case31
-	CMPQ   9920(SP), $+4
-	JNE    case31
-	CMPQ   9944(SP), $+4
-	JLT    case31
-	CMPQ   9936(SP), $+64
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+4
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+64
+	JLT    case26
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 10184(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   10184(SP), R9
-	MOVQ   R9, 10192(SP)
-	SUBQ   $+4, 10192(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 10200(SP)
+	MOVQ   R8, 5608(SP)
+	SUBQ   $+4, 5608(SP)
+	MOVQ   $+0, R8
 
-loop32:
-	MOVQ    10200(SP), R9
-	CMPQ    10192(SP), R9
-	MOVQ    10200(SP), R9
-	CMOVQLT 10192(SP), R9
-	MOVQ    R8, R10
+loop27:
+	CMPQ    5608(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 5608(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      BX, R13
+	IMULQ      DX, R13
 	ADDQ       CX, R13
-	IMUL3Q     $+1, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*1), R13
 	MOVQ       R9, R14
 	IMULQ      SI, R14
-	ADDQ       DX, R14
-	IMUL3Q     $+1, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(SI*2), Z2
+	ADDQ       BX, R14
+	LEAQ       (R14)(R12*1), R12
+	VMOVUPS    (R12), Z1
+	VMOVUPS    (R12)(SI*2), Z2
 	VPUNPCKLBW Z2, Z1, Z3
 	VPUNPCKHBW Z2, Z1, Z1
-	VMOVUPS    (R14)(SI*1), Z2
-	VMOVUPS    (R14)(DI*1), Z4
+	VMOVUPS    (R12)(SI*1), Z2
+	VMOVUPS    (R12)(DI*1), Z4
 	VPUNPCKLBW Z4, Z2, Z5
 	VPUNPCKHBW Z4, Z2, Z2
 	VPUNPCKLBW Z5, Z3, Z4
@@ -43232,101 +42079,90 @@ loop33:
 	VSHUFI64X2 $0xdd, Z1, Z2, Z1
 	VMOVUPS    Z1, 192(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, R8
-	JLT        loop33
-	ADDQ       $+4, 10200(SP)
-	MOVQ       10184(SP), R9
-	CMPQ       10200(SP), R9
-	JLT        loop32
+	CMPQ       R11, cols+56(FP)
+	JLT        loop28
+	ADDQ       $+4, R8
+	CMPQ       R8, rows+48(FP)
+	JLT        loop27
 	JMP        done1
 
-case31:
-	CMPQ   9936(SP), $+5
-	JNE    case34
-	CMPQ   9928(SP), $+5
-	JNE    case34
-	CMPQ   9944(SP), $+128
-	JLT    case34
-	CMPQ   9936(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+5
+	JNE    case29
+	CMPQ   rows+48(FP), $+128
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 10208(SP)
-	MOVQ   10208(SP), R9
-	MOVQ   R9, 10216(SP)
-	SUBQ   $+5, 10216(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+5, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 10224(SP)
 
-loop35:
-	MOVQ    10224(SP), R9
-	CMPQ    10216(SP), R9
-	MOVQ    10224(SP), R9
-	CMOVQLT 10216(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+128, R10
-	MOVQ    $+0, R11
+loop30:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+128, R11
+	MOVQ    $+0, R12
 
-loop36:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        BX, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        DI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 240(R12), Z1, Z1
-	VMOVUPS      320(R12), X2
-	VINSERTI32X4 $0x01, 400(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 480(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 560(R12), Z2, Z2
+loop31:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 240(R13), Z1, Z1
+	VMOVUPS      320(R13), X2
+	VINSERTI32X4 $0x01, 400(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 480(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 560(R13), Z2, Z2
 	VPUNPCKLBW   Z2, Z1, Z3
 	VPUNPCKHBW   Z2, Z1, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 112(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 192(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 272(R12), Z2, Z2
-	VMOVUPS      352(R12), X4
-	VINSERTI32X4 $0x01, 432(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 512(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 592(R12), Z4, Z4
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 112(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 192(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 272(R13), Z2, Z2
+	VMOVUPS      352(R13), X4
+	VINSERTI32X4 $0x01, 432(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 512(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 592(R13), Z4, Z4
 	VPUNPCKLBW   Z4, Z2, Z5
 	VPUNPCKHBW   Z4, Z2, Z2
 	VPUNPCKLBW   Z2, Z3, Z4
 	VPUNPCKHBW   Z2, Z3, Z2
-	VMOVUPS      16(R12), X3
-	VINSERTI32X4 $0x01, 96(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 176(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 256(R12), Z3, Z3
-	VMOVUPS      336(R12), X6
-	VINSERTI32X4 $0x01, 416(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 496(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 576(R12), Z6, Z6
+	VMOVUPS      16(R13), X3
+	VINSERTI32X4 $0x01, 96(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 176(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 256(R13), Z3, Z3
+	VMOVUPS      336(R13), X6
+	VINSERTI32X4 $0x01, 416(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 496(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 576(R13), Z6, Z6
 	VPUNPCKLBW   Z6, Z3, Z7
 	VPUNPCKHBW   Z6, Z3, Z3
-	VMOVUPS      48(R12), X6
-	VINSERTI32X4 $0x01, 128(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 208(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 288(R12), Z6, Z6
-	VMOVUPS      368(R12), X8
-	VINSERTI32X4 $0x01, 448(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 528(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 608(R12), Z8, Z8
+	VMOVUPS      48(R13), X6
+	VINSERTI32X4 $0x01, 128(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 208(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 288(R13), Z6, Z6
+	VMOVUPS      368(R13), X8
+	VINSERTI32X4 $0x01, 448(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 528(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 608(R13), Z8, Z8
 	VPUNPCKLBW   Z8, Z6, Z9
 	VPUNPCKHBW   Z8, Z6, Z6
 	VPUNPCKLBW   Z6, Z7, Z8
@@ -43335,14 +42171,14 @@ loop36:
 	VPUNPCKHBW   Z6, Z4, Z4
 	VPUNPCKLBW   Z9, Z1, Z6
 	VPUNPCKHBW   Z9, Z1, Z1
-	VMOVUPS      64(R12), X9
-	VINSERTI32X4 $0x01, 144(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 224(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 304(R12), Z9, Z9
-	VMOVUPS      384(R12), X10
-	VINSERTI32X4 $0x01, 464(R12), Z10, Z10
-	VINSERTI32X4 $0x02, 544(R12), Z10, Z10
-	VINSERTI32X4 $0x03, 624(R12), Z10, Z10
+	VMOVUPS      64(R13), X9
+	VINSERTI32X4 $0x01, 144(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 224(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 304(R13), Z9, Z9
+	VMOVUPS      384(R13), X10
+	VINSERTI32X4 $0x01, 464(R13), Z10, Z10
+	VINSERTI32X4 $0x02, 544(R13), Z10, Z10
+	VINSERTI32X4 $0x03, 624(R13), Z10, Z10
 	VPUNPCKLBW   Z10, Z9, Z11
 	VPUNPCKHBW   Z10, Z9, Z9
 	VPUNPCKLBW   Z11, Z3, Z10
@@ -43377,82 +42213,72 @@ loop36:
 	VPUNPCKHBW   Z8, Z4, Z4
 	VPUNPCKLBW   Z5, Z10, Z8
 	VPUNPCKHBW   Z5, Z10, Z5
-	VMOVUPS      Z7, (R13)
-	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z6, (R13)(BX*1)
-	VMOVUPS      Z3, 64(R13)(BX*1)
-	VMOVUPS      Z9, (R13)(BX*2)
-	VMOVUPS      Z2, 64(R13)(BX*2)
-	VMOVUPS      Z11, (R13)(SI*1)
-	VMOVUPS      Z4, 64(R13)(SI*1)
-	LEAQ         (R13)(BX*4), R12
-	VMOVUPS      Z8, (R12)
-	VMOVUPS      Z5, 64(R12)
-	ADDQ         $+128, R11
-	CMPQ         R11, R8
-	JLT          loop36
-	ADDQ         $+5, 10224(SP)
-	MOVQ         10208(SP), R9
-	CMPQ         10224(SP), R9
-	JLT          loop35
+	VMOVUPS      Z7, (R14)
+	VMOVUPS      Z1, 64(R14)
+	VMOVUPS      Z6, (R14)(DX*1)
+	VMOVUPS      Z3, 64(R14)(DX*1)
+	VMOVUPS      Z9, (R14)(DX*2)
+	VMOVUPS      Z2, 64(R14)(DX*2)
+	VMOVUPS      Z11, (R14)(BX*1)
+	VMOVUPS      Z4, 64(R14)(BX*1)
+	LEAQ         (R14)(DX*4), R13
+	VMOVUPS      Z8, (R13)
+	VMOVUPS      Z5, 64(R13)
+	ADDQ         $+128, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop31
+	ADDQ         $+5, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop30
 	JMP          done1
 
-case34:
-	CMPQ   9944(SP), $+5
-	JNE    case37
-	CMPQ   9920(SP), $+5
-	JNE    case37
-	CMPQ   9944(SP), $+5
-	JLT    case37
-	CMPQ   9936(SP), $+128
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+5
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+128
+	JLT    case32
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 10232(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   10232(SP), R9
-	MOVQ   R9, 10240(SP)
-	SUBQ   $+5, 10240(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 10248(SP)
+	MOVQ   R8, 5616(SP)
+	SUBQ   $+5, 5616(SP)
+	MOVQ   $+0, R8
 
-loop38:
-	MOVQ    10248(SP), R9
-	CMPQ    10240(SP), R9
-	MOVQ    10248(SP), R9
-	CMOVQLT 10240(SP), R9
-	MOVQ    R8, R10
+loop33:
+	CMPQ    5616(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 5616(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(SI*1), Z2
-	VMOVUPS     64(R14)(SI*1), Z4
+	VMOVUPS     (R12)(SI*1), Z2
+	VMOVUPS     64(R12)(SI*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -43461,14 +42287,14 @@ loop39:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(SI*2), Z4
-	VMOVUPS     64(R14)(SI*2), Z6
+	VMOVUPS     (R12)(SI*2), Z4
+	VMOVUPS     64(R12)(SI*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
 	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     (R14)(DI*1), Z6
-	VMOVUPS     64(R14)(DI*1), Z8
+	VMOVUPS     (R12)(DI*1), Z6
+	VMOVUPS     64(R12)(DI*1), Z8
 	VPSHUFB     Z0, Z6, Z6
 	VPSHUFB     Z0, Z8, Z8
 	VPUNPCKLQDQ Z8, Z6, Z9
@@ -43481,7 +42307,7 @@ loop39:
 	VPSHUFB     Z0, Z9, Z8
 	VPUNPCKLQDQ Z8, Z5, Z9
 	VPUNPCKHQDQ Z8, Z5, Z5
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z10
 	VPSHUFB     Z0, Z8, Z8
@@ -43597,91 +42423,80 @@ loop39:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 576(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, R8
-	JLT         loop39
-	ADDQ        $+5, 10248(SP)
-	MOVQ        10232(SP), R9
-	CMPQ        10248(SP), R9
-	JLT         loop38
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
+	ADDQ        $+5, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   9936(SP), $+6
-	JNE    case40
-	CMPQ   9928(SP), $+6
-	JNE    case40
-	CMPQ   9944(SP), $+64
-	JLT    case40
-	CMPQ   9936(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+6
+	JNE    case35
+	CMPQ   rows+48(FP), $+64
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 10256(SP)
-	MOVQ   10256(SP), R9
-	MOVQ   R9, 10264(SP)
-	SUBQ   $+6, 10264(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+6, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 10272(SP)
 
-loop41:
-	MOVQ    10272(SP), R9
-	CMPQ    10264(SP), R9
-	MOVQ    10272(SP), R9
-	CMOVQLT 10264(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop36:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
-loop42:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        BX, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        DI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 96(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 192(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 288(R12), Z1, Z1
-	VMOVUPS      48(R12), X2
-	VINSERTI32X4 $0x01, 144(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 240(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 336(R12), Z2, Z2
+loop37:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 96(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 192(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 288(R13), Z1, Z1
+	VMOVUPS      48(R13), X2
+	VINSERTI32X4 $0x01, 144(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 240(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 336(R13), Z2, Z2
 	VPUNPCKLBW   Z2, Z1, Z3
 	VPUNPCKHBW   Z2, Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 112(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 208(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 304(R12), Z2, Z2
-	VMOVUPS      64(R12), X4
-	VINSERTI32X4 $0x01, 160(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 256(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 352(R12), Z4, Z4
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 112(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 208(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 304(R13), Z2, Z2
+	VMOVUPS      64(R13), X4
+	VINSERTI32X4 $0x01, 160(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 256(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 352(R13), Z4, Z4
 	VPUNPCKLBW   Z4, Z2, Z5
 	VPUNPCKHBW   Z4, Z2, Z2
 	VPUNPCKLBW   Z2, Z3, Z4
 	VPUNPCKHBW   Z2, Z3, Z2
-	VMOVUPS      32(R12), X3
-	VINSERTI32X4 $0x01, 128(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 224(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 320(R12), Z3, Z3
-	VMOVUPS      80(R12), X6
-	VINSERTI32X4 $0x01, 176(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 272(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 368(R12), Z6, Z6
+	VMOVUPS      32(R13), X3
+	VINSERTI32X4 $0x01, 128(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 224(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 320(R13), Z3, Z3
+	VMOVUPS      80(R13), X6
+	VINSERTI32X4 $0x01, 176(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 272(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 368(R13), Z6, Z6
 	VPUNPCKLBW   Z6, Z3, Z7
 	VPUNPCKHBW   Z6, Z3, Z3
 	VPUNPCKLBW   Z7, Z1, Z6
@@ -43700,78 +42515,68 @@ loop42:
 	VPUNPCKHBW   Z7, Z1, Z1
 	VPUNPCKLBW   Z3, Z5, Z7
 	VPUNPCKHBW   Z3, Z5, Z3
-	VMOVUPS      Z4, (R13)
-	VMOVUPS      Z2, (R13)(BX*1)
-	VMOVUPS      Z6, (R13)(BX*2)
-	VMOVUPS      Z1, (R13)(SI*1)
-	LEAQ         (R13)(BX*4), R12
-	VMOVUPS      Z7, (R12)
-	VMOVUPS      Z3, (R12)(BX*1)
-	ADDQ         $+64, R11
-	CMPQ         R11, R8
-	JLT          loop42
-	ADDQ         $+6, 10272(SP)
-	MOVQ         10256(SP), R9
-	CMPQ         10272(SP), R9
-	JLT          loop41
+	VMOVUPS      Z4, (R14)
+	VMOVUPS      Z2, (R14)(DX*1)
+	VMOVUPS      Z6, (R14)(DX*2)
+	VMOVUPS      Z1, (R14)(BX*1)
+	LEAQ         (R14)(DX*4), R13
+	VMOVUPS      Z7, (R13)
+	VMOVUPS      Z3, (R13)(DX*1)
+	ADDQ         $+64, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop37
+	ADDQ         $+6, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop36
 	JMP          done1
 
-case40:
-	CMPQ   9944(SP), $+6
-	JNE    case43
-	CMPQ   9920(SP), $+6
-	JNE    case43
-	CMPQ   9944(SP), $+6
-	JLT    case43
-	CMPQ   9936(SP), $+64
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+6
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+64
+	JLT    case38
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 10280(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   10280(SP), R9
-	MOVQ   R9, 10288(SP)
-	SUBQ   $+6, 10288(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 10296(SP)
+	MOVQ   R8, 5624(SP)
+	SUBQ   $+6, 5624(SP)
+	MOVQ   $+0, R8
 
-loop44:
-	MOVQ    10296(SP), R9
-	CMPQ    10288(SP), R9
-	MOVQ    10296(SP), R9
-	CMOVQLT 10288(SP), R9
-	MOVQ    R8, R10
+loop39:
+	CMPQ    5624(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 5624(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     (R14)(SI*1), Z2
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     (R12)(SI*1), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(SI*2), Z2
-	VMOVUPS     (R14)(DI*1), Z4
+	VMOVUPS     (R12)(SI*2), Z2
+	VMOVUPS     (R12)(DI*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -43780,7 +42585,7 @@ loop45:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Z4
 	VMOVUPS     (R12)(SI*1), Z6
 	VPSHUFB     Z0, Z4, Z4
@@ -43838,137 +42643,126 @@ loop45:
 	VSHUFI64X2  $0xdd, Z1, Z4, Z1
 	VMOVUPS     Z1, 320(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, R8
-	JLT         loop45
-	ADDQ        $+6, 10296(SP)
-	MOVQ        10280(SP), R9
-	CMPQ        10296(SP), R9
-	JLT         loop44
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
+	ADDQ        $+6, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   9936(SP), $+7
-	JNE    case46
-	CMPQ   9928(SP), $+7
-	JNE    case46
-	CMPQ   9944(SP), $+128
-	JLT    case46
-	CMPQ   9936(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+7
+	JNE    case41
+	CMPQ   rows+48(FP), $+128
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 10304(SP)
-	MOVQ   10304(SP), R9
-	MOVQ   R9, 10312(SP)
-	SUBQ   $+7, 10312(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+7, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 10320(SP)
 
-loop47:
-	MOVQ    10320(SP), R9
-	CMPQ    10312(SP), R9
-	MOVQ    10320(SP), R9
-	CMOVQLT 10312(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+128, R10
-	MOVQ    $+0, R11
+loop42:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+128, R11
+	MOVQ    $+0, R12
 
-loop48:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        BX, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        DI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 224(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
-	VMOVUPS      448(R12), X2
-	VINSERTI32X4 $0x01, 560(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 672(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 784(R12), Z2, Z2
+loop43:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 224(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
+	VMOVUPS      448(R13), X2
+	VINSERTI32X4 $0x01, 560(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 672(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 784(R13), Z2, Z2
 	VPUNPCKLBW   Z2, Z1, Z3
 	VPUNPCKHBW   Z2, Z1, Z1
-	VMOVUPS      48(R12), X2
-	VINSERTI32X4 $0x01, 160(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 272(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 384(R12), Z2, Z2
-	VMOVUPS      496(R12), X4
-	VINSERTI32X4 $0x01, 608(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 720(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 832(R12), Z4, Z4
+	VMOVUPS      48(R13), X2
+	VINSERTI32X4 $0x01, 160(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 272(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 384(R13), Z2, Z2
+	VMOVUPS      496(R13), X4
+	VINSERTI32X4 $0x01, 608(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 720(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 832(R13), Z4, Z4
 	VPUNPCKLBW   Z4, Z2, Z5
 	VPUNPCKHBW   Z4, Z2, Z2
 	VPUNPCKLBW   Z2, Z3, Z4
 	VPUNPCKHBW   Z2, Z3, Z2
-	VMOVUPS      16(R12), X3
-	VINSERTI32X4 $0x01, 128(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 240(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
-	VMOVUPS      464(R12), X6
-	VINSERTI32X4 $0x01, 576(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 688(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 800(R12), Z6, Z6
+	VMOVUPS      16(R13), X3
+	VINSERTI32X4 $0x01, 128(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 240(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
+	VMOVUPS      464(R13), X6
+	VINSERTI32X4 $0x01, 576(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 688(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 800(R13), Z6, Z6
 	VPUNPCKLBW   Z6, Z3, Z7
 	VPUNPCKHBW   Z6, Z3, Z3
-	VMOVUPS      80(R12), X6
-	VINSERTI32X4 $0x01, 192(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 304(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 416(R12), Z6, Z6
-	VMOVUPS      528(R12), X8
-	VINSERTI32X4 $0x01, 640(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 752(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 864(R12), Z8, Z8
+	VMOVUPS      80(R13), X6
+	VINSERTI32X4 $0x01, 192(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 304(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 416(R13), Z6, Z6
+	VMOVUPS      528(R13), X8
+	VINSERTI32X4 $0x01, 640(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 752(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 864(R13), Z8, Z8
 	VPUNPCKLBW   Z8, Z6, Z9
 	VPUNPCKHBW   Z8, Z6, Z6
 	VPUNPCKLBW   Z9, Z3, Z8
 	VPUNPCKHBW   Z9, Z3, Z3
 	VPUNPCKLBW   Z3, Z4, Z9
 	VPUNPCKHBW   Z3, Z4, Z3
-	VMOVUPS      64(R12), X4
-	VINSERTI32X4 $0x01, 176(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 288(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 400(R12), Z4, Z4
-	VMOVUPS      512(R12), X10
-	VINSERTI32X4 $0x01, 624(R12), Z10, Z10
-	VINSERTI32X4 $0x02, 736(R12), Z10, Z10
-	VINSERTI32X4 $0x03, 848(R12), Z10, Z10
+	VMOVUPS      64(R13), X4
+	VINSERTI32X4 $0x01, 176(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 288(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 400(R13), Z4, Z4
+	VMOVUPS      512(R13), X10
+	VINSERTI32X4 $0x01, 624(R13), Z10, Z10
+	VINSERTI32X4 $0x02, 736(R13), Z10, Z10
+	VINSERTI32X4 $0x03, 848(R13), Z10, Z10
 	VPUNPCKLBW   Z10, Z4, Z11
 	VPUNPCKHBW   Z10, Z4, Z4
 	VPUNPCKLBW   Z11, Z1, Z10
 	VPUNPCKHBW   Z11, Z1, Z1
-	VMOVUPS      32(R12), X11
-	VINSERTI32X4 $0x01, 144(R12), Z11, Z11
-	VINSERTI32X4 $0x02, 256(R12), Z11, Z11
-	VINSERTI32X4 $0x03, 368(R12), Z11, Z11
-	VMOVUPS      480(R12), X12
-	VINSERTI32X4 $0x01, 592(R12), Z12, Z12
-	VINSERTI32X4 $0x02, 704(R12), Z12, Z12
-	VINSERTI32X4 $0x03, 816(R12), Z12, Z12
+	VMOVUPS      32(R13), X11
+	VINSERTI32X4 $0x01, 144(R13), Z11, Z11
+	VINSERTI32X4 $0x02, 256(R13), Z11, Z11
+	VINSERTI32X4 $0x03, 368(R13), Z11, Z11
+	VMOVUPS      480(R13), X12
+	VINSERTI32X4 $0x01, 592(R13), Z12, Z12
+	VINSERTI32X4 $0x02, 704(R13), Z12, Z12
+	VINSERTI32X4 $0x03, 816(R13), Z12, Z12
 	VPUNPCKLBW   Z12, Z11, Z13
 	VPUNPCKHBW   Z12, Z11, Z11
-	VMOVUPS      96(R12), X12
-	VINSERTI32X4 $0x01, 208(R12), Z12, Z12
-	VINSERTI32X4 $0x02, 320(R12), Z12, Z12
-	VINSERTI32X4 $0x03, 432(R12), Z12, Z12
-	VMOVUPS      544(R12), X14
-	VINSERTI32X4 $0x01, 656(R12), Z14, Z14
-	VINSERTI32X4 $0x02, 768(R12), Z14, Z14
-	VINSERTI32X4 $0x03, 880(R12), Z14, Z14
+	VMOVUPS      96(R13), X12
+	VINSERTI32X4 $0x01, 208(R13), Z12, Z12
+	VINSERTI32X4 $0x02, 320(R13), Z12, Z12
+	VINSERTI32X4 $0x03, 432(R13), Z12, Z12
+	VMOVUPS      544(R13), X14
+	VINSERTI32X4 $0x01, 656(R13), Z14, Z14
+	VINSERTI32X4 $0x02, 768(R13), Z14, Z14
+	VINSERTI32X4 $0x03, 880(R13), Z14, Z14
 	VPUNPCKLBW   Z14, Z12, Z15
 	VPUNPCKHBW   Z14, Z12, Z12
 	VPUNPCKLBW   Z15, Z11, Z14
@@ -44019,86 +42813,76 @@ loop48:
 	VPUNPCKHBW   Z8, Z9, Z8
 	VPUNPCKLBW   Z5, Z7, Z9
 	VPUNPCKHBW   Z5, Z7, Z5
-	VMOVUPS      Z12, (R13)
-	VMOVUPS      Z2, 64(R13)
-	VMOVUPS      Z14, (R13)(BX*1)
-	VMOVUPS      Z1, 64(R13)(BX*1)
-	VMOVUPS      Z10, (R13)(BX*2)
-	VMOVUPS      Z4, 64(R13)(BX*2)
-	VMOVUPS      Z11, (R13)(SI*1)
-	VMOVUPS      Z3, 64(R13)(SI*1)
-	LEAQ         (R13)(BX*4), R12
-	VMOVUPS      Z13, (R12)
-	VMOVUPS      Z6, 64(R12)
-	VMOVUPS      Z15, (R12)(BX*1)
-	VMOVUPS      Z8, 64(R12)(BX*1)
-	VMOVUPS      Z9, (R12)(BX*2)
-	VMOVUPS      Z5, 64(R12)(BX*2)
-	ADDQ         $+128, R11
-	CMPQ         R11, R8
-	JLT          loop48
-	ADDQ         $+7, 10320(SP)
-	MOVQ         10304(SP), R9
-	CMPQ         10320(SP), R9
-	JLT          loop47
+	VMOVUPS      Z12, (R14)
+	VMOVUPS      Z2, 64(R14)
+	VMOVUPS      Z14, (R14)(DX*1)
+	VMOVUPS      Z1, 64(R14)(DX*1)
+	VMOVUPS      Z10, (R14)(DX*2)
+	VMOVUPS      Z4, 64(R14)(DX*2)
+	VMOVUPS      Z11, (R14)(BX*1)
+	VMOVUPS      Z3, 64(R14)(BX*1)
+	LEAQ         (R14)(DX*4), R13
+	VMOVUPS      Z13, (R13)
+	VMOVUPS      Z6, 64(R13)
+	VMOVUPS      Z15, (R13)(DX*1)
+	VMOVUPS      Z8, 64(R13)(DX*1)
+	VMOVUPS      Z9, (R13)(DX*2)
+	VMOVUPS      Z5, 64(R13)(DX*2)
+	ADDQ         $+128, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop43
+	ADDQ         $+7, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop42
 	JMP          done1
 
-case46:
-	CMPQ   9944(SP), $+7
-	JNE    case49
-	CMPQ   9920(SP), $+7
-	JNE    case49
-	CMPQ   9944(SP), $+7
-	JLT    case49
-	CMPQ   9936(SP), $+128
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+7
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+128
+	JLT    case44
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 10328(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   10328(SP), R9
-	MOVQ   R9, 10336(SP)
-	SUBQ   $+7, 10336(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 10344(SP)
+	MOVQ   R8, 5632(SP)
+	SUBQ   $+7, 5632(SP)
+	MOVQ   $+0, R8
 
-loop50:
-	MOVQ    10344(SP), R9
-	CMPQ    10336(SP), R9
-	MOVQ    10344(SP), R9
-	CMOVQLT 10336(SP), R9
-	MOVQ    R8, R10
+loop45:
+	CMPQ    5632(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 5632(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(SI*1), Z2
-	VMOVUPS     64(R14)(SI*1), Z4
+	VMOVUPS     (R12)(SI*1), Z2
+	VMOVUPS     64(R12)(SI*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -44107,14 +42891,14 @@ loop51:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(SI*2), Z4
-	VMOVUPS     64(R14)(SI*2), Z6
+	VMOVUPS     (R12)(SI*2), Z4
+	VMOVUPS     64(R12)(SI*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
 	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     (R14)(DI*1), Z6
-	VMOVUPS     64(R14)(DI*1), Z8
+	VMOVUPS     (R12)(DI*1), Z6
+	VMOVUPS     64(R12)(DI*1), Z8
 	VPSHUFB     Z0, Z6, Z6
 	VPSHUFB     Z0, Z8, Z8
 	VPUNPCKLQDQ Z8, Z6, Z9
@@ -44127,7 +42911,7 @@ loop51:
 	VPSHUFB     Z0, Z9, Z8
 	VPUNPCKLQDQ Z8, Z5, Z9
 	VPUNPCKHQDQ Z8, Z5, Z5
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z10
 	VPSHUFB     Z0, Z8, Z8
@@ -44303,101 +43087,90 @@ loop51:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 832(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, R8
-	JLT         loop51
-	ADDQ        $+7, 10344(SP)
-	MOVQ        10328(SP), R9
-	CMPQ        10344(SP), R9
-	JLT         loop50
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
+	ADDQ        $+7, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   9936(SP), $+8
-	JNE    case52
-	CMPQ   9928(SP), $+8
-	JNE    case52
-	CMPQ   9944(SP), $+64
-	JLT    case52
-	CMPQ   9936(SP), $+8
-	JLT    case52
+case44:
+	CMPQ   cols+56(FP), $+8
+	JNE    case47
+	CMPQ   srcStride+72(FP), $+8
+	JNE    case47
+	CMPQ   rows+48(FP), $+64
+	JLT    case47
+	CMPQ   cols+56(FP), $+8
+	JLT    case47
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 10352(SP)
-	MOVQ   10352(SP), R9
-	MOVQ   R9, 10360(SP)
-	SUBQ   $+8, 10360(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+8, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 10368(SP)
 
-loop53:
-	MOVQ    10368(SP), R9
-	CMPQ    10360(SP), R9
-	MOVQ    10368(SP), R9
-	CMOVQLT 10360(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop48:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
-loop54:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        BX, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        DI, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 128(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 256(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 384(R12), Z0, Z0
-	VMOVUPS      64(R12), X1
-	VINSERTI32X4 $0x01, 192(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 320(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 448(R12), Z1, Z1
+loop49:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         SI, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 128(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 256(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 384(R13), Z0, Z0
+	VMOVUPS      64(R13), X1
+	VINSERTI32X4 $0x01, 192(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 320(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 448(R13), Z1, Z1
 	VPUNPCKLBW   Z1, Z0, Z2
 	VPUNPCKHBW   Z1, Z0, Z0
-	VMOVUPS      32(R12), X1
-	VINSERTI32X4 $0x01, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 416(R12), Z1, Z1
-	VMOVUPS      96(R12), X3
-	VINSERTI32X4 $0x01, 224(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 352(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 480(R12), Z3, Z3
+	VMOVUPS      32(R13), X1
+	VINSERTI32X4 $0x01, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 416(R13), Z1, Z1
+	VMOVUPS      96(R13), X3
+	VINSERTI32X4 $0x01, 224(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 352(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 480(R13), Z3, Z3
 	VPUNPCKLBW   Z3, Z1, Z4
 	VPUNPCKHBW   Z3, Z1, Z1
 	VPUNPCKLBW   Z4, Z2, Z3
 	VPUNPCKHBW   Z4, Z2, Z2
-	VMOVUPS      16(R12), X4
-	VINSERTI32X4 $0x01, 144(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 272(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 400(R12), Z4, Z4
-	VMOVUPS      80(R12), X5
-	VINSERTI32X4 $0x01, 208(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 336(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 464(R12), Z5, Z5
+	VMOVUPS      16(R13), X4
+	VINSERTI32X4 $0x01, 144(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 272(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 400(R13), Z4, Z4
+	VMOVUPS      80(R13), X5
+	VINSERTI32X4 $0x01, 208(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 336(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 464(R13), Z5, Z5
 	VPUNPCKLBW   Z5, Z4, Z6
 	VPUNPCKHBW   Z5, Z4, Z4
-	VMOVUPS      48(R12), X5
-	VINSERTI32X4 $0x01, 176(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 304(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 432(R12), Z5, Z5
-	VMOVUPS      112(R12), X7
-	VINSERTI32X4 $0x01, 240(R12), Z7, Z7
-	VINSERTI32X4 $0x02, 368(R12), Z7, Z7
-	VINSERTI32X4 $0x03, 496(R12), Z7, Z7
+	VMOVUPS      48(R13), X5
+	VINSERTI32X4 $0x01, 176(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 304(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 432(R13), Z5, Z5
+	VMOVUPS      112(R13), X7
+	VINSERTI32X4 $0x01, 240(R13), Z7, Z7
+	VINSERTI32X4 $0x02, 368(R13), Z7, Z7
+	VINSERTI32X4 $0x03, 496(R13), Z7, Z7
 	VPUNPCKLBW   Z7, Z5, Z8
 	VPUNPCKHBW   Z7, Z5, Z5
 	VPUNPCKLBW   Z8, Z6, Z7
@@ -44422,89 +43195,79 @@ loop54:
 	VPUNPCKHBW   Z6, Z3, Z3
 	VPUNPCKLBW   Z0, Z2, Z6
 	VPUNPCKHBW   Z0, Z2, Z0
-	VMOVUPS      Z7, (R13)
-	VMOVUPS      Z5, (R13)(BX*1)
-	VMOVUPS      Z8, (R13)(BX*2)
-	VMOVUPS      Z1, (R13)(SI*1)
-	LEAQ         (R13)(BX*4), R12
-	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z3, (R12)(BX*1)
-	VMOVUPS      Z6, (R12)(BX*2)
-	VMOVUPS      Z0, (R12)(SI*1)
-	ADDQ         $+64, R11
-	CMPQ         R11, R8
-	JLT          loop54
-	ADDQ         $+8, 10368(SP)
-	MOVQ         10352(SP), R9
-	CMPQ         10368(SP), R9
-	JLT          loop53
+	VMOVUPS      Z7, (R14)
+	VMOVUPS      Z5, (R14)(DX*1)
+	VMOVUPS      Z8, (R14)(DX*2)
+	VMOVUPS      Z1, (R14)(BX*1)
+	LEAQ         (R14)(DX*4), R13
+	VMOVUPS      Z4, (R13)
+	VMOVUPS      Z3, (R13)(DX*1)
+	VMOVUPS      Z6, (R13)(DX*2)
+	VMOVUPS      Z0, (R13)(BX*1)
+	ADDQ         $+64, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop49
+	ADDQ         $+8, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop48
 	JMP          done1
 
-case52:
-	CMPQ   9944(SP), $+8
-	JNE    case55
-	CMPQ   9920(SP), $+8
-	JNE    case55
-	CMPQ   9944(SP), $+8
-	JLT    case55
-	CMPQ   9936(SP), $+64
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+8
+	JNE    case50
+	CMPQ   dstStride+64(FP), $+8
+	JNE    case50
+	CMPQ   rows+48(FP), $+8
+	JLT    case50
+	CMPQ   cols+56(FP), $+64
+	JLT    case50
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 10376(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   10376(SP), R9
-	MOVQ   R9, 10384(SP)
-	SUBQ   $+8, 10384(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 10392(SP)
+	MOVQ   R8, 5640(SP)
+	SUBQ   $+8, 5640(SP)
+	MOVQ   $+0, R8
 
-loop56:
-	MOVQ    10392(SP), R9
-	CMPQ    10384(SP), R9
-	MOVQ    10392(SP), R9
-	CMOVQLT 10384(SP), R9
-	MOVQ    R8, R10
+loop51:
+	CMPQ    5640(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 5640(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      BX, R13
+	IMULQ      DX, R13
 	ADDQ       CX, R13
-	IMUL3Q     $+1, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*1), R13
 	MOVQ       R9, R14
 	IMULQ      SI, R14
-	ADDQ       DX, R14
-	IMUL3Q     $+1, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	LEAQ       (R14)(SI*4), R12
-	VMOVUPS    (R12), Z1
+	ADDQ       BX, R14
+	LEAQ       (R14)(R12*1), R12
+	VMOVUPS    (R12), Z0
+	LEAQ       (R12)(SI*4), R14
+	VMOVUPS    (R14), Z1
 	VPUNPCKLBW Z1, Z0, Z2
 	VPUNPCKHBW Z1, Z0, Z0
-	VMOVUPS    (R14)(SI*2), Z1
-	VMOVUPS    (R12)(SI*2), Z3
+	VMOVUPS    (R12)(SI*2), Z1
+	VMOVUPS    (R14)(SI*2), Z3
 	VPUNPCKLBW Z3, Z1, Z4
 	VPUNPCKHBW Z3, Z1, Z1
 	VPUNPCKLBW Z4, Z2, Z3
 	VPUNPCKHBW Z4, Z2, Z2
-	VMOVUPS    (R14)(SI*1), Z4
-	VMOVUPS    (R12)(SI*1), Z5
+	VMOVUPS    (R12)(SI*1), Z4
+	VMOVUPS    (R14)(SI*1), Z5
 	VPUNPCKLBW Z5, Z4, Z6
 	VPUNPCKHBW Z5, Z4, Z4
-	VMOVUPS    (R14)(DI*1), Z5
-	VMOVUPS    (R12)(DI*1), Z7
+	VMOVUPS    (R12)(DI*1), Z5
+	VMOVUPS    (R14)(DI*1), Z7
 	VPUNPCKLBW Z7, Z5, Z8
 	VPUNPCKHBW Z7, Z5, Z5
 	VPUNPCKLBW Z8, Z6, Z7
@@ -44546,68 +43309,60 @@ loop57:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, R8
-	JLT        loop57
-	ADDQ       $+8, 10392(SP)
-	MOVQ       10376(SP), R9
-	CMPQ       10392(SP), R9
-	JLT        loop56
+	CMPQ       R11, cols+56(FP)
+	JLT        loop52
+	ADDQ       $+8, R8
+	CMPQ       R8, rows+48(FP)
+	JLT        loop51
 	JMP        done1
 
-case55:
-	CMPQ   9944(SP), $+64
-	JLT    case58
-	CMPQ   9936(SP), $+32
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+64
+	JLT    case53
+	CMPQ   cols+56(FP), $+32
+	JLT    case53
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10424(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10432(SP)
+	MOVQ   CX, 5664(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   DX, 10472(SP)
+	MOVQ   DX, 5704(SP)
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 5672(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 10440(SP)
 	MOVQ   cols+56(FP), SI
-	MOVQ   SI, 10400(SP)
-	MOVQ   10400(SP), SI
-	MOVQ   SI, 10408(SP)
-	SUBQ   $+32, 10408(SP)
+	MOVQ   SI, 5648(SP)
+	SUBQ   $+32, 5648(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 10416(SP)
+	MOVQ   SI, 5656(SP)
 
-loop59:
-	MOVQ    10416(SP), SI
-	CMPQ    10408(SP), SI
-	MOVQ    10416(SP), SI
-	MOVQ    SI, 10448(SP)
-	MOVQ    10448(SP), SI
-	CMOVQLT 10408(SP), SI
-	MOVQ    SI, 10448(SP)
-	MOVQ    10440(SP), SI
-	MOVQ    SI, 10456(SP)
-	SUBQ    $+64, 10456(SP)
+loop54:
+	MOVQ    5656(SP), SI
+	CMPQ    5648(SP), SI
+	MOVQ    5656(SP), SI
+	MOVQ    SI, 5680(SP)
+	MOVQ    5680(SP), SI
+	CMOVQLT 5648(SP), SI
+	MOVQ    SI, 5680(SP)
+	MOVQ    rows+48(FP), SI
+	MOVQ    SI, 5688(SP)
+	SUBQ    $+64, 5688(SP)
 	MOVQ    $+0, SI
-	MOVQ    SI, 10464(SP)
+	MOVQ    SI, 5696(SP)
 
-loop60:
-	MOVQ         10464(SP), SI
-	CMPQ         10456(SP), SI
-	MOVQ         10464(SP), SI
-	CMOVQLT      10456(SP), SI
-	MOVQ         10448(SP), DI
+loop55:
+	MOVQ         5696(SP), SI
+	CMPQ         5688(SP), SI
+	MOVQ         5696(SP), SI
+	CMOVQLT      5688(SP), SI
+	MOVQ         5680(SP), DI
 	IMULQ        CX, DI
-	ADDQ         10424(SP), DI
-	IMUL3Q       $+1, SI, R8
-	ADDQ         R8, DI
+	ADDQ         5664(SP), DI
+	LEAQ         (DI)(SI*1), DI
 	IMULQ        DX, SI
-	ADDQ         10432(SP), SI
-	IMUL3Q       $+1, 10448(SP), R8
-	ADDQ         R8, SI
+	ADDQ         5672(SP), SI
+	MOVQ         5680(SP), R8
+	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, DX, R8
 	ADDQ         SI, R8
 	VMOVUPS      (SI), Y0
@@ -44690,7 +43445,7 @@ loop60:
 	VPUNPCKHBW   Z6, Z11, Z6
 	VPUNPCKLBW   Z10, Z2, Z11
 	VPUNPCKHBW   Z10, Z2, Z2
-	VMOVUPS      Z2, 8704(AX)
+	VMOVUPS      Z2, 4352(AX)
 	VPUNPCKLBW   Z1, Z0, Z2
 	VPUNPCKHBW   Z1, Z0, Z0
 	VPUNPCKLBW   Z5, Z4, Z1
@@ -44829,7 +43584,7 @@ loop60:
 	VSHUFI64X2   $0x88, Z31, Z16, Z22
 	VMOVUPS      Z22, (DI)(CX*2)
 	VSHUFI64X2   $0x88, Z18, Z3, Z22
-	MOVQ         10472(SP), SI
+	MOVQ         5704(SP), SI
 	VMOVUPS      Z22, (DI)(SI*1)
 	VSHUFI64X2   $0x88, Z29, Z14, Z22
 	LEAQ         (DI)(CX*4), SI
@@ -44838,9 +43593,9 @@ loop60:
 	VMOVUPS      Z22, (SI)(CX*1)
 	VSHUFI64X2   $0x88, Z26, Z11, Z22
 	VMOVUPS      Z22, (SI)(CX*2)
-	VMOVUPS      8704(AX), Z22
+	VMOVUPS      4352(AX), Z22
 	VSHUFI64X2   $0x88, Z17, Z22, Z22
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0x88, Z25, Z9, Z22
 	LEAQ         (SI)(CX*4), SI
@@ -44850,7 +43605,7 @@ loop60:
 	VSHUFI64X2   $0x88, Z28, Z12, Z22
 	VMOVUPS      Z22, (SI)(CX*2)
 	VSHUFI64X2   $0x88, Z13, Z1, Z22
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0x88, Z27, Z10, Z22
 	LEAQ         (SI)(CX*4), SI
@@ -44860,7 +43615,7 @@ loop60:
 	VSHUFI64X2   $0x88, Z24, Z4, Z22
 	VMOVUPS      Z22, (SI)(CX*2)
 	VSHUFI64X2   $0x88, Z7, Z0, Z22
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z30, Z15, Z15
 	LEAQ         (SI)(CX*4), SI
@@ -44870,7 +43625,7 @@ loop60:
 	VSHUFI64X2   $0xdd, Z31, Z16, Z8
 	VMOVUPS      Z8, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z18, Z3, Z3
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z3, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z29, Z14, Z3
 	LEAQ         (SI)(CX*4), SI
@@ -44879,9 +43634,9 @@ loop60:
 	VMOVUPS      Z3, (SI)(CX*1)
 	VSHUFI64X2   $0xdd, Z26, Z11, Z3
 	VMOVUPS      Z3, (SI)(CX*2)
-	VMOVUPS      8704(AX), Z3
+	VMOVUPS      4352(AX), Z3
 	VSHUFI64X2   $0xdd, Z17, Z3, Z3
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z3, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z25, Z9, Z3
 	LEAQ         (SI)(CX*4), SI
@@ -44891,7 +43646,7 @@ loop60:
 	VSHUFI64X2   $0xdd, Z28, Z12, Z3
 	VMOVUPS      Z3, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z13, Z1, Z1
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z1, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z27, Z10, Z1
 	LEAQ         (SI)(CX*4), SI
@@ -44901,82 +43656,74 @@ loop60:
 	VSHUFI64X2   $0xdd, Z24, Z4, Z1
 	VMOVUPS      Z1, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z7, Z0, Z0
-	MOVQ         10472(SP), DI
+	MOVQ         5704(SP), DI
 	VMOVUPS      Z0, (SI)(DI*1)
-	ADDQ         $+64, 10464(SP)
-	MOVQ         10440(SP), SI
-	CMPQ         10464(SP), SI
-	JLT          loop60
-	ADDQ         $+32, 10416(SP)
-	MOVQ         10400(SP), SI
-	CMPQ         10416(SP), SI
-	JLT          loop59
+	ADDQ         $+64, 5696(SP)
+	MOVQ         rows+48(FP), SI
+	CMPQ         5696(SP), SI
+	JLT          loop55
+	ADDQ         $+32, 5656(SP)
+	MOVQ         cols+56(FP), SI
+	CMPQ         5656(SP), SI
+	JLT          loop54
 	JMP          done1
 
-case58:
-	CMPQ   9944(SP), $+32
-	JLT    case61
-	CMPQ   9936(SP), $+64
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+32
+	JLT    case56
+	CMPQ   cols+56(FP), $+64
+	JLT    case56
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10504(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 10512(SP)
+	MOVQ   CX, 5728(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   BX, 5736(SP)
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 10480(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 10520(SP)
-	MOVQ   10480(SP), DI
-	MOVQ   DI, 10488(SP)
-	SUBQ   $+32, 10488(SP)
+	MOVQ   DI, 5712(SP)
+	SUBQ   $+32, 5712(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 10496(SP)
+	MOVQ   DI, 5720(SP)
 
-loop62:
-	MOVQ    10496(SP), DI
-	CMPQ    10488(SP), DI
-	MOVQ    10496(SP), DI
-	CMOVQLT 10488(SP), DI
-	MOVQ    10520(SP), R8
+loop57:
+	MOVQ    5720(SP), DI
+	CMPQ    5712(SP), DI
+	MOVQ    5720(SP), DI
+	CMOVQLT 5712(SP), DI
+	MOVQ    cols+56(FP), R8
 	SUBQ    $+64, R8
 	MOVQ    $+0, R9
 
-loop63:
+loop58:
 	CMPQ          R8, R9
 	MOVQ          R9, R10
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         CX, R11
-	ADDQ          10504(SP), R11
-	IMUL3Q        $+1, DI, R12
-	ADDQ          R12, R11
+	ADDQ          5728(SP), R11
+	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
 	IMULQ         BX, R12
-	ADDQ          10512(SP), R12
-	IMUL3Q        $+1, R10, R10
+	ADDQ          5736(SP), R12
+	LEAQ          (R12)(R10*1), R10
+	VMOVUPS       (R10), Z0
+	IMUL3Q        $+8, BX, R12
 	ADDQ          R10, R12
-	VMOVUPS       (R12), Z0
-	IMUL3Q        $+8, BX, R10
-	ADDQ          R12, R10
-	VMOVUPS       (R10), Z1
+	VMOVUPS       (R12), Z1
 	VPUNPCKLBW    Z1, Z0, Z2
 	VPUNPCKHBW    Z1, Z0, Z0
-	LEAQ          (R12)(BX*4), R13
+	LEAQ          (R10)(BX*4), R13
 	VMOVUPS       (R13), Z1
-	LEAQ          (R10)(BX*4), R14
+	LEAQ          (R12)(BX*4), R14
 	VMOVUPS       (R14), Z3
 	VPUNPCKLBW    Z3, Z1, Z4
 	VPUNPCKHBW    Z3, Z1, Z1
 	VPUNPCKLBW    Z4, Z2, Z3
 	VPUNPCKHBW    Z4, Z2, Z2
-	VMOVUPS       (R12)(BX*2), Z4
-	VMOVUPS       (R10)(BX*2), Z5
+	VMOVUPS       (R10)(BX*2), Z4
+	VMOVUPS       (R12)(BX*2), Z5
 	VPUNPCKLBW    Z5, Z4, Z6
 	VPUNPCKHBW    Z5, Z4, Z4
 	VMOVUPS       (R13)(BX*2), Z5
@@ -44987,8 +43734,8 @@ loop63:
 	VPUNPCKHBW    Z8, Z6, Z6
 	VPUNPCKLBW    Z7, Z3, Z8
 	VPUNPCKHBW    Z7, Z3, Z3
-	VMOVUPS       (R12)(BX*1), Z7
-	VMOVUPS       (R10)(BX*1), Z9
+	VMOVUPS       (R10)(BX*1), Z7
+	VMOVUPS       (R12)(BX*1), Z9
 	VPUNPCKLBW    Z9, Z7, Z10
 	VPUNPCKHBW    Z9, Z7, Z7
 	VMOVUPS       (R13)(BX*1), Z9
@@ -44997,8 +43744,8 @@ loop63:
 	VPUNPCKHBW    Z11, Z9, Z9
 	VPUNPCKLBW    Z12, Z10, Z11
 	VPUNPCKHBW    Z12, Z10, Z10
-	VMOVUPS       (R12)(SI*1), Z12
-	VMOVUPS       (R10)(SI*1), Z13
+	VMOVUPS       (R10)(SI*1), Z12
+	VMOVUPS       (R12)(SI*1), Z13
 	VPUNPCKLBW    Z13, Z12, Z14
 	VPUNPCKHBW    Z13, Z12, Z12
 	VMOVUPS       (R13)(SI*1), Z13
@@ -45010,25 +43757,25 @@ loop63:
 	VPUNPCKLBW    Z15, Z11, Z16
 	VPUNPCKHBW    Z15, Z11, Z11
 	VPUNPCKLBW    Z16, Z8, Z15
-	VMOVUPS       Z15, 9536(AX)
+	VMOVUPS       Z15, 5184(AX)
 	VPUNPCKHBW    Z16, Z8, Z8
-	VMOVUPS       Z8, 9600(AX)
+	VMOVUPS       Z8, 5248(AX)
 	VPUNPCKLBW    Z11, Z3, Z8
-	VMOVUPS       Z8, 9024(AX)
+	VMOVUPS       Z8, 4672(AX)
 	VPUNPCKHBW    Z11, Z3, Z3
-	VMOVUPS       Z3, 9088(AX)
+	VMOVUPS       Z3, 4736(AX)
 	VPUNPCKLBW    Z6, Z2, Z3
 	VPUNPCKHBW    Z6, Z2, Z2
 	VPUNPCKLBW    Z14, Z10, Z6
 	VPUNPCKHBW    Z14, Z10, Z8
 	VPUNPCKLBW    Z6, Z3, Z10
-	VMOVUPS       Z10, 9152(AX)
+	VMOVUPS       Z10, 4800(AX)
 	VPUNPCKHBW    Z6, Z3, Z3
-	VMOVUPS       Z3, 9216(AX)
+	VMOVUPS       Z3, 4864(AX)
 	VPUNPCKLBW    Z8, Z2, Z3
-	VMOVUPS       Z3, 8768(AX)
+	VMOVUPS       Z3, 4416(AX)
 	VPUNPCKHBW    Z8, Z2, Z2
-	VMOVUPS       Z2, 8832(AX)
+	VMOVUPS       Z2, 4480(AX)
 	VPUNPCKLBW    Z1, Z0, Z2
 	VPUNPCKHBW    Z1, Z0, Z0
 	VPUNPCKLBW    Z5, Z4, Z1
@@ -45042,45 +43789,45 @@ loop63:
 	VPUNPCKLBW    Z6, Z2, Z8
 	VPUNPCKHBW    Z6, Z2, Z2
 	VPUNPCKLBW    Z8, Z4, Z6
-	VMOVUPS       Z6, 9664(AX)
+	VMOVUPS       Z6, 5312(AX)
 	VPUNPCKHBW    Z8, Z4, Z4
-	VMOVUPS       Z4, 9728(AX)
+	VMOVUPS       Z4, 5376(AX)
 	VPUNPCKLBW    Z2, Z1, Z4
-	VMOVUPS       Z4, 9280(AX)
+	VMOVUPS       Z4, 4928(AX)
 	VPUNPCKHBW    Z2, Z1, Z1
-	VMOVUPS       Z1, 9344(AX)
+	VMOVUPS       Z1, 4992(AX)
 	VPUNPCKLBW    Z3, Z0, Z1
 	VPUNPCKHBW    Z3, Z0, Z0
 	VPUNPCKLBW    Z7, Z5, Z2
 	VPUNPCKHBW    Z7, Z5, Z3
 	VPUNPCKLBW    Z2, Z1, Z4
-	VMOVUPS       Z4, 9408(AX)
+	VMOVUPS       Z4, 5056(AX)
 	VPUNPCKHBW    Z2, Z1, Z1
-	VMOVUPS       Z1, 9472(AX)
+	VMOVUPS       Z1, 5120(AX)
 	VPUNPCKLBW    Z3, Z0, Z1
-	VMOVUPS       Z1, 8896(AX)
+	VMOVUPS       Z1, 4544(AX)
 	VPUNPCKHBW    Z3, Z0, Z0
-	VMOVUPS       Z0, 8960(AX)
-	LEAQ          (R14)(BX*4), R10
-	VMOVUPS       (R10), Z0
+	VMOVUPS       Z0, 4608(AX)
+	LEAQ          (R14)(BX*4), R12
+	VMOVUPS       (R12), Z0
 	IMUL3Q        $+24, BX, R13
-	ADDQ          R12, R13
+	ADDQ          R10, R13
 	VMOVUPS       (R13), Z1
 	VPUNPCKLBW    Z1, Z0, Z2
 	VPUNPCKHBW    Z1, Z0, Z0
-	LEAQ          (R10)(BX*4), R12
-	VMOVUPS       (R12), Z1
+	LEAQ          (R12)(BX*4), R10
+	VMOVUPS       (R10), Z1
 	LEAQ          (R13)(BX*4), R14
 	VMOVUPS       (R14), Z3
 	VPUNPCKLBW    Z3, Z1, Z4
 	VPUNPCKHBW    Z3, Z1, Z1
 	VPUNPCKLBW    Z4, Z2, Z3
 	VPUNPCKHBW    Z4, Z2, Z2
-	VMOVUPS       (R10)(BX*2), Z4
+	VMOVUPS       (R12)(BX*2), Z4
 	VMOVUPS       (R13)(BX*2), Z5
 	VPUNPCKLBW    Z5, Z4, Z6
 	VPUNPCKHBW    Z5, Z4, Z4
-	VMOVUPS       (R12)(BX*2), Z5
+	VMOVUPS       (R10)(BX*2), Z5
 	VMOVUPS       (R14)(BX*2), Z7
 	VPUNPCKLBW    Z7, Z5, Z8
 	VPUNPCKHBW    Z7, Z5, Z5
@@ -45088,21 +43835,21 @@ loop63:
 	VPUNPCKHBW    Z8, Z6, Z6
 	VPUNPCKLBW    Z7, Z3, Z8
 	VPUNPCKHBW    Z7, Z3, Z3
-	VMOVUPS       (R10)(BX*1), Z7
+	VMOVUPS       (R12)(BX*1), Z7
 	VMOVUPS       (R13)(BX*1), Z9
 	VPUNPCKLBW    Z9, Z7, Z10
 	VPUNPCKHBW    Z9, Z7, Z7
-	VMOVUPS       (R12)(BX*1), Z9
+	VMOVUPS       (R10)(BX*1), Z9
 	VMOVUPS       (R14)(BX*1), Z11
 	VPUNPCKLBW    Z11, Z9, Z12
 	VPUNPCKHBW    Z11, Z9, Z9
 	VPUNPCKLBW    Z12, Z10, Z11
 	VPUNPCKHBW    Z12, Z10, Z10
-	VMOVUPS       (R10)(SI*1), Z12
+	VMOVUPS       (R12)(SI*1), Z12
 	VMOVUPS       (R13)(SI*1), Z13
 	VPUNPCKLBW    Z13, Z12, Z14
 	VPUNPCKHBW    Z13, Z12, Z12
-	VMOVUPS       (R12)(SI*1), Z13
+	VMOVUPS       (R10)(SI*1), Z13
 	VMOVUPS       (R14)(SI*1), Z15
 	VPUNPCKLBW    Z15, Z13, Z16
 	VPUNPCKHBW    Z15, Z13, Z13
@@ -45121,7 +43868,7 @@ loop63:
 	VPUNPCKLBW    Z6, Z11, Z14
 	VPUNPCKHBW    Z6, Z11, Z6
 	VPUNPCKLBW    Z10, Z2, Z11
-	VMOVUPS       Z11, 9792(AX)
+	VMOVUPS       Z11, 5440(AX)
 	VPUNPCKHBW    Z10, Z2, Z2
 	VPUNPCKLBW    Z1, Z0, Z10
 	VPUNPCKHBW    Z1, Z0, Z0
@@ -45147,61 +43894,61 @@ loop63:
 	VPUNPCKHBW    Z4, Z9, Z4
 	VPUNPCKLBW    Z7, Z0, Z9
 	VPUNPCKHBW    Z7, Z0, Z0
-	VMOVUPS       9536(AX), Z7
+	VMOVUPS       5184(AX), Z7
 	VSHUFI64X2    $0x44, Z15, Z7, Z7
-	VMOVUPS       9600(AX), Z13
+	VMOVUPS       5248(AX), Z13
 	VSHUFI64X2    $0x44, Z8, Z13, Z13
 	VSHUFI64X2    $0x88, Z13, Z7, Z17
 	VMOVUPS       Y17, (R11)
 	VEXTRACTI64X4 $0x01, Z17, (R11)(CX*1)
-	VMOVUPS       9024(AX), Z17
+	VMOVUPS       4672(AX), Z17
 	VSHUFI64X2    $0x44, Z16, Z17, Z17
-	VMOVUPS       9088(AX), Z18
+	VMOVUPS       4736(AX), Z18
 	VSHUFI64X2    $0x44, Z3, Z18, Z18
 	VSHUFI64X2    $0x88, Z18, Z17, Z19
 	VMOVUPS       Y19, (R11)(CX*2)
 	VEXTRACTI64X4 $0x01, Z19, (R11)(DX*1)
-	VMOVUPS       9152(AX), Z19
+	VMOVUPS       4800(AX), Z19
 	VSHUFI64X2    $0x44, Z14, Z19, Z19
-	VMOVUPS       9216(AX), Z20
+	VMOVUPS       4864(AX), Z20
 	VSHUFI64X2    $0x44, Z6, Z20, Z20
 	VSHUFI64X2    $0x88, Z20, Z19, Z21
 	LEAQ          (R11)(CX*4), R10
 	VMOVUPS       Y21, (R10)
 	VEXTRACTI64X4 $0x01, Z21, (R10)(CX*1)
-	VMOVUPS       8768(AX), Z21
-	VSHUFI64X2    $0x44, 9792(AX), Z21, Z21
-	VMOVUPS       8832(AX), Z22
+	VMOVUPS       4416(AX), Z21
+	VSHUFI64X2    $0x44, 5440(AX), Z21, Z21
+	VMOVUPS       4480(AX), Z22
 	VSHUFI64X2    $0x44, Z2, Z22, Z22
 	VSHUFI64X2    $0x88, Z22, Z21, Z23
 	VMOVUPS       Y23, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z23, (R10)(DX*1)
-	VMOVUPS       9664(AX), Z23
+	VMOVUPS       5312(AX), Z23
 	VSHUFI64X2    $0x44, Z10, Z23, Z23
-	VMOVUPS       9728(AX), Z24
+	VMOVUPS       5376(AX), Z24
 	VSHUFI64X2    $0x44, Z5, Z24, Z24
 	VSHUFI64X2    $0x88, Z24, Z23, Z25
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y25, (R10)
 	VEXTRACTI64X4 $0x01, Z25, (R10)(CX*1)
-	VMOVUPS       9280(AX), Z25
+	VMOVUPS       4928(AX), Z25
 	VSHUFI64X2    $0x44, Z12, Z25, Z25
-	VMOVUPS       9344(AX), Z26
+	VMOVUPS       4992(AX), Z26
 	VSHUFI64X2    $0x44, Z1, Z26, Z26
 	VSHUFI64X2    $0x88, Z26, Z25, Z27
 	VMOVUPS       Y27, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z27, (R10)(DX*1)
-	VMOVUPS       9408(AX), Z27
+	VMOVUPS       5056(AX), Z27
 	VSHUFI64X2    $0x44, Z11, Z27, Z27
-	VMOVUPS       9472(AX), Z28
+	VMOVUPS       5120(AX), Z28
 	VSHUFI64X2    $0x44, Z4, Z28, Z28
 	VSHUFI64X2    $0x88, Z28, Z27, Z29
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y29, (R10)
 	VEXTRACTI64X4 $0x01, Z29, (R10)(CX*1)
-	VMOVUPS       8896(AX), Z29
+	VMOVUPS       4544(AX), Z29
 	VSHUFI64X2    $0x44, Z9, Z29, Z29
-	VMOVUPS       8960(AX), Z30
+	VMOVUPS       4608(AX), Z30
 	VSHUFI64X2    $0x44, Z0, Z30, Z30
 	VSHUFI64X2    $0x88, Z30, Z29, Z31
 	VMOVUPS       Y31, (R10)(CX*2)
@@ -45234,62 +43981,62 @@ loop63:
 	VSHUFI64X2    $0xdd, Z30, Z29, Z7
 	VMOVUPS       Y7, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z7, (R10)(DX*1)
-	VMOVUPS       9536(AX), Z7
+	VMOVUPS       5184(AX), Z7
 	VSHUFI64X2    $0xee, Z15, Z7, Z7
-	VMOVUPS       9600(AX), Z13
+	VMOVUPS       5248(AX), Z13
 	VSHUFI64X2    $0xee, Z8, Z13, Z8
 	VSHUFI64X2    $0x88, Z8, Z7, Z13
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y13, (R10)
 	VEXTRACTI64X4 $0x01, Z13, (R10)(CX*1)
-	VMOVUPS       9024(AX), Z13
+	VMOVUPS       4672(AX), Z13
 	VSHUFI64X2    $0xee, Z16, Z13, Z13
-	VMOVUPS       9088(AX), Z15
+	VMOVUPS       4736(AX), Z15
 	VSHUFI64X2    $0xee, Z3, Z15, Z3
 	VSHUFI64X2    $0x88, Z3, Z13, Z15
 	VMOVUPS       Y15, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z15, (R10)(DX*1)
-	VMOVUPS       9152(AX), Z15
+	VMOVUPS       4800(AX), Z15
 	VSHUFI64X2    $0xee, Z14, Z15, Z14
-	VMOVUPS       9216(AX), Z15
+	VMOVUPS       4864(AX), Z15
 	VSHUFI64X2    $0xee, Z6, Z15, Z6
 	VSHUFI64X2    $0x88, Z6, Z14, Z15
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y15, (R10)
 	VEXTRACTI64X4 $0x01, Z15, (R10)(CX*1)
-	VMOVUPS       8768(AX), Z15
-	VSHUFI64X2    $0xee, 9792(AX), Z15, Z15
-	VMOVUPS       8832(AX), Z16
+	VMOVUPS       4416(AX), Z15
+	VSHUFI64X2    $0xee, 5440(AX), Z15, Z15
+	VMOVUPS       4480(AX), Z16
 	VSHUFI64X2    $0xee, Z2, Z16, Z2
 	VSHUFI64X2    $0x88, Z2, Z15, Z16
 	VMOVUPS       Y16, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z16, (R10)(DX*1)
-	VMOVUPS       9664(AX), Z16
+	VMOVUPS       5312(AX), Z16
 	VSHUFI64X2    $0xee, Z10, Z16, Z10
-	VMOVUPS       9728(AX), Z16
+	VMOVUPS       5376(AX), Z16
 	VSHUFI64X2    $0xee, Z5, Z16, Z5
 	VSHUFI64X2    $0x88, Z5, Z10, Z16
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y16, (R10)
 	VEXTRACTI64X4 $0x01, Z16, (R10)(CX*1)
-	VMOVUPS       9280(AX), Z16
+	VMOVUPS       4928(AX), Z16
 	VSHUFI64X2    $0xee, Z12, Z16, Z12
-	VMOVUPS       9344(AX), Z16
+	VMOVUPS       4992(AX), Z16
 	VSHUFI64X2    $0xee, Z1, Z16, Z1
 	VSHUFI64X2    $0x88, Z1, Z12, Z16
 	VMOVUPS       Y16, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z16, (R10)(DX*1)
-	VMOVUPS       9408(AX), Z16
+	VMOVUPS       5056(AX), Z16
 	VSHUFI64X2    $0xee, Z11, Z16, Z11
-	VMOVUPS       9472(AX), Z16
+	VMOVUPS       5120(AX), Z16
 	VSHUFI64X2    $0xee, Z4, Z16, Z4
 	VSHUFI64X2    $0x88, Z4, Z11, Z16
 	LEAQ          (R10)(CX*4), R10
 	VMOVUPS       Y16, (R10)
 	VEXTRACTI64X4 $0x01, Z16, (R10)(CX*1)
-	VMOVUPS       8896(AX), Z16
+	VMOVUPS       4544(AX), Z16
 	VSHUFI64X2    $0xee, Z9, Z16, Z9
-	VMOVUPS       8960(AX), Z16
+	VMOVUPS       4608(AX), Z16
 	VSHUFI64X2    $0xee, Z0, Z16, Z0
 	VSHUFI64X2    $0x88, Z0, Z9, Z16
 	VMOVUPS       Y16, (R10)(CX*2)
@@ -45323,67 +44070,60 @@ loop63:
 	VMOVUPS       Y0, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R10)(DX*1)
 	ADDQ          $+64, R9
-	CMPQ          R9, 10520(SP)
-	JLT           loop63
-	ADDQ          $+32, 10496(SP)
-	MOVQ          10480(SP), DI
-	CMPQ          10496(SP), DI
-	JLT           loop62
+	CMPQ          R9, cols+56(FP)
+	JLT           loop58
+	ADDQ          $+32, 5720(SP)
+	MOVQ          rows+48(FP), DI
+	CMPQ          5720(SP), DI
+	JLT           loop57
 	JMP           done1
 
-case61:
-	CMPQ   9944(SP), $+32
-	JLT    case64
-	CMPQ   9936(SP), $+32
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+32
+	JLT    case59
+	CMPQ   cols+56(FP), $+32
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10552(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10560(SP)
+	MOVQ   AX, 5760(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 5768(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 10568(SP)
 	MOVQ   cols+56(FP), SI
-	MOVQ   SI, 10528(SP)
-	MOVQ   10528(SP), SI
-	MOVQ   SI, 10536(SP)
-	SUBQ   $+32, 10536(SP)
+	MOVQ   SI, 5744(SP)
+	SUBQ   $+32, 5744(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 10544(SP)
+	MOVQ   SI, 5752(SP)
 
-loop65:
-	MOVQ    10544(SP), SI
-	CMPQ    10536(SP), SI
-	MOVQ    10544(SP), SI
-	MOVQ    SI, 10576(SP)
-	MOVQ    10576(SP), SI
-	CMOVQLT 10536(SP), SI
-	MOVQ    SI, 10576(SP)
-	MOVQ    10568(SP), SI
-	MOVQ    SI, 10584(SP)
-	SUBQ    $+32, 10584(SP)
+loop60:
+	MOVQ    5752(SP), SI
+	CMPQ    5744(SP), SI
+	MOVQ    5752(SP), SI
+	MOVQ    SI, 5776(SP)
+	MOVQ    5776(SP), SI
+	CMOVQLT 5744(SP), SI
+	MOVQ    SI, 5776(SP)
+	MOVQ    rows+48(FP), SI
+	MOVQ    SI, 5784(SP)
+	SUBQ    $+32, 5784(SP)
 	MOVQ    $+0, SI
-	MOVQ    SI, 10592(SP)
+	MOVQ    SI, 5792(SP)
 
-loop66:
-	MOVQ          10592(SP), SI
-	CMPQ          10584(SP), SI
-	MOVQ          10592(SP), SI
-	CMOVQLT       10584(SP), SI
-	MOVQ          10576(SP), DI
+loop61:
+	MOVQ          5792(SP), SI
+	CMPQ          5784(SP), SI
+	MOVQ          5792(SP), SI
+	CMOVQLT       5784(SP), SI
+	MOVQ          5776(SP), DI
 	IMULQ         AX, DI
-	ADDQ          10552(SP), DI
-	IMUL3Q        $+1, SI, R8
-	ADDQ          R8, DI
+	ADDQ          5760(SP), DI
+	LEAQ          (DI)(SI*1), DI
 	IMULQ         DX, SI
-	ADDQ          10560(SP), SI
-	IMUL3Q        $+1, 10576(SP), R8
-	ADDQ          R8, SI
+	ADDQ          5768(SP), SI
+	MOVQ          5776(SP), R8
+	LEAQ          (SI)(R8*1), SI
 	IMUL3Q        $+16, DX, R8
 	ADDQ          SI, R8
 	VMOVUPS       (SI), Y0
@@ -45545,72 +44285,65 @@ loop66:
 	VSHUFI64X2    $0xdd, Z0, Z9, Z0
 	VMOVUPS       Y0, (SI)(AX*2)
 	VEXTRACTI64X4 $0x01, Z0, (SI)(CX*1)
-	ADDQ          $+32, 10592(SP)
-	MOVQ          10568(SP), SI
-	CMPQ          10592(SP), SI
-	JLT           loop66
-	ADDQ          $+32, 10544(SP)
-	MOVQ          10528(SP), SI
-	CMPQ          10544(SP), SI
-	JLT           loop65
+	ADDQ          $+32, 5792(SP)
+	MOVQ          rows+48(FP), SI
+	CMPQ          5792(SP), SI
+	JLT           loop61
+	ADDQ          $+32, 5752(SP)
+	MOVQ          cols+56(FP), SI
+	CMPQ          5752(SP), SI
+	JLT           loop60
 	JMP           done1
 
-case64:
-	CMPQ   9944(SP), $+64
-	JLT    case67
-	CMPQ   9936(SP), $+16
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+64
+	JLT    case62
+	CMPQ   cols+56(FP), $+16
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10624(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10632(SP)
+	MOVQ   AX, 5816(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 10688(SP)
-	IMUL3Q $+3, 10688(SP), AX
-	MOVQ   AX, 10664(SP)
+	MOVQ   AX, 5872(SP)
+	IMUL3Q $+3, 5872(SP), AX
+	MOVQ   AX, 5848(SP)
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 5824(SP)
 	MOVQ   srcStride+72(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 10640(SP)
 	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 10600(SP)
-	MOVQ   10600(SP), DX
-	MOVQ   DX, 10608(SP)
-	SUBQ   $+16, 10608(SP)
+	MOVQ   DX, 5800(SP)
+	SUBQ   $+16, 5800(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 10616(SP)
+	MOVQ   DX, 5808(SP)
 
-loop68:
-	MOVQ    10616(SP), DX
-	CMPQ    10608(SP), DX
-	MOVQ    10616(SP), DX
-	MOVQ    DX, 10648(SP)
-	MOVQ    10648(SP), DX
-	CMOVQLT 10608(SP), DX
-	MOVQ    DX, 10648(SP)
-	MOVQ    10640(SP), DX
-	MOVQ    DX, 10656(SP)
-	SUBQ    $+64, 10656(SP)
+loop63:
+	MOVQ    5808(SP), DX
+	CMPQ    5800(SP), DX
+	MOVQ    5808(SP), DX
+	MOVQ    DX, 5832(SP)
+	MOVQ    5832(SP), DX
+	CMOVQLT 5800(SP), DX
+	MOVQ    DX, 5832(SP)
+	MOVQ    rows+48(FP), DX
+	MOVQ    DX, 5840(SP)
+	SUBQ    $+64, 5840(SP)
 	MOVQ    $+0, DX
-	MOVQ    DX, 10672(SP)
+	MOVQ    DX, 5856(SP)
 
-loop69:
-	MOVQ         10672(SP), DX
-	CMPQ         10656(SP), DX
-	MOVQ         10672(SP), DX
-	CMOVQLT      10656(SP), DX
-	MOVQ         10648(SP), BX
-	IMULQ        10688(SP), BX
-	ADDQ         10624(SP), BX
-	IMUL3Q       $+1, DX, SI
-	MOVQ         BX, 10680(SP)
-	ADDQ         SI, 10680(SP)
+loop64:
+	MOVQ         5856(SP), DX
+	CMPQ         5840(SP), DX
+	MOVQ         5856(SP), DX
+	CMOVQLT      5840(SP), DX
+	MOVQ         5832(SP), BX
+	IMULQ        5872(SP), BX
+	ADDQ         5816(SP), BX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         BX, 5864(SP)
 	IMULQ        AX, DX
-	ADDQ         10632(SP), DX
-	IMUL3Q       $+1, 10648(SP), BX
-	ADDQ         BX, DX
+	ADDQ         5824(SP), DX
+	MOVQ         5832(SP), BX
+	LEAQ         (DX)(BX*1), DX
 	IMUL3Q       $+16, AX, BX
 	ADDQ         DX, BX
 	IMUL3Q       $+32, AX, SI
@@ -45636,30 +44369,30 @@ loop69:
 	VPUNPCKLBW   Z1, Z0, Z2
 	VPUNPCKHBW   Z1, Z0, Z0
 	LEAQ         (DX)(AX*4), R12
-	MOVQ         R12, 10696(SP)
+	MOVQ         R12, 5880(SP)
 	LEAQ         (BX)(AX*4), R12
-	MOVQ         R12, 10704(SP)
+	MOVQ         R12, 5888(SP)
 	LEAQ         (SI)(AX*4), R12
-	MOVQ         R12, 10712(SP)
+	MOVQ         R12, 5896(SP)
 	LEAQ         (DI)(AX*4), R12
-	MOVQ         R12, 10720(SP)
-	MOVQ         10696(SP), R12
+	MOVQ         R12, 5904(SP)
+	MOVQ         5880(SP), R12
 	VMOVUPS      (R12), X1
-	MOVQ         10704(SP), R12
+	MOVQ         5888(SP), R12
 	VINSERTI32X4 $0x01, (R12), Z1, Z1
-	MOVQ         10712(SP), R12
+	MOVQ         5896(SP), R12
 	VINSERTI32X4 $0x02, (R12), Z1, Z1
-	MOVQ         10720(SP), R12
+	MOVQ         5904(SP), R12
 	VINSERTI32X4 $0x03, (R12), Z1, Z1
 	LEAQ         (R8)(AX*4), R12
-	MOVQ         R12, 10728(SP)
+	MOVQ         R12, 5912(SP)
 	LEAQ         (R9)(AX*4), R12
-	MOVQ         R12, 11280(SP)
+	MOVQ         R12, 6248(SP)
 	LEAQ         (R10)(AX*4), R12
 	LEAQ         (R11)(AX*4), R13
-	MOVQ         10728(SP), R14
+	MOVQ         5912(SP), R14
 	VMOVUPS      (R14), X3
-	MOVQ         11280(SP), R14
+	MOVQ         6248(SP), R14
 	VINSERTI32X4 $0x01, (R14), Z3, Z3
 	VINSERTI32X4 $0x02, (R12), Z3, Z3
 	VINSERTI32X4 $0x03, (R13), Z3, Z3
@@ -45677,17 +44410,17 @@ loop69:
 	VINSERTI32X4 $0x03, (R11)(AX*2), Z5, Z5
 	VPUNPCKLBW   Z5, Z4, Z6
 	VPUNPCKHBW   Z5, Z4, Z4
-	MOVQ         10696(SP), R14
+	MOVQ         5880(SP), R14
 	VMOVUPS      (R14)(AX*2), X5
-	MOVQ         10704(SP), R14
+	MOVQ         5888(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*2), Z5, Z5
-	MOVQ         10712(SP), R14
+	MOVQ         5896(SP), R14
 	VINSERTI32X4 $0x02, (R14)(AX*2), Z5, Z5
-	MOVQ         10720(SP), R14
+	MOVQ         5904(SP), R14
 	VINSERTI32X4 $0x03, (R14)(AX*2), Z5, Z5
-	MOVQ         10728(SP), R14
+	MOVQ         5912(SP), R14
 	VMOVUPS      (R14)(AX*2), X7
-	MOVQ         11280(SP), R14
+	MOVQ         6248(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*2), Z7, Z7
 	VINSERTI32X4 $0x02, (R12)(AX*2), Z7, Z7
 	VINSERTI32X4 $0x03, (R13)(AX*2), Z7, Z7
@@ -45707,17 +44440,17 @@ loop69:
 	VINSERTI32X4 $0x03, (R11)(AX*1), Z9, Z9
 	VPUNPCKLBW   Z9, Z7, Z10
 	VPUNPCKHBW   Z9, Z7, Z7
-	MOVQ         10696(SP), R14
+	MOVQ         5880(SP), R14
 	VMOVUPS      (R14)(AX*1), X9
-	MOVQ         10704(SP), R14
+	MOVQ         5888(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*1), Z9, Z9
-	MOVQ         10712(SP), R14
+	MOVQ         5896(SP), R14
 	VINSERTI32X4 $0x02, (R14)(AX*1), Z9, Z9
-	MOVQ         10720(SP), R14
+	MOVQ         5904(SP), R14
 	VINSERTI32X4 $0x03, (R14)(AX*1), Z9, Z9
-	MOVQ         10728(SP), R14
+	MOVQ         5912(SP), R14
 	VMOVUPS      (R14)(AX*1), X11
-	MOVQ         11280(SP), R14
+	MOVQ         6248(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*1), Z11, Z11
 	VINSERTI32X4 $0x02, (R12)(AX*1), Z11, Z11
 	VINSERTI32X4 $0x03, (R13)(AX*1), Z11, Z11
@@ -45735,17 +44468,17 @@ loop69:
 	VINSERTI32X4 $0x03, (R11)(CX*1), Z13, Z13
 	VPUNPCKLBW   Z13, Z12, Z14
 	VPUNPCKHBW   Z13, Z12, Z12
-	MOVQ         10696(SP), DX
+	MOVQ         5880(SP), DX
 	VMOVUPS      (DX)(CX*1), X13
-	MOVQ         10704(SP), DX
+	MOVQ         5888(SP), DX
 	VINSERTI32X4 $0x01, (DX)(CX*1), Z13, Z13
-	MOVQ         10712(SP), DX
+	MOVQ         5896(SP), DX
 	VINSERTI32X4 $0x02, (DX)(CX*1), Z13, Z13
-	MOVQ         10720(SP), DX
+	MOVQ         5904(SP), DX
 	VINSERTI32X4 $0x03, (DX)(CX*1), Z13, Z13
-	MOVQ         10728(SP), DX
+	MOVQ         5912(SP), DX
 	VMOVUPS      (DX)(CX*1), X15
-	MOVQ         11280(SP), DX
+	MOVQ         6248(SP), DX
 	VINSERTI32X4 $0x01, (DX)(CX*1), Z15, Z15
 	VINSERTI32X4 $0x02, (R12)(CX*1), Z15, Z15
 	VINSERTI32X4 $0x03, (R13)(CX*1), Z15, Z15
@@ -45791,144 +44524,136 @@ loop69:
 	VPUNPCKHBW   Z4, Z9, Z4
 	VPUNPCKLBW   Z7, Z0, Z9
 	VPUNPCKHBW   Z7, Z0, Z0
-	MOVQ         10680(SP), DX
+	MOVQ         5864(SP), DX
 	VMOVUPS      Z15, (DX)
-	MOVQ         10680(SP), DX
-	MOVQ         10688(SP), BX
+	MOVQ         5864(SP), DX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z8, (DX)(BX*1)
-	MOVQ         10680(SP), DX
-	MOVQ         10688(SP), BX
+	MOVQ         5864(SP), DX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z16, (DX)(BX*2)
-	MOVQ         10680(SP), DX
-	MOVQ         10664(SP), BX
+	MOVQ         5864(SP), DX
+	MOVQ         5848(SP), BX
 	VMOVUPS      Z3, (DX)(BX*1)
-	MOVQ         10680(SP), DX
-	MOVQ         10688(SP), BX
+	MOVQ         5864(SP), DX
+	MOVQ         5872(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z14, (DX)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z6, (DX)(BX*1)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z11, (DX)(BX*2)
-	MOVQ         10664(SP), BX
+	MOVQ         5848(SP), BX
 	VMOVUPS      Z2, (DX)(BX*1)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z10, (DX)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z5, (DX)(BX*1)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z13, (DX)(BX*2)
-	MOVQ         10664(SP), BX
+	MOVQ         5848(SP), BX
 	VMOVUPS      Z1, (DX)(BX*1)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z12, (DX)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z4, (DX)(BX*1)
-	MOVQ         10688(SP), BX
+	MOVQ         5872(SP), BX
 	VMOVUPS      Z9, (DX)(BX*2)
-	MOVQ         10664(SP), BX
+	MOVQ         5848(SP), BX
 	VMOVUPS      Z0, (DX)(BX*1)
-	ADDQ         $+64, 10672(SP)
-	MOVQ         10640(SP), DX
-	CMPQ         10672(SP), DX
-	JLT          loop69
-	ADDQ         $+16, 10616(SP)
-	MOVQ         10600(SP), DX
-	CMPQ         10616(SP), DX
-	JLT          loop68
+	ADDQ         $+64, 5856(SP)
+	MOVQ         rows+48(FP), DX
+	CMPQ         5856(SP), DX
+	JLT          loop64
+	ADDQ         $+16, 5808(SP)
+	MOVQ         cols+56(FP), DX
+	CMPQ         5808(SP), DX
+	JLT          loop63
 	JMP          done1
 
-case67:
-	CMPQ   9944(SP), $+16
-	JLT    case70
-	CMPQ   9936(SP), $+64
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+16
+	JLT    case65
+	CMPQ   cols+56(FP), $+64
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10760(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10768(SP)
+	MOVQ   AX, 5936(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 10736(SP)
-	MOVQ   cols+56(FP), SI
-	MOVQ   10736(SP), DI
-	MOVQ   DI, 10744(SP)
-	SUBQ   $+16, 10744(SP)
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 5920(SP)
+	SUBQ   $+16, 5920(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 10752(SP)
+	MOVQ   DI, 5928(SP)
 
-loop71:
-	MOVQ    10752(SP), DI
-	CMPQ    10744(SP), DI
-	MOVQ    10752(SP), DI
-	CMOVQLT 10744(SP), DI
-	MOVQ    SI, R8
+loop66:
+	MOVQ    5928(SP), DI
+	CMPQ    5920(SP), DI
+	MOVQ    5928(SP), DI
+	CMOVQLT 5920(SP), DI
+	MOVQ    cols+56(FP), R8
 	SUBQ    $+64, R8
 	MOVQ    $+0, R9
 
-loop72:
+loop67:
 	CMPQ          R8, R9
 	MOVQ          R9, R10
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         AX, R11
-	ADDQ          10760(SP), R11
-	IMUL3Q        $+1, DI, R12
-	ADDQ          R12, R11
+	ADDQ          5936(SP), R11
+	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
-	IMULQ         DX, R12
-	ADDQ          10768(SP), R12
-	IMUL3Q        $+1, R10, R10
+	IMULQ         BX, R12
+	ADDQ          DX, R12
+	LEAQ          (R12)(R10*1), R10
+	VMOVUPS       (R10), Z0
+	IMUL3Q        $+8, BX, R12
 	ADDQ          R10, R12
-	VMOVUPS       (R12), Z0
-	IMUL3Q        $+8, DX, R10
-	ADDQ          R12, R10
-	VMOVUPS       (R10), Z1
+	VMOVUPS       (R12), Z1
 	VPUNPCKLBW    Z1, Z0, Z2
 	VPUNPCKHBW    Z1, Z0, Z0
-	LEAQ          (R12)(DX*4), R13
+	LEAQ          (R10)(BX*4), R13
 	VMOVUPS       (R13), Z1
-	LEAQ          (R10)(DX*4), R14
+	LEAQ          (R12)(BX*4), R14
 	VMOVUPS       (R14), Z3
 	VPUNPCKLBW    Z3, Z1, Z4
 	VPUNPCKHBW    Z3, Z1, Z1
 	VPUNPCKLBW    Z4, Z2, Z3
 	VPUNPCKHBW    Z4, Z2, Z2
-	VMOVUPS       (R12)(DX*2), Z4
-	VMOVUPS       (R10)(DX*2), Z5
+	VMOVUPS       (R10)(BX*2), Z4
+	VMOVUPS       (R12)(BX*2), Z5
 	VPUNPCKLBW    Z5, Z4, Z6
 	VPUNPCKHBW    Z5, Z4, Z4
-	VMOVUPS       (R13)(DX*2), Z5
-	VMOVUPS       (R14)(DX*2), Z7
+	VMOVUPS       (R13)(BX*2), Z5
+	VMOVUPS       (R14)(BX*2), Z7
 	VPUNPCKLBW    Z7, Z5, Z8
 	VPUNPCKHBW    Z7, Z5, Z5
 	VPUNPCKLBW    Z8, Z6, Z7
 	VPUNPCKHBW    Z8, Z6, Z6
 	VPUNPCKLBW    Z7, Z3, Z8
 	VPUNPCKHBW    Z7, Z3, Z3
-	VMOVUPS       (R12)(DX*1), Z7
-	VMOVUPS       (R10)(DX*1), Z9
+	VMOVUPS       (R10)(BX*1), Z7
+	VMOVUPS       (R12)(BX*1), Z9
 	VPUNPCKLBW    Z9, Z7, Z10
 	VPUNPCKHBW    Z9, Z7, Z7
-	VMOVUPS       (R13)(DX*1), Z9
-	VMOVUPS       (R14)(DX*1), Z11
+	VMOVUPS       (R13)(BX*1), Z9
+	VMOVUPS       (R14)(BX*1), Z11
 	VPUNPCKLBW    Z11, Z9, Z12
 	VPUNPCKHBW    Z11, Z9, Z9
 	VPUNPCKLBW    Z12, Z10, Z11
 	VPUNPCKHBW    Z12, Z10, Z10
-	VMOVUPS       (R12)(BX*1), Z12
-	VMOVUPS       (R10)(BX*1), Z13
+	VMOVUPS       (R10)(SI*1), Z12
+	VMOVUPS       (R12)(SI*1), Z13
 	VPUNPCKLBW    Z13, Z12, Z14
 	VPUNPCKHBW    Z13, Z12, Z12
-	VMOVUPS       (R13)(BX*1), Z13
-	VMOVUPS       (R14)(BX*1), Z15
+	VMOVUPS       (R13)(SI*1), Z13
+	VMOVUPS       (R14)(SI*1), Z15
 	VPUNPCKLBW    Z15, Z13, Z16
 	VPUNPCKHBW    Z15, Z13, Z13
 	VPUNPCKLBW    Z16, Z14, Z15
@@ -46054,66 +44779,59 @@ loop72:
 	VEXTRACTI32X4 $0x02, Z0, (R12)(CX*1)
 	VEXTRACTI32X4 $0x03, Z0, (R13)(CX*1)
 	ADDQ          $+64, R9
-	CMPQ          R9, SI
-	JLT           loop72
-	ADDQ          $+16, 10752(SP)
-	MOVQ          10736(SP), DI
-	CMPQ          10752(SP), DI
-	JLT           loop71
+	CMPQ          R9, cols+56(FP)
+	JLT           loop67
+	ADDQ          $+16, 5928(SP)
+	MOVQ          rows+48(FP), DI
+	CMPQ          5928(SP), DI
+	JLT           loop66
 	JMP           done1
 
-case70:
-	CMPQ   9944(SP), $+32
-	JLT    case73
-	CMPQ   9936(SP), $+16
-	JLT    case73
+case65:
+	CMPQ   rows+48(FP), $+32
+	JLT    case68
+	CMPQ   cols+56(FP), $+16
+	JLT    case68
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10800(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10808(SP)
+	MOVQ   AX, 5960(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 10840(SP)
+	MOVQ   CX, 5992(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   CX, 5968(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   rows+48(FP), BX
-	MOVQ   BX, 10816(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 10776(SP)
-	MOVQ   10776(SP), BX
-	MOVQ   BX, 10784(SP)
-	SUBQ   $+16, 10784(SP)
+	MOVQ   BX, 5944(SP)
+	SUBQ   $+16, 5944(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 10792(SP)
+	MOVQ   BX, 5952(SP)
 
-loop74:
-	MOVQ    10792(SP), BX
-	CMPQ    10784(SP), BX
-	MOVQ    10792(SP), BX
-	MOVQ    BX, 10824(SP)
-	MOVQ    10824(SP), BX
-	CMOVQLT 10784(SP), BX
-	MOVQ    BX, 10824(SP)
-	MOVQ    10816(SP), BX
-	MOVQ    BX, 10832(SP)
-	SUBQ    $+32, 10832(SP)
+loop69:
+	MOVQ    5952(SP), BX
+	CMPQ    5944(SP), BX
+	MOVQ    5952(SP), BX
+	MOVQ    BX, 5976(SP)
+	MOVQ    5976(SP), BX
+	CMOVQLT 5944(SP), BX
+	MOVQ    BX, 5976(SP)
+	MOVQ    rows+48(FP), BX
+	MOVQ    BX, 5984(SP)
+	SUBQ    $+32, 5984(SP)
 	MOVQ    $+0, BX
 
-loop75:
-	CMPQ         10832(SP), BX
+loop70:
+	CMPQ         5984(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      10832(SP), SI
-	MOVQ         10824(SP), DI
+	CMOVQLT      5984(SP), SI
+	MOVQ         5976(SP), DI
 	IMULQ        AX, DI
-	ADDQ         10800(SP), DI
-	IMUL3Q       $+1, SI, R8
-	ADDQ         R8, DI
+	ADDQ         5960(SP), DI
+	LEAQ         (DI)(SI*1), DI
 	IMULQ        CX, SI
-	ADDQ         10808(SP), SI
-	IMUL3Q       $+1, 10824(SP), R8
-	ADDQ         R8, SI
+	ADDQ         5968(SP), SI
+	MOVQ         5976(SP), R8
+	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, CX, R8
 	ADDQ         SI, R8
 	VMOVUPS      (SI), X0
@@ -46223,124 +44941,116 @@ loop75:
 	VMOVUPS      Y15, (DI)
 	VMOVUPS      Y8, (DI)(AX*1)
 	VMOVUPS      Y16, (DI)(AX*2)
-	MOVQ         10840(SP), SI
+	MOVQ         5992(SP), SI
 	VMOVUPS      Y3, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Y14, (SI)
 	VMOVUPS      Y6, (SI)(AX*1)
 	VMOVUPS      Y11, (SI)(AX*2)
-	MOVQ         10840(SP), DI
+	MOVQ         5992(SP), DI
 	VMOVUPS      Y2, (SI)(DI*1)
 	LEAQ         (SI)(AX*4), SI
 	VMOVUPS      Y10, (SI)
 	VMOVUPS      Y5, (SI)(AX*1)
 	VMOVUPS      Y13, (SI)(AX*2)
-	MOVQ         10840(SP), DI
+	MOVQ         5992(SP), DI
 	VMOVUPS      Y1, (SI)(DI*1)
 	LEAQ         (SI)(AX*4), SI
 	VMOVUPS      Y12, (SI)
 	VMOVUPS      Y4, (SI)(AX*1)
 	VMOVUPS      Y9, (SI)(AX*2)
-	MOVQ         10840(SP), DI
+	MOVQ         5992(SP), DI
 	VMOVUPS      Y0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, 10816(SP)
-	JLT          loop75
-	ADDQ         $+16, 10792(SP)
-	MOVQ         10776(SP), BX
-	CMPQ         10792(SP), BX
-	JLT          loop74
+	CMPQ         BX, rows+48(FP)
+	JLT          loop70
+	ADDQ         $+16, 5952(SP)
+	MOVQ         cols+56(FP), BX
+	CMPQ         5952(SP), BX
+	JLT          loop69
 	JMP          done1
 
-case73:
-	CMPQ   9944(SP), $+16
-	JLT    case76
-	CMPQ   9936(SP), $+32
-	JLT    case76
+case68:
+	CMPQ   rows+48(FP), $+16
+	JLT    case71
+	CMPQ   cols+56(FP), $+32
+	JLT    case71
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10872(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10880(SP)
+	MOVQ   AX, 6016(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 10848(SP)
-	MOVQ   cols+56(FP), SI
-	MOVQ   10848(SP), DI
-	MOVQ   DI, 10856(SP)
-	SUBQ   $+16, 10856(SP)
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 6000(SP)
+	SUBQ   $+16, 6000(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 10864(SP)
+	MOVQ   DI, 6008(SP)
 
-loop77:
-	MOVQ    10864(SP), DI
-	CMPQ    10856(SP), DI
-	MOVQ    10864(SP), DI
-	CMOVQLT 10856(SP), DI
-	MOVQ    SI, R8
+loop72:
+	MOVQ    6008(SP), DI
+	CMPQ    6000(SP), DI
+	MOVQ    6008(SP), DI
+	CMOVQLT 6000(SP), DI
+	MOVQ    cols+56(FP), R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
-loop78:
+loop73:
 	CMPQ          R8, R9
 	MOVQ          R9, R10
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         AX, R11
-	ADDQ          10872(SP), R11
-	IMUL3Q        $+1, DI, R12
-	ADDQ          R12, R11
+	ADDQ          6016(SP), R11
+	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
-	IMULQ         DX, R12
-	ADDQ          10880(SP), R12
-	IMUL3Q        $+1, R10, R10
+	IMULQ         BX, R12
+	ADDQ          DX, R12
+	LEAQ          (R12)(R10*1), R10
+	VMOVUPS       (R10), Y0
+	IMUL3Q        $+8, BX, R12
 	ADDQ          R10, R12
-	VMOVUPS       (R12), Y0
-	IMUL3Q        $+8, DX, R10
-	ADDQ          R12, R10
-	VMOVUPS       (R10), Y1
+	VMOVUPS       (R12), Y1
 	VPUNPCKLBW    Y1, Y0, Y2
 	VPUNPCKHBW    Y1, Y0, Y0
-	LEAQ          (R12)(DX*4), R13
+	LEAQ          (R10)(BX*4), R13
 	VMOVUPS       (R13), Y1
-	LEAQ          (R10)(DX*4), R14
+	LEAQ          (R12)(BX*4), R14
 	VMOVUPS       (R14), Y3
 	VPUNPCKLBW    Y3, Y1, Y4
 	VPUNPCKHBW    Y3, Y1, Y1
 	VPUNPCKLBW    Y4, Y2, Y3
 	VPUNPCKHBW    Y4, Y2, Y2
-	VMOVUPS       (R12)(DX*2), Y4
-	VMOVUPS       (R10)(DX*2), Y5
+	VMOVUPS       (R10)(BX*2), Y4
+	VMOVUPS       (R12)(BX*2), Y5
 	VPUNPCKLBW    Y5, Y4, Y6
 	VPUNPCKHBW    Y5, Y4, Y4
-	VMOVUPS       (R13)(DX*2), Y5
-	VMOVUPS       (R14)(DX*2), Y7
+	VMOVUPS       (R13)(BX*2), Y5
+	VMOVUPS       (R14)(BX*2), Y7
 	VPUNPCKLBW    Y7, Y5, Y8
 	VPUNPCKHBW    Y7, Y5, Y5
 	VPUNPCKLBW    Y8, Y6, Y7
 	VPUNPCKHBW    Y8, Y6, Y6
 	VPUNPCKLBW    Y7, Y3, Y8
 	VPUNPCKHBW    Y7, Y3, Y3
-	VMOVUPS       (R12)(DX*1), Y7
-	VMOVUPS       (R10)(DX*1), Y9
+	VMOVUPS       (R10)(BX*1), Y7
+	VMOVUPS       (R12)(BX*1), Y9
 	VPUNPCKLBW    Y9, Y7, Y10
 	VPUNPCKHBW    Y9, Y7, Y7
-	VMOVUPS       (R13)(DX*1), Y9
-	VMOVUPS       (R14)(DX*1), Y11
+	VMOVUPS       (R13)(BX*1), Y9
+	VMOVUPS       (R14)(BX*1), Y11
 	VPUNPCKLBW    Y11, Y9, Y12
 	VPUNPCKHBW    Y11, Y9, Y9
 	VPUNPCKLBW    Y12, Y10, Y11
 	VPUNPCKHBW    Y12, Y10, Y10
-	VMOVUPS       (R12)(BX*1), Y12
-	VMOVUPS       (R10)(BX*1), Y13
+	VMOVUPS       (R10)(SI*1), Y12
+	VMOVUPS       (R12)(SI*1), Y13
 	VPUNPCKLBW    Y13, Y12, Y14
 	VPUNPCKHBW    Y13, Y12, Y12
-	VMOVUPS       (R13)(BX*1), Y13
-	VMOVUPS       (R14)(BX*1), Y15
+	VMOVUPS       (R13)(SI*1), Y13
+	VMOVUPS       (R14)(SI*1), Y15
 	VPUNPCKLBW    Y15, Y13, Y16
 	VPUNPCKHBW    Y15, Y13, Y13
 	VPUNPCKLBW    Y16, Y14, Y15
@@ -46424,102 +45134,94 @@ loop78:
 	VMOVUPS       X0, (R11)(CX*1)
 	VEXTRACTI32X4 $0x01, Y0, (R10)(CX*1)
 	ADDQ          $+32, R9
-	CMPQ          R9, SI
-	JLT           loop78
-	ADDQ          $+16, 10864(SP)
-	MOVQ          10848(SP), DI
-	CMPQ          10864(SP), DI
-	JLT           loop77
+	CMPQ          R9, cols+56(FP)
+	JLT           loop73
+	ADDQ          $+16, 6008(SP)
+	MOVQ          rows+48(FP), DI
+	CMPQ          6008(SP), DI
+	JLT           loop72
 	JMP           done1
 
-case76:
-	CMPQ   9944(SP), $+16
-	JLT    case79
-	CMPQ   9936(SP), $+16
-	JLT    case79
+case71:
+	CMPQ   rows+48(FP), $+16
+	JLT    case74
+	CMPQ   cols+56(FP), $+16
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10912(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10920(SP)
+	MOVQ   AX, 6040(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 10888(SP)
-	MOVQ   10888(SP), DI
-	MOVQ   DI, 10896(SP)
-	SUBQ   $+16, 10896(SP)
+	MOVQ   DI, 6024(SP)
+	SUBQ   $+16, 6024(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 10904(SP)
+	MOVQ   DI, 6032(SP)
 
-loop80:
-	MOVQ    10904(SP), DI
-	CMPQ    10896(SP), DI
-	MOVQ    10904(SP), DI
-	CMOVQLT 10896(SP), DI
-	MOVQ    SI, R8
+loop75:
+	MOVQ    6032(SP), DI
+	CMPQ    6024(SP), DI
+	MOVQ    6032(SP), DI
+	CMOVQLT 6024(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop81:
+loop76:
 	CMPQ       R8, R9
 	MOVQ       R9, R10
 	CMOVQLT    R8, R10
 	MOVQ       DI, R11
 	IMULQ      AX, R11
-	ADDQ       10912(SP), R11
-	IMUL3Q     $+1, R10, R12
-	ADDQ       R12, R11
-	IMULQ      DX, R10
-	ADDQ       10920(SP), R10
-	IMUL3Q     $+1, DI, R12
-	ADDQ       R12, R10
+	ADDQ       6040(SP), R11
+	LEAQ       (R11)(R10*1), R11
+	IMULQ      BX, R10
+	ADDQ       DX, R10
+	LEAQ       (R10)(DI*1), R10
 	VMOVUPS    (R10), X0
-	IMUL3Q     $+8, DX, R12
+	IMUL3Q     $+8, BX, R12
 	ADDQ       R10, R12
 	VMOVUPS    (R12), X1
 	VPUNPCKLBW X1, X0, X2
 	VPUNPCKHBW X1, X0, X0
-	LEAQ       (R10)(DX*4), R13
+	LEAQ       (R10)(BX*4), R13
 	VMOVUPS    (R13), X1
-	LEAQ       (R12)(DX*4), R14
+	LEAQ       (R12)(BX*4), R14
 	VMOVUPS    (R14), X3
 	VPUNPCKLBW X3, X1, X4
 	VPUNPCKHBW X3, X1, X1
 	VPUNPCKLBW X4, X2, X3
 	VPUNPCKHBW X4, X2, X2
-	VMOVUPS    (R10)(DX*2), X4
-	VMOVUPS    (R12)(DX*2), X5
+	VMOVUPS    (R10)(BX*2), X4
+	VMOVUPS    (R12)(BX*2), X5
 	VPUNPCKLBW X5, X4, X6
 	VPUNPCKHBW X5, X4, X4
-	VMOVUPS    (R13)(DX*2), X5
-	VMOVUPS    (R14)(DX*2), X7
+	VMOVUPS    (R13)(BX*2), X5
+	VMOVUPS    (R14)(BX*2), X7
 	VPUNPCKLBW X7, X5, X8
 	VPUNPCKHBW X7, X5, X5
 	VPUNPCKLBW X8, X6, X7
 	VPUNPCKHBW X8, X6, X6
 	VPUNPCKLBW X7, X3, X8
 	VPUNPCKHBW X7, X3, X3
-	VMOVUPS    (R10)(DX*1), X7
-	VMOVUPS    (R12)(DX*1), X9
+	VMOVUPS    (R10)(BX*1), X7
+	VMOVUPS    (R12)(BX*1), X9
 	VPUNPCKLBW X9, X7, X10
 	VPUNPCKHBW X9, X7, X7
-	VMOVUPS    (R13)(DX*1), X9
-	VMOVUPS    (R14)(DX*1), X11
+	VMOVUPS    (R13)(BX*1), X9
+	VMOVUPS    (R14)(BX*1), X11
 	VPUNPCKLBW X11, X9, X12
 	VPUNPCKHBW X11, X9, X9
 	VPUNPCKLBW X12, X10, X11
 	VPUNPCKHBW X12, X10, X10
-	VMOVUPS    (R10)(BX*1), X12
-	VMOVUPS    (R12)(BX*1), X13
+	VMOVUPS    (R10)(SI*1), X12
+	VMOVUPS    (R12)(SI*1), X13
 	VPUNPCKLBW X13, X12, X14
 	VPUNPCKHBW X13, X12, X12
-	VMOVUPS    (R13)(BX*1), X13
-	VMOVUPS    (R14)(BX*1), X15
+	VMOVUPS    (R13)(SI*1), X13
+	VMOVUPS    (R14)(SI*1), X15
 	VPUNPCKLBW X15, X13, X16
 	VPUNPCKHBW X15, X13, X13
 	VPUNPCKLBW X16, X14, X15
@@ -46582,66 +45284,59 @@ loop81:
 	VMOVUPS    X9, (R10)(AX*2)
 	VMOVUPS    X0, (R10)(CX*1)
 	ADDQ       $+16, R9
-	CMPQ       R9, SI
-	JLT        loop81
-	ADDQ       $+16, 10904(SP)
-	MOVQ       10888(SP), DI
-	CMPQ       10904(SP), DI
-	JLT        loop80
+	CMPQ       R9, rows+48(FP)
+	JLT        loop76
+	ADDQ       $+16, 6032(SP)
+	MOVQ       cols+56(FP), DI
+	CMPQ       6032(SP), DI
+	JLT        loop75
 	JMP        done1
 
-case79:
-	CMPQ   9944(SP), $+32
-	JLT    case82
-	CMPQ   9936(SP), $+8
-	JLT    case82
+case74:
+	CMPQ   rows+48(FP), $+32
+	JLT    case77
+	CMPQ   cols+56(FP), $+8
+	JLT    case77
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10952(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 10960(SP)
+	MOVQ   AX, 6064(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 10976(SP)
+	MOVQ   CX, 6080(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   CX, 6072(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   rows+48(FP), BX
-	MOVQ   BX, 10968(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 10928(SP)
-	MOVQ   10928(SP), BX
-	MOVQ   BX, 10936(SP)
-	SUBQ   $+8, 10936(SP)
+	MOVQ   BX, 6048(SP)
+	SUBQ   $+8, 6048(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 10944(SP)
+	MOVQ   BX, 6056(SP)
 
-loop83:
-	MOVQ    10944(SP), BX
-	CMPQ    10936(SP), BX
-	MOVQ    10944(SP), BX
-	MOVQ    BX, 10984(SP)
-	MOVQ    10984(SP), BX
-	CMOVQLT 10936(SP), BX
-	MOVQ    BX, 10984(SP)
-	MOVQ    10968(SP), BX
-	MOVQ    BX, 10992(SP)
-	SUBQ    $+32, 10992(SP)
+loop78:
+	MOVQ    6056(SP), BX
+	CMPQ    6048(SP), BX
+	MOVQ    6056(SP), BX
+	MOVQ    BX, 6088(SP)
+	MOVQ    6088(SP), BX
+	CMOVQLT 6048(SP), BX
+	MOVQ    BX, 6088(SP)
+	MOVQ    rows+48(FP), BX
+	MOVQ    BX, 6096(SP)
+	SUBQ    $+32, 6096(SP)
 	MOVQ    $+0, BX
 
-loop84:
-	CMPQ         10992(SP), BX
+loop79:
+	CMPQ         6096(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      10992(SP), SI
-	MOVQ         10984(SP), DI
+	CMOVQLT      6096(SP), SI
+	MOVQ         6088(SP), DI
 	IMULQ        AX, DI
-	ADDQ         10952(SP), DI
-	IMUL3Q       $+1, SI, R8
-	ADDQ         R8, DI
+	ADDQ         6064(SP), DI
+	LEAQ         (DI)(SI*1), DI
 	IMULQ        CX, SI
-	ADDQ         10960(SP), SI
-	IMUL3Q       $+1, 10984(SP), R8
-	ADDQ         R8, SI
+	ADDQ         6072(SP), SI
+	MOVQ         6088(SP), R8
+	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, CX, R8
 	ADDQ         SI, R8
 	VMOVQ        (SI), X0
@@ -46727,85 +45422,76 @@ loop84:
 	VMOVUPS      Y7, (DI)
 	VMOVUPS      Y5, (DI)(AX*1)
 	VMOVUPS      Y8, (DI)(AX*2)
-	MOVQ         10976(SP), SI
+	MOVQ         6080(SP), SI
 	VMOVUPS      Y1, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Y4, (SI)
 	VMOVUPS      Y3, (SI)(AX*1)
 	VMOVUPS      Y6, (SI)(AX*2)
-	MOVQ         10976(SP), DI
+	MOVQ         6080(SP), DI
 	VMOVUPS      Y0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, 10968(SP)
-	JLT          loop84
-	ADDQ         $+8, 10944(SP)
-	MOVQ         10928(SP), BX
-	CMPQ         10944(SP), BX
-	JLT          loop83
+	CMPQ         BX, rows+48(FP)
+	JLT          loop79
+	ADDQ         $+8, 6056(SP)
+	MOVQ         cols+56(FP), BX
+	CMPQ         6056(SP), BX
+	JLT          loop78
 	JMP          done1
 
-case82:
-	CMPQ   9944(SP), $+8
-	JLT    case85
-	CMPQ   9936(SP), $+32
-	JLT    case85
+case77:
+	CMPQ   rows+48(FP), $+8
+	JLT    case80
+	CMPQ   cols+56(FP), $+32
+	JLT    case80
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 11000(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   11000(SP), R9
-	MOVQ   R9, 11008(SP)
-	SUBQ   $+8, 11008(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 11016(SP)
+	MOVQ   R8, 6104(SP)
+	SUBQ   $+8, 6104(SP)
+	MOVQ   $+0, R8
 
-loop86:
-	MOVQ    11016(SP), R9
-	CMPQ    11008(SP), R9
-	MOVQ    11016(SP), R9
-	CMOVQLT 11008(SP), R9
-	MOVQ    R8, R10
+loop81:
+	CMPQ    6104(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6104(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop87:
+loop82:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+1, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*1), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+1, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	LEAQ          (R14)(SI*4), R12
-	VMOVUPS       (R12), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*1), R12
+	VMOVUPS       (R12), Y0
+	LEAQ          (R12)(SI*4), R14
+	VMOVUPS       (R14), Y1
 	VPUNPCKLBW    Y1, Y0, Y2
 	VPUNPCKHBW    Y1, Y0, Y0
-	VMOVUPS       (R14)(SI*2), Y1
-	VMOVUPS       (R12)(SI*2), Y3
+	VMOVUPS       (R12)(SI*2), Y1
+	VMOVUPS       (R14)(SI*2), Y3
 	VPUNPCKLBW    Y3, Y1, Y4
 	VPUNPCKHBW    Y3, Y1, Y1
 	VPUNPCKLBW    Y4, Y2, Y3
 	VPUNPCKHBW    Y4, Y2, Y2
-	VMOVUPS       (R14)(SI*1), Y4
-	VMOVUPS       (R12)(SI*1), Y5
+	VMOVUPS       (R12)(SI*1), Y4
+	VMOVUPS       (R14)(SI*1), Y5
 	VPUNPCKLBW    Y5, Y4, Y6
 	VPUNPCKHBW    Y5, Y4, Y4
-	VMOVUPS       (R14)(DI*1), Y5
-	VMOVUPS       (R12)(DI*1), Y7
+	VMOVUPS       (R12)(DI*1), Y5
+	VMOVUPS       (R14)(DI*1), Y7
 	VPUNPCKLBW    Y7, Y5, Y8
 	VPUNPCKHBW    Y7, Y5, Y5
 	VPUNPCKLBW    Y8, Y6, Y7
@@ -46822,107 +45508,97 @@ loop87:
 	VPUNPCKHBW    Y1, Y6, Y1
 	VPUNPCKLBW    Y4, Y0, Y6
 	VPUNPCKHBW    Y4, Y0, Y0
-	IMUL3Q        $+16, DX, R12
+	IMUL3Q        $+16, CX, R12
 	ADDQ          R13, R12
 	VMOVQ         X8, (R13)
-	VPEXTRQ       $0x01, X8, (R13)(DX*1)
+	VPEXTRQ       $0x01, X8, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y8, X4
 	VMOVQ         X4, (R12)
-	VPEXTRQ       $0x01, X4, (R12)(DX*1)
-	VMOVQ         X3, (R13)(DX*2)
-	VPEXTRQ       $0x01, X3, (R13)(BX*1)
+	VPEXTRQ       $0x01, X4, (R12)(CX*1)
+	VMOVQ         X3, (R13)(CX*2)
+	VPEXTRQ       $0x01, X3, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y3, X3
-	VMOVQ         X3, (R12)(DX*2)
-	VPEXTRQ       $0x01, X3, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VMOVQ         X3, (R12)(CX*2)
+	VPEXTRQ       $0x01, X3, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVQ         X7, (R13)
-	VPEXTRQ       $0x01, X7, (R13)(DX*1)
+	VPEXTRQ       $0x01, X7, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y7, X3
 	VMOVQ         X3, (R12)
-	VPEXTRQ       $0x01, X3, (R12)(DX*1)
-	VMOVQ         X2, (R13)(DX*2)
-	VPEXTRQ       $0x01, X2, (R13)(BX*1)
+	VPEXTRQ       $0x01, X3, (R12)(CX*1)
+	VMOVQ         X2, (R13)(CX*2)
+	VPEXTRQ       $0x01, X2, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y2, X2
-	VMOVQ         X2, (R12)(DX*2)
-	VPEXTRQ       $0x01, X2, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VMOVQ         X2, (R12)(CX*2)
+	VPEXTRQ       $0x01, X2, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVQ         X5, (R13)
-	VPEXTRQ       $0x01, X5, (R13)(DX*1)
+	VPEXTRQ       $0x01, X5, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y5, X2
 	VMOVQ         X2, (R12)
-	VPEXTRQ       $0x01, X2, (R12)(DX*1)
-	VMOVQ         X1, (R13)(DX*2)
-	VPEXTRQ       $0x01, X1, (R13)(BX*1)
+	VPEXTRQ       $0x01, X2, (R12)(CX*1)
+	VMOVQ         X1, (R13)(CX*2)
+	VPEXTRQ       $0x01, X1, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y1, X1
-	VMOVQ         X1, (R12)(DX*2)
-	VPEXTRQ       $0x01, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VMOVQ         X1, (R12)(CX*2)
+	VPEXTRQ       $0x01, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVQ         X6, (R13)
-	VPEXTRQ       $0x01, X6, (R13)(DX*1)
+	VPEXTRQ       $0x01, X6, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y6, X1
 	VMOVQ         X1, (R12)
-	VPEXTRQ       $0x01, X1, (R12)(DX*1)
-	VMOVQ         X0, (R13)(DX*2)
-	VPEXTRQ       $0x01, X0, (R13)(BX*1)
+	VPEXTRQ       $0x01, X1, (R12)(CX*1)
+	VMOVQ         X0, (R13)(CX*2)
+	VPEXTRQ       $0x01, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVQ         X0, (R12)(DX*2)
-	VPEXTRQ       $0x01, X0, (R12)(BX*1)
+	VMOVQ         X0, (R12)(CX*2)
+	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, R8
-	JLT           loop87
-	ADDQ          $+8, 11016(SP)
-	MOVQ          11000(SP), R9
-	CMPQ          11016(SP), R9
-	JLT           loop86
+	CMPQ          R11, cols+56(FP)
+	JLT           loop82
+	ADDQ          $+8, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop81
 	JMP           done1
 
-case85:
-	CMPQ   9944(SP), $+8
-	JLT    case88
-	CMPQ   9936(SP), $+8
-	JLT    case88
+case80:
+	CMPQ   rows+48(FP), $+8
+	JLT    case83
+	CMPQ   cols+56(FP), $+8
+	JLT    case83
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 11024(SP)
-	MOVQ   11024(SP), R9
-	MOVQ   R9, 11032(SP)
-	SUBQ   $+8, 11032(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 11040(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 6112(SP)
+	SUBQ   $+8, 6112(SP)
+	MOVQ   $+0, R8
 
-loop89:
-	MOVQ    11040(SP), R9
-	CMPQ    11032(SP), R9
-	MOVQ    11040(SP), R9
-	CMOVQLT 11032(SP), R9
-	MOVQ    R8, R10
+loop84:
+	CMPQ    6112(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6112(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop90:
+loop85:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+1, R12, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R12*1), R13
 	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+1, R9, R14
-	ADDQ       R14, R12
+	ADDQ       BX, R12
+	LEAQ       (R12)(R9*1), R12
 	VMOVQ      (R12), X0
 	VPINSRQ    $0x01, (R12)(SI*1), X0, X0
 	LEAQ       (R12)(SI*4), R14
@@ -46945,67 +45621,57 @@ loop90:
 	VPUNPCKLBW X0, X2, X4
 	VPUNPCKHBW X0, X2, X0
 	VMOVQ      X1, (R13)
-	VPEXTRQ    $0x01, X1, (R13)(DX*1)
-	VMOVQ      X3, (R13)(DX*2)
-	VPEXTRQ    $0x01, X3, (R13)(BX*1)
-	LEAQ       (R13)(DX*4), R12
+	VPEXTRQ    $0x01, X1, (R13)(CX*1)
+	VMOVQ      X3, (R13)(CX*2)
+	VPEXTRQ    $0x01, X3, (R13)(DX*1)
+	LEAQ       (R13)(CX*4), R12
 	VMOVQ      X4, (R12)
-	VPEXTRQ    $0x01, X4, (R12)(DX*1)
-	VMOVQ      X0, (R12)(DX*2)
-	VPEXTRQ    $0x01, X0, (R12)(BX*1)
+	VPEXTRQ    $0x01, X4, (R12)(CX*1)
+	VMOVQ      X0, (R12)(CX*2)
+	VPEXTRQ    $0x01, X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, R8
-	JLT        loop90
-	ADDQ       $+8, 11040(SP)
-	MOVQ       11024(SP), R9
-	CMPQ       11040(SP), R9
-	JLT        loop89
+	CMPQ       R11, rows+48(FP)
+	JLT        loop85
+	ADDQ       $+8, R8
+	CMPQ       R8, cols+56(FP)
+	JLT        loop84
 	JMP        done1
 
-case88:
-	CMPQ   9944(SP), $+32
-	JLT    case91
-	CMPQ   9936(SP), $+4
-	JLT    case91
+case83:
+	CMPQ   rows+48(FP), $+32
+	JLT    case86
+	CMPQ   cols+56(FP), $+4
+	JLT    case86
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 11048(SP)
-	MOVQ   11048(SP), R9
-	MOVQ   R9, 11056(SP)
-	SUBQ   $+4, 11056(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 11064(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 6120(SP)
+	SUBQ   $+4, 6120(SP)
+	MOVQ   $+0, R8
 
-loop92:
-	MOVQ    11064(SP), R9
-	CMPQ    11056(SP), R9
-	MOVQ    11064(SP), R9
-	CMOVQLT 11056(SP), R9
-	MOVQ    R8, R10
+loop87:
+	CMPQ    6120(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6120(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop93:
+loop88:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*1), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*1), R12
 	IMUL3Q       $+16, SI, R14
 	ADDQ         R12, R14
 	VMOVD        (R12), X0
@@ -47067,213 +45733,194 @@ loop93:
 	VPUNPCKLQDQ  Y1, Y0, Y3
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VMOVUPS      Y4, (R13)
-	VMOVUPS      Y3, (R13)(DX*1)
-	VMOVUPS      Y2, (R13)(DX*2)
-	VMOVUPS      Y0, (R13)(BX*1)
+	VMOVUPS      Y3, (R13)(CX*1)
+	VMOVUPS      Y2, (R13)(CX*2)
+	VMOVUPS      Y0, (R13)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, R8
-	JLT          loop93
-	ADDQ         $+4, 11064(SP)
-	MOVQ         11048(SP), R9
-	CMPQ         11064(SP), R9
-	JLT          loop92
+	CMPQ         R11, rows+48(FP)
+	JLT          loop88
+	ADDQ         $+4, R8
+	CMPQ         R8, cols+56(FP)
+	JLT          loop87
 	JMP          done1
 
-case91:
-	CMPQ   9944(SP), $+4
-	JLT    case94
-	CMPQ   9936(SP), $+32
-	JLT    case94
+case86:
+	CMPQ   rows+48(FP), $+4
+	JLT    case89
+	CMPQ   cols+56(FP), $+32
+	JLT    case89
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 11072(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   11072(SP), R9
-	MOVQ   R9, 11080(SP)
-	SUBQ   $+4, 11080(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 11088(SP)
+	MOVQ   R8, 6128(SP)
+	SUBQ   $+4, 6128(SP)
+	MOVQ   $+0, R8
 
-loop95:
-	MOVQ    11088(SP), R9
-	CMPQ    11080(SP), R9
-	MOVQ    11088(SP), R9
-	CMOVQLT 11080(SP), R9
-	MOVQ    R8, R10
+loop90:
+	CMPQ    6128(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6128(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop96:
+loop91:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+1, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*1), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+1, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*2), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*1), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*2), Y1
 	VPUNPCKLBW    Y1, Y0, Y2
 	VPUNPCKHBW    Y1, Y0, Y0
-	VMOVUPS       (R14)(SI*1), Y1
-	VMOVUPS       (R14)(DI*1), Y3
+	VMOVUPS       (R12)(SI*1), Y1
+	VMOVUPS       (R12)(DI*1), Y3
 	VPUNPCKLBW    Y3, Y1, Y4
 	VPUNPCKHBW    Y3, Y1, Y1
 	VPUNPCKLBW    Y4, Y2, Y3
 	VPUNPCKHBW    Y4, Y2, Y2
 	VPUNPCKLBW    Y1, Y0, Y4
 	VPUNPCKHBW    Y1, Y0, Y0
-	IMUL3Q        $+16, DX, R12
+	IMUL3Q        $+16, CX, R12
 	ADDQ          R13, R12
 	VMOVD         X3, (R13)
-	VPEXTRD       $0x01, X3, (R13)(DX*1)
-	VPEXTRD       $0x02, X3, (R13)(DX*2)
-	VPEXTRD       $0x03, X3, (R13)(BX*1)
+	VPEXTRD       $0x01, X3, (R13)(CX*1)
+	VPEXTRD       $0x02, X3, (R13)(CX*2)
+	VPEXTRD       $0x03, X3, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y3, X1
 	VMOVD         X1, (R12)
-	VPEXTRD       $0x01, X1, (R12)(DX*1)
-	VPEXTRD       $0x02, X1, (R12)(DX*2)
-	VPEXTRD       $0x03, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VPEXTRD       $0x01, X1, (R12)(CX*1)
+	VPEXTRD       $0x02, X1, (R12)(CX*2)
+	VPEXTRD       $0x03, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVD         X2, (R13)
-	VPEXTRD       $0x01, X2, (R13)(DX*1)
-	VPEXTRD       $0x02, X2, (R13)(DX*2)
-	VPEXTRD       $0x03, X2, (R13)(BX*1)
+	VPEXTRD       $0x01, X2, (R13)(CX*1)
+	VPEXTRD       $0x02, X2, (R13)(CX*2)
+	VPEXTRD       $0x03, X2, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y2, X1
 	VMOVD         X1, (R12)
-	VPEXTRD       $0x01, X1, (R12)(DX*1)
-	VPEXTRD       $0x02, X1, (R12)(DX*2)
-	VPEXTRD       $0x03, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VPEXTRD       $0x01, X1, (R12)(CX*1)
+	VPEXTRD       $0x02, X1, (R12)(CX*2)
+	VPEXTRD       $0x03, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVD         X4, (R13)
-	VPEXTRD       $0x01, X4, (R13)(DX*1)
-	VPEXTRD       $0x02, X4, (R13)(DX*2)
-	VPEXTRD       $0x03, X4, (R13)(BX*1)
+	VPEXTRD       $0x01, X4, (R13)(CX*1)
+	VPEXTRD       $0x02, X4, (R13)(CX*2)
+	VPEXTRD       $0x03, X4, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y4, X1
 	VMOVD         X1, (R12)
-	VPEXTRD       $0x01, X1, (R12)(DX*1)
-	VPEXTRD       $0x02, X1, (R12)(DX*2)
-	VPEXTRD       $0x03, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VPEXTRD       $0x01, X1, (R12)(CX*1)
+	VPEXTRD       $0x02, X1, (R12)(CX*2)
+	VPEXTRD       $0x03, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVD         X0, (R13)
-	VPEXTRD       $0x01, X0, (R13)(DX*1)
-	VPEXTRD       $0x02, X0, (R13)(DX*2)
-	VPEXTRD       $0x03, X0, (R13)(BX*1)
+	VPEXTRD       $0x01, X0, (R13)(CX*1)
+	VPEXTRD       $0x02, X0, (R13)(CX*2)
+	VPEXTRD       $0x03, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVD         X0, (R12)
-	VPEXTRD       $0x01, X0, (R12)(DX*1)
-	VPEXTRD       $0x02, X0, (R12)(DX*2)
-	VPEXTRD       $0x03, X0, (R12)(BX*1)
+	VPEXTRD       $0x01, X0, (R12)(CX*1)
+	VPEXTRD       $0x02, X0, (R12)(CX*2)
+	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, R8
-	JLT           loop96
-	ADDQ          $+4, 11088(SP)
-	MOVQ          11072(SP), R9
-	CMPQ          11088(SP), R9
-	JLT           loop95
+	CMPQ          R11, cols+56(FP)
+	JLT           loop91
+	ADDQ          $+4, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop90
 	JMP           done1
 
-case94:
-	CMPQ   9944(SP), $+32
-	JLT    case97
-	CMPQ   9936(SP), $+2
-	JLT    case97
+case89:
+	CMPQ   rows+48(FP), $+32
+	JLT    case92
+	CMPQ   cols+56(FP), $+2
+	JLT    case92
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 11120(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 11096(SP)
-	MOVQ   11096(SP), DI
-	MOVQ   DI, 11104(SP)
-	SUBQ   $+2, 11104(SP)
+	MOVQ   DI, 6136(SP)
+	SUBQ   $+2, 6136(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 11112(SP)
+	MOVQ   DI, 6144(SP)
 
-loop98:
-	MOVQ    11112(SP), DI
-	CMPQ    11104(SP), DI
-	MOVQ    11112(SP), DI
-	CMOVQLT 11104(SP), DI
-	MOVQ    SI, R8
+loop93:
+	MOVQ    6144(SP), DI
+	CMPQ    6136(SP), DI
+	MOVQ    6144(SP), DI
+	CMOVQLT 6136(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
-loop99:
+loop94:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        CX, R11
-	ADDQ         11120(SP), R11
-	IMUL3Q       $+1, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         AX, R10
-	IMUL3Q       $+1, DI, R12
-	ADDQ         R12, R10
-	LEAQ         (R10)(DX*4), R12
-	IMUL3Q       $+16, DX, R13
+	ADDQ         AX, R11
+	LEAQ         (R11)(R10*1), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*1), R10
+	LEAQ         (R10)(BX*4), R12
+	IMUL3Q       $+16, BX, R13
 	ADDQ         R10, R13
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(DX*1), X0, X0
-	VPINSRW      $0x02, (R10)(DX*2), X0, X0
-	VPINSRW      $0x03, (R10)(BX*1), X0, X0
+	VPINSRW      $0x01, (R10)(BX*1), X0, X0
+	VPINSRW      $0x02, (R10)(BX*2), X0, X0
+	VPINSRW      $0x03, (R10)(SI*1), X0, X0
 	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(DX*1), X0, X0
-	VPINSRW      $0x06, (R12)(DX*2), X0, X0
-	VPINSRW      $0x07, (R12)(BX*1), X0, X0
+	VPINSRW      $0x05, (R12)(BX*1), X0, X0
+	VPINSRW      $0x06, (R12)(BX*2), X0, X0
+	VPINSRW      $0x07, (R12)(SI*1), X0, X0
 	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(DX*1), X1, X1
-	VPINSRW      $0x02, (R13)(DX*2), X1, X1
-	VPINSRW      $0x03, (R13)(BX*1), X1, X1
+	VPINSRW      $0x01, (R13)(BX*1), X1, X1
+	VPINSRW      $0x02, (R13)(BX*2), X1, X1
+	VPINSRW      $0x03, (R13)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(DX*1), X1, X1
-	VPINSRW      $0x06, (R14)(DX*2), X1, X1
-	VPINSRW      $0x07, (R14)(BX*1), X1, X1
+	VPINSRW      $0x05, (R14)(BX*1), X1, X1
+	VPINSRW      $0x06, (R14)(BX*2), X1, X1
+	VPINSRW      $0x07, (R14)(SI*1), X1, X1
 	VINSERTI32X4 $0x01, X1, Y0, Y0
-	LEAQ         (R12)(DX*4), R10
-	LEAQ         (R10)(DX*4), R12
-	LEAQ         (R14)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R12)(BX*4), R10
+	LEAQ         (R10)(BX*4), R12
+	LEAQ         (R14)(BX*4), R13
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X1
-	VPINSRW      $0x01, (R10)(DX*1), X1, X1
-	VPINSRW      $0x02, (R10)(DX*2), X1, X1
-	VPINSRW      $0x03, (R10)(BX*1), X1, X1
+	VPINSRW      $0x01, (R10)(BX*1), X1, X1
+	VPINSRW      $0x02, (R10)(BX*2), X1, X1
+	VPINSRW      $0x03, (R10)(SI*1), X1, X1
 	VPINSRW      $0x04, (R12), X1, X1
-	VPINSRW      $0x05, (R12)(DX*1), X1, X1
-	VPINSRW      $0x06, (R12)(DX*2), X1, X1
-	VPINSRW      $0x07, (R12)(BX*1), X1, X1
+	VPINSRW      $0x05, (R12)(BX*1), X1, X1
+	VPINSRW      $0x06, (R12)(BX*2), X1, X1
+	VPINSRW      $0x07, (R12)(SI*1), X1, X1
 	VPBROADCASTW (R13), X2
-	VPINSRW      $0x01, (R13)(DX*1), X2, X2
-	VPINSRW      $0x02, (R13)(DX*2), X2, X2
-	VPINSRW      $0x03, (R13)(BX*1), X2, X2
+	VPINSRW      $0x01, (R13)(BX*1), X2, X2
+	VPINSRW      $0x02, (R13)(BX*2), X2, X2
+	VPINSRW      $0x03, (R13)(SI*1), X2, X2
 	VPINSRW      $0x04, (R14), X2, X2
-	VPINSRW      $0x05, (R14)(DX*1), X2, X2
-	VPINSRW      $0x06, (R14)(DX*2), X2, X2
-	VPINSRW      $0x07, (R14)(BX*1), X2, X2
+	VPINSRW      $0x05, (R14)(BX*1), X2, X2
+	VPINSRW      $0x06, (R14)(BX*2), X2, X2
+	VPINSRW      $0x07, (R14)(SI*1), X2, X2
 	VINSERTI32X4 $0x01, X2, Y1, Y1
 	VPSHUFB      table_e9f6b653<>+0(SB), Y0, Y0
 	VPSHUFB      table_e9f6b653<>+0(SB), Y1, Y1
@@ -47282,161 +45929,144 @@ loop99:
 	VMOVUPS      Y2, (R11)
 	VMOVUPS      Y0, (R11)(CX*1)
 	ADDQ         $+32, R9
-	CMPQ         R9, SI
-	JLT          loop99
-	ADDQ         $+2, 11112(SP)
-	MOVQ         11096(SP), DI
-	CMPQ         11112(SP), DI
-	JLT          loop98
+	CMPQ         R9, rows+48(FP)
+	JLT          loop94
+	ADDQ         $+2, 6144(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         6144(SP), DI
+	JLT          loop93
 	JMP          done1
 
-case97:
-	CMPQ   9944(SP), $+2
-	JLT    case100
-	CMPQ   9936(SP), $+32
-	JLT    case100
+case92:
+	CMPQ   rows+48(FP), $+2
+	JLT    case95
+	CMPQ   cols+56(FP), $+32
+	JLT    case95
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 11128(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   11128(SP), R8
-	MOVQ   R8, 11136(SP)
-	SUBQ   $+2, 11136(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 11144(SP)
+	MOVQ   DI, 6152(SP)
+	SUBQ   $+2, 6152(SP)
+	MOVQ   $+0, DI
 
-loop101:
-	MOVQ    11144(SP), R8
-	CMPQ    11136(SP), R8
-	MOVQ    11144(SP), R8
-	CMOVQLT 11136(SP), R8
-	MOVQ    DI, R9
+loop96:
+	CMPQ    6152(SP), DI
+	MOVQ    DI, R8
+	CMOVQLT 6152(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
-loop102:
+loop97:
 	CMPQ          R9, R10
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	IMULQ         DX, R12
+	IMULQ         CX, R12
 	ADDQ          AX, R12
-	IMUL3Q        $+1, R8, R13
-	ADDQ          R13, R12
+	LEAQ          (R12)(R8*1), R12
 	MOVQ          R8, R13
 	IMULQ         SI, R13
-	ADDQ          CX, R13
-	IMUL3Q        $+1, R11, R11
-	ADDQ          R11, R13
-	VMOVUPS       (R13), Y0
-	VMOVUPS       (R13)(SI*1), Y1
+	ADDQ          BX, R13
+	LEAQ          (R13)(R11*1), R11
+	VMOVUPS       (R11), Y0
+	VMOVUPS       (R11)(SI*1), Y1
 	VPUNPCKLBW    Y1, Y0, Y2
 	VPUNPCKHBW    Y1, Y0, Y0
-	LEAQ          (R12)(DX*4), R11
-	IMUL3Q        $+16, DX, R13
+	LEAQ          (R12)(CX*4), R11
+	IMUL3Q        $+16, CX, R13
 	ADDQ          R12, R13
-	LEAQ          (R13)(DX*4), R14
+	LEAQ          (R13)(CX*4), R14
 	VPEXTRW       $0x00, X2, (R12)
-	VPEXTRW       $0x01, X2, (R12)(DX*1)
-	VPEXTRW       $0x02, X2, (R12)(DX*2)
-	VPEXTRW       $0x03, X2, (R12)(BX*1)
+	VPEXTRW       $0x01, X2, (R12)(CX*1)
+	VPEXTRW       $0x02, X2, (R12)(CX*2)
+	VPEXTRW       $0x03, X2, (R12)(DX*1)
 	VPEXTRW       $0x04, X2, (R11)
-	VPEXTRW       $0x05, X2, (R11)(DX*1)
-	VPEXTRW       $0x06, X2, (R11)(DX*2)
-	VPEXTRW       $0x07, X2, (R11)(BX*1)
+	VPEXTRW       $0x05, X2, (R11)(CX*1)
+	VPEXTRW       $0x06, X2, (R11)(CX*2)
+	VPEXTRW       $0x07, X2, (R11)(DX*1)
 	VEXTRACTI32X4 $0x01, Y2, X1
 	VPEXTRW       $0x00, X1, (R13)
-	VPEXTRW       $0x01, X1, (R13)(DX*1)
-	VPEXTRW       $0x02, X1, (R13)(DX*2)
-	VPEXTRW       $0x03, X1, (R13)(BX*1)
+	VPEXTRW       $0x01, X1, (R13)(CX*1)
+	VPEXTRW       $0x02, X1, (R13)(CX*2)
+	VPEXTRW       $0x03, X1, (R13)(DX*1)
 	VPEXTRW       $0x04, X1, (R14)
-	VPEXTRW       $0x05, X1, (R14)(DX*1)
-	VPEXTRW       $0x06, X1, (R14)(DX*2)
-	VPEXTRW       $0x07, X1, (R14)(BX*1)
-	LEAQ          (R11)(DX*4), R11
-	LEAQ          (R11)(DX*4), R12
-	LEAQ          (R14)(DX*4), R13
-	LEAQ          (R13)(DX*4), R14
+	VPEXTRW       $0x05, X1, (R14)(CX*1)
+	VPEXTRW       $0x06, X1, (R14)(CX*2)
+	VPEXTRW       $0x07, X1, (R14)(DX*1)
+	LEAQ          (R11)(CX*4), R11
+	LEAQ          (R11)(CX*4), R12
+	LEAQ          (R14)(CX*4), R13
+	LEAQ          (R13)(CX*4), R14
 	VPEXTRW       $0x00, X0, (R11)
-	VPEXTRW       $0x01, X0, (R11)(DX*1)
-	VPEXTRW       $0x02, X0, (R11)(DX*2)
-	VPEXTRW       $0x03, X0, (R11)(BX*1)
+	VPEXTRW       $0x01, X0, (R11)(CX*1)
+	VPEXTRW       $0x02, X0, (R11)(CX*2)
+	VPEXTRW       $0x03, X0, (R11)(DX*1)
 	VPEXTRW       $0x04, X0, (R12)
-	VPEXTRW       $0x05, X0, (R12)(DX*1)
-	VPEXTRW       $0x06, X0, (R12)(DX*2)
-	VPEXTRW       $0x07, X0, (R12)(BX*1)
+	VPEXTRW       $0x05, X0, (R12)(CX*1)
+	VPEXTRW       $0x06, X0, (R12)(CX*2)
+	VPEXTRW       $0x07, X0, (R12)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VPEXTRW       $0x00, X0, (R13)
-	VPEXTRW       $0x01, X0, (R13)(DX*1)
-	VPEXTRW       $0x02, X0, (R13)(DX*2)
-	VPEXTRW       $0x03, X0, (R13)(BX*1)
+	VPEXTRW       $0x01, X0, (R13)(CX*1)
+	VPEXTRW       $0x02, X0, (R13)(CX*2)
+	VPEXTRW       $0x03, X0, (R13)(DX*1)
 	VPEXTRW       $0x04, X0, (R14)
-	VPEXTRW       $0x05, X0, (R14)(DX*1)
-	VPEXTRW       $0x06, X0, (R14)(DX*2)
-	VPEXTRW       $0x07, X0, (R14)(BX*1)
+	VPEXTRW       $0x05, X0, (R14)(CX*1)
+	VPEXTRW       $0x06, X0, (R14)(CX*2)
+	VPEXTRW       $0x07, X0, (R14)(DX*1)
 	ADDQ          $+32, R10
-	CMPQ          R10, DI
-	JLT           loop102
-	ADDQ          $+2, 11144(SP)
-	MOVQ          11128(SP), R8
-	CMPQ          11144(SP), R8
-	JLT           loop101
+	CMPQ          R10, cols+56(FP)
+	JLT           loop97
+	ADDQ          $+2, DI
+	CMPQ          DI, rows+48(FP)
+	JLT           loop96
 	JMP           done1
 
-case100:
-	CMPQ   9944(SP), $+32
-	JLT    case103
+case95:
+	CMPQ   rows+48(FP), $+32
+	JLT    case98
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 11176(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 11184(SP)
+	MOVQ   AX, 6176(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 11192(SP)
+	MOVQ   AX, 6184(SP)
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 6192(SP)
 	MOVQ   srcStride+72(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 11200(SP)
 	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 11152(SP)
-	MOVQ   11152(SP), DX
-	MOVQ   DX, 11160(SP)
-	SUBQ   $+1, 11160(SP)
+	MOVQ   DX, 6160(SP)
+	SUBQ   $+1, 6160(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 11168(SP)
+	MOVQ   DX, 6168(SP)
 
-loop104:
-	MOVQ    11168(SP), DX
-	CMPQ    11160(SP), DX
-	MOVQ    11168(SP), DX
-	MOVQ    DX, 11208(SP)
-	MOVQ    11208(SP), DX
-	CMOVQLT 11160(SP), DX
-	MOVQ    DX, 11208(SP)
-	MOVQ    11200(SP), DX
+loop99:
+	MOVQ    6168(SP), DX
+	CMPQ    6160(SP), DX
+	MOVQ    6168(SP), DX
+	MOVQ    DX, 6200(SP)
+	MOVQ    6200(SP), DX
+	CMOVQLT 6160(SP), DX
+	MOVQ    DX, 6200(SP)
+	MOVQ    rows+48(FP), DX
 	SUBQ    $+32, DX
 	MOVQ    $+0, BX
 
-loop105:
+loop100:
 	CMPQ         DX, BX
 	MOVQ         BX, SI
 	CMOVQLT      DX, SI
-	MOVQ         11208(SP), DI
-	IMULQ        11192(SP), DI
-	ADDQ         11176(SP), DI
-	IMUL3Q       $+1, SI, R8
-	ADDQ         R8, DI
+	MOVQ         6200(SP), DI
+	IMULQ        6184(SP), DI
+	ADDQ         6176(SP), DI
+	LEAQ         (DI)(SI*1), DI
 	IMULQ        AX, SI
-	ADDQ         11184(SP), SI
-	IMUL3Q       $+1, 11208(SP), R8
-	ADDQ         R8, SI
+	ADDQ         6192(SP), SI
+	MOVQ         6200(SP), R8
+	LEAQ         (SI)(R8*1), SI
 	LEAQ         (SI)(AX*4), R8
 	LEAQ         (R8)(AX*4), R9
 	LEAQ         (R9)(AX*4), R10
@@ -47479,61 +46109,53 @@ loop105:
 	VINSERTI32X4 $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (DI)
 	ADDQ         $+32, BX
-	CMPQ         BX, 11200(SP)
-	JLT          loop105
-	ADDQ         $+1, 11168(SP)
-	MOVQ         11152(SP), DX
-	CMPQ         11168(SP), DX
-	JLT          loop104
+	CMPQ         BX, rows+48(FP)
+	JLT          loop100
+	ADDQ         $+1, 6168(SP)
+	MOVQ         cols+56(FP), DX
+	CMPQ         6168(SP), DX
+	JLT          loop99
 	JMP          done1
 
-case103:
-	CMPQ   9936(SP), $+32
-	JLT    case106
+case98:
+	CMPQ   cols+56(FP), $+32
+	JLT    case101
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 11240(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 11248(SP)
+	MOVQ   AX, 6224(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 6232(SP)
 	MOVQ   srcStride+72(FP), DX
-	MOVQ   DX, 11256(SP)
+	MOVQ   DX, 6240(SP)
 	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 11216(SP)
-	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 11264(SP)
-	MOVQ   11216(SP), DX
-	MOVQ   DX, 11224(SP)
-	SUBQ   $+1, 11224(SP)
+	MOVQ   DX, 6208(SP)
+	SUBQ   $+1, 6208(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 11232(SP)
+	MOVQ   DX, 6216(SP)
 
-loop107:
-	MOVQ    11232(SP), DX
-	CMPQ    11224(SP), DX
-	MOVQ    11232(SP), DX
-	CMOVQLT 11224(SP), DX
-	MOVQ    11264(SP), BX
+loop102:
+	MOVQ    6216(SP), DX
+	CMPQ    6208(SP), DX
+	MOVQ    6216(SP), DX
+	CMOVQLT 6208(SP), DX
+	MOVQ    cols+56(FP), BX
 	SUBQ    $+32, BX
 	MOVQ    $+0, SI
 
-loop108:
+loop103:
 	CMPQ          BX, SI
 	MOVQ          SI, DI
 	CMOVQLT       BX, DI
 	MOVQ          DI, R8
 	IMULQ         AX, R8
-	ADDQ          11240(SP), R8
-	IMUL3Q        $+1, DX, R9
-	ADDQ          R9, R8
+	ADDQ          6224(SP), R8
+	LEAQ          (R8)(DX*1), R8
 	MOVQ          DX, R9
-	IMULQ         11256(SP), R9
-	ADDQ          11248(SP), R9
-	IMUL3Q        $+1, DI, DI
-	ADDQ          DI, R9
-	VMOVUPS       (R9), Y0
+	IMULQ         6240(SP), R9
+	ADDQ          6232(SP), R9
+	LEAQ          (R9)(DI*1), DI
+	VMOVUPS       (DI), Y0
 	LEAQ          (R8)(AX*4), DI
 	LEAQ          (DI)(AX*4), R9
 	LEAQ          (R9)(AX*4), R10
@@ -47575,1367 +46197,530 @@ loop108:
 	VPEXTRB       $0x0e, X0, (R14)(AX*2)
 	VPEXTRB       $0x0f, X0, (R14)(CX*1)
 	ADDQ          $+32, SI
-	CMPQ          SI, 11264(SP)
-	JLT           loop108
-	ADDQ          $+1, 11232(SP)
-	MOVQ          11216(SP), DX
-	CMPQ          11232(SP), DX
-	JLT           loop107
+	CMPQ          SI, cols+56(FP)
+	JLT           loop103
+	ADDQ          $+1, 6216(SP)
+	MOVQ          rows+48(FP), DX
+	CMPQ          6216(SP), DX
+	JLT           loop102
 	JMP           done1
 
-case106:
+case101:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 11272(SP)
-	MOVQ 11272(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop110:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop105:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop111:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VPBROADCASTB (R12), X0
-	VPEXTRB      $0x00, X0, (R13)
-	ADDQ         $+1, R11
-	CMPQ         R11, SI
-	JLT          loop111
-	ADDQ         $+1, R8
-	CMPQ         R8, 11272(SP)
-	JLT          loop110
+loop106:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*1), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VPBROADCASTB (R11), X0
+	VPEXTRB      $0x00, X0, (R12)
+	ADDQ         $+1, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop106
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop105
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose1AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·transpose1AVX2(SB), $3632-89
-	LEAQ    63(SP), AX
-	ANDQ    $-64, AX
-	MOVQ    rows+48(FP), CX
-	MOVQ    CX, 2648(SP)
-	MOVQ    cols+56(FP), CX
-	MOVQ    CX, 2640(SP)
-	MOVQ    dstStride+64(FP), CX
-	MOVQ    CX, 2624(SP)
-	MOVQ    srcStride+72(FP), CX
-	MOVQ    CX, 2632(SP)
-	MOVBQZX stream+88(FP), CX
-	CMPQ    CX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 2680(SP)
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 2688(SP)
-	MOVQ    dstStride+64(FP), CX
-	IMUL3Q  $+3, CX, DX
-	MOVQ    srcStride+72(FP), BX
-	IMUL3Q  $+3, BX, SI
-	MOVQ    rows+48(FP), DI
-	MOVQ    DI, 2696(SP)
-	MOVQ    cols+56(FP), DI
-	MOVQ    DI, 2656(SP)
-	MOVQ    2656(SP), DI
-	MOVQ    DI, 2664(SP)
-	SUBQ    $+32, 2664(SP)
-	MOVQ    $+0, DI
-	MOVQ    DI, 2672(SP)
+// func transpose1AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·transpose1AVX2(SB), $1520-80
+	LEAQ   63(SP), AX
+	ANDQ   $-64, AX
+	CMPQ   rows+48(FP), $+32
+	JLT    case2
+	CMPQ   cols+56(FP), $+32
+	JLT    case2
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   CX, 1136(SP)
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   BX, 1144(SP)
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 1120(SP)
+	SUBQ   $+32, 1120(SP)
+	MOVQ   $+0, DI
+	MOVQ   DI, 1128(SP)
 
 loop3:
-	MOVQ    2672(SP), DI
-	CMPQ    2664(SP), DI
-	MOVQ    2672(SP), DI
-	MOVQ    DI, 2704(SP)
-	MOVQ    2704(SP), DI
-	CMOVQLT 2664(SP), DI
-	MOVQ    DI, 2704(SP)
-	MOVQ    2696(SP), DI
-	SUBQ    $+64, DI
-	MOVQ    $+0, R8
+	MOVQ    1128(SP), DI
+	CMPQ    1120(SP), DI
+	MOVQ    1128(SP), DI
+	CMOVQLT 1120(SP), DI
+	MOVQ    rows+48(FP), R8
+	SUBQ    $+32, R8
+	MOVQ    $+0, R9
 
 loop4:
-	CMPQ        DI, R8
-	MOVQ        R8, R9
-	CMOVQLT     DI, R9
-	MOVQ        2704(SP), R10
-	IMULQ       CX, R10
-	ADDQ        2680(SP), R10
-	IMUL3Q      $+1, R9, R11
-	ADDQ        R11, R10
-	IMULQ       BX, R9
-	ADDQ        2688(SP), R9
-	IMUL3Q      $+1, 2704(SP), R11
-	ADDQ        R11, R9
-	VMOVUPS     (R9), Y0
-	IMUL3Q      $+8, BX, R11
-	ADDQ        R9, R11
-	VMOVUPS     (R11), Y1
+	CMPQ        R8, R9
+	MOVQ        R9, R10
+	CMOVQLT     R8, R10
+	MOVQ        DI, R11
+	IMULQ       CX, R11
+	ADDQ        1136(SP), R11
+	LEAQ        (R11)(R10*1), R11
+	IMULQ       BX, R10
+	ADDQ        1144(SP), R10
+	LEAQ        (R10)(DI*1), R10
+	VMOVUPS     (R10), Y0
+	IMUL3Q      $+8, BX, R12
+	ADDQ        R10, R12
+	VMOVUPS     (R12), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
 	VMOVUPS     Y0, (AX)
-	LEAQ        (R9)(BX*4), R12
-	VMOVUPS     (R12), Y0
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	VPUNPCKLBW  Y1, Y0, Y3
-	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
-	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R9)(BX*2), Y3
-	VMOVUPS     (R11)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VMOVUPS     (R13)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
-	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
-	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R9)(BX*1), Y6
-	VMOVUPS     (R11)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VMOVUPS     (R13)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
-	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R9)(SI*1), Y11
-	VMOVUPS     (R11)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VMOVUPS     (R13)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VMOVUPS     Y14, 512(AX)
-	VPUNPCKHBW  Y15, Y7, Y7
-	VMOVUPS     Y7, 480(AX)
-	VPUNPCKLBW  Y10, Y1, Y7
-	VMOVUPS     Y7, 448(AX)
-	VPUNPCKHBW  Y10, Y1, Y1
-	VMOVUPS     Y1, 352(AX)
-	VPUNPCKLBW  Y5, Y2, Y1
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
-	VPUNPCKHBW  Y13, Y9, Y7
-	VPUNPCKLBW  Y5, Y1, Y9
-	VMOVUPS     Y9, 416(AX)
-	VPUNPCKHBW  Y5, Y1, Y1
-	VMOVUPS     Y1, 320(AX)
-	VPUNPCKLBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 256(AX)
-	VPUNPCKHBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 32(AX)
-	VMOVUPS     (AX), Y1
-	VPUNPCKLBW  Y0, Y1, Y1
-	VMOVUPS     (AX), Y2
-	VPUNPCKHBW  Y0, Y2, Y0
-	VPUNPCKLBW  Y4, Y3, Y2
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VPUNPCKHBW  Y2, Y1, Y1
-	VPUNPCKLBW  Y8, Y6, Y2
-	VPUNPCKHBW  Y8, Y6, Y5
-	VPUNPCKLBW  Y12, Y11, Y6
-	VPUNPCKHBW  Y12, Y11, Y7
-	VPUNPCKLBW  Y6, Y2, Y8
-	VPUNPCKHBW  Y6, Y2, Y2
-	VPUNPCKLBW  Y8, Y4, Y6
-	VMOVUPS     Y6, 384(AX)
-	VPUNPCKHBW  Y8, Y4, Y4
-	VMOVUPS     Y4, 288(AX)
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 224(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 160(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y7, Y5, Y2
-	VPUNPCKHBW  Y7, Y5, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 192(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 128(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VMOVUPS     Y1, 96(AX)
-	VPUNPCKHBW  Y3, Y0, Y0
-	VMOVUPS     Y0, 64(AX)
-	LEAQ        (R13)(BX*4), R11
-	VMOVUPS     (R11), Y0
-	IMUL3Q      $+24, BX, R12
-	ADDQ        R9, R12
-	VMOVUPS     (R12), Y1
-	VPUNPCKLBW  Y1, Y0, Y2
-	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 544(AX)
-	LEAQ        (R11)(BX*4), R13
+	LEAQ        (R10)(BX*4), R13
 	VMOVUPS     (R13), Y0
 	LEAQ        (R12)(BX*4), R14
 	VMOVUPS     (R14), Y1
 	VPUNPCKLBW  Y1, Y0, Y3
 	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
+	VMOVUPS     Y0, 32(AX)
+	VPUNPCKLBW  Y3, Y2, Y0
+	VPUNPCKHBW  Y3, Y2, Y1
+	VMOVUPS     (R10)(BX*2), Y2
+	VMOVUPS     (R12)(BX*2), Y3
+	VPUNPCKLBW  Y3, Y2, Y4
 	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R13)(BX*2), Y4
-	VMOVUPS     (R14)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
+	VMOVUPS     (R13)(BX*2), Y3
+	VMOVUPS     (R14)(BX*2), Y5
+	VPUNPCKLBW  Y5, Y3, Y6
+	VPUNPCKHBW  Y5, Y3, Y3
+	VPUNPCKLBW  Y6, Y4, Y5
 	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
+	VPUNPCKLBW  Y5, Y0, Y6
+	VPUNPCKHBW  Y5, Y0, Y0
+	VMOVUPS     (R10)(BX*1), Y5
+	VMOVUPS     (R12)(BX*1), Y7
+	VPUNPCKLBW  Y7, Y5, Y8
 	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R11)(BX*1), Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R13)(BX*1), Y8
-	VMOVUPS     (R14)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
+	VMOVUPS     (R13)(BX*1), Y7
+	VMOVUPS     (R14)(BX*1), Y9
+	VPUNPCKLBW  Y9, Y7, Y10
+	VPUNPCKHBW  Y9, Y7, Y7
+	VPUNPCKLBW  Y10, Y8, Y9
 	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R11)(SI*1), Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
+	VMOVUPS     (R10)(SI*1), Y10
+	VMOVUPS     (R12)(SI*1), Y11
+	VPUNPCKLBW  Y11, Y10, Y12
+	VPUNPCKHBW  Y11, Y10, Y10
+	VMOVUPS     (R13)(SI*1), Y11
+	VMOVUPS     (R14)(SI*1), Y13
+	VPUNPCKLBW  Y13, Y11, Y14
+	VPUNPCKHBW  Y13, Y11, Y11
+	VPUNPCKLBW  Y14, Y12, Y13
 	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VMOVUPS     Y14, 1056(AX)
-	VPUNPCKHBW  Y15, Y7, Y7
-	VMOVUPS     Y7, 1024(AX)
-	VPUNPCKLBW  Y10, Y1, Y7
-	VMOVUPS     Y7, 992(AX)
-	VPUNPCKHBW  Y10, Y1, Y1
-	VMOVUPS     Y1, 896(AX)
-	VPUNPCKLBW  Y5, Y2, Y1
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
-	VPUNPCKHBW  Y13, Y9, Y7
-	VPUNPCKLBW  Y5, Y1, Y9
-	VMOVUPS     Y9, 960(AX)
-	VPUNPCKHBW  Y5, Y1, Y1
-	VMOVUPS     Y1, 864(AX)
-	VPUNPCKLBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 800(AX)
-	VPUNPCKHBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 576(AX)
-	VMOVUPS     544(AX), Y1
-	VPUNPCKLBW  Y0, Y1, Y1
-	VMOVUPS     544(AX), Y2
-	VPUNPCKHBW  Y0, Y2, Y0
-	VPUNPCKLBW  Y4, Y3, Y2
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VPUNPCKHBW  Y2, Y1, Y1
-	VPUNPCKLBW  Y8, Y6, Y2
-	VPUNPCKHBW  Y8, Y6, Y5
-	VPUNPCKLBW  Y12, Y11, Y6
-	VPUNPCKHBW  Y12, Y11, Y7
-	VPUNPCKLBW  Y6, Y2, Y8
-	VPUNPCKHBW  Y6, Y2, Y2
-	VPUNPCKLBW  Y8, Y4, Y6
-	VMOVUPS     Y6, 928(AX)
-	VPUNPCKHBW  Y8, Y4, Y4
-	VMOVUPS     Y4, 832(AX)
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 768(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 704(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y7, Y5, Y2
-	VPUNPCKHBW  Y7, Y5, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 736(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 672(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VMOVUPS     Y1, 640(AX)
-	VPUNPCKHBW  Y3, Y0, Y0
-	VMOVUPS     Y0, 608(AX)
-	LEAQ        (R14)(BX*4), R11
-	VMOVUPS     (R11), Y0
-	IMUL3Q      $+40, BX, R12
-	ADDQ        R9, R12
-	VMOVUPS     (R12), Y1
-	VPUNPCKLBW  Y1, Y0, Y2
-	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 1088(AX)
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y0
-	LEAQ        (R12)(BX*4), R14
-	VMOVUPS     (R14), Y1
-	VPUNPCKLBW  Y1, Y0, Y3
-	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
-	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R13)(BX*2), Y4
-	VMOVUPS     (R14)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
-	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
-	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R11)(BX*1), Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R13)(BX*1), Y8
-	VMOVUPS     (R14)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
-	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R11)(SI*1), Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VMOVUPS     Y14, 1600(AX)
-	VPUNPCKHBW  Y15, Y7, Y7
-	VMOVUPS     Y7, 1568(AX)
-	VPUNPCKLBW  Y10, Y1, Y7
-	VMOVUPS     Y7, 1536(AX)
-	VPUNPCKHBW  Y10, Y1, Y1
-	VMOVUPS     Y1, 1472(AX)
-	VPUNPCKLBW  Y5, Y2, Y1
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
-	VPUNPCKHBW  Y13, Y9, Y7
-	VPUNPCKLBW  Y5, Y1, Y9
-	VMOVUPS     Y9, 1504(AX)
-	VPUNPCKHBW  Y5, Y1, Y1
-	VMOVUPS     Y1, 1408(AX)
-	VPUNPCKLBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 1344(AX)
-	VPUNPCKHBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 1120(AX)
-	VMOVUPS     1088(AX), Y1
-	VPUNPCKLBW  Y0, Y1, Y1
-	VMOVUPS     1088(AX), Y2
-	VPUNPCKHBW  Y0, Y2, Y0
-	VPUNPCKLBW  Y4, Y3, Y2
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VPUNPCKHBW  Y2, Y1, Y1
-	VPUNPCKLBW  Y8, Y6, Y2
-	VPUNPCKHBW  Y8, Y6, Y5
-	VPUNPCKLBW  Y12, Y11, Y6
-	VPUNPCKHBW  Y12, Y11, Y7
-	VPUNPCKLBW  Y6, Y2, Y8
-	VPUNPCKHBW  Y6, Y2, Y2
-	VPUNPCKLBW  Y8, Y4, Y6
-	VMOVUPS     Y6, 1440(AX)
-	VPUNPCKHBW  Y8, Y4, Y4
-	VMOVUPS     Y4, 1376(AX)
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 1312(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 1248(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y7, Y5, Y2
-	VPUNPCKHBW  Y7, Y5, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 1280(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 1216(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VMOVUPS     Y1, 1184(AX)
-	VPUNPCKHBW  Y3, Y0, Y0
-	VMOVUPS     Y0, 1152(AX)
-	LEAQ        (R14)(BX*4), R11
-	VMOVUPS     (R11), Y0
-	IMUL3Q      $+56, BX, R12
-	ADDQ        R9, R12
-	VMOVUPS     (R12), Y1
-	VPUNPCKLBW  Y1, Y0, Y2
-	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 1632(AX)
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y0
-	LEAQ        (R12)(BX*4), R14
-	VMOVUPS     (R14), Y1
-	VPUNPCKLBW  Y1, Y0, Y3
-	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
-	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R13)(BX*2), Y4
-	VMOVUPS     (R14)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
-	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
-	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R11)(BX*1), Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R13)(BX*1), Y8
-	VMOVUPS     (R14)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
-	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R11)(SI*1), Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VPUNPCKHBW  Y15, Y7, Y7
-	VPUNPCKLBW  Y10, Y1, Y15
-	VPUNPCKHBW  Y10, Y1, Y1
-	VPUNPCKLBW  Y5, Y2, Y10
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
+	VPUNPCKLBW  Y13, Y9, Y14
 	VPUNPCKHBW  Y13, Y9, Y9
-	VPUNPCKLBW  Y5, Y10, Y13
-	VPUNPCKHBW  Y5, Y10, Y5
-	VPUNPCKLBW  Y9, Y2, Y10
-	VPUNPCKHBW  Y9, Y2, Y2
-	VMOVUPS     Y2, 1664(AX)
-	VMOVUPS     1632(AX), Y2
-	VPUNPCKLBW  Y0, Y2, Y2
-	VMOVUPS     1632(AX), Y9
-	VPUNPCKHBW  Y0, Y9, Y0
-	VPUNPCKLBW  Y4, Y3, Y9
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y9, Y2, Y4
-	VPUNPCKHBW  Y9, Y2, Y2
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VPUNPCKLBW  Y12, Y11, Y8
-	VPUNPCKHBW  Y12, Y11, Y11
-	VPUNPCKLBW  Y8, Y9, Y12
-	VPUNPCKHBW  Y8, Y9, Y8
-	VPUNPCKLBW  Y12, Y4, Y9
-	VPUNPCKHBW  Y12, Y4, Y4
-	VPUNPCKLBW  Y8, Y2, Y12
-	VPUNPCKHBW  Y8, Y2, Y2
-	VPUNPCKLBW  Y3, Y0, Y8
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y11, Y6, Y3
-	VPUNPCKHBW  Y11, Y6, Y6
-	VPUNPCKLBW  Y3, Y8, Y11
-	VPUNPCKHBW  Y3, Y8, Y3
-	VPUNPCKLBW  Y6, Y0, Y8
-	VPUNPCKHBW  Y6, Y0, Y0
-	VMOVUPS     512(AX), Y6
-	VINSERTI128 $0x01, 1056(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)
-	VMOVUPS     1600(AX), Y6
-	VINSERTI128 $0x01, X14, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)
-	VMOVUPS     480(AX), Y6
-	VINSERTI128 $0x01, 1024(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*1)
-	VMOVUPS     1568(AX), Y6
-	VINSERTI128 $0x01, X7, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*1)
-	VMOVUPS     448(AX), Y6
-	VINSERTI128 $0x01, 992(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*2)
-	VMOVUPS     1536(AX), Y6
-	VINSERTI128 $0x01, X15, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*2)
-	VMOVUPS     352(AX), Y6
-	VINSERTI128 $0x01, 896(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(DX*1)
-	VMOVUPS     1472(AX), Y6
-	VINSERTI128 $0x01, X1, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(DX*1)
-	VMOVUPS     416(AX), Y6
-	VINSERTI128 $0x01, 960(AX), Y6, Y6
+	VPUNPCKLBW  Y14, Y6, Y13
+	VMOVUPS     Y13, 288(AX)
+	VPUNPCKHBW  Y14, Y6, Y6
+	VMOVUPS     Y6, 224(AX)
+	VPUNPCKLBW  Y9, Y0, Y6
+	VMOVUPS     Y6, 160(AX)
+	VPUNPCKHBW  Y9, Y0, Y0
+	VMOVUPS     Y0, 96(AX)
+	VPUNPCKLBW  Y4, Y1, Y0
+	VPUNPCKHBW  Y4, Y1, Y1
+	VPUNPCKLBW  Y12, Y8, Y4
+	VPUNPCKHBW  Y12, Y8, Y6
+	VPUNPCKLBW  Y4, Y0, Y8
+	VMOVUPS     Y8, 256(AX)
+	VPUNPCKHBW  Y4, Y0, Y0
+	VMOVUPS     Y0, 192(AX)
+	VPUNPCKLBW  Y6, Y1, Y0
+	VMOVUPS     Y0, 128(AX)
+	VPUNPCKHBW  Y6, Y1, Y0
+	VMOVUPS     Y0, 64(AX)
+	VMOVUPS     (AX), Y0
+	VPUNPCKLBW  32(AX), Y0, Y0
+	VMOVUPS     (AX), Y1
+	VPUNPCKHBW  32(AX), Y1, Y1
+	VPUNPCKLBW  Y3, Y2, Y4
+	VPUNPCKHBW  Y3, Y2, Y2
+	VPUNPCKLBW  Y4, Y0, Y3
+	VPUNPCKHBW  Y4, Y0, Y0
+	VPUNPCKLBW  Y7, Y5, Y4
+	VPUNPCKHBW  Y7, Y5, Y5
+	VPUNPCKLBW  Y11, Y10, Y6
+	VPUNPCKHBW  Y11, Y10, Y7
+	VPUNPCKLBW  Y6, Y4, Y8
+	VPUNPCKHBW  Y6, Y4, Y4
+	VPUNPCKLBW  Y8, Y3, Y6
+	VMOVUPS     Y6, 544(AX)
+	VPUNPCKHBW  Y8, Y3, Y3
+	VMOVUPS     Y3, 480(AX)
+	VPUNPCKLBW  Y4, Y0, Y3
+	VMOVUPS     Y3, 416(AX)
+	VPUNPCKHBW  Y4, Y0, Y0
+	VMOVUPS     Y0, 352(AX)
+	VPUNPCKLBW  Y2, Y1, Y0
+	VPUNPCKHBW  Y2, Y1, Y1
+	VPUNPCKLBW  Y7, Y5, Y2
+	VPUNPCKHBW  Y7, Y5, Y3
+	VPUNPCKLBW  Y2, Y0, Y4
+	VMOVUPS     Y4, 512(AX)
+	VPUNPCKHBW  Y2, Y0, Y0
+	VMOVUPS     Y0, 448(AX)
+	VPUNPCKLBW  Y3, Y1, Y0
+	VMOVUPS     Y0, 384(AX)
+	VPUNPCKHBW  Y3, Y1, Y0
+	VMOVUPS     Y0, 320(AX)
+	LEAQ        (R14)(BX*4), R12
+	VMOVUPS     (R12), Y0
+	IMUL3Q      $+24, BX, R13
+	ADDQ        R10, R13
+	VMOVUPS     (R13), Y1
+	VPUNPCKLBW  Y1, Y0, Y2
+	VPUNPCKHBW  Y1, Y0, Y0
+	VMOVUPS     Y0, 576(AX)
+	LEAQ        (R12)(BX*4), R10
+	VMOVUPS     (R10), Y0
+	LEAQ        (R13)(BX*4), R14
+	VMOVUPS     (R14), Y1
+	VPUNPCKLBW  Y1, Y0, Y3
+	VPUNPCKHBW  Y1, Y0, Y0
+	VMOVUPS     Y0, 608(AX)
+	VPUNPCKLBW  Y3, Y2, Y0
+	VPUNPCKHBW  Y3, Y2, Y1
+	VMOVUPS     (R12)(BX*2), Y2
+	VMOVUPS     (R13)(BX*2), Y3
+	VPUNPCKLBW  Y3, Y2, Y4
+	VPUNPCKHBW  Y3, Y2, Y2
+	VMOVUPS     (R10)(BX*2), Y3
+	VMOVUPS     (R14)(BX*2), Y5
+	VPUNPCKLBW  Y5, Y3, Y6
+	VPUNPCKHBW  Y5, Y3, Y3
+	VPUNPCKLBW  Y6, Y4, Y5
+	VPUNPCKHBW  Y6, Y4, Y4
+	VPUNPCKLBW  Y5, Y0, Y6
+	VPUNPCKHBW  Y5, Y0, Y0
+	VMOVUPS     (R12)(BX*1), Y5
+	VMOVUPS     (R13)(BX*1), Y7
+	VPUNPCKLBW  Y7, Y5, Y8
+	VPUNPCKHBW  Y7, Y5, Y5
+	VMOVUPS     (R10)(BX*1), Y7
+	VMOVUPS     (R14)(BX*1), Y9
+	VPUNPCKLBW  Y9, Y7, Y10
+	VPUNPCKHBW  Y9, Y7, Y7
+	VPUNPCKLBW  Y10, Y8, Y9
+	VPUNPCKHBW  Y10, Y8, Y8
+	VMOVUPS     (R12)(SI*1), Y10
+	VMOVUPS     (R13)(SI*1), Y11
+	VPUNPCKLBW  Y11, Y10, Y12
+	VPUNPCKHBW  Y11, Y10, Y10
+	VMOVUPS     (R10)(SI*1), Y11
+	VMOVUPS     (R14)(SI*1), Y13
+	VPUNPCKLBW  Y13, Y11, Y14
+	VPUNPCKHBW  Y13, Y11, Y11
+	VPUNPCKLBW  Y14, Y12, Y13
+	VPUNPCKHBW  Y14, Y12, Y12
+	VPUNPCKLBW  Y13, Y9, Y14
+	VPUNPCKHBW  Y13, Y9, Y9
+	VPUNPCKLBW  Y14, Y6, Y13
+	VPUNPCKHBW  Y14, Y6, Y6
+	VPUNPCKLBW  Y9, Y0, Y14
+	VPUNPCKHBW  Y9, Y0, Y0
+	VMOVUPS     Y0, 672(AX)
+	VPUNPCKLBW  Y4, Y1, Y0
+	VPUNPCKHBW  Y4, Y1, Y1
+	VPUNPCKLBW  Y12, Y8, Y4
+	VPUNPCKHBW  Y12, Y8, Y8
+	VPUNPCKLBW  Y4, Y0, Y9
+	VPUNPCKHBW  Y4, Y0, Y0
+	VPUNPCKLBW  Y8, Y1, Y4
+	VPUNPCKHBW  Y8, Y1, Y1
+	VMOVUPS     Y1, 640(AX)
+	VMOVUPS     576(AX), Y1
+	VPUNPCKLBW  608(AX), Y1, Y1
+	VMOVUPS     576(AX), Y8
+	VPUNPCKHBW  608(AX), Y8, Y8
+	VPUNPCKLBW  Y3, Y2, Y12
+	VPUNPCKHBW  Y3, Y2, Y2
+	VPUNPCKLBW  Y12, Y1, Y3
+	VPUNPCKHBW  Y12, Y1, Y1
+	VPUNPCKLBW  Y7, Y5, Y12
+	VPUNPCKHBW  Y7, Y5, Y5
+	VPUNPCKLBW  Y11, Y10, Y7
+	VPUNPCKHBW  Y11, Y10, Y10
+	VPUNPCKLBW  Y7, Y12, Y11
+	VPUNPCKHBW  Y7, Y12, Y7
+	VPUNPCKLBW  Y11, Y3, Y12
+	VPUNPCKHBW  Y11, Y3, Y3
+	VPUNPCKLBW  Y7, Y1, Y11
+	VPUNPCKHBW  Y7, Y1, Y1
+	VPUNPCKLBW  Y2, Y8, Y7
+	VPUNPCKHBW  Y2, Y8, Y2
+	VPUNPCKLBW  Y10, Y5, Y8
+	VPUNPCKHBW  Y10, Y5, Y5
+	VPUNPCKLBW  Y8, Y7, Y10
+	VPUNPCKHBW  Y8, Y7, Y7
+	VPUNPCKLBW  Y5, Y2, Y8
+	VPUNPCKHBW  Y5, Y2, Y2
+	VMOVUPS     288(AX), Y5
+	VINSERTI128 $0x01, X13, Y5, Y5
+	VMOVUPS     Y5, (R11)
+	VMOVUPS     224(AX), Y5
+	VINSERTI128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (R11)(CX*1)
+	VMOVUPS     160(AX), Y5
+	VINSERTI128 $0x01, X14, Y5, Y5
+	VMOVUPS     Y5, (R11)(CX*2)
+	VMOVUPS     96(AX), Y5
+	VINSERTI128 $0x01, 672(AX), Y5, Y5
+	VMOVUPS     Y5, (R11)(DX*1)
+	VMOVUPS     256(AX), Y5
+	VINSERTI128 $0x01, X9, Y5, Y5
+	LEAQ        (R11)(CX*4), R10
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     192(AX), Y5
+	VINSERTI128 $0x01, X0, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*1)
+	VMOVUPS     128(AX), Y5
+	VINSERTI128 $0x01, X4, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*2)
+	VMOVUPS     64(AX), Y5
+	VINSERTI128 $0x01, 640(AX), Y5, Y5
+	VMOVUPS     Y5, (R10)(DX*1)
+	VMOVUPS     544(AX), Y5
+	VINSERTI128 $0x01, X12, Y5, Y5
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y6, (R10)
-	VMOVUPS     1504(AX), Y6
-	VINSERTI128 $0x01, X13, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)
-	VMOVUPS     320(AX), Y6
-	VINSERTI128 $0x01, 864(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*1)
-	VMOVUPS     1408(AX), Y6
-	VINSERTI128 $0x01, X5, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*1)
-	VMOVUPS     256(AX), Y6
-	VINSERTI128 $0x01, 800(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*2)
-	VMOVUPS     1344(AX), Y6
-	VINSERTI128 $0x01, X10, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*2)
-	VMOVUPS     32(AX), Y6
-	VINSERTI128 $0x01, 576(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(DX*1)
-	VMOVUPS     1120(AX), Y6
-	VINSERTI128 $0x01, 1664(AX), Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(DX*1)
-	VMOVUPS     384(AX), Y6
-	VINSERTI128 $0x01, 928(AX), Y6, Y6
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     480(AX), Y5
+	VINSERTI128 $0x01, X3, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*1)
+	VMOVUPS     416(AX), Y5
+	VINSERTI128 $0x01, X11, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*2)
+	VMOVUPS     352(AX), Y5
+	VINSERTI128 $0x01, X1, Y5, Y5
+	VMOVUPS     Y5, (R10)(DX*1)
+	VMOVUPS     512(AX), Y5
+	VINSERTI128 $0x01, X10, Y5, Y5
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y6, (R10)
-	VMOVUPS     1440(AX), Y6
-	VINSERTI128 $0x01, X9, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)
-	VMOVUPS     288(AX), Y6
-	VINSERTI128 $0x01, 832(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*1)
-	VMOVUPS     1376(AX), Y6
-	VINSERTI128 $0x01, X4, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*1)
-	VMOVUPS     224(AX), Y6
-	VINSERTI128 $0x01, 768(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*2)
-	VMOVUPS     1312(AX), Y6
-	VINSERTI128 $0x01, X12, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*2)
-	VMOVUPS     160(AX), Y6
-	VINSERTI128 $0x01, 704(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(DX*1)
-	VMOVUPS     1248(AX), Y6
-	VINSERTI128 $0x01, X2, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(DX*1)
-	VMOVUPS     192(AX), Y6
-	VINSERTI128 $0x01, 736(AX), Y6, Y6
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     448(AX), Y5
+	VINSERTI128 $0x01, X7, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*1)
+	VMOVUPS     384(AX), Y5
+	VINSERTI128 $0x01, X8, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*2)
+	VMOVUPS     320(AX), Y5
+	VINSERTI128 $0x01, X2, Y5, Y5
+	VMOVUPS     Y5, (R10)(DX*1)
+	VMOVUPS     288(AX), Y5
+	VPERM2I128  $0x31, Y13, Y5, Y5
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y6, (R10)
-	VMOVUPS     1280(AX), Y6
-	VINSERTI128 $0x01, X11, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)
-	VMOVUPS     128(AX), Y6
-	VINSERTI128 $0x01, 672(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*1)
-	VMOVUPS     1216(AX), Y6
-	VINSERTI128 $0x01, X3, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*1)
-	VMOVUPS     96(AX), Y6
-	VINSERTI128 $0x01, 640(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*2)
-	VMOVUPS     1184(AX), Y6
-	VINSERTI128 $0x01, X8, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*2)
-	VMOVUPS     64(AX), Y6
-	VINSERTI128 $0x01, 608(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(DX*1)
-	VMOVUPS     1152(AX), Y6
-	VINSERTI128 $0x01, X0, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(DX*1)
-	VMOVUPS     512(AX), Y6
-	VPERM2I128  $0x31, 1056(AX), Y6, Y6
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     224(AX), Y5
+	VPERM2I128  $0x31, Y6, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*1)
+	VMOVUPS     160(AX), Y5
+	VPERM2I128  $0x31, Y14, Y5, Y5
+	VMOVUPS     Y5, (R10)(CX*2)
+	VMOVUPS     96(AX), Y5
+	VPERM2I128  $0x31, 672(AX), Y5, Y5
+	VMOVUPS     Y5, (R10)(DX*1)
+	VMOVUPS     256(AX), Y5
+	VPERM2I128  $0x31, Y9, Y5, Y5
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y6, (R10)
-	VMOVUPS     1600(AX), Y6
-	VPERM2I128  $0x31, Y14, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)
-	VMOVUPS     480(AX), Y6
-	VPERM2I128  $0x31, 1024(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*1)
-	VMOVUPS     1568(AX), Y6
-	VPERM2I128  $0x31, Y7, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*1)
-	VMOVUPS     448(AX), Y6
-	VPERM2I128  $0x31, 992(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(CX*2)
-	VMOVUPS     1536(AX), Y6
-	VPERM2I128  $0x31, Y15, Y6, Y6
-	VMOVNTPS    Y6, 32(R10)(CX*2)
-	VMOVUPS     352(AX), Y6
-	VPERM2I128  $0x31, 896(AX), Y6, Y6
-	VMOVNTPS    Y6, (R10)(DX*1)
-	VMOVUPS     1472(AX), Y6
-	VPERM2I128  $0x31, Y1, Y6, Y1
-	VMOVNTPS    Y1, 32(R10)(DX*1)
-	VMOVUPS     416(AX), Y1
-	VPERM2I128  $0x31, 960(AX), Y1, Y1
+	VMOVUPS     Y5, (R10)
+	VMOVUPS     192(AX), Y5
+	VPERM2I128  $0x31, Y0, Y5, Y0
+	VMOVUPS     Y0, (R10)(CX*1)
+	VMOVUPS     128(AX), Y0
+	VPERM2I128  $0x31, Y4, Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*2)
+	VMOVUPS     64(AX), Y0
+	VPERM2I128  $0x31, 640(AX), Y0, Y0
+	VMOVUPS     Y0, (R10)(DX*1)
+	VMOVUPS     544(AX), Y0
+	VPERM2I128  $0x31, Y12, Y0, Y0
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y1, (R10)
-	VMOVUPS     1504(AX), Y1
-	VPERM2I128  $0x31, Y13, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)
-	VMOVUPS     320(AX), Y1
-	VPERM2I128  $0x31, 864(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*1)
-	VMOVUPS     1408(AX), Y1
-	VPERM2I128  $0x31, Y5, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*1)
-	VMOVUPS     256(AX), Y1
-	VPERM2I128  $0x31, 800(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*2)
-	VMOVUPS     1344(AX), Y1
-	VPERM2I128  $0x31, Y10, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*2)
-	VMOVUPS     32(AX), Y1
-	VPERM2I128  $0x31, 576(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(DX*1)
-	VMOVUPS     1120(AX), Y1
-	VPERM2I128  $0x31, 1664(AX), Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(DX*1)
-	VMOVUPS     384(AX), Y1
-	VPERM2I128  $0x31, 928(AX), Y1, Y1
+	VMOVUPS     Y0, (R10)
+	VMOVUPS     480(AX), Y0
+	VPERM2I128  $0x31, Y3, Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*1)
+	VMOVUPS     416(AX), Y0
+	VPERM2I128  $0x31, Y11, Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*2)
+	VMOVUPS     352(AX), Y0
+	VPERM2I128  $0x31, Y1, Y0, Y0
+	VMOVUPS     Y0, (R10)(DX*1)
+	VMOVUPS     512(AX), Y0
+	VPERM2I128  $0x31, Y10, Y0, Y0
 	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y1, (R10)
-	VMOVUPS     1440(AX), Y1
-	VPERM2I128  $0x31, Y9, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)
-	VMOVUPS     288(AX), Y1
-	VPERM2I128  $0x31, 832(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*1)
-	VMOVUPS     1376(AX), Y1
-	VPERM2I128  $0x31, Y4, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*1)
-	VMOVUPS     224(AX), Y1
-	VPERM2I128  $0x31, 768(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*2)
-	VMOVUPS     1312(AX), Y1
-	VPERM2I128  $0x31, Y12, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*2)
-	VMOVUPS     160(AX), Y1
-	VPERM2I128  $0x31, 704(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(DX*1)
-	VMOVUPS     1248(AX), Y1
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(DX*1)
-	VMOVUPS     192(AX), Y1
-	VPERM2I128  $0x31, 736(AX), Y1, Y1
-	LEAQ        (R10)(CX*4), R10
-	VMOVNTPS    Y1, (R10)
-	VMOVUPS     1280(AX), Y1
-	VPERM2I128  $0x31, Y11, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)
-	VMOVUPS     128(AX), Y1
-	VPERM2I128  $0x31, 672(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*1)
-	VMOVUPS     1216(AX), Y1
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*1)
-	VMOVUPS     96(AX), Y1
-	VPERM2I128  $0x31, 640(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(CX*2)
-	VMOVUPS     1184(AX), Y1
-	VPERM2I128  $0x31, Y8, Y1, Y1
-	VMOVNTPS    Y1, 32(R10)(CX*2)
-	VMOVUPS     64(AX), Y1
-	VPERM2I128  $0x31, 608(AX), Y1, Y1
-	VMOVNTPS    Y1, (R10)(DX*1)
-	VMOVUPS     1152(AX), Y1
-	VPERM2I128  $0x31, Y0, Y1, Y0
-	VMOVNTPS    Y0, 32(R10)(DX*1)
-	MOVQ        ahead+80(FP), R10
-	CMPQ        R10, $+0
-	JEQ         skip5
-	LEAQ        (R9), R9
-	ADDQ        R10, R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-
-skip5:
-	ADDQ $+64, R8
-	CMPQ R8, 2696(SP)
-	JLT  loop4
-	ADDQ $+32, 2672(SP)
-	MOVQ 2656(SP), DI
-	CMPQ 2672(SP), DI
-	JLT  loop3
-	SFENCE
-	JMP  done1
+	VMOVUPS     Y0, (R10)
+	VMOVUPS     448(AX), Y0
+	VPERM2I128  $0x31, Y7, Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*1)
+	VMOVUPS     384(AX), Y0
+	VPERM2I128  $0x31, Y8, Y0, Y0
+	VMOVUPS     Y0, (R10)(CX*2)
+	VMOVUPS     320(AX), Y0
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VMOVUPS     Y0, (R10)(DX*1)
+	ADDQ        $+32, R9
+	CMPQ        R9, rows+48(FP)
+	JLT         loop4
+	ADDQ        $+32, 1128(SP)
+	MOVQ        cols+56(FP), DI
+	CMPQ        1128(SP), DI
+	JLT         loop3
+	JMP         done1
 
 case2:
-	CMPQ   2648(SP), $+32
-	JLT    case6
-	CMPQ   2640(SP), $+32
-	JLT    case6
-	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 2736(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 2744(SP)
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2752(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 2712(SP)
-	MOVQ   2712(SP), DI
-	MOVQ   DI, 2720(SP)
-	SUBQ   $+32, 2720(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 2728(SP)
-
-loop7:
-	MOVQ    2728(SP), DI
-	CMPQ    2720(SP), DI
-	MOVQ    2728(SP), DI
-	MOVQ    DI, 2760(SP)
-	MOVQ    2760(SP), DI
-	CMOVQLT 2720(SP), DI
-	MOVQ    DI, 2760(SP)
-	MOVQ    2752(SP), DI
-	SUBQ    $+32, DI
-	MOVQ    $+0, R8
-
-loop8:
-	CMPQ        DI, R8
-	MOVQ        R8, R9
-	CMOVQLT     DI, R9
-	MOVQ        2760(SP), R10
-	IMULQ       CX, R10
-	ADDQ        2736(SP), R10
-	IMUL3Q      $+1, R9, R11
-	ADDQ        R11, R10
-	IMULQ       BX, R9
-	ADDQ        2744(SP), R9
-	IMUL3Q      $+1, 2760(SP), R11
-	ADDQ        R11, R9
-	VMOVUPS     (R9), Y0
-	IMUL3Q      $+8, BX, R11
-	ADDQ        R9, R11
-	VMOVUPS     (R11), Y1
-	VPUNPCKLBW  Y1, Y0, Y2
-	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 1696(AX)
-	LEAQ        (R9)(BX*4), R12
-	VMOVUPS     (R12), Y0
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	VPUNPCKLBW  Y1, Y0, Y3
-	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
-	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R9)(BX*2), Y3
-	VMOVUPS     (R11)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VMOVUPS     (R13)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
-	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
-	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R9)(BX*1), Y6
-	VMOVUPS     (R11)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VMOVUPS     (R13)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
-	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R9)(SI*1), Y11
-	VMOVUPS     (R11)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VMOVUPS     (R13)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VMOVUPS     Y14, 1952(AX)
-	VPUNPCKHBW  Y15, Y7, Y7
-	VMOVUPS     Y7, 1888(AX)
-	VPUNPCKLBW  Y10, Y1, Y7
-	VMOVUPS     Y7, 1824(AX)
-	VPUNPCKHBW  Y10, Y1, Y1
-	VMOVUPS     Y1, 1760(AX)
-	VPUNPCKLBW  Y5, Y2, Y1
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
-	VPUNPCKHBW  Y13, Y9, Y7
-	VPUNPCKLBW  Y5, Y1, Y9
-	VMOVUPS     Y9, 1920(AX)
-	VPUNPCKHBW  Y5, Y1, Y1
-	VMOVUPS     Y1, 1856(AX)
-	VPUNPCKLBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 1792(AX)
-	VPUNPCKHBW  Y7, Y2, Y1
-	VMOVUPS     Y1, 1728(AX)
-	VMOVUPS     1696(AX), Y1
-	VPUNPCKLBW  Y0, Y1, Y1
-	VMOVUPS     1696(AX), Y2
-	VPUNPCKHBW  Y0, Y2, Y0
-	VPUNPCKLBW  Y4, Y3, Y2
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VPUNPCKHBW  Y2, Y1, Y1
-	VPUNPCKLBW  Y8, Y6, Y2
-	VPUNPCKHBW  Y8, Y6, Y5
-	VPUNPCKLBW  Y12, Y11, Y6
-	VPUNPCKHBW  Y12, Y11, Y7
-	VPUNPCKLBW  Y6, Y2, Y8
-	VPUNPCKHBW  Y6, Y2, Y2
-	VPUNPCKLBW  Y8, Y4, Y6
-	VMOVUPS     Y6, 2208(AX)
-	VPUNPCKHBW  Y8, Y4, Y4
-	VMOVUPS     Y4, 2144(AX)
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 2080(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 2016(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y7, Y5, Y2
-	VPUNPCKHBW  Y7, Y5, Y3
-	VPUNPCKLBW  Y2, Y1, Y4
-	VMOVUPS     Y4, 2176(AX)
-	VPUNPCKHBW  Y2, Y1, Y1
-	VMOVUPS     Y1, 2112(AX)
-	VPUNPCKLBW  Y3, Y0, Y1
-	VMOVUPS     Y1, 2048(AX)
-	VPUNPCKHBW  Y3, Y0, Y0
-	VMOVUPS     Y0, 1984(AX)
-	LEAQ        (R13)(BX*4), R11
-	VMOVUPS     (R11), Y0
-	IMUL3Q      $+24, BX, R12
-	ADDQ        R9, R12
-	VMOVUPS     (R12), Y1
-	VPUNPCKLBW  Y1, Y0, Y2
-	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 2240(AX)
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y0
-	LEAQ        (R12)(BX*4), R14
-	VMOVUPS     (R14), Y1
-	VPUNPCKLBW  Y1, Y0, Y3
-	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
-	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y3
-	VMOVUPS     (R12)(BX*2), Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     (R13)(BX*2), Y4
-	VMOVUPS     (R14)(BX*2), Y6
-	VPUNPCKLBW  Y6, Y4, Y7
-	VPUNPCKHBW  Y6, Y4, Y4
-	VPUNPCKLBW  Y7, Y5, Y6
-	VPUNPCKHBW  Y7, Y5, Y5
-	VPUNPCKLBW  Y6, Y1, Y7
-	VPUNPCKHBW  Y6, Y1, Y1
-	VMOVUPS     (R11)(BX*1), Y6
-	VMOVUPS     (R12)(BX*1), Y8
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VMOVUPS     (R13)(BX*1), Y8
-	VMOVUPS     (R14)(BX*1), Y10
-	VPUNPCKLBW  Y10, Y8, Y11
-	VPUNPCKHBW  Y10, Y8, Y8
-	VPUNPCKLBW  Y11, Y9, Y10
-	VPUNPCKHBW  Y11, Y9, Y9
-	VMOVUPS     (R11)(SI*1), Y11
-	VMOVUPS     (R12)(SI*1), Y12
-	VPUNPCKLBW  Y12, Y11, Y13
-	VPUNPCKHBW  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
-	VPUNPCKLBW  Y14, Y12, Y15
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y15, Y13, Y14
-	VPUNPCKHBW  Y15, Y13, Y13
-	VPUNPCKLBW  Y14, Y10, Y15
-	VPUNPCKHBW  Y14, Y10, Y10
-	VPUNPCKLBW  Y15, Y7, Y14
-	VPUNPCKHBW  Y15, Y7, Y7
-	VPUNPCKLBW  Y10, Y1, Y15
-	VPUNPCKHBW  Y10, Y1, Y1
-	VPUNPCKLBW  Y5, Y2, Y10
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y13, Y9, Y5
-	VPUNPCKHBW  Y13, Y9, Y9
-	VPUNPCKLBW  Y5, Y10, Y13
-	VPUNPCKHBW  Y5, Y10, Y5
-	VPUNPCKLBW  Y9, Y2, Y10
-	VPUNPCKHBW  Y9, Y2, Y2
-	VMOVUPS     Y2, 2272(AX)
-	VMOVUPS     2240(AX), Y2
-	VPUNPCKLBW  Y0, Y2, Y2
-	VMOVUPS     2240(AX), Y9
-	VPUNPCKHBW  Y0, Y9, Y0
-	VPUNPCKLBW  Y4, Y3, Y9
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y9, Y2, Y4
-	VPUNPCKHBW  Y9, Y2, Y2
-	VPUNPCKLBW  Y8, Y6, Y9
-	VPUNPCKHBW  Y8, Y6, Y6
-	VPUNPCKLBW  Y12, Y11, Y8
-	VPUNPCKHBW  Y12, Y11, Y11
-	VPUNPCKLBW  Y8, Y9, Y12
-	VPUNPCKHBW  Y8, Y9, Y8
-	VPUNPCKLBW  Y12, Y4, Y9
-	VPUNPCKHBW  Y12, Y4, Y4
-	VPUNPCKLBW  Y8, Y2, Y12
-	VPUNPCKHBW  Y8, Y2, Y2
-	VPUNPCKLBW  Y3, Y0, Y8
-	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y11, Y6, Y3
-	VPUNPCKHBW  Y11, Y6, Y6
-	VPUNPCKLBW  Y3, Y8, Y11
-	VPUNPCKHBW  Y3, Y8, Y3
-	VPUNPCKLBW  Y6, Y0, Y8
-	VPUNPCKHBW  Y6, Y0, Y0
-	VMOVUPS     1952(AX), Y6
-	VINSERTI128 $0x01, X14, Y6, Y6
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     1888(AX), Y6
-	VINSERTI128 $0x01, X7, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*1)
-	VMOVUPS     1824(AX), Y6
-	VINSERTI128 $0x01, X15, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     1760(AX), Y6
-	VINSERTI128 $0x01, X1, Y6, Y6
-	VMOVUPS     Y6, (R10)(DX*1)
-	VMOVUPS     1920(AX), Y6
-	VINSERTI128 $0x01, X13, Y6, Y6
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     1856(AX), Y6
-	VINSERTI128 $0x01, X5, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*1)
-	VMOVUPS     1792(AX), Y6
-	VINSERTI128 $0x01, X10, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     1728(AX), Y6
-	VINSERTI128 $0x01, 2272(AX), Y6, Y6
-	VMOVUPS     Y6, (R10)(DX*1)
-	VMOVUPS     2208(AX), Y6
-	VINSERTI128 $0x01, X9, Y6, Y6
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     2144(AX), Y6
-	VINSERTI128 $0x01, X4, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*1)
-	VMOVUPS     2080(AX), Y6
-	VINSERTI128 $0x01, X12, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     2016(AX), Y6
-	VINSERTI128 $0x01, X2, Y6, Y6
-	VMOVUPS     Y6, (R10)(DX*1)
-	VMOVUPS     2176(AX), Y6
-	VINSERTI128 $0x01, X11, Y6, Y6
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     2112(AX), Y6
-	VINSERTI128 $0x01, X3, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*1)
-	VMOVUPS     2048(AX), Y6
-	VINSERTI128 $0x01, X8, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     1984(AX), Y6
-	VINSERTI128 $0x01, X0, Y6, Y6
-	VMOVUPS     Y6, (R10)(DX*1)
-	VMOVUPS     1952(AX), Y6
-	VPERM2I128  $0x31, Y14, Y6, Y6
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     1888(AX), Y6
-	VPERM2I128  $0x31, Y7, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*1)
-	VMOVUPS     1824(AX), Y6
-	VPERM2I128  $0x31, Y15, Y6, Y6
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     1760(AX), Y6
-	VPERM2I128  $0x31, Y1, Y6, Y1
-	VMOVUPS     Y1, (R10)(DX*1)
-	VMOVUPS     1920(AX), Y1
-	VPERM2I128  $0x31, Y13, Y1, Y1
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y1, (R10)
-	VMOVUPS     1856(AX), Y1
-	VPERM2I128  $0x31, Y5, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*1)
-	VMOVUPS     1792(AX), Y1
-	VPERM2I128  $0x31, Y10, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*2)
-	VMOVUPS     1728(AX), Y1
-	VPERM2I128  $0x31, 2272(AX), Y1, Y1
-	VMOVUPS     Y1, (R10)(DX*1)
-	VMOVUPS     2208(AX), Y1
-	VPERM2I128  $0x31, Y9, Y1, Y1
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y1, (R10)
-	VMOVUPS     2144(AX), Y1
-	VPERM2I128  $0x31, Y4, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*1)
-	VMOVUPS     2080(AX), Y1
-	VPERM2I128  $0x31, Y12, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*2)
-	VMOVUPS     2016(AX), Y1
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVUPS     Y1, (R10)(DX*1)
-	VMOVUPS     2176(AX), Y1
-	VPERM2I128  $0x31, Y11, Y1, Y1
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y1, (R10)
-	VMOVUPS     2112(AX), Y1
-	VPERM2I128  $0x31, Y3, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*1)
-	VMOVUPS     2048(AX), Y1
-	VPERM2I128  $0x31, Y8, Y1, Y1
-	VMOVUPS     Y1, (R10)(CX*2)
-	VMOVUPS     1984(AX), Y1
-	VPERM2I128  $0x31, Y0, Y1, Y0
-	VMOVUPS     Y0, (R10)(DX*1)
-	MOVQ        ahead+80(FP), R10
-	CMPQ        R10, $+0
-	JEQ         skip9
-	LEAQ        (R9), R9
-	ADDQ        R10, R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-	LEAQ        (R9)(BX*4), R9
-	PREFETCHT0  (R9)
-	PREFETCHT0  (R9)(BX*1)
-	PREFETCHT0  (R9)(BX*2)
-	PREFETCHT0  (R9)(SI*1)
-
-skip9:
-	ADDQ $+32, R8
-	CMPQ R8, 2752(SP)
-	JLT  loop8
-	ADDQ $+32, 2728(SP)
-	MOVQ 2712(SP), DI
-	CMPQ 2728(SP), DI
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 2640(SP), $+1
-	JNE  case10
-	CMPQ 2632(SP), $+1
-	JNE  case10
-	CMPQ 2648(SP), $+32
-	JLT  case10
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+1
+	JNE  case5
+	CMPQ rows+48(FP), $+32
+	JLT  case5
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 2768(SP)
-	MOVQ 2768(SP), R8
-	MOVQ R8, 2776(SP)
-	SUBQ $+1, 2776(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
-	CMPQ    2776(SP), R8
+loop6:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2776(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
-	IMULQ   BX, R13
+	IMULQ   DX, R13
 	ADDQ    CX, R13
-	IMUL3Q  $+1, R12, R14
-	ADDQ    R14, R13
+	LEAQ    (R13)(R12*1), R13
 	IMULQ   SI, R12
-	ADDQ    DX, R12
-	IMUL3Q  $+1, R9, R14
-	ADDQ    R14, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*1), R12
 	VMOVUPS (R12), Y0
 	VMOVUPS Y0, (R13)
 	ADDQ    $+32, R11
-	CMPQ    R11, DI
-	JLT     loop12
+	CMPQ    R11, rows+48(FP)
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 2768(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 2648(SP), $+1
-	JNE  case13
-	CMPQ 2624(SP), $+1
-	JNE  case13
-	CMPQ 2640(SP), $+32
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+1
+	JNE  case8
+	CMPQ cols+56(FP), $+32
+	JLT  case8
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 2784(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 2784(SP), R8
-	MOVQ R8, 2792(SP)
-	SUBQ $+1, 2792(SP)
+	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop14:
-	CMPQ    2792(SP), R8
+loop9:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2792(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop15:
+loop10:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R12, R13
-	IMULQ   BX, R13
+	IMULQ   DX, R13
 	ADDQ    CX, R13
-	IMUL3Q  $+1, R9, R14
-	ADDQ    R14, R13
+	LEAQ    (R13)(R9*1), R13
 	MOVQ    R9, R14
 	IMULQ   SI, R14
-	ADDQ    DX, R14
-	IMUL3Q  $+1, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Y0
+	ADDQ    BX, R14
+	LEAQ    (R14)(R12*1), R12
+	VMOVUPS (R12), Y0
 	VMOVUPS Y0, (R13)
 	ADDQ    $+32, R11
-	CMPQ    R11, DI
-	JLT     loop15
+	CMPQ    R11, cols+56(FP)
+	JLT     loop10
 	ADDQ    $+1, R8
-	CMPQ    R8, 2784(SP)
-	JLT     loop14
+	CMPQ    R8, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 2640(SP), $+2
-	JNE  case16
-	CMPQ 2632(SP), $+2
-	JNE  case16
-	CMPQ 2648(SP), $+32
-	JLT  case16
-	CMPQ 2640(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+2
+	JNE  case11
+	CMPQ rows+48(FP), $+32
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 2800(SP)
-	MOVQ 2800(SP), R8
-	MOVQ R8, 2808(SP)
-	SUBQ $+2, 2808(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+2, DI
 	MOVQ $+0, R8
 
-loop17:
-	CMPQ    2808(SP), R8
+loop12:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2808(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop18:
+loop13:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*1), R13
 	IMULQ       SI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*1), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 32(R12), Y0, Y0
 	VMOVUPS     16(R12), X1
@@ -48945,62 +46730,54 @@ loop18:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(BX*1)
+	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop18
+	CMPQ        R11, rows+48(FP)
+	JLT         loop13
 	ADDQ        $+2, R8
-	CMPQ        R8, 2800(SP)
-	JLT         loop17
+	CMPQ        R8, cols+56(FP)
+	JLT         loop12
 	JMP         done1
 
-case16:
-	CMPQ 2648(SP), $+2
-	JNE  case19
-	CMPQ 2624(SP), $+2
-	JNE  case19
-	CMPQ 2648(SP), $+2
-	JLT  case19
-	CMPQ 2640(SP), $+32
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+2
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+32
+	JLT  case14
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 2816(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 2816(SP), R8
-	MOVQ R8, 2824(SP)
-	SUBQ $+2, 2824(SP)
+	SUBQ $+2, DI
 	MOVQ $+0, R8
 
-loop20:
-	CMPQ    2824(SP), R8
+loop15:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2824(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop21:
+loop16:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(SI*1), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(SI*1), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
@@ -49008,57 +46785,49 @@ loop21:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 32(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop21
+	CMPQ        R11, cols+56(FP)
+	JLT         loop16
 	ADDQ        $+2, R8
-	CMPQ        R8, 2816(SP)
-	JLT         loop20
+	CMPQ        R8, rows+48(FP)
+	JLT         loop15
 	JMP         done1
 
-case19:
-	CMPQ 2640(SP), $+3
-	JNE  case22
-	CMPQ 2632(SP), $+3
-	JNE  case22
-	CMPQ 2648(SP), $+64
-	JLT  case22
-	CMPQ 2640(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+3
+	JNE  case17
+	CMPQ rows+48(FP), $+64
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ rows+48(FP), DI
-	MOVQ cols+56(FP), R8
-	MOVQ R8, 2832(SP)
-	MOVQ 2832(SP), R8
-	MOVQ R8, 2840(SP)
-	SUBQ $+3, 2840(SP)
+	MOVQ cols+56(FP), DI
+	SUBQ $+3, DI
 	MOVQ $+0, R8
 
-loop23:
-	CMPQ    2840(SP), R8
+loop18:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2840(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop24:
+loop19:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*1), R13
 	IMULQ       SI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*1), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 48(R12), Y0, Y0
 	VMOVUPS     96(R12), X1
@@ -49103,71 +46872,63 @@ loop24:
 	VPUNPCKHBW  Y2, Y5, Y2
 	VMOVUPS     Y6, (R13)
 	VMOVUPS     Y0, 32(R13)
-	VMOVUPS     Y4, (R13)(BX*1)
-	VMOVUPS     Y1, 32(R13)(BX*1)
-	VMOVUPS     Y3, (R13)(BX*2)
-	VMOVUPS     Y2, 32(R13)(BX*2)
+	VMOVUPS     Y4, (R13)(DX*1)
+	VMOVUPS     Y1, 32(R13)(DX*1)
+	VMOVUPS     Y3, (R13)(DX*2)
+	VMOVUPS     Y2, 32(R13)(DX*2)
 	ADDQ        $+64, R11
-	CMPQ        R11, DI
-	JLT         loop24
+	CMPQ        R11, rows+48(FP)
+	JLT         loop19
 	ADDQ        $+3, R8
-	CMPQ        R8, 2832(SP)
-	JLT         loop23
+	CMPQ        R8, cols+56(FP)
+	JLT         loop18
 	JMP         done1
 
-case22:
-	CMPQ 2648(SP), $+3
-	JNE  case25
-	CMPQ 2624(SP), $+3
-	JNE  case25
-	CMPQ 2648(SP), $+3
-	JLT  case25
-	CMPQ 2640(SP), $+64
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+3
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+64
+	JLT  case20
 	MOVQ dst_base+0(FP), CX
-	LEAQ (CX), CX
-	MOVQ src_base+24(FP), DX
-	LEAQ (DX), DX
-	MOVQ dstStride+64(FP), BX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	MOVQ DI, 2848(SP)
-	MOVQ cols+56(FP), DI
-	MOVQ 2848(SP), R8
-	MOVQ R8, 2856(SP)
-	SUBQ $+3, 2856(SP)
+	SUBQ $+3, DI
 	MOVQ $+0, R8
 
-loop26:
-	CMPQ    2856(SP), R8
+loop21:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2856(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop27:
+loop22:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*1), Y1
-	VMOVUPS     32(R14)(SI*1), Y3
+	VMOVUPS     (R12)(SI*1), Y1
+	VMOVUPS     32(R12)(SI*1), Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -49176,8 +46937,8 @@ loop27:
 	VPSHUFB     table_fa952896<>+0(SB), Y4, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     (R14)(SI*2), Y3
-	VMOVUPS     32(R14)(SI*2), Y5
+	VMOVUPS     (R12)(SI*2), Y3
+	VMOVUPS     32(R12)(SI*2), Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y5, Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
@@ -49239,72 +47000,62 @@ loop27:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 160(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, DI
-	JLT         loop27
+	CMPQ        R11, cols+56(FP)
+	JLT         loop22
 	ADDQ        $+3, R8
-	CMPQ        R8, 2848(SP)
-	JLT         loop26
+	CMPQ        R8, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   2640(SP), $+4
-	JNE    case28
-	CMPQ   2632(SP), $+4
-	JNE    case28
-	CMPQ   2648(SP), $+32
-	JLT    case28
-	CMPQ   2640(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+4
+	JNE    case23
+	CMPQ   rows+48(FP), $+32
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 2864(SP)
-	MOVQ   2864(SP), R9
-	MOVQ   R9, 2872(SP)
-	SUBQ   $+4, 2872(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 2880(SP)
 
-loop29:
-	MOVQ    2880(SP), R9
-	CMPQ    2872(SP), R9
-	MOVQ    2880(SP), R9
-	CMOVQLT 2872(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop24:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
-loop30:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       BX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
-	IMULQ       DI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 64(R12), Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 80(R12), Y1, Y1
+loop25:
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       DX, R14
+	ADDQ        CX, R14
+	LEAQ        (R14)(R13*1), R14
+	IMULQ       DI, R13
+	ADDQ        SI, R13
+	LEAQ        (R13)(R10*1), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 64(R13), Y0, Y0
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 80(R13), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 96(R12), Y1, Y1
-	VMOVUPS     48(R12), X3
-	VINSERTI128 $0x01, 112(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 96(R13), Y1, Y1
+	VMOVUPS     48(R13), X3
+	VINSERTI128 $0x01, 112(R13), Y3, Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -49317,73 +47068,63 @@ loop30:
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y3
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y4, (R13)
-	VMOVUPS     Y3, (R13)(BX*1)
-	VMOVUPS     Y2, (R13)(BX*2)
-	VMOVUPS     Y0, (R13)(SI*1)
-	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop30
-	ADDQ        $+4, 2880(SP)
-	MOVQ        2864(SP), R9
-	CMPQ        2880(SP), R9
-	JLT         loop29
+	VMOVUPS     Y4, (R14)
+	VMOVUPS     Y3, (R14)(DX*1)
+	VMOVUPS     Y2, (R14)(DX*2)
+	VMOVUPS     Y0, (R14)(BX*1)
+	ADDQ        $+32, R12
+	CMPQ        R12, rows+48(FP)
+	JLT         loop25
+	ADDQ        $+4, R9
+	CMPQ        R9, cols+56(FP)
+	JLT         loop24
 	JMP         done1
 
-case28:
-	CMPQ   2648(SP), $+4
-	JNE    case31
-	CMPQ   2624(SP), $+4
-	JNE    case31
-	CMPQ   2648(SP), $+4
-	JLT    case31
-	CMPQ   2640(SP), $+32
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+4
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+32
+	JLT    case26
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 2888(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   2888(SP), R9
-	MOVQ   R9, 2896(SP)
-	SUBQ   $+4, 2896(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 2904(SP)
+	MOVQ   R8, 1152(SP)
+	SUBQ   $+4, 1152(SP)
+	MOVQ   $+0, R8
 
-loop32:
-	MOVQ    2904(SP), R9
-	CMPQ    2896(SP), R9
-	MOVQ    2904(SP), R9
-	CMOVQLT 2896(SP), R9
-	MOVQ    R8, R10
+loop27:
+	CMPQ    1152(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1152(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(SI*2), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(SI*2), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*1), Y1
-	VMOVUPS     (R14)(DI*1), Y3
+	VMOVUPS     (R12)(SI*1), Y1
+	VMOVUPS     (R12)(DI*1), Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y4, Y2, Y3
@@ -49399,85 +47140,74 @@ loop33:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 96(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop33
-	ADDQ        $+4, 2904(SP)
-	MOVQ        2888(SP), R9
-	CMPQ        2904(SP), R9
-	JLT         loop32
+	CMPQ        R11, cols+56(FP)
+	JLT         loop28
+	ADDQ        $+4, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop27
 	JMP         done1
 
-case31:
-	CMPQ   2640(SP), $+5
-	JNE    case34
-	CMPQ   2632(SP), $+5
-	JNE    case34
-	CMPQ   2648(SP), $+64
-	JLT    case34
-	CMPQ   2640(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+5
+	JNE    case29
+	CMPQ   rows+48(FP), $+64
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 2912(SP)
-	MOVQ   2912(SP), R9
-	MOVQ   R9, 2920(SP)
-	SUBQ   $+5, 2920(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+5, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 2928(SP)
 
-loop35:
-	MOVQ    2928(SP), R9
-	CMPQ    2920(SP), R9
-	MOVQ    2928(SP), R9
-	CMOVQLT 2920(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop30:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
-loop36:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       BX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
-	IMULQ       DI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 80(R12), Y0, Y0
-	VMOVUPS     160(R12), X1
-	VINSERTI128 $0x01, 240(R12), Y1, Y1
+loop31:
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       DX, R14
+	ADDQ        CX, R14
+	LEAQ        (R14)(R13*1), R14
+	IMULQ       DI, R13
+	ADDQ        SI, R13
+	LEAQ        (R13)(R10*1), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 80(R13), Y0, Y0
+	VMOVUPS     160(R13), X1
+	VINSERTI128 $0x01, 240(R13), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     192(R12), X3
-	VINSERTI128 $0x01, 272(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     192(R13), X3
+	VINSERTI128 $0x01, 272(R13), Y3, Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y1, Y2, Y3
 	VPUNPCKHBW  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 96(R12), Y2, Y2
-	VMOVUPS     176(R12), X5
-	VINSERTI128 $0x01, 256(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 96(R13), Y2, Y2
+	VMOVUPS     176(R13), X5
+	VINSERTI128 $0x01, 256(R13), Y5, Y5
 	VPUNPCKLBW  Y5, Y2, Y6
 	VPUNPCKHBW  Y5, Y2, Y2
-	VMOVUPS     48(R12), X5
-	VINSERTI128 $0x01, 128(R12), Y5, Y5
-	VMOVUPS     208(R12), X7
-	VINSERTI128 $0x01, 288(R12), Y7, Y7
+	VMOVUPS     48(R13), X5
+	VINSERTI128 $0x01, 128(R13), Y5, Y5
+	VMOVUPS     208(R13), X7
+	VINSERTI128 $0x01, 288(R13), Y7, Y7
 	VPUNPCKLBW  Y7, Y5, Y8
 	VPUNPCKHBW  Y7, Y5, Y5
 	VPUNPCKLBW  Y5, Y6, Y7
@@ -49486,10 +47216,10 @@ loop36:
 	VPUNPCKHBW  Y5, Y3, Y3
 	VPUNPCKLBW  Y8, Y0, Y5
 	VPUNPCKHBW  Y8, Y0, Y0
-	VMOVUPS     64(R12), X8
-	VINSERTI128 $0x01, 144(R12), Y8, Y8
-	VMOVUPS     224(R12), X9
-	VINSERTI128 $0x01, 304(R12), Y9, Y9
+	VMOVUPS     64(R13), X8
+	VINSERTI128 $0x01, 144(R13), Y8, Y8
+	VMOVUPS     224(R13), X9
+	VINSERTI128 $0x01, 304(R13), Y9, Y9
 	VPUNPCKLBW  Y9, Y8, Y10
 	VPUNPCKHBW  Y9, Y8, Y8
 	VPUNPCKLBW  Y10, Y2, Y9
@@ -49524,82 +47254,72 @@ loop36:
 	VPUNPCKHBW  Y7, Y3, Y3
 	VPUNPCKLBW  Y4, Y9, Y7
 	VPUNPCKHBW  Y4, Y9, Y4
-	VMOVUPS     Y6, (R13)
-	VMOVUPS     Y0, 32(R13)
-	VMOVUPS     Y5, (R13)(BX*1)
-	VMOVUPS     Y2, 32(R13)(BX*1)
-	VMOVUPS     Y8, (R13)(BX*2)
-	VMOVUPS     Y1, 32(R13)(BX*2)
-	VMOVUPS     Y10, (R13)(SI*1)
-	VMOVUPS     Y3, 32(R13)(SI*1)
-	LEAQ        (R13)(BX*4), R12
-	VMOVUPS     Y7, (R12)
-	VMOVUPS     Y4, 32(R12)
-	ADDQ        $+64, R11
-	CMPQ        R11, R8
-	JLT         loop36
-	ADDQ        $+5, 2928(SP)
-	MOVQ        2912(SP), R9
-	CMPQ        2928(SP), R9
-	JLT         loop35
+	VMOVUPS     Y6, (R14)
+	VMOVUPS     Y0, 32(R14)
+	VMOVUPS     Y5, (R14)(DX*1)
+	VMOVUPS     Y2, 32(R14)(DX*1)
+	VMOVUPS     Y8, (R14)(DX*2)
+	VMOVUPS     Y1, 32(R14)(DX*2)
+	VMOVUPS     Y10, (R14)(BX*1)
+	VMOVUPS     Y3, 32(R14)(BX*1)
+	LEAQ        (R14)(DX*4), R13
+	VMOVUPS     Y7, (R13)
+	VMOVUPS     Y4, 32(R13)
+	ADDQ        $+64, R12
+	CMPQ        R12, rows+48(FP)
+	JLT         loop31
+	ADDQ        $+5, R9
+	CMPQ        R9, cols+56(FP)
+	JLT         loop30
 	JMP         done1
 
-case34:
-	CMPQ   2648(SP), $+5
-	JNE    case37
-	CMPQ   2624(SP), $+5
-	JNE    case37
-	CMPQ   2648(SP), $+5
-	JLT    case37
-	CMPQ   2640(SP), $+64
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+5
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+64
+	JLT    case32
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 2936(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   2936(SP), R9
-	MOVQ   R9, 2944(SP)
-	SUBQ   $+5, 2944(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 2952(SP)
+	MOVQ   R8, 1160(SP)
+	SUBQ   $+5, 1160(SP)
+	MOVQ   $+0, R8
 
-loop38:
-	MOVQ    2952(SP), R9
-	CMPQ    2944(SP), R9
-	MOVQ    2952(SP), R9
-	CMOVQLT 2944(SP), R9
-	MOVQ    R8, R10
+loop33:
+	CMPQ    1160(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1160(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*1), Y1
-	VMOVUPS     32(R14)(SI*1), Y3
+	VMOVUPS     (R12)(SI*1), Y1
+	VMOVUPS     32(R12)(SI*1), Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -49608,14 +47328,14 @@ loop39:
 	VPSHUFB     table_fa952896<>+0(SB), Y4, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     (R14)(SI*2), Y3
-	VMOVUPS     32(R14)(SI*2), Y5
+	VMOVUPS     (R12)(SI*2), Y3
+	VMOVUPS     32(R12)(SI*2), Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y5, Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
 	VPUNPCKHQDQ Y5, Y3, Y3
-	VMOVUPS     (R14)(DI*1), Y5
-	VMOVUPS     32(R14)(DI*1), Y7
+	VMOVUPS     (R12)(DI*1), Y5
+	VMOVUPS     32(R12)(DI*1), Y7
 	VPSHUFB     table_fa952896<>+0(SB), Y5, Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y7, Y7
 	VPUNPCKLQDQ Y7, Y5, Y8
@@ -49628,7 +47348,7 @@ loop39:
 	VPSHUFB     table_fa952896<>+0(SB), Y8, Y7
 	VPUNPCKLQDQ Y7, Y4, Y8
 	VPUNPCKHQDQ Y7, Y4, Y4
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Y7
 	VMOVUPS     32(R12), Y9
 	VPSHUFB     table_fa952896<>+0(SB), Y7, Y7
@@ -49724,79 +47444,68 @@ loop39:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 288(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, R8
-	JLT         loop39
-	ADDQ        $+5, 2952(SP)
-	MOVQ        2936(SP), R9
-	CMPQ        2952(SP), R9
-	JLT         loop38
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
+	ADDQ        $+5, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   2640(SP), $+6
-	JNE    case40
-	CMPQ   2632(SP), $+6
-	JNE    case40
-	CMPQ   2648(SP), $+32
-	JLT    case40
-	CMPQ   2640(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+6
+	JNE    case35
+	CMPQ   rows+48(FP), $+32
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 2960(SP)
-	MOVQ   2960(SP), R9
-	MOVQ   R9, 2968(SP)
-	SUBQ   $+6, 2968(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+6, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 2976(SP)
 
-loop41:
-	MOVQ    2976(SP), R9
-	CMPQ    2968(SP), R9
-	MOVQ    2976(SP), R9
-	CMOVQLT 2968(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop36:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
-loop42:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       BX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
-	IMULQ       DI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 96(R12), Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 144(R12), Y1, Y1
+loop37:
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       DX, R14
+	ADDQ        CX, R14
+	LEAQ        (R14)(R13*1), R14
+	IMULQ       DI, R13
+	ADDQ        SI, R13
+	LEAQ        (R13)(R10*1), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 96(R13), Y0, Y0
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     64(R12), X3
-	VINSERTI128 $0x01, 160(R12), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     64(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y1, Y2, Y3
 	VPUNPCKHBW  Y1, Y2, Y1
-	VMOVUPS     32(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLBW  Y5, Y2, Y6
 	VPUNPCKHBW  Y5, Y2, Y2
 	VPUNPCKLBW  Y6, Y0, Y5
@@ -49815,78 +47524,68 @@ loop42:
 	VPUNPCKHBW  Y6, Y0, Y0
 	VPUNPCKLBW  Y2, Y4, Y6
 	VPUNPCKHBW  Y2, Y4, Y2
-	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, (R13)(BX*1)
-	VMOVUPS     Y5, (R13)(BX*2)
-	VMOVUPS     Y0, (R13)(SI*1)
-	LEAQ        (R13)(BX*4), R12
-	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y2, (R12)(BX*1)
-	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop42
-	ADDQ        $+6, 2976(SP)
-	MOVQ        2960(SP), R9
-	CMPQ        2976(SP), R9
-	JLT         loop41
+	VMOVUPS     Y3, (R14)
+	VMOVUPS     Y1, (R14)(DX*1)
+	VMOVUPS     Y5, (R14)(DX*2)
+	VMOVUPS     Y0, (R14)(BX*1)
+	LEAQ        (R14)(DX*4), R13
+	VMOVUPS     Y6, (R13)
+	VMOVUPS     Y2, (R13)(DX*1)
+	ADDQ        $+32, R12
+	CMPQ        R12, rows+48(FP)
+	JLT         loop37
+	ADDQ        $+6, R9
+	CMPQ        R9, cols+56(FP)
+	JLT         loop36
 	JMP         done1
 
-case40:
-	CMPQ   2648(SP), $+6
-	JNE    case43
-	CMPQ   2624(SP), $+6
-	JNE    case43
-	CMPQ   2648(SP), $+6
-	JLT    case43
-	CMPQ   2640(SP), $+32
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+6
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+32
+	JLT    case38
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 2984(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   2984(SP), R9
-	MOVQ   R9, 2992(SP)
-	SUBQ   $+6, 2992(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3000(SP)
+	MOVQ   R8, 1168(SP)
+	SUBQ   $+6, 1168(SP)
+	MOVQ   $+0, R8
 
-loop44:
-	MOVQ    3000(SP), R9
-	CMPQ    2992(SP), R9
-	MOVQ    3000(SP), R9
-	CMOVQLT 2992(SP), R9
-	MOVQ    R8, R10
+loop39:
+	CMPQ    1168(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1168(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(SI*1), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(SI*1), Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*2), Y1
-	VMOVUPS     (R14)(DI*1), Y3
+	VMOVUPS     (R12)(SI*2), Y1
+	VMOVUPS     (R12)(DI*1), Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -49895,7 +47594,7 @@ loop45:
 	VPSHUFB     table_fa952896<>+0(SB), Y4, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Y3
 	VMOVUPS     (R12)(SI*1), Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
@@ -49947,109 +47646,98 @@ loop45:
 	VPERM2I128  $0x31, Y0, Y1, Y0
 	VMOVUPS     Y0, 160(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop45
-	ADDQ        $+6, 3000(SP)
-	MOVQ        2984(SP), R9
-	CMPQ        3000(SP), R9
-	JLT         loop44
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
+	ADDQ        $+6, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   2640(SP), $+7
-	JNE    case46
-	CMPQ   2632(SP), $+7
-	JNE    case46
-	CMPQ   2648(SP), $+64
-	JLT    case46
-	CMPQ   2640(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+7
+	JNE    case41
+	CMPQ   rows+48(FP), $+64
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 3008(SP)
-	MOVQ   3008(SP), R9
-	MOVQ   R9, 3016(SP)
-	SUBQ   $+7, 3016(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+7, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 3024(SP)
 
-loop47:
-	MOVQ    3024(SP), R9
-	CMPQ    3016(SP), R9
-	MOVQ    3024(SP), R9
-	CMOVQLT 3016(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop42:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
-loop48:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       BX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
-	IMULQ       DI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 112(R12), Y0, Y0
-	VMOVUPS     224(R12), X1
-	VINSERTI128 $0x01, 336(R12), Y1, Y1
+loop43:
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       DX, R14
+	ADDQ        CX, R14
+	LEAQ        (R14)(R13*1), R14
+	IMULQ       DI, R13
+	ADDQ        SI, R13
+	LEAQ        (R13)(R10*1), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 112(R13), Y0, Y0
+	VMOVUPS     224(R13), X1
+	VINSERTI128 $0x01, 336(R13), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 160(R12), Y1, Y1
-	VMOVUPS     272(R12), X3
-	VINSERTI128 $0x01, 384(R12), Y3, Y3
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 160(R13), Y1, Y1
+	VMOVUPS     272(R13), X3
+	VINSERTI128 $0x01, 384(R13), Y3, Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y1, Y2, Y3
 	VPUNPCKHBW  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     240(R12), X5
-	VINSERTI128 $0x01, 352(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     240(R13), X5
+	VINSERTI128 $0x01, 352(R13), Y5, Y5
 	VPUNPCKLBW  Y5, Y2, Y6
 	VPUNPCKHBW  Y5, Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 192(R12), Y5, Y5
-	VMOVUPS     304(R12), X7
-	VINSERTI128 $0x01, 416(R12), Y7, Y7
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 192(R13), Y5, Y5
+	VMOVUPS     304(R13), X7
+	VINSERTI128 $0x01, 416(R13), Y7, Y7
 	VPUNPCKLBW  Y7, Y5, Y8
 	VPUNPCKHBW  Y7, Y5, Y5
 	VPUNPCKLBW  Y8, Y2, Y7
 	VPUNPCKHBW  Y8, Y2, Y2
 	VPUNPCKLBW  Y2, Y3, Y8
 	VPUNPCKHBW  Y2, Y3, Y2
-	VMOVUPS     64(R12), X3
-	VINSERTI128 $0x01, 176(R12), Y3, Y3
-	VMOVUPS     288(R12), X9
-	VINSERTI128 $0x01, 400(R12), Y9, Y9
+	VMOVUPS     64(R13), X3
+	VINSERTI128 $0x01, 176(R13), Y3, Y3
+	VMOVUPS     288(R13), X9
+	VINSERTI128 $0x01, 400(R13), Y9, Y9
 	VPUNPCKLBW  Y9, Y3, Y10
 	VPUNPCKHBW  Y9, Y3, Y3
 	VPUNPCKLBW  Y10, Y0, Y9
 	VPUNPCKHBW  Y10, Y0, Y0
-	VMOVUPS     32(R12), X10
-	VINSERTI128 $0x01, 144(R12), Y10, Y10
-	VMOVUPS     256(R12), X11
-	VINSERTI128 $0x01, 368(R12), Y11, Y11
+	VMOVUPS     32(R13), X10
+	VINSERTI128 $0x01, 144(R13), Y10, Y10
+	VMOVUPS     256(R13), X11
+	VINSERTI128 $0x01, 368(R13), Y11, Y11
 	VPUNPCKLBW  Y11, Y10, Y12
 	VPUNPCKHBW  Y11, Y10, Y10
-	VMOVUPS     96(R12), X11
-	VINSERTI128 $0x01, 208(R12), Y11, Y11
-	VMOVUPS     320(R12), X13
-	VINSERTI128 $0x01, 432(R12), Y13, Y13
+	VMOVUPS     96(R13), X11
+	VINSERTI128 $0x01, 208(R13), Y11, Y11
+	VMOVUPS     320(R13), X13
+	VINSERTI128 $0x01, 432(R13), Y13, Y13
 	VPUNPCKLBW  Y13, Y11, Y14
 	VPUNPCKHBW  Y13, Y11, Y11
 	VPUNPCKLBW  Y14, Y10, Y13
@@ -50100,86 +47788,76 @@ loop48:
 	VPUNPCKHBW  Y7, Y8, Y7
 	VPUNPCKLBW  Y4, Y6, Y8
 	VPUNPCKHBW  Y4, Y6, Y4
-	VMOVUPS     Y11, (R13)
-	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y13, (R13)(BX*1)
-	VMOVUPS     Y0, 32(R13)(BX*1)
-	VMOVUPS     Y9, (R13)(BX*2)
-	VMOVUPS     Y3, 32(R13)(BX*2)
-	VMOVUPS     Y10, (R13)(SI*1)
-	VMOVUPS     Y2, 32(R13)(SI*1)
-	LEAQ        (R13)(BX*4), R12
-	VMOVUPS     Y12, (R12)
-	VMOVUPS     Y5, 32(R12)
-	VMOVUPS     Y14, (R12)(BX*1)
-	VMOVUPS     Y7, 32(R12)(BX*1)
-	VMOVUPS     Y8, (R12)(BX*2)
-	VMOVUPS     Y4, 32(R12)(BX*2)
-	ADDQ        $+64, R11
-	CMPQ        R11, R8
-	JLT         loop48
-	ADDQ        $+7, 3024(SP)
-	MOVQ        3008(SP), R9
-	CMPQ        3024(SP), R9
-	JLT         loop47
+	VMOVUPS     Y11, (R14)
+	VMOVUPS     Y1, 32(R14)
+	VMOVUPS     Y13, (R14)(DX*1)
+	VMOVUPS     Y0, 32(R14)(DX*1)
+	VMOVUPS     Y9, (R14)(DX*2)
+	VMOVUPS     Y3, 32(R14)(DX*2)
+	VMOVUPS     Y10, (R14)(BX*1)
+	VMOVUPS     Y2, 32(R14)(BX*1)
+	LEAQ        (R14)(DX*4), R13
+	VMOVUPS     Y12, (R13)
+	VMOVUPS     Y5, 32(R13)
+	VMOVUPS     Y14, (R13)(DX*1)
+	VMOVUPS     Y7, 32(R13)(DX*1)
+	VMOVUPS     Y8, (R13)(DX*2)
+	VMOVUPS     Y4, 32(R13)(DX*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, rows+48(FP)
+	JLT         loop43
+	ADDQ        $+7, R9
+	CMPQ        R9, cols+56(FP)
+	JLT         loop42
 	JMP         done1
 
-case46:
-	CMPQ   2648(SP), $+7
-	JNE    case49
-	CMPQ   2624(SP), $+7
-	JNE    case49
-	CMPQ   2648(SP), $+7
-	JLT    case49
-	CMPQ   2640(SP), $+64
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+7
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+64
+	JLT    case44
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 3032(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   3032(SP), R9
-	MOVQ   R9, 3040(SP)
-	SUBQ   $+7, 3040(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3048(SP)
+	MOVQ   R8, 1176(SP)
+	SUBQ   $+7, 1176(SP)
+	MOVQ   $+0, R8
 
-loop50:
-	MOVQ    3048(SP), R9
-	CMPQ    3040(SP), R9
-	MOVQ    3048(SP), R9
-	CMOVQLT 3040(SP), R9
-	MOVQ    R8, R10
+loop45:
+	CMPQ    1176(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1176(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*1), Y1
-	VMOVUPS     32(R14)(SI*1), Y3
+	VMOVUPS     (R12)(SI*1), Y1
+	VMOVUPS     32(R12)(SI*1), Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -50188,14 +47866,14 @@ loop51:
 	VPSHUFB     table_fa952896<>+0(SB), Y4, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     (R14)(SI*2), Y3
-	VMOVUPS     32(R14)(SI*2), Y5
+	VMOVUPS     (R12)(SI*2), Y3
+	VMOVUPS     32(R12)(SI*2), Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y3, Y3
 	VPSHUFB     table_fa952896<>+0(SB), Y5, Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
 	VPUNPCKHQDQ Y5, Y3, Y3
-	VMOVUPS     (R14)(DI*1), Y5
-	VMOVUPS     32(R14)(DI*1), Y7
+	VMOVUPS     (R12)(DI*1), Y5
+	VMOVUPS     32(R12)(DI*1), Y7
 	VPSHUFB     table_fa952896<>+0(SB), Y5, Y5
 	VPSHUFB     table_fa952896<>+0(SB), Y7, Y7
 	VPUNPCKLQDQ Y7, Y5, Y8
@@ -50208,7 +47886,7 @@ loop51:
 	VPSHUFB     table_fa952896<>+0(SB), Y8, Y7
 	VPUNPCKLQDQ Y7, Y4, Y8
 	VPUNPCKHQDQ Y7, Y4, Y4
-	LEAQ        (R14)(SI*4), R12
+	LEAQ        (R12)(SI*4), R12
 	VMOVUPS     (R12), Y7
 	VMOVUPS     32(R12), Y9
 	VPSHUFB     table_fa952896<>+0(SB), Y7, Y7
@@ -50356,85 +48034,74 @@ loop51:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 416(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, R8
-	JLT         loop51
-	ADDQ        $+7, 3048(SP)
-	MOVQ        3032(SP), R9
-	CMPQ        3048(SP), R9
-	JLT         loop50
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
+	ADDQ        $+7, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   2640(SP), $+8
-	JNE    case52
-	CMPQ   2632(SP), $+8
-	JNE    case52
-	CMPQ   2648(SP), $+32
-	JLT    case52
-	CMPQ   2640(SP), $+8
-	JLT    case52
+case44:
+	CMPQ   cols+56(FP), $+8
+	JNE    case47
+	CMPQ   srcStride+72(FP), $+8
+	JNE    case47
+	CMPQ   rows+48(FP), $+32
+	JLT    case47
+	CMPQ   cols+56(FP), $+8
+	JLT    case47
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 3056(SP)
-	MOVQ   3056(SP), R9
-	MOVQ   R9, 3064(SP)
-	SUBQ   $+8, 3064(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+8, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 3072(SP)
 
-loop53:
-	MOVQ    3072(SP), R9
-	CMPQ    3064(SP), R9
-	MOVQ    3072(SP), R9
-	CMOVQLT 3064(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop48:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
-loop54:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       BX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
-	IMULQ       DI, R12
-	ADDQ        DX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 128(R12), Y0, Y0
-	VMOVUPS     64(R12), X1
-	VINSERTI128 $0x01, 192(R12), Y1, Y1
+loop49:
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       DX, R14
+	ADDQ        CX, R14
+	LEAQ        (R14)(R13*1), R14
+	IMULQ       DI, R13
+	ADDQ        SI, R13
+	LEAQ        (R13)(R10*1), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 128(R13), Y0, Y0
+	VMOVUPS     64(R13), X1
+	VINSERTI128 $0x01, 192(R13), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 160(R12), Y1, Y1
-	VMOVUPS     96(R12), X3
-	VINSERTI128 $0x01, 224(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 160(R13), Y1, Y1
+	VMOVUPS     96(R13), X3
+	VINSERTI128 $0x01, 224(R13), Y3, Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y4, Y2, Y3
 	VPUNPCKHBW  Y4, Y2, Y2
-	VMOVUPS     16(R12), X4
-	VINSERTI128 $0x01, 144(R12), Y4, Y4
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 208(R12), Y5, Y5
+	VMOVUPS     16(R13), X4
+	VINSERTI128 $0x01, 144(R13), Y4, Y4
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 208(R13), Y5, Y5
 	VPUNPCKLBW  Y5, Y4, Y6
 	VPUNPCKHBW  Y5, Y4, Y4
-	VMOVUPS     48(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
-	VMOVUPS     112(R12), X7
-	VINSERTI128 $0x01, 240(R12), Y7, Y7
+	VMOVUPS     48(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
+	VMOVUPS     112(R13), X7
+	VINSERTI128 $0x01, 240(R13), Y7, Y7
 	VPUNPCKLBW  Y7, Y5, Y8
 	VPUNPCKHBW  Y7, Y5, Y5
 	VPUNPCKLBW  Y8, Y6, Y7
@@ -50459,89 +48126,79 @@ loop54:
 	VPUNPCKHBW  Y6, Y3, Y3
 	VPUNPCKLBW  Y0, Y2, Y6
 	VPUNPCKHBW  Y0, Y2, Y0
-	VMOVUPS     Y7, (R13)
-	VMOVUPS     Y5, (R13)(BX*1)
-	VMOVUPS     Y8, (R13)(BX*2)
-	VMOVUPS     Y1, (R13)(SI*1)
-	LEAQ        (R13)(BX*4), R12
-	VMOVUPS     Y4, (R12)
-	VMOVUPS     Y3, (R12)(BX*1)
-	VMOVUPS     Y6, (R12)(BX*2)
-	VMOVUPS     Y0, (R12)(SI*1)
-	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop54
-	ADDQ        $+8, 3072(SP)
-	MOVQ        3056(SP), R9
-	CMPQ        3072(SP), R9
-	JLT         loop53
+	VMOVUPS     Y7, (R14)
+	VMOVUPS     Y5, (R14)(DX*1)
+	VMOVUPS     Y8, (R14)(DX*2)
+	VMOVUPS     Y1, (R14)(BX*1)
+	LEAQ        (R14)(DX*4), R13
+	VMOVUPS     Y4, (R13)
+	VMOVUPS     Y3, (R13)(DX*1)
+	VMOVUPS     Y6, (R13)(DX*2)
+	VMOVUPS     Y0, (R13)(BX*1)
+	ADDQ        $+32, R12
+	CMPQ        R12, rows+48(FP)
+	JLT         loop49
+	ADDQ        $+8, R9
+	CMPQ        R9, cols+56(FP)
+	JLT         loop48
 	JMP         done1
 
-case52:
-	CMPQ   2648(SP), $+8
-	JNE    case55
-	CMPQ   2624(SP), $+8
-	JNE    case55
-	CMPQ   2648(SP), $+8
-	JLT    case55
-	CMPQ   2640(SP), $+32
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+8
+	JNE    case50
+	CMPQ   dstStride+64(FP), $+8
+	JNE    case50
+	CMPQ   rows+48(FP), $+8
+	JLT    case50
+	CMPQ   cols+56(FP), $+32
+	JLT    case50
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   src_base+24(FP), DX
-	LEAQ   (DX), DX
-	MOVQ   dstStride+64(FP), BX
+	MOVQ   dstStride+64(FP), DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 3080(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   3080(SP), R9
-	MOVQ   R9, 3088(SP)
-	SUBQ   $+8, 3088(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3096(SP)
+	MOVQ   R8, 1184(SP)
+	SUBQ   $+8, 1184(SP)
+	MOVQ   $+0, R8
 
-loop56:
-	MOVQ    3096(SP), R9
-	CMPQ    3088(SP), R9
-	MOVQ    3096(SP), R9
-	CMOVQLT 3088(SP), R9
-	MOVQ    R8, R10
+loop51:
+	CMPQ    1184(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1184(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       BX, R13
+	IMULQ       DX, R13
 	ADDQ        CX, R13
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*1), R13
 	MOVQ        R9, R14
 	IMULQ       SI, R14
-	ADDQ        DX, R14
-	IMUL3Q      $+1, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	LEAQ        (R14)(SI*4), R12
-	VMOVUPS     (R12), Y1
+	ADDQ        BX, R14
+	LEAQ        (R14)(R12*1), R12
+	VMOVUPS     (R12), Y0
+	LEAQ        (R12)(SI*4), R14
+	VMOVUPS     (R14), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*2), Y1
-	VMOVUPS     (R12)(SI*2), Y3
+	VMOVUPS     (R12)(SI*2), Y1
+	VMOVUPS     (R14)(SI*2), Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y4, Y2, Y3
 	VPUNPCKHBW  Y4, Y2, Y2
-	VMOVUPS     (R14)(SI*1), Y4
-	VMOVUPS     (R12)(SI*1), Y5
+	VMOVUPS     (R12)(SI*1), Y4
+	VMOVUPS     (R14)(SI*1), Y5
 	VPUNPCKLBW  Y5, Y4, Y6
 	VPUNPCKHBW  Y5, Y4, Y4
-	VMOVUPS     (R14)(DI*1), Y5
-	VMOVUPS     (R12)(DI*1), Y7
+	VMOVUPS     (R12)(DI*1), Y5
+	VMOVUPS     (R14)(DI*1), Y7
 	VPUNPCKLBW  Y7, Y5, Y8
 	VPUNPCKHBW  Y7, Y5, Y5
 	VPUNPCKLBW  Y8, Y6, Y7
@@ -50575,68 +48232,60 @@ loop57:
 	VPERM2I128  $0x31, Y0, Y6, Y0
 	VMOVUPS     Y0, 224(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop57
-	ADDQ        $+8, 3096(SP)
-	MOVQ        3080(SP), R9
-	CMPQ        3096(SP), R9
-	JLT         loop56
+	CMPQ        R11, cols+56(FP)
+	JLT         loop52
+	ADDQ        $+8, R8
+	CMPQ        R8, rows+48(FP)
+	JLT         loop51
 	JMP         done1
 
-case55:
-	CMPQ   2648(SP), $+32
-	JLT    case58
-	CMPQ   2640(SP), $+16
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+32
+	JLT    case53
+	CMPQ   cols+56(FP), $+16
+	JLT    case53
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3128(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3136(SP)
+	MOVQ   CX, 1208(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   DX, 3168(SP)
+	MOVQ   DX, 1240(SP)
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 1216(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 3144(SP)
 	MOVQ   cols+56(FP), SI
-	MOVQ   SI, 3104(SP)
-	MOVQ   3104(SP), SI
-	MOVQ   SI, 3112(SP)
-	SUBQ   $+16, 3112(SP)
+	MOVQ   SI, 1192(SP)
+	SUBQ   $+16, 1192(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 3120(SP)
+	MOVQ   SI, 1200(SP)
 
-loop59:
-	MOVQ    3120(SP), SI
-	CMPQ    3112(SP), SI
-	MOVQ    3120(SP), SI
-	MOVQ    SI, 3152(SP)
-	MOVQ    3152(SP), SI
-	CMOVQLT 3112(SP), SI
-	MOVQ    SI, 3152(SP)
-	MOVQ    3144(SP), SI
-	MOVQ    SI, 3160(SP)
-	SUBQ    $+32, 3160(SP)
+loop54:
+	MOVQ    1200(SP), SI
+	CMPQ    1192(SP), SI
+	MOVQ    1200(SP), SI
+	MOVQ    SI, 1224(SP)
+	MOVQ    1224(SP), SI
+	CMOVQLT 1192(SP), SI
+	MOVQ    SI, 1224(SP)
+	MOVQ    rows+48(FP), SI
+	MOVQ    SI, 1232(SP)
+	SUBQ    $+32, 1232(SP)
 	MOVQ    $+0, SI
-	MOVQ    SI, 3176(SP)
+	MOVQ    SI, 1248(SP)
 
-loop60:
-	MOVQ        3176(SP), SI
-	CMPQ        3160(SP), SI
-	MOVQ        3176(SP), SI
-	CMOVQLT     3160(SP), SI
-	MOVQ        3152(SP), DI
+loop55:
+	MOVQ        1248(SP), SI
+	CMPQ        1232(SP), SI
+	MOVQ        1248(SP), SI
+	CMOVQLT     1232(SP), SI
+	MOVQ        1224(SP), DI
 	IMULQ       CX, DI
-	ADDQ        3128(SP), DI
-	IMUL3Q      $+1, SI, R8
-	ADDQ        R8, DI
+	ADDQ        1208(SP), DI
+	LEAQ        (DI)(SI*1), DI
 	IMULQ       DX, SI
-	ADDQ        3136(SP), SI
-	IMUL3Q      $+1, 3152(SP), R8
-	ADDQ        R8, SI
+	ADDQ        1216(SP), SI
+	MOVQ        1224(SP), R8
+	LEAQ        (SI)(R8*1), SI
 	IMUL3Q      $+16, DX, R8
 	ADDQ        SI, R8
 	VMOVUPS     (SI), X0
@@ -50649,7 +48298,7 @@ loop60:
 	VINSERTI128 $0x01, (R10), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     Y0, 2304(AX)
+	VMOVUPS     Y0, 704(AX)
 	LEAQ        (SI)(DX*4), R11
 	LEAQ        (R8)(DX*4), R12
 	VMOVUPS     (R11), X0
@@ -50660,374 +48309,362 @@ loop60:
 	VINSERTI128 $0x01, (R14), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y3
 	VPUNPCKHBW  Y1, Y0, Y0
-	VPUNPCKLBW  Y3, Y2, Y1
+	VMOVUPS     Y0, 736(AX)
+	VPUNPCKLBW  Y3, Y2, Y0
+	VPUNPCKHBW  Y3, Y2, Y1
+	VMOVUPS     (SI)(DX*2), X2
+	VINSERTI128 $0x01, (R8)(DX*2), Y2, Y2
+	VMOVUPS     (R9)(DX*2), X3
+	VINSERTI128 $0x01, (R10)(DX*2), Y3, Y3
+	VPUNPCKLBW  Y3, Y2, Y4
 	VPUNPCKHBW  Y3, Y2, Y2
-	VMOVUPS     (SI)(DX*2), X3
-	VINSERTI128 $0x01, (R8)(DX*2), Y3, Y3
-	VMOVUPS     (R9)(DX*2), X4
-	VINSERTI128 $0x01, (R10)(DX*2), Y4, Y4
-	VPUNPCKLBW  Y4, Y3, Y5
-	VPUNPCKHBW  Y4, Y3, Y3
-	VMOVUPS     Y3, 2336(AX)
-	VMOVUPS     (R11)(DX*2), X3
-	VINSERTI128 $0x01, (R12)(DX*2), Y3, Y3
-	VMOVUPS     (R13)(DX*2), X4
-	VINSERTI128 $0x01, (R14)(DX*2), Y4, Y4
-	VPUNPCKLBW  Y4, Y3, Y6
-	VPUNPCKHBW  Y4, Y3, Y3
-	VPUNPCKLBW  Y6, Y5, Y4
-	VPUNPCKHBW  Y6, Y5, Y5
-	VPUNPCKLBW  Y4, Y1, Y6
-	VPUNPCKHBW  Y4, Y1, Y1
-	VMOVUPS     (SI)(DX*1), X4
-	VINSERTI128 $0x01, (R8)(DX*1), Y4, Y4
-	VMOVUPS     (R9)(DX*1), X7
-	VINSERTI128 $0x01, (R10)(DX*1), Y7, Y7
-	VPUNPCKLBW  Y7, Y4, Y8
-	VPUNPCKHBW  Y7, Y4, Y4
-	VMOVUPS     (R11)(DX*1), X7
-	VINSERTI128 $0x01, (R12)(DX*1), Y7, Y7
-	VMOVUPS     (R13)(DX*1), X9
-	VINSERTI128 $0x01, (R14)(DX*1), Y9, Y9
-	VPUNPCKLBW  Y9, Y7, Y10
-	VPUNPCKHBW  Y9, Y7, Y7
-	VPUNPCKLBW  Y10, Y8, Y9
-	VPUNPCKHBW  Y10, Y8, Y8
-	VMOVUPS     (SI)(BX*1), X10
-	VINSERTI128 $0x01, (R8)(BX*1), Y10, Y10
-	VMOVUPS     (R9)(BX*1), X11
-	VINSERTI128 $0x01, (R10)(BX*1), Y11, Y11
-	VPUNPCKLBW  Y11, Y10, Y12
-	VPUNPCKHBW  Y11, Y10, Y10
-	VMOVUPS     (R11)(BX*1), X11
-	VINSERTI128 $0x01, (R12)(BX*1), Y11, Y11
-	VMOVUPS     (R13)(BX*1), X13
-	VINSERTI128 $0x01, (R14)(BX*1), Y13, Y13
-	VPUNPCKLBW  Y13, Y11, Y14
-	VPUNPCKHBW  Y13, Y11, Y11
-	VPUNPCKLBW  Y14, Y12, Y13
-	VPUNPCKHBW  Y14, Y12, Y12
-	VPUNPCKLBW  Y13, Y9, Y14
-	VPUNPCKHBW  Y13, Y9, Y9
-	VPUNPCKLBW  Y14, Y6, Y13
-	VMOVUPS     Y13, 2368(AX)
-	VPUNPCKHBW  Y14, Y6, Y6
-	VPUNPCKLBW  Y9, Y1, Y13
-	VPUNPCKHBW  Y9, Y1, Y1
-	VPUNPCKLBW  Y5, Y2, Y9
-	VPUNPCKHBW  Y5, Y2, Y2
-	VPUNPCKLBW  Y12, Y8, Y5
-	VPUNPCKHBW  Y12, Y8, Y8
-	VPUNPCKLBW  Y5, Y9, Y12
-	VPUNPCKHBW  Y5, Y9, Y5
-	VPUNPCKLBW  Y8, Y2, Y9
-	VPUNPCKHBW  Y8, Y2, Y2
-	VMOVUPS     2304(AX), Y8
-	VPUNPCKLBW  Y0, Y8, Y8
-	VMOVUPS     2304(AX), Y14
-	VPUNPCKHBW  Y0, Y14, Y0
-	VMOVUPS     2336(AX), Y14
-	VPUNPCKLBW  Y3, Y14, Y14
-	VMOVUPS     2336(AX), Y15
-	VPUNPCKHBW  Y3, Y15, Y3
-	VPUNPCKLBW  Y14, Y8, Y15
-	VPUNPCKHBW  Y14, Y8, Y8
-	VPUNPCKLBW  Y7, Y4, Y14
-	VPUNPCKHBW  Y7, Y4, Y4
-	VPUNPCKLBW  Y11, Y10, Y7
-	VPUNPCKHBW  Y11, Y10, Y10
-	VPUNPCKLBW  Y7, Y14, Y11
-	VPUNPCKHBW  Y7, Y14, Y7
-	VPUNPCKLBW  Y11, Y15, Y14
-	VPUNPCKHBW  Y11, Y15, Y11
-	VPUNPCKLBW  Y7, Y8, Y15
-	VPUNPCKHBW  Y7, Y8, Y7
-	VPUNPCKLBW  Y3, Y0, Y8
+	VMOVUPS     Y2, 768(AX)
+	VMOVUPS     (R11)(DX*2), X2
+	VINSERTI128 $0x01, (R12)(DX*2), Y2, Y2
+	VMOVUPS     (R13)(DX*2), X3
+	VINSERTI128 $0x01, (R14)(DX*2), Y3, Y3
+	VPUNPCKLBW  Y3, Y2, Y5
+	VPUNPCKHBW  Y3, Y2, Y2
+	VPUNPCKLBW  Y5, Y4, Y3
+	VPUNPCKHBW  Y5, Y4, Y4
+	VPUNPCKLBW  Y3, Y0, Y5
 	VPUNPCKHBW  Y3, Y0, Y0
-	VPUNPCKLBW  Y10, Y4, Y3
-	VPUNPCKHBW  Y10, Y4, Y4
-	VPUNPCKLBW  Y3, Y8, Y10
-	VPUNPCKHBW  Y3, Y8, Y3
-	VPUNPCKLBW  Y4, Y0, Y8
-	VPUNPCKHBW  Y4, Y0, Y0
-	VMOVUPS     2368(AX), Y4
-	VMOVUPS     Y4, (DI)
-	VMOVUPS     Y6, (DI)(CX*1)
-	VMOVUPS     Y13, (DI)(CX*2)
-	MOVQ        3168(SP), SI
-	VMOVUPS     Y1, (DI)(SI*1)
+	VMOVUPS     (SI)(DX*1), X3
+	VINSERTI128 $0x01, (R8)(DX*1), Y3, Y3
+	VMOVUPS     (R9)(DX*1), X6
+	VINSERTI128 $0x01, (R10)(DX*1), Y6, Y6
+	VPUNPCKLBW  Y6, Y3, Y7
+	VPUNPCKHBW  Y6, Y3, Y3
+	VMOVUPS     (R11)(DX*1), X6
+	VINSERTI128 $0x01, (R12)(DX*1), Y6, Y6
+	VMOVUPS     (R13)(DX*1), X8
+	VINSERTI128 $0x01, (R14)(DX*1), Y8, Y8
+	VPUNPCKLBW  Y8, Y6, Y9
+	VPUNPCKHBW  Y8, Y6, Y6
+	VPUNPCKLBW  Y9, Y7, Y8
+	VPUNPCKHBW  Y9, Y7, Y7
+	VMOVUPS     (SI)(BX*1), X9
+	VINSERTI128 $0x01, (R8)(BX*1), Y9, Y9
+	VMOVUPS     (R9)(BX*1), X10
+	VINSERTI128 $0x01, (R10)(BX*1), Y10, Y10
+	VPUNPCKLBW  Y10, Y9, Y11
+	VPUNPCKHBW  Y10, Y9, Y9
+	VMOVUPS     (R11)(BX*1), X10
+	VINSERTI128 $0x01, (R12)(BX*1), Y10, Y10
+	VMOVUPS     (R13)(BX*1), X12
+	VINSERTI128 $0x01, (R14)(BX*1), Y12, Y12
+	VPUNPCKLBW  Y12, Y10, Y13
+	VPUNPCKHBW  Y12, Y10, Y10
+	VPUNPCKLBW  Y13, Y11, Y12
+	VPUNPCKHBW  Y13, Y11, Y11
+	VPUNPCKLBW  Y12, Y8, Y13
+	VPUNPCKHBW  Y12, Y8, Y8
+	VPUNPCKLBW  Y13, Y5, Y12
+	VMOVUPS     Y12, 800(AX)
+	VPUNPCKHBW  Y13, Y5, Y5
+	VMOVUPS     Y5, 832(AX)
+	VPUNPCKLBW  Y8, Y0, Y5
+	VPUNPCKHBW  Y8, Y0, Y0
+	VPUNPCKLBW  Y4, Y1, Y8
+	VPUNPCKHBW  Y4, Y1, Y1
+	VPUNPCKLBW  Y11, Y7, Y4
+	VPUNPCKHBW  Y11, Y7, Y7
+	VPUNPCKLBW  Y4, Y8, Y11
+	VPUNPCKHBW  Y4, Y8, Y4
+	VPUNPCKLBW  Y7, Y1, Y8
+	VPUNPCKHBW  Y7, Y1, Y1
+	VMOVUPS     704(AX), Y7
+	VPUNPCKLBW  736(AX), Y7, Y7
+	VMOVUPS     704(AX), Y12
+	VPUNPCKHBW  736(AX), Y12, Y12
+	VMOVUPS     768(AX), Y13
+	VPUNPCKLBW  Y2, Y13, Y13
+	VMOVUPS     768(AX), Y14
+	VPUNPCKHBW  Y2, Y14, Y2
+	VPUNPCKLBW  Y13, Y7, Y14
+	VPUNPCKHBW  Y13, Y7, Y7
+	VPUNPCKLBW  Y6, Y3, Y13
+	VPUNPCKHBW  Y6, Y3, Y3
+	VPUNPCKLBW  Y10, Y9, Y6
+	VPUNPCKHBW  Y10, Y9, Y9
+	VPUNPCKLBW  Y6, Y13, Y10
+	VPUNPCKHBW  Y6, Y13, Y6
+	VPUNPCKLBW  Y10, Y14, Y13
+	VPUNPCKHBW  Y10, Y14, Y10
+	VPUNPCKLBW  Y6, Y7, Y14
+	VPUNPCKHBW  Y6, Y7, Y6
+	VPUNPCKLBW  Y2, Y12, Y7
+	VPUNPCKHBW  Y2, Y12, Y2
+	VPUNPCKLBW  Y9, Y3, Y12
+	VPUNPCKHBW  Y9, Y3, Y3
+	VPUNPCKLBW  Y12, Y7, Y9
+	VPUNPCKHBW  Y12, Y7, Y7
+	VPUNPCKLBW  Y3, Y2, Y12
+	VPUNPCKHBW  Y3, Y2, Y2
+	VMOVUPS     800(AX), Y3
+	VMOVUPS     Y3, (DI)
+	VMOVUPS     832(AX), Y3
+	VMOVUPS     Y3, (DI)(CX*1)
+	VMOVUPS     Y5, (DI)(CX*2)
+	MOVQ        1240(SP), SI
+	VMOVUPS     Y0, (DI)(SI*1)
 	LEAQ        (DI)(CX*4), SI
-	VMOVUPS     Y12, (SI)
-	VMOVUPS     Y5, (SI)(CX*1)
-	VMOVUPS     Y9, (SI)(CX*2)
-	MOVQ        3168(SP), DI
-	VMOVUPS     Y2, (SI)(DI*1)
-	LEAQ        (SI)(CX*4), SI
-	VMOVUPS     Y14, (SI)
-	VMOVUPS     Y11, (SI)(CX*1)
-	VMOVUPS     Y15, (SI)(CX*2)
-	MOVQ        3168(SP), DI
-	VMOVUPS     Y7, (SI)(DI*1)
-	LEAQ        (SI)(CX*4), SI
-	VMOVUPS     Y10, (SI)
-	VMOVUPS     Y3, (SI)(CX*1)
+	VMOVUPS     Y11, (SI)
+	VMOVUPS     Y4, (SI)(CX*1)
 	VMOVUPS     Y8, (SI)(CX*2)
-	MOVQ        3168(SP), DI
-	VMOVUPS     Y0, (SI)(DI*1)
-	ADDQ        $+32, 3176(SP)
-	MOVQ        3144(SP), SI
-	CMPQ        3176(SP), SI
-	JLT         loop60
-	ADDQ        $+16, 3120(SP)
-	MOVQ        3104(SP), SI
-	CMPQ        3120(SP), SI
-	JLT         loop59
+	MOVQ        1240(SP), DI
+	VMOVUPS     Y1, (SI)(DI*1)
+	LEAQ        (SI)(CX*4), SI
+	VMOVUPS     Y13, (SI)
+	VMOVUPS     Y10, (SI)(CX*1)
+	VMOVUPS     Y14, (SI)(CX*2)
+	MOVQ        1240(SP), DI
+	VMOVUPS     Y6, (SI)(DI*1)
+	LEAQ        (SI)(CX*4), SI
+	VMOVUPS     Y9, (SI)
+	VMOVUPS     Y7, (SI)(CX*1)
+	VMOVUPS     Y12, (SI)(CX*2)
+	MOVQ        1240(SP), DI
+	VMOVUPS     Y2, (SI)(DI*1)
+	ADDQ        $+32, 1248(SP)
+	MOVQ        rows+48(FP), SI
+	CMPQ        1248(SP), SI
+	JLT         loop55
+	ADDQ        $+16, 1200(SP)
+	MOVQ        cols+56(FP), SI
+	CMPQ        1200(SP), SI
+	JLT         loop54
 	JMP         done1
 
-case58:
-	CMPQ   2648(SP), $+16
-	JLT    case61
-	CMPQ   2640(SP), $+32
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+16
+	JLT    case56
+	CMPQ   cols+56(FP), $+32
+	JLT    case56
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3208(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3216(SP)
+	MOVQ   CX, 1272(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   BX, 1280(SP)
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 3184(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 3224(SP)
-	MOVQ   3184(SP), DI
-	MOVQ   DI, 3192(SP)
-	SUBQ   $+16, 3192(SP)
+	MOVQ   DI, 1256(SP)
+	SUBQ   $+16, 1256(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 3200(SP)
+	MOVQ   DI, 1264(SP)
 
-loop62:
-	MOVQ    3200(SP), DI
-	CMPQ    3192(SP), DI
-	MOVQ    3200(SP), DI
-	CMOVQLT 3192(SP), DI
-	MOVQ    3224(SP), R8
+loop57:
+	MOVQ    1264(SP), DI
+	CMPQ    1256(SP), DI
+	MOVQ    1264(SP), DI
+	CMOVQLT 1256(SP), DI
+	MOVQ    cols+56(FP), R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
-loop63:
+loop58:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         R10, R11
 	IMULQ        CX, R11
-	ADDQ         3208(SP), R11
-	IMUL3Q       $+1, DI, R12
-	ADDQ         R12, R11
+	ADDQ         1272(SP), R11
+	LEAQ         (R11)(DI*1), R11
 	MOVQ         DI, R12
 	IMULQ        BX, R12
-	ADDQ         3216(SP), R12
-	IMUL3Q       $+1, R10, R10
+	ADDQ         1280(SP), R12
+	LEAQ         (R12)(R10*1), R10
+	VMOVUPS      (R10), Y0
+	IMUL3Q       $+8, BX, R12
 	ADDQ         R10, R12
-	VMOVUPS      (R12), Y0
-	IMUL3Q       $+8, BX, R10
-	ADDQ         R12, R10
-	VMOVUPS      (R10), Y1
+	VMOVUPS      (R12), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVUPS      Y0, 2400(AX)
-	LEAQ         (R12)(BX*4), R13
+	VMOVUPS      Y0, 864(AX)
+	LEAQ         (R10)(BX*4), R13
 	VMOVUPS      (R13), Y0
-	LEAQ         (R10)(BX*4), R14
+	LEAQ         (R12)(BX*4), R14
 	VMOVUPS      (R14), Y1
 	VPUNPCKLBW   Y1, Y0, Y3
 	VPUNPCKHBW   Y1, Y0, Y0
-	VPUNPCKLBW   Y3, Y2, Y1
-	VPUNPCKHBW   Y3, Y2, Y2
+	VMOVUPS      Y0, 896(AX)
+	VPUNPCKLBW   Y3, Y2, Y0
+	VPUNPCKHBW   Y3, Y2, Y1
+	VMOVUPS      (R10)(BX*2), Y2
 	VMOVUPS      (R12)(BX*2), Y3
-	VMOVUPS      (R10)(BX*2), Y4
-	VPUNPCKLBW   Y4, Y3, Y5
-	VPUNPCKHBW   Y4, Y3, Y3
-	VMOVUPS      Y3, 2432(AX)
-	VMOVUPS      (R13)(BX*2), Y3
-	VMOVUPS      (R14)(BX*2), Y4
-	VPUNPCKLBW   Y4, Y3, Y6
-	VPUNPCKHBW   Y4, Y3, Y3
-	VPUNPCKLBW   Y6, Y5, Y4
-	VPUNPCKHBW   Y6, Y5, Y5
-	VPUNPCKLBW   Y4, Y1, Y6
-	VPUNPCKHBW   Y4, Y1, Y1
-	VMOVUPS      (R12)(BX*1), Y4
-	VMOVUPS      (R10)(BX*1), Y7
-	VPUNPCKLBW   Y7, Y4, Y8
-	VPUNPCKHBW   Y7, Y4, Y4
-	VMOVUPS      (R13)(BX*1), Y7
-	VMOVUPS      (R14)(BX*1), Y9
-	VPUNPCKLBW   Y9, Y7, Y10
-	VPUNPCKHBW   Y9, Y7, Y7
-	VPUNPCKLBW   Y10, Y8, Y9
-	VPUNPCKHBW   Y10, Y8, Y8
-	VMOVUPS      (R12)(SI*1), Y10
-	VMOVUPS      (R10)(SI*1), Y11
-	VPUNPCKLBW   Y11, Y10, Y12
-	VPUNPCKHBW   Y11, Y10, Y10
-	VMOVUPS      (R13)(SI*1), Y11
-	VMOVUPS      (R14)(SI*1), Y13
-	VPUNPCKLBW   Y13, Y11, Y14
-	VPUNPCKHBW   Y13, Y11, Y11
-	VPUNPCKLBW   Y14, Y12, Y13
-	VPUNPCKHBW   Y14, Y12, Y12
-	VPUNPCKLBW   Y13, Y9, Y14
-	VPUNPCKHBW   Y13, Y9, Y9
-	VPUNPCKLBW   Y14, Y6, Y13
-	VPUNPCKHBW   Y14, Y6, Y6
-	VPUNPCKLBW   Y9, Y1, Y14
-	VPUNPCKHBW   Y9, Y1, Y1
-	VPUNPCKLBW   Y5, Y2, Y9
-	VPUNPCKHBW   Y5, Y2, Y2
-	VPUNPCKLBW   Y12, Y8, Y5
-	VPUNPCKHBW   Y12, Y8, Y8
-	VPUNPCKLBW   Y5, Y9, Y12
-	VPUNPCKHBW   Y5, Y9, Y5
-	VPUNPCKLBW   Y8, Y2, Y9
-	VPUNPCKHBW   Y8, Y2, Y2
-	VMOVUPS      Y2, 2464(AX)
-	VMOVUPS      2400(AX), Y2
-	VPUNPCKLBW   Y0, Y2, Y2
-	VMOVUPS      2400(AX), Y8
-	VPUNPCKHBW   Y0, Y8, Y0
-	VMOVUPS      2432(AX), Y8
-	VPUNPCKLBW   Y3, Y8, Y8
-	VMOVUPS      2432(AX), Y15
-	VPUNPCKHBW   Y3, Y15, Y3
-	VPUNPCKLBW   Y8, Y2, Y15
-	VPUNPCKHBW   Y8, Y2, Y2
-	VPUNPCKLBW   Y7, Y4, Y8
-	VPUNPCKHBW   Y7, Y4, Y4
-	VPUNPCKLBW   Y11, Y10, Y7
-	VPUNPCKHBW   Y11, Y10, Y10
-	VPUNPCKLBW   Y7, Y8, Y11
-	VPUNPCKHBW   Y7, Y8, Y7
-	VPUNPCKLBW   Y11, Y15, Y8
-	VPUNPCKHBW   Y11, Y15, Y11
-	VPUNPCKLBW   Y7, Y2, Y15
-	VPUNPCKHBW   Y7, Y2, Y2
-	VPUNPCKLBW   Y3, Y0, Y7
+	VPUNPCKLBW   Y3, Y2, Y4
+	VPUNPCKHBW   Y3, Y2, Y2
+	VMOVUPS      Y2, 928(AX)
+	VMOVUPS      (R13)(BX*2), Y2
+	VMOVUPS      (R14)(BX*2), Y3
+	VPUNPCKLBW   Y3, Y2, Y5
+	VPUNPCKHBW   Y3, Y2, Y2
+	VPUNPCKLBW   Y5, Y4, Y3
+	VPUNPCKHBW   Y5, Y4, Y4
+	VPUNPCKLBW   Y3, Y0, Y5
 	VPUNPCKHBW   Y3, Y0, Y0
-	VPUNPCKLBW   Y10, Y4, Y3
-	VPUNPCKHBW   Y10, Y4, Y4
-	VPUNPCKLBW   Y3, Y7, Y10
-	VPUNPCKHBW   Y3, Y7, Y3
-	VPUNPCKLBW   Y4, Y0, Y7
-	VPUNPCKHBW   Y4, Y0, Y0
+	VMOVUPS      (R10)(BX*1), Y3
+	VMOVUPS      (R12)(BX*1), Y6
+	VPUNPCKLBW   Y6, Y3, Y7
+	VPUNPCKHBW   Y6, Y3, Y3
+	VMOVUPS      (R13)(BX*1), Y6
+	VMOVUPS      (R14)(BX*1), Y8
+	VPUNPCKLBW   Y8, Y6, Y9
+	VPUNPCKHBW   Y8, Y6, Y6
+	VPUNPCKLBW   Y9, Y7, Y8
+	VPUNPCKHBW   Y9, Y7, Y7
+	VMOVUPS      (R10)(SI*1), Y9
+	VMOVUPS      (R12)(SI*1), Y10
+	VPUNPCKLBW   Y10, Y9, Y11
+	VPUNPCKHBW   Y10, Y9, Y9
+	VMOVUPS      (R13)(SI*1), Y10
+	VMOVUPS      (R14)(SI*1), Y12
+	VPUNPCKLBW   Y12, Y10, Y13
+	VPUNPCKHBW   Y12, Y10, Y10
+	VPUNPCKLBW   Y13, Y11, Y12
+	VPUNPCKHBW   Y13, Y11, Y11
+	VPUNPCKLBW   Y12, Y8, Y13
+	VPUNPCKHBW   Y12, Y8, Y8
+	VPUNPCKLBW   Y13, Y5, Y12
+	VPUNPCKHBW   Y13, Y5, Y5
+	VPUNPCKLBW   Y8, Y0, Y13
+	VPUNPCKHBW   Y8, Y0, Y0
+	VPUNPCKLBW   Y4, Y1, Y8
+	VPUNPCKHBW   Y4, Y1, Y1
+	VPUNPCKLBW   Y11, Y7, Y4
+	VPUNPCKHBW   Y11, Y7, Y7
+	VPUNPCKLBW   Y4, Y8, Y11
+	VPUNPCKHBW   Y4, Y8, Y4
+	VPUNPCKLBW   Y7, Y1, Y8
+	VPUNPCKHBW   Y7, Y1, Y1
+	VMOVUPS      Y1, 960(AX)
+	VMOVUPS      864(AX), Y1
+	VPUNPCKLBW   896(AX), Y1, Y1
+	VMOVUPS      864(AX), Y7
+	VPUNPCKHBW   896(AX), Y7, Y7
+	VMOVUPS      928(AX), Y14
+	VPUNPCKLBW   Y2, Y14, Y14
+	VMOVUPS      928(AX), Y15
+	VPUNPCKHBW   Y2, Y15, Y2
+	VPUNPCKLBW   Y14, Y1, Y15
+	VPUNPCKHBW   Y14, Y1, Y1
+	VPUNPCKLBW   Y6, Y3, Y14
+	VPUNPCKHBW   Y6, Y3, Y3
+	VPUNPCKLBW   Y10, Y9, Y6
+	VPUNPCKHBW   Y10, Y9, Y9
+	VPUNPCKLBW   Y6, Y14, Y10
+	VPUNPCKHBW   Y6, Y14, Y6
+	VPUNPCKLBW   Y10, Y15, Y14
+	VPUNPCKHBW   Y10, Y15, Y10
+	VPUNPCKLBW   Y6, Y1, Y15
+	VPUNPCKHBW   Y6, Y1, Y1
+	VPUNPCKLBW   Y2, Y7, Y6
+	VPUNPCKHBW   Y2, Y7, Y2
+	VPUNPCKLBW   Y9, Y3, Y7
+	VPUNPCKHBW   Y9, Y3, Y3
+	VPUNPCKLBW   Y7, Y6, Y9
+	VPUNPCKHBW   Y7, Y6, Y6
+	VPUNPCKLBW   Y3, Y2, Y7
+	VPUNPCKHBW   Y3, Y2, Y2
 	IMUL3Q       $+16, CX, R10
 	ADDQ         R11, R10
-	VMOVUPS      X13, (R11)
-	VEXTRACTI128 $0x01, Y13, (R10)
-	VMOVUPS      X6, (R11)(CX*1)
-	VEXTRACTI128 $0x01, Y6, (R10)(CX*1)
-	VMOVUPS      X14, (R11)(CX*2)
-	VEXTRACTI128 $0x01, Y14, (R10)(CX*2)
-	VMOVUPS      X1, (R11)(DX*1)
-	VEXTRACTI128 $0x01, Y1, (R10)(DX*1)
-	LEAQ         (R11)(CX*4), R11
-	LEAQ         (R10)(CX*4), R10
 	VMOVUPS      X12, (R11)
 	VEXTRACTI128 $0x01, Y12, (R10)
 	VMOVUPS      X5, (R11)(CX*1)
 	VEXTRACTI128 $0x01, Y5, (R10)(CX*1)
-	VMOVUPS      X9, (R11)(CX*2)
-	VEXTRACTI128 $0x01, Y9, (R10)(CX*2)
-	VMOVUPS      2464(AX), Y1
+	VMOVUPS      X13, (R11)(CX*2)
+	VEXTRACTI128 $0x01, Y13, (R10)(CX*2)
+	VMOVUPS      X0, (R11)(DX*1)
+	VEXTRACTI128 $0x01, Y0, (R10)(DX*1)
+	LEAQ         (R11)(CX*4), R11
+	LEAQ         (R10)(CX*4), R10
+	VMOVUPS      X11, (R11)
+	VEXTRACTI128 $0x01, Y11, (R10)
+	VMOVUPS      X4, (R11)(CX*1)
+	VEXTRACTI128 $0x01, Y4, (R10)(CX*1)
+	VMOVUPS      X8, (R11)(CX*2)
+	VEXTRACTI128 $0x01, Y8, (R10)(CX*2)
+	VMOVUPS      960(AX), Y0
+	VMOVUPS      X0, (R11)(DX*1)
+	VMOVUPS      960(AX), Y0
+	VEXTRACTI128 $0x01, Y0, (R10)(DX*1)
+	LEAQ         (R11)(CX*4), R11
+	LEAQ         (R10)(CX*4), R10
+	VMOVUPS      X14, (R11)
+	VEXTRACTI128 $0x01, Y14, (R10)
+	VMOVUPS      X10, (R11)(CX*1)
+	VEXTRACTI128 $0x01, Y10, (R10)(CX*1)
+	VMOVUPS      X15, (R11)(CX*2)
+	VEXTRACTI128 $0x01, Y15, (R10)(CX*2)
 	VMOVUPS      X1, (R11)(DX*1)
-	VMOVUPS      2464(AX), Y1
 	VEXTRACTI128 $0x01, Y1, (R10)(DX*1)
 	LEAQ         (R11)(CX*4), R11
 	LEAQ         (R10)(CX*4), R10
-	VMOVUPS      X8, (R11)
-	VEXTRACTI128 $0x01, Y8, (R10)
-	VMOVUPS      X11, (R11)(CX*1)
-	VEXTRACTI128 $0x01, Y11, (R10)(CX*1)
-	VMOVUPS      X15, (R11)(CX*2)
-	VEXTRACTI128 $0x01, Y15, (R10)(CX*2)
-	VMOVUPS      X2, (R11)(DX*1)
-	VEXTRACTI128 $0x01, Y2, (R10)(DX*1)
-	LEAQ         (R11)(CX*4), R11
-	LEAQ         (R10)(CX*4), R10
-	VMOVUPS      X10, (R11)
-	VEXTRACTI128 $0x01, Y10, (R10)
-	VMOVUPS      X3, (R11)(CX*1)
-	VEXTRACTI128 $0x01, Y3, (R10)(CX*1)
+	VMOVUPS      X9, (R11)
+	VEXTRACTI128 $0x01, Y9, (R10)
+	VMOVUPS      X6, (R11)(CX*1)
+	VEXTRACTI128 $0x01, Y6, (R10)(CX*1)
 	VMOVUPS      X7, (R11)(CX*2)
 	VEXTRACTI128 $0x01, Y7, (R10)(CX*2)
-	VMOVUPS      X0, (R11)(DX*1)
-	VEXTRACTI128 $0x01, Y0, (R10)(DX*1)
+	VMOVUPS      X2, (R11)(DX*1)
+	VEXTRACTI128 $0x01, Y2, (R10)(DX*1)
 	ADDQ         $+32, R9
-	CMPQ         R9, 3224(SP)
-	JLT          loop63
-	ADDQ         $+16, 3200(SP)
-	MOVQ         3184(SP), DI
-	CMPQ         3200(SP), DI
-	JLT          loop62
+	CMPQ         R9, cols+56(FP)
+	JLT          loop58
+	ADDQ         $+16, 1264(SP)
+	MOVQ         rows+48(FP), DI
+	CMPQ         1264(SP), DI
+	JLT          loop57
 	JMP          done1
 
-case61:
-	CMPQ   2648(SP), $+16
-	JLT    case64
-	CMPQ   2640(SP), $+16
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+16
+	JLT    case59
+	CMPQ   cols+56(FP), $+16
+	JLT    case59
 	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3256(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 3264(SP)
+	MOVQ   CX, 1304(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   BX, 1312(SP)
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 3272(SP)
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 3232(SP)
-	MOVQ   3232(SP), DI
-	MOVQ   DI, 3240(SP)
-	SUBQ   $+16, 3240(SP)
+	MOVQ   DI, 1288(SP)
+	SUBQ   $+16, 1288(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 3248(SP)
+	MOVQ   DI, 1296(SP)
 
-loop65:
-	MOVQ    3248(SP), DI
-	CMPQ    3240(SP), DI
-	MOVQ    3248(SP), DI
-	CMOVQLT 3240(SP), DI
-	MOVQ    3272(SP), R8
+loop60:
+	MOVQ    1296(SP), DI
+	CMPQ    1288(SP), DI
+	MOVQ    1296(SP), DI
+	CMOVQLT 1288(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop66:
+loop61:
 	CMPQ       R8, R9
 	MOVQ       R9, R10
 	CMOVQLT    R8, R10
 	MOVQ       DI, R11
 	IMULQ      CX, R11
-	ADDQ       3256(SP), R11
-	IMUL3Q     $+1, R10, R12
-	ADDQ       R12, R11
+	ADDQ       1304(SP), R11
+	LEAQ       (R11)(R10*1), R11
 	IMULQ      BX, R10
-	ADDQ       3264(SP), R10
-	IMUL3Q     $+1, DI, R12
-	ADDQ       R12, R10
+	ADDQ       1312(SP), R10
+	LEAQ       (R10)(DI*1), R10
 	VMOVUPS    (R10), X0
 	IMUL3Q     $+8, BX, R12
 	ADDQ       R10, R12
 	VMOVUPS    (R12), X1
 	VPUNPCKLBW X1, X0, X2
 	VPUNPCKHBW X1, X0, X0
-	VMOVUPS    Y0, 2496(AX)
+	VMOVUPS    Y0, 992(AX)
 	LEAQ       (R10)(BX*4), R13
 	VMOVUPS    (R13), X0
 	LEAQ       (R12)(BX*4), R14
@@ -51071,7 +48708,7 @@ loop66:
 	VPUNPCKLBW X14, X10, X15
 	VPUNPCKHBW X14, X10, X10
 	VPUNPCKLBW X15, X7, X14
-	VMOVUPS    Y14, 2528(AX)
+	VMOVUPS    Y14, 1024(AX)
 	VPUNPCKHBW X15, X7, X7
 	VPUNPCKLBW X10, X1, X14
 	VPUNPCKHBW X10, X1, X1
@@ -51083,9 +48720,9 @@ loop66:
 	VPUNPCKHBW X5, X10, X5
 	VPUNPCKLBW X9, X2, X10
 	VPUNPCKHBW X9, X2, X2
-	VMOVUPS    2496(AX), Y9
+	VMOVUPS    992(AX), Y9
 	VPUNPCKLBW X0, X9, X9
-	VMOVUPS    2496(AX), Y15
+	VMOVUPS    992(AX), Y15
 	VPUNPCKHBW X0, X15, X0
 	VPUNPCKLBW X4, X3, X15
 	VPUNPCKHBW X4, X3, X3
@@ -51109,7 +48746,7 @@ loop66:
 	VPUNPCKHBW X3, X9, X3
 	VPUNPCKLBW X6, X0, X9
 	VPUNPCKHBW X6, X0, X0
-	VMOVUPS    2528(AX), Y6
+	VMOVUPS    1024(AX), Y6
 	VMOVUPS    X6, (R11)
 	VMOVUPS    X7, (R11)(CX*1)
 	VMOVUPS    X14, (R11)(CX*2)
@@ -51130,66 +48767,59 @@ loop66:
 	VMOVUPS    X9, (R10)(CX*2)
 	VMOVUPS    X0, (R10)(DX*1)
 	ADDQ       $+16, R9
-	CMPQ       R9, 3272(SP)
-	JLT        loop66
-	ADDQ       $+16, 3248(SP)
-	MOVQ       3232(SP), DI
-	CMPQ       3248(SP), DI
-	JLT        loop65
+	CMPQ       R9, rows+48(FP)
+	JLT        loop61
+	ADDQ       $+16, 1296(SP)
+	MOVQ       cols+56(FP), DI
+	CMPQ       1296(SP), DI
+	JLT        loop60
 	JMP        done1
 
-case64:
-	CMPQ   2648(SP), $+32
-	JLT    case67
-	CMPQ   2640(SP), $+8
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+32
+	JLT    case62
+	CMPQ   cols+56(FP), $+8
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3304(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3312(SP)
+	MOVQ   AX, 1336(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 3328(SP)
+	MOVQ   CX, 1352(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   CX, 1344(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   rows+48(FP), BX
-	MOVQ   BX, 3320(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 3280(SP)
-	MOVQ   3280(SP), BX
-	MOVQ   BX, 3288(SP)
-	SUBQ   $+8, 3288(SP)
+	MOVQ   BX, 1320(SP)
+	SUBQ   $+8, 1320(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 3296(SP)
+	MOVQ   BX, 1328(SP)
 
-loop68:
-	MOVQ    3296(SP), BX
-	CMPQ    3288(SP), BX
-	MOVQ    3296(SP), BX
-	MOVQ    BX, 3336(SP)
-	MOVQ    3336(SP), BX
-	CMOVQLT 3288(SP), BX
-	MOVQ    BX, 3336(SP)
-	MOVQ    3320(SP), BX
-	MOVQ    BX, 3344(SP)
-	SUBQ    $+32, 3344(SP)
+loop63:
+	MOVQ    1328(SP), BX
+	CMPQ    1320(SP), BX
+	MOVQ    1328(SP), BX
+	MOVQ    BX, 1360(SP)
+	MOVQ    1360(SP), BX
+	CMOVQLT 1320(SP), BX
+	MOVQ    BX, 1360(SP)
+	MOVQ    rows+48(FP), BX
+	MOVQ    BX, 1368(SP)
+	SUBQ    $+32, 1368(SP)
 	MOVQ    $+0, BX
 
-loop69:
-	CMPQ        3344(SP), BX
+loop64:
+	CMPQ        1368(SP), BX
 	MOVQ        BX, SI
-	CMOVQLT     3344(SP), SI
-	MOVQ        3336(SP), DI
+	CMOVQLT     1368(SP), SI
+	MOVQ        1360(SP), DI
 	IMULQ       AX, DI
-	ADDQ        3304(SP), DI
-	IMUL3Q      $+1, SI, R8
-	ADDQ        R8, DI
+	ADDQ        1336(SP), DI
+	LEAQ        (DI)(SI*1), DI
 	IMULQ       CX, SI
-	ADDQ        3312(SP), SI
-	IMUL3Q      $+1, 3336(SP), R8
-	ADDQ        R8, SI
+	ADDQ        1344(SP), SI
+	MOVQ        1360(SP), R8
+	LEAQ        (SI)(R8*1), SI
 	IMUL3Q      $+16, CX, R8
 	ADDQ        SI, R8
 	VMOVQ       (SI), X0
@@ -51275,85 +48905,76 @@ loop69:
 	VMOVUPS     Y7, (DI)
 	VMOVUPS     Y5, (DI)(AX*1)
 	VMOVUPS     Y8, (DI)(AX*2)
-	MOVQ        3328(SP), SI
+	MOVQ        1352(SP), SI
 	VMOVUPS     Y1, (DI)(SI*1)
 	LEAQ        (DI)(AX*4), SI
 	VMOVUPS     Y4, (SI)
 	VMOVUPS     Y3, (SI)(AX*1)
 	VMOVUPS     Y6, (SI)(AX*2)
-	MOVQ        3328(SP), DI
+	MOVQ        1352(SP), DI
 	VMOVUPS     Y0, (SI)(DI*1)
 	ADDQ        $+32, BX
-	CMPQ        BX, 3320(SP)
-	JLT         loop69
-	ADDQ        $+8, 3296(SP)
-	MOVQ        3280(SP), BX
-	CMPQ        3296(SP), BX
-	JLT         loop68
+	CMPQ        BX, rows+48(FP)
+	JLT         loop64
+	ADDQ        $+8, 1328(SP)
+	MOVQ        cols+56(FP), BX
+	CMPQ        1328(SP), BX
+	JLT         loop63
 	JMP         done1
 
-case67:
-	CMPQ   2648(SP), $+8
-	JLT    case70
-	CMPQ   2640(SP), $+32
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+8
+	JLT    case65
+	CMPQ   cols+56(FP), $+32
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 3352(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   3352(SP), R9
-	MOVQ   R9, 3360(SP)
-	SUBQ   $+8, 3360(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3368(SP)
+	MOVQ   R8, 1376(SP)
+	SUBQ   $+8, 1376(SP)
+	MOVQ   $+0, R8
 
-loop71:
-	MOVQ    3368(SP), R9
-	CMPQ    3360(SP), R9
-	MOVQ    3368(SP), R9
-	CMOVQLT 3360(SP), R9
-	MOVQ    R8, R10
+loop66:
+	CMPQ    1376(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1376(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop72:
+loop67:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*1), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+1, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	LEAQ         (R14)(SI*4), R12
-	VMOVUPS      (R12), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*1), R12
+	VMOVUPS      (R12), Y0
+	LEAQ         (R12)(SI*4), R14
+	VMOVUPS      (R14), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVUPS      (R14)(SI*2), Y1
-	VMOVUPS      (R12)(SI*2), Y3
+	VMOVUPS      (R12)(SI*2), Y1
+	VMOVUPS      (R14)(SI*2), Y3
 	VPUNPCKLBW   Y3, Y1, Y4
 	VPUNPCKHBW   Y3, Y1, Y1
 	VPUNPCKLBW   Y4, Y2, Y3
 	VPUNPCKHBW   Y4, Y2, Y2
-	VMOVUPS      (R14)(SI*1), Y4
-	VMOVUPS      (R12)(SI*1), Y5
+	VMOVUPS      (R12)(SI*1), Y4
+	VMOVUPS      (R14)(SI*1), Y5
 	VPUNPCKLBW   Y5, Y4, Y6
 	VPUNPCKHBW   Y5, Y4, Y4
-	VMOVUPS      (R14)(DI*1), Y5
-	VMOVUPS      (R12)(DI*1), Y7
+	VMOVUPS      (R12)(DI*1), Y5
+	VMOVUPS      (R14)(DI*1), Y7
 	VPUNPCKLBW   Y7, Y5, Y8
 	VPUNPCKHBW   Y7, Y5, Y5
 	VPUNPCKLBW   Y8, Y6, Y7
@@ -51370,107 +48991,97 @@ loop72:
 	VPUNPCKHBW   Y1, Y6, Y1
 	VPUNPCKLBW   Y4, Y0, Y6
 	VPUNPCKHBW   Y4, Y0, Y0
-	IMUL3Q       $+16, DX, R12
+	IMUL3Q       $+16, CX, R12
 	ADDQ         R13, R12
 	VMOVQ        X8, (R13)
-	VPEXTRQ      $0x01, X8, (R13)(DX*1)
+	VPEXTRQ      $0x01, X8, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y8, X4
 	VMOVQ        X4, (R12)
-	VPEXTRQ      $0x01, X4, (R12)(DX*1)
-	VMOVQ        X3, (R13)(DX*2)
-	VPEXTRQ      $0x01, X3, (R13)(BX*1)
+	VPEXTRQ      $0x01, X4, (R12)(CX*1)
+	VMOVQ        X3, (R13)(CX*2)
+	VPEXTRQ      $0x01, X3, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y3, X3
-	VMOVQ        X3, (R12)(DX*2)
-	VPEXTRQ      $0x01, X3, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VMOVQ        X3, (R12)(CX*2)
+	VPEXTRQ      $0x01, X3, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVQ        X7, (R13)
-	VPEXTRQ      $0x01, X7, (R13)(DX*1)
+	VPEXTRQ      $0x01, X7, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y7, X3
 	VMOVQ        X3, (R12)
-	VPEXTRQ      $0x01, X3, (R12)(DX*1)
-	VMOVQ        X2, (R13)(DX*2)
-	VPEXTRQ      $0x01, X2, (R13)(BX*1)
+	VPEXTRQ      $0x01, X3, (R12)(CX*1)
+	VMOVQ        X2, (R13)(CX*2)
+	VPEXTRQ      $0x01, X2, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y2, X2
-	VMOVQ        X2, (R12)(DX*2)
-	VPEXTRQ      $0x01, X2, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VMOVQ        X2, (R12)(CX*2)
+	VPEXTRQ      $0x01, X2, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVQ        X5, (R13)
-	VPEXTRQ      $0x01, X5, (R13)(DX*1)
+	VPEXTRQ      $0x01, X5, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y5, X2
 	VMOVQ        X2, (R12)
-	VPEXTRQ      $0x01, X2, (R12)(DX*1)
-	VMOVQ        X1, (R13)(DX*2)
-	VPEXTRQ      $0x01, X1, (R13)(BX*1)
+	VPEXTRQ      $0x01, X2, (R12)(CX*1)
+	VMOVQ        X1, (R13)(CX*2)
+	VPEXTRQ      $0x01, X1, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y1, X1
-	VMOVQ        X1, (R12)(DX*2)
-	VPEXTRQ      $0x01, X1, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VMOVQ        X1, (R12)(CX*2)
+	VPEXTRQ      $0x01, X1, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVQ        X6, (R13)
-	VPEXTRQ      $0x01, X6, (R13)(DX*1)
+	VPEXTRQ      $0x01, X6, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y6, X1
 	VMOVQ        X1, (R12)
-	VPEXTRQ      $0x01, X1, (R12)(DX*1)
-	VMOVQ        X0, (R13)(DX*2)
-	VPEXTRQ      $0x01, X0, (R13)(BX*1)
+	VPEXTRQ      $0x01, X1, (R12)(CX*1)
+	VMOVQ        X0, (R13)(CX*2)
+	VPEXTRQ      $0x01, X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
-	VMOVQ        X0, (R12)(DX*2)
-	VPEXTRQ      $0x01, X0, (R12)(BX*1)
+	VMOVQ        X0, (R12)(CX*2)
+	VPEXTRQ      $0x01, X0, (R12)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, R8
-	JLT          loop72
-	ADDQ         $+8, 3368(SP)
-	MOVQ         3352(SP), R9
-	CMPQ         3368(SP), R9
-	JLT          loop71
+	CMPQ         R11, cols+56(FP)
+	JLT          loop67
+	ADDQ         $+8, R8
+	CMPQ         R8, rows+48(FP)
+	JLT          loop66
 	JMP          done1
 
-case70:
-	CMPQ   2648(SP), $+8
-	JLT    case73
-	CMPQ   2640(SP), $+8
-	JLT    case73
+case65:
+	CMPQ   rows+48(FP), $+8
+	JLT    case68
+	CMPQ   cols+56(FP), $+8
+	JLT    case68
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 3376(SP)
-	MOVQ   3376(SP), R9
-	MOVQ   R9, 3384(SP)
-	SUBQ   $+8, 3384(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3392(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1384(SP)
+	SUBQ   $+8, 1384(SP)
+	MOVQ   $+0, R8
 
-loop74:
-	MOVQ    3392(SP), R9
-	CMPQ    3384(SP), R9
-	MOVQ    3392(SP), R9
-	CMOVQLT 3384(SP), R9
-	MOVQ    R8, R10
+loop69:
+	CMPQ    1384(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1384(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop75:
+loop70:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+1, R12, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R12*1), R13
 	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+1, R9, R14
-	ADDQ       R14, R12
+	ADDQ       BX, R12
+	LEAQ       (R12)(R9*1), R12
 	VMOVQ      (R12), X0
 	VPINSRQ    $0x01, (R12)(SI*1), X0, X0
 	LEAQ       (R12)(SI*4), R14
@@ -51493,67 +49104,57 @@ loop75:
 	VPUNPCKLBW X0, X2, X4
 	VPUNPCKHBW X0, X2, X0
 	VMOVQ      X1, (R13)
-	VPEXTRQ    $0x01, X1, (R13)(DX*1)
-	VMOVQ      X3, (R13)(DX*2)
-	VPEXTRQ    $0x01, X3, (R13)(BX*1)
-	LEAQ       (R13)(DX*4), R12
+	VPEXTRQ    $0x01, X1, (R13)(CX*1)
+	VMOVQ      X3, (R13)(CX*2)
+	VPEXTRQ    $0x01, X3, (R13)(DX*1)
+	LEAQ       (R13)(CX*4), R12
 	VMOVQ      X4, (R12)
-	VPEXTRQ    $0x01, X4, (R12)(DX*1)
-	VMOVQ      X0, (R12)(DX*2)
-	VPEXTRQ    $0x01, X0, (R12)(BX*1)
+	VPEXTRQ    $0x01, X4, (R12)(CX*1)
+	VMOVQ      X0, (R12)(CX*2)
+	VPEXTRQ    $0x01, X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, R8
-	JLT        loop75
-	ADDQ       $+8, 3392(SP)
-	MOVQ       3376(SP), R9
-	CMPQ       3392(SP), R9
-	JLT        loop74
+	CMPQ       R11, rows+48(FP)
+	JLT        loop70
+	ADDQ       $+8, R8
+	CMPQ       R8, cols+56(FP)
+	JLT        loop69
 	JMP        done1
 
-case73:
-	CMPQ   2648(SP), $+32
-	JLT    case76
-	CMPQ   2640(SP), $+4
-	JLT    case76
+case68:
+	CMPQ   rows+48(FP), $+32
+	JLT    case71
+	CMPQ   cols+56(FP), $+4
+	JLT    case71
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 3400(SP)
-	MOVQ   3400(SP), R9
-	MOVQ   R9, 3408(SP)
-	SUBQ   $+4, 3408(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3416(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1392(SP)
+	SUBQ   $+4, 1392(SP)
+	MOVQ   $+0, R8
 
-loop77:
-	MOVQ    3416(SP), R9
-	CMPQ    3408(SP), R9
-	MOVQ    3416(SP), R9
-	CMOVQLT 3408(SP), R9
-	MOVQ    R8, R10
+loop72:
+	CMPQ    1392(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1392(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop78:
+loop73:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+1, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*1), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+1, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*1), R12
 	IMUL3Q      $+16, SI, R14
 	ADDQ        R12, R14
 	VMOVD       (R12), X0
@@ -51615,213 +49216,194 @@ loop78:
 	VPUNPCKLQDQ Y1, Y0, Y3
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VMOVUPS     Y4, (R13)
-	VMOVUPS     Y3, (R13)(DX*1)
-	VMOVUPS     Y2, (R13)(DX*2)
-	VMOVUPS     Y0, (R13)(BX*1)
+	VMOVUPS     Y3, (R13)(CX*1)
+	VMOVUPS     Y2, (R13)(CX*2)
+	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, R8
-	JLT         loop78
-	ADDQ        $+4, 3416(SP)
-	MOVQ        3400(SP), R9
-	CMPQ        3416(SP), R9
-	JLT         loop77
+	CMPQ        R11, rows+48(FP)
+	JLT         loop73
+	ADDQ        $+4, R8
+	CMPQ        R8, cols+56(FP)
+	JLT         loop72
 	JMP         done1
 
-case76:
-	CMPQ   2648(SP), $+4
-	JLT    case79
-	CMPQ   2640(SP), $+32
-	JLT    case79
+case71:
+	CMPQ   rows+48(FP), $+4
+	JLT    case74
+	CMPQ   cols+56(FP), $+32
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 3424(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   3424(SP), R9
-	MOVQ   R9, 3432(SP)
-	SUBQ   $+4, 3432(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3440(SP)
+	MOVQ   R8, 1400(SP)
+	SUBQ   $+4, 1400(SP)
+	MOVQ   $+0, R8
 
-loop80:
-	MOVQ    3440(SP), R9
-	CMPQ    3432(SP), R9
-	MOVQ    3440(SP), R9
-	CMOVQLT 3432(SP), R9
-	MOVQ    R8, R10
+loop75:
+	CMPQ    1400(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1400(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop81:
+loop76:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*1), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+1, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      (R14)(SI*2), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*1), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12)(SI*2), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVUPS      (R14)(SI*1), Y1
-	VMOVUPS      (R14)(DI*1), Y3
+	VMOVUPS      (R12)(SI*1), Y1
+	VMOVUPS      (R12)(DI*1), Y3
 	VPUNPCKLBW   Y3, Y1, Y4
 	VPUNPCKHBW   Y3, Y1, Y1
 	VPUNPCKLBW   Y4, Y2, Y3
 	VPUNPCKHBW   Y4, Y2, Y2
 	VPUNPCKLBW   Y1, Y0, Y4
 	VPUNPCKHBW   Y1, Y0, Y0
-	IMUL3Q       $+16, DX, R12
+	IMUL3Q       $+16, CX, R12
 	ADDQ         R13, R12
 	VMOVD        X3, (R13)
-	VPEXTRD      $0x01, X3, (R13)(DX*1)
-	VPEXTRD      $0x02, X3, (R13)(DX*2)
-	VPEXTRD      $0x03, X3, (R13)(BX*1)
+	VPEXTRD      $0x01, X3, (R13)(CX*1)
+	VPEXTRD      $0x02, X3, (R13)(CX*2)
+	VPEXTRD      $0x03, X3, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y3, X1
 	VMOVD        X1, (R12)
-	VPEXTRD      $0x01, X1, (R12)(DX*1)
-	VPEXTRD      $0x02, X1, (R12)(DX*2)
-	VPEXTRD      $0x03, X1, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VPEXTRD      $0x01, X1, (R12)(CX*1)
+	VPEXTRD      $0x02, X1, (R12)(CX*2)
+	VPEXTRD      $0x03, X1, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVD        X2, (R13)
-	VPEXTRD      $0x01, X2, (R13)(DX*1)
-	VPEXTRD      $0x02, X2, (R13)(DX*2)
-	VPEXTRD      $0x03, X2, (R13)(BX*1)
+	VPEXTRD      $0x01, X2, (R13)(CX*1)
+	VPEXTRD      $0x02, X2, (R13)(CX*2)
+	VPEXTRD      $0x03, X2, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y2, X1
 	VMOVD        X1, (R12)
-	VPEXTRD      $0x01, X1, (R12)(DX*1)
-	VPEXTRD      $0x02, X1, (R12)(DX*2)
-	VPEXTRD      $0x03, X1, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VPEXTRD      $0x01, X1, (R12)(CX*1)
+	VPEXTRD      $0x02, X1, (R12)(CX*2)
+	VPEXTRD      $0x03, X1, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVD        X4, (R13)
-	VPEXTRD      $0x01, X4, (R13)(DX*1)
-	VPEXTRD      $0x02, X4, (R13)(DX*2)
-	VPEXTRD      $0x03, X4, (R13)(BX*1)
+	VPEXTRD      $0x01, X4, (R13)(CX*1)
+	VPEXTRD      $0x02, X4, (R13)(CX*2)
+	VPEXTRD      $0x03, X4, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y4, X1
 	VMOVD        X1, (R12)
-	VPEXTRD      $0x01, X1, (R12)(DX*1)
-	VPEXTRD      $0x02, X1, (R12)(DX*2)
-	VPEXTRD      $0x03, X1, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VPEXTRD      $0x01, X1, (R12)(CX*1)
+	VPEXTRD      $0x02, X1, (R12)(CX*2)
+	VPEXTRD      $0x03, X1, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVD        X0, (R13)
-	VPEXTRD      $0x01, X0, (R13)(DX*1)
-	VPEXTRD      $0x02, X0, (R13)(DX*2)
-	VPEXTRD      $0x03, X0, (R13)(BX*1)
+	VPEXTRD      $0x01, X0, (R13)(CX*1)
+	VPEXTRD      $0x02, X0, (R13)(CX*2)
+	VPEXTRD      $0x03, X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVD        X0, (R12)
-	VPEXTRD      $0x01, X0, (R12)(DX*1)
-	VPEXTRD      $0x02, X0, (R12)(DX*2)
-	VPEXTRD      $0x03, X0, (R12)(BX*1)
+	VPEXTRD      $0x01, X0, (R12)(CX*1)
+	VPEXTRD      $0x02, X0, (R12)(CX*2)
+	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, R8
-	JLT          loop81
-	ADDQ         $+4, 3440(SP)
-	MOVQ         3424(SP), R9
-	CMPQ         3440(SP), R9
-	JLT          loop80
+	CMPQ         R11, cols+56(FP)
+	JLT          loop76
+	ADDQ         $+4, R8
+	CMPQ         R8, rows+48(FP)
+	JLT          loop75
 	JMP          done1
 
-case79:
-	CMPQ   2648(SP), $+32
-	JLT    case82
-	CMPQ   2640(SP), $+2
-	JLT    case82
+case74:
+	CMPQ   rows+48(FP), $+32
+	JLT    case77
+	CMPQ   cols+56(FP), $+2
+	JLT    case77
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3472(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 3448(SP)
-	MOVQ   3448(SP), DI
-	MOVQ   DI, 3456(SP)
-	SUBQ   $+2, 3456(SP)
+	MOVQ   DI, 1408(SP)
+	SUBQ   $+2, 1408(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 3464(SP)
+	MOVQ   DI, 1416(SP)
 
-loop83:
-	MOVQ    3464(SP), DI
-	CMPQ    3456(SP), DI
-	MOVQ    3464(SP), DI
-	CMOVQLT 3456(SP), DI
-	MOVQ    SI, R8
+loop78:
+	MOVQ    1416(SP), DI
+	CMPQ    1408(SP), DI
+	MOVQ    1416(SP), DI
+	CMOVQLT 1408(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
-loop84:
+loop79:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        CX, R11
-	ADDQ         3472(SP), R11
-	IMUL3Q       $+1, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         AX, R10
-	IMUL3Q       $+1, DI, R12
-	ADDQ         R12, R10
-	LEAQ         (R10)(DX*4), R12
-	IMUL3Q       $+16, DX, R13
+	ADDQ         AX, R11
+	LEAQ         (R11)(R10*1), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*1), R10
+	LEAQ         (R10)(BX*4), R12
+	IMUL3Q       $+16, BX, R13
 	ADDQ         R10, R13
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(DX*1), X0, X0
-	VPINSRW      $0x02, (R10)(DX*2), X0, X0
-	VPINSRW      $0x03, (R10)(BX*1), X0, X0
+	VPINSRW      $0x01, (R10)(BX*1), X0, X0
+	VPINSRW      $0x02, (R10)(BX*2), X0, X0
+	VPINSRW      $0x03, (R10)(SI*1), X0, X0
 	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(DX*1), X0, X0
-	VPINSRW      $0x06, (R12)(DX*2), X0, X0
-	VPINSRW      $0x07, (R12)(BX*1), X0, X0
+	VPINSRW      $0x05, (R12)(BX*1), X0, X0
+	VPINSRW      $0x06, (R12)(BX*2), X0, X0
+	VPINSRW      $0x07, (R12)(SI*1), X0, X0
 	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(DX*1), X1, X1
-	VPINSRW      $0x02, (R13)(DX*2), X1, X1
-	VPINSRW      $0x03, (R13)(BX*1), X1, X1
+	VPINSRW      $0x01, (R13)(BX*1), X1, X1
+	VPINSRW      $0x02, (R13)(BX*2), X1, X1
+	VPINSRW      $0x03, (R13)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(DX*1), X1, X1
-	VPINSRW      $0x06, (R14)(DX*2), X1, X1
-	VPINSRW      $0x07, (R14)(BX*1), X1, X1
+	VPINSRW      $0x05, (R14)(BX*1), X1, X1
+	VPINSRW      $0x06, (R14)(BX*2), X1, X1
+	VPINSRW      $0x07, (R14)(SI*1), X1, X1
 	VINSERTI128  $0x01, X1, Y0, Y0
-	LEAQ         (R12)(DX*4), R10
-	LEAQ         (R10)(DX*4), R12
-	LEAQ         (R14)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R12)(BX*4), R10
+	LEAQ         (R10)(BX*4), R12
+	LEAQ         (R14)(BX*4), R13
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X1
-	VPINSRW      $0x01, (R10)(DX*1), X1, X1
-	VPINSRW      $0x02, (R10)(DX*2), X1, X1
-	VPINSRW      $0x03, (R10)(BX*1), X1, X1
+	VPINSRW      $0x01, (R10)(BX*1), X1, X1
+	VPINSRW      $0x02, (R10)(BX*2), X1, X1
+	VPINSRW      $0x03, (R10)(SI*1), X1, X1
 	VPINSRW      $0x04, (R12), X1, X1
-	VPINSRW      $0x05, (R12)(DX*1), X1, X1
-	VPINSRW      $0x06, (R12)(DX*2), X1, X1
-	VPINSRW      $0x07, (R12)(BX*1), X1, X1
+	VPINSRW      $0x05, (R12)(BX*1), X1, X1
+	VPINSRW      $0x06, (R12)(BX*2), X1, X1
+	VPINSRW      $0x07, (R12)(SI*1), X1, X1
 	VPBROADCASTW (R13), X2
-	VPINSRW      $0x01, (R13)(DX*1), X2, X2
-	VPINSRW      $0x02, (R13)(DX*2), X2, X2
-	VPINSRW      $0x03, (R13)(BX*1), X2, X2
+	VPINSRW      $0x01, (R13)(BX*1), X2, X2
+	VPINSRW      $0x02, (R13)(BX*2), X2, X2
+	VPINSRW      $0x03, (R13)(SI*1), X2, X2
 	VPINSRW      $0x04, (R14), X2, X2
-	VPINSRW      $0x05, (R14)(DX*1), X2, X2
-	VPINSRW      $0x06, (R14)(DX*2), X2, X2
-	VPINSRW      $0x07, (R14)(BX*1), X2, X2
+	VPINSRW      $0x05, (R14)(BX*1), X2, X2
+	VPINSRW      $0x06, (R14)(BX*2), X2, X2
+	VPINSRW      $0x07, (R14)(SI*1), X2, X2
 	VINSERTI128  $0x01, X2, Y1, Y1
 	VPSHUFB      table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB      table_fa952896<>+0(SB), Y1, Y1
@@ -51830,161 +49412,144 @@ loop84:
 	VMOVUPS      Y2, (R11)
 	VMOVUPS      Y0, (R11)(CX*1)
 	ADDQ         $+32, R9
-	CMPQ         R9, SI
-	JLT          loop84
-	ADDQ         $+2, 3464(SP)
-	MOVQ         3448(SP), DI
-	CMPQ         3464(SP), DI
-	JLT          loop83
+	CMPQ         R9, rows+48(FP)
+	JLT          loop79
+	ADDQ         $+2, 1416(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         1416(SP), DI
+	JLT          loop78
 	JMP          done1
 
-case82:
-	CMPQ   2648(SP), $+2
-	JLT    case85
-	CMPQ   2640(SP), $+32
-	JLT    case85
+case77:
+	CMPQ   rows+48(FP), $+2
+	JLT    case80
+	CMPQ   cols+56(FP), $+32
+	JLT    case80
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 3480(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   3480(SP), R8
-	MOVQ   R8, 3488(SP)
-	SUBQ   $+2, 3488(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 3496(SP)
+	MOVQ   DI, 1424(SP)
+	SUBQ   $+2, 1424(SP)
+	MOVQ   $+0, DI
 
-loop86:
-	MOVQ    3496(SP), R8
-	CMPQ    3488(SP), R8
-	MOVQ    3496(SP), R8
-	CMOVQLT 3488(SP), R8
-	MOVQ    DI, R9
+loop81:
+	CMPQ    1424(SP), DI
+	MOVQ    DI, R8
+	CMOVQLT 1424(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
-loop87:
+loop82:
 	CMPQ         R9, R10
 	MOVQ         R10, R11
 	CMOVQLT      R9, R11
 	MOVQ         R11, R12
-	IMULQ        DX, R12
+	IMULQ        CX, R12
 	ADDQ         AX, R12
-	IMUL3Q       $+1, R8, R13
-	ADDQ         R13, R12
+	LEAQ         (R12)(R8*1), R12
 	MOVQ         R8, R13
 	IMULQ        SI, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+1, R11, R11
-	ADDQ         R11, R13
-	VMOVUPS      (R13), Y0
-	VMOVUPS      (R13)(SI*1), Y1
+	ADDQ         BX, R13
+	LEAQ         (R13)(R11*1), R11
+	VMOVUPS      (R11), Y0
+	VMOVUPS      (R11)(SI*1), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	LEAQ         (R12)(DX*4), R11
-	IMUL3Q       $+16, DX, R13
+	LEAQ         (R12)(CX*4), R11
+	IMUL3Q       $+16, CX, R13
 	ADDQ         R12, R13
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R13)(CX*4), R14
 	VPEXTRW      $0x00, X2, (R12)
-	VPEXTRW      $0x01, X2, (R12)(DX*1)
-	VPEXTRW      $0x02, X2, (R12)(DX*2)
-	VPEXTRW      $0x03, X2, (R12)(BX*1)
+	VPEXTRW      $0x01, X2, (R12)(CX*1)
+	VPEXTRW      $0x02, X2, (R12)(CX*2)
+	VPEXTRW      $0x03, X2, (R12)(DX*1)
 	VPEXTRW      $0x04, X2, (R11)
-	VPEXTRW      $0x05, X2, (R11)(DX*1)
-	VPEXTRW      $0x06, X2, (R11)(DX*2)
-	VPEXTRW      $0x07, X2, (R11)(BX*1)
+	VPEXTRW      $0x05, X2, (R11)(CX*1)
+	VPEXTRW      $0x06, X2, (R11)(CX*2)
+	VPEXTRW      $0x07, X2, (R11)(DX*1)
 	VEXTRACTI128 $0x01, Y2, X1
 	VPEXTRW      $0x00, X1, (R13)
-	VPEXTRW      $0x01, X1, (R13)(DX*1)
-	VPEXTRW      $0x02, X1, (R13)(DX*2)
-	VPEXTRW      $0x03, X1, (R13)(BX*1)
+	VPEXTRW      $0x01, X1, (R13)(CX*1)
+	VPEXTRW      $0x02, X1, (R13)(CX*2)
+	VPEXTRW      $0x03, X1, (R13)(DX*1)
 	VPEXTRW      $0x04, X1, (R14)
-	VPEXTRW      $0x05, X1, (R14)(DX*1)
-	VPEXTRW      $0x06, X1, (R14)(DX*2)
-	VPEXTRW      $0x07, X1, (R14)(BX*1)
-	LEAQ         (R11)(DX*4), R11
-	LEAQ         (R11)(DX*4), R12
-	LEAQ         (R14)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	VPEXTRW      $0x05, X1, (R14)(CX*1)
+	VPEXTRW      $0x06, X1, (R14)(CX*2)
+	VPEXTRW      $0x07, X1, (R14)(DX*1)
+	LEAQ         (R11)(CX*4), R11
+	LEAQ         (R11)(CX*4), R12
+	LEAQ         (R14)(CX*4), R13
+	LEAQ         (R13)(CX*4), R14
 	VPEXTRW      $0x00, X0, (R11)
-	VPEXTRW      $0x01, X0, (R11)(DX*1)
-	VPEXTRW      $0x02, X0, (R11)(DX*2)
-	VPEXTRW      $0x03, X0, (R11)(BX*1)
+	VPEXTRW      $0x01, X0, (R11)(CX*1)
+	VPEXTRW      $0x02, X0, (R11)(CX*2)
+	VPEXTRW      $0x03, X0, (R11)(DX*1)
 	VPEXTRW      $0x04, X0, (R12)
-	VPEXTRW      $0x05, X0, (R12)(DX*1)
-	VPEXTRW      $0x06, X0, (R12)(DX*2)
-	VPEXTRW      $0x07, X0, (R12)(BX*1)
+	VPEXTRW      $0x05, X0, (R12)(CX*1)
+	VPEXTRW      $0x06, X0, (R12)(CX*2)
+	VPEXTRW      $0x07, X0, (R12)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
 	VPEXTRW      $0x00, X0, (R13)
-	VPEXTRW      $0x01, X0, (R13)(DX*1)
-	VPEXTRW      $0x02, X0, (R13)(DX*2)
-	VPEXTRW      $0x03, X0, (R13)(BX*1)
+	VPEXTRW      $0x01, X0, (R13)(CX*1)
+	VPEXTRW      $0x02, X0, (R13)(CX*2)
+	VPEXTRW      $0x03, X0, (R13)(DX*1)
 	VPEXTRW      $0x04, X0, (R14)
-	VPEXTRW      $0x05, X0, (R14)(DX*1)
-	VPEXTRW      $0x06, X0, (R14)(DX*2)
-	VPEXTRW      $0x07, X0, (R14)(BX*1)
+	VPEXTRW      $0x05, X0, (R14)(CX*1)
+	VPEXTRW      $0x06, X0, (R14)(CX*2)
+	VPEXTRW      $0x07, X0, (R14)(DX*1)
 	ADDQ         $+32, R10
-	CMPQ         R10, DI
-	JLT          loop87
-	ADDQ         $+2, 3496(SP)
-	MOVQ         3480(SP), R8
-	CMPQ         3496(SP), R8
-	JLT          loop86
+	CMPQ         R10, cols+56(FP)
+	JLT          loop82
+	ADDQ         $+2, DI
+	CMPQ         DI, rows+48(FP)
+	JLT          loop81
 	JMP          done1
 
-case85:
-	CMPQ   2648(SP), $+32
-	JLT    case88
+case80:
+	CMPQ   rows+48(FP), $+32
+	JLT    case83
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3528(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3536(SP)
+	MOVQ   AX, 1448(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 3544(SP)
+	MOVQ   AX, 1456(SP)
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 1464(SP)
 	MOVQ   srcStride+72(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 3552(SP)
 	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 3504(SP)
-	MOVQ   3504(SP), DX
-	MOVQ   DX, 3512(SP)
-	SUBQ   $+1, 3512(SP)
+	MOVQ   DX, 1432(SP)
+	SUBQ   $+1, 1432(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 3520(SP)
+	MOVQ   DX, 1440(SP)
 
-loop89:
-	MOVQ    3520(SP), DX
-	CMPQ    3512(SP), DX
-	MOVQ    3520(SP), DX
-	MOVQ    DX, 3560(SP)
-	MOVQ    3560(SP), DX
-	CMOVQLT 3512(SP), DX
-	MOVQ    DX, 3560(SP)
-	MOVQ    3552(SP), DX
+loop84:
+	MOVQ    1440(SP), DX
+	CMPQ    1432(SP), DX
+	MOVQ    1440(SP), DX
+	MOVQ    DX, 1472(SP)
+	MOVQ    1472(SP), DX
+	CMOVQLT 1432(SP), DX
+	MOVQ    DX, 1472(SP)
+	MOVQ    rows+48(FP), DX
 	SUBQ    $+32, DX
 	MOVQ    $+0, BX
 
-loop90:
+loop85:
 	CMPQ         DX, BX
 	MOVQ         BX, SI
 	CMOVQLT      DX, SI
-	MOVQ         3560(SP), DI
-	IMULQ        3544(SP), DI
-	ADDQ         3528(SP), DI
-	IMUL3Q       $+1, SI, R8
-	ADDQ         R8, DI
+	MOVQ         1472(SP), DI
+	IMULQ        1456(SP), DI
+	ADDQ         1448(SP), DI
+	LEAQ         (DI)(SI*1), DI
 	IMULQ        AX, SI
-	ADDQ         3536(SP), SI
-	IMUL3Q       $+1, 3560(SP), R8
-	ADDQ         R8, SI
+	ADDQ         1464(SP), SI
+	MOVQ         1472(SP), R8
+	LEAQ         (SI)(R8*1), SI
 	LEAQ         (SI)(AX*4), R8
 	LEAQ         (R8)(AX*4), R9
 	LEAQ         (R9)(AX*4), R10
@@ -52027,61 +49592,53 @@ loop90:
 	VINSERTI128  $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (DI)
 	ADDQ         $+32, BX
-	CMPQ         BX, 3552(SP)
-	JLT          loop90
-	ADDQ         $+1, 3520(SP)
-	MOVQ         3504(SP), DX
-	CMPQ         3520(SP), DX
-	JLT          loop89
+	CMPQ         BX, rows+48(FP)
+	JLT          loop85
+	ADDQ         $+1, 1440(SP)
+	MOVQ         cols+56(FP), DX
+	CMPQ         1440(SP), DX
+	JLT          loop84
 	JMP          done1
 
-case88:
-	CMPQ   2640(SP), $+32
-	JLT    case91
+case83:
+	CMPQ   cols+56(FP), $+32
+	JLT    case86
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3592(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3600(SP)
+	MOVQ   AX, 1496(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 1504(SP)
 	MOVQ   srcStride+72(FP), DX
-	MOVQ   DX, 3608(SP)
+	MOVQ   DX, 1512(SP)
 	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 3568(SP)
-	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 3616(SP)
-	MOVQ   3568(SP), DX
-	MOVQ   DX, 3576(SP)
-	SUBQ   $+1, 3576(SP)
+	MOVQ   DX, 1480(SP)
+	SUBQ   $+1, 1480(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 3584(SP)
+	MOVQ   DX, 1488(SP)
 
-loop92:
-	MOVQ    3584(SP), DX
-	CMPQ    3576(SP), DX
-	MOVQ    3584(SP), DX
-	CMOVQLT 3576(SP), DX
-	MOVQ    3616(SP), BX
+loop87:
+	MOVQ    1488(SP), DX
+	CMPQ    1480(SP), DX
+	MOVQ    1488(SP), DX
+	CMOVQLT 1480(SP), DX
+	MOVQ    cols+56(FP), BX
 	SUBQ    $+32, BX
 	MOVQ    $+0, SI
 
-loop93:
+loop88:
 	CMPQ         BX, SI
 	MOVQ         SI, DI
 	CMOVQLT      BX, DI
 	MOVQ         DI, R8
 	IMULQ        AX, R8
-	ADDQ         3592(SP), R8
-	IMUL3Q       $+1, DX, R9
-	ADDQ         R9, R8
+	ADDQ         1496(SP), R8
+	LEAQ         (R8)(DX*1), R8
 	MOVQ         DX, R9
-	IMULQ        3608(SP), R9
-	ADDQ         3600(SP), R9
-	IMUL3Q       $+1, DI, DI
-	ADDQ         DI, R9
-	VMOVUPS      (R9), Y0
+	IMULQ        1512(SP), R9
+	ADDQ         1504(SP), R9
+	LEAQ         (R9)(DI*1), DI
+	VMOVUPS      (DI), Y0
 	LEAQ         (R8)(AX*4), DI
 	LEAQ         (DI)(AX*4), R9
 	LEAQ         (R9)(AX*4), R10
@@ -52123,137 +49680,116 @@ loop93:
 	VPEXTRB      $0x0e, X0, (R14)(AX*2)
 	VPEXTRB      $0x0f, X0, (R14)(CX*1)
 	ADDQ         $+32, SI
-	CMPQ         SI, 3616(SP)
-	JLT          loop93
-	ADDQ         $+1, 3584(SP)
-	MOVQ         3568(SP), DX
-	CMPQ         3584(SP), DX
-	JLT          loop92
+	CMPQ         SI, cols+56(FP)
+	JLT          loop88
+	ADDQ         $+1, 1488(SP)
+	MOVQ         rows+48(FP), DX
+	CMPQ         1488(SP), DX
+	JLT          loop87
 	JMP          done1
 
-case91:
+case86:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 3624(SP)
-	MOVQ 3624(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop95:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop90:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop96:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+1, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+1, R9, R14
-	ADDQ         R14, R12
-	VPBROADCASTB (R12), X0
-	VPEXTRB      $0x00, X0, (R13)
-	ADDQ         $+1, R11
-	CMPQ         R11, SI
-	JLT          loop96
-	ADDQ         $+1, R8
-	CMPQ         R8, 3624(SP)
-	JLT          loop95
+loop91:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*1), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*1), R11
+	VPBROADCASTB (R11), X0
+	VPEXTRB      $0x00, X0, (R12)
+	ADDQ         $+1, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop91
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop90
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose2AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV, MMX+
-TEXT ·transpose2AVX512(SB), $3168-89
+// func transpose2AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV
+TEXT ·transpose2AVX512(SB), $1464-80
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS table_946c30c7<>+0(SB), Z0
 	MOVQ    rows+48(FP), CX
-	MOVQ    CX, 2392(SP)
-	MOVQ    cols+56(FP), CX
-	MOVQ    CX, 2384(SP)
-	MOVQ    dstStride+64(FP), CX
-	MOVQ    CX, 2368(SP)
-	MOVQ    srcStride+72(FP), CX
-	MOVQ    CX, 2376(SP)
-	MOVBQZX stream+88(FP), CX
-	CMPQ    CX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 2424(SP)
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 2432(SP)
-	MOVQ    dstStride+64(FP), CX
-	IMUL3Q  $+3, CX, DX
-	MOVQ    srcStride+72(FP), BX
-	IMUL3Q  $+3, BX, SI
-	MOVQ    rows+48(FP), DI
-	MOVQ    cols+56(FP), R8
-	MOVQ    R8, 2400(SP)
-	MOVQ    2400(SP), R8
-	MOVQ    R8, 2408(SP)
-	SUBQ    $+32, 2408(SP)
-	MOVQ    $+0, R8
-	MOVQ    R8, 2416(SP)
+	CMPQ    rows+48(FP), $+32
+	JLT     case2
+	CMPQ    cols+56(FP), $+32
+	JLT     case2
+	MOVQ    dst_base+0(FP), DX
+	MOVQ    DX, 1232(SP)
+	MOVQ    dstStride+64(FP), DX
+	IMUL3Q  $+3, DX, BX
+	MOVQ    src_base+24(FP), SI
+	MOVQ    srcStride+72(FP), DI
+	IMUL3Q  $+3, DI, R8
+	MOVQ    cols+56(FP), R9
+	MOVQ    R9, 1216(SP)
+	SUBQ    $+32, 1216(SP)
+	MOVQ    $+0, R9
+	MOVQ    R9, 1224(SP)
 
 loop3:
-	MOVQ    2416(SP), R8
-	CMPQ    2408(SP), R8
-	MOVQ    2416(SP), R8
-	CMOVQLT 2408(SP), R8
-	MOVQ    DI, R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	MOVQ    1224(SP), R9
+	CMPQ    1216(SP), R9
+	MOVQ    1224(SP), R9
+	CMOVQLT 1216(SP), R9
+	MOVQ    CX, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop4:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R8, R12
-	IMULQ      CX, R12
-	ADDQ       2424(SP), R12
-	IMUL3Q     $+2, R11, R13
-	ADDQ       R13, R12
-	IMULQ      BX, R11
-	ADDQ       2432(SP), R11
-	IMUL3Q     $+2, R8, R13
-	ADDQ       R13, R11
-	VMOVUPS    (R11), Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
+	CMPQ       R10, R11
+	MOVQ       R11, R12
+	CMOVQLT    R10, R12
+	MOVQ       R9, R13
+	IMULQ      DX, R13
+	ADDQ       1232(SP), R13
+	LEAQ       (R13)(R12*2), R13
+	IMULQ      DI, R12
+	ADDQ       SI, R12
+	LEAQ       (R12)(R9*2), R12
+	VMOVUPS    (R12), Z1
+	LEAQ       (R12)(DI*4), R14
+	VMOVUPS    (R14), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R11)(BX*2), Z2
-	VMOVUPS    (R13)(BX*2), Z4
+	VMOVUPS    (R12)(DI*2), Z2
+	VMOVUPS    (R14)(DI*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R11)(BX*1), Z5
-	VMOVUPS    (R13)(BX*1), Z6
+	VMOVUPS    (R12)(DI*1), Z5
+	VMOVUPS    (R14)(DI*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R11)(SI*1), Z6
-	VMOVUPS    (R13)(SI*1), Z8
+	VMOVUPS    (R12)(R8*1), Z6
+	VMOVUPS    (R14)(R8*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -52278,24 +49814,24 @@ loop4:
 	VMOVUPS    Z2, 64(AX)
 	VPUNPCKHWD Z4, Z1, Z1
 	VMOVUPS    Z1, (AX)
-	LEAQ       (R13)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
+	LEAQ       (R14)(DI*4), R12
+	VMOVUPS    (R12), Z1
+	LEAQ       (R12)(DI*4), R14
 	VMOVUPS    (R14), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z2
-	VMOVUPS    (R14)(BX*2), Z4
+	VMOVUPS    (R12)(DI*2), Z2
+	VMOVUPS    (R14)(DI*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R13)(BX*1), Z5
-	VMOVUPS    (R14)(BX*1), Z6
+	VMOVUPS    (R12)(DI*1), Z5
+	VMOVUPS    (R14)(DI*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R13)(SI*1), Z6
-	VMOVUPS    (R14)(SI*1), Z8
+	VMOVUPS    (R12)(R8*1), Z6
+	VMOVUPS    (R14)(R8*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -52320,24 +49856,24 @@ loop4:
 	VMOVUPS    Z2, 576(AX)
 	VPUNPCKHWD Z4, Z1, Z1
 	VMOVUPS    Z1, 512(AX)
-	LEAQ       (R14)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
+	LEAQ       (R14)(DI*4), R12
+	VMOVUPS    (R12), Z1
+	LEAQ       (R12)(DI*4), R14
 	VMOVUPS    (R14), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z2
-	VMOVUPS    (R14)(BX*2), Z4
+	VMOVUPS    (R12)(DI*2), Z2
+	VMOVUPS    (R14)(DI*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R13)(BX*1), Z5
-	VMOVUPS    (R14)(BX*1), Z6
+	VMOVUPS    (R12)(DI*1), Z5
+	VMOVUPS    (R14)(DI*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R13)(SI*1), Z6
-	VMOVUPS    (R14)(SI*1), Z8
+	VMOVUPS    (R12)(R8*1), Z6
+	VMOVUPS    (R14)(R8*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -52356,24 +49892,24 @@ loop4:
 	VMOVUPS    Z7, 1088(AX)
 	VPUNPCKHWD Z5, Z1, Z1
 	VMOVUPS    Z1, 1024(AX)
-	LEAQ       (R14)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
+	LEAQ       (R14)(DI*4), R12
+	VMOVUPS    (R12), Z1
+	LEAQ       (R12)(DI*4), R14
 	VMOVUPS    (R14), Z5
 	VPUNPCKLWD Z5, Z1, Z7
 	VPUNPCKHWD Z5, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z5
-	VMOVUPS    (R14)(BX*2), Z10
+	VMOVUPS    (R12)(DI*2), Z5
+	VMOVUPS    (R14)(DI*2), Z10
 	VPUNPCKLWD Z10, Z5, Z11
 	VPUNPCKHWD Z10, Z5, Z5
 	VPUNPCKLWD Z11, Z7, Z10
 	VPUNPCKHWD Z11, Z7, Z7
-	VMOVUPS    (R13)(BX*1), Z11
-	VMOVUPS    (R14)(BX*1), Z12
+	VMOVUPS    (R12)(DI*1), Z11
+	VMOVUPS    (R14)(DI*1), Z12
 	VPUNPCKLWD Z12, Z11, Z13
 	VPUNPCKHWD Z12, Z11, Z11
-	VMOVUPS    (R13)(SI*1), Z12
-	VMOVUPS    (R14)(SI*1), Z14
+	VMOVUPS    (R12)(R8*1), Z12
+	VMOVUPS    (R14)(R8*1), Z14
 	VPUNPCKLWD Z14, Z12, Z15
 	VPUNPCKHWD Z14, Z12, Z12
 	VPUNPCKLWD Z15, Z13, Z14
@@ -52394,861 +49930,402 @@ loop4:
 	VSHUFI64X2 $0x44, 960(AX), Z11, Z11
 	VSHUFI64X2 $0x44, Z15, Z9, Z16
 	VSHUFI64X2 $0x88, Z16, Z11, Z17
-	VMOVNTPS   Z17, (R12)
+	VMOVUPS    Z17, (R13)
 	VMOVUPS    384(AX), Z17
 	VSHUFI64X2 $0x44, 896(AX), Z17, Z17
 	VSHUFI64X2 $0x44, Z10, Z4, Z18
 	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVNTPS   Z19, (R12)(CX*1)
+	VMOVUPS    Z19, (R13)(DX*1)
 	VMOVUPS    320(AX), Z19
 	VSHUFI64X2 $0x44, 832(AX), Z19, Z19
 	VSHUFI64X2 $0x44, Z14, Z8, Z20
 	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVNTPS   Z21, (R12)(CX*2)
+	VMOVUPS    Z21, (R13)(DX*2)
 	VMOVUPS    192(AX), Z21
 	VSHUFI64X2 $0x44, 704(AX), Z21, Z21
 	VSHUFI64X2 $0x44, Z7, Z3, Z22
 	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVNTPS   Z23, (R12)(DX*1)
+	VMOVUPS    Z23, (R13)(BX*1)
 	VMOVUPS    256(AX), Z23
 	VSHUFI64X2 $0x44, 768(AX), Z23, Z23
 	VSHUFI64X2 $0x44, Z12, Z6, Z24
 	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z25, (R12)
+	LEAQ       (R13)(DX*4), R12
+	VMOVUPS    Z25, (R12)
 	VMOVUPS    128(AX), Z25
 	VSHUFI64X2 $0x44, 640(AX), Z25, Z25
 	VSHUFI64X2 $0x44, Z5, Z2, Z26
 	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVNTPS   Z27, (R12)(CX*1)
+	VMOVUPS    Z27, (R12)(DX*1)
 	VMOVUPS    64(AX), Z27
 	VSHUFI64X2 $0x44, 576(AX), Z27, Z27
 	VMOVUPS    1088(AX), Z28
 	VSHUFI64X2 $0x44, Z13, Z28, Z28
 	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVNTPS   Z29, (R12)(CX*2)
+	VMOVUPS    Z29, (R12)(DX*2)
 	VMOVUPS    (AX), Z29
 	VSHUFI64X2 $0x44, 512(AX), Z29, Z29
 	VMOVUPS    1024(AX), Z30
 	VSHUFI64X2 $0x44, Z1, Z30, Z30
 	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVNTPS   Z31, (R12)(DX*1)
+	VMOVUPS    Z31, (R12)(BX*1)
 	VSHUFI64X2 $0xdd, Z16, Z11, Z11
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z11, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z11, (R12)
 	VSHUFI64X2 $0xdd, Z18, Z17, Z11
-	VMOVNTPS   Z11, (R12)(CX*1)
+	VMOVUPS    Z11, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z20, Z19, Z11
-	VMOVNTPS   Z11, (R12)(CX*2)
+	VMOVUPS    Z11, (R12)(DX*2)
 	VSHUFI64X2 $0xdd, Z22, Z21, Z11
-	VMOVNTPS   Z11, (R12)(DX*1)
+	VMOVUPS    Z11, (R12)(BX*1)
 	VSHUFI64X2 $0xdd, Z24, Z23, Z11
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z11, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z11, (R12)
 	VSHUFI64X2 $0xdd, Z26, Z25, Z11
-	VMOVNTPS   Z11, (R12)(CX*1)
+	VMOVUPS    Z11, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z28, Z27, Z11
-	VMOVNTPS   Z11, (R12)(CX*2)
+	VMOVUPS    Z11, (R12)(DX*2)
 	VSHUFI64X2 $0xdd, Z30, Z29, Z11
-	VMOVNTPS   Z11, (R12)(DX*1)
+	VMOVUPS    Z11, (R12)(BX*1)
 	VMOVUPS    448(AX), Z11
 	VSHUFI64X2 $0xee, 960(AX), Z11, Z11
 	VSHUFI64X2 $0xee, Z15, Z9, Z9
 	VSHUFI64X2 $0x88, Z9, Z11, Z15
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z15, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z15, (R12)
 	VMOVUPS    384(AX), Z15
 	VSHUFI64X2 $0xee, 896(AX), Z15, Z15
 	VSHUFI64X2 $0xee, Z10, Z4, Z4
 	VSHUFI64X2 $0x88, Z4, Z15, Z10
-	VMOVNTPS   Z10, (R12)(CX*1)
+	VMOVUPS    Z10, (R12)(DX*1)
 	VMOVUPS    320(AX), Z10
 	VSHUFI64X2 $0xee, 832(AX), Z10, Z10
 	VSHUFI64X2 $0xee, Z14, Z8, Z8
 	VSHUFI64X2 $0x88, Z8, Z10, Z14
-	VMOVNTPS   Z14, (R12)(CX*2)
+	VMOVUPS    Z14, (R12)(DX*2)
 	VMOVUPS    192(AX), Z14
 	VSHUFI64X2 $0xee, 704(AX), Z14, Z14
 	VSHUFI64X2 $0xee, Z7, Z3, Z3
 	VSHUFI64X2 $0x88, Z3, Z14, Z7
-	VMOVNTPS   Z7, (R12)(DX*1)
+	VMOVUPS    Z7, (R12)(BX*1)
 	VMOVUPS    256(AX), Z7
 	VSHUFI64X2 $0xee, 768(AX), Z7, Z7
 	VSHUFI64X2 $0xee, Z12, Z6, Z6
 	VSHUFI64X2 $0x88, Z6, Z7, Z12
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z12, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z12, (R12)
 	VMOVUPS    128(AX), Z12
 	VSHUFI64X2 $0xee, 640(AX), Z12, Z12
 	VSHUFI64X2 $0xee, Z5, Z2, Z2
 	VSHUFI64X2 $0x88, Z2, Z12, Z5
-	VMOVNTPS   Z5, (R12)(CX*1)
+	VMOVUPS    Z5, (R12)(DX*1)
 	VMOVUPS    64(AX), Z5
 	VSHUFI64X2 $0xee, 576(AX), Z5, Z5
 	VMOVUPS    1088(AX), Z16
 	VSHUFI64X2 $0xee, Z13, Z16, Z13
 	VSHUFI64X2 $0x88, Z13, Z5, Z16
-	VMOVNTPS   Z16, (R12)(CX*2)
+	VMOVUPS    Z16, (R12)(DX*2)
 	VMOVUPS    (AX), Z16
 	VSHUFI64X2 $0xee, 512(AX), Z16, Z16
 	VMOVUPS    1024(AX), Z17
 	VSHUFI64X2 $0xee, Z1, Z17, Z1
 	VSHUFI64X2 $0x88, Z1, Z16, Z17
-	VMOVNTPS   Z17, (R12)(DX*1)
+	VMOVUPS    Z17, (R12)(BX*1)
 	VSHUFI64X2 $0xdd, Z9, Z11, Z9
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z9, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z9, (R12)
 	VSHUFI64X2 $0xdd, Z4, Z15, Z4
-	VMOVNTPS   Z4, (R12)(CX*1)
+	VMOVUPS    Z4, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z8, Z10, Z4
-	VMOVNTPS   Z4, (R12)(CX*2)
+	VMOVUPS    Z4, (R12)(DX*2)
 	VSHUFI64X2 $0xdd, Z3, Z14, Z3
-	VMOVNTPS   Z3, (R12)(DX*1)
+	VMOVUPS    Z3, (R12)(BX*1)
 	VSHUFI64X2 $0xdd, Z6, Z7, Z3
-	LEAQ       (R12)(CX*4), R12
-	VMOVNTPS   Z3, (R12)
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    Z3, (R12)
 	VSHUFI64X2 $0xdd, Z2, Z12, Z2
-	VMOVNTPS   Z2, (R12)(CX*1)
+	VMOVUPS    Z2, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z13, Z5, Z2
-	VMOVNTPS   Z2, (R12)(CX*2)
+	VMOVUPS    Z2, (R12)(DX*2)
 	VSHUFI64X2 $0xdd, Z1, Z16, Z1
-	VMOVNTPS   Z1, (R12)(DX*1)
-	MOVQ       ahead+80(FP), R12
-	CMPQ       R12, $+0
-	JEQ        skip5
-	LEAQ       (R11), R11
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-
-skip5:
-	ADDQ $+32, R10
-	CMPQ R10, DI
-	JLT  loop4
-	ADDQ $+32, 2416(SP)
-	MOVQ 2400(SP), R8
-	CMPQ 2416(SP), R8
-	JLT  loop3
-	SFENCE
-	JMP  done1
+	VMOVUPS    Z1, (R12)(BX*1)
+	ADDQ       $+32, R11
+	CMPQ       R11, CX
+	JLT        loop4
+	ADDQ       $+32, 1224(SP)
+	MOVQ       cols+56(FP), R9
+	CMPQ       1224(SP), R9
+	JLT        loop3
+	JMP        done1
 
 case2:
-	CMPQ   2392(SP), $+32
-	JLT    case6
-	CMPQ   2384(SP), $+32
-	JLT    case6
-	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 2464(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 2472(SP)
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2440(SP)
-	MOVQ   2440(SP), R8
-	MOVQ   R8, 2448(SP)
-	SUBQ   $+32, 2448(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 2456(SP)
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+2
+	JNE  case5
+	CMPQ rows+48(FP), $+32
+	JLT  case5
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop7:
-	MOVQ    2456(SP), R8
-	CMPQ    2448(SP), R8
-	MOVQ    2456(SP), R8
-	CMOVQLT 2448(SP), R8
-	MOVQ    DI, R9
+loop6:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
-loop8:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R8, R12
-	IMULQ      CX, R12
-	ADDQ       2464(SP), R12
-	IMUL3Q     $+2, R11, R13
-	ADDQ       R13, R12
-	IMULQ      BX, R11
-	ADDQ       2472(SP), R11
-	IMUL3Q     $+2, R8, R13
-	ADDQ       R13, R11
-	VMOVUPS    (R11), Z1
-	LEAQ       (R11)(BX*4), R13
-	VMOVUPS    (R13), Z2
-	VPUNPCKLWD Z2, Z1, Z3
-	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R11)(BX*2), Z2
-	VMOVUPS    (R13)(BX*2), Z4
-	VPUNPCKLWD Z4, Z2, Z5
-	VPUNPCKHWD Z4, Z2, Z2
-	VPUNPCKLWD Z5, Z3, Z4
-	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R11)(BX*1), Z5
-	VMOVUPS    (R13)(BX*1), Z6
-	VPUNPCKLWD Z6, Z5, Z7
-	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R11)(SI*1), Z6
-	VMOVUPS    (R13)(SI*1), Z8
-	VPUNPCKLWD Z8, Z6, Z9
-	VPUNPCKHWD Z8, Z6, Z6
-	VPUNPCKLWD Z9, Z7, Z8
-	VPUNPCKHWD Z9, Z7, Z7
-	VPUNPCKLWD Z8, Z4, Z9
-	VMOVUPS    Z9, 1600(AX)
-	VPUNPCKHWD Z8, Z4, Z4
-	VMOVUPS    Z4, 1536(AX)
-	VPUNPCKLWD Z7, Z3, Z4
-	VMOVUPS    Z4, 1472(AX)
-	VPUNPCKHWD Z7, Z3, Z3
-	VMOVUPS    Z3, 1344(AX)
-	VPUNPCKLWD Z2, Z1, Z3
-	VPUNPCKHWD Z2, Z1, Z1
-	VPUNPCKLWD Z6, Z5, Z2
-	VPUNPCKHWD Z6, Z5, Z4
-	VPUNPCKLWD Z2, Z3, Z5
-	VMOVUPS    Z5, 1408(AX)
-	VPUNPCKHWD Z2, Z3, Z2
-	VMOVUPS    Z2, 1280(AX)
-	VPUNPCKLWD Z4, Z1, Z2
-	VMOVUPS    Z2, 1216(AX)
-	VPUNPCKHWD Z4, Z1, Z1
-	VMOVUPS    Z1, 1152(AX)
-	LEAQ       (R13)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
-	VMOVUPS    (R14), Z2
-	VPUNPCKLWD Z2, Z1, Z3
-	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z2
-	VMOVUPS    (R14)(BX*2), Z4
-	VPUNPCKLWD Z4, Z2, Z5
-	VPUNPCKHWD Z4, Z2, Z2
-	VPUNPCKLWD Z5, Z3, Z4
-	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R13)(BX*1), Z5
-	VMOVUPS    (R14)(BX*1), Z6
-	VPUNPCKLWD Z6, Z5, Z7
-	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R13)(SI*1), Z6
-	VMOVUPS    (R14)(SI*1), Z8
-	VPUNPCKLWD Z8, Z6, Z9
-	VPUNPCKHWD Z8, Z6, Z6
-	VPUNPCKLWD Z9, Z7, Z8
-	VPUNPCKHWD Z9, Z7, Z7
-	VPUNPCKLWD Z8, Z4, Z9
-	VMOVUPS    Z9, 2112(AX)
-	VPUNPCKHWD Z8, Z4, Z4
-	VMOVUPS    Z4, 2048(AX)
-	VPUNPCKLWD Z7, Z3, Z4
-	VMOVUPS    Z4, 1984(AX)
-	VPUNPCKHWD Z7, Z3, Z3
-	VMOVUPS    Z3, 1856(AX)
-	VPUNPCKLWD Z2, Z1, Z3
-	VPUNPCKHWD Z2, Z1, Z1
-	VPUNPCKLWD Z6, Z5, Z2
-	VPUNPCKHWD Z6, Z5, Z4
-	VPUNPCKLWD Z2, Z3, Z5
-	VMOVUPS    Z5, 1920(AX)
-	VPUNPCKHWD Z2, Z3, Z2
-	VMOVUPS    Z2, 1792(AX)
-	VPUNPCKLWD Z4, Z1, Z2
-	VMOVUPS    Z2, 1728(AX)
-	VPUNPCKHWD Z4, Z1, Z1
-	VMOVUPS    Z1, 1664(AX)
-	LEAQ       (R14)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
-	VMOVUPS    (R14), Z2
-	VPUNPCKLWD Z2, Z1, Z3
-	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z2
-	VMOVUPS    (R14)(BX*2), Z4
-	VPUNPCKLWD Z4, Z2, Z5
-	VPUNPCKHWD Z4, Z2, Z2
-	VPUNPCKLWD Z5, Z3, Z4
-	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R13)(BX*1), Z5
-	VMOVUPS    (R14)(BX*1), Z6
-	VPUNPCKLWD Z6, Z5, Z7
-	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R13)(SI*1), Z6
-	VMOVUPS    (R14)(SI*1), Z8
-	VPUNPCKLWD Z8, Z6, Z9
-	VPUNPCKHWD Z8, Z6, Z6
-	VPUNPCKLWD Z9, Z7, Z8
-	VPUNPCKHWD Z9, Z7, Z7
-	VPUNPCKLWD Z8, Z4, Z9
-	VPUNPCKHWD Z8, Z4, Z4
-	VPUNPCKLWD Z7, Z3, Z8
-	VPUNPCKHWD Z7, Z3, Z3
-	VPUNPCKLWD Z2, Z1, Z7
-	VPUNPCKHWD Z2, Z1, Z1
-	VPUNPCKLWD Z6, Z5, Z2
-	VPUNPCKHWD Z6, Z5, Z5
-	VPUNPCKLWD Z2, Z7, Z6
-	VPUNPCKHWD Z2, Z7, Z2
-	VPUNPCKLWD Z5, Z1, Z7
-	VMOVUPS    Z7, 2240(AX)
-	VPUNPCKHWD Z5, Z1, Z1
-	VMOVUPS    Z1, 2176(AX)
-	LEAQ       (R14)(BX*4), R13
-	VMOVUPS    (R13), Z1
-	LEAQ       (R13)(BX*4), R14
-	VMOVUPS    (R14), Z5
-	VPUNPCKLWD Z5, Z1, Z7
-	VPUNPCKHWD Z5, Z1, Z1
-	VMOVUPS    (R13)(BX*2), Z5
-	VMOVUPS    (R14)(BX*2), Z10
-	VPUNPCKLWD Z10, Z5, Z11
-	VPUNPCKHWD Z10, Z5, Z5
-	VPUNPCKLWD Z11, Z7, Z10
-	VPUNPCKHWD Z11, Z7, Z7
-	VMOVUPS    (R13)(BX*1), Z11
-	VMOVUPS    (R14)(BX*1), Z12
-	VPUNPCKLWD Z12, Z11, Z13
-	VPUNPCKHWD Z12, Z11, Z11
-	VMOVUPS    (R13)(SI*1), Z12
-	VMOVUPS    (R14)(SI*1), Z14
-	VPUNPCKLWD Z14, Z12, Z15
-	VPUNPCKHWD Z14, Z12, Z12
-	VPUNPCKLWD Z15, Z13, Z14
-	VPUNPCKHWD Z15, Z13, Z13
-	VPUNPCKLWD Z14, Z10, Z15
-	VPUNPCKHWD Z14, Z10, Z10
-	VPUNPCKLWD Z13, Z7, Z14
-	VPUNPCKHWD Z13, Z7, Z7
-	VPUNPCKLWD Z5, Z1, Z13
-	VPUNPCKHWD Z5, Z1, Z1
-	VPUNPCKLWD Z12, Z11, Z5
-	VPUNPCKHWD Z12, Z11, Z11
-	VPUNPCKLWD Z5, Z13, Z12
-	VPUNPCKHWD Z5, Z13, Z5
-	VPUNPCKLWD Z11, Z1, Z13
-	VPUNPCKHWD Z11, Z1, Z1
-	VMOVUPS    1600(AX), Z11
-	VSHUFI64X2 $0x44, 2112(AX), Z11, Z11
-	VSHUFI64X2 $0x44, Z15, Z9, Z16
-	VSHUFI64X2 $0x88, Z16, Z11, Z17
-	VMOVUPS    Z17, (R12)
-	VMOVUPS    1536(AX), Z17
-	VSHUFI64X2 $0x44, 2048(AX), Z17, Z17
-	VSHUFI64X2 $0x44, Z10, Z4, Z18
-	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVUPS    Z19, (R12)(CX*1)
-	VMOVUPS    1472(AX), Z19
-	VSHUFI64X2 $0x44, 1984(AX), Z19, Z19
-	VSHUFI64X2 $0x44, Z14, Z8, Z20
-	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVUPS    Z21, (R12)(CX*2)
-	VMOVUPS    1344(AX), Z21
-	VSHUFI64X2 $0x44, 1856(AX), Z21, Z21
-	VSHUFI64X2 $0x44, Z7, Z3, Z22
-	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVUPS    Z23, (R12)(DX*1)
-	VMOVUPS    1408(AX), Z23
-	VSHUFI64X2 $0x44, 1920(AX), Z23, Z23
-	VSHUFI64X2 $0x44, Z12, Z6, Z24
-	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z25, (R12)
-	VMOVUPS    1280(AX), Z25
-	VSHUFI64X2 $0x44, 1792(AX), Z25, Z25
-	VSHUFI64X2 $0x44, Z5, Z2, Z26
-	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVUPS    Z27, (R12)(CX*1)
-	VMOVUPS    1216(AX), Z27
-	VSHUFI64X2 $0x44, 1728(AX), Z27, Z27
-	VMOVUPS    2240(AX), Z28
-	VSHUFI64X2 $0x44, Z13, Z28, Z28
-	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVUPS    Z29, (R12)(CX*2)
-	VMOVUPS    1152(AX), Z29
-	VSHUFI64X2 $0x44, 1664(AX), Z29, Z29
-	VMOVUPS    2176(AX), Z30
-	VSHUFI64X2 $0x44, Z1, Z30, Z30
-	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVUPS    Z31, (R12)(DX*1)
-	VSHUFI64X2 $0xdd, Z16, Z11, Z11
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z11, (R12)
-	VSHUFI64X2 $0xdd, Z18, Z17, Z11
-	VMOVUPS    Z11, (R12)(CX*1)
-	VSHUFI64X2 $0xdd, Z20, Z19, Z11
-	VMOVUPS    Z11, (R12)(CX*2)
-	VSHUFI64X2 $0xdd, Z22, Z21, Z11
-	VMOVUPS    Z11, (R12)(DX*1)
-	VSHUFI64X2 $0xdd, Z24, Z23, Z11
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z11, (R12)
-	VSHUFI64X2 $0xdd, Z26, Z25, Z11
-	VMOVUPS    Z11, (R12)(CX*1)
-	VSHUFI64X2 $0xdd, Z28, Z27, Z11
-	VMOVUPS    Z11, (R12)(CX*2)
-	VSHUFI64X2 $0xdd, Z30, Z29, Z11
-	VMOVUPS    Z11, (R12)(DX*1)
-	VMOVUPS    1600(AX), Z11
-	VSHUFI64X2 $0xee, 2112(AX), Z11, Z11
-	VSHUFI64X2 $0xee, Z15, Z9, Z9
-	VSHUFI64X2 $0x88, Z9, Z11, Z15
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z15, (R12)
-	VMOVUPS    1536(AX), Z15
-	VSHUFI64X2 $0xee, 2048(AX), Z15, Z15
-	VSHUFI64X2 $0xee, Z10, Z4, Z4
-	VSHUFI64X2 $0x88, Z4, Z15, Z10
-	VMOVUPS    Z10, (R12)(CX*1)
-	VMOVUPS    1472(AX), Z10
-	VSHUFI64X2 $0xee, 1984(AX), Z10, Z10
-	VSHUFI64X2 $0xee, Z14, Z8, Z8
-	VSHUFI64X2 $0x88, Z8, Z10, Z14
-	VMOVUPS    Z14, (R12)(CX*2)
-	VMOVUPS    1344(AX), Z14
-	VSHUFI64X2 $0xee, 1856(AX), Z14, Z14
-	VSHUFI64X2 $0xee, Z7, Z3, Z3
-	VSHUFI64X2 $0x88, Z3, Z14, Z7
-	VMOVUPS    Z7, (R12)(DX*1)
-	VMOVUPS    1408(AX), Z7
-	VSHUFI64X2 $0xee, 1920(AX), Z7, Z7
-	VSHUFI64X2 $0xee, Z12, Z6, Z6
-	VSHUFI64X2 $0x88, Z6, Z7, Z12
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z12, (R12)
-	VMOVUPS    1280(AX), Z12
-	VSHUFI64X2 $0xee, 1792(AX), Z12, Z12
-	VSHUFI64X2 $0xee, Z5, Z2, Z2
-	VSHUFI64X2 $0x88, Z2, Z12, Z5
-	VMOVUPS    Z5, (R12)(CX*1)
-	VMOVUPS    1216(AX), Z5
-	VSHUFI64X2 $0xee, 1728(AX), Z5, Z5
-	VMOVUPS    2240(AX), Z16
-	VSHUFI64X2 $0xee, Z13, Z16, Z13
-	VSHUFI64X2 $0x88, Z13, Z5, Z16
-	VMOVUPS    Z16, (R12)(CX*2)
-	VMOVUPS    1152(AX), Z16
-	VSHUFI64X2 $0xee, 1664(AX), Z16, Z16
-	VMOVUPS    2176(AX), Z17
-	VSHUFI64X2 $0xee, Z1, Z17, Z1
-	VSHUFI64X2 $0x88, Z1, Z16, Z17
-	VMOVUPS    Z17, (R12)(DX*1)
-	VSHUFI64X2 $0xdd, Z9, Z11, Z9
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z9, (R12)
-	VSHUFI64X2 $0xdd, Z4, Z15, Z4
-	VMOVUPS    Z4, (R12)(CX*1)
-	VSHUFI64X2 $0xdd, Z8, Z10, Z4
-	VMOVUPS    Z4, (R12)(CX*2)
-	VSHUFI64X2 $0xdd, Z3, Z14, Z3
-	VMOVUPS    Z3, (R12)(DX*1)
-	VSHUFI64X2 $0xdd, Z6, Z7, Z3
-	LEAQ       (R12)(CX*4), R12
-	VMOVUPS    Z3, (R12)
-	VSHUFI64X2 $0xdd, Z2, Z12, Z2
-	VMOVUPS    Z2, (R12)(CX*1)
-	VSHUFI64X2 $0xdd, Z13, Z5, Z2
-	VMOVUPS    Z2, (R12)(CX*2)
-	VSHUFI64X2 $0xdd, Z1, Z16, Z1
-	VMOVUPS    Z1, (R12)(DX*1)
-	MOVQ       ahead+80(FP), R12
-	CMPQ       R12, $+0
-	JEQ        skip9
-	LEAQ       (R11), R11
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
-	LEAQ       (R11)(BX*4), R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R11)(BX*1)
-	PREFETCHT0 (R11)(BX*2)
-	PREFETCHT0 (R11)(SI*1)
+loop7:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*2), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*2), R11
+	VMOVUPS (R11), Z1
+	VMOVUPS Z1, (R12)
+	ADDQ    $+32, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop7
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop6
+	JMP     done1
 
-skip9:
-	ADDQ $+32, R10
-	CMPQ R10, DI
-	JLT  loop8
-	ADDQ $+32, 2456(SP)
-	MOVQ 2440(SP), R8
-	CMPQ 2456(SP), R8
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 2384(SP), $+1
-	JNE  case10
-	CMPQ 2376(SP), $+2
-	JNE  case10
-	CMPQ 2392(SP), $+32
-	JLT  case10
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+2
+	JNE  case8
+	CMPQ cols+56(FP), $+32
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 2480(SP)
-	MOVQ 2480(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop11:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
+
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*2), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*2), R11
+	VMOVUPS (R11), Z1
+	VMOVUPS Z1, (R12)
+	ADDQ    $+32, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
+	JMP     done1
+
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+4
+	JNE  case11
+	CMPQ rows+48(FP), $+32
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
 loop12:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+2, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+2, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), Z1
-	VMOVUPS Z1, (R13)
-	ADDQ    $+32, R11
-	CMPQ    R11, SI
-	JLT     loop12
-	ADDQ    $+1, R8
-	CMPQ    R8, 2480(SP)
-	JLT     loop11
-	JMP     done1
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-case10:
-	CMPQ 2392(SP), $+1
-	JNE  case13
-	CMPQ 2368(SP), $+2
-	JNE  case13
-	CMPQ 2384(SP), $+32
-	JLT  case13
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ SI, 2488(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 2488(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
-
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
-
-loop15:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+2, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+2, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z1
-	VMOVUPS Z1, (R13)
-	ADDQ    $+32, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 2488(SP)
-	JLT     loop14
-	JMP     done1
-
-case13:
-	CMPQ 2384(SP), $+2
-	JNE  case16
-	CMPQ 2376(SP), $+4
-	JNE  case16
-	CMPQ 2392(SP), $+32
-	JLT  case16
-	CMPQ 2384(SP), $+2
-	JLT  case16
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 2496(SP)
-	MOVQ 2496(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
-
-loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 32(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 96(R12), Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 48(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 112(R12), Z2, Z2
+loop13:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*2), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*2), R11
+	VMOVUPS      (R11), X1
+	VINSERTI32X4 $0x01, 32(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 64(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 96(R11), Z1, Z1
+	VMOVUPS      16(R11), X2
+	VINSERTI32X4 $0x01, 48(R11), Z2, Z2
+	VINSERTI32X4 $0x02, 80(R11), Z2, Z2
+	VINSERTI32X4 $0x03, 112(R11), Z2, Z2
 	VPSHUFB      Z0, Z1, Z1
 	VPSHUFB      Z0, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, (R13)(DX*1)
-	ADDQ         $+32, R11
-	CMPQ         R11, SI
-	JLT          loop18
-	ADDQ         $+2, R8
-	CMPQ         R8, 2496(SP)
-	JLT          loop17
+	VMOVUPS      Z3, (R12)
+	VMOVUPS      Z1, (R12)(CX*1)
+	ADDQ         $+32, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop13
+	ADDQ         $+2, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop12
 	JMP          done1
 
-case16:
-	CMPQ 2392(SP), $+2
-	JNE  case19
-	CMPQ 2368(SP), $+4
-	JNE  case19
-	CMPQ 2392(SP), $+2
-	JLT  case19
-	CMPQ 2384(SP), $+32
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+4
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+32
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 2504(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 2504(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ       R10, R11
+loop16:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
 	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R13
-	MOVQ       R9, R14
-	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+2, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(BX*1), Z2
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	LEAQ       (R12)(R8*2), R12
+	MOVQ       R8, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
+	LEAQ       (R13)(R11*2), R11
+	VMOVUPS    (R11), Z1
+	VMOVUPS    (R11)(BX*1), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
 	VSHUFI64X2 $0x44, Z1, Z3, Z2
 	VSHUFI64X2 $0xd8, Z2, Z2, Z2
-	VMOVUPS    Z2, (R13)
+	VMOVUPS    Z2, (R12)
 	VSHUFI64X2 $0xee, Z1, Z3, Z1
 	VSHUFI64X2 $0xd8, Z1, Z1, Z1
-	VMOVUPS    Z1, 64(R13)
-	ADDQ       $+32, R11
-	CMPQ       R11, SI
-	JLT        loop21
-	ADDQ       $+2, R8
-	CMPQ       R8, 2504(SP)
-	JLT        loop20
+	VMOVUPS    Z1, 64(R12)
+	ADDQ       $+32, R10
+	CMPQ       R10, cols+56(FP)
+	JLT        loop16
+	ADDQ       $+2, DI
+	CMPQ       DI, rows+48(FP)
+	JLT        loop15
 	JMP        done1
 
-case19:
-	CMPQ 2384(SP), $+3
-	JNE  case22
-	CMPQ 2376(SP), $+6
-	JNE  case22
-	CMPQ 2392(SP), $+64
-	JLT  case22
-	CMPQ 2384(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+6
+	JNE  case17
+	CMPQ rows+48(FP), $+64
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 2512(SP)
-	MOVQ 2512(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+64, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 48(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 96(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 144(R12), Z1, Z1
-	VMOVUPS      192(R12), X2
-	VINSERTI32X4 $0x01, 240(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 288(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 336(R12), Z2, Z2
+loop19:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*2), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*2), R11
+	VMOVUPS      (R11), X1
+	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 96(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 144(R11), Z1, Z1
+	VMOVUPS      192(R11), X2
+	VINSERTI32X4 $0x01, 240(R11), Z2, Z2
+	VINSERTI32X4 $0x02, 288(R11), Z2, Z2
+	VINSERTI32X4 $0x03, 336(R11), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 64(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 112(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 160(R12), Z2, Z2
-	VMOVUPS      208(R12), X4
-	VINSERTI32X4 $0x01, 256(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 304(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 352(R12), Z4, Z4
+	VMOVUPS      16(R11), X2
+	VINSERTI32X4 $0x01, 64(R11), Z2, Z2
+	VINSERTI32X4 $0x02, 112(R11), Z2, Z2
+	VINSERTI32X4 $0x03, 160(R11), Z2, Z2
+	VMOVUPS      208(R11), X4
+	VINSERTI32X4 $0x01, 256(R11), Z4, Z4
+	VINSERTI32X4 $0x02, 304(R11), Z4, Z4
+	VINSERTI32X4 $0x03, 352(R11), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z2, Z3, Z4
 	VPUNPCKHWD   Z2, Z3, Z2
-	VMOVUPS      32(R12), X3
-	VINSERTI32X4 $0x01, 80(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 128(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 176(R12), Z3, Z3
-	VMOVUPS      224(R12), X6
-	VINSERTI32X4 $0x01, 272(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 320(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 368(R12), Z6, Z6
+	VMOVUPS      32(R11), X3
+	VINSERTI32X4 $0x01, 80(R11), Z3, Z3
+	VINSERTI32X4 $0x02, 128(R11), Z3, Z3
+	VINSERTI32X4 $0x03, 176(R11), Z3, Z3
+	VMOVUPS      224(R11), X6
+	VINSERTI32X4 $0x01, 272(R11), Z6, Z6
+	VINSERTI32X4 $0x02, 320(R11), Z6, Z6
+	VINSERTI32X4 $0x03, 368(R11), Z6, Z6
 	VPUNPCKLWD   Z6, Z3, Z7
 	VPUNPCKHWD   Z6, Z3, Z3
 	VPUNPCKLWD   Z7, Z1, Z6
@@ -53267,72 +50344,65 @@ loop24:
 	VPUNPCKHWD   Z7, Z1, Z1
 	VPUNPCKLWD   Z3, Z5, Z7
 	VPUNPCKHWD   Z3, Z5, Z3
-	VMOVUPS      Z4, (R13)
-	VMOVUPS      Z2, 64(R13)
-	VMOVUPS      Z6, (R13)(DX*1)
-	VMOVUPS      Z1, 64(R13)(DX*1)
-	VMOVUPS      Z7, (R13)(DX*2)
-	VMOVUPS      Z3, 64(R13)(DX*2)
-	ADDQ         $+64, R11
-	CMPQ         R11, SI
-	JLT          loop24
-	ADDQ         $+3, R8
-	CMPQ         R8, 2512(SP)
-	JLT          loop23
+	VMOVUPS      Z4, (R12)
+	VMOVUPS      Z2, 64(R12)
+	VMOVUPS      Z6, (R12)(CX*1)
+	VMOVUPS      Z1, 64(R12)(CX*1)
+	VMOVUPS      Z7, (R12)(CX*2)
+	VMOVUPS      Z3, 64(R12)(CX*2)
+	ADDQ         $+64, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop19
+	ADDQ         $+3, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop18
 	JMP          done1
 
-case22:
-	CMPQ 2392(SP), $+3
-	JNE  case25
-	CMPQ 2368(SP), $+6
-	JNE  case25
-	CMPQ 2392(SP), $+3
-	JLT  case25
-	CMPQ 2384(SP), $+64
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+6
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+64
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 2520(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 2520(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+64, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ        R10, R11
+loop22:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*2), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*2), R11
+	VMOVUPS     (R11), Z1
+	VMOVUPS     64(R11), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(BX*1), Z2
-	VMOVUPS     64(R14)(BX*1), Z4
+	VMOVUPS     (R11)(BX*1), Z2
+	VMOVUPS     64(R11)(BX*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -53341,8 +50411,8 @@ loop27:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z6
+	VMOVUPS     (R11)(BX*2), Z4
+	VMOVUPS     64(R11)(BX*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
@@ -53382,80 +50452,72 @@ loop27:
 	VSHUFI64X2  $0x44, Z6, Z7, Z3
 	VSHUFI64X2  $0x44, Z7, Z5, Z8
 	VSHUFI64X2  $0xc8, Z8, Z3, Z3
-	VMOVUPS     Z3, (R13)
+	VMOVUPS     Z3, (R12)
 	VSHUFI64X2  $0x44, Z5, Z6, Z3
 	VSHUFI64X2  $0xee, Z6, Z7, Z8
 	VSHUFI64X2  $0x8d, Z8, Z3, Z3
-	VMOVUPS     Z3, 64(R13)
+	VMOVUPS     Z3, 64(R12)
 	VSHUFI64X2  $0xee, Z7, Z5, Z3
 	VSHUFI64X2  $0xee, Z5, Z6, Z5
 	VSHUFI64X2  $0xdc, Z5, Z3, Z3
-	VMOVUPS     Z3, 128(R13)
+	VMOVUPS     Z3, 128(R12)
 	VSHUFI64X2  $0x44, Z2, Z4, Z3
 	VSHUFI64X2  $0x44, Z4, Z1, Z5
 	VSHUFI64X2  $0xc8, Z5, Z3, Z3
-	VMOVUPS     Z3, 192(R13)
+	VMOVUPS     Z3, 192(R12)
 	VSHUFI64X2  $0x44, Z1, Z2, Z3
 	VSHUFI64X2  $0xee, Z2, Z4, Z5
 	VSHUFI64X2  $0x8d, Z5, Z3, Z3
-	VMOVUPS     Z3, 256(R13)
+	VMOVUPS     Z3, 256(R12)
 	VSHUFI64X2  $0xee, Z4, Z1, Z3
 	VSHUFI64X2  $0xee, Z1, Z2, Z1
 	VSHUFI64X2  $0xdc, Z1, Z3, Z1
-	VMOVUPS     Z1, 320(R13)
-	ADDQ        $+64, R11
-	CMPQ        R11, SI
-	JLT         loop27
-	ADDQ        $+3, R8
-	CMPQ        R8, 2520(SP)
-	JLT         loop26
+	VMOVUPS     Z1, 320(R12)
+	ADDQ        $+64, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop22
+	ADDQ        $+3, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   2384(SP), $+4
-	JNE    case28
-	CMPQ   2376(SP), $+8
-	JNE    case28
-	CMPQ   2392(SP), $+32
-	JLT    case28
-	CMPQ   2384(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+8
+	JNE    case23
+	CMPQ   rows+48(FP), $+32
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2528(SP)
-	MOVQ   2528(SP), R8
-	MOVQ   R8, 2536(SP)
-	SUBQ   $+4, 2536(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    2536(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2536(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*2), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 128(R12), Z1, Z1
@@ -53485,69 +50547,61 @@ loop30:
 	VPUNPCKLWD   Z1, Z3, Z5
 	VPUNPCKHWD   Z1, Z3, Z1
 	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z4, (R13)(DX*1)
-	VMOVUPS      Z5, (R13)(DX*2)
-	VMOVUPS      Z1, (R13)(BX*1)
+	VMOVUPS      Z4, (R13)(CX*1)
+	VMOVUPS      Z5, (R13)(CX*2)
+	VMOVUPS      Z1, (R13)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, DI
-	JLT          loop30
+	CMPQ         R11, rows+48(FP)
+	JLT          loop25
 	ADDQ         $+4, R8
-	CMPQ         R8, 2528(SP)
-	JLT          loop29
+	CMPQ         R8, cols+56(FP)
+	JLT          loop24
 	JMP          done1
 
-case28:
-	CMPQ   2392(SP), $+4
-	JNE    case31
-	CMPQ   2368(SP), $+8
-	JNE    case31
-	CMPQ   2392(SP), $+4
-	JLT    case31
-	CMPQ   2384(SP), $+32
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+8
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+32
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2544(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2544(SP), R8
-	MOVQ   R8, 2552(SP)
-	SUBQ   $+4, 2552(SP)
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    2552(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2552(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*2), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+2, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(BX*2), Z2
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*2), R12
+	VMOVUPS    (R12), Z1
+	VMOVUPS    (R12)(BX*2), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R14)(BX*1), Z2
-	VMOVUPS    (R14)(SI*1), Z4
+	VMOVUPS    (R12)(BX*1), Z2
+	VMOVUPS    (R12)(SI*1), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
@@ -53567,58 +50621,50 @@ loop33:
 	VSHUFI64X2 $0xdd, Z1, Z2, Z1
 	VMOVUPS    Z1, 192(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, DI
-	JLT        loop33
+	CMPQ       R11, cols+56(FP)
+	JLT        loop28
 	ADDQ       $+4, R8
-	CMPQ       R8, 2544(SP)
-	JLT        loop32
+	CMPQ       R8, rows+48(FP)
+	JLT        loop27
 	JMP        done1
 
-case31:
-	CMPQ   2384(SP), $+5
-	JNE    case34
-	CMPQ   2376(SP), $+10
-	JNE    case34
-	CMPQ   2392(SP), $+64
-	JLT    case34
-	CMPQ   2384(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+10
+	JNE    case29
+	CMPQ   rows+48(FP), $+64
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2560(SP)
-	MOVQ   2560(SP), R8
-	MOVQ   R8, 2568(SP)
-	SUBQ   $+5, 2568(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop35:
-	CMPQ    2568(SP), R8
+loop30:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2568(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop36:
+loop31:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*2), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 80(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 160(R12), Z1, Z1
@@ -53701,77 +50747,69 @@ loop36:
 	VPUNPCKHWD   Z5, Z11, Z5
 	VMOVUPS      Z6, (R13)
 	VMOVUPS      Z3, 64(R13)
-	VMOVUPS      Z7, (R13)(DX*1)
-	VMOVUPS      Z4, 64(R13)(DX*1)
-	VMOVUPS      Z10, (R13)(DX*2)
-	VMOVUPS      Z1, 64(R13)(DX*2)
-	VMOVUPS      Z8, (R13)(BX*1)
-	VMOVUPS      Z2, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z7, (R13)(CX*1)
+	VMOVUPS      Z4, 64(R13)(CX*1)
+	VMOVUPS      Z10, (R13)(CX*2)
+	VMOVUPS      Z1, 64(R13)(CX*2)
+	VMOVUPS      Z8, (R13)(DX*1)
+	VMOVUPS      Z2, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z9, (R12)
 	VMOVUPS      Z5, 64(R12)
 	ADDQ         $+64, R11
-	CMPQ         R11, DI
-	JLT          loop36
+	CMPQ         R11, rows+48(FP)
+	JLT          loop31
 	ADDQ         $+5, R8
-	CMPQ         R8, 2560(SP)
-	JLT          loop35
+	CMPQ         R8, cols+56(FP)
+	JLT          loop30
 	JMP          done1
 
-case34:
-	CMPQ   2392(SP), $+5
-	JNE    case37
-	CMPQ   2368(SP), $+10
-	JNE    case37
-	CMPQ   2392(SP), $+5
-	JLT    case37
-	CMPQ   2384(SP), $+64
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+10
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+64
+	JLT    case32
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2576(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2576(SP), R8
-	MOVQ   R8, 2584(SP)
-	SUBQ   $+5, 2584(SP)
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop38:
-	CMPQ    2584(SP), R8
+loop33:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2584(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(BX*1), Z2
-	VMOVUPS     64(R14)(BX*1), Z4
+	VMOVUPS     (R12)(BX*1), Z2
+	VMOVUPS     64(R12)(BX*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -53780,14 +50818,14 @@ loop39:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z6
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
 	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     (R14)(SI*1), Z6
-	VMOVUPS     64(R14)(SI*1), Z8
+	VMOVUPS     (R12)(SI*1), Z6
+	VMOVUPS     64(R12)(SI*1), Z8
 	VPSHUFB     Z0, Z6, Z6
 	VPSHUFB     Z0, Z8, Z8
 	VPUNPCKLQDQ Z8, Z6, Z9
@@ -53800,7 +50838,7 @@ loop39:
 	VPSHUFB     Z0, Z9, Z8
 	VPUNPCKLQDQ Z8, Z5, Z9
 	VPUNPCKHQDQ Z8, Z5, Z5
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z10
 	VPSHUFB     Z0, Z8, Z8
@@ -53896,58 +50934,50 @@ loop39:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 576(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, DI
-	JLT         loop39
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
 	ADDQ        $+5, R8
-	CMPQ        R8, 2576(SP)
-	JLT         loop38
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   2384(SP), $+6
-	JNE    case40
-	CMPQ   2376(SP), $+12
-	JNE    case40
-	CMPQ   2392(SP), $+32
-	JLT    case40
-	CMPQ   2384(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+12
+	JNE    case35
+	CMPQ   rows+48(FP), $+32
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2592(SP)
-	MOVQ   2592(SP), R8
-	MOVQ   R8, 2600(SP)
-	SUBQ   $+6, 2600(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    2600(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2600(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*2), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 96(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 192(R12), Z1, Z1
@@ -53991,74 +51021,66 @@ loop42:
 	VPUNPCKLWD   Z3, Z6, Z4
 	VPUNPCKHWD   Z3, Z6, Z3
 	VMOVUPS      Z7, (R13)
-	VMOVUPS      Z1, (R13)(DX*1)
-	VMOVUPS      Z5, (R13)(DX*2)
-	VMOVUPS      Z2, (R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z1, (R13)(CX*1)
+	VMOVUPS      Z5, (R13)(CX*2)
+	VMOVUPS      Z2, (R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z3, (R12)(DX*1)
+	VMOVUPS      Z3, (R12)(CX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, DI
-	JLT          loop42
+	CMPQ         R11, rows+48(FP)
+	JLT          loop37
 	ADDQ         $+6, R8
-	CMPQ         R8, 2592(SP)
-	JLT          loop41
+	CMPQ         R8, cols+56(FP)
+	JLT          loop36
 	JMP          done1
 
-case40:
-	CMPQ   2392(SP), $+6
-	JNE    case43
-	CMPQ   2368(SP), $+12
-	JNE    case43
-	CMPQ   2392(SP), $+6
-	JLT    case43
-	CMPQ   2384(SP), $+32
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+12
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+32
+	JLT    case38
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2608(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2608(SP), R8
-	MOVQ   R8, 2616(SP)
-	SUBQ   $+6, 2616(SP)
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop44:
-	CMPQ    2616(SP), R8
+loop39:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2616(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     (R14)(BX*1), Z2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     (R12)(BX*1), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(BX*2), Z2
-	VMOVUPS     (R14)(SI*1), Z4
+	VMOVUPS     (R12)(BX*2), Z2
+	VMOVUPS     (R12)(SI*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -54067,7 +51089,7 @@ loop45:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z4
 	VMOVUPS     (R12)(BX*1), Z6
 	VPSHUFB     Z0, Z4, Z4
@@ -54113,58 +51135,50 @@ loop45:
 	VSHUFI64X2  $0xdd, Z1, Z4, Z1
 	VMOVUPS     Z1, 320(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop45
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
 	ADDQ        $+6, R8
-	CMPQ        R8, 2608(SP)
-	JLT         loop44
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   2384(SP), $+7
-	JNE    case46
-	CMPQ   2376(SP), $+14
-	JNE    case46
-	CMPQ   2392(SP), $+64
-	JLT    case46
-	CMPQ   2384(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+14
+	JNE    case41
+	CMPQ   rows+48(FP), $+64
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2624(SP)
-	MOVQ   2624(SP), R8
-	MOVQ   R8, 2632(SP)
-	SUBQ   $+7, 2632(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop47:
-	CMPQ    2632(SP), R8
+loop42:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2632(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop48:
+loop43:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*2), R12
 	VMOVUPS      (R12), X1
 	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
 	VINSERTI32X4 $0x02, 224(R12), Z1, Z1
@@ -54279,81 +51293,73 @@ loop48:
 	VPUNPCKHWD   Z5, Z15, Z5
 	VMOVUPS      Z14, (R13)
 	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z11, (R13)(DX*1)
-	VMOVUPS      Z3, 64(R13)(DX*1)
-	VMOVUPS      Z7, (R13)(DX*2)
-	VMOVUPS      Z9, 64(R13)(DX*2)
-	VMOVUPS      Z13, (R13)(BX*1)
-	VMOVUPS      Z2, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z11, (R13)(CX*1)
+	VMOVUPS      Z3, 64(R13)(CX*1)
+	VMOVUPS      Z7, (R13)(CX*2)
+	VMOVUPS      Z9, 64(R13)(CX*2)
+	VMOVUPS      Z13, (R13)(DX*1)
+	VMOVUPS      Z2, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z10, (R12)
 	VMOVUPS      Z4, 64(R12)
-	VMOVUPS      Z8, (R12)(DX*1)
-	VMOVUPS      Z6, 64(R12)(DX*1)
-	VMOVUPS      Z12, (R12)(DX*2)
-	VMOVUPS      Z5, 64(R12)(DX*2)
+	VMOVUPS      Z8, (R12)(CX*1)
+	VMOVUPS      Z6, 64(R12)(CX*1)
+	VMOVUPS      Z12, (R12)(CX*2)
+	VMOVUPS      Z5, 64(R12)(CX*2)
 	ADDQ         $+64, R11
-	CMPQ         R11, DI
-	JLT          loop48
+	CMPQ         R11, rows+48(FP)
+	JLT          loop43
 	ADDQ         $+7, R8
-	CMPQ         R8, 2624(SP)
-	JLT          loop47
+	CMPQ         R8, cols+56(FP)
+	JLT          loop42
 	JMP          done1
 
-case46:
-	CMPQ   2392(SP), $+7
-	JNE    case49
-	CMPQ   2368(SP), $+14
-	JNE    case49
-	CMPQ   2392(SP), $+7
-	JLT    case49
-	CMPQ   2384(SP), $+64
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+14
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+64
+	JLT    case44
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2640(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2640(SP), R8
-	MOVQ   R8, 2648(SP)
-	SUBQ   $+7, 2648(SP)
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop50:
-	CMPQ    2648(SP), R8
+loop45:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2648(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z1
-	VMOVUPS     64(R14), Z2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R14)(BX*1), Z2
-	VMOVUPS     64(R14)(BX*1), Z4
+	VMOVUPS     (R12)(BX*1), Z2
+	VMOVUPS     64(R12)(BX*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -54362,14 +51368,14 @@ loop51:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z6
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
 	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     (R14)(SI*1), Z6
-	VMOVUPS     64(R14)(SI*1), Z8
+	VMOVUPS     (R12)(SI*1), Z6
+	VMOVUPS     64(R12)(SI*1), Z8
 	VPSHUFB     Z0, Z6, Z6
 	VPSHUFB     Z0, Z8, Z8
 	VPUNPCKLQDQ Z8, Z6, Z9
@@ -54382,7 +51388,7 @@ loop51:
 	VPSHUFB     Z0, Z9, Z8
 	VPUNPCKLQDQ Z8, Z5, Z9
 	VPUNPCKHQDQ Z8, Z5, Z5
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z10
 	VPSHUFB     Z0, Z8, Z8
@@ -54530,58 +51536,50 @@ loop51:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 832(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, DI
-	JLT         loop51
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
 	ADDQ        $+7, R8
-	CMPQ        R8, 2640(SP)
-	JLT         loop50
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   2384(SP), $+8
-	JNE    case52
-	CMPQ   2376(SP), $+16
-	JNE    case52
-	CMPQ   2392(SP), $+32
-	JLT    case52
-	CMPQ   2384(SP), $+8
-	JLT    case52
+case44:
+	CMPQ   cols+56(FP), $+8
+	JNE    case47
+	CMPQ   srcStride+72(FP), $+16
+	JNE    case47
+	CMPQ   rows+48(FP), $+32
+	JLT    case47
+	CMPQ   cols+56(FP), $+8
+	JLT    case47
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 2656(SP)
-	MOVQ   2656(SP), R8
-	MOVQ   R8, 2664(SP)
-	SUBQ   $+8, 2664(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop53:
-	CMPQ    2664(SP), R8
+loop48:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2664(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop54:
+loop49:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*2), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 128(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 256(R12), Z0, Z0
@@ -54639,85 +51637,77 @@ loop54:
 	VPUNPCKLWD   Z4, Z0, Z6
 	VPUNPCKHWD   Z4, Z0, Z0
 	VMOVUPS      Z8, (R13)
-	VMOVUPS      Z3, (R13)(DX*1)
-	VMOVUPS      Z7, (R13)(DX*2)
-	VMOVUPS      Z2, (R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z3, (R13)(CX*1)
+	VMOVUPS      Z7, (R13)(CX*2)
+	VMOVUPS      Z2, (R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z5, (R12)
-	VMOVUPS      Z1, (R12)(DX*1)
-	VMOVUPS      Z6, (R12)(DX*2)
-	VMOVUPS      Z0, (R12)(BX*1)
+	VMOVUPS      Z1, (R12)(CX*1)
+	VMOVUPS      Z6, (R12)(CX*2)
+	VMOVUPS      Z0, (R12)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, DI
-	JLT          loop54
+	CMPQ         R11, rows+48(FP)
+	JLT          loop49
 	ADDQ         $+8, R8
-	CMPQ         R8, 2656(SP)
-	JLT          loop53
+	CMPQ         R8, cols+56(FP)
+	JLT          loop48
 	JMP          done1
 
-case52:
-	CMPQ   2392(SP), $+8
-	JNE    case55
-	CMPQ   2368(SP), $+16
-	JNE    case55
-	CMPQ   2392(SP), $+8
-	JLT    case55
-	CMPQ   2384(SP), $+32
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+8
+	JNE    case50
+	CMPQ   dstStride+64(FP), $+16
+	JNE    case50
+	CMPQ   rows+48(FP), $+8
+	JLT    case50
+	CMPQ   cols+56(FP), $+32
+	JLT    case50
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2672(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2672(SP), R8
-	MOVQ   R8, 2680(SP)
-	SUBQ   $+8, 2680(SP)
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop56:
-	CMPQ    2680(SP), R8
+loop51:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 2680(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*2), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+2, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	LEAQ       (R14)(BX*4), R12
-	VMOVUPS    (R12), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*2), R12
+	VMOVUPS    (R12), Z0
+	LEAQ       (R12)(BX*4), R14
+	VMOVUPS    (R14), Z1
 	VPUNPCKLWD Z1, Z0, Z2
 	VPUNPCKHWD Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*2), Z1
-	VMOVUPS    (R12)(BX*2), Z3
+	VMOVUPS    (R12)(BX*2), Z1
+	VMOVUPS    (R14)(BX*2), Z3
 	VPUNPCKLWD Z3, Z1, Z4
 	VPUNPCKHWD Z3, Z1, Z1
 	VPUNPCKLWD Z4, Z2, Z3
 	VPUNPCKHWD Z4, Z2, Z2
-	VMOVUPS    (R14)(BX*1), Z4
-	VMOVUPS    (R12)(BX*1), Z5
+	VMOVUPS    (R12)(BX*1), Z4
+	VMOVUPS    (R14)(BX*1), Z5
 	VPUNPCKLWD Z5, Z4, Z6
 	VPUNPCKHWD Z5, Z4, Z4
-	VMOVUPS    (R14)(SI*1), Z5
-	VMOVUPS    (R12)(SI*1), Z7
+	VMOVUPS    (R12)(SI*1), Z5
+	VMOVUPS    (R14)(SI*1), Z7
 	VPUNPCKLWD Z7, Z5, Z8
 	VPUNPCKHWD Z7, Z5, Z5
 	VPUNPCKLWD Z8, Z6, Z7
@@ -54759,87 +51749,79 @@ loop57:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, DI
-	JLT        loop57
+	CMPQ       R11, cols+56(FP)
+	JLT        loop52
 	ADDQ       $+8, R8
-	CMPQ       R8, 2672(SP)
-	JLT        loop56
+	CMPQ       R8, rows+48(FP)
+	JLT        loop51
 	JMP        done1
 
-case55:
-	CMPQ   2392(SP), $+32
-	JLT    case58
-	CMPQ   2384(SP), $+16
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+32
+	JLT    case53
+	CMPQ   cols+56(FP), $+16
+	JLT    case53
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2712(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2720(SP)
+	MOVQ   AX, 1256(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 2688(SP)
-	MOVQ   2688(SP), DI
-	MOVQ   DI, 2696(SP)
-	SUBQ   $+16, 2696(SP)
+	MOVQ   DI, 1240(SP)
+	SUBQ   $+16, 1240(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 2704(SP)
+	MOVQ   DI, 1248(SP)
 
-loop59:
-	MOVQ    2704(SP), DI
-	CMPQ    2696(SP), DI
-	MOVQ    2704(SP), DI
-	CMOVQLT 2696(SP), DI
-	MOVQ    SI, R8
+loop54:
+	MOVQ    1248(SP), DI
+	CMPQ    1240(SP), DI
+	MOVQ    1248(SP), DI
+	CMOVQLT 1240(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
-loop60:
+loop55:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         2712(SP), R11
-	IMUL3Q       $+2, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         2720(SP), R10
-	IMUL3Q       $+2, DI, R12
-	ADDQ         R12, R10
-	IMUL3Q       $+8, DX, R12
+	ADDQ         1256(SP), R11
+	LEAQ         (R11)(R10*2), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*2), R10
+	IMUL3Q       $+8, BX, R12
 	ADDQ         R10, R12
 	VMOVUPS      (R10), Y0
 	VINSERTI64X4 $0x01, (R12), Z0, Z0
-	LEAQ         (R10)(DX*4), R13
-	LEAQ         (R12)(DX*4), R14
+	LEAQ         (R10)(BX*4), R13
+	LEAQ         (R12)(BX*4), R14
 	VMOVUPS      (R13), Y1
 	VINSERTI64X4 $0x01, (R14), Z1, Z1
 	VPUNPCKLWD   Z1, Z0, Z2
 	VPUNPCKHWD   Z1, Z0, Z0
-	VMOVUPS      (R10)(DX*2), Y1
-	VINSERTI64X4 $0x01, (R12)(DX*2), Z1, Z1
-	VMOVUPS      (R13)(DX*2), Y3
-	VINSERTI64X4 $0x01, (R14)(DX*2), Z3, Z3
+	VMOVUPS      (R10)(BX*2), Y1
+	VINSERTI64X4 $0x01, (R12)(BX*2), Z1, Z1
+	VMOVUPS      (R13)(BX*2), Y3
+	VINSERTI64X4 $0x01, (R14)(BX*2), Z3, Z3
 	VPUNPCKLWD   Z3, Z1, Z4
 	VPUNPCKHWD   Z3, Z1, Z1
 	VPUNPCKLWD   Z4, Z2, Z3
 	VPUNPCKHWD   Z4, Z2, Z2
-	VMOVUPS      (R10)(DX*1), Y4
-	VINSERTI64X4 $0x01, (R12)(DX*1), Z4, Z4
-	VMOVUPS      (R13)(DX*1), Y5
-	VINSERTI64X4 $0x01, (R14)(DX*1), Z5, Z5
+	VMOVUPS      (R10)(BX*1), Y4
+	VINSERTI64X4 $0x01, (R12)(BX*1), Z4, Z4
+	VMOVUPS      (R13)(BX*1), Y5
+	VINSERTI64X4 $0x01, (R14)(BX*1), Z5, Z5
 	VPUNPCKLWD   Z5, Z4, Z6
 	VPUNPCKHWD   Z5, Z4, Z4
-	VMOVUPS      (R10)(BX*1), Y5
-	VINSERTI64X4 $0x01, (R12)(BX*1), Z5, Z5
-	VMOVUPS      (R13)(BX*1), Y7
-	VINSERTI64X4 $0x01, (R14)(BX*1), Z7, Z7
+	VMOVUPS      (R10)(SI*1), Y5
+	VINSERTI64X4 $0x01, (R12)(SI*1), Z5, Z5
+	VMOVUPS      (R13)(SI*1), Y7
+	VINSERTI64X4 $0x01, (R14)(SI*1), Z7, Z7
 	VPUNPCKLWD   Z7, Z5, Z8
 	VPUNPCKHWD   Z7, Z5, Z5
 	VPUNPCKLWD   Z8, Z6, Z7
@@ -54856,35 +51838,35 @@ loop60:
 	VPUNPCKHWD   Z1, Z6, Z1
 	VPUNPCKLWD   Z4, Z0, Z6
 	VPUNPCKHWD   Z4, Z0, Z0
-	LEAQ         (R14)(DX*4), R12
-	IMUL3Q       $+24, DX, R13
+	LEAQ         (R14)(BX*4), R12
+	IMUL3Q       $+24, BX, R13
 	ADDQ         R10, R13
 	VMOVUPS      (R12), Y4
 	VINSERTI64X4 $0x01, (R13), Z4, Z4
-	LEAQ         (R12)(DX*4), R10
-	LEAQ         (R13)(DX*4), R14
+	LEAQ         (R12)(BX*4), R10
+	LEAQ         (R13)(BX*4), R14
 	VMOVUPS      (R10), Y9
 	VINSERTI64X4 $0x01, (R14), Z9, Z9
 	VPUNPCKLWD   Z9, Z4, Z10
 	VPUNPCKHWD   Z9, Z4, Z4
-	VMOVUPS      (R12)(DX*2), Y9
-	VINSERTI64X4 $0x01, (R13)(DX*2), Z9, Z9
-	VMOVUPS      (R10)(DX*2), Y11
-	VINSERTI64X4 $0x01, (R14)(DX*2), Z11, Z11
+	VMOVUPS      (R12)(BX*2), Y9
+	VINSERTI64X4 $0x01, (R13)(BX*2), Z9, Z9
+	VMOVUPS      (R10)(BX*2), Y11
+	VINSERTI64X4 $0x01, (R14)(BX*2), Z11, Z11
 	VPUNPCKLWD   Z11, Z9, Z12
 	VPUNPCKHWD   Z11, Z9, Z9
 	VPUNPCKLWD   Z12, Z10, Z11
 	VPUNPCKHWD   Z12, Z10, Z10
-	VMOVUPS      (R12)(DX*1), Y12
-	VINSERTI64X4 $0x01, (R13)(DX*1), Z12, Z12
-	VMOVUPS      (R10)(DX*1), Y13
-	VINSERTI64X4 $0x01, (R14)(DX*1), Z13, Z13
+	VMOVUPS      (R12)(BX*1), Y12
+	VINSERTI64X4 $0x01, (R13)(BX*1), Z12, Z12
+	VMOVUPS      (R10)(BX*1), Y13
+	VINSERTI64X4 $0x01, (R14)(BX*1), Z13, Z13
 	VPUNPCKLWD   Z13, Z12, Z14
 	VPUNPCKHWD   Z13, Z12, Z12
-	VMOVUPS      (R12)(BX*1), Y13
-	VINSERTI64X4 $0x01, (R13)(BX*1), Z13, Z13
-	VMOVUPS      (R10)(BX*1), Y15
-	VINSERTI64X4 $0x01, (R14)(BX*1), Z15, Z15
+	VMOVUPS      (R12)(SI*1), Y13
+	VINSERTI64X4 $0x01, (R13)(SI*1), Z13, Z13
+	VMOVUPS      (R10)(SI*1), Y15
+	VINSERTI64X4 $0x01, (R14)(SI*1), Z15, Z15
 	VPUNPCKLWD   Z15, Z13, Z16
 	VPUNPCKHWD   Z15, Z13, Z13
 	VPUNPCKLWD   Z16, Z14, Z15
@@ -54937,76 +51919,67 @@ loop60:
 	VSHUFI64X2   $0xdd, Z4, Z0, Z0
 	VMOVUPS      Z0, (R10)(CX*1)
 	ADDQ         $+32, R9
-	CMPQ         R9, SI
-	JLT          loop60
-	ADDQ         $+16, 2704(SP)
-	MOVQ         2688(SP), DI
-	CMPQ         2704(SP), DI
-	JLT          loop59
+	CMPQ         R9, rows+48(FP)
+	JLT          loop55
+	ADDQ         $+16, 1248(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         1248(SP), DI
+	JLT          loop54
 	JMP          done1
 
-case58:
-	CMPQ   2392(SP), $+16
-	JLT    case61
-	CMPQ   2384(SP), $+32
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+16
+	JLT    case56
+	CMPQ   cols+56(FP), $+32
+	JLT    case56
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 2728(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   2728(SP), R9
-	MOVQ   R9, 2736(SP)
-	SUBQ   $+16, 2736(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 2744(SP)
+	MOVQ   R8, 1264(SP)
+	SUBQ   $+16, 1264(SP)
+	MOVQ   $+0, R8
 
-loop62:
-	MOVQ    2744(SP), R9
-	CMPQ    2736(SP), R9
-	MOVQ    2744(SP), R9
-	CMOVQLT 2736(SP), R9
-	MOVQ    R8, R10
+loop57:
+	CMPQ    1264(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1264(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop63:
+loop58:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+2, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*2), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+2, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	LEAQ          (R14)(SI*4), R12
-	VMOVUPS       (R12), Z1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*2), R12
+	VMOVUPS       (R12), Z0
+	LEAQ          (R12)(SI*4), R14
+	VMOVUPS       (R14), Z1
 	VPUNPCKLWD    Z1, Z0, Z2
 	VPUNPCKHWD    Z1, Z0, Z0
-	VMOVUPS       (R14)(SI*2), Z1
-	VMOVUPS       (R12)(SI*2), Z3
+	VMOVUPS       (R12)(SI*2), Z1
+	VMOVUPS       (R14)(SI*2), Z3
 	VPUNPCKLWD    Z3, Z1, Z4
 	VPUNPCKHWD    Z3, Z1, Z1
 	VPUNPCKLWD    Z4, Z2, Z3
 	VPUNPCKHWD    Z4, Z2, Z2
-	VMOVUPS       (R14)(SI*1), Z4
-	VMOVUPS       (R12)(SI*1), Z5
+	VMOVUPS       (R12)(SI*1), Z4
+	VMOVUPS       (R14)(SI*1), Z5
 	VPUNPCKLWD    Z5, Z4, Z6
 	VPUNPCKHWD    Z5, Z4, Z4
-	VMOVUPS       (R14)(DI*1), Z5
-	VMOVUPS       (R12)(DI*1), Z7
+	VMOVUPS       (R12)(DI*1), Z5
+	VMOVUPS       (R14)(DI*1), Z7
 	VPUNPCKLWD    Z7, Z5, Z8
 	VPUNPCKHWD    Z7, Z5, Z5
 	VPUNPCKLWD    Z8, Z6, Z7
@@ -55023,7 +51996,7 @@ loop63:
 	VPUNPCKHWD    Z1, Z6, Z1
 	VPUNPCKLWD    Z4, Z0, Z6
 	VPUNPCKHWD    Z4, Z0, Z0
-	LEAQ          (R12)(SI*4), R12
+	LEAQ          (R14)(SI*4), R12
 	VMOVUPS       (R12), Z4
 	LEAQ          (R12)(SI*4), R14
 	VMOVUPS       (R14), Z9
@@ -55061,156 +52034,147 @@ loop63:
 	VSHUFI64X2    $0x44, Z11, Z3, Z17
 	VSHUFI64X2    $0x88, Z17, Z12, Z18
 	VMOVUPS       Y18, (R13)
-	VEXTRACTI64X4 $0x01, Z18, (R13)(DX*1)
+	VEXTRACTI64X4 $0x01, Z18, (R13)(CX*1)
 	VSHUFI64X2    $0x44, Z15, Z7, Z18
 	VSHUFI64X2    $0x44, Z10, Z2, Z19
 	VSHUFI64X2    $0x88, Z19, Z18, Z20
-	VMOVUPS       Y20, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z20, (R13)(BX*1)
+	VMOVUPS       Y20, (R13)(CX*2)
+	VEXTRACTI64X4 $0x01, Z20, (R13)(DX*1)
 	VSHUFI64X2    $0x44, Z13, Z5, Z20
 	VSHUFI64X2    $0x44, Z9, Z1, Z21
 	VSHUFI64X2    $0x88, Z21, Z20, Z22
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       Y22, (R12)
-	VEXTRACTI64X4 $0x01, Z22, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z22, (R12)(CX*1)
 	VSHUFI64X2    $0x44, Z14, Z6, Z22
 	VSHUFI64X2    $0x44, Z4, Z0, Z23
 	VSHUFI64X2    $0x88, Z23, Z22, Z24
-	VMOVUPS       Y24, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z24, (R12)(BX*1)
+	VMOVUPS       Y24, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z24, (R12)(DX*1)
 	VSHUFI64X2    $0xdd, Z17, Z12, Z12
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y12, (R12)
-	VEXTRACTI64X4 $0x01, Z12, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z12, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z19, Z18, Z12
-	VMOVUPS       Y12, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z12, (R12)(BX*1)
-	VSHUFI64X2    $0xdd, Z21, Z20, Z12
-	LEAQ          (R12)(DX*4), R12
-	VMOVUPS       Y12, (R12)
+	VMOVUPS       Y12, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z12, (R12)(DX*1)
+	VSHUFI64X2    $0xdd, Z21, Z20, Z12
+	LEAQ          (R12)(CX*4), R12
+	VMOVUPS       Y12, (R12)
+	VEXTRACTI64X4 $0x01, Z12, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z23, Z22, Z12
-	VMOVUPS       Y12, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z12, (R12)(BX*1)
+	VMOVUPS       Y12, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z12, (R12)(DX*1)
 	VSHUFI64X2    $0xee, Z16, Z8, Z8
 	VSHUFI64X2    $0xee, Z11, Z3, Z3
 	VSHUFI64X2    $0x88, Z3, Z8, Z11
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y11, (R12)
-	VEXTRACTI64X4 $0x01, Z11, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z11, (R12)(CX*1)
 	VSHUFI64X2    $0xee, Z15, Z7, Z7
 	VSHUFI64X2    $0xee, Z10, Z2, Z2
 	VSHUFI64X2    $0x88, Z2, Z7, Z10
-	VMOVUPS       Y10, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z10, (R12)(BX*1)
+	VMOVUPS       Y10, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z10, (R12)(DX*1)
 	VSHUFI64X2    $0xee, Z13, Z5, Z5
 	VSHUFI64X2    $0xee, Z9, Z1, Z1
 	VSHUFI64X2    $0x88, Z1, Z5, Z9
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y9, (R12)
-	VEXTRACTI64X4 $0x01, Z9, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z9, (R12)(CX*1)
 	VSHUFI64X2    $0xee, Z14, Z6, Z6
 	VSHUFI64X2    $0xee, Z4, Z0, Z0
 	VSHUFI64X2    $0x88, Z0, Z6, Z4
-	VMOVUPS       Y4, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z4, (R12)(BX*1)
+	VMOVUPS       Y4, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z4, (R12)(DX*1)
 	VSHUFI64X2    $0xdd, Z3, Z8, Z3
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y3, (R12)
-	VEXTRACTI64X4 $0x01, Z3, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z3, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z2, Z7, Z2
-	VMOVUPS       Y2, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z2, (R12)(BX*1)
+	VMOVUPS       Y2, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z2, (R12)(DX*1)
 	VSHUFI64X2    $0xdd, Z1, Z5, Z1
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y1, (R12)
-	VEXTRACTI64X4 $0x01, Z1, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z1, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z0, Z6, Z0
-	VMOVUPS       Y0, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(BX*1)
+	VMOVUPS       Y0, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, R8
-	JLT           loop63
-	ADDQ          $+16, 2744(SP)
-	MOVQ          2728(SP), R9
-	CMPQ          2744(SP), R9
-	JLT           loop62
+	CMPQ          R11, cols+56(FP)
+	JLT           loop58
+	ADDQ          $+16, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop57
 	JMP           done1
 
-case61:
-	CMPQ   2392(SP), $+16
-	JLT    case64
-	CMPQ   2384(SP), $+16
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+16
+	JLT    case59
+	CMPQ   cols+56(FP), $+16
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2776(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2784(SP)
+	MOVQ   AX, 1288(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 2752(SP)
-	MOVQ   2752(SP), DI
-	MOVQ   DI, 2760(SP)
-	SUBQ   $+16, 2760(SP)
+	MOVQ   DI, 1272(SP)
+	SUBQ   $+16, 1272(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 2768(SP)
+	MOVQ   DI, 1280(SP)
 
-loop65:
-	MOVQ    2768(SP), DI
-	CMPQ    2760(SP), DI
-	MOVQ    2768(SP), DI
-	CMOVQLT 2760(SP), DI
-	MOVQ    SI, R8
+loop60:
+	MOVQ    1280(SP), DI
+	CMPQ    1272(SP), DI
+	MOVQ    1280(SP), DI
+	CMOVQLT 1272(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop66:
+loop61:
 	CMPQ          R8, R9
 	MOVQ          R9, R10
 	CMOVQLT       R8, R10
 	MOVQ          DI, R11
 	IMULQ         AX, R11
-	ADDQ          2776(SP), R11
-	IMUL3Q        $+2, R10, R12
-	ADDQ          R12, R11
-	IMULQ         DX, R10
-	ADDQ          2784(SP), R10
-	IMUL3Q        $+2, DI, R12
-	ADDQ          R12, R10
-	IMUL3Q        $+8, DX, R12
+	ADDQ          1288(SP), R11
+	LEAQ          (R11)(R10*2), R11
+	IMULQ         BX, R10
+	ADDQ          DX, R10
+	LEAQ          (R10)(DI*2), R10
+	IMUL3Q        $+8, BX, R12
 	ADDQ          R10, R12
 	VMOVUPS       (R10), Y0
 	VINSERTI64X4  $0x01, (R12), Z0, Z0
-	LEAQ          (R10)(DX*4), R13
-	LEAQ          (R12)(DX*4), R14
+	LEAQ          (R10)(BX*4), R13
+	LEAQ          (R12)(BX*4), R14
 	VMOVUPS       (R13), Y1
 	VINSERTI64X4  $0x01, (R14), Z1, Z1
 	VPUNPCKLWD    Z1, Z0, Z2
 	VPUNPCKHWD    Z1, Z0, Z0
-	VMOVUPS       (R10)(DX*2), Y1
-	VINSERTI64X4  $0x01, (R12)(DX*2), Z1, Z1
-	VMOVUPS       (R13)(DX*2), Y3
-	VINSERTI64X4  $0x01, (R14)(DX*2), Z3, Z3
+	VMOVUPS       (R10)(BX*2), Y1
+	VINSERTI64X4  $0x01, (R12)(BX*2), Z1, Z1
+	VMOVUPS       (R13)(BX*2), Y3
+	VINSERTI64X4  $0x01, (R14)(BX*2), Z3, Z3
 	VPUNPCKLWD    Z3, Z1, Z4
 	VPUNPCKHWD    Z3, Z1, Z1
 	VPUNPCKLWD    Z4, Z2, Z3
 	VPUNPCKHWD    Z4, Z2, Z2
-	VMOVUPS       (R10)(DX*1), Y4
-	VINSERTI64X4  $0x01, (R12)(DX*1), Z4, Z4
-	VMOVUPS       (R13)(DX*1), Y5
-	VINSERTI64X4  $0x01, (R14)(DX*1), Z5, Z5
+	VMOVUPS       (R10)(BX*1), Y4
+	VINSERTI64X4  $0x01, (R12)(BX*1), Z4, Z4
+	VMOVUPS       (R13)(BX*1), Y5
+	VINSERTI64X4  $0x01, (R14)(BX*1), Z5, Z5
 	VPUNPCKLWD    Z5, Z4, Z6
 	VPUNPCKHWD    Z5, Z4, Z4
-	VMOVUPS       (R10)(BX*1), Y5
-	VINSERTI64X4  $0x01, (R12)(BX*1), Z5, Z5
-	VMOVUPS       (R13)(BX*1), Y7
-	VINSERTI64X4  $0x01, (R14)(BX*1), Z7, Z7
+	VMOVUPS       (R10)(SI*1), Y5
+	VINSERTI64X4  $0x01, (R12)(SI*1), Z5, Z5
+	VMOVUPS       (R13)(SI*1), Y7
+	VINSERTI64X4  $0x01, (R14)(SI*1), Z7, Z7
 	VPUNPCKLWD    Z7, Z5, Z8
 	VPUNPCKHWD    Z7, Z5, Z5
 	VPUNPCKLWD    Z8, Z6, Z7
@@ -55255,66 +52219,59 @@ loop66:
 	VMOVUPS       Y0, (R10)(AX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R10)(CX*1)
 	ADDQ          $+16, R9
-	CMPQ          R9, SI
-	JLT           loop66
-	ADDQ          $+16, 2768(SP)
-	MOVQ          2752(SP), DI
-	CMPQ          2768(SP), DI
-	JLT           loop65
+	CMPQ          R9, rows+48(FP)
+	JLT           loop61
+	ADDQ          $+16, 1280(SP)
+	MOVQ          cols+56(FP), DI
+	CMPQ          1280(SP), DI
+	JLT           loop60
 	JMP           done1
 
-case64:
-	CMPQ   2392(SP), $+32
-	JLT    case67
-	CMPQ   2384(SP), $+8
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+32
+	JLT    case62
+	CMPQ   cols+56(FP), $+8
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2816(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2824(SP)
+	MOVQ   AX, 1312(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 2840(SP)
+	MOVQ   CX, 1328(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   CX, 1320(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   rows+48(FP), BX
-	MOVQ   BX, 2832(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 2792(SP)
-	MOVQ   2792(SP), BX
-	MOVQ   BX, 2800(SP)
-	SUBQ   $+8, 2800(SP)
+	MOVQ   BX, 1296(SP)
+	SUBQ   $+8, 1296(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 2808(SP)
+	MOVQ   BX, 1304(SP)
 
-loop68:
-	MOVQ    2808(SP), BX
-	CMPQ    2800(SP), BX
-	MOVQ    2808(SP), BX
-	MOVQ    BX, 2848(SP)
-	MOVQ    2848(SP), BX
-	CMOVQLT 2800(SP), BX
-	MOVQ    BX, 2848(SP)
-	MOVQ    2832(SP), BX
-	MOVQ    BX, 2856(SP)
-	SUBQ    $+32, 2856(SP)
+loop63:
+	MOVQ    1304(SP), BX
+	CMPQ    1296(SP), BX
+	MOVQ    1304(SP), BX
+	MOVQ    BX, 1336(SP)
+	MOVQ    1336(SP), BX
+	CMOVQLT 1296(SP), BX
+	MOVQ    BX, 1336(SP)
+	MOVQ    rows+48(FP), BX
+	MOVQ    BX, 1344(SP)
+	SUBQ    $+32, 1344(SP)
 	MOVQ    $+0, BX
 
-loop69:
-	CMPQ         2856(SP), BX
+loop64:
+	CMPQ         1344(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      2856(SP), SI
-	MOVQ         2848(SP), DI
+	CMOVQLT      1344(SP), SI
+	MOVQ         1336(SP), DI
 	IMULQ        AX, DI
-	ADDQ         2816(SP), DI
-	IMUL3Q       $+2, SI, R8
-	ADDQ         R8, DI
+	ADDQ         1312(SP), DI
+	LEAQ         (DI)(SI*2), DI
 	IMULQ        CX, SI
-	ADDQ         2824(SP), SI
-	IMUL3Q       $+2, 2848(SP), R8
-	ADDQ         R8, SI
+	ADDQ         1320(SP), SI
+	MOVQ         1336(SP), R8
+	LEAQ         (SI)(R8*2), SI
 	IMUL3Q       $+8, CX, R8
 	ADDQ         SI, R8
 	IMUL3Q       $+16, CX, R9
@@ -55384,86 +52341,78 @@ loop69:
 	VMOVUPS      Z8, (DI)
 	VMOVUPS      Z3, (DI)(AX*1)
 	VMOVUPS      Z7, (DI)(AX*2)
-	MOVQ         2840(SP), SI
+	MOVQ         1328(SP), SI
 	VMOVUPS      Z2, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Z5, (SI)
 	VMOVUPS      Z1, (SI)(AX*1)
 	VMOVUPS      Z6, (SI)(AX*2)
-	MOVQ         2840(SP), DI
+	MOVQ         1328(SP), DI
 	VMOVUPS      Z0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, 2832(SP)
-	JLT          loop69
-	ADDQ         $+8, 2808(SP)
-	MOVQ         2792(SP), BX
-	CMPQ         2808(SP), BX
-	JLT          loop68
+	CMPQ         BX, rows+48(FP)
+	JLT          loop64
+	ADDQ         $+8, 1304(SP)
+	MOVQ         cols+56(FP), BX
+	CMPQ         1304(SP), BX
+	JLT          loop63
 	JMP          done1
 
-case67:
-	CMPQ   2392(SP), $+8
-	JLT    case70
-	CMPQ   2384(SP), $+32
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+8
+	JLT    case65
+	CMPQ   cols+56(FP), $+32
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2888(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 2864(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   2864(SP), R8
-	MOVQ   R8, 2872(SP)
-	SUBQ   $+8, 2872(SP)
+	MOVQ   src_base+24(FP), BX
+	MOVQ   srcStride+72(FP), SI
+	IMUL3Q $+3, SI, DI
+	MOVQ   rows+48(FP), R8
+	MOVQ   R8, 1352(SP)
+	SUBQ   $+8, 1352(SP)
 	MOVQ   $+0, R8
-	MOVQ   R8, 2880(SP)
+	MOVQ   R8, 1360(SP)
 
-loop71:
-	MOVQ    2880(SP), R8
-	CMPQ    2872(SP), R8
-	MOVQ    2880(SP), R8
-	CMOVQLT 2872(SP), R8
-	MOVQ    DI, R9
+loop66:
+	MOVQ    1360(SP), R8
+	CMPQ    1352(SP), R8
+	MOVQ    1360(SP), R8
+	CMOVQLT 1352(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
-loop72:
+loop67:
 	CMPQ          R9, R10
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
 	IMULQ         CX, R12
-	ADDQ          2888(SP), R12
-	IMUL3Q        $+2, R8, R13
-	ADDQ          R13, R12
+	ADDQ          AX, R12
+	LEAQ          (R12)(R8*2), R12
 	MOVQ          R8, R13
-	IMULQ         BX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+2, R11, R11
-	ADDQ          R11, R13
-	VMOVUPS       (R13), Z0
-	LEAQ          (R13)(BX*4), R11
-	VMOVUPS       (R11), Z1
+	IMULQ         SI, R13
+	ADDQ          BX, R13
+	LEAQ          (R13)(R11*2), R11
+	VMOVUPS       (R11), Z0
+	LEAQ          (R11)(SI*4), R13
+	VMOVUPS       (R13), Z1
 	VPUNPCKLWD    Z1, Z0, Z2
 	VPUNPCKHWD    Z1, Z0, Z0
-	VMOVUPS       (R13)(BX*2), Z1
-	VMOVUPS       (R11)(BX*2), Z3
+	VMOVUPS       (R11)(SI*2), Z1
+	VMOVUPS       (R13)(SI*2), Z3
 	VPUNPCKLWD    Z3, Z1, Z4
 	VPUNPCKHWD    Z3, Z1, Z1
 	VPUNPCKLWD    Z4, Z2, Z3
 	VPUNPCKHWD    Z4, Z2, Z2
-	VMOVUPS       (R13)(BX*1), Z4
-	VMOVUPS       (R11)(BX*1), Z5
+	VMOVUPS       (R11)(SI*1), Z4
+	VMOVUPS       (R13)(SI*1), Z5
 	VPUNPCKLWD    Z5, Z4, Z6
 	VPUNPCKHWD    Z5, Z4, Z4
-	VMOVUPS       (R13)(SI*1), Z5
-	VMOVUPS       (R11)(SI*1), Z7
+	VMOVUPS       (R11)(DI*1), Z5
+	VMOVUPS       (R13)(DI*1), Z7
 	VPUNPCKLWD    Z7, Z5, Z8
 	VPUNPCKHWD    Z7, Z5, Z5
 	VPUNPCKLWD    Z8, Z6, Z7
@@ -55523,88 +52472,80 @@ loop72:
 	VEXTRACTI32X4 $0x02, Z0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x03, Z0, (R14)(DX*1)
 	ADDQ          $+32, R10
-	CMPQ          R10, DI
-	JLT           loop72
-	ADDQ          $+8, 2880(SP)
-	MOVQ          2864(SP), R8
-	CMPQ          2880(SP), R8
-	JLT           loop71
+	CMPQ          R10, cols+56(FP)
+	JLT           loop67
+	ADDQ          $+8, 1360(SP)
+	MOVQ          rows+48(FP), R8
+	CMPQ          1360(SP), R8
+	JLT           loop66
 	JMP           done1
 
-case70:
-	CMPQ   2392(SP), $+16
-	JLT    case73
-	CMPQ   2384(SP), $+8
-	JLT    case73
+case65:
+	CMPQ   rows+48(FP), $+16
+	JLT    case68
+	CMPQ   cols+56(FP), $+8
+	JLT    case68
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2920(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 2928(SP)
+	MOVQ   AX, 1384(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 2896(SP)
-	MOVQ   2896(SP), DI
-	MOVQ   DI, 2904(SP)
-	SUBQ   $+8, 2904(SP)
+	MOVQ   DI, 1368(SP)
+	SUBQ   $+8, 1368(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 2912(SP)
+	MOVQ   DI, 1376(SP)
 
-loop74:
-	MOVQ    2912(SP), DI
-	CMPQ    2904(SP), DI
-	MOVQ    2912(SP), DI
-	CMOVQLT 2904(SP), DI
-	MOVQ    SI, R8
+loop69:
+	MOVQ    1376(SP), DI
+	CMPQ    1368(SP), DI
+	MOVQ    1376(SP), DI
+	CMOVQLT 1368(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop75:
+loop70:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         2920(SP), R11
-	IMUL3Q       $+2, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         2928(SP), R10
-	IMUL3Q       $+2, DI, R12
-	ADDQ         R12, R10
-	IMUL3Q       $+8, DX, R12
+	ADDQ         1384(SP), R11
+	LEAQ         (R11)(R10*2), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*2), R10
+	IMUL3Q       $+8, BX, R12
 	ADDQ         R10, R12
 	VMOVUPS      (R10), X0
 	VINSERTI32X4 $0x01, (R12), Y0, Y0
-	LEAQ         (R10)(DX*4), R13
-	LEAQ         (R12)(DX*4), R14
+	LEAQ         (R10)(BX*4), R13
+	LEAQ         (R12)(BX*4), R14
 	VMOVUPS      (R13), X1
 	VINSERTI32X4 $0x01, (R14), Y1, Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	VMOVUPS      (R10)(DX*2), X1
-	VINSERTI32X4 $0x01, (R12)(DX*2), Y1, Y1
-	VMOVUPS      (R13)(DX*2), X3
-	VINSERTI32X4 $0x01, (R14)(DX*2), Y3, Y3
+	VMOVUPS      (R10)(BX*2), X1
+	VINSERTI32X4 $0x01, (R12)(BX*2), Y1, Y1
+	VMOVUPS      (R13)(BX*2), X3
+	VINSERTI32X4 $0x01, (R14)(BX*2), Y3, Y3
 	VPUNPCKLWD   Y3, Y1, Y4
 	VPUNPCKHWD   Y3, Y1, Y1
 	VPUNPCKLWD   Y4, Y2, Y3
 	VPUNPCKHWD   Y4, Y2, Y2
-	VMOVUPS      (R10)(DX*1), X4
-	VINSERTI32X4 $0x01, (R12)(DX*1), Y4, Y4
-	VMOVUPS      (R13)(DX*1), X5
-	VINSERTI32X4 $0x01, (R14)(DX*1), Y5, Y5
+	VMOVUPS      (R10)(BX*1), X4
+	VINSERTI32X4 $0x01, (R12)(BX*1), Y4, Y4
+	VMOVUPS      (R13)(BX*1), X5
+	VINSERTI32X4 $0x01, (R14)(BX*1), Y5, Y5
 	VPUNPCKLWD   Y5, Y4, Y6
 	VPUNPCKHWD   Y5, Y4, Y4
-	VMOVUPS      (R10)(BX*1), X5
-	VINSERTI32X4 $0x01, (R12)(BX*1), Y5, Y5
-	VMOVUPS      (R13)(BX*1), X7
-	VINSERTI32X4 $0x01, (R14)(BX*1), Y7, Y7
+	VMOVUPS      (R10)(SI*1), X5
+	VINSERTI32X4 $0x01, (R12)(SI*1), Y5, Y5
+	VMOVUPS      (R13)(SI*1), X7
+	VINSERTI32X4 $0x01, (R14)(SI*1), Y7, Y7
 	VPUNPCKLWD   Y7, Y5, Y8
 	VPUNPCKHWD   Y7, Y5, Y5
 	VPUNPCKLWD   Y8, Y6, Y7
@@ -55631,76 +52572,67 @@ loop75:
 	VMOVUPS      Y6, (R10)(AX*2)
 	VMOVUPS      Y0, (R10)(CX*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, SI
-	JLT          loop75
-	ADDQ         $+8, 2912(SP)
-	MOVQ         2896(SP), DI
-	CMPQ         2912(SP), DI
-	JLT          loop74
+	CMPQ         R9, rows+48(FP)
+	JLT          loop70
+	ADDQ         $+8, 1376(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         1376(SP), DI
+	JLT          loop69
 	JMP          done1
 
-case73:
-	CMPQ   2392(SP), $+8
-	JLT    case76
-	CMPQ   2384(SP), $+16
-	JLT    case76
+case68:
+	CMPQ   rows+48(FP), $+8
+	JLT    case71
+	CMPQ   cols+56(FP), $+16
+	JLT    case71
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 2936(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   2936(SP), R9
-	MOVQ   R9, 2944(SP)
-	SUBQ   $+8, 2944(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 2952(SP)
+	MOVQ   R8, 1392(SP)
+	SUBQ   $+8, 1392(SP)
+	MOVQ   $+0, R8
 
-loop77:
-	MOVQ    2952(SP), R9
-	CMPQ    2944(SP), R9
-	MOVQ    2952(SP), R9
-	CMOVQLT 2944(SP), R9
-	MOVQ    R8, R10
+loop72:
+	CMPQ    1392(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1392(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop78:
+loop73:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+2, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*2), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+2, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	LEAQ          (R14)(SI*4), R12
-	VMOVUPS       (R12), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*2), R12
+	VMOVUPS       (R12), Y0
+	LEAQ          (R12)(SI*4), R14
+	VMOVUPS       (R14), Y1
 	VPUNPCKLWD    Y1, Y0, Y2
 	VPUNPCKHWD    Y1, Y0, Y0
-	VMOVUPS       (R14)(SI*2), Y1
-	VMOVUPS       (R12)(SI*2), Y3
+	VMOVUPS       (R12)(SI*2), Y1
+	VMOVUPS       (R14)(SI*2), Y3
 	VPUNPCKLWD    Y3, Y1, Y4
 	VPUNPCKHWD    Y3, Y1, Y1
 	VPUNPCKLWD    Y4, Y2, Y3
 	VPUNPCKHWD    Y4, Y2, Y2
-	VMOVUPS       (R14)(SI*1), Y4
-	VMOVUPS       (R12)(SI*1), Y5
+	VMOVUPS       (R12)(SI*1), Y4
+	VMOVUPS       (R14)(SI*1), Y5
 	VPUNPCKLWD    Y5, Y4, Y6
 	VPUNPCKHWD    Y5, Y4, Y4
-	VMOVUPS       (R14)(DI*1), Y5
-	VMOVUPS       (R12)(DI*1), Y7
+	VMOVUPS       (R12)(DI*1), Y5
+	VMOVUPS       (R14)(DI*1), Y7
 	VPUNPCKLWD    Y7, Y5, Y8
 	VPUNPCKHWD    Y7, Y5, Y5
 	VPUNPCKLWD    Y8, Y6, Y7
@@ -55717,79 +52649,69 @@ loop78:
 	VPUNPCKHWD    Y1, Y6, Y1
 	VPUNPCKLWD    Y4, Y0, Y6
 	VPUNPCKHWD    Y4, Y0, Y0
-	IMUL3Q        $+8, DX, R12
+	IMUL3Q        $+8, CX, R12
 	ADDQ          R13, R12
 	VMOVUPS       X8, (R13)
 	VEXTRACTI32X4 $0x01, Y8, (R12)
-	VMOVUPS       X3, (R13)(DX*1)
-	VEXTRACTI32X4 $0x01, Y3, (R12)(DX*1)
-	VMOVUPS       X7, (R13)(DX*2)
-	VEXTRACTI32X4 $0x01, Y7, (R12)(DX*2)
-	VMOVUPS       X2, (R13)(BX*1)
-	VEXTRACTI32X4 $0x01, Y2, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VMOVUPS       X3, (R13)(CX*1)
+	VEXTRACTI32X4 $0x01, Y3, (R12)(CX*1)
+	VMOVUPS       X7, (R13)(CX*2)
+	VEXTRACTI32X4 $0x01, Y7, (R12)(CX*2)
+	VMOVUPS       X2, (R13)(DX*1)
+	VEXTRACTI32X4 $0x01, Y2, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       X5, (R13)
 	VEXTRACTI32X4 $0x01, Y5, (R12)
-	VMOVUPS       X1, (R13)(DX*1)
-	VEXTRACTI32X4 $0x01, Y1, (R12)(DX*1)
-	VMOVUPS       X6, (R13)(DX*2)
-	VEXTRACTI32X4 $0x01, Y6, (R12)(DX*2)
-	VMOVUPS       X0, (R13)(BX*1)
-	VEXTRACTI32X4 $0x01, Y0, (R12)(BX*1)
+	VMOVUPS       X1, (R13)(CX*1)
+	VEXTRACTI32X4 $0x01, Y1, (R12)(CX*1)
+	VMOVUPS       X6, (R13)(CX*2)
+	VEXTRACTI32X4 $0x01, Y6, (R12)(CX*2)
+	VMOVUPS       X0, (R13)(DX*1)
+	VEXTRACTI32X4 $0x01, Y0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, R8
-	JLT           loop78
-	ADDQ          $+8, 2952(SP)
-	MOVQ          2936(SP), R9
-	CMPQ          2952(SP), R9
-	JLT           loop77
+	CMPQ          R11, cols+56(FP)
+	JLT           loop73
+	ADDQ          $+8, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop72
 	JMP           done1
 
-case76:
-	CMPQ   2392(SP), $+8
-	JLT    case79
-	CMPQ   2384(SP), $+8
-	JLT    case79
+case71:
+	CMPQ   rows+48(FP), $+8
+	JLT    case74
+	CMPQ   cols+56(FP), $+8
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 2960(SP)
-	MOVQ   2960(SP), R9
-	MOVQ   R9, 2968(SP)
-	SUBQ   $+8, 2968(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 2976(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1400(SP)
+	SUBQ   $+8, 1400(SP)
+	MOVQ   $+0, R8
 
-loop80:
-	MOVQ    2976(SP), R9
-	CMPQ    2968(SP), R9
-	MOVQ    2976(SP), R9
-	CMOVQLT 2968(SP), R9
-	MOVQ    R8, R10
+loop75:
+	CMPQ    1400(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1400(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop81:
+loop76:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+2, R12, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R12*2), R13
 	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R12
+	ADDQ       BX, R12
+	LEAQ       (R12)(R9*2), R12
 	VMOVUPS    (R12), X0
 	LEAQ       (R12)(SI*4), R14
 	VMOVUPS    (R14), X1
@@ -55824,94 +52746,85 @@ loop81:
 	VPUNPCKLWD X4, X0, X6
 	VPUNPCKHWD X4, X0, X0
 	VMOVUPS    X8, (R13)
-	VMOVUPS    X3, (R13)(DX*1)
-	VMOVUPS    X7, (R13)(DX*2)
-	VMOVUPS    X2, (R13)(BX*1)
-	LEAQ       (R13)(DX*4), R12
+	VMOVUPS    X3, (R13)(CX*1)
+	VMOVUPS    X7, (R13)(CX*2)
+	VMOVUPS    X2, (R13)(DX*1)
+	LEAQ       (R13)(CX*4), R12
 	VMOVUPS    X5, (R12)
-	VMOVUPS    X1, (R12)(DX*1)
-	VMOVUPS    X6, (R12)(DX*2)
-	VMOVUPS    X0, (R12)(BX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X6, (R12)(CX*2)
+	VMOVUPS    X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, R8
-	JLT        loop81
-	ADDQ       $+8, 2976(SP)
-	MOVQ       2960(SP), R9
-	CMPQ       2976(SP), R9
-	JLT        loop80
+	CMPQ       R11, rows+48(FP)
+	JLT        loop76
+	ADDQ       $+8, R8
+	CMPQ       R8, cols+56(FP)
+	JLT        loop75
 	JMP        done1
 
-case79:
-	CMPQ   2392(SP), $+16
-	JLT    case82
-	CMPQ   2384(SP), $+4
-	JLT    case82
+case74:
+	CMPQ   rows+48(FP), $+16
+	JLT    case77
+	CMPQ   cols+56(FP), $+4
+	JLT    case77
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3008(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3016(SP)
+	MOVQ   AX, 1424(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 2984(SP)
-	MOVQ   2984(SP), DI
-	MOVQ   DI, 2992(SP)
-	SUBQ   $+4, 2992(SP)
+	MOVQ   DI, 1408(SP)
+	SUBQ   $+4, 1408(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 3000(SP)
+	MOVQ   DI, 1416(SP)
 
-loop83:
-	MOVQ    3000(SP), DI
-	CMPQ    2992(SP), DI
-	MOVQ    3000(SP), DI
-	CMOVQLT 2992(SP), DI
-	MOVQ    SI, R8
+loop78:
+	MOVQ    1416(SP), DI
+	CMPQ    1408(SP), DI
+	MOVQ    1416(SP), DI
+	CMOVQLT 1408(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop84:
+loop79:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         3008(SP), R11
-	IMUL3Q       $+2, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         3016(SP), R10
-	IMUL3Q       $+2, DI, R12
-	ADDQ         R12, R10
-	IMUL3Q       $+8, DX, R12
+	ADDQ         1424(SP), R11
+	LEAQ         (R11)(R10*2), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*2), R10
+	IMUL3Q       $+8, BX, R12
 	ADDQ         R10, R12
 	VMOVQ        (R10), X0
-	VPINSRQ      $0x01, (R10)(DX*1), X0, X0
+	VPINSRQ      $0x01, (R10)(BX*1), X0, X0
 	VMOVQ        (R12), X1
-	VPINSRQ      $0x01, (R12)(DX*1), X1, X1
+	VPINSRQ      $0x01, (R12)(BX*1), X1, X1
 	VINSERTI32X4 $0x01, X1, Y0, Y0
-	LEAQ         (R10)(DX*4), R13
-	LEAQ         (R12)(DX*4), R14
+	LEAQ         (R10)(BX*4), R13
+	LEAQ         (R12)(BX*4), R14
 	VMOVQ        (R13), X1
-	VPINSRQ      $0x01, (R13)(DX*1), X1, X1
+	VPINSRQ      $0x01, (R13)(BX*1), X1, X1
 	VMOVQ        (R14), X2
-	VPINSRQ      $0x01, (R14)(DX*1), X2, X2
+	VPINSRQ      $0x01, (R14)(BX*1), X2, X2
 	VINSERTI32X4 $0x01, X2, Y1, Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	VMOVQ        (R10)(DX*2), X1
-	VPINSRQ      $0x01, (R10)(BX*1), X1, X1
-	VMOVQ        (R12)(DX*2), X3
-	VPINSRQ      $0x01, (R12)(BX*1), X3, X3
+	VMOVQ        (R10)(BX*2), X1
+	VPINSRQ      $0x01, (R10)(SI*1), X1, X1
+	VMOVQ        (R12)(BX*2), X3
+	VPINSRQ      $0x01, (R12)(SI*1), X3, X3
 	VINSERTI32X4 $0x01, X3, Y1, Y1
-	VMOVQ        (R13)(DX*2), X3
-	VPINSRQ      $0x01, (R13)(BX*1), X3, X3
-	VMOVQ        (R14)(DX*2), X4
-	VPINSRQ      $0x01, (R14)(BX*1), X4, X4
+	VMOVQ        (R13)(BX*2), X3
+	VPINSRQ      $0x01, (R13)(SI*1), X3, X3
+	VMOVQ        (R14)(BX*2), X4
+	VPINSRQ      $0x01, (R14)(SI*1), X4, X4
 	VINSERTI32X4 $0x01, X4, Y3, Y3
 	VPUNPCKLWD   Y3, Y1, Y4
 	VPUNPCKHWD   Y3, Y1, Y1
@@ -55928,210 +52841,181 @@ loop84:
 	VMOVUPS      Y4, (R11)(AX*2)
 	VMOVUPS      Y0, (R11)(CX*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, SI
-	JLT          loop84
-	ADDQ         $+4, 3000(SP)
-	MOVQ         2984(SP), DI
-	CMPQ         3000(SP), DI
-	JLT          loop83
+	CMPQ         R9, rows+48(FP)
+	JLT          loop79
+	ADDQ         $+4, 1416(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         1416(SP), DI
+	JLT          loop78
 	JMP          done1
 
-case82:
-	CMPQ   2392(SP), $+4
-	JLT    case85
-	CMPQ   2384(SP), $+16
-	JLT    case85
+case77:
+	CMPQ   rows+48(FP), $+4
+	JLT    case80
+	CMPQ   cols+56(FP), $+16
+	JLT    case80
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 3024(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   3024(SP), R9
-	MOVQ   R9, 3032(SP)
-	SUBQ   $+4, 3032(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 3040(SP)
+	MOVQ   R8, 1432(SP)
+	SUBQ   $+4, 1432(SP)
+	MOVQ   $+0, R8
 
-loop86:
-	MOVQ    3040(SP), R9
-	CMPQ    3032(SP), R9
-	MOVQ    3040(SP), R9
-	CMOVQLT 3032(SP), R9
-	MOVQ    R8, R10
+loop81:
+	CMPQ    1432(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1432(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop87:
+loop82:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+2, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*2), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+2, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*2), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*2), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*2), Y1
 	VPUNPCKLWD    Y1, Y0, Y2
 	VPUNPCKHWD    Y1, Y0, Y0
-	VMOVUPS       (R14)(SI*1), Y1
-	VMOVUPS       (R14)(DI*1), Y3
+	VMOVUPS       (R12)(SI*1), Y1
+	VMOVUPS       (R12)(DI*1), Y3
 	VPUNPCKLWD    Y3, Y1, Y4
 	VPUNPCKHWD    Y3, Y1, Y1
 	VPUNPCKLWD    Y4, Y2, Y3
 	VPUNPCKHWD    Y4, Y2, Y2
 	VPUNPCKLWD    Y1, Y0, Y4
 	VPUNPCKHWD    Y1, Y0, Y0
-	IMUL3Q        $+8, DX, R12
+	IMUL3Q        $+8, CX, R12
 	ADDQ          R13, R12
 	VMOVQ         X3, (R13)
-	VPEXTRQ       $0x01, X3, (R13)(DX*1)
+	VPEXTRQ       $0x01, X3, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y3, X1
 	VMOVQ         X1, (R12)
-	VPEXTRQ       $0x01, X1, (R12)(DX*1)
-	VMOVQ         X2, (R13)(DX*2)
-	VPEXTRQ       $0x01, X2, (R13)(BX*1)
+	VPEXTRQ       $0x01, X1, (R12)(CX*1)
+	VMOVQ         X2, (R13)(CX*2)
+	VPEXTRQ       $0x01, X2, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y2, X1
-	VMOVQ         X1, (R12)(DX*2)
-	VPEXTRQ       $0x01, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VMOVQ         X1, (R12)(CX*2)
+	VPEXTRQ       $0x01, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVQ         X4, (R13)
-	VPEXTRQ       $0x01, X4, (R13)(DX*1)
+	VPEXTRQ       $0x01, X4, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y4, X1
 	VMOVQ         X1, (R12)
-	VPEXTRQ       $0x01, X1, (R12)(DX*1)
-	VMOVQ         X0, (R13)(DX*2)
-	VPEXTRQ       $0x01, X0, (R13)(BX*1)
+	VPEXTRQ       $0x01, X1, (R12)(CX*1)
+	VMOVQ         X0, (R13)(CX*2)
+	VPEXTRQ       $0x01, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVQ         X0, (R12)(DX*2)
-	VPEXTRQ       $0x01, X0, (R12)(BX*1)
+	VMOVQ         X0, (R12)(CX*2)
+	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, R8
-	JLT           loop87
-	ADDQ          $+4, 3040(SP)
-	MOVQ          3024(SP), R9
-	CMPQ          3040(SP), R9
-	JLT           loop86
+	CMPQ          R11, cols+56(FP)
+	JLT           loop82
+	ADDQ          $+4, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop81
 	JMP           done1
 
-case85:
-	CMPQ   2392(SP), $+4
-	JLT    case88
-	CMPQ   2384(SP), $+4
-	JLT    case88
+case80:
+	CMPQ   rows+48(FP), $+4
+	JLT    case83
+	CMPQ   cols+56(FP), $+4
+	JLT    case83
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 3048(SP)
-	MOVQ   3048(SP), R9
-	MOVQ   R9, 3056(SP)
-	SUBQ   $+4, 3056(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 3064(SP)
 
-loop89:
-	MOVQ    3064(SP), R9
-	CMPQ    3056(SP), R9
-	MOVQ    3064(SP), R9
-	CMOVQLT 3056(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop84:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
-loop90:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+2, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R12
-	VMOVQ      (R12), X0
-	VPINSRQ    $0x01, (R12)(SI*1), X0, X0
-	VMOVQ      (R12)(SI*2), X1
-	VPINSRQ    $0x01, (R12)(DI*1), X1, X1
+loop85:
+	CMPQ       R11, R12
+	MOVQ       R12, R13
+	CMOVQLT    R11, R13
+	MOVQ       R10, R14
+	IMULQ      CX, R14
+	ADDQ       AX, R14
+	LEAQ       (R14)(R13*2), R14
+	IMULQ      SI, R13
+	ADDQ       BX, R13
+	LEAQ       (R13)(R10*2), R13
+	VMOVQ      (R13), X0
+	VPINSRQ    $0x01, (R13)(SI*1), X0, X0
+	VMOVQ      (R13)(SI*2), X1
+	VPINSRQ    $0x01, (R13)(DI*1), X1, X1
 	VPUNPCKLWD X1, X0, X2
 	VPUNPCKHWD X1, X0, X0
 	VPUNPCKLWD X0, X2, X1
 	VPUNPCKHWD X0, X2, X0
-	VMOVQ      X1, (R13)
-	VPEXTRQ    $0x01, X1, (R13)(DX*1)
-	VMOVQ      X0, (R13)(DX*2)
-	VPEXTRQ    $0x01, X0, (R13)(BX*1)
-	ADDQ       $+4, R11
-	CMPQ       R11, R8
-	JLT        loop90
-	ADDQ       $+4, 3064(SP)
-	MOVQ       3048(SP), R9
-	CMPQ       3064(SP), R9
-	JLT        loop89
+	VMOVQ      X1, (R14)
+	VPEXTRQ    $0x01, X1, (R14)(CX*1)
+	VMOVQ      X0, (R14)(CX*2)
+	VPEXTRQ    $0x01, X0, (R14)(DX*1)
+	ADDQ       $+4, R12
+	CMPQ       R12, rows+48(FP)
+	JLT        loop85
+	ADDQ       $+4, R9
+	CMPQ       R9, cols+56(FP)
+	JLT        loop84
 	JMP        done1
 
-case88:
-	CMPQ   2392(SP), $+16
-	JLT    case91
-	CMPQ   2384(SP), $+2
-	JLT    case91
+case83:
+	CMPQ   rows+48(FP), $+16
+	JLT    case86
+	CMPQ   cols+56(FP), $+2
+	JLT    case86
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 3072(SP)
-	MOVQ   3072(SP), R8
-	MOVQ   R8, 3080(SP)
-	SUBQ   $+2, 3080(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop92:
-	CMPQ    3080(SP), R8
+loop87:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 3080(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop93:
+loop88:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*2), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*2), R12
 	IMUL3Q       $+8, BX, R14
 	ADDQ         R12, R14
 	VMOVD        (R12), X0
@@ -56159,442 +53043,311 @@ loop93:
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VMOVUPS      Y2, (R13)
-	VMOVUPS      Y0, (R13)(DX*1)
+	VMOVUPS      Y0, (R13)(CX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop93
+	CMPQ         R11, rows+48(FP)
+	JLT          loop88
 	ADDQ         $+2, R8
-	CMPQ         R8, 3072(SP)
-	JLT          loop92
+	CMPQ         R8, cols+56(FP)
+	JLT          loop87
 	JMP          done1
 
-case91:
-	CMPQ   2392(SP), $+2
-	JLT    case94
-	CMPQ   2384(SP), $+16
-	JLT    case94
+case86:
+	CMPQ   rows+48(FP), $+2
+	JLT    case89
+	CMPQ   cols+56(FP), $+16
+	JLT    case89
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 3088(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   3088(SP), R8
-	MOVQ   R8, 3096(SP)
-	SUBQ   $+2, 3096(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop95:
-	CMPQ    3096(SP), R8
+loop90:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 3096(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop96:
+loop91:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+2, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*2), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+2, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*1), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*2), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*1), Y1
 	VPUNPCKLWD    Y1, Y0, Y2
 	VPUNPCKHWD    Y1, Y0, Y0
-	IMUL3Q        $+8, DX, R12
+	IMUL3Q        $+8, CX, R12
 	ADDQ          R13, R12
 	VMOVD         X2, (R13)
-	VPEXTRD       $0x01, X2, (R13)(DX*1)
-	VPEXTRD       $0x02, X2, (R13)(DX*2)
-	VPEXTRD       $0x03, X2, (R13)(BX*1)
+	VPEXTRD       $0x01, X2, (R13)(CX*1)
+	VPEXTRD       $0x02, X2, (R13)(CX*2)
+	VPEXTRD       $0x03, X2, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y2, X1
 	VMOVD         X1, (R12)
-	VPEXTRD       $0x01, X1, (R12)(DX*1)
-	VPEXTRD       $0x02, X1, (R12)(DX*2)
-	VPEXTRD       $0x03, X1, (R12)(BX*1)
-	LEAQ          (R13)(DX*4), R13
-	LEAQ          (R12)(DX*4), R12
+	VPEXTRD       $0x01, X1, (R12)(CX*1)
+	VPEXTRD       $0x02, X1, (R12)(CX*2)
+	VPEXTRD       $0x03, X1, (R12)(DX*1)
+	LEAQ          (R13)(CX*4), R13
+	LEAQ          (R12)(CX*4), R12
 	VMOVD         X0, (R13)
-	VPEXTRD       $0x01, X0, (R13)(DX*1)
-	VPEXTRD       $0x02, X0, (R13)(DX*2)
-	VPEXTRD       $0x03, X0, (R13)(BX*1)
+	VPEXTRD       $0x01, X0, (R13)(CX*1)
+	VPEXTRD       $0x02, X0, (R13)(CX*2)
+	VPEXTRD       $0x03, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVD         X0, (R12)
-	VPEXTRD       $0x01, X0, (R12)(DX*1)
-	VPEXTRD       $0x02, X0, (R12)(DX*2)
-	VPEXTRD       $0x03, X0, (R12)(BX*1)
+	VPEXTRD       $0x01, X0, (R12)(CX*1)
+	VPEXTRD       $0x02, X0, (R12)(CX*2)
+	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, DI
-	JLT           loop96
+	CMPQ          R11, cols+56(FP)
+	JLT           loop91
 	ADDQ          $+2, R8
-	CMPQ          R8, 3088(SP)
-	JLT           loop95
+	CMPQ          R8, rows+48(FP)
+	JLT           loop90
 	JMP           done1
 
-case94:
-	CMPQ   2392(SP), $+16
-	JLT    case97
+case89:
+	CMPQ   rows+48(FP), $+16
+	JLT    case92
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 3128(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 3104(SP)
-	MOVQ   3104(SP), DI
-	MOVQ   DI, 3112(SP)
-	SUBQ   $+1, 3112(SP)
+	MOVQ   DI, 1440(SP)
+	SUBQ   $+1, 1440(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 3120(SP)
+	MOVQ   DI, 1448(SP)
 
-loop98:
-	MOVQ    3120(SP), DI
-	CMPQ    3112(SP), DI
-	MOVQ    3120(SP), DI
-	CMOVQLT 3112(SP), DI
-	MOVQ    SI, R8
+loop93:
+	MOVQ    1448(SP), DI
+	CMPQ    1440(SP), DI
+	MOVQ    1448(SP), DI
+	CMOVQLT 1440(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop99:
+loop94:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        CX, R11
-	ADDQ         3128(SP), R11
-	IMUL3Q       $+2, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         AX, R10
-	IMUL3Q       $+2, DI, R12
-	ADDQ         R12, R10
-	LEAQ         (R10)(DX*4), R12
-	LEAQ         (R12)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	ADDQ         AX, R11
+	LEAQ         (R11)(R10*2), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*2), R10
+	LEAQ         (R10)(BX*4), R12
+	LEAQ         (R12)(BX*4), R13
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(DX*1), X0, X0
-	VPINSRW      $0x02, (R10)(DX*2), X0, X0
-	VPINSRW      $0x03, (R10)(BX*1), X0, X0
+	VPINSRW      $0x01, (R10)(BX*1), X0, X0
+	VPINSRW      $0x02, (R10)(BX*2), X0, X0
+	VPINSRW      $0x03, (R10)(SI*1), X0, X0
 	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(DX*1), X0, X0
-	VPINSRW      $0x06, (R12)(DX*2), X0, X0
-	VPINSRW      $0x07, (R12)(BX*1), X0, X0
+	VPINSRW      $0x05, (R12)(BX*1), X0, X0
+	VPINSRW      $0x06, (R12)(BX*2), X0, X0
+	VPINSRW      $0x07, (R12)(SI*1), X0, X0
 	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(DX*1), X1, X1
-	VPINSRW      $0x02, (R13)(DX*2), X1, X1
-	VPINSRW      $0x03, (R13)(BX*1), X1, X1
+	VPINSRW      $0x01, (R13)(BX*1), X1, X1
+	VPINSRW      $0x02, (R13)(BX*2), X1, X1
+	VPINSRW      $0x03, (R13)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(DX*1), X1, X1
-	VPINSRW      $0x06, (R14)(DX*2), X1, X1
-	VPINSRW      $0x07, (R14)(BX*1), X1, X1
+	VPINSRW      $0x05, (R14)(BX*1), X1, X1
+	VPINSRW      $0x06, (R14)(BX*2), X1, X1
+	VPINSRW      $0x07, (R14)(SI*1), X1, X1
 	VINSERTI32X4 $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (R11)
 	ADDQ         $+16, R9
-	CMPQ         R9, SI
-	JLT          loop99
-	ADDQ         $+1, 3120(SP)
-	MOVQ         3104(SP), DI
-	CMPQ         3120(SP), DI
-	JLT          loop98
+	CMPQ         R9, rows+48(FP)
+	JLT          loop94
+	ADDQ         $+1, 1448(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         1448(SP), DI
+	JLT          loop93
 	JMP          done1
 
-case97:
-	CMPQ   2384(SP), $+16
-	JLT    case100
+case92:
+	CMPQ   cols+56(FP), $+16
+	JLT    case95
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 3136(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   3136(SP), R8
-	MOVQ   R8, 3144(SP)
-	SUBQ   $+1, 3144(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 3152(SP)
+	MOVQ   DI, 1456(SP)
+	SUBQ   $+1, 1456(SP)
+	MOVQ   $+0, DI
 
-loop101:
-	MOVQ    3152(SP), R8
-	CMPQ    3144(SP), R8
-	MOVQ    3152(SP), R8
-	CMOVQLT 3144(SP), R8
-	MOVQ    DI, R9
+loop96:
+	CMPQ    1456(SP), DI
+	MOVQ    DI, R8
+	CMOVQLT 1456(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+16, R9
 	MOVQ    $+0, R10
 
-loop102:
+loop97:
 	CMPQ          R9, R10
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	IMULQ         DX, R12
+	IMULQ         CX, R12
 	ADDQ          AX, R12
-	IMUL3Q        $+2, R8, R13
-	ADDQ          R13, R12
+	LEAQ          (R12)(R8*2), R12
 	MOVQ          R8, R13
 	IMULQ         SI, R13
-	ADDQ          CX, R13
-	IMUL3Q        $+2, R11, R11
-	ADDQ          R11, R13
-	VMOVUPS       (R13), Y0
-	LEAQ          (R12)(DX*4), R11
-	LEAQ          (R11)(DX*4), R13
-	LEAQ          (R13)(DX*4), R14
+	ADDQ          BX, R13
+	LEAQ          (R13)(R11*2), R11
+	VMOVUPS       (R11), Y0
+	LEAQ          (R12)(CX*4), R11
+	LEAQ          (R11)(CX*4), R13
+	LEAQ          (R13)(CX*4), R14
 	VPEXTRW       $0x00, X0, (R12)
-	VPEXTRW       $0x01, X0, (R12)(DX*1)
-	VPEXTRW       $0x02, X0, (R12)(DX*2)
-	VPEXTRW       $0x03, X0, (R12)(BX*1)
+	VPEXTRW       $0x01, X0, (R12)(CX*1)
+	VPEXTRW       $0x02, X0, (R12)(CX*2)
+	VPEXTRW       $0x03, X0, (R12)(DX*1)
 	VPEXTRW       $0x04, X0, (R11)
-	VPEXTRW       $0x05, X0, (R11)(DX*1)
-	VPEXTRW       $0x06, X0, (R11)(DX*2)
-	VPEXTRW       $0x07, X0, (R11)(BX*1)
+	VPEXTRW       $0x05, X0, (R11)(CX*1)
+	VPEXTRW       $0x06, X0, (R11)(CX*2)
+	VPEXTRW       $0x07, X0, (R11)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VPEXTRW       $0x00, X0, (R13)
-	VPEXTRW       $0x01, X0, (R13)(DX*1)
-	VPEXTRW       $0x02, X0, (R13)(DX*2)
-	VPEXTRW       $0x03, X0, (R13)(BX*1)
+	VPEXTRW       $0x01, X0, (R13)(CX*1)
+	VPEXTRW       $0x02, X0, (R13)(CX*2)
+	VPEXTRW       $0x03, X0, (R13)(DX*1)
 	VPEXTRW       $0x04, X0, (R14)
-	VPEXTRW       $0x05, X0, (R14)(DX*1)
-	VPEXTRW       $0x06, X0, (R14)(DX*2)
-	VPEXTRW       $0x07, X0, (R14)(BX*1)
+	VPEXTRW       $0x05, X0, (R14)(CX*1)
+	VPEXTRW       $0x06, X0, (R14)(CX*2)
+	VPEXTRW       $0x07, X0, (R14)(DX*1)
 	ADDQ          $+16, R10
-	CMPQ          R10, DI
-	JLT           loop102
-	ADDQ          $+1, 3152(SP)
-	MOVQ          3136(SP), R8
-	CMPQ          3152(SP), R8
-	JLT           loop101
+	CMPQ          R10, cols+56(FP)
+	JLT           loop97
+	ADDQ          $+1, DI
+	CMPQ          DI, rows+48(FP)
+	JLT           loop96
 	JMP           done1
 
-case100:
+case95:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 3160(SP)
-	MOVQ 3160(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop104:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop99:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop105:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
-	VPBROADCASTW (R12), X0
-	VPEXTRW      $0x00, X0, (R13)
-	ADDQ         $+1, R11
-	CMPQ         R11, SI
-	JLT          loop105
-	ADDQ         $+1, R8
-	CMPQ         R8, 3160(SP)
-	JLT          loop104
+loop100:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*2), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*2), R11
+	VPBROADCASTW (R11), X0
+	VPEXTRW      $0x00, X0, (R12)
+	ADDQ         $+1, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop100
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop99
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose2AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·transpose2AVX2(SB), $1296-89
+// func transpose2AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·transpose2AVX2(SB), $248-80
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS table_6315e220<>+0(SB), Y0
 	MOVQ    rows+48(FP), CX
-	MOVQ    CX, 728(SP)
-	MOVQ    cols+56(FP), CX
-	MOVQ    CX, 720(SP)
-	MOVQ    dstStride+64(FP), CX
-	MOVQ    CX, 704(SP)
-	MOVQ    srcStride+72(FP), CX
-	MOVQ    CX, 712(SP)
-	MOVBQZX stream+88(FP), CX
-	CMPQ    CX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 760(SP)
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 768(SP)
-	MOVQ    dstStride+64(FP), CX
-	IMUL3Q  $+3, CX, DX
-	MOVQ    srcStride+72(FP), BX
-	IMUL3Q  $+3, BX, SI
-	MOVQ    rows+48(FP), DI
-	MOVQ    cols+56(FP), R8
-	MOVQ    R8, 736(SP)
-	MOVQ    736(SP), R8
-	MOVQ    R8, 744(SP)
-	SUBQ    $+16, 744(SP)
-	MOVQ    $+0, R8
-	MOVQ    R8, 752(SP)
+	CMPQ    rows+48(FP), $+16
+	JLT     case2
+	CMPQ    cols+56(FP), $+16
+	JLT     case2
+	MOVQ    dst_base+0(FP), DX
+	MOVQ    DX, 144(SP)
+	MOVQ    dstStride+64(FP), DX
+	IMUL3Q  $+3, DX, BX
+	MOVQ    src_base+24(FP), SI
+	MOVQ    srcStride+72(FP), DI
+	IMUL3Q  $+3, DI, R8
+	MOVQ    cols+56(FP), R9
+	MOVQ    R9, 128(SP)
+	SUBQ    $+16, 128(SP)
+	MOVQ    $+0, R9
+	MOVQ    R9, 136(SP)
 
 loop3:
-	MOVQ    752(SP), R8
-	CMPQ    744(SP), R8
-	MOVQ    752(SP), R8
-	CMOVQLT 744(SP), R8
-	MOVQ    DI, R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	MOVQ    136(SP), R9
+	CMPQ    128(SP), R9
+	MOVQ    136(SP), R9
+	CMOVQLT 128(SP), R9
+	MOVQ    CX, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop4:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        760(SP), R12
-	IMUL3Q      $+2, R11, R13
-	ADDQ        R13, R12
-	IMULQ       BX, R11
-	ADDQ        768(SP), R11
-	IMUL3Q      $+2, R8, R13
-	ADDQ        R13, R11
-	VMOVUPS     (R11), Y1
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y2
-	VPUNPCKLWD  Y2, Y1, Y3
-	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R11)(BX*2), Y2
-	VMOVUPS     (R13)(BX*2), Y4
-	VPUNPCKLWD  Y4, Y2, Y5
-	VPUNPCKHWD  Y4, Y2, Y2
-	VPUNPCKLWD  Y5, Y3, Y4
-	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R11)(BX*1), Y5
-	VMOVUPS     (R13)(BX*1), Y6
-	VPUNPCKLWD  Y6, Y5, Y7
-	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R11)(SI*1), Y6
-	VMOVUPS     (R13)(SI*1), Y8
-	VPUNPCKLWD  Y8, Y6, Y9
-	VPUNPCKHWD  Y8, Y6, Y6
-	VPUNPCKLWD  Y9, Y7, Y8
-	VPUNPCKHWD  Y9, Y7, Y7
-	VPUNPCKLWD  Y8, Y4, Y9
-	VMOVUPS     Y9, 224(AX)
-	VPUNPCKHWD  Y8, Y4, Y4
-	VMOVUPS     Y4, 192(AX)
-	VPUNPCKLWD  Y7, Y3, Y4
-	VMOVUPS     Y4, 160(AX)
-	VPUNPCKHWD  Y7, Y3, Y3
-	VMOVUPS     Y3, 96(AX)
-	VPUNPCKLWD  Y2, Y1, Y3
-	VPUNPCKHWD  Y2, Y1, Y1
-	VPUNPCKLWD  Y6, Y5, Y2
-	VPUNPCKHWD  Y6, Y5, Y4
-	VPUNPCKLWD  Y2, Y3, Y5
-	VMOVUPS     Y5, 128(AX)
-	VPUNPCKHWD  Y2, Y3, Y2
-	VMOVUPS     Y2, 64(AX)
-	VPUNPCKLWD  Y4, Y1, Y2
-	VMOVUPS     Y2, 32(AX)
-	VPUNPCKHWD  Y4, Y1, Y1
-	VMOVUPS     Y1, (AX)
-	LEAQ        (R13)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	LEAQ        (R13)(BX*4), R14
+	CMPQ        R10, R11
+	MOVQ        R11, R12
+	CMOVQLT     R10, R12
+	MOVQ        R9, R13
+	IMULQ       DX, R13
+	ADDQ        144(SP), R13
+	LEAQ        (R13)(R12*2), R13
+	IMULQ       DI, R12
+	ADDQ        SI, R12
+	LEAQ        (R12)(R9*2), R12
+	VMOVUPS     (R12), Y1
+	LEAQ        (R12)(DI*4), R14
 	VMOVUPS     (R14), Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R13)(BX*2), Y2
-	VMOVUPS     (R14)(BX*2), Y4
+	VMOVUPS     (R12)(DI*2), Y2
+	VMOVUPS     (R14)(DI*2), Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
 	VPUNPCKLWD  Y5, Y3, Y4
 	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R13)(BX*1), Y5
-	VMOVUPS     (R14)(BX*1), Y6
+	VMOVUPS     (R12)(DI*1), Y5
+	VMOVUPS     (R14)(DI*1), Y6
 	VPUNPCKLWD  Y6, Y5, Y7
 	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R13)(SI*1), Y6
-	VMOVUPS     (R14)(SI*1), Y8
-	VPUNPCKLWD  Y8, Y6, Y9
-	VPUNPCKHWD  Y8, Y6, Y6
-	VPUNPCKLWD  Y9, Y7, Y8
-	VPUNPCKHWD  Y9, Y7, Y7
-	VPUNPCKLWD  Y8, Y4, Y9
-	VMOVUPS     Y9, 480(AX)
-	VPUNPCKHWD  Y8, Y4, Y4
-	VMOVUPS     Y4, 448(AX)
-	VPUNPCKLWD  Y7, Y3, Y4
-	VMOVUPS     Y4, 416(AX)
-	VPUNPCKHWD  Y7, Y3, Y3
-	VMOVUPS     Y3, 352(AX)
-	VPUNPCKLWD  Y2, Y1, Y3
-	VPUNPCKHWD  Y2, Y1, Y1
-	VPUNPCKLWD  Y6, Y5, Y2
-	VPUNPCKHWD  Y6, Y5, Y4
-	VPUNPCKLWD  Y2, Y3, Y5
-	VMOVUPS     Y5, 384(AX)
-	VPUNPCKHWD  Y2, Y3, Y2
-	VMOVUPS     Y2, 320(AX)
-	VPUNPCKLWD  Y4, Y1, Y2
-	VMOVUPS     Y2, 288(AX)
-	VPUNPCKHWD  Y4, Y1, Y1
-	VMOVUPS     Y1, 256(AX)
-	LEAQ        (R14)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	LEAQ        (R13)(BX*4), R14
-	VMOVUPS     (R14), Y2
-	VPUNPCKLWD  Y2, Y1, Y3
-	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R13)(BX*2), Y2
-	VMOVUPS     (R14)(BX*2), Y4
-	VPUNPCKLWD  Y4, Y2, Y5
-	VPUNPCKHWD  Y4, Y2, Y2
-	VPUNPCKLWD  Y5, Y3, Y4
-	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R13)(BX*1), Y5
-	VMOVUPS     (R14)(BX*1), Y6
-	VPUNPCKLWD  Y6, Y5, Y7
-	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R13)(SI*1), Y6
-	VMOVUPS     (R14)(SI*1), Y8
+	VMOVUPS     (R12)(R8*1), Y6
+	VMOVUPS     (R14)(R8*1), Y8
 	VPUNPCKLWD  Y8, Y6, Y9
 	VPUNPCKHWD  Y8, Y6, Y6
 	VPUNPCKLWD  Y9, Y7, Y8
@@ -56603,265 +53356,7 @@ loop4:
 	VPUNPCKHWD  Y8, Y4, Y4
 	VPUNPCKLWD  Y7, Y3, Y8
 	VPUNPCKHWD  Y7, Y3, Y3
-	VPUNPCKLWD  Y2, Y1, Y7
-	VPUNPCKHWD  Y2, Y1, Y1
-	VPUNPCKLWD  Y6, Y5, Y2
-	VPUNPCKHWD  Y6, Y5, Y5
-	VPUNPCKLWD  Y2, Y7, Y6
-	VPUNPCKHWD  Y2, Y7, Y2
-	VPUNPCKLWD  Y5, Y1, Y7
-	VMOVUPS     Y7, 544(AX)
-	VPUNPCKHWD  Y5, Y1, Y1
-	VMOVUPS     Y1, 512(AX)
-	LEAQ        (R14)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	LEAQ        (R13)(BX*4), R14
-	VMOVUPS     (R14), Y5
-	VPUNPCKLWD  Y5, Y1, Y7
-	VPUNPCKHWD  Y5, Y1, Y1
-	VMOVUPS     (R13)(BX*2), Y5
-	VMOVUPS     (R14)(BX*2), Y10
-	VPUNPCKLWD  Y10, Y5, Y11
-	VPUNPCKHWD  Y10, Y5, Y5
-	VPUNPCKLWD  Y11, Y7, Y10
-	VPUNPCKHWD  Y11, Y7, Y7
-	VMOVUPS     (R13)(BX*1), Y11
-	VMOVUPS     (R14)(BX*1), Y12
-	VPUNPCKLWD  Y12, Y11, Y13
-	VPUNPCKHWD  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
-	VPUNPCKLWD  Y14, Y12, Y15
-	VPUNPCKHWD  Y14, Y12, Y12
-	VPUNPCKLWD  Y15, Y13, Y14
-	VPUNPCKHWD  Y15, Y13, Y13
-	VPUNPCKLWD  Y14, Y10, Y15
-	VPUNPCKHWD  Y14, Y10, Y10
-	VPUNPCKLWD  Y13, Y7, Y14
-	VPUNPCKHWD  Y13, Y7, Y7
-	VPUNPCKLWD  Y5, Y1, Y13
-	VPUNPCKHWD  Y5, Y1, Y1
-	VPUNPCKLWD  Y12, Y11, Y5
-	VPUNPCKHWD  Y12, Y11, Y11
-	VPUNPCKLWD  Y5, Y13, Y12
-	VPUNPCKHWD  Y5, Y13, Y5
-	VPUNPCKLWD  Y11, Y1, Y13
-	VPUNPCKHWD  Y11, Y1, Y1
-	VMOVUPS     224(AX), Y11
-	VINSERTI128 $0x01, 480(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)
-	VINSERTI128 $0x01, X15, Y9, Y11
-	VMOVNTPS    Y11, 32(R12)
-	VMOVUPS     192(AX), Y11
-	VINSERTI128 $0x01, 448(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(CX*1)
-	VINSERTI128 $0x01, X10, Y4, Y11
-	VMOVNTPS    Y11, 32(R12)(CX*1)
-	VMOVUPS     160(AX), Y11
-	VINSERTI128 $0x01, 416(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(CX*2)
-	VINSERTI128 $0x01, X14, Y8, Y11
-	VMOVNTPS    Y11, 32(R12)(CX*2)
-	VMOVUPS     96(AX), Y11
-	VINSERTI128 $0x01, 352(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(DX*1)
-	VINSERTI128 $0x01, X7, Y3, Y11
-	VMOVNTPS    Y11, 32(R12)(DX*1)
-	VMOVUPS     128(AX), Y11
-	VINSERTI128 $0x01, 384(AX), Y11, Y11
-	LEAQ        (R12)(CX*4), R12
-	VMOVNTPS    Y11, (R12)
-	VINSERTI128 $0x01, X12, Y6, Y11
-	VMOVNTPS    Y11, 32(R12)
-	VMOVUPS     64(AX), Y11
-	VINSERTI128 $0x01, 320(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(CX*1)
-	VINSERTI128 $0x01, X5, Y2, Y11
-	VMOVNTPS    Y11, 32(R12)(CX*1)
-	VMOVUPS     32(AX), Y11
-	VINSERTI128 $0x01, 288(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(CX*2)
-	VMOVUPS     544(AX), Y11
-	VINSERTI128 $0x01, X13, Y11, Y11
-	VMOVNTPS    Y11, 32(R12)(CX*2)
-	VMOVUPS     (AX), Y11
-	VINSERTI128 $0x01, 256(AX), Y11, Y11
-	VMOVNTPS    Y11, (R12)(DX*1)
-	VMOVUPS     512(AX), Y11
-	VINSERTI128 $0x01, X1, Y11, Y11
-	VMOVNTPS    Y11, 32(R12)(DX*1)
-	VMOVUPS     224(AX), Y11
-	VPERM2I128  $0x31, 480(AX), Y11, Y11
-	LEAQ        (R12)(CX*4), R12
-	VMOVNTPS    Y11, (R12)
-	VPERM2I128  $0x31, Y15, Y9, Y9
-	VMOVNTPS    Y9, 32(R12)
-	VMOVUPS     192(AX), Y9
-	VPERM2I128  $0x31, 448(AX), Y9, Y9
-	VMOVNTPS    Y9, (R12)(CX*1)
-	VPERM2I128  $0x31, Y10, Y4, Y4
-	VMOVNTPS    Y4, 32(R12)(CX*1)
-	VMOVUPS     160(AX), Y4
-	VPERM2I128  $0x31, 416(AX), Y4, Y4
-	VMOVNTPS    Y4, (R12)(CX*2)
-	VPERM2I128  $0x31, Y14, Y8, Y4
-	VMOVNTPS    Y4, 32(R12)(CX*2)
-	VMOVUPS     96(AX), Y4
-	VPERM2I128  $0x31, 352(AX), Y4, Y4
-	VMOVNTPS    Y4, (R12)(DX*1)
-	VPERM2I128  $0x31, Y7, Y3, Y3
-	VMOVNTPS    Y3, 32(R12)(DX*1)
-	VMOVUPS     128(AX), Y3
-	VPERM2I128  $0x31, 384(AX), Y3, Y3
-	LEAQ        (R12)(CX*4), R12
-	VMOVNTPS    Y3, (R12)
-	VPERM2I128  $0x31, Y12, Y6, Y3
-	VMOVNTPS    Y3, 32(R12)
-	VMOVUPS     64(AX), Y3
-	VPERM2I128  $0x31, 320(AX), Y3, Y3
-	VMOVNTPS    Y3, (R12)(CX*1)
-	VPERM2I128  $0x31, Y5, Y2, Y2
-	VMOVNTPS    Y2, 32(R12)(CX*1)
-	VMOVUPS     32(AX), Y2
-	VPERM2I128  $0x31, 288(AX), Y2, Y2
-	VMOVNTPS    Y2, (R12)(CX*2)
-	VMOVUPS     544(AX), Y2
-	VPERM2I128  $0x31, Y13, Y2, Y2
-	VMOVNTPS    Y2, 32(R12)(CX*2)
-	VMOVUPS     (AX), Y2
-	VPERM2I128  $0x31, 256(AX), Y2, Y2
-	VMOVNTPS    Y2, (R12)(DX*1)
-	VMOVUPS     512(AX), Y2
-	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVNTPS    Y1, 32(R12)(DX*1)
-	MOVQ        ahead+80(FP), R12
-	CMPQ        R12, $+0
-	JEQ         skip5
-	LEAQ        (R11), R11
-	ADDQ        R12, R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-
-skip5:
-	ADDQ $+32, R10
-	CMPQ R10, DI
-	JLT  loop4
-	ADDQ $+16, 752(SP)
-	MOVQ 736(SP), R8
-	CMPQ 752(SP), R8
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   728(SP), $+16
-	JLT    case6
-	CMPQ   720(SP), $+16
-	JLT    case6
-	MOVQ   dst_base+0(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 800(SP)
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   CX, 808(SP)
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 776(SP)
-	MOVQ   776(SP), R8
-	MOVQ   R8, 784(SP)
-	SUBQ   $+16, 784(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 792(SP)
-
-loop7:
-	MOVQ    792(SP), R8
-	CMPQ    784(SP), R8
-	MOVQ    792(SP), R8
-	CMOVQLT 784(SP), R8
-	MOVQ    DI, R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
-
-loop8:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        800(SP), R12
-	IMUL3Q      $+2, R11, R13
-	ADDQ        R13, R12
-	IMULQ       BX, R11
-	ADDQ        808(SP), R11
-	IMUL3Q      $+2, R8, R13
-	ADDQ        R13, R11
-	VMOVUPS     (R11), Y1
-	LEAQ        (R11)(BX*4), R13
-	VMOVUPS     (R13), Y2
-	VPUNPCKLWD  Y2, Y1, Y3
-	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R11)(BX*2), Y2
-	VMOVUPS     (R13)(BX*2), Y4
-	VPUNPCKLWD  Y4, Y2, Y5
-	VPUNPCKHWD  Y4, Y2, Y2
-	VPUNPCKLWD  Y5, Y3, Y4
-	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R11)(BX*1), Y5
-	VMOVUPS     (R13)(BX*1), Y6
-	VPUNPCKLWD  Y6, Y5, Y7
-	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R11)(SI*1), Y6
-	VMOVUPS     (R13)(SI*1), Y8
-	VPUNPCKLWD  Y8, Y6, Y9
-	VPUNPCKHWD  Y8, Y6, Y6
-	VPUNPCKLWD  Y9, Y7, Y8
-	VPUNPCKHWD  Y9, Y7, Y7
-	VPUNPCKLWD  Y8, Y4, Y9
-	VPUNPCKHWD  Y8, Y4, Y4
-	VPUNPCKLWD  Y7, Y3, Y8
-	VPUNPCKHWD  Y7, Y3, Y3
-	VMOVUPS     Y3, 608(AX)
+	VMOVUPS     Y3, 32(AX)
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
 	VPUNPCKLWD  Y6, Y5, Y2
@@ -56870,25 +53365,25 @@ loop8:
 	VPUNPCKHWD  Y2, Y3, Y2
 	VPUNPCKLWD  Y5, Y1, Y3
 	VPUNPCKHWD  Y5, Y1, Y1
-	VMOVUPS     Y1, 576(AX)
-	LEAQ        (R13)(BX*4), R13
-	VMOVUPS     (R13), Y1
-	LEAQ        (R13)(BX*4), R14
+	VMOVUPS     Y1, (AX)
+	LEAQ        (R14)(DI*4), R12
+	VMOVUPS     (R12), Y1
+	LEAQ        (R12)(DI*4), R14
 	VMOVUPS     (R14), Y5
 	VPUNPCKLWD  Y5, Y1, Y7
 	VPUNPCKHWD  Y5, Y1, Y1
-	VMOVUPS     (R13)(BX*2), Y5
-	VMOVUPS     (R14)(BX*2), Y10
+	VMOVUPS     (R12)(DI*2), Y5
+	VMOVUPS     (R14)(DI*2), Y10
 	VPUNPCKLWD  Y10, Y5, Y11
 	VPUNPCKHWD  Y10, Y5, Y5
 	VPUNPCKLWD  Y11, Y7, Y10
 	VPUNPCKHWD  Y11, Y7, Y7
-	VMOVUPS     (R13)(BX*1), Y11
-	VMOVUPS     (R14)(BX*1), Y12
+	VMOVUPS     (R12)(DI*1), Y11
+	VMOVUPS     (R14)(DI*1), Y12
 	VPUNPCKLWD  Y12, Y11, Y13
 	VPUNPCKHWD  Y12, Y11, Y11
-	VMOVUPS     (R13)(SI*1), Y12
-	VMOVUPS     (R14)(SI*1), Y14
+	VMOVUPS     (R12)(R8*1), Y12
+	VMOVUPS     (R14)(R8*1), Y14
 	VPUNPCKLWD  Y14, Y12, Y15
 	VPUNPCKHWD  Y14, Y12, Y12
 	VPUNPCKLWD  Y15, Y13, Y14
@@ -56906,364 +53401,303 @@ loop8:
 	VPUNPCKLWD  Y11, Y1, Y13
 	VPUNPCKHWD  Y11, Y1, Y1
 	VINSERTI128 $0x01, X15, Y9, Y11
-	VMOVUPS     Y11, (R12)
+	VMOVUPS     Y11, (R13)
 	VINSERTI128 $0x01, X10, Y4, Y11
-	VMOVUPS     Y11, (R12)(CX*1)
+	VMOVUPS     Y11, (R13)(DX*1)
 	VINSERTI128 $0x01, X14, Y8, Y11
-	VMOVUPS     Y11, (R12)(CX*2)
-	VMOVUPS     608(AX), Y11
+	VMOVUPS     Y11, (R13)(DX*2)
+	VMOVUPS     32(AX), Y11
 	VINSERTI128 $0x01, X7, Y11, Y11
-	VMOVUPS     Y11, (R12)(DX*1)
+	VMOVUPS     Y11, (R13)(BX*1)
 	VINSERTI128 $0x01, X12, Y6, Y11
-	LEAQ        (R12)(CX*4), R12
+	LEAQ        (R13)(DX*4), R12
 	VMOVUPS     Y11, (R12)
 	VINSERTI128 $0x01, X5, Y2, Y11
-	VMOVUPS     Y11, (R12)(CX*1)
-	VINSERTI128 $0x01, X13, Y3, Y11
-	VMOVUPS     Y11, (R12)(CX*2)
-	VMOVUPS     576(AX), Y11
-	VINSERTI128 $0x01, X1, Y11, Y11
 	VMOVUPS     Y11, (R12)(DX*1)
+	VINSERTI128 $0x01, X13, Y3, Y11
+	VMOVUPS     Y11, (R12)(DX*2)
+	VMOVUPS     (AX), Y11
+	VINSERTI128 $0x01, X1, Y11, Y11
+	VMOVUPS     Y11, (R12)(BX*1)
 	VPERM2I128  $0x31, Y15, Y9, Y9
-	LEAQ        (R12)(CX*4), R12
+	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     Y9, (R12)
 	VPERM2I128  $0x31, Y10, Y4, Y4
-	VMOVUPS     Y4, (R12)(CX*1)
-	VPERM2I128  $0x31, Y14, Y8, Y4
-	VMOVUPS     Y4, (R12)(CX*2)
-	VMOVUPS     608(AX), Y4
-	VPERM2I128  $0x31, Y7, Y4, Y4
 	VMOVUPS     Y4, (R12)(DX*1)
+	VPERM2I128  $0x31, Y14, Y8, Y4
+	VMOVUPS     Y4, (R12)(DX*2)
+	VMOVUPS     32(AX), Y4
+	VPERM2I128  $0x31, Y7, Y4, Y4
+	VMOVUPS     Y4, (R12)(BX*1)
 	VPERM2I128  $0x31, Y12, Y6, Y4
-	LEAQ        (R12)(CX*4), R12
+	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     Y4, (R12)
 	VPERM2I128  $0x31, Y5, Y2, Y2
-	VMOVUPS     Y2, (R12)(CX*1)
+	VMOVUPS     Y2, (R12)(DX*1)
 	VPERM2I128  $0x31, Y13, Y3, Y2
-	VMOVUPS     Y2, (R12)(CX*2)
-	VMOVUPS     576(AX), Y2
+	VMOVUPS     Y2, (R12)(DX*2)
+	VMOVUPS     (AX), Y2
 	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVUPS     Y1, (R12)(DX*1)
-	MOVQ        ahead+80(FP), R12
-	CMPQ        R12, $+0
-	JEQ         skip9
-	LEAQ        (R11), R11
-	ADDQ        R12, R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
-	LEAQ        (R11)(BX*4), R11
-	PREFETCHT0  (R11)
-	PREFETCHT0  (R11)(BX*1)
-	PREFETCHT0  (R11)(BX*2)
-	PREFETCHT0  (R11)(SI*1)
+	VMOVUPS     Y1, (R12)(BX*1)
+	ADDQ        $+16, R11
+	CMPQ        R11, CX
+	JLT         loop4
+	ADDQ        $+16, 136(SP)
+	MOVQ        cols+56(FP), R9
+	CMPQ        136(SP), R9
+	JLT         loop3
+	JMP         done1
 
-skip9:
-	ADDQ $+16, R10
-	CMPQ R10, DI
-	JLT  loop8
-	ADDQ $+16, 792(SP)
-	MOVQ 776(SP), R8
-	CMPQ 792(SP), R8
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 720(SP), $+1
-	JNE  case10
-	CMPQ 712(SP), $+2
-	JNE  case10
-	CMPQ 728(SP), $+16
-	JLT  case10
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+2
+	JNE  case5
+	CMPQ rows+48(FP), $+16
+	JLT  case5
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
+
+loop6:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
+
+loop7:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*2), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*2), R11
+	VMOVUPS (R11), Y1
+	VMOVUPS Y1, (R12)
+	ADDQ    $+16, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop7
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop6
+	JMP     done1
+
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+2
+	JNE  case8
+	CMPQ cols+56(FP), $+16
+	JLT  case8
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 816(SP)
-	MOVQ 816(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop11:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
+
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*2), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*2), R11
+	VMOVUPS (R11), Y1
+	VMOVUPS Y1, (R12)
+	ADDQ    $+16, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
+	JMP     done1
+
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+4
+	JNE  case11
+	CMPQ rows+48(FP), $+16
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
 loop12:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+2, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+2, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), Y1
-	VMOVUPS Y1, (R13)
-	ADDQ    $+16, R11
-	CMPQ    R11, SI
-	JLT     loop12
-	ADDQ    $+1, R8
-	CMPQ    R8, 816(SP)
-	JLT     loop11
-	JMP     done1
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-case10:
-	CMPQ 728(SP), $+1
-	JNE  case13
-	CMPQ 704(SP), $+2
-	JNE  case13
-	CMPQ 720(SP), $+16
-	JLT  case13
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ SI, 824(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 824(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
-
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
-
-loop15:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+2, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+2, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Y1
-	VMOVUPS Y1, (R13)
-	ADDQ    $+16, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 824(SP)
-	JLT     loop14
-	JMP     done1
-
-case13:
-	CMPQ 720(SP), $+2
-	JNE  case16
-	CMPQ 712(SP), $+4
-	JNE  case16
-	CMPQ 728(SP), $+16
-	JLT  case16
-	CMPQ 720(SP), $+2
-	JLT  case16
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 832(SP)
-	MOVQ 832(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
-
-loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X1
-	VINSERTI128 $0x01, 32(R12), Y1, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 48(R12), Y2, Y2
+loop13:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*2), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*2), R11
+	VMOVUPS     (R11), X1
+	VINSERTI128 $0x01, 32(R11), Y1, Y1
+	VMOVUPS     16(R11), X2
+	VINSERTI128 $0x01, 48(R11), Y2, Y2
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, (R13)(DX*1)
-	ADDQ        $+16, R11
-	CMPQ        R11, SI
-	JLT         loop18
-	ADDQ        $+2, R8
-	CMPQ        R8, 832(SP)
-	JLT         loop17
+	VMOVUPS     Y3, (R12)
+	VMOVUPS     Y1, (R12)(CX*1)
+	ADDQ        $+16, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop13
+	ADDQ        $+2, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop12
 	JMP         done1
 
-case16:
-	CMPQ 728(SP), $+2
-	JNE  case19
-	CMPQ 704(SP), $+4
-	JNE  case19
-	CMPQ 728(SP), $+2
-	JLT  case19
-	CMPQ 720(SP), $+16
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+4
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+16
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 840(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 840(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ        R10, R11
+loop16:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     (R14)(BX*1), Y2
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*2), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*2), R11
+	VMOVUPS     (R11), Y1
+	VMOVUPS     (R11)(BX*1), Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
 	VINSERTI128 $0x01, X1, Y3, Y2
-	VMOVUPS     Y2, (R13)
+	VMOVUPS     Y2, (R12)
 	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVUPS     Y1, 32(R13)
-	ADDQ        $+16, R11
-	CMPQ        R11, SI
-	JLT         loop21
-	ADDQ        $+2, R8
-	CMPQ        R8, 840(SP)
-	JLT         loop20
+	VMOVUPS     Y1, 32(R12)
+	ADDQ        $+16, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop16
+	ADDQ        $+2, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop15
 	JMP         done1
 
-case19:
-	CMPQ 720(SP), $+3
-	JNE  case22
-	CMPQ 712(SP), $+6
-	JNE  case22
-	CMPQ 728(SP), $+32
-	JLT  case22
-	CMPQ 720(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+6
+	JNE  case17
+	CMPQ rows+48(FP), $+32
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 848(SP)
-	MOVQ 848(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X1
-	VINSERTI128 $0x01, 48(R12), Y1, Y1
-	VMOVUPS     96(R12), X2
-	VINSERTI128 $0x01, 144(R12), Y2, Y2
+loop19:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*2), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*2), R11
+	VMOVUPS     (R11), X1
+	VINSERTI128 $0x01, 48(R11), Y1, Y1
+	VMOVUPS     96(R11), X2
+	VINSERTI128 $0x01, 144(R11), Y2, Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 64(R12), Y2, Y2
-	VMOVUPS     112(R12), X4
-	VINSERTI128 $0x01, 160(R12), Y4, Y4
+	VMOVUPS     16(R11), X2
+	VINSERTI128 $0x01, 64(R11), Y2, Y2
+	VMOVUPS     112(R11), X4
+	VINSERTI128 $0x01, 160(R11), Y4, Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
 	VPUNPCKLWD  Y2, Y3, Y4
 	VPUNPCKHWD  Y2, Y3, Y2
-	VMOVUPS     32(R12), X3
-	VINSERTI128 $0x01, 80(R12), Y3, Y3
-	VMOVUPS     128(R12), X6
-	VINSERTI128 $0x01, 176(R12), Y6, Y6
+	VMOVUPS     32(R11), X3
+	VINSERTI128 $0x01, 80(R11), Y3, Y3
+	VMOVUPS     128(R11), X6
+	VINSERTI128 $0x01, 176(R11), Y6, Y6
 	VPUNPCKLWD  Y6, Y3, Y7
 	VPUNPCKHWD  Y6, Y3, Y3
 	VPUNPCKLWD  Y7, Y1, Y6
@@ -57282,72 +53716,65 @@ loop24:
 	VPUNPCKHWD  Y7, Y1, Y1
 	VPUNPCKLWD  Y3, Y5, Y7
 	VPUNPCKHWD  Y3, Y5, Y3
-	VMOVUPS     Y4, (R13)
-	VMOVUPS     Y2, 32(R13)
-	VMOVUPS     Y6, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	VMOVUPS     Y7, (R13)(DX*2)
-	VMOVUPS     Y3, 32(R13)(DX*2)
-	ADDQ        $+32, R11
-	CMPQ        R11, SI
-	JLT         loop24
-	ADDQ        $+3, R8
-	CMPQ        R8, 848(SP)
-	JLT         loop23
+	VMOVUPS     Y4, (R12)
+	VMOVUPS     Y2, 32(R12)
+	VMOVUPS     Y6, (R12)(CX*1)
+	VMOVUPS     Y1, 32(R12)(CX*1)
+	VMOVUPS     Y7, (R12)(CX*2)
+	VMOVUPS     Y3, 32(R12)(CX*2)
+	ADDQ        $+32, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop19
+	ADDQ        $+3, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop18
 	JMP         done1
 
-case22:
-	CMPQ 728(SP), $+3
-	JNE  case25
-	CMPQ 704(SP), $+6
-	JNE  case25
-	CMPQ 728(SP), $+3
-	JLT  case25
-	CMPQ 720(SP), $+32
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+6
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+32
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 856(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 856(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ        R10, R11
+loop22:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     32(R14), Y2
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*2), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*2), R11
+	VMOVUPS     (R11), Y1
+	VMOVUPS     32(R11), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*1), Y2
-	VMOVUPS     32(R14)(BX*1), Y4
+	VMOVUPS     (R11)(BX*1), Y2
+	VMOVUPS     32(R11)(BX*1), Y4
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y4, Y4
 	VPUNPCKLQDQ Y4, Y2, Y5
@@ -57356,8 +53783,8 @@ loop27:
 	VPSHUFB     Y0, Y5, Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y6
+	VMOVUPS     (R11)(BX*2), Y4
+	VMOVUPS     32(R11)(BX*2), Y6
 	VPSHUFB     Y0, Y4, Y4
 	VPSHUFB     Y0, Y6, Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
@@ -57395,70 +53822,62 @@ loop27:
 	VPUNPCKLQDQ Y1, Y3, Y5
 	VPUNPCKHQDQ Y1, Y3, Y1
 	VINSERTI128 $0x01, X6, Y7, Y3
-	VMOVUPS     Y3, (R13)
+	VMOVUPS     Y3, (R12)
 	VPERM2I128  $0x30, Y7, Y5, Y3
-	VMOVUPS     Y3, 32(R13)
+	VMOVUPS     Y3, 32(R12)
 	VPERM2I128  $0x31, Y5, Y6, Y3
-	VMOVUPS     Y3, 64(R13)
+	VMOVUPS     Y3, 64(R12)
 	VINSERTI128 $0x01, X2, Y4, Y3
-	VMOVUPS     Y3, 96(R13)
+	VMOVUPS     Y3, 96(R12)
 	VPERM2I128  $0x30, Y4, Y1, Y3
-	VMOVUPS     Y3, 128(R13)
+	VMOVUPS     Y3, 128(R12)
 	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVUPS     Y1, 160(R13)
-	ADDQ        $+32, R11
-	CMPQ        R11, SI
-	JLT         loop27
-	ADDQ        $+3, R8
-	CMPQ        R8, 856(SP)
-	JLT         loop26
+	VMOVUPS     Y1, 160(R12)
+	ADDQ        $+32, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop22
+	ADDQ        $+3, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   720(SP), $+4
-	JNE    case28
-	CMPQ   712(SP), $+8
-	JNE    case28
-	CMPQ   728(SP), $+16
-	JLT    case28
-	CMPQ   720(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+8
+	JNE    case23
+	CMPQ   rows+48(FP), $+16
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 864(SP)
-	MOVQ   864(SP), R8
-	MOVQ   R8, 872(SP)
-	SUBQ   $+4, 872(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    872(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 872(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*2), R12
 	VMOVUPS     (R12), X1
 	VINSERTI128 $0x01, 64(R12), Y1, Y1
 	VMOVUPS     32(R12), X2
@@ -57480,69 +53899,61 @@ loop30:
 	VPUNPCKLWD  Y1, Y3, Y5
 	VPUNPCKHWD  Y1, Y3, Y1
 	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y4, (R13)(DX*1)
-	VMOVUPS     Y5, (R13)(DX*2)
-	VMOVUPS     Y1, (R13)(BX*1)
+	VMOVUPS     Y4, (R13)(CX*1)
+	VMOVUPS     Y5, (R13)(CX*2)
+	VMOVUPS     Y1, (R13)(DX*1)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop30
+	CMPQ        R11, rows+48(FP)
+	JLT         loop25
 	ADDQ        $+4, R8
-	CMPQ        R8, 864(SP)
-	JLT         loop29
+	CMPQ        R8, cols+56(FP)
+	JLT         loop24
 	JMP         done1
 
-case28:
-	CMPQ   728(SP), $+4
-	JNE    case31
-	CMPQ   704(SP), $+8
-	JNE    case31
-	CMPQ   728(SP), $+4
-	JLT    case31
-	CMPQ   720(SP), $+16
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+8
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+16
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 880(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   880(SP), R8
-	MOVQ   R8, 888(SP)
-	SUBQ   $+4, 888(SP)
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    888(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 888(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     (R14)(BX*2), Y2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y1
+	VMOVUPS     (R12)(BX*2), Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*1), Y2
-	VMOVUPS     (R14)(SI*1), Y4
+	VMOVUPS     (R12)(BX*1), Y2
+	VMOVUPS     (R12)(SI*1), Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
 	VPUNPCKLWD  Y5, Y3, Y4
@@ -57558,58 +53969,50 @@ loop33:
 	VPERM2I128  $0x31, Y1, Y5, Y1
 	VMOVUPS     Y1, 96(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop33
+	CMPQ        R11, cols+56(FP)
+	JLT         loop28
 	ADDQ        $+4, R8
-	CMPQ        R8, 880(SP)
-	JLT         loop32
+	CMPQ        R8, rows+48(FP)
+	JLT         loop27
 	JMP         done1
 
-case31:
-	CMPQ   720(SP), $+5
-	JNE    case34
-	CMPQ   712(SP), $+10
-	JNE    case34
-	CMPQ   728(SP), $+32
-	JLT    case34
-	CMPQ   720(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+10
+	JNE    case29
+	CMPQ   rows+48(FP), $+32
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 896(SP)
-	MOVQ   896(SP), R8
-	MOVQ   R8, 904(SP)
-	SUBQ   $+5, 904(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop35:
-	CMPQ    904(SP), R8
+loop30:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 904(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop36:
+loop31:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*2), R12
 	VMOVUPS     (R12), X1
 	VINSERTI128 $0x01, 80(R12), Y1, Y1
 	VMOVUPS     160(R12), X2
@@ -57672,77 +54075,69 @@ loop36:
 	VPUNPCKHWD  Y5, Y11, Y5
 	VMOVUPS     Y6, (R13)
 	VMOVUPS     Y3, 32(R13)
-	VMOVUPS     Y7, (R13)(DX*1)
-	VMOVUPS     Y4, 32(R13)(DX*1)
-	VMOVUPS     Y10, (R13)(DX*2)
-	VMOVUPS     Y1, 32(R13)(DX*2)
-	VMOVUPS     Y8, (R13)(BX*1)
-	VMOVUPS     Y2, 32(R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y7, (R13)(CX*1)
+	VMOVUPS     Y4, 32(R13)(CX*1)
+	VMOVUPS     Y10, (R13)(CX*2)
+	VMOVUPS     Y1, 32(R13)(CX*2)
+	VMOVUPS     Y8, (R13)(DX*1)
+	VMOVUPS     Y2, 32(R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y9, (R12)
 	VMOVUPS     Y5, 32(R12)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop36
+	CMPQ        R11, rows+48(FP)
+	JLT         loop31
 	ADDQ        $+5, R8
-	CMPQ        R8, 896(SP)
-	JLT         loop35
+	CMPQ        R8, cols+56(FP)
+	JLT         loop30
 	JMP         done1
 
-case34:
-	CMPQ   728(SP), $+5
-	JNE    case37
-	CMPQ   704(SP), $+10
-	JNE    case37
-	CMPQ   728(SP), $+5
-	JLT    case37
-	CMPQ   720(SP), $+32
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+10
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+32
+	JLT    case32
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 912(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   912(SP), R8
-	MOVQ   R8, 920(SP)
-	SUBQ   $+5, 920(SP)
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop38:
-	CMPQ    920(SP), R8
+loop33:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 920(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     32(R14), Y2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y1
+	VMOVUPS     32(R12), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*1), Y2
-	VMOVUPS     32(R14)(BX*1), Y4
+	VMOVUPS     (R12)(BX*1), Y2
+	VMOVUPS     32(R12)(BX*1), Y4
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y4, Y4
 	VPUNPCKLQDQ Y4, Y2, Y5
@@ -57751,14 +54146,14 @@ loop39:
 	VPSHUFB     Y0, Y5, Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y6
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y6
 	VPSHUFB     Y0, Y4, Y4
 	VPSHUFB     Y0, Y6, Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
 	VPUNPCKHQDQ Y6, Y4, Y4
-	VMOVUPS     (R14)(SI*1), Y6
-	VMOVUPS     32(R14)(SI*1), Y8
+	VMOVUPS     (R12)(SI*1), Y6
+	VMOVUPS     32(R12)(SI*1), Y8
 	VPSHUFB     Y0, Y6, Y6
 	VPSHUFB     Y0, Y8, Y8
 	VPUNPCKLQDQ Y8, Y6, Y9
@@ -57771,7 +54166,7 @@ loop39:
 	VPSHUFB     Y0, Y9, Y8
 	VPUNPCKLQDQ Y8, Y5, Y9
 	VPUNPCKHQDQ Y8, Y5, Y5
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y8
 	VMOVUPS     32(R12), Y10
 	VPSHUFB     Y0, Y8, Y8
@@ -57847,58 +54242,50 @@ loop39:
 	VPERM2I128  $0x31, Y1, Y3, Y1
 	VMOVUPS     Y1, 288(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop39
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
 	ADDQ        $+5, R8
-	CMPQ        R8, 912(SP)
-	JLT         loop38
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   720(SP), $+6
-	JNE    case40
-	CMPQ   712(SP), $+12
-	JNE    case40
-	CMPQ   728(SP), $+16
-	JLT    case40
-	CMPQ   720(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+12
+	JNE    case35
+	CMPQ   rows+48(FP), $+16
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 928(SP)
-	MOVQ   928(SP), R8
-	MOVQ   R8, 936(SP)
-	SUBQ   $+6, 936(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    936(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 936(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*2), R12
 	VMOVUPS     (R12), X1
 	VINSERTI128 $0x01, 96(R12), Y1, Y1
 	VMOVUPS     48(R12), X2
@@ -57930,74 +54317,66 @@ loop42:
 	VPUNPCKLWD  Y3, Y6, Y4
 	VPUNPCKHWD  Y3, Y6, Y3
 	VMOVUPS     Y7, (R13)
-	VMOVUPS     Y1, (R13)(DX*1)
-	VMOVUPS     Y5, (R13)(DX*2)
-	VMOVUPS     Y2, (R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y1, (R13)(CX*1)
+	VMOVUPS     Y5, (R13)(CX*2)
+	VMOVUPS     Y2, (R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y4, (R12)
-	VMOVUPS     Y3, (R12)(DX*1)
+	VMOVUPS     Y3, (R12)(CX*1)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop42
+	CMPQ        R11, rows+48(FP)
+	JLT         loop37
 	ADDQ        $+6, R8
-	CMPQ        R8, 928(SP)
-	JLT         loop41
+	CMPQ        R8, cols+56(FP)
+	JLT         loop36
 	JMP         done1
 
-case40:
-	CMPQ   728(SP), $+6
-	JNE    case43
-	CMPQ   704(SP), $+12
-	JNE    case43
-	CMPQ   728(SP), $+6
-	JLT    case43
-	CMPQ   720(SP), $+16
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+12
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+16
+	JLT    case38
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 944(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   944(SP), R8
-	MOVQ   R8, 952(SP)
-	SUBQ   $+6, 952(SP)
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop44:
-	CMPQ    952(SP), R8
+loop39:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 952(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     (R14)(BX*1), Y2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y1
+	VMOVUPS     (R12)(BX*1), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*2), Y2
-	VMOVUPS     (R14)(SI*1), Y4
+	VMOVUPS     (R12)(BX*2), Y2
+	VMOVUPS     (R12)(SI*1), Y4
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y4, Y4
 	VPUNPCKLQDQ Y4, Y2, Y5
@@ -58006,7 +54385,7 @@ loop45:
 	VPSHUFB     Y0, Y5, Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y4
 	VMOVUPS     (R12)(BX*1), Y6
 	VPSHUFB     Y0, Y4, Y4
@@ -58046,58 +54425,50 @@ loop45:
 	VPERM2I128  $0x31, Y1, Y3, Y1
 	VMOVUPS     Y1, 160(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop45
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
 	ADDQ        $+6, R8
-	CMPQ        R8, 944(SP)
-	JLT         loop44
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   720(SP), $+7
-	JNE    case46
-	CMPQ   712(SP), $+14
-	JNE    case46
-	CMPQ   728(SP), $+32
-	JLT    case46
-	CMPQ   720(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+14
+	JNE    case41
+	CMPQ   rows+48(FP), $+32
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 960(SP)
-	MOVQ   960(SP), R8
-	MOVQ   R8, 968(SP)
-	SUBQ   $+7, 968(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop47:
-	CMPQ    968(SP), R8
+loop42:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 968(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop48:
+loop43:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*2), R12
 	VMOVUPS     (R12), X1
 	VINSERTI128 $0x01, 112(R12), Y1, Y1
 	VMOVUPS     224(R12), X2
@@ -58184,81 +54555,73 @@ loop48:
 	VPUNPCKHWD  Y5, Y15, Y5
 	VMOVUPS     Y14, (R13)
 	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y11, (R13)(DX*1)
-	VMOVUPS     Y3, 32(R13)(DX*1)
-	VMOVUPS     Y7, (R13)(DX*2)
-	VMOVUPS     Y9, 32(R13)(DX*2)
-	VMOVUPS     Y13, (R13)(BX*1)
-	VMOVUPS     Y2, 32(R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y11, (R13)(CX*1)
+	VMOVUPS     Y3, 32(R13)(CX*1)
+	VMOVUPS     Y7, (R13)(CX*2)
+	VMOVUPS     Y9, 32(R13)(CX*2)
+	VMOVUPS     Y13, (R13)(DX*1)
+	VMOVUPS     Y2, 32(R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y10, (R12)
 	VMOVUPS     Y4, 32(R12)
-	VMOVUPS     Y8, (R12)(DX*1)
-	VMOVUPS     Y6, 32(R12)(DX*1)
-	VMOVUPS     Y12, (R12)(DX*2)
-	VMOVUPS     Y5, 32(R12)(DX*2)
+	VMOVUPS     Y8, (R12)(CX*1)
+	VMOVUPS     Y6, 32(R12)(CX*1)
+	VMOVUPS     Y12, (R12)(CX*2)
+	VMOVUPS     Y5, 32(R12)(CX*2)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop48
+	CMPQ        R11, rows+48(FP)
+	JLT         loop43
 	ADDQ        $+7, R8
-	CMPQ        R8, 960(SP)
-	JLT         loop47
+	CMPQ        R8, cols+56(FP)
+	JLT         loop42
 	JMP         done1
 
-case46:
-	CMPQ   728(SP), $+7
-	JNE    case49
-	CMPQ   704(SP), $+14
-	JNE    case49
-	CMPQ   728(SP), $+7
-	JLT    case49
-	CMPQ   720(SP), $+32
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+14
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+32
+	JLT    case44
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 976(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   976(SP), R8
-	MOVQ   R8, 984(SP)
-	SUBQ   $+7, 984(SP)
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop50:
-	CMPQ    984(SP), R8
+loop45:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 984(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     32(R14), Y2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y1
+	VMOVUPS     32(R12), Y2
 	VPSHUFB     Y0, Y1, Y1
 	VPSHUFB     Y0, Y2, Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*1), Y2
-	VMOVUPS     32(R14)(BX*1), Y4
+	VMOVUPS     (R12)(BX*1), Y2
+	VMOVUPS     32(R12)(BX*1), Y4
 	VPSHUFB     Y0, Y2, Y2
 	VPSHUFB     Y0, Y4, Y4
 	VPUNPCKLQDQ Y4, Y2, Y5
@@ -58267,14 +54630,14 @@ loop51:
 	VPSHUFB     Y0, Y5, Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y6
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y6
 	VPSHUFB     Y0, Y4, Y4
 	VPSHUFB     Y0, Y6, Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
 	VPUNPCKHQDQ Y6, Y4, Y4
-	VMOVUPS     (R14)(SI*1), Y6
-	VMOVUPS     32(R14)(SI*1), Y8
+	VMOVUPS     (R12)(SI*1), Y6
+	VMOVUPS     32(R12)(SI*1), Y8
 	VPSHUFB     Y0, Y6, Y6
 	VPSHUFB     Y0, Y8, Y8
 	VPUNPCKLQDQ Y8, Y6, Y9
@@ -58287,7 +54650,7 @@ loop51:
 	VPSHUFB     Y0, Y9, Y8
 	VPUNPCKLQDQ Y8, Y5, Y9
 	VPUNPCKHQDQ Y8, Y5, Y5
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y8
 	VMOVUPS     32(R12), Y10
 	VPSHUFB     Y0, Y8, Y8
@@ -58407,58 +54770,50 @@ loop51:
 	VPERM2I128  $0x31, Y1, Y3, Y1
 	VMOVUPS     Y1, 416(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, DI
-	JLT         loop51
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
 	ADDQ        $+7, R8
-	CMPQ        R8, 976(SP)
-	JLT         loop50
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   720(SP), $+8
-	JNE    case52
-	CMPQ   712(SP), $+16
-	JNE    case52
-	CMPQ   728(SP), $+16
-	JLT    case52
-	CMPQ   720(SP), $+8
-	JLT    case52
+case44:
+	CMPQ   cols+56(FP), $+8
+	JNE    case47
+	CMPQ   srcStride+72(FP), $+16
+	JNE    case47
+	CMPQ   rows+48(FP), $+16
+	JLT    case47
+	CMPQ   cols+56(FP), $+8
+	JLT    case47
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 992(SP)
-	MOVQ   992(SP), R8
-	MOVQ   R8, 1000(SP)
-	SUBQ   $+8, 1000(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop53:
-	CMPQ    1000(SP), R8
+loop48:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 1000(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop54:
+loop49:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*2), R12
 	VMOVUPS     (R12), X1
 	VINSERTI128 $0x01, 128(R12), Y1, Y1
 	VMOVUPS     64(R12), X2
@@ -58500,85 +54855,77 @@ loop54:
 	VPUNPCKLWD  Y5, Y1, Y7
 	VPUNPCKHWD  Y5, Y1, Y1
 	VMOVUPS     Y9, (R13)
-	VMOVUPS     Y4, (R13)(DX*1)
-	VMOVUPS     Y8, (R13)(DX*2)
-	VMOVUPS     Y3, (R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y4, (R13)(CX*1)
+	VMOVUPS     Y8, (R13)(CX*2)
+	VMOVUPS     Y3, (R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y2, (R12)(DX*1)
-	VMOVUPS     Y7, (R12)(DX*2)
-	VMOVUPS     Y1, (R12)(BX*1)
+	VMOVUPS     Y2, (R12)(CX*1)
+	VMOVUPS     Y7, (R12)(CX*2)
+	VMOVUPS     Y1, (R12)(DX*1)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop54
+	CMPQ        R11, rows+48(FP)
+	JLT         loop49
 	ADDQ        $+8, R8
-	CMPQ        R8, 992(SP)
-	JLT         loop53
+	CMPQ        R8, cols+56(FP)
+	JLT         loop48
 	JMP         done1
 
-case52:
-	CMPQ   728(SP), $+8
-	JNE    case55
-	CMPQ   704(SP), $+16
-	JNE    case55
-	CMPQ   728(SP), $+8
-	JLT    case55
-	CMPQ   720(SP), $+16
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+8
+	JNE    case50
+	CMPQ   dstStride+64(FP), $+16
+	JNE    case50
+	CMPQ   rows+48(FP), $+8
+	JLT    case50
+	CMPQ   cols+56(FP), $+16
+	JLT    case50
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1008(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   1008(SP), R8
-	MOVQ   R8, 1016(SP)
-	SUBQ   $+8, 1016(SP)
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop56:
-	CMPQ    1016(SP), R8
+loop51:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 1016(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*2), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+2, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y1
-	LEAQ        (R14)(BX*4), R12
-	VMOVUPS     (R12), Y2
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y1
+	LEAQ        (R12)(BX*4), R14
+	VMOVUPS     (R14), Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R14)(BX*2), Y2
-	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     (R12)(BX*2), Y2
+	VMOVUPS     (R14)(BX*2), Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
 	VPUNPCKLWD  Y5, Y3, Y4
 	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R14)(BX*1), Y5
-	VMOVUPS     (R12)(BX*1), Y6
+	VMOVUPS     (R12)(BX*1), Y5
+	VMOVUPS     (R14)(BX*1), Y6
 	VPUNPCKLWD  Y6, Y5, Y7
 	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R14)(SI*1), Y6
-	VMOVUPS     (R12)(SI*1), Y8
+	VMOVUPS     (R12)(SI*1), Y6
+	VMOVUPS     (R14)(SI*1), Y8
 	VPUNPCKLWD  Y8, Y6, Y9
 	VPUNPCKHWD  Y8, Y6, Y6
 	VPUNPCKLWD  Y9, Y7, Y8
@@ -58612,87 +54959,79 @@ loop57:
 	VPERM2I128  $0x31, Y1, Y7, Y1
 	VMOVUPS     Y1, 224(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop57
+	CMPQ        R11, cols+56(FP)
+	JLT         loop52
 	ADDQ        $+8, R8
-	CMPQ        R8, 1008(SP)
-	JLT         loop56
+	CMPQ        R8, rows+48(FP)
+	JLT         loop51
 	JMP         done1
 
-case55:
-	CMPQ   728(SP), $+16
-	JLT    case58
-	CMPQ   720(SP), $+8
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+16
+	JLT    case53
+	CMPQ   cols+56(FP), $+8
+	JLT    case53
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 1048(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 1056(SP)
+	MOVQ   AX, 168(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1024(SP)
-	MOVQ   1024(SP), DI
-	MOVQ   DI, 1032(SP)
-	SUBQ   $+8, 1032(SP)
+	MOVQ   DI, 152(SP)
+	SUBQ   $+8, 152(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1040(SP)
+	MOVQ   DI, 160(SP)
 
-loop59:
-	MOVQ    1040(SP), DI
-	CMPQ    1032(SP), DI
-	MOVQ    1040(SP), DI
-	CMOVQLT 1032(SP), DI
-	MOVQ    SI, R8
+loop54:
+	MOVQ    160(SP), DI
+	CMPQ    152(SP), DI
+	MOVQ    160(SP), DI
+	CMOVQLT 152(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop60:
+loop55:
 	CMPQ        R8, R9
 	MOVQ        R9, R10
 	CMOVQLT     R8, R10
 	MOVQ        DI, R11
 	IMULQ       AX, R11
-	ADDQ        1048(SP), R11
-	IMUL3Q      $+2, R10, R12
-	ADDQ        R12, R11
-	IMULQ       DX, R10
-	ADDQ        1056(SP), R10
-	IMUL3Q      $+2, DI, R12
-	ADDQ        R12, R10
-	IMUL3Q      $+8, DX, R12
+	ADDQ        168(SP), R11
+	LEAQ        (R11)(R10*2), R11
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	LEAQ        (R10)(DI*2), R10
+	IMUL3Q      $+8, BX, R12
 	ADDQ        R10, R12
 	VMOVUPS     (R10), X1
 	VINSERTI128 $0x01, (R12), Y1, Y1
-	LEAQ        (R10)(DX*4), R13
-	LEAQ        (R12)(DX*4), R14
+	LEAQ        (R10)(BX*4), R13
+	LEAQ        (R12)(BX*4), R14
 	VMOVUPS     (R13), X2
 	VINSERTI128 $0x01, (R14), Y2, Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVUPS     (R10)(DX*2), X2
-	VINSERTI128 $0x01, (R12)(DX*2), Y2, Y2
-	VMOVUPS     (R13)(DX*2), X4
-	VINSERTI128 $0x01, (R14)(DX*2), Y4, Y4
+	VMOVUPS     (R10)(BX*2), X2
+	VINSERTI128 $0x01, (R12)(BX*2), Y2, Y2
+	VMOVUPS     (R13)(BX*2), X4
+	VINSERTI128 $0x01, (R14)(BX*2), Y4, Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
 	VPUNPCKLWD  Y5, Y3, Y4
 	VPUNPCKHWD  Y5, Y3, Y3
-	VMOVUPS     (R10)(DX*1), X5
-	VINSERTI128 $0x01, (R12)(DX*1), Y5, Y5
-	VMOVUPS     (R13)(DX*1), X6
-	VINSERTI128 $0x01, (R14)(DX*1), Y6, Y6
+	VMOVUPS     (R10)(BX*1), X5
+	VINSERTI128 $0x01, (R12)(BX*1), Y5, Y5
+	VMOVUPS     (R13)(BX*1), X6
+	VINSERTI128 $0x01, (R14)(BX*1), Y6, Y6
 	VPUNPCKLWD  Y6, Y5, Y7
 	VPUNPCKHWD  Y6, Y5, Y5
-	VMOVUPS     (R10)(BX*1), X6
-	VINSERTI128 $0x01, (R12)(BX*1), Y6, Y6
-	VMOVUPS     (R13)(BX*1), X8
-	VINSERTI128 $0x01, (R14)(BX*1), Y8, Y8
+	VMOVUPS     (R10)(SI*1), X6
+	VINSERTI128 $0x01, (R12)(SI*1), Y6, Y6
+	VMOVUPS     (R13)(SI*1), X8
+	VINSERTI128 $0x01, (R14)(SI*1), Y8, Y8
 	VPUNPCKLWD  Y8, Y6, Y9
 	VPUNPCKHWD  Y8, Y6, Y6
 	VPUNPCKLWD  Y9, Y7, Y8
@@ -58719,76 +55058,67 @@ loop60:
 	VMOVUPS     Y7, (R10)(AX*2)
 	VMOVUPS     Y1, (R10)(CX*1)
 	ADDQ        $+16, R9
-	CMPQ        R9, SI
-	JLT         loop60
-	ADDQ        $+8, 1040(SP)
-	MOVQ        1024(SP), DI
-	CMPQ        1040(SP), DI
-	JLT         loop59
+	CMPQ        R9, rows+48(FP)
+	JLT         loop55
+	ADDQ        $+8, 160(SP)
+	MOVQ        cols+56(FP), DI
+	CMPQ        160(SP), DI
+	JLT         loop54
 	JMP         done1
 
-case58:
-	CMPQ   728(SP), $+8
-	JLT    case61
-	CMPQ   720(SP), $+16
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+8
+	JLT    case56
+	CMPQ   cols+56(FP), $+16
+	JLT    case56
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1064(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   1064(SP), R9
-	MOVQ   R9, 1072(SP)
-	SUBQ   $+8, 1072(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 1080(SP)
+	MOVQ   R8, 176(SP)
+	SUBQ   $+8, 176(SP)
+	MOVQ   $+0, R8
 
-loop62:
-	MOVQ    1080(SP), R9
-	CMPQ    1072(SP), R9
-	MOVQ    1080(SP), R9
-	CMOVQLT 1072(SP), R9
-	MOVQ    R8, R10
+loop57:
+	CMPQ    176(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 176(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop63:
+loop58:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*2), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+2, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y1
-	LEAQ         (R14)(SI*4), R12
-	VMOVUPS      (R12), Y2
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*2), R12
+	VMOVUPS      (R12), Y1
+	LEAQ         (R12)(SI*4), R14
+	VMOVUPS      (R14), Y2
 	VPUNPCKLWD   Y2, Y1, Y3
 	VPUNPCKHWD   Y2, Y1, Y1
-	VMOVUPS      (R14)(SI*2), Y2
-	VMOVUPS      (R12)(SI*2), Y4
+	VMOVUPS      (R12)(SI*2), Y2
+	VMOVUPS      (R14)(SI*2), Y4
 	VPUNPCKLWD   Y4, Y2, Y5
 	VPUNPCKHWD   Y4, Y2, Y2
 	VPUNPCKLWD   Y5, Y3, Y4
 	VPUNPCKHWD   Y5, Y3, Y3
-	VMOVUPS      (R14)(SI*1), Y5
-	VMOVUPS      (R12)(SI*1), Y6
+	VMOVUPS      (R12)(SI*1), Y5
+	VMOVUPS      (R14)(SI*1), Y6
 	VPUNPCKLWD   Y6, Y5, Y7
 	VPUNPCKHWD   Y6, Y5, Y5
-	VMOVUPS      (R14)(DI*1), Y6
-	VMOVUPS      (R12)(DI*1), Y8
+	VMOVUPS      (R12)(DI*1), Y6
+	VMOVUPS      (R14)(DI*1), Y8
 	VPUNPCKLWD   Y8, Y6, Y9
 	VPUNPCKHWD   Y8, Y6, Y6
 	VPUNPCKLWD   Y9, Y7, Y8
@@ -58805,79 +55135,69 @@ loop63:
 	VPUNPCKHWD   Y2, Y7, Y2
 	VPUNPCKLWD   Y5, Y1, Y7
 	VPUNPCKHWD   Y5, Y1, Y1
-	IMUL3Q       $+8, DX, R12
+	IMUL3Q       $+8, CX, R12
 	ADDQ         R13, R12
 	VMOVUPS      X9, (R13)
 	VEXTRACTI128 $0x01, Y9, (R12)
-	VMOVUPS      X4, (R13)(DX*1)
-	VEXTRACTI128 $0x01, Y4, (R12)(DX*1)
-	VMOVUPS      X8, (R13)(DX*2)
-	VEXTRACTI128 $0x01, Y8, (R12)(DX*2)
-	VMOVUPS      X3, (R13)(BX*1)
-	VEXTRACTI128 $0x01, Y3, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VMOVUPS      X4, (R13)(CX*1)
+	VEXTRACTI128 $0x01, Y4, (R12)(CX*1)
+	VMOVUPS      X8, (R13)(CX*2)
+	VEXTRACTI128 $0x01, Y8, (R12)(CX*2)
+	VMOVUPS      X3, (R13)(DX*1)
+	VEXTRACTI128 $0x01, Y3, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVUPS      X6, (R13)
 	VEXTRACTI128 $0x01, Y6, (R12)
-	VMOVUPS      X2, (R13)(DX*1)
-	VEXTRACTI128 $0x01, Y2, (R12)(DX*1)
-	VMOVUPS      X7, (R13)(DX*2)
-	VEXTRACTI128 $0x01, Y7, (R12)(DX*2)
-	VMOVUPS      X1, (R13)(BX*1)
-	VEXTRACTI128 $0x01, Y1, (R12)(BX*1)
+	VMOVUPS      X2, (R13)(CX*1)
+	VEXTRACTI128 $0x01, Y2, (R12)(CX*1)
+	VMOVUPS      X7, (R13)(CX*2)
+	VEXTRACTI128 $0x01, Y7, (R12)(CX*2)
+	VMOVUPS      X1, (R13)(DX*1)
+	VEXTRACTI128 $0x01, Y1, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, R8
-	JLT          loop63
-	ADDQ         $+8, 1080(SP)
-	MOVQ         1064(SP), R9
-	CMPQ         1080(SP), R9
-	JLT          loop62
+	CMPQ         R11, cols+56(FP)
+	JLT          loop58
+	ADDQ         $+8, R8
+	CMPQ         R8, rows+48(FP)
+	JLT          loop57
 	JMP          done1
 
-case61:
-	CMPQ   728(SP), $+8
-	JLT    case64
-	CMPQ   720(SP), $+8
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+8
+	JLT    case59
+	CMPQ   cols+56(FP), $+8
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 1088(SP)
-	MOVQ   1088(SP), R9
-	MOVQ   R9, 1096(SP)
-	SUBQ   $+8, 1096(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 1104(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 184(SP)
+	SUBQ   $+8, 184(SP)
+	MOVQ   $+0, R8
 
-loop65:
-	MOVQ    1104(SP), R9
-	CMPQ    1096(SP), R9
-	MOVQ    1104(SP), R9
-	CMOVQLT 1096(SP), R9
-	MOVQ    R8, R10
+loop60:
+	CMPQ    184(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 184(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop66:
+loop61:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+2, R12, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R12*2), R13
 	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R12
+	ADDQ       BX, R12
+	LEAQ       (R12)(R9*2), R12
 	VMOVUPS    (R12), X1
 	LEAQ       (R12)(SI*4), R14
 	VMOVUPS    (R14), X2
@@ -58912,94 +55232,85 @@ loop66:
 	VPUNPCKLWD X5, X1, X7
 	VPUNPCKHWD X5, X1, X1
 	VMOVUPS    X9, (R13)
-	VMOVUPS    X4, (R13)(DX*1)
-	VMOVUPS    X8, (R13)(DX*2)
-	VMOVUPS    X3, (R13)(BX*1)
-	LEAQ       (R13)(DX*4), R12
+	VMOVUPS    X4, (R13)(CX*1)
+	VMOVUPS    X8, (R13)(CX*2)
+	VMOVUPS    X3, (R13)(DX*1)
+	LEAQ       (R13)(CX*4), R12
 	VMOVUPS    X6, (R12)
-	VMOVUPS    X2, (R12)(DX*1)
-	VMOVUPS    X7, (R12)(DX*2)
-	VMOVUPS    X1, (R12)(BX*1)
+	VMOVUPS    X2, (R12)(CX*1)
+	VMOVUPS    X7, (R12)(CX*2)
+	VMOVUPS    X1, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, R8
-	JLT        loop66
-	ADDQ       $+8, 1104(SP)
-	MOVQ       1088(SP), R9
-	CMPQ       1104(SP), R9
-	JLT        loop65
+	CMPQ       R11, rows+48(FP)
+	JLT        loop61
+	ADDQ       $+8, R8
+	CMPQ       R8, cols+56(FP)
+	JLT        loop60
 	JMP        done1
 
-case64:
-	CMPQ   728(SP), $+16
-	JLT    case67
-	CMPQ   720(SP), $+4
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+16
+	JLT    case62
+	CMPQ   cols+56(FP), $+4
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 1136(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 1144(SP)
+	MOVQ   AX, 208(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1112(SP)
-	MOVQ   1112(SP), DI
-	MOVQ   DI, 1120(SP)
-	SUBQ   $+4, 1120(SP)
+	MOVQ   DI, 192(SP)
+	SUBQ   $+4, 192(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1128(SP)
+	MOVQ   DI, 200(SP)
 
-loop68:
-	MOVQ    1128(SP), DI
-	CMPQ    1120(SP), DI
-	MOVQ    1128(SP), DI
-	CMOVQLT 1120(SP), DI
-	MOVQ    SI, R8
+loop63:
+	MOVQ    200(SP), DI
+	CMPQ    192(SP), DI
+	MOVQ    200(SP), DI
+	CMOVQLT 192(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop69:
+loop64:
 	CMPQ        R8, R9
 	MOVQ        R9, R10
 	CMOVQLT     R8, R10
 	MOVQ        DI, R11
 	IMULQ       AX, R11
-	ADDQ        1136(SP), R11
-	IMUL3Q      $+2, R10, R12
-	ADDQ        R12, R11
-	IMULQ       DX, R10
-	ADDQ        1144(SP), R10
-	IMUL3Q      $+2, DI, R12
-	ADDQ        R12, R10
-	IMUL3Q      $+8, DX, R12
+	ADDQ        208(SP), R11
+	LEAQ        (R11)(R10*2), R11
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	LEAQ        (R10)(DI*2), R10
+	IMUL3Q      $+8, BX, R12
 	ADDQ        R10, R12
 	VMOVQ       (R10), X1
-	VPINSRQ     $0x01, (R10)(DX*1), X1, X1
+	VPINSRQ     $0x01, (R10)(BX*1), X1, X1
 	VMOVQ       (R12), X2
-	VPINSRQ     $0x01, (R12)(DX*1), X2, X2
+	VPINSRQ     $0x01, (R12)(BX*1), X2, X2
 	VINSERTI128 $0x01, X2, Y1, Y1
-	LEAQ        (R10)(DX*4), R13
-	LEAQ        (R12)(DX*4), R14
+	LEAQ        (R10)(BX*4), R13
+	LEAQ        (R12)(BX*4), R14
 	VMOVQ       (R13), X2
-	VPINSRQ     $0x01, (R13)(DX*1), X2, X2
+	VPINSRQ     $0x01, (R13)(BX*1), X2, X2
 	VMOVQ       (R14), X3
-	VPINSRQ     $0x01, (R14)(DX*1), X3, X3
+	VPINSRQ     $0x01, (R14)(BX*1), X3, X3
 	VINSERTI128 $0x01, X3, Y2, Y2
 	VPUNPCKLWD  Y2, Y1, Y3
 	VPUNPCKHWD  Y2, Y1, Y1
-	VMOVQ       (R10)(DX*2), X2
-	VPINSRQ     $0x01, (R10)(BX*1), X2, X2
-	VMOVQ       (R12)(DX*2), X4
-	VPINSRQ     $0x01, (R12)(BX*1), X4, X4
+	VMOVQ       (R10)(BX*2), X2
+	VPINSRQ     $0x01, (R10)(SI*1), X2, X2
+	VMOVQ       (R12)(BX*2), X4
+	VPINSRQ     $0x01, (R12)(SI*1), X4, X4
 	VINSERTI128 $0x01, X4, Y2, Y2
-	VMOVQ       (R13)(DX*2), X4
-	VPINSRQ     $0x01, (R13)(BX*1), X4, X4
-	VMOVQ       (R14)(DX*2), X5
-	VPINSRQ     $0x01, (R14)(BX*1), X5, X5
+	VMOVQ       (R13)(BX*2), X4
+	VPINSRQ     $0x01, (R13)(SI*1), X4, X4
+	VMOVQ       (R14)(BX*2), X5
+	VPINSRQ     $0x01, (R14)(SI*1), X5, X5
 	VINSERTI128 $0x01, X5, Y4, Y4
 	VPUNPCKLWD  Y4, Y2, Y5
 	VPUNPCKHWD  Y4, Y2, Y2
@@ -59016,210 +55327,181 @@ loop69:
 	VMOVUPS     Y5, (R11)(AX*2)
 	VMOVUPS     Y1, (R11)(CX*1)
 	ADDQ        $+16, R9
-	CMPQ        R9, SI
-	JLT         loop69
-	ADDQ        $+4, 1128(SP)
-	MOVQ        1112(SP), DI
-	CMPQ        1128(SP), DI
-	JLT         loop68
+	CMPQ        R9, rows+48(FP)
+	JLT         loop64
+	ADDQ        $+4, 200(SP)
+	MOVQ        cols+56(FP), DI
+	CMPQ        200(SP), DI
+	JLT         loop63
 	JMP         done1
 
-case67:
-	CMPQ   728(SP), $+4
-	JLT    case70
-	CMPQ   720(SP), $+16
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+4
+	JLT    case65
+	CMPQ   cols+56(FP), $+16
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1152(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   1152(SP), R9
-	MOVQ   R9, 1160(SP)
-	SUBQ   $+4, 1160(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 1168(SP)
+	MOVQ   R8, 216(SP)
+	SUBQ   $+4, 216(SP)
+	MOVQ   $+0, R8
 
-loop71:
-	MOVQ    1168(SP), R9
-	CMPQ    1160(SP), R9
-	MOVQ    1168(SP), R9
-	CMOVQLT 1160(SP), R9
-	MOVQ    R8, R10
+loop66:
+	CMPQ    216(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 216(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop72:
+loop67:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*2), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+2, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y1
-	VMOVUPS      (R14)(SI*2), Y2
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*2), R12
+	VMOVUPS      (R12), Y1
+	VMOVUPS      (R12)(SI*2), Y2
 	VPUNPCKLWD   Y2, Y1, Y3
 	VPUNPCKHWD   Y2, Y1, Y1
-	VMOVUPS      (R14)(SI*1), Y2
-	VMOVUPS      (R14)(DI*1), Y4
+	VMOVUPS      (R12)(SI*1), Y2
+	VMOVUPS      (R12)(DI*1), Y4
 	VPUNPCKLWD   Y4, Y2, Y5
 	VPUNPCKHWD   Y4, Y2, Y2
 	VPUNPCKLWD   Y5, Y3, Y4
 	VPUNPCKHWD   Y5, Y3, Y3
 	VPUNPCKLWD   Y2, Y1, Y5
 	VPUNPCKHWD   Y2, Y1, Y1
-	IMUL3Q       $+8, DX, R12
+	IMUL3Q       $+8, CX, R12
 	ADDQ         R13, R12
 	VMOVQ        X4, (R13)
-	VPEXTRQ      $0x01, X4, (R13)(DX*1)
+	VPEXTRQ      $0x01, X4, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y4, X2
 	VMOVQ        X2, (R12)
-	VPEXTRQ      $0x01, X2, (R12)(DX*1)
-	VMOVQ        X3, (R13)(DX*2)
-	VPEXTRQ      $0x01, X3, (R13)(BX*1)
+	VPEXTRQ      $0x01, X2, (R12)(CX*1)
+	VMOVQ        X3, (R13)(CX*2)
+	VPEXTRQ      $0x01, X3, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y3, X2
-	VMOVQ        X2, (R12)(DX*2)
-	VPEXTRQ      $0x01, X2, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VMOVQ        X2, (R12)(CX*2)
+	VPEXTRQ      $0x01, X2, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVQ        X5, (R13)
-	VPEXTRQ      $0x01, X5, (R13)(DX*1)
+	VPEXTRQ      $0x01, X5, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y5, X2
 	VMOVQ        X2, (R12)
-	VPEXTRQ      $0x01, X2, (R12)(DX*1)
-	VMOVQ        X1, (R13)(DX*2)
-	VPEXTRQ      $0x01, X1, (R13)(BX*1)
+	VPEXTRQ      $0x01, X2, (R12)(CX*1)
+	VMOVQ        X1, (R13)(CX*2)
+	VPEXTRQ      $0x01, X1, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y1, X1
-	VMOVQ        X1, (R12)(DX*2)
-	VPEXTRQ      $0x01, X1, (R12)(BX*1)
+	VMOVQ        X1, (R12)(CX*2)
+	VPEXTRQ      $0x01, X1, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, R8
-	JLT          loop72
-	ADDQ         $+4, 1168(SP)
-	MOVQ         1152(SP), R9
-	CMPQ         1168(SP), R9
-	JLT          loop71
+	CMPQ         R11, cols+56(FP)
+	JLT          loop67
+	ADDQ         $+4, R8
+	CMPQ         R8, rows+48(FP)
+	JLT          loop66
 	JMP          done1
 
-case70:
-	CMPQ   728(SP), $+4
-	JLT    case73
-	CMPQ   720(SP), $+4
-	JLT    case73
+case65:
+	CMPQ   rows+48(FP), $+4
+	JLT    case68
+	CMPQ   cols+56(FP), $+4
+	JLT    case68
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 1176(SP)
-	MOVQ   1176(SP), R9
-	MOVQ   R9, 1184(SP)
-	SUBQ   $+4, 1184(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 1192(SP)
 
-loop74:
-	MOVQ    1192(SP), R9
-	CMPQ    1184(SP), R9
-	MOVQ    1192(SP), R9
-	CMOVQLT 1184(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop69:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
-loop75:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+2, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+2, R9, R14
-	ADDQ       R14, R12
-	VMOVQ      (R12), X1
-	VPINSRQ    $0x01, (R12)(SI*1), X1, X1
-	VMOVQ      (R12)(SI*2), X2
-	VPINSRQ    $0x01, (R12)(DI*1), X2, X2
+loop70:
+	CMPQ       R11, R12
+	MOVQ       R12, R13
+	CMOVQLT    R11, R13
+	MOVQ       R10, R14
+	IMULQ      CX, R14
+	ADDQ       AX, R14
+	LEAQ       (R14)(R13*2), R14
+	IMULQ      SI, R13
+	ADDQ       BX, R13
+	LEAQ       (R13)(R10*2), R13
+	VMOVQ      (R13), X1
+	VPINSRQ    $0x01, (R13)(SI*1), X1, X1
+	VMOVQ      (R13)(SI*2), X2
+	VPINSRQ    $0x01, (R13)(DI*1), X2, X2
 	VPUNPCKLWD X2, X1, X3
 	VPUNPCKHWD X2, X1, X1
 	VPUNPCKLWD X1, X3, X2
 	VPUNPCKHWD X1, X3, X1
-	VMOVQ      X2, (R13)
-	VPEXTRQ    $0x01, X2, (R13)(DX*1)
-	VMOVQ      X1, (R13)(DX*2)
-	VPEXTRQ    $0x01, X1, (R13)(BX*1)
-	ADDQ       $+4, R11
-	CMPQ       R11, R8
-	JLT        loop75
-	ADDQ       $+4, 1192(SP)
-	MOVQ       1176(SP), R9
-	CMPQ       1192(SP), R9
-	JLT        loop74
+	VMOVQ      X2, (R14)
+	VPEXTRQ    $0x01, X2, (R14)(CX*1)
+	VMOVQ      X1, (R14)(CX*2)
+	VPEXTRQ    $0x01, X1, (R14)(DX*1)
+	ADDQ       $+4, R12
+	CMPQ       R12, rows+48(FP)
+	JLT        loop70
+	ADDQ       $+4, R9
+	CMPQ       R9, cols+56(FP)
+	JLT        loop69
 	JMP        done1
 
-case73:
-	CMPQ   728(SP), $+16
-	JLT    case76
-	CMPQ   720(SP), $+2
-	JLT    case76
+case68:
+	CMPQ   rows+48(FP), $+16
+	JLT    case71
+	CMPQ   cols+56(FP), $+2
+	JLT    case71
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 1200(SP)
-	MOVQ   1200(SP), R8
-	MOVQ   R8, 1208(SP)
-	SUBQ   $+2, 1208(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop77:
-	CMPQ    1208(SP), R8
+loop72:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 1208(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop78:
+loop73:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+2, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*2), R13
 	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+2, R9, R14
-	ADDQ        R14, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*2), R12
 	IMUL3Q      $+8, BX, R14
 	ADDQ        R12, R14
 	VMOVD       (R12), X1
@@ -59247,381 +55529,336 @@ loop78:
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
 	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, (R13)(DX*1)
+	VMOVUPS     Y1, (R13)(CX*1)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop78
+	CMPQ        R11, rows+48(FP)
+	JLT         loop73
 	ADDQ        $+2, R8
-	CMPQ        R8, 1200(SP)
-	JLT         loop77
+	CMPQ        R8, cols+56(FP)
+	JLT         loop72
 	JMP         done1
 
-case76:
-	CMPQ   728(SP), $+2
-	JLT    case79
-	CMPQ   720(SP), $+16
-	JLT    case79
+case71:
+	CMPQ   rows+48(FP), $+2
+	JLT    case74
+	CMPQ   cols+56(FP), $+16
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1216(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   1216(SP), R8
-	MOVQ   R8, 1224(SP)
-	SUBQ   $+2, 1224(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop80:
-	CMPQ    1224(SP), R8
+loop75:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 1224(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop81:
+loop76:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*2), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+2, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      (R14)(SI*1), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*2), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12)(SI*1), Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	IMUL3Q       $+8, DX, R12
+	IMUL3Q       $+8, CX, R12
 	ADDQ         R13, R12
 	VMOVD        X2, (R13)
-	VPEXTRD      $0x01, X2, (R13)(DX*1)
-	VPEXTRD      $0x02, X2, (R13)(DX*2)
-	VPEXTRD      $0x03, X2, (R13)(BX*1)
+	VPEXTRD      $0x01, X2, (R13)(CX*1)
+	VPEXTRD      $0x02, X2, (R13)(CX*2)
+	VPEXTRD      $0x03, X2, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y2, X1
 	VMOVD        X1, (R12)
-	VPEXTRD      $0x01, X1, (R12)(DX*1)
-	VPEXTRD      $0x02, X1, (R12)(DX*2)
-	VPEXTRD      $0x03, X1, (R12)(BX*1)
-	LEAQ         (R13)(DX*4), R13
-	LEAQ         (R12)(DX*4), R12
+	VPEXTRD      $0x01, X1, (R12)(CX*1)
+	VPEXTRD      $0x02, X1, (R12)(CX*2)
+	VPEXTRD      $0x03, X1, (R12)(DX*1)
+	LEAQ         (R13)(CX*4), R13
+	LEAQ         (R12)(CX*4), R12
 	VMOVD        X0, (R13)
-	VPEXTRD      $0x01, X0, (R13)(DX*1)
-	VPEXTRD      $0x02, X0, (R13)(DX*2)
-	VPEXTRD      $0x03, X0, (R13)(BX*1)
+	VPEXTRD      $0x01, X0, (R13)(CX*1)
+	VPEXTRD      $0x02, X0, (R13)(CX*2)
+	VPEXTRD      $0x03, X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVD        X0, (R12)
-	VPEXTRD      $0x01, X0, (R12)(DX*1)
-	VPEXTRD      $0x02, X0, (R12)(DX*2)
-	VPEXTRD      $0x03, X0, (R12)(BX*1)
+	VPEXTRD      $0x01, X0, (R12)(CX*1)
+	VPEXTRD      $0x02, X0, (R12)(CX*2)
+	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop81
+	CMPQ         R11, cols+56(FP)
+	JLT          loop76
 	ADDQ         $+2, R8
-	CMPQ         R8, 1216(SP)
-	JLT          loop80
+	CMPQ         R8, rows+48(FP)
+	JLT          loop75
 	JMP          done1
 
-case79:
-	CMPQ   728(SP), $+16
-	JLT    case82
+case74:
+	CMPQ   rows+48(FP), $+16
+	JLT    case77
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 1256(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1232(SP)
-	MOVQ   1232(SP), DI
-	MOVQ   DI, 1240(SP)
-	SUBQ   $+1, 1240(SP)
+	MOVQ   DI, 224(SP)
+	SUBQ   $+1, 224(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1248(SP)
+	MOVQ   DI, 232(SP)
 
-loop83:
-	MOVQ    1248(SP), DI
-	CMPQ    1240(SP), DI
-	MOVQ    1248(SP), DI
-	CMOVQLT 1240(SP), DI
-	MOVQ    SI, R8
+loop78:
+	MOVQ    232(SP), DI
+	CMPQ    224(SP), DI
+	MOVQ    232(SP), DI
+	CMOVQLT 224(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop84:
+loop79:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        CX, R11
-	ADDQ         1256(SP), R11
-	IMUL3Q       $+2, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         AX, R10
-	IMUL3Q       $+2, DI, R12
-	ADDQ         R12, R10
-	LEAQ         (R10)(DX*4), R12
-	LEAQ         (R12)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	ADDQ         AX, R11
+	LEAQ         (R11)(R10*2), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*2), R10
+	LEAQ         (R10)(BX*4), R12
+	LEAQ         (R12)(BX*4), R13
+	LEAQ         (R13)(BX*4), R14
 	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(DX*1), X0, X0
-	VPINSRW      $0x02, (R10)(DX*2), X0, X0
-	VPINSRW      $0x03, (R10)(BX*1), X0, X0
+	VPINSRW      $0x01, (R10)(BX*1), X0, X0
+	VPINSRW      $0x02, (R10)(BX*2), X0, X0
+	VPINSRW      $0x03, (R10)(SI*1), X0, X0
 	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(DX*1), X0, X0
-	VPINSRW      $0x06, (R12)(DX*2), X0, X0
-	VPINSRW      $0x07, (R12)(BX*1), X0, X0
+	VPINSRW      $0x05, (R12)(BX*1), X0, X0
+	VPINSRW      $0x06, (R12)(BX*2), X0, X0
+	VPINSRW      $0x07, (R12)(SI*1), X0, X0
 	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(DX*1), X1, X1
-	VPINSRW      $0x02, (R13)(DX*2), X1, X1
-	VPINSRW      $0x03, (R13)(BX*1), X1, X1
+	VPINSRW      $0x01, (R13)(BX*1), X1, X1
+	VPINSRW      $0x02, (R13)(BX*2), X1, X1
+	VPINSRW      $0x03, (R13)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(DX*1), X1, X1
-	VPINSRW      $0x06, (R14)(DX*2), X1, X1
-	VPINSRW      $0x07, (R14)(BX*1), X1, X1
+	VPINSRW      $0x05, (R14)(BX*1), X1, X1
+	VPINSRW      $0x06, (R14)(BX*2), X1, X1
+	VPINSRW      $0x07, (R14)(SI*1), X1, X1
 	VINSERTI128  $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (R11)
 	ADDQ         $+16, R9
-	CMPQ         R9, SI
-	JLT          loop84
-	ADDQ         $+1, 1248(SP)
-	MOVQ         1232(SP), DI
-	CMPQ         1248(SP), DI
-	JLT          loop83
+	CMPQ         R9, rows+48(FP)
+	JLT          loop79
+	ADDQ         $+1, 232(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         232(SP), DI
+	JLT          loop78
 	JMP          done1
 
-case82:
-	CMPQ   720(SP), $+16
-	JLT    case85
+case77:
+	CMPQ   cols+56(FP), $+16
+	JLT    case80
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1264(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   1264(SP), R8
-	MOVQ   R8, 1272(SP)
-	SUBQ   $+1, 1272(SP)
-	MOVQ   $+0, R8
-	MOVQ   R8, 1280(SP)
+	MOVQ   DI, 240(SP)
+	SUBQ   $+1, 240(SP)
+	MOVQ   $+0, DI
 
-loop86:
-	MOVQ    1280(SP), R8
-	CMPQ    1272(SP), R8
-	MOVQ    1280(SP), R8
-	CMOVQLT 1272(SP), R8
-	MOVQ    DI, R9
+loop81:
+	CMPQ    240(SP), DI
+	MOVQ    DI, R8
+	CMOVQLT 240(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+16, R9
 	MOVQ    $+0, R10
 
-loop87:
+loop82:
 	CMPQ         R9, R10
 	MOVQ         R10, R11
 	CMOVQLT      R9, R11
 	MOVQ         R11, R12
-	IMULQ        DX, R12
+	IMULQ        CX, R12
 	ADDQ         AX, R12
-	IMUL3Q       $+2, R8, R13
-	ADDQ         R13, R12
+	LEAQ         (R12)(R8*2), R12
 	MOVQ         R8, R13
 	IMULQ        SI, R13
-	ADDQ         CX, R13
-	IMUL3Q       $+2, R11, R11
-	ADDQ         R11, R13
-	VMOVUPS      (R13), Y0
-	LEAQ         (R12)(DX*4), R11
-	LEAQ         (R11)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	ADDQ         BX, R13
+	LEAQ         (R13)(R11*2), R11
+	VMOVUPS      (R11), Y0
+	LEAQ         (R12)(CX*4), R11
+	LEAQ         (R11)(CX*4), R13
+	LEAQ         (R13)(CX*4), R14
 	VPEXTRW      $0x00, X0, (R12)
-	VPEXTRW      $0x01, X0, (R12)(DX*1)
-	VPEXTRW      $0x02, X0, (R12)(DX*2)
-	VPEXTRW      $0x03, X0, (R12)(BX*1)
+	VPEXTRW      $0x01, X0, (R12)(CX*1)
+	VPEXTRW      $0x02, X0, (R12)(CX*2)
+	VPEXTRW      $0x03, X0, (R12)(DX*1)
 	VPEXTRW      $0x04, X0, (R11)
-	VPEXTRW      $0x05, X0, (R11)(DX*1)
-	VPEXTRW      $0x06, X0, (R11)(DX*2)
-	VPEXTRW      $0x07, X0, (R11)(BX*1)
+	VPEXTRW      $0x05, X0, (R11)(CX*1)
+	VPEXTRW      $0x06, X0, (R11)(CX*2)
+	VPEXTRW      $0x07, X0, (R11)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
 	VPEXTRW      $0x00, X0, (R13)
-	VPEXTRW      $0x01, X0, (R13)(DX*1)
-	VPEXTRW      $0x02, X0, (R13)(DX*2)
-	VPEXTRW      $0x03, X0, (R13)(BX*1)
+	VPEXTRW      $0x01, X0, (R13)(CX*1)
+	VPEXTRW      $0x02, X0, (R13)(CX*2)
+	VPEXTRW      $0x03, X0, (R13)(DX*1)
 	VPEXTRW      $0x04, X0, (R14)
-	VPEXTRW      $0x05, X0, (R14)(DX*1)
-	VPEXTRW      $0x06, X0, (R14)(DX*2)
-	VPEXTRW      $0x07, X0, (R14)(BX*1)
+	VPEXTRW      $0x05, X0, (R14)(CX*1)
+	VPEXTRW      $0x06, X0, (R14)(CX*2)
+	VPEXTRW      $0x07, X0, (R14)(DX*1)
 	ADDQ         $+16, R10
-	CMPQ         R10, DI
-	JLT          loop87
-	ADDQ         $+1, 1280(SP)
-	MOVQ         1264(SP), R8
-	CMPQ         1280(SP), R8
-	JLT          loop86
+	CMPQ         R10, cols+56(FP)
+	JLT          loop82
+	ADDQ         $+1, DI
+	CMPQ         DI, rows+48(FP)
+	JLT          loop81
 	JMP          done1
 
-case85:
+case80:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 1288(SP)
-	MOVQ 1288(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop89:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop84:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop90:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+2, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+2, R9, R14
-	ADDQ         R14, R12
-	VPBROADCASTW (R12), X0
-	VPEXTRW      $0x00, X0, (R13)
-	ADDQ         $+1, R11
-	CMPQ         R11, SI
-	JLT          loop90
-	ADDQ         $+1, R8
-	CMPQ         R8, 1288(SP)
-	JLT          loop89
+loop85:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*2), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*2), R11
+	VPBROADCASTW (R11), X0
+	VPEXTRW      $0x00, X0, (R12)
+	ADDQ         $+1, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop85
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop84
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose4AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, MMX+
-TEXT ·transpose4AVX512(SB), $576-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    rows+48(FP), R8
-	MOVQ    cols+56(FP), R9
-	MOVQ    R9, 32(SP)
-	MOVQ    32(SP), R9
-	MOVQ    R9, 40(SP)
-	SUBQ    $+16, 40(SP)
-	MOVQ    $+0, R9
-	MOVQ    R9, 48(SP)
+// func transpose4AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
+TEXT ·transpose4AVX512(SB), $96-80
+	MOVQ   rows+48(FP), AX
+	MOVQ   rows+48(FP), CX
+	CMPQ   rows+48(FP), $+16
+	JLT    case2
+	CMPQ   cols+56(FP), $+16
+	JLT    case2
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   dstStride+64(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   src_base+24(FP), DI
+	MOVQ   srcStride+72(FP), R8
+	IMUL3Q $+3, R8, R9
+	MOVQ   cols+56(FP), R10
+	MOVQ   R10, (SP)
+	SUBQ   $+16, (SP)
+	MOVQ   $+0, R10
+	MOVQ   R10, 8(SP)
 
 loop3:
-	MOVQ    48(SP), R9
-	CMPQ    40(SP), R9
-	MOVQ    48(SP), R9
-	CMOVQLT 40(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	MOVQ    8(SP), R10
+	CMPQ    (SP), R10
+	MOVQ    8(SP), R10
+	CMOVQLT (SP), R10
+	MOVQ    CX, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop4:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(SI*2), Z1
+	CMPQ       R11, R12
+	MOVQ       R12, R13
+	CMOVQLT    R11, R13
+	MOVQ       R10, R14
+	IMULQ      BX, R14
+	ADDQ       DX, R14
+	LEAQ       (R14)(R13*4), R14
+	IMULQ      R8, R13
+	ADDQ       DI, R13
+	LEAQ       (R13)(R10*4), R13
+	VMOVUPS    (R13), Z0
+	VMOVUPS    (R13)(R8*2), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
-	VMOVUPS    (R12)(SI*1), Z1
-	VMOVUPS    (R12)(DI*1), Z3
+	VMOVUPS    (R13)(R8*1), Z1
+	VMOVUPS    (R13)(R9*1), Z3
 	VPUNPCKLDQ Z3, Z1, Z4
 	VPUNPCKHDQ Z3, Z1, Z1
 	VPUNPCKLDQ Z4, Z2, Z3
 	VPUNPCKHDQ Z4, Z2, Z2
 	VPUNPCKLDQ Z1, Z0, Z4
 	VPUNPCKHDQ Z1, Z0, Z0
-	LEAQ       (R12)(SI*4), R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(SI*2), Z5
+	LEAQ       (R13)(R8*4), R13
+	VMOVUPS    (R13), Z1
+	VMOVUPS    (R13)(R8*2), Z5
 	VPUNPCKLDQ Z5, Z1, Z6
 	VPUNPCKHDQ Z5, Z1, Z1
-	VMOVUPS    (R14)(SI*1), Z5
-	VMOVUPS    (R14)(DI*1), Z7
+	VMOVUPS    (R13)(R8*1), Z5
+	VMOVUPS    (R13)(R9*1), Z7
 	VPUNPCKLDQ Z7, Z5, Z8
 	VPUNPCKHDQ Z7, Z5, Z5
 	VPUNPCKLDQ Z8, Z6, Z7
 	VPUNPCKHDQ Z8, Z6, Z6
 	VPUNPCKLDQ Z5, Z1, Z8
 	VPUNPCKHDQ Z5, Z1, Z1
-	LEAQ       (R14)(SI*4), R14
-	VMOVUPS    (R14), Z5
-	VMOVUPS    (R14)(SI*2), Z9
+	LEAQ       (R13)(R8*4), R13
+	VMOVUPS    (R13), Z5
+	VMOVUPS    (R13)(R8*2), Z9
 	VPUNPCKLDQ Z9, Z5, Z10
 	VPUNPCKHDQ Z9, Z5, Z5
-	VMOVUPS    (R14)(SI*1), Z9
-	VMOVUPS    (R14)(DI*1), Z11
+	VMOVUPS    (R13)(R8*1), Z9
+	VMOVUPS    (R13)(R9*1), Z11
 	VPUNPCKLDQ Z11, Z9, Z12
 	VPUNPCKHDQ Z11, Z9, Z9
 	VPUNPCKLDQ Z12, Z10, Z11
 	VPUNPCKHDQ Z12, Z10, Z10
 	VPUNPCKLDQ Z9, Z5, Z12
 	VPUNPCKHDQ Z9, Z5, Z5
-	LEAQ       (R14)(SI*4), R14
-	VMOVUPS    (R14), Z9
-	VMOVUPS    (R14)(SI*2), Z13
+	LEAQ       (R13)(R8*4), R13
+	VMOVUPS    (R13), Z9
+	VMOVUPS    (R13)(R8*2), Z13
 	VPUNPCKLDQ Z13, Z9, Z14
 	VPUNPCKHDQ Z13, Z9, Z9
-	VMOVUPS    (R14)(SI*1), Z13
-	VMOVUPS    (R14)(DI*1), Z15
+	VMOVUPS    (R13)(R8*1), Z13
+	VMOVUPS    (R13)(R9*1), Z15
 	VPUNPCKLDQ Z15, Z13, Z16
 	VPUNPCKHDQ Z15, Z13, Z13
 	VPUNPCKLDQ Z16, Z14, Z15
@@ -59631,572 +55868,329 @@ loop4:
 	VSHUFI64X2 $0x44, Z7, Z3, Z13
 	VSHUFI64X2 $0x44, Z15, Z11, Z17
 	VSHUFI64X2 $0x88, Z17, Z13, Z18
-	VMOVNTPS   Z18, (R13)
+	VMOVUPS    Z18, (R14)
 	VSHUFI64X2 $0x44, Z6, Z2, Z18
 	VSHUFI64X2 $0x44, Z14, Z10, Z19
 	VSHUFI64X2 $0x88, Z19, Z18, Z20
-	VMOVNTPS   Z20, (R13)(DX*1)
+	VMOVUPS    Z20, (R14)(BX*1)
 	VSHUFI64X2 $0x44, Z8, Z4, Z20
 	VSHUFI64X2 $0x44, Z16, Z12, Z21
 	VSHUFI64X2 $0x88, Z21, Z20, Z22
-	VMOVNTPS   Z22, (R13)(DX*2)
+	VMOVUPS    Z22, (R14)(BX*2)
 	VSHUFI64X2 $0x44, Z1, Z0, Z22
 	VSHUFI64X2 $0x44, Z9, Z5, Z23
 	VSHUFI64X2 $0x88, Z23, Z22, Z24
-	VMOVNTPS   Z24, (R13)(BX*1)
+	VMOVUPS    Z24, (R14)(SI*1)
 	VSHUFI64X2 $0xdd, Z17, Z13, Z13
-	LEAQ       (R13)(DX*4), R13
-	VMOVNTPS   Z13, (R13)
-	VSHUFI64X2 $0xdd, Z19, Z18, Z13
-	VMOVNTPS   Z13, (R13)(DX*1)
-	VSHUFI64X2 $0xdd, Z21, Z20, Z13
-	VMOVNTPS   Z13, (R13)(DX*2)
-	VSHUFI64X2 $0xdd, Z23, Z22, Z13
-	VMOVNTPS   Z13, (R13)(BX*1)
-	VSHUFI64X2 $0xee, Z7, Z3, Z3
-	VSHUFI64X2 $0xee, Z15, Z11, Z7
-	VSHUFI64X2 $0x88, Z7, Z3, Z11
-	LEAQ       (R13)(DX*4), R13
-	VMOVNTPS   Z11, (R13)
-	VSHUFI64X2 $0xee, Z6, Z2, Z2
-	VSHUFI64X2 $0xee, Z14, Z10, Z6
-	VSHUFI64X2 $0x88, Z6, Z2, Z10
-	VMOVNTPS   Z10, (R13)(DX*1)
-	VSHUFI64X2 $0xee, Z8, Z4, Z4
-	VSHUFI64X2 $0xee, Z16, Z12, Z8
-	VSHUFI64X2 $0x88, Z8, Z4, Z10
-	VMOVNTPS   Z10, (R13)(DX*2)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VSHUFI64X2 $0xee, Z9, Z5, Z1
-	VSHUFI64X2 $0x88, Z1, Z0, Z5
-	VMOVNTPS   Z5, (R13)(BX*1)
-	VSHUFI64X2 $0xdd, Z7, Z3, Z3
-	LEAQ       (R13)(DX*4), R13
-	VMOVNTPS   Z3, (R13)
-	VSHUFI64X2 $0xdd, Z6, Z2, Z2
-	VMOVNTPS   Z2, (R13)(DX*1)
-	VSHUFI64X2 $0xdd, Z8, Z4, Z2
-	VMOVNTPS   Z2, (R13)(DX*2)
-	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVNTPS   Z0, (R13)(BX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip5
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-
-skip5:
-	ADDQ $+16, R11
-	CMPQ R11, R8
-	JLT  loop4
-	ADDQ $+16, 48(SP)
-	MOVQ 32(SP), R9
-	CMPQ 48(SP), R9
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   24(SP), $+16
-	JLT    case6
-	CMPQ   16(SP), $+16
-	JLT    case6
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 56(SP)
-	MOVQ   56(SP), R9
-	MOVQ   R9, 64(SP)
-	SUBQ   $+16, 64(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 72(SP)
-
-loop7:
-	MOVQ    72(SP), R9
-	CMPQ    64(SP), R9
-	MOVQ    72(SP), R9
-	CMOVQLT 64(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(SI*2), Z1
-	VPUNPCKLDQ Z1, Z0, Z2
-	VPUNPCKHDQ Z1, Z0, Z0
-	VMOVUPS    (R12)(SI*1), Z1
-	VMOVUPS    (R12)(DI*1), Z3
-	VPUNPCKLDQ Z3, Z1, Z4
-	VPUNPCKHDQ Z3, Z1, Z1
-	VPUNPCKLDQ Z4, Z2, Z3
-	VPUNPCKHDQ Z4, Z2, Z2
-	VPUNPCKLDQ Z1, Z0, Z4
-	VPUNPCKHDQ Z1, Z0, Z0
-	LEAQ       (R12)(SI*4), R14
-	VMOVUPS    (R14), Z1
-	VMOVUPS    (R14)(SI*2), Z5
-	VPUNPCKLDQ Z5, Z1, Z6
-	VPUNPCKHDQ Z5, Z1, Z1
-	VMOVUPS    (R14)(SI*1), Z5
-	VMOVUPS    (R14)(DI*1), Z7
-	VPUNPCKLDQ Z7, Z5, Z8
-	VPUNPCKHDQ Z7, Z5, Z5
-	VPUNPCKLDQ Z8, Z6, Z7
-	VPUNPCKHDQ Z8, Z6, Z6
-	VPUNPCKLDQ Z5, Z1, Z8
-	VPUNPCKHDQ Z5, Z1, Z1
-	LEAQ       (R14)(SI*4), R14
-	VMOVUPS    (R14), Z5
-	VMOVUPS    (R14)(SI*2), Z9
-	VPUNPCKLDQ Z9, Z5, Z10
-	VPUNPCKHDQ Z9, Z5, Z5
-	VMOVUPS    (R14)(SI*1), Z9
-	VMOVUPS    (R14)(DI*1), Z11
-	VPUNPCKLDQ Z11, Z9, Z12
-	VPUNPCKHDQ Z11, Z9, Z9
-	VPUNPCKLDQ Z12, Z10, Z11
-	VPUNPCKHDQ Z12, Z10, Z10
-	VPUNPCKLDQ Z9, Z5, Z12
-	VPUNPCKHDQ Z9, Z5, Z5
-	LEAQ       (R14)(SI*4), R14
-	VMOVUPS    (R14), Z9
-	VMOVUPS    (R14)(SI*2), Z13
-	VPUNPCKLDQ Z13, Z9, Z14
-	VPUNPCKHDQ Z13, Z9, Z9
-	VMOVUPS    (R14)(SI*1), Z13
-	VMOVUPS    (R14)(DI*1), Z15
-	VPUNPCKLDQ Z15, Z13, Z16
-	VPUNPCKHDQ Z15, Z13, Z13
-	VPUNPCKLDQ Z16, Z14, Z15
-	VPUNPCKHDQ Z16, Z14, Z14
-	VPUNPCKLDQ Z13, Z9, Z16
-	VPUNPCKHDQ Z13, Z9, Z9
-	VSHUFI64X2 $0x44, Z7, Z3, Z13
-	VSHUFI64X2 $0x44, Z15, Z11, Z17
-	VSHUFI64X2 $0x88, Z17, Z13, Z18
-	VMOVUPS    Z18, (R13)
-	VSHUFI64X2 $0x44, Z6, Z2, Z18
-	VSHUFI64X2 $0x44, Z14, Z10, Z19
-	VSHUFI64X2 $0x88, Z19, Z18, Z20
-	VMOVUPS    Z20, (R13)(DX*1)
-	VSHUFI64X2 $0x44, Z8, Z4, Z20
-	VSHUFI64X2 $0x44, Z16, Z12, Z21
-	VSHUFI64X2 $0x88, Z21, Z20, Z22
-	VMOVUPS    Z22, (R13)(DX*2)
-	VSHUFI64X2 $0x44, Z1, Z0, Z22
-	VSHUFI64X2 $0x44, Z9, Z5, Z23
-	VSHUFI64X2 $0x88, Z23, Z22, Z24
-	VMOVUPS    Z24, (R13)(BX*1)
-	VSHUFI64X2 $0xdd, Z17, Z13, Z13
-	LEAQ       (R13)(DX*4), R13
+	LEAQ       (R14)(BX*4), R13
 	VMOVUPS    Z13, (R13)
 	VSHUFI64X2 $0xdd, Z19, Z18, Z13
-	VMOVUPS    Z13, (R13)(DX*1)
-	VSHUFI64X2 $0xdd, Z21, Z20, Z13
-	VMOVUPS    Z13, (R13)(DX*2)
-	VSHUFI64X2 $0xdd, Z23, Z22, Z13
 	VMOVUPS    Z13, (R13)(BX*1)
+	VSHUFI64X2 $0xdd, Z21, Z20, Z13
+	VMOVUPS    Z13, (R13)(BX*2)
+	VSHUFI64X2 $0xdd, Z23, Z22, Z13
+	VMOVUPS    Z13, (R13)(SI*1)
 	VSHUFI64X2 $0xee, Z7, Z3, Z3
 	VSHUFI64X2 $0xee, Z15, Z11, Z7
 	VSHUFI64X2 $0x88, Z7, Z3, Z11
-	LEAQ       (R13)(DX*4), R13
+	LEAQ       (R13)(BX*4), R13
 	VMOVUPS    Z11, (R13)
 	VSHUFI64X2 $0xee, Z6, Z2, Z2
 	VSHUFI64X2 $0xee, Z14, Z10, Z6
 	VSHUFI64X2 $0x88, Z6, Z2, Z10
-	VMOVUPS    Z10, (R13)(DX*1)
+	VMOVUPS    Z10, (R13)(BX*1)
 	VSHUFI64X2 $0xee, Z8, Z4, Z4
 	VSHUFI64X2 $0xee, Z16, Z12, Z8
 	VSHUFI64X2 $0x88, Z8, Z4, Z10
-	VMOVUPS    Z10, (R13)(DX*2)
+	VMOVUPS    Z10, (R13)(BX*2)
 	VSHUFI64X2 $0xee, Z1, Z0, Z0
 	VSHUFI64X2 $0xee, Z9, Z5, Z1
 	VSHUFI64X2 $0x88, Z1, Z0, Z5
-	VMOVUPS    Z5, (R13)(BX*1)
+	VMOVUPS    Z5, (R13)(SI*1)
 	VSHUFI64X2 $0xdd, Z7, Z3, Z3
-	LEAQ       (R13)(DX*4), R13
+	LEAQ       (R13)(BX*4), R13
 	VMOVUPS    Z3, (R13)
 	VSHUFI64X2 $0xdd, Z6, Z2, Z2
-	VMOVUPS    Z2, (R13)(DX*1)
+	VMOVUPS    Z2, (R13)(BX*1)
 	VSHUFI64X2 $0xdd, Z8, Z4, Z2
-	VMOVUPS    Z2, (R13)(DX*2)
+	VMOVUPS    Z2, (R13)(BX*2)
 	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVUPS    Z0, (R13)(BX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip9
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-	LEAQ       (R12)(SI*4), R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
+	VMOVUPS    Z0, (R13)(SI*1)
+	ADDQ       $+16, R12
+	CMPQ       R12, CX
+	JLT        loop4
+	ADDQ       $+16, 8(SP)
+	MOVQ       cols+56(FP), R10
+	CMPQ       8(SP), R10
+	JLT        loop3
+	JMP        done1
 
-skip9:
-	ADDQ $+16, R11
-	CMPQ R11, R8
-	JLT  loop8
-	ADDQ $+16, 72(SP)
-	MOVQ 56(SP), R9
-	CMPQ 72(SP), R9
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+4
-	JNE  case10
-	CMPQ 24(SP), $+16
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+4
+	JNE  case5
+	CMPQ rows+48(FP), $+16
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 80(SP)
-	MOVQ 80(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R12
+	ADDQ    CX, R13
+	LEAQ    (R13)(R12*4), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*4), R12
 	VMOVUPS (R12), Z0
 	VMOVUPS Z0, (R13)
 	ADDQ    $+16, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 80(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+4
-	JNE  case13
-	CMPQ 16(SP), $+16
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+4
+	JNE  case8
+	CMPQ cols+56(FP), $+16
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 88(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 88(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+4, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+16, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*4), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*4), R11
+	VMOVUPS (R11), Z0
+	VMOVUPS Z0, (R12)
+	ADDQ    $+16, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 16(SP), $+2
-	JNE  case16
-	CMPQ 8(SP), $+8
-	JNE  case16
-	CMPQ 24(SP), $+16
-	JLT  case16
-	CMPQ 16(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+8
+	JNE  case11
+	CMPQ rows+48(FP), $+16
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 96(SP)
-	MOVQ 96(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 32(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 64(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R12), Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 48(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 112(R12), Z1, Z1
+loop13:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*4), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), X0
+	VINSERTI32X4 $0x01, 32(R11), Z0, Z0
+	VINSERTI32X4 $0x02, 64(R11), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R11), Z0, Z0
+	VMOVUPS      16(R11), X1
+	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 112(R11), Z1, Z1
 	VSHUFPS      $0x88, Z1, Z0, Z2
 	VSHUFPS      $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z0, (R13)(DX*1)
-	ADDQ         $+16, R11
-	CMPQ         R11, SI
-	JLT          loop18
-	ADDQ         $+2, R8
-	CMPQ         R8, 96(SP)
-	JLT          loop17
+	VMOVUPS      Z2, (R12)
+	VMOVUPS      Z0, (R12)(CX*1)
+	ADDQ         $+16, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop13
+	ADDQ         $+2, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop12
 	JMP          done1
 
-case16:
-	CMPQ 24(SP), $+2
-	JNE  case19
-	CMPQ (SP), $+8
-	JNE  case19
-	CMPQ 24(SP), $+2
-	JLT  case19
-	CMPQ 16(SP), $+16
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+8
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+16
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 104(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 104(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ       R10, R11
+loop16:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
 	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
-	MOVQ       R9, R14
-	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*1), Z1
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	LEAQ       (R12)(R8*4), R12
+	MOVQ       R8, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
+	LEAQ       (R13)(R11*4), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    (R11)(BX*1), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
 	VSHUFI64X2 $0x44, Z0, Z2, Z1
 	VSHUFI64X2 $0xd8, Z1, Z1, Z1
-	VMOVUPS    Z1, (R13)
+	VMOVUPS    Z1, (R12)
 	VSHUFI64X2 $0xee, Z0, Z2, Z0
 	VSHUFI64X2 $0xd8, Z0, Z0, Z0
-	VMOVUPS    Z0, 64(R13)
-	ADDQ       $+16, R11
-	CMPQ       R11, SI
-	JLT        loop21
-	ADDQ       $+2, R8
-	CMPQ       R8, 104(SP)
-	JLT        loop20
+	VMOVUPS    Z0, 64(R12)
+	ADDQ       $+16, R10
+	CMPQ       R10, cols+56(FP)
+	JLT        loop16
+	ADDQ       $+2, DI
+	CMPQ       DI, rows+48(FP)
+	JLT        loop15
 	JMP        done1
 
-case19:
-	CMPQ 16(SP), $+3
-	JNE  case22
-	CMPQ 8(SP), $+12
-	JNE  case22
-	CMPQ 24(SP), $+32
-	JLT  case22
-	CMPQ 16(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+12
+	JNE  case17
+	CMPQ rows+48(FP), $+32
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 112(SP)
-	MOVQ 112(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 48(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 96(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 144(R12), Z0, Z0
-	VMOVUPS      192(R12), X1
-	VINSERTI32X4 $0x01, 240(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
+loop19:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*4), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), X0
+	VINSERTI32X4 $0x01, 48(R11), Z0, Z0
+	VINSERTI32X4 $0x02, 96(R11), Z0, Z0
+	VINSERTI32X4 $0x03, 144(R11), Z0, Z0
+	VMOVUPS      192(R11), X1
+	VINSERTI32X4 $0x01, 240(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R11), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 160(R12), Z1, Z1
-	VMOVUPS      208(R12), X3
-	VINSERTI32X4 $0x01, 256(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
+	VMOVUPS      16(R11), X1
+	VINSERTI32X4 $0x01, 64(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 112(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 160(R11), Z1, Z1
+	VMOVUPS      208(R11), X3
+	VINSERTI32X4 $0x01, 256(R11), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R11), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R11), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 176(R12), Z2, Z2
-	VMOVUPS      224(R12), X5
-	VINSERTI32X4 $0x01, 272(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 320(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R12), Z5, Z5
+	VMOVUPS      32(R11), X2
+	VINSERTI32X4 $0x01, 80(R11), Z2, Z2
+	VINSERTI32X4 $0x02, 128(R11), Z2, Z2
+	VINSERTI32X4 $0x03, 176(R11), Z2, Z2
+	VMOVUPS      224(R11), X5
+	VINSERTI32X4 $0x01, 272(R11), Z5, Z5
+	VINSERTI32X4 $0x02, 320(R11), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R11), Z5, Z5
 	VPUNPCKLDQ   Z5, Z2, Z6
 	VPUNPCKHDQ   Z5, Z2, Z2
 	VPUNPCKLDQ   Z6, Z0, Z5
@@ -60209,76 +56203,69 @@ loop24:
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z2, Z5, Z3
 	VPUNPCKHDQ   Z2, Z5, Z2
-	VMOVUPS      Z6, (R13)
-	VMOVUPS      Z0, 64(R13)
-	VMOVUPS      Z4, (R13)(DX*1)
-	VMOVUPS      Z1, 64(R13)(DX*1)
-	VMOVUPS      Z3, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	ADDQ         $+32, R11
-	CMPQ         R11, SI
-	JLT          loop24
-	ADDQ         $+3, R8
-	CMPQ         R8, 112(SP)
-	JLT          loop23
+	VMOVUPS      Z6, (R12)
+	VMOVUPS      Z0, 64(R12)
+	VMOVUPS      Z4, (R12)(CX*1)
+	VMOVUPS      Z1, 64(R12)(CX*1)
+	VMOVUPS      Z3, (R12)(CX*2)
+	VMOVUPS      Z2, 64(R12)(CX*2)
+	ADDQ         $+32, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop19
+	ADDQ         $+3, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop18
 	JMP          done1
 
-case22:
-	CMPQ 24(SP), $+3
-	JNE  case25
-	CMPQ (SP), $+12
-	JNE  case25
-	CMPQ 24(SP), $+3
-	JLT  case25
-	CMPQ 16(SP), $+32
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+12
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+32
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 120(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 120(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+32, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ       R10, R11
+loop22:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
 	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
-	MOVQ       R9, R14
-	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    64(R14), Z1
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	LEAQ       (R12)(R8*4), R12
+	MOVQ       R8, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
+	LEAQ       (R13)(R11*4), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    64(R11), Z1
 	VSHUFPS    $0x88, Z1, Z0, Z2
 	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    64(R14)(BX*1), Z3
+	VMOVUPS    (R11)(BX*1), Z1
+	VMOVUPS    64(R11)(BX*1), Z3
 	VSHUFPS    $0x88, Z3, Z1, Z4
 	VSHUFPS    $0xdd, Z3, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z2, Z3
 	VSHUFPS    $0xdd, Z4, Z2, Z2
-	VMOVUPS    (R14)(BX*2), Z4
-	VMOVUPS    64(R14)(BX*2), Z5
+	VMOVUPS    (R11)(BX*2), Z4
+	VMOVUPS    64(R11)(BX*2), Z5
 	VSHUFPS    $0x88, Z5, Z4, Z6
 	VSHUFPS    $0xdd, Z5, Z4, Z4
 	VSHUFPS    $0x88, Z0, Z6, Z5
@@ -60294,80 +56281,72 @@ loop27:
 	VSHUFI64X2 $0x44, Z4, Z6, Z1
 	VSHUFI64X2 $0x44, Z6, Z5, Z7
 	VSHUFI64X2 $0xc8, Z7, Z1, Z1
-	VMOVUPS    Z1, (R13)
+	VMOVUPS    Z1, (R12)
 	VSHUFI64X2 $0x44, Z5, Z4, Z1
 	VSHUFI64X2 $0xee, Z4, Z6, Z7
 	VSHUFI64X2 $0x8d, Z7, Z1, Z1
-	VMOVUPS    Z1, 64(R13)
+	VMOVUPS    Z1, 64(R12)
 	VSHUFI64X2 $0xee, Z6, Z5, Z1
 	VSHUFI64X2 $0xee, Z5, Z4, Z4
 	VSHUFI64X2 $0xdc, Z4, Z1, Z1
-	VMOVUPS    Z1, 128(R13)
+	VMOVUPS    Z1, 128(R12)
 	VSHUFI64X2 $0x44, Z2, Z3, Z1
 	VSHUFI64X2 $0x44, Z3, Z0, Z4
 	VSHUFI64X2 $0xc8, Z4, Z1, Z1
-	VMOVUPS    Z1, 192(R13)
+	VMOVUPS    Z1, 192(R12)
 	VSHUFI64X2 $0x44, Z0, Z2, Z1
 	VSHUFI64X2 $0xee, Z2, Z3, Z4
 	VSHUFI64X2 $0x8d, Z4, Z1, Z1
-	VMOVUPS    Z1, 256(R13)
+	VMOVUPS    Z1, 256(R12)
 	VSHUFI64X2 $0xee, Z3, Z0, Z1
 	VSHUFI64X2 $0xee, Z0, Z2, Z0
 	VSHUFI64X2 $0xdc, Z0, Z1, Z0
-	VMOVUPS    Z0, 320(R13)
-	ADDQ       $+32, R11
-	CMPQ       R11, SI
-	JLT        loop27
-	ADDQ       $+3, R8
-	CMPQ       R8, 120(SP)
-	JLT        loop26
+	VMOVUPS    Z0, 320(R12)
+	ADDQ       $+32, R10
+	CMPQ       R10, cols+56(FP)
+	JLT        loop22
+	ADDQ       $+3, DI
+	CMPQ       DI, rows+48(FP)
+	JLT        loop21
 	JMP        done1
 
-case25:
-	CMPQ   16(SP), $+4
-	JNE    case28
-	CMPQ   8(SP), $+16
-	JNE    case28
-	CMPQ   24(SP), $+16
-	JLT    case28
-	CMPQ   16(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+16
+	JNE    case23
+	CMPQ   rows+48(FP), $+16
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 128(SP)
-	MOVQ   128(SP), R8
-	MOVQ   R8, 136(SP)
-	SUBQ   $+4, 136(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    136(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 136(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 64(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 128(R12), Z0, Z0
@@ -60393,69 +56372,61 @@ loop30:
 	VPUNPCKLDQ   Z1, Z0, Z4
 	VPUNPCKHDQ   Z1, Z0, Z0
 	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z2, (R13)(DX*1)
-	VMOVUPS      Z4, (R13)(DX*2)
-	VMOVUPS      Z0, (R13)(BX*1)
+	VMOVUPS      Z2, (R13)(CX*1)
+	VMOVUPS      Z4, (R13)(CX*2)
+	VMOVUPS      Z0, (R13)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop30
+	CMPQ         R11, rows+48(FP)
+	JLT          loop25
 	ADDQ         $+4, R8
-	CMPQ         R8, 128(SP)
-	JLT          loop29
+	CMPQ         R8, cols+56(FP)
+	JLT          loop24
 	JMP          done1
 
-case28:
-	CMPQ   24(SP), $+4
-	JNE    case31
-	CMPQ   (SP), $+16
-	JNE    case31
-	CMPQ   24(SP), $+4
-	JLT    case31
-	CMPQ   16(SP), $+16
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+16
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+16
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 144(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   144(SP), R8
-	MOVQ   R8, 152(SP)
-	SUBQ   $+4, 152(SP)
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    152(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 152(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*4), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*2), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(BX*2), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    (R14)(SI*1), Z3
+	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    (R12)(SI*1), Z3
 	VPUNPCKLDQ Z3, Z1, Z4
 	VPUNPCKHDQ Z3, Z1, Z1
 	VPUNPCKLDQ Z4, Z2, Z3
@@ -60475,58 +56446,50 @@ loop33:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 192(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, DI
-	JLT        loop33
+	CMPQ       R11, cols+56(FP)
+	JLT        loop28
 	ADDQ       $+4, R8
-	CMPQ       R8, 144(SP)
-	JLT        loop32
+	CMPQ       R8, rows+48(FP)
+	JLT        loop27
 	JMP        done1
 
-case31:
-	CMPQ   16(SP), $+5
-	JNE    case34
-	CMPQ   8(SP), $+20
-	JNE    case34
-	CMPQ   24(SP), $+32
-	JLT    case34
-	CMPQ   16(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+20
+	JNE    case29
+	CMPQ   rows+48(FP), $+32
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 160(SP)
-	MOVQ   160(SP), R8
-	MOVQ   R8, 168(SP)
-	SUBQ   $+5, 168(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop35:
-	CMPQ    168(SP), R8
+loop30:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 168(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop36:
+loop31:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 80(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 160(R12), Z0, Z0
@@ -60599,92 +56562,84 @@ loop36:
 	VPUNPCKHDQ   Z4, Z7, Z4
 	VMOVUPS      Z6, (R13)
 	VMOVUPS      Z3, 64(R13)
-	VMOVUPS      Z10, (R13)(DX*1)
-	VMOVUPS      Z1, 64(R13)(DX*1)
-	VMOVUPS      Z8, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	VMOVUPS      Z5, (R13)(BX*1)
-	VMOVUPS      Z0, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z10, (R13)(CX*1)
+	VMOVUPS      Z1, 64(R13)(CX*1)
+	VMOVUPS      Z8, (R13)(CX*2)
+	VMOVUPS      Z2, 64(R13)(CX*2)
+	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z0, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z9, (R12)
 	VMOVUPS      Z4, 64(R12)
 	ADDQ         $+32, R11
-	CMPQ         R11, DI
-	JLT          loop36
+	CMPQ         R11, rows+48(FP)
+	JLT          loop31
 	ADDQ         $+5, R8
-	CMPQ         R8, 160(SP)
-	JLT          loop35
+	CMPQ         R8, cols+56(FP)
+	JLT          loop30
 	JMP          done1
 
-case34:
-	CMPQ   24(SP), $+5
-	JNE    case37
-	CMPQ   (SP), $+20
-	JNE    case37
-	CMPQ   24(SP), $+5
-	JLT    case37
-	CMPQ   16(SP), $+32
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+20
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+32
+	JLT    case32
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 176(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   176(SP), R8
-	MOVQ   R8, 184(SP)
-	SUBQ   $+5, 184(SP)
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop38:
-	CMPQ    184(SP), R8
+loop33:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 184(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*4), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    64(R14), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    64(R12), Z1
 	VSHUFPS    $0x88, Z1, Z0, Z2
 	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    64(R14)(BX*1), Z3
+	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    64(R12)(BX*1), Z3
 	VSHUFPS    $0x88, Z3, Z1, Z4
 	VSHUFPS    $0xdd, Z3, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z2, Z3
 	VSHUFPS    $0xdd, Z4, Z2, Z2
-	VMOVUPS    (R14)(BX*2), Z4
-	VMOVUPS    64(R14)(BX*2), Z5
+	VMOVUPS    (R12)(BX*2), Z4
+	VMOVUPS    64(R12)(BX*2), Z5
 	VSHUFPS    $0x88, Z5, Z4, Z6
 	VSHUFPS    $0xdd, Z5, Z4, Z4
-	VMOVUPS    (R14)(SI*1), Z5
-	VMOVUPS    64(R14)(SI*1), Z7
+	VMOVUPS    (R12)(SI*1), Z5
+	VMOVUPS    64(R12)(SI*1), Z7
 	VSHUFPS    $0x88, Z7, Z5, Z8
 	VSHUFPS    $0xdd, Z7, Z5, Z5
 	VSHUFPS    $0x88, Z8, Z6, Z7
 	VSHUFPS    $0xdd, Z8, Z6, Z6
 	VSHUFPS    $0x88, Z7, Z3, Z8
 	VSHUFPS    $0xdd, Z7, Z3, Z3
-	LEAQ       (R14)(BX*4), R12
+	LEAQ       (R12)(BX*4), R12
 	VMOVUPS    (R12), Z7
 	VMOVUPS    64(R12), Z9
 	VSHUFPS    $0x88, Z9, Z7, Z10
@@ -60744,58 +56699,50 @@ loop39:
 	VSHUFI64X2 $0xdd, Z0, Z2, Z0
 	VMOVUPS    Z0, 576(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, DI
-	JLT        loop39
+	CMPQ       R11, cols+56(FP)
+	JLT        loop34
 	ADDQ       $+5, R8
-	CMPQ       R8, 176(SP)
-	JLT        loop38
+	CMPQ       R8, rows+48(FP)
+	JLT        loop33
 	JMP        done1
 
-case37:
-	CMPQ   16(SP), $+6
-	JNE    case40
-	CMPQ   8(SP), $+24
-	JNE    case40
-	CMPQ   24(SP), $+16
-	JLT    case40
-	CMPQ   16(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+24
+	JNE    case35
+	CMPQ   rows+48(FP), $+16
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 192(SP)
-	MOVQ   192(SP), R8
-	MOVQ   R8, 200(SP)
-	SUBQ   $+6, 200(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    200(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 200(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 96(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 192(R12), Z0, Z0
@@ -60833,77 +56780,69 @@ loop42:
 	VPUNPCKLDQ   Z2, Z4, Z6
 	VPUNPCKHDQ   Z2, Z4, Z2
 	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, (R13)(DX*1)
-	VMOVUPS      Z5, (R13)(DX*2)
-	VMOVUPS      Z0, (R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z1, (R13)(CX*1)
+	VMOVUPS      Z5, (R13)(CX*2)
+	VMOVUPS      Z0, (R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z2, (R12)(DX*1)
+	VMOVUPS      Z2, (R12)(CX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop42
+	CMPQ         R11, rows+48(FP)
+	JLT          loop37
 	ADDQ         $+6, R8
-	CMPQ         R8, 192(SP)
-	JLT          loop41
+	CMPQ         R8, cols+56(FP)
+	JLT          loop36
 	JMP          done1
 
-case40:
-	CMPQ   24(SP), $+6
-	JNE    case43
-	CMPQ   (SP), $+24
-	JNE    case43
-	CMPQ   24(SP), $+6
-	JLT    case43
-	CMPQ   16(SP), $+16
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+24
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+16
+	JLT    case38
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 208(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   208(SP), R8
-	MOVQ   R8, 216(SP)
-	SUBQ   $+6, 216(SP)
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop44:
-	CMPQ    216(SP), R8
+loop39:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 216(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*4), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*1), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(BX*1), Z1
 	VSHUFPS    $0x88, Z1, Z0, Z2
 	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*2), Z1
-	VMOVUPS    (R14)(SI*1), Z3
+	VMOVUPS    (R12)(BX*2), Z1
+	VMOVUPS    (R12)(SI*1), Z3
 	VSHUFPS    $0x88, Z3, Z1, Z4
 	VSHUFPS    $0xdd, Z3, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z2, Z3
 	VSHUFPS    $0xdd, Z4, Z2, Z2
-	LEAQ       (R14)(BX*4), R12
+	LEAQ       (R12)(BX*4), R12
 	VMOVUPS    (R12), Z4
 	VMOVUPS    (R12)(BX*1), Z5
 	VSHUFPS    $0x88, Z5, Z4, Z6
@@ -60931,58 +56870,50 @@ loop45:
 	VSHUFI64X2 $0xdd, Z0, Z2, Z0
 	VMOVUPS    Z0, 320(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, DI
-	JLT        loop45
+	CMPQ       R11, cols+56(FP)
+	JLT        loop40
 	ADDQ       $+6, R8
-	CMPQ       R8, 208(SP)
-	JLT        loop44
+	CMPQ       R8, rows+48(FP)
+	JLT        loop39
 	JMP        done1
 
-case43:
-	CMPQ   16(SP), $+7
-	JNE    case46
-	CMPQ   8(SP), $+28
-	JNE    case46
-	CMPQ   24(SP), $+32
-	JLT    case46
-	CMPQ   16(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+28
+	JNE    case41
+	CMPQ   rows+48(FP), $+32
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 224(SP)
-	MOVQ   224(SP), R8
-	MOVQ   R8, 232(SP)
-	SUBQ   $+7, 232(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop47:
-	CMPQ    232(SP), R8
+loop42:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 232(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop48:
+loop43:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 112(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 224(R12), Z0, Z0
@@ -61083,96 +57014,88 @@ loop48:
 	VPUNPCKHDQ   Z4, Z7, Z4
 	VMOVUPS      Z8, (R13)
 	VMOVUPS      Z2, 64(R13)
-	VMOVUPS      Z10, (R13)(DX*1)
-	VMOVUPS      Z1, 64(R13)(DX*1)
-	VMOVUPS      Z12, (R13)(DX*2)
-	VMOVUPS      Z5, 64(R13)(DX*2)
-	VMOVUPS      Z14, (R13)(BX*1)
-	VMOVUPS      Z0, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z10, (R13)(CX*1)
+	VMOVUPS      Z1, 64(R13)(CX*1)
+	VMOVUPS      Z12, (R13)(CX*2)
+	VMOVUPS      Z5, 64(R13)(CX*2)
+	VMOVUPS      Z14, (R13)(DX*1)
+	VMOVUPS      Z0, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z9, (R12)
 	VMOVUPS      Z3, 64(R12)
-	VMOVUPS      Z11, (R12)(DX*1)
-	VMOVUPS      Z6, 64(R12)(DX*1)
-	VMOVUPS      Z13, (R12)(DX*2)
-	VMOVUPS      Z4, 64(R12)(DX*2)
+	VMOVUPS      Z11, (R12)(CX*1)
+	VMOVUPS      Z6, 64(R12)(CX*1)
+	VMOVUPS      Z13, (R12)(CX*2)
+	VMOVUPS      Z4, 64(R12)(CX*2)
 	ADDQ         $+32, R11
-	CMPQ         R11, DI
-	JLT          loop48
+	CMPQ         R11, rows+48(FP)
+	JLT          loop43
 	ADDQ         $+7, R8
-	CMPQ         R8, 224(SP)
-	JLT          loop47
+	CMPQ         R8, cols+56(FP)
+	JLT          loop42
 	JMP          done1
 
-case46:
-	CMPQ   24(SP), $+7
-	JNE    case49
-	CMPQ   (SP), $+28
-	JNE    case49
-	CMPQ   24(SP), $+7
-	JLT    case49
-	CMPQ   16(SP), $+32
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+28
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+32
+	JLT    case44
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 240(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   240(SP), R8
-	MOVQ   R8, 248(SP)
-	SUBQ   $+7, 248(SP)
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop50:
-	CMPQ    248(SP), R8
+loop45:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 248(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*4), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    64(R14), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    64(R12), Z1
 	VSHUFPS    $0x88, Z1, Z0, Z2
 	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    64(R14)(BX*1), Z3
+	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    64(R12)(BX*1), Z3
 	VSHUFPS    $0x88, Z3, Z1, Z4
 	VSHUFPS    $0xdd, Z3, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z2, Z3
 	VSHUFPS    $0xdd, Z4, Z2, Z2
-	VMOVUPS    (R14)(BX*2), Z4
-	VMOVUPS    64(R14)(BX*2), Z5
+	VMOVUPS    (R12)(BX*2), Z4
+	VMOVUPS    64(R12)(BX*2), Z5
 	VSHUFPS    $0x88, Z5, Z4, Z6
 	VSHUFPS    $0xdd, Z5, Z4, Z4
-	VMOVUPS    (R14)(SI*1), Z5
-	VMOVUPS    64(R14)(SI*1), Z7
+	VMOVUPS    (R12)(SI*1), Z5
+	VMOVUPS    64(R12)(SI*1), Z7
 	VSHUFPS    $0x88, Z7, Z5, Z8
 	VSHUFPS    $0xdd, Z7, Z5, Z5
 	VSHUFPS    $0x88, Z8, Z6, Z7
 	VSHUFPS    $0xdd, Z8, Z6, Z6
 	VSHUFPS    $0x88, Z7, Z3, Z8
 	VSHUFPS    $0xdd, Z7, Z3, Z3
-	LEAQ       (R14)(BX*4), R12
+	LEAQ       (R12)(BX*4), R12
 	VMOVUPS    (R12), Z7
 	VMOVUPS    64(R12), Z9
 	VSHUFPS    $0x88, Z9, Z7, Z10
@@ -61264,58 +57187,50 @@ loop51:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 832(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, DI
-	JLT        loop51
+	CMPQ       R11, cols+56(FP)
+	JLT        loop46
 	ADDQ       $+7, R8
-	CMPQ       R8, 240(SP)
-	JLT        loop50
+	CMPQ       R8, rows+48(FP)
+	JLT        loop45
 	JMP        done1
 
-case49:
-	CMPQ   16(SP), $+8
-	JNE    case52
-	CMPQ   8(SP), $+32
-	JNE    case52
-	CMPQ   24(SP), $+16
-	JLT    case52
-	CMPQ   16(SP), $+8
-	JLT    case52
+case44:
+	CMPQ   cols+56(FP), $+8
+	JNE    case47
+	CMPQ   srcStride+72(FP), $+32
+	JNE    case47
+	CMPQ   rows+48(FP), $+16
+	JLT    case47
+	CMPQ   cols+56(FP), $+8
+	JLT    case47
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 256(SP)
-	MOVQ   256(SP), R8
-	MOVQ   R8, 264(SP)
-	SUBQ   $+8, 264(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop53:
-	CMPQ    264(SP), R8
+loop48:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 264(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop54:
+loop49:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	VMOVUPS      (R12), Y0
 	VINSERTI64X4 $0x01, 128(R12), Z0, Z0
 	VMOVUPS      64(R12), Y1
@@ -61351,87 +57266,79 @@ loop54:
 	VSHUFI64X2   $0x88, Z7, Z3, Z5
 	VMOVUPS      Z5, (R13)
 	VSHUFI64X2   $0x88, Z6, Z2, Z5
-	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z5, (R13)(CX*1)
 	VSHUFI64X2   $0x88, Z8, Z4, Z5
-	VMOVUPS      Z5, (R13)(DX*2)
+	VMOVUPS      Z5, (R13)(CX*2)
 	VSHUFI64X2   $0x88, Z1, Z0, Z5
-	VMOVUPS      Z5, (R13)(BX*1)
+	VMOVUPS      Z5, (R13)(DX*1)
 	VSHUFI64X2   $0xdd, Z7, Z3, Z3
-	LEAQ         (R13)(DX*4), R12
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z3, (R12)
 	VSHUFI64X2   $0xdd, Z6, Z2, Z2
-	VMOVUPS      Z2, (R12)(DX*1)
+	VMOVUPS      Z2, (R12)(CX*1)
 	VSHUFI64X2   $0xdd, Z8, Z4, Z2
-	VMOVUPS      Z2, (R12)(DX*2)
+	VMOVUPS      Z2, (R12)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R12)(BX*1)
+	VMOVUPS      Z0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop54
+	CMPQ         R11, rows+48(FP)
+	JLT          loop49
 	ADDQ         $+8, R8
-	CMPQ         R8, 256(SP)
-	JLT          loop53
+	CMPQ         R8, cols+56(FP)
+	JLT          loop48
 	JMP          done1
 
-case52:
-	CMPQ   24(SP), $+8
-	JNE    case55
-	CMPQ   (SP), $+32
-	JNE    case55
-	CMPQ   24(SP), $+8
-	JLT    case55
-	CMPQ   16(SP), $+16
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+8
+	JNE    case50
+	CMPQ   dstStride+64(FP), $+32
+	JNE    case50
+	CMPQ   rows+48(FP), $+8
+	JLT    case50
+	CMPQ   cols+56(FP), $+16
+	JLT    case50
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 272(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   272(SP), R8
-	MOVQ   R8, 280(SP)
-	SUBQ   $+8, 280(SP)
+	SUBQ   $+8, DI
 	MOVQ   $+0, R8
 
-loop56:
-	CMPQ    280(SP), R8
+loop51:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 280(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ       R10, R11
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R12, R13
-	IMULQ      DX, R13
+	IMULQ      CX, R13
 	ADDQ       AX, R13
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R13
+	LEAQ       (R13)(R9*4), R13
 	MOVQ       R9, R14
 	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+4, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*2), Z1
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(BX*2), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    (R14)(SI*1), Z3
+	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    (R12)(SI*1), Z3
 	VPUNPCKLDQ Z3, Z1, Z4
 	VPUNPCKHDQ Z3, Z1, Z1
 	VPUNPCKLDQ Z4, Z2, Z3
 	VPUNPCKHDQ Z4, Z2, Z2
 	VPUNPCKLDQ Z1, Z0, Z4
 	VPUNPCKHDQ Z1, Z0, Z0
-	LEAQ       (R14)(BX*4), R12
+	LEAQ       (R12)(BX*4), R12
 	VMOVUPS    (R12), Z1
 	VMOVUPS    (R12)(BX*2), Z5
 	VPUNPCKLDQ Z5, Z1, Z6
@@ -61469,57 +57376,48 @@ loop57:
 	VSHUFI64X2 $0xdd, Z0, Z4, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, DI
-	JLT        loop57
+	CMPQ       R11, cols+56(FP)
+	JLT        loop52
 	ADDQ       $+8, R8
-	CMPQ       R8, 272(SP)
-	JLT        loop56
+	CMPQ       R8, rows+48(FP)
+	JLT        loop51
 	JMP        done1
 
-case55:
-	CMPQ   24(SP), $+16
-	JLT    case58
-	CMPQ   16(SP), $+8
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+16
+	JLT    case53
+	CMPQ   cols+56(FP), $+8
+	JLT    case53
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 288(SP)
-	MOVQ   288(SP), R9
-	MOVQ   R9, 296(SP)
-	SUBQ   $+8, 296(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 304(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 16(SP)
+	SUBQ   $+8, 16(SP)
+	MOVQ   $+0, R8
 
-loop59:
-	MOVQ    304(SP), R9
-	CMPQ    296(SP), R9
-	MOVQ    304(SP), R9
-	CMOVQLT 296(SP), R9
-	MOVQ    R8, R10
+loop54:
+	CMPQ    16(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 16(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop60:
+loop55:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	LEAQ         (R12)(SI*4), R14
 	VMOVUPS      (R12), Y0
 	VINSERTI64X4 $0x01, (R14), Z0, Z0
@@ -61558,87 +57456,77 @@ loop60:
 	VSHUFI64X2   $0x88, Z7, Z3, Z5
 	VMOVUPS      Z5, (R13)
 	VSHUFI64X2   $0x88, Z6, Z2, Z5
-	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z5, (R13)(CX*1)
 	VSHUFI64X2   $0x88, Z8, Z4, Z5
-	VMOVUPS      Z5, (R13)(DX*2)
+	VMOVUPS      Z5, (R13)(CX*2)
 	VSHUFI64X2   $0x88, Z1, Z0, Z5
-	VMOVUPS      Z5, (R13)(BX*1)
+	VMOVUPS      Z5, (R13)(DX*1)
 	VSHUFI64X2   $0xdd, Z7, Z3, Z3
-	LEAQ         (R13)(DX*4), R12
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z3, (R12)
 	VSHUFI64X2   $0xdd, Z6, Z2, Z2
-	VMOVUPS      Z2, (R12)(DX*1)
+	VMOVUPS      Z2, (R12)(CX*1)
 	VSHUFI64X2   $0xdd, Z8, Z4, Z2
-	VMOVUPS      Z2, (R12)(DX*2)
+	VMOVUPS      Z2, (R12)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R12)(BX*1)
+	VMOVUPS      Z0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, R8
-	JLT          loop60
-	ADDQ         $+8, 304(SP)
-	MOVQ         288(SP), R9
-	CMPQ         304(SP), R9
-	JLT          loop59
+	CMPQ         R11, rows+48(FP)
+	JLT          loop55
+	ADDQ         $+8, R8
+	CMPQ         R8, cols+56(FP)
+	JLT          loop54
 	JMP          done1
 
-case58:
-	CMPQ   24(SP), $+8
-	JLT    case61
-	CMPQ   16(SP), $+16
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+8
+	JLT    case56
+	CMPQ   cols+56(FP), $+16
+	JLT    case56
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 312(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   312(SP), R9
-	MOVQ   R9, 320(SP)
-	SUBQ   $+8, 320(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 328(SP)
+	MOVQ   R8, 24(SP)
+	SUBQ   $+8, 24(SP)
+	MOVQ   $+0, R8
 
-loop62:
-	MOVQ    328(SP), R9
-	CMPQ    320(SP), R9
-	MOVQ    328(SP), R9
-	CMOVQLT 320(SP), R9
-	MOVQ    R8, R10
+loop57:
+	CMPQ    24(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 24(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop63:
+loop58:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+4, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*4), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+4, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	VMOVUPS       (R14)(SI*2), Z1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*4), R12
+	VMOVUPS       (R12), Z0
+	VMOVUPS       (R12)(SI*2), Z1
 	VPUNPCKLDQ    Z1, Z0, Z2
 	VPUNPCKHDQ    Z1, Z0, Z0
-	VMOVUPS       (R14)(SI*1), Z1
-	VMOVUPS       (R14)(DI*1), Z3
+	VMOVUPS       (R12)(SI*1), Z1
+	VMOVUPS       (R12)(DI*1), Z3
 	VPUNPCKLDQ    Z3, Z1, Z4
 	VPUNPCKHDQ    Z3, Z1, Z1
 	VPUNPCKLDQ    Z4, Z2, Z3
 	VPUNPCKHDQ    Z4, Z2, Z2
 	VPUNPCKLDQ    Z1, Z0, Z4
 	VPUNPCKHDQ    Z1, Z0, Z0
-	LEAQ          (R14)(SI*4), R12
+	LEAQ          (R12)(SI*4), R12
 	VMOVUPS       (R12), Z1
 	VMOVUPS       (R12)(SI*2), Z5
 	VPUNPCKLDQ    Z5, Z1, Z6
@@ -61655,90 +57543,80 @@ loop63:
 	VSHUFI64X2    $0x44, Z6, Z2, Z9
 	VSHUFI64X2    $0x88, Z9, Z5, Z10
 	VMOVUPS       Y10, (R13)
-	VEXTRACTI64X4 $0x01, Z10, (R13)(DX*1)
+	VEXTRACTI64X4 $0x01, Z10, (R13)(CX*1)
 	VSHUFI64X2    $0x44, Z8, Z4, Z10
 	VSHUFI64X2    $0x44, Z1, Z0, Z11
 	VSHUFI64X2    $0x88, Z11, Z10, Z12
-	VMOVUPS       Y12, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z12, (R13)(BX*1)
+	VMOVUPS       Y12, (R13)(CX*2)
+	VEXTRACTI64X4 $0x01, Z12, (R13)(DX*1)
 	VSHUFI64X2    $0xdd, Z9, Z5, Z5
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       Y5, (R12)
-	VEXTRACTI64X4 $0x01, Z5, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z5, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z11, Z10, Z5
-	VMOVUPS       Y5, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z5, (R12)(BX*1)
+	VMOVUPS       Y5, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z5, (R12)(DX*1)
 	VSHUFI64X2    $0xee, Z7, Z3, Z3
 	VSHUFI64X2    $0xee, Z6, Z2, Z2
 	VSHUFI64X2    $0x88, Z2, Z3, Z5
-	LEAQ          (R12)(DX*4), R12
+	LEAQ          (R12)(CX*4), R12
 	VMOVUPS       Y5, (R12)
-	VEXTRACTI64X4 $0x01, Z5, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z5, (R12)(CX*1)
 	VSHUFI64X2    $0xee, Z8, Z4, Z4
 	VSHUFI64X2    $0xee, Z1, Z0, Z0
 	VSHUFI64X2    $0x88, Z0, Z4, Z1
-	VMOVUPS       Y1, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z1, (R12)(BX*1)
-	VSHUFI64X2    $0xdd, Z2, Z3, Z1
-	LEAQ          (R12)(DX*4), R12
-	VMOVUPS       Y1, (R12)
+	VMOVUPS       Y1, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z1, (R12)(DX*1)
+	VSHUFI64X2    $0xdd, Z2, Z3, Z1
+	LEAQ          (R12)(CX*4), R12
+	VMOVUPS       Y1, (R12)
+	VEXTRACTI64X4 $0x01, Z1, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z0, Z4, Z0
-	VMOVUPS       Y0, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(BX*1)
+	VMOVUPS       Y0, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, R8
-	JLT           loop63
-	ADDQ          $+8, 328(SP)
-	MOVQ          312(SP), R9
-	CMPQ          328(SP), R9
-	JLT           loop62
+	CMPQ          R11, cols+56(FP)
+	JLT           loop58
+	ADDQ          $+8, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop57
 	JMP           done1
 
-case61:
-	CMPQ   24(SP), $+8
-	JLT    case64
-	CMPQ   16(SP), $+8
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+8
+	JLT    case59
+	CMPQ   cols+56(FP), $+8
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 336(SP)
-	MOVQ   336(SP), R9
-	MOVQ   R9, 344(SP)
-	SUBQ   $+8, 344(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 352(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 32(SP)
+	SUBQ   $+8, 32(SP)
+	MOVQ   $+0, R8
 
-loop65:
-	MOVQ    352(SP), R9
-	CMPQ    344(SP), R9
-	MOVQ    352(SP), R9
-	CMOVQLT 344(SP), R9
-	MOVQ    R8, R10
+loop60:
+	CMPQ    32(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 32(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop66:
+loop61:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R9, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+4, R12, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R12*4), R13
 	IMULQ         SI, R12
-	ADDQ          CX, R12
-	IMUL3Q        $+4, R9, R14
-	ADDQ          R14, R12
+	ADDQ          BX, R12
+	LEAQ          (R12)(R9*4), R12
 	LEAQ          (R12)(SI*4), R14
 	VMOVUPS       (R12), Y0
 	VINSERTI64X4  $0x01, (R14), Z0, Z0
@@ -61758,93 +57636,84 @@ loop66:
 	VPUNPCKHDQ    Z1, Z0, Z0
 	VSHUFI64X2    $0x88, Z2, Z3, Z1
 	VMOVUPS       Y1, (R13)
-	VEXTRACTI64X4 $0x01, Z1, (R13)(DX*1)
+	VEXTRACTI64X4 $0x01, Z1, (R13)(CX*1)
 	VSHUFI64X2    $0x88, Z0, Z4, Z1
-	VMOVUPS       Y1, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z1, (R13)(BX*1)
+	VMOVUPS       Y1, (R13)(CX*2)
+	VEXTRACTI64X4 $0x01, Z1, (R13)(DX*1)
 	VSHUFI64X2    $0xdd, Z2, Z3, Z1
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       Y1, (R12)
-	VEXTRACTI64X4 $0x01, Z1, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z1, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z0, Z4, Z0
-	VMOVUPS       Y0, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(BX*1)
+	VMOVUPS       Y0, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, R8
-	JLT           loop66
-	ADDQ          $+8, 352(SP)
-	MOVQ          336(SP), R9
-	CMPQ          352(SP), R9
-	JLT           loop65
+	CMPQ          R11, rows+48(FP)
+	JLT           loop61
+	ADDQ          $+8, R8
+	CMPQ          R8, cols+56(FP)
+	JLT           loop60
 	JMP           done1
 
-case64:
-	CMPQ   24(SP), $+16
-	JLT    case67
-	CMPQ   16(SP), $+4
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+16
+	JLT    case62
+	CMPQ   cols+56(FP), $+4
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 384(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 392(SP)
+	MOVQ   AX, 56(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   srcStride+72(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   rows+48(FP), SI
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 360(SP)
-	MOVQ   360(SP), DI
-	MOVQ   DI, 368(SP)
-	SUBQ   $+4, 368(SP)
+	MOVQ   DI, 40(SP)
+	SUBQ   $+4, 40(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 376(SP)
+	MOVQ   DI, 48(SP)
 
-loop68:
-	MOVQ    376(SP), DI
-	CMPQ    368(SP), DI
-	MOVQ    376(SP), DI
-	CMOVQLT 368(SP), DI
-	MOVQ    SI, R8
+loop63:
+	MOVQ    48(SP), DI
+	CMPQ    40(SP), DI
+	MOVQ    48(SP), DI
+	CMOVQLT 40(SP), DI
+	MOVQ    rows+48(FP), R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
-loop69:
+loop64:
 	CMPQ         R8, R9
 	MOVQ         R9, R10
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         384(SP), R11
-	IMUL3Q       $+4, R10, R12
-	ADDQ         R12, R11
-	IMULQ        DX, R10
-	ADDQ         392(SP), R10
-	IMUL3Q       $+4, DI, R12
-	ADDQ         R12, R10
-	LEAQ         (R10)(DX*4), R12
-	LEAQ         (R12)(DX*4), R13
-	LEAQ         (R13)(DX*4), R14
+	ADDQ         56(SP), R11
+	LEAQ         (R11)(R10*4), R11
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	LEAQ         (R10)(DI*4), R10
+	LEAQ         (R10)(BX*4), R12
+	LEAQ         (R12)(BX*4), R13
+	LEAQ         (R13)(BX*4), R14
 	VMOVUPS      (R10), X0
 	VINSERTI32X4 $0x01, (R12), Z0, Z0
 	VINSERTI32X4 $0x02, (R13), Z0, Z0
 	VINSERTI32X4 $0x03, (R14), Z0, Z0
-	VMOVUPS      (R10)(DX*2), X1
-	VINSERTI32X4 $0x01, (R12)(DX*2), Z1, Z1
-	VINSERTI32X4 $0x02, (R13)(DX*2), Z1, Z1
-	VINSERTI32X4 $0x03, (R14)(DX*2), Z1, Z1
+	VMOVUPS      (R10)(BX*2), X1
+	VINSERTI32X4 $0x01, (R12)(BX*2), Z1, Z1
+	VINSERTI32X4 $0x02, (R13)(BX*2), Z1, Z1
+	VINSERTI32X4 $0x03, (R14)(BX*2), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      (R10)(DX*1), X1
-	VINSERTI32X4 $0x01, (R12)(DX*1), Z1, Z1
-	VINSERTI32X4 $0x02, (R13)(DX*1), Z1, Z1
-	VINSERTI32X4 $0x03, (R14)(DX*1), Z1, Z1
-	VMOVUPS      (R10)(BX*1), X3
-	VINSERTI32X4 $0x01, (R12)(BX*1), Z3, Z3
-	VINSERTI32X4 $0x02, (R13)(BX*1), Z3, Z3
-	VINSERTI32X4 $0x03, (R14)(BX*1), Z3, Z3
+	VMOVUPS      (R10)(BX*1), X1
+	VINSERTI32X4 $0x01, (R12)(BX*1), Z1, Z1
+	VINSERTI32X4 $0x02, (R13)(BX*1), Z1, Z1
+	VINSERTI32X4 $0x03, (R14)(BX*1), Z1, Z1
+	VMOVUPS      (R10)(SI*1), X3
+	VINSERTI32X4 $0x01, (R12)(SI*1), Z3, Z3
+	VINSERTI32X4 $0x02, (R13)(SI*1), Z3, Z3
+	VINSERTI32X4 $0x03, (R14)(SI*1), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z4, Z2, Z3
@@ -61856,66 +57725,58 @@ loop69:
 	VMOVUPS      Z4, (R11)(AX*2)
 	VMOVUPS      Z0, (R11)(CX*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, SI
-	JLT          loop69
-	ADDQ         $+4, 376(SP)
-	MOVQ         360(SP), DI
-	CMPQ         376(SP), DI
-	JLT          loop68
+	CMPQ         R9, rows+48(FP)
+	JLT          loop64
+	ADDQ         $+4, 48(SP)
+	MOVQ         cols+56(FP), DI
+	CMPQ         48(SP), DI
+	JLT          loop63
 	JMP          done1
 
-case67:
-	CMPQ   24(SP), $+4
-	JLT    case70
-	CMPQ   16(SP), $+16
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+4
+	JLT    case65
+	CMPQ   cols+56(FP), $+16
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   AX, 424(SP)
-	MOVQ   src_base+24(FP), AX
-	LEAQ   (AX), AX
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 400(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   400(SP), R8
-	MOVQ   R8, 408(SP)
-	SUBQ   $+4, 408(SP)
+	MOVQ   src_base+24(FP), BX
+	MOVQ   srcStride+72(FP), SI
+	IMUL3Q $+3, SI, DI
+	MOVQ   rows+48(FP), R8
+	MOVQ   R8, 64(SP)
+	SUBQ   $+4, 64(SP)
 	MOVQ   $+0, R8
-	MOVQ   R8, 416(SP)
+	MOVQ   R8, 72(SP)
 
-loop71:
-	MOVQ    416(SP), R8
-	CMPQ    408(SP), R8
-	MOVQ    416(SP), R8
-	CMOVQLT 408(SP), R8
-	MOVQ    DI, R9
+loop66:
+	MOVQ    72(SP), R8
+	CMPQ    64(SP), R8
+	MOVQ    72(SP), R8
+	CMOVQLT 64(SP), R8
+	MOVQ    cols+56(FP), R9
 	SUBQ    $+16, R9
 	MOVQ    $+0, R10
 
-loop72:
+loop67:
 	CMPQ          R9, R10
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
 	IMULQ         CX, R12
-	ADDQ          424(SP), R12
-	IMUL3Q        $+4, R8, R13
-	ADDQ          R13, R12
+	ADDQ          AX, R12
+	LEAQ          (R12)(R8*4), R12
 	MOVQ          R8, R13
-	IMULQ         BX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+4, R11, R11
-	ADDQ          R11, R13
-	VMOVUPS       (R13), Z0
-	VMOVUPS       (R13)(BX*2), Z1
+	IMULQ         SI, R13
+	ADDQ          BX, R13
+	LEAQ          (R13)(R11*4), R11
+	VMOVUPS       (R11), Z0
+	VMOVUPS       (R11)(SI*2), Z1
 	VPUNPCKLDQ    Z1, Z0, Z2
 	VPUNPCKHDQ    Z1, Z0, Z0
-	VMOVUPS       (R13)(BX*1), Z1
-	VMOVUPS       (R13)(SI*1), Z3
+	VMOVUPS       (R11)(SI*1), Z1
+	VMOVUPS       (R11)(DI*1), Z3
 	VPUNPCKLDQ    Z3, Z1, Z4
 	VPUNPCKHDQ    Z3, Z1, Z1
 	VPUNPCKLDQ    Z4, Z2, Z3
@@ -61942,58 +57803,49 @@ loop72:
 	VEXTRACTI32X4 $0x02, Z0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x03, Z0, (R14)(DX*1)
 	ADDQ          $+16, R10
-	CMPQ          R10, DI
-	JLT           loop72
-	ADDQ          $+4, 416(SP)
-	MOVQ          400(SP), R8
-	CMPQ          416(SP), R8
-	JLT           loop71
+	CMPQ          R10, cols+56(FP)
+	JLT           loop67
+	ADDQ          $+4, 72(SP)
+	MOVQ          rows+48(FP), R8
+	CMPQ          72(SP), R8
+	JLT           loop66
 	JMP           done1
 
-case70:
-	CMPQ   24(SP), $+8
-	JLT    case73
-	CMPQ   16(SP), $+4
-	JLT    case73
+case65:
+	CMPQ   rows+48(FP), $+8
+	JLT    case68
+	CMPQ   cols+56(FP), $+4
+	JLT    case68
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 432(SP)
-	MOVQ   432(SP), R9
-	MOVQ   R9, 440(SP)
-	SUBQ   $+4, 440(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 448(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 80(SP)
+	SUBQ   $+4, 80(SP)
+	MOVQ   $+0, R8
 
-loop74:
-	MOVQ    448(SP), R9
-	CMPQ    440(SP), R9
-	MOVQ    448(SP), R9
-	CMOVQLT 440(SP), R9
-	MOVQ    R8, R10
+loop69:
+	CMPQ    80(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 80(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop75:
+loop70:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*4), R12
 	LEAQ         (R12)(SI*4), R14
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, (R14), Y0, Y0
@@ -62012,203 +57864,173 @@ loop75:
 	VPUNPCKLDQ   Y1, Y0, Y4
 	VPUNPCKHDQ   Y1, Y0, Y0
 	VMOVUPS      Y3, (R13)
-	VMOVUPS      Y2, (R13)(DX*1)
-	VMOVUPS      Y4, (R13)(DX*2)
-	VMOVUPS      Y0, (R13)(BX*1)
+	VMOVUPS      Y2, (R13)(CX*1)
+	VMOVUPS      Y4, (R13)(CX*2)
+	VMOVUPS      Y0, (R13)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, R8
-	JLT          loop75
-	ADDQ         $+4, 448(SP)
-	MOVQ         432(SP), R9
-	CMPQ         448(SP), R9
-	JLT          loop74
+	CMPQ         R11, rows+48(FP)
+	JLT          loop70
+	ADDQ         $+4, R8
+	CMPQ         R8, cols+56(FP)
+	JLT          loop69
 	JMP          done1
 
-case73:
-	CMPQ   24(SP), $+4
-	JLT    case76
-	CMPQ   16(SP), $+8
-	JLT    case76
+case68:
+	CMPQ   rows+48(FP), $+4
+	JLT    case71
+	CMPQ   cols+56(FP), $+8
+	JLT    case71
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 456(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   456(SP), R9
-	MOVQ   R9, 464(SP)
-	SUBQ   $+4, 464(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 472(SP)
+	MOVQ   R8, 88(SP)
+	SUBQ   $+4, 88(SP)
+	MOVQ   $+0, R8
 
-loop77:
-	MOVQ    472(SP), R9
-	CMPQ    464(SP), R9
-	MOVQ    472(SP), R9
-	CMOVQLT 464(SP), R9
-	MOVQ    R8, R10
+loop72:
+	CMPQ    88(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 88(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop78:
+loop73:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+4, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*4), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+4, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*2), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*4), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*2), Y1
 	VPUNPCKLDQ    Y1, Y0, Y2
 	VPUNPCKHDQ    Y1, Y0, Y0
-	VMOVUPS       (R14)(SI*1), Y1
-	VMOVUPS       (R14)(DI*1), Y3
+	VMOVUPS       (R12)(SI*1), Y1
+	VMOVUPS       (R12)(DI*1), Y3
 	VPUNPCKLDQ    Y3, Y1, Y4
 	VPUNPCKHDQ    Y3, Y1, Y1
 	VPUNPCKLDQ    Y4, Y2, Y3
 	VPUNPCKHDQ    Y4, Y2, Y2
 	VPUNPCKLDQ    Y1, Y0, Y4
 	VPUNPCKHDQ    Y1, Y0, Y0
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       X3, (R13)
 	VEXTRACTI32X4 $0x01, Y3, (R12)
-	VMOVUPS       X2, (R13)(DX*1)
-	VEXTRACTI32X4 $0x01, Y2, (R12)(DX*1)
-	VMOVUPS       X4, (R13)(DX*2)
-	VEXTRACTI32X4 $0x01, Y4, (R12)(DX*2)
-	VMOVUPS       X0, (R13)(BX*1)
-	VEXTRACTI32X4 $0x01, Y0, (R12)(BX*1)
+	VMOVUPS       X2, (R13)(CX*1)
+	VEXTRACTI32X4 $0x01, Y2, (R12)(CX*1)
+	VMOVUPS       X4, (R13)(CX*2)
+	VEXTRACTI32X4 $0x01, Y4, (R12)(CX*2)
+	VMOVUPS       X0, (R13)(DX*1)
+	VEXTRACTI32X4 $0x01, Y0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, R8
-	JLT           loop78
-	ADDQ          $+4, 472(SP)
-	MOVQ          456(SP), R9
-	CMPQ          472(SP), R9
-	JLT           loop77
+	CMPQ          R11, cols+56(FP)
+	JLT           loop73
+	ADDQ          $+4, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop72
 	JMP           done1
 
-case76:
-	CMPQ   24(SP), $+4
-	JLT    case79
-	CMPQ   16(SP), $+4
-	JLT    case79
+case71:
+	CMPQ   rows+48(FP), $+4
+	JLT    case74
+	CMPQ   cols+56(FP), $+4
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 480(SP)
-	MOVQ   480(SP), R9
-	MOVQ   R9, 488(SP)
-	SUBQ   $+4, 488(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 496(SP)
 
-loop80:
-	MOVQ    496(SP), R9
-	CMPQ    488(SP), R9
-	MOVQ    496(SP), R9
-	CMOVQLT 488(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop75:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
-loop81:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), X0
-	VMOVUPS    (R12)(SI*2), X1
+loop76:
+	CMPQ       R11, R12
+	MOVQ       R12, R13
+	CMOVQLT    R11, R13
+	MOVQ       R10, R14
+	IMULQ      CX, R14
+	ADDQ       AX, R14
+	LEAQ       (R14)(R13*4), R14
+	IMULQ      SI, R13
+	ADDQ       BX, R13
+	LEAQ       (R13)(R10*4), R13
+	VMOVUPS    (R13), X0
+	VMOVUPS    (R13)(SI*2), X1
 	VPUNPCKLDQ X1, X0, X2
 	VPUNPCKHDQ X1, X0, X0
-	VMOVUPS    (R12)(SI*1), X1
-	VMOVUPS    (R12)(DI*1), X3
+	VMOVUPS    (R13)(SI*1), X1
+	VMOVUPS    (R13)(DI*1), X3
 	VPUNPCKLDQ X3, X1, X4
 	VPUNPCKHDQ X3, X1, X1
 	VPUNPCKLDQ X4, X2, X3
 	VPUNPCKHDQ X4, X2, X2
 	VPUNPCKLDQ X1, X0, X4
 	VPUNPCKHDQ X1, X0, X0
-	VMOVUPS    X3, (R13)
-	VMOVUPS    X2, (R13)(DX*1)
-	VMOVUPS    X4, (R13)(DX*2)
-	VMOVUPS    X0, (R13)(BX*1)
-	ADDQ       $+4, R11
-	CMPQ       R11, R8
-	JLT        loop81
-	ADDQ       $+4, 496(SP)
-	MOVQ       480(SP), R9
-	CMPQ       496(SP), R9
-	JLT        loop80
+	VMOVUPS    X3, (R14)
+	VMOVUPS    X2, (R14)(CX*1)
+	VMOVUPS    X4, (R14)(CX*2)
+	VMOVUPS    X0, (R14)(DX*1)
+	ADDQ       $+4, R12
+	CMPQ       R12, rows+48(FP)
+	JLT        loop76
+	ADDQ       $+4, R9
+	CMPQ       R9, cols+56(FP)
+	JLT        loop75
 	JMP        done1
 
-case79:
-	CMPQ   24(SP), $+8
-	JLT    case82
-	CMPQ   16(SP), $+2
-	JLT    case82
+case74:
+	CMPQ   rows+48(FP), $+8
+	JLT    case77
+	CMPQ   cols+56(FP), $+2
+	JLT    case77
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 504(SP)
-	MOVQ   504(SP), R8
-	MOVQ   R8, 512(SP)
-	SUBQ   $+2, 512(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop83:
-	CMPQ    512(SP), R8
+loop78:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 512(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop84:
+loop79:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*4), R12
 	LEAQ         (R12)(BX*4), R14
 	VMOVQ        (R12), X0
 	VPINSRQ      $0x01, (R12)(BX*1), X0, X0
@@ -62223,119 +58045,103 @@ loop84:
 	VSHUFPS      $0x88, Y1, Y0, Y2
 	VSHUFPS      $0xdd, Y1, Y0, Y0
 	VMOVUPS      Y2, (R13)
-	VMOVUPS      Y0, (R13)(DX*1)
+	VMOVUPS      Y0, (R13)(CX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop84
+	CMPQ         R11, rows+48(FP)
+	JLT          loop79
 	ADDQ         $+2, R8
-	CMPQ         R8, 504(SP)
-	JLT          loop83
+	CMPQ         R8, cols+56(FP)
+	JLT          loop78
 	JMP          done1
 
-case82:
-	CMPQ   24(SP), $+2
-	JLT    case85
-	CMPQ   16(SP), $+8
-	JLT    case85
+case77:
+	CMPQ   rows+48(FP), $+2
+	JLT    case80
+	CMPQ   cols+56(FP), $+8
+	JLT    case80
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 520(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   520(SP), R8
-	MOVQ   R8, 528(SP)
-	SUBQ   $+2, 528(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop86:
-	CMPQ    528(SP), R8
+loop81:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 528(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop87:
+loop82:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+4, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*4), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+4, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*1), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*4), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*1), Y1
 	VPUNPCKLDQ    Y1, Y0, Y2
 	VPUNPCKHDQ    Y1, Y0, Y0
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVQ         X2, (R13)
-	VPEXTRQ       $0x01, X2, (R13)(DX*1)
+	VPEXTRQ       $0x01, X2, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y2, X1
 	VMOVQ         X1, (R12)
-	VPEXTRQ       $0x01, X1, (R12)(DX*1)
-	VMOVQ         X0, (R13)(DX*2)
-	VPEXTRQ       $0x01, X0, (R13)(BX*1)
+	VPEXTRQ       $0x01, X1, (R12)(CX*1)
+	VMOVQ         X0, (R13)(CX*2)
+	VPEXTRQ       $0x01, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVQ         X0, (R12)(DX*2)
-	VPEXTRQ       $0x01, X0, (R12)(BX*1)
+	VMOVQ         X0, (R12)(CX*2)
+	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, DI
-	JLT           loop87
+	CMPQ          R11, cols+56(FP)
+	JLT           loop82
 	ADDQ          $+2, R8
-	CMPQ          R8, 520(SP)
-	JLT           loop86
+	CMPQ          R8, rows+48(FP)
+	JLT           loop81
 	JMP           done1
 
-case85:
-	CMPQ   24(SP), $+8
-	JLT    case88
+case80:
+	CMPQ   rows+48(FP), $+8
+	JLT    case83
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 536(SP)
-	MOVQ   536(SP), R8
-	MOVQ   R8, 544(SP)
-	SUBQ   $+1, 544(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop89:
-	CMPQ    544(SP), R8
+loop84:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 544(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop90:
+loop85:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*4), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*4), R12
 	LEAQ         (R12)(BX*4), R14
 	VMOVD        (R12), X0
 	VPINSRD      $0x01, (R12)(BX*1), X0, X0
@@ -62348,362 +58154,165 @@ loop90:
 	VINSERTI32X4 $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (R13)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop90
+	CMPQ         R11, rows+48(FP)
+	JLT          loop85
 	ADDQ         $+1, R8
-	CMPQ         R8, 536(SP)
-	JLT          loop89
+	CMPQ         R8, cols+56(FP)
+	JLT          loop84
 	JMP          done1
 
-case88:
-	CMPQ   16(SP), $+8
-	JLT    case91
+case83:
+	CMPQ   cols+56(FP), $+8
+	JLT    case86
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 552(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   552(SP), R8
-	MOVQ   R8, 560(SP)
-	SUBQ   $+1, 560(SP)
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop92:
-	CMPQ    560(SP), R8
+loop87:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 560(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop93:
+loop88:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+4, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*4), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+4, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	LEAQ          (R13)(DX*4), R12
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*4), R12
+	VMOVUPS       (R12), Y0
+	LEAQ          (R13)(CX*4), R12
 	VMOVD         X0, (R13)
-	VPEXTRD       $0x01, X0, (R13)(DX*1)
-	VPEXTRD       $0x02, X0, (R13)(DX*2)
-	VPEXTRD       $0x03, X0, (R13)(BX*1)
+	VPEXTRD       $0x01, X0, (R13)(CX*1)
+	VPEXTRD       $0x02, X0, (R13)(CX*2)
+	VPEXTRD       $0x03, X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
 	VMOVD         X0, (R12)
-	VPEXTRD       $0x01, X0, (R12)(DX*1)
-	VPEXTRD       $0x02, X0, (R12)(DX*2)
-	VPEXTRD       $0x03, X0, (R12)(BX*1)
+	VPEXTRD       $0x01, X0, (R12)(CX*1)
+	VPEXTRD       $0x02, X0, (R12)(CX*2)
+	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, DI
-	JLT           loop93
+	CMPQ          R11, cols+56(FP)
+	JLT           loop88
 	ADDQ          $+1, R8
-	CMPQ          R8, 552(SP)
-	JLT           loop92
+	CMPQ          R8, rows+48(FP)
+	JLT           loop87
 	JMP           done1
 
-case91:
+case86:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 568(SP)
-	MOVQ 568(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop95:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop90:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop96:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R12
-	VMOVD   (R12), X0
-	VMOVD   X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop96
-	ADDQ    $+1, R8
-	CMPQ    R8, 568(SP)
-	JLT     loop95
+loop91:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*4), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*4), R11
+	VMOVD   (R11), X0
+	VMOVD   X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop91
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop90
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose4AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·transpose4AVX2(SB), $504-89
-	LEAQ    63(SP), AX
-	ANDQ    $-64, AX
-	MOVQ    rows+48(FP), CX
-	MOVQ    CX, 120(SP)
-	MOVQ    cols+56(FP), CX
-	MOVQ    CX, 112(SP)
-	MOVQ    dstStride+64(FP), CX
-	MOVQ    CX, 96(SP)
-	MOVQ    srcStride+72(FP), CX
-	MOVQ    CX, 104(SP)
-	MOVBQZX stream+88(FP), CX
-	CMPQ    CX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    CX, 152(SP)
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    rows+48(FP), R8
-	MOVQ    cols+56(FP), R9
-	MOVQ    R9, 128(SP)
-	MOVQ    128(SP), R9
-	MOVQ    R9, 136(SP)
-	SUBQ    $+8, 136(SP)
-	MOVQ    $+0, R9
-	MOVQ    R9, 144(SP)
+// func transpose4AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·transpose4AVX2(SB), $32-80
+	MOVQ   rows+48(FP), AX
+	MOVQ   rows+48(FP), CX
+	CMPQ   rows+48(FP), $+8
+	JLT    case2
+	CMPQ   cols+56(FP), $+8
+	JLT    case2
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   dstStride+64(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   src_base+24(FP), DI
+	MOVQ   srcStride+72(FP), R8
+	IMUL3Q $+3, R8, R9
+	MOVQ   cols+56(FP), R10
+	MOVQ   R10, (SP)
+	SUBQ   $+8, (SP)
+	MOVQ   $+0, R10
+	MOVQ   R10, 8(SP)
 
 loop3:
-	MOVQ    144(SP), R9
-	CMPQ    136(SP), R9
-	MOVQ    144(SP), R9
-	CMOVQLT 136(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	MOVQ    8(SP), R10
+	CMPQ    (SP), R10
+	MOVQ    8(SP), R10
+	CMOVQLT (SP), R10
+	MOVQ    CX, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop4:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        152(SP), R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*2), Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       R8, R13
+	ADDQ        DI, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), Y0
+	VMOVUPS     (R13)(R8*2), Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*1), Y1
-	VMOVUPS     (R12)(DI*1), Y3
+	VMOVUPS     (R13)(R8*1), Y1
+	VMOVUPS     (R13)(R9*1), Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y4, Y2, Y3
 	VPUNPCKHDQ  Y4, Y2, Y2
 	VPUNPCKLDQ  Y1, Y0, Y4
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     Y0, (AX)
-	LEAQ        (R12)(SI*4), R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(SI*2), Y1
-	VPUNPCKLDQ  Y1, Y0, Y5
-	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     (R14)(SI*1), Y1
-	VMOVUPS     (R14)(DI*1), Y6
-	VPUNPCKLDQ  Y6, Y1, Y7
-	VPUNPCKHDQ  Y6, Y1, Y1
-	VPUNPCKLDQ  Y7, Y5, Y6
-	VPUNPCKHDQ  Y7, Y5, Y5
-	VPUNPCKLDQ  Y1, Y0, Y7
-	VPUNPCKHDQ  Y1, Y0, Y0
-	LEAQ        (R14)(SI*4), R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     (R14)(SI*2), Y8
-	VPUNPCKLDQ  Y8, Y1, Y9
-	VPUNPCKHDQ  Y8, Y1, Y1
-	VMOVUPS     (R14)(SI*1), Y8
-	VMOVUPS     (R14)(DI*1), Y10
-	VPUNPCKLDQ  Y10, Y8, Y11
-	VPUNPCKHDQ  Y10, Y8, Y8
-	VPUNPCKLDQ  Y11, Y9, Y10
-	VPUNPCKHDQ  Y11, Y9, Y9
-	VPUNPCKLDQ  Y8, Y1, Y11
-	VPUNPCKHDQ  Y8, Y1, Y1
-	LEAQ        (R14)(SI*4), R14
-	VMOVUPS     (R14), Y8
-	VMOVUPS     (R14)(SI*2), Y12
-	VPUNPCKLDQ  Y12, Y8, Y13
-	VPUNPCKHDQ  Y12, Y8, Y8
-	VMOVUPS     (R14)(SI*1), Y12
-	VMOVUPS     (R14)(DI*1), Y14
-	VPUNPCKLDQ  Y14, Y12, Y15
-	VPUNPCKHDQ  Y14, Y12, Y12
-	VPUNPCKLDQ  Y15, Y13, Y14
-	VPUNPCKHDQ  Y15, Y13, Y13
-	VPUNPCKLDQ  Y12, Y8, Y15
-	VPUNPCKHDQ  Y12, Y8, Y8
-	VINSERTI128 $0x01, X6, Y3, Y12
-	VMOVNTPS    Y12, (R13)
-	VINSERTI128 $0x01, X14, Y10, Y12
-	VMOVNTPS    Y12, 32(R13)
-	VINSERTI128 $0x01, X5, Y2, Y12
-	VMOVNTPS    Y12, (R13)(DX*1)
-	VINSERTI128 $0x01, X13, Y9, Y12
-	VMOVNTPS    Y12, 32(R13)(DX*1)
-	VINSERTI128 $0x01, X7, Y4, Y12
-	VMOVNTPS    Y12, (R13)(DX*2)
-	VINSERTI128 $0x01, X15, Y11, Y12
-	VMOVNTPS    Y12, 32(R13)(DX*2)
-	VMOVUPS     (AX), Y12
-	VINSERTI128 $0x01, X0, Y12, Y12
-	VMOVNTPS    Y12, (R13)(BX*1)
-	VINSERTI128 $0x01, X8, Y1, Y12
-	VMOVNTPS    Y12, 32(R13)(BX*1)
-	VPERM2I128  $0x31, Y6, Y3, Y3
-	LEAQ        (R13)(DX*4), R13
-	VMOVNTPS    Y3, (R13)
-	VPERM2I128  $0x31, Y14, Y10, Y3
-	VMOVNTPS    Y3, 32(R13)
-	VPERM2I128  $0x31, Y5, Y2, Y2
-	VMOVNTPS    Y2, (R13)(DX*1)
-	VPERM2I128  $0x31, Y13, Y9, Y2
-	VMOVNTPS    Y2, 32(R13)(DX*1)
-	VPERM2I128  $0x31, Y7, Y4, Y2
-	VMOVNTPS    Y2, (R13)(DX*2)
-	VPERM2I128  $0x31, Y15, Y11, Y2
-	VMOVNTPS    Y2, 32(R13)(DX*2)
-	VMOVUPS     (AX), Y2
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVNTPS    Y0, (R13)(BX*1)
-	VPERM2I128  $0x31, Y8, Y1, Y0
-	VMOVNTPS    Y0, 32(R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip5
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-
-skip5:
-	ADDQ $+16, R11
-	CMPQ R11, R8
-	JLT  loop4
-	ADDQ $+8, 144(SP)
-	MOVQ 128(SP), R9
-	CMPQ 144(SP), R9
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   120(SP), $+8
-	JLT    case6
-	CMPQ   112(SP), $+8
-	JLT    case6
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 160(SP)
-	MOVQ   160(SP), R9
-	MOVQ   R9, 168(SP)
-	SUBQ   $+8, 168(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 176(SP)
-
-loop7:
-	MOVQ    176(SP), R9
-	CMPQ    168(SP), R9
-	MOVQ    176(SP), R9
-	CMOVQLT 168(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*2), Y1
-	VPUNPCKLDQ  Y1, Y0, Y2
-	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*1), Y1
-	VMOVUPS     (R12)(DI*1), Y3
-	VPUNPCKLDQ  Y3, Y1, Y4
-	VPUNPCKHDQ  Y3, Y1, Y1
-	VPUNPCKLDQ  Y4, Y2, Y3
-	VPUNPCKHDQ  Y4, Y2, Y2
-	VPUNPCKLDQ  Y1, Y0, Y4
-	VPUNPCKHDQ  Y1, Y0, Y0
-	LEAQ        (R12)(SI*4), R14
-	VMOVUPS     (R14), Y1
-	VMOVUPS     (R14)(SI*2), Y5
+	LEAQ        (R13)(R8*4), R13
+	VMOVUPS     (R13), Y1
+	VMOVUPS     (R13)(R8*2), Y5
 	VPUNPCKLDQ  Y5, Y1, Y6
 	VPUNPCKHDQ  Y5, Y1, Y1
-	VMOVUPS     (R14)(SI*1), Y5
-	VMOVUPS     (R14)(DI*1), Y7
+	VMOVUPS     (R13)(R8*1), Y5
+	VMOVUPS     (R13)(R9*1), Y7
 	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
 	VPUNPCKLDQ  Y8, Y6, Y7
@@ -62711,330 +58320,279 @@ loop8:
 	VPUNPCKLDQ  Y5, Y1, Y8
 	VPUNPCKHDQ  Y5, Y1, Y1
 	VINSERTI128 $0x01, X7, Y3, Y5
-	VMOVUPS     Y5, (R13)
+	VMOVUPS     Y5, (R14)
 	VINSERTI128 $0x01, X6, Y2, Y5
-	VMOVUPS     Y5, (R13)(DX*1)
+	VMOVUPS     Y5, (R14)(BX*1)
 	VINSERTI128 $0x01, X8, Y4, Y5
-	VMOVUPS     Y5, (R13)(DX*2)
+	VMOVUPS     Y5, (R14)(BX*2)
 	VINSERTI128 $0x01, X1, Y0, Y5
-	VMOVUPS     Y5, (R13)(BX*1)
+	VMOVUPS     Y5, (R14)(SI*1)
 	VPERM2I128  $0x31, Y7, Y3, Y3
-	LEAQ        (R13)(DX*4), R13
+	LEAQ        (R14)(BX*4), R13
 	VMOVUPS     Y3, (R13)
 	VPERM2I128  $0x31, Y6, Y2, Y2
-	VMOVUPS     Y2, (R13)(DX*1)
+	VMOVUPS     Y2, (R13)(BX*1)
 	VPERM2I128  $0x31, Y8, Y4, Y2
-	VMOVUPS     Y2, (R13)(DX*2)
+	VMOVUPS     Y2, (R13)(BX*2)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip9
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
+	VMOVUPS     Y0, (R13)(SI*1)
+	ADDQ        $+8, R12
+	CMPQ        R12, CX
+	JLT         loop4
+	ADDQ        $+8, 8(SP)
+	MOVQ        cols+56(FP), R10
+	CMPQ        8(SP), R10
+	JLT         loop3
+	JMP         done1
 
-skip9:
-	ADDQ $+8, R11
-	CMPQ R11, R8
-	JLT  loop8
-	ADDQ $+8, 176(SP)
-	MOVQ 160(SP), R9
-	CMPQ 176(SP), R9
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 112(SP), $+1
-	JNE  case10
-	CMPQ 104(SP), $+4
-	JNE  case10
-	CMPQ 120(SP), $+8
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+4
+	JNE  case5
+	CMPQ rows+48(FP), $+8
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 184(SP)
-	MOVQ 184(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R12
+	ADDQ    CX, R13
+	LEAQ    (R13)(R12*4), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*4), R12
 	VMOVUPS (R12), Y0
 	VMOVUPS Y0, (R13)
 	ADDQ    $+8, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 184(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 120(SP), $+1
-	JNE  case13
-	CMPQ 96(SP), $+4
-	JNE  case13
-	CMPQ 112(SP), $+8
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+4
+	JNE  case8
+	CMPQ cols+56(FP), $+8
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 192(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 192(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+4, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Y0
-	VMOVUPS Y0, (R13)
-	ADDQ    $+8, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 192(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*4), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*4), R11
+	VMOVUPS (R11), Y0
+	VMOVUPS Y0, (R12)
+	ADDQ    $+8, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 112(SP), $+2
-	JNE  case16
-	CMPQ 104(SP), $+8
-	JNE  case16
-	CMPQ 120(SP), $+8
-	JLT  case16
-	CMPQ 112(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+8
+	JNE  case11
+	CMPQ rows+48(FP), $+8
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 200(SP)
-	MOVQ 200(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 32(R12), Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 48(R12), Y1, Y1
+loop13:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*4), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     (R11), X0
+	VINSERTI128 $0x01, 32(R11), Y0, Y0
+	VMOVUPS     16(R11), X1
+	VINSERTI128 $0x01, 48(R11), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(DX*1)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
-	JLT         loop18
-	ADDQ        $+2, R8
-	CMPQ        R8, 200(SP)
-	JLT         loop17
+	VMOVUPS     Y2, (R12)
+	VMOVUPS     Y0, (R12)(CX*1)
+	ADDQ        $+8, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop13
+	ADDQ        $+2, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop12
 	JMP         done1
 
-case16:
-	CMPQ 120(SP), $+2
-	JNE  case19
-	CMPQ 96(SP), $+8
-	JNE  case19
-	CMPQ 120(SP), $+2
-	JLT  case19
-	CMPQ 112(SP), $+8
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+8
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+8
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 208(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 208(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ        R10, R11
+loop16:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(BX*1), Y1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*4), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*4), R11
+	VMOVUPS     (R11), Y0
+	VMOVUPS     (R11)(BX*1), Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
-	VMOVUPS     Y1, (R13)
+	VMOVUPS     Y1, (R12)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R13)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
-	JLT         loop21
-	ADDQ        $+2, R8
-	CMPQ        R8, 208(SP)
-	JLT         loop20
+	VMOVUPS     Y0, 32(R12)
+	ADDQ        $+8, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop16
+	ADDQ        $+2, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop15
 	JMP         done1
 
-case19:
-	CMPQ 112(SP), $+3
-	JNE  case22
-	CMPQ 104(SP), $+12
-	JNE  case22
-	CMPQ 120(SP), $+16
-	JLT  case22
-	CMPQ 112(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+12
+	JNE  case17
+	CMPQ rows+48(FP), $+16
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 216(SP)
-	MOVQ 216(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 48(R12), Y0, Y0
-	VMOVUPS     96(R12), X1
-	VINSERTI128 $0x01, 144(R12), Y1, Y1
+loop19:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*4), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*4), R11
+	VMOVUPS     (R11), X0
+	VINSERTI128 $0x01, 48(R11), Y0, Y0
+	VMOVUPS     96(R11), X1
+	VINSERTI128 $0x01, 144(R11), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 64(R12), Y1, Y1
-	VMOVUPS     112(R12), X3
-	VINSERTI128 $0x01, 160(R12), Y3, Y3
+	VMOVUPS     16(R11), X1
+	VINSERTI128 $0x01, 64(R11), Y1, Y1
+	VMOVUPS     112(R11), X3
+	VINSERTI128 $0x01, 160(R11), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y1, Y2, Y3
 	VPUNPCKHDQ  Y1, Y2, Y1
-	VMOVUPS     32(R12), X2
-	VINSERTI128 $0x01, 80(R12), Y2, Y2
-	VMOVUPS     128(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
+	VMOVUPS     32(R11), X2
+	VINSERTI128 $0x01, 80(R11), Y2, Y2
+	VMOVUPS     128(R11), X5
+	VINSERTI128 $0x01, 176(R11), Y5, Y5
 	VPUNPCKLDQ  Y5, Y2, Y6
 	VPUNPCKHDQ  Y5, Y2, Y2
 	VPUNPCKLDQ  Y6, Y0, Y5
@@ -63047,76 +58605,69 @@ loop24:
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y2, Y5, Y3
 	VPUNPCKHDQ  Y2, Y5, Y2
-	VMOVUPS     Y6, (R13)
-	VMOVUPS     Y0, 32(R13)
-	VMOVUPS     Y4, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	VMOVUPS     Y3, (R13)(DX*2)
-	VMOVUPS     Y2, 32(R13)(DX*2)
-	ADDQ        $+16, R11
-	CMPQ        R11, SI
-	JLT         loop24
-	ADDQ        $+3, R8
-	CMPQ        R8, 216(SP)
-	JLT         loop23
+	VMOVUPS     Y6, (R12)
+	VMOVUPS     Y0, 32(R12)
+	VMOVUPS     Y4, (R12)(CX*1)
+	VMOVUPS     Y1, 32(R12)(CX*1)
+	VMOVUPS     Y3, (R12)(CX*2)
+	VMOVUPS     Y2, 32(R12)(CX*2)
+	ADDQ        $+16, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop19
+	ADDQ        $+3, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop18
 	JMP         done1
 
-case22:
-	CMPQ 120(SP), $+3
-	JNE  case25
-	CMPQ 96(SP), $+12
-	JNE  case25
-	CMPQ 120(SP), $+3
-	JLT  case25
-	CMPQ 112(SP), $+16
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+12
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+16
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 224(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 224(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ        R10, R11
+loop22:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*4), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*4), R11
+	VMOVUPS     (R11), Y0
+	VMOVUPS     32(R11), Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*1), Y1
-	VMOVUPS     32(R14)(BX*1), Y3
+	VMOVUPS     (R11)(BX*1), Y1
+	VMOVUPS     32(R11)(BX*1), Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	VSHUFPS     $0x88, Y4, Y2, Y3
 	VSHUFPS     $0xdd, Y4, Y2, Y2
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y5
+	VMOVUPS     (R11)(BX*2), Y4
+	VMOVUPS     32(R11)(BX*2), Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
 	VSHUFPS     $0x88, Y0, Y6, Y5
@@ -63130,70 +58681,62 @@ loop27:
 	VSHUFPS     $0x88, Y1, Y0, Y5
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VINSERTI128 $0x01, X4, Y6, Y1
-	VMOVUPS     Y1, (R13)
+	VMOVUPS     Y1, (R12)
 	VPERM2I128  $0x30, Y6, Y5, Y1
-	VMOVUPS     Y1, 32(R13)
+	VMOVUPS     Y1, 32(R12)
 	VPERM2I128  $0x31, Y5, Y4, Y1
-	VMOVUPS     Y1, 64(R13)
+	VMOVUPS     Y1, 64(R12)
 	VINSERTI128 $0x01, X2, Y3, Y1
-	VMOVUPS     Y1, 96(R13)
+	VMOVUPS     Y1, 96(R12)
 	VPERM2I128  $0x30, Y3, Y0, Y1
-	VMOVUPS     Y1, 128(R13)
+	VMOVUPS     Y1, 128(R12)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 160(R13)
-	ADDQ        $+16, R11
-	CMPQ        R11, SI
-	JLT         loop27
-	ADDQ        $+3, R8
-	CMPQ        R8, 224(SP)
-	JLT         loop26
+	VMOVUPS     Y0, 160(R12)
+	ADDQ        $+16, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop22
+	ADDQ        $+3, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   112(SP), $+4
-	JNE    case28
-	CMPQ   104(SP), $+16
-	JNE    case28
-	CMPQ   120(SP), $+8
-	JLT    case28
-	CMPQ   112(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+16
+	JNE    case23
+	CMPQ   rows+48(FP), $+8
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 232(SP)
-	MOVQ   232(SP), R8
-	MOVQ   R8, 240(SP)
-	SUBQ   $+4, 240(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    240(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 240(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*4), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 64(R12), Y0, Y0
 	VMOVUPS     32(R12), X1
@@ -63211,69 +58754,61 @@ loop30:
 	VPUNPCKLDQ  Y1, Y0, Y4
 	VPUNPCKHDQ  Y1, Y0, Y0
 	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y2, (R13)(DX*1)
-	VMOVUPS     Y4, (R13)(DX*2)
-	VMOVUPS     Y0, (R13)(BX*1)
+	VMOVUPS     Y2, (R13)(CX*1)
+	VMOVUPS     Y4, (R13)(CX*2)
+	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop30
+	CMPQ        R11, rows+48(FP)
+	JLT         loop25
 	ADDQ        $+4, R8
-	CMPQ        R8, 232(SP)
-	JLT         loop29
+	CMPQ        R8, cols+56(FP)
+	JLT         loop24
 	JMP         done1
 
-case28:
-	CMPQ   120(SP), $+4
-	JNE    case31
-	CMPQ   96(SP), $+16
-	JNE    case31
-	CMPQ   120(SP), $+4
-	JLT    case31
-	CMPQ   112(SP), $+8
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+16
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+8
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 248(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   248(SP), R8
-	MOVQ   R8, 256(SP)
-	SUBQ   $+4, 256(SP)
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    256(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 256(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*4), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(BX*2), Y1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(BX*2), Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*1), Y1
-	VMOVUPS     (R14)(SI*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     (R12)(SI*1), Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y4, Y2, Y3
@@ -63289,58 +58824,50 @@ loop33:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 96(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop33
+	CMPQ        R11, cols+56(FP)
+	JLT         loop28
 	ADDQ        $+4, R8
-	CMPQ        R8, 248(SP)
-	JLT         loop32
+	CMPQ        R8, rows+48(FP)
+	JLT         loop27
 	JMP         done1
 
-case31:
-	CMPQ   112(SP), $+5
-	JNE    case34
-	CMPQ   104(SP), $+20
-	JNE    case34
-	CMPQ   120(SP), $+16
-	JLT    case34
-	CMPQ   112(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+20
+	JNE    case29
+	CMPQ   rows+48(FP), $+16
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 264(SP)
-	MOVQ   264(SP), R8
-	MOVQ   R8, 272(SP)
-	SUBQ   $+5, 272(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop35:
-	CMPQ    272(SP), R8
+loop30:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 272(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop36:
+loop31:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*4), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 80(R12), Y0, Y0
 	VMOVUPS     160(R12), X1
@@ -63393,92 +58920,84 @@ loop36:
 	VPUNPCKHDQ  Y4, Y7, Y4
 	VMOVUPS     Y6, (R13)
 	VMOVUPS     Y3, 32(R13)
-	VMOVUPS     Y10, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	VMOVUPS     Y8, (R13)(DX*2)
-	VMOVUPS     Y2, 32(R13)(DX*2)
-	VMOVUPS     Y5, (R13)(BX*1)
-	VMOVUPS     Y0, 32(R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y10, (R13)(CX*1)
+	VMOVUPS     Y1, 32(R13)(CX*1)
+	VMOVUPS     Y8, (R13)(CX*2)
+	VMOVUPS     Y2, 32(R13)(CX*2)
+	VMOVUPS     Y5, (R13)(DX*1)
+	VMOVUPS     Y0, 32(R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y9, (R12)
 	VMOVUPS     Y4, 32(R12)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop36
+	CMPQ        R11, rows+48(FP)
+	JLT         loop31
 	ADDQ        $+5, R8
-	CMPQ        R8, 264(SP)
-	JLT         loop35
+	CMPQ        R8, cols+56(FP)
+	JLT         loop30
 	JMP         done1
 
-case34:
-	CMPQ   120(SP), $+5
-	JNE    case37
-	CMPQ   96(SP), $+20
-	JNE    case37
-	CMPQ   120(SP), $+5
-	JLT    case37
-	CMPQ   112(SP), $+16
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+20
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+16
+	JLT    case32
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 280(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   280(SP), R8
-	MOVQ   R8, 288(SP)
-	SUBQ   $+5, 288(SP)
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop38:
-	CMPQ    288(SP), R8
+loop33:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 288(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*4), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*1), Y1
-	VMOVUPS     32(R14)(BX*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     32(R12)(BX*1), Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	VSHUFPS     $0x88, Y4, Y2, Y3
 	VSHUFPS     $0xdd, Y4, Y2, Y2
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y5
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VMOVUPS     (R14)(SI*1), Y5
-	VMOVUPS     32(R14)(SI*1), Y7
+	VMOVUPS     (R12)(SI*1), Y5
+	VMOVUPS     32(R12)(SI*1), Y7
 	VSHUFPS     $0x88, Y7, Y5, Y8
 	VSHUFPS     $0xdd, Y7, Y5, Y5
 	VSHUFPS     $0x88, Y8, Y6, Y7
 	VSHUFPS     $0xdd, Y8, Y6, Y6
 	VSHUFPS     $0x88, Y7, Y3, Y8
 	VSHUFPS     $0xdd, Y7, Y3, Y3
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y7
 	VMOVUPS     32(R12), Y9
 	VSHUFPS     $0x88, Y9, Y7, Y10
@@ -63518,58 +59037,50 @@ loop39:
 	VPERM2I128  $0x31, Y1, Y0, Y0
 	VMOVUPS     Y0, 288(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop39
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
 	ADDQ        $+5, R8
-	CMPQ        R8, 280(SP)
-	JLT         loop38
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   112(SP), $+6
-	JNE    case40
-	CMPQ   104(SP), $+24
-	JNE    case40
-	CMPQ   120(SP), $+8
-	JLT    case40
-	CMPQ   112(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+24
+	JNE    case35
+	CMPQ   rows+48(FP), $+8
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 296(SP)
-	MOVQ   296(SP), R8
-	MOVQ   R8, 304(SP)
-	SUBQ   $+6, 304(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    304(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 304(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*4), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 96(R12), Y0, Y0
 	VMOVUPS     48(R12), X1
@@ -63595,77 +59106,69 @@ loop42:
 	VPUNPCKLDQ  Y2, Y4, Y6
 	VPUNPCKHDQ  Y2, Y4, Y2
 	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, (R13)(DX*1)
-	VMOVUPS     Y5, (R13)(DX*2)
-	VMOVUPS     Y0, (R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y1, (R13)(CX*1)
+	VMOVUPS     Y5, (R13)(CX*2)
+	VMOVUPS     Y0, (R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y2, (R12)(DX*1)
+	VMOVUPS     Y2, (R12)(CX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop42
+	CMPQ        R11, rows+48(FP)
+	JLT         loop37
 	ADDQ        $+6, R8
-	CMPQ        R8, 296(SP)
-	JLT         loop41
+	CMPQ        R8, cols+56(FP)
+	JLT         loop36
 	JMP         done1
 
-case40:
-	CMPQ   120(SP), $+6
-	JNE    case43
-	CMPQ   96(SP), $+24
-	JNE    case43
-	CMPQ   120(SP), $+6
-	JLT    case43
-	CMPQ   112(SP), $+8
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+24
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+8
+	JLT    case38
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 312(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   312(SP), R8
-	MOVQ   R8, 320(SP)
-	SUBQ   $+6, 320(SP)
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop44:
-	CMPQ    320(SP), R8
+loop39:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 320(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*4), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(BX*1), Y1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(BX*1), Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*2), Y1
-	VMOVUPS     (R14)(SI*1), Y3
+	VMOVUPS     (R12)(BX*2), Y1
+	VMOVUPS     (R12)(SI*1), Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	VSHUFPS     $0x88, Y4, Y2, Y3
 	VSHUFPS     $0xdd, Y4, Y2, Y2
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y4
 	VMOVUPS     (R12)(BX*1), Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
@@ -63687,58 +59190,50 @@ loop45:
 	VPERM2I128  $0x31, Y1, Y0, Y0
 	VMOVUPS     Y0, 160(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop45
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
 	ADDQ        $+6, R8
-	CMPQ        R8, 312(SP)
-	JLT         loop44
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   112(SP), $+7
-	JNE    case46
-	CMPQ   104(SP), $+28
-	JNE    case46
-	CMPQ   120(SP), $+16
-	JLT    case46
-	CMPQ   112(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+28
+	JNE    case41
+	CMPQ   rows+48(FP), $+16
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 328(SP)
-	MOVQ   328(SP), R8
-	MOVQ   R8, 336(SP)
-	SUBQ   $+7, 336(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop47:
-	CMPQ    336(SP), R8
+loop42:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 336(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop48:
+loop43:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*4), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, 112(R12), Y0, Y0
 	VMOVUPS     224(R12), X1
@@ -63811,96 +59306,88 @@ loop48:
 	VPUNPCKHDQ  Y4, Y7, Y4
 	VMOVUPS     Y8, (R13)
 	VMOVUPS     Y2, 32(R13)
-	VMOVUPS     Y10, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	VMOVUPS     Y12, (R13)(DX*2)
-	VMOVUPS     Y5, 32(R13)(DX*2)
-	VMOVUPS     Y14, (R13)(BX*1)
-	VMOVUPS     Y0, 32(R13)(BX*1)
-	LEAQ        (R13)(DX*4), R12
+	VMOVUPS     Y10, (R13)(CX*1)
+	VMOVUPS     Y1, 32(R13)(CX*1)
+	VMOVUPS     Y12, (R13)(CX*2)
+	VMOVUPS     Y5, 32(R13)(CX*2)
+	VMOVUPS     Y14, (R13)(DX*1)
+	VMOVUPS     Y0, 32(R13)(DX*1)
+	LEAQ        (R13)(CX*4), R12
 	VMOVUPS     Y9, (R12)
 	VMOVUPS     Y3, 32(R12)
-	VMOVUPS     Y11, (R12)(DX*1)
-	VMOVUPS     Y6, 32(R12)(DX*1)
-	VMOVUPS     Y13, (R12)(DX*2)
-	VMOVUPS     Y4, 32(R12)(DX*2)
+	VMOVUPS     Y11, (R12)(CX*1)
+	VMOVUPS     Y6, 32(R12)(CX*1)
+	VMOVUPS     Y13, (R12)(CX*2)
+	VMOVUPS     Y4, 32(R12)(CX*2)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop48
+	CMPQ        R11, rows+48(FP)
+	JLT         loop43
 	ADDQ        $+7, R8
-	CMPQ        R8, 328(SP)
-	JLT         loop47
+	CMPQ        R8, cols+56(FP)
+	JLT         loop42
 	JMP         done1
 
-case46:
-	CMPQ   120(SP), $+7
-	JNE    case49
-	CMPQ   96(SP), $+28
-	JNE    case49
-	CMPQ   120(SP), $+7
-	JLT    case49
-	CMPQ   112(SP), $+16
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+28
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+16
+	JLT    case44
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 344(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   344(SP), R8
-	MOVQ   R8, 352(SP)
-	SUBQ   $+7, 352(SP)
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop50:
-	CMPQ    352(SP), R8
+loop45:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 352(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*4), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+4, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*1), Y1
-	VMOVUPS     32(R14)(BX*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     32(R12)(BX*1), Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	VSHUFPS     $0x88, Y4, Y2, Y3
 	VSHUFPS     $0xdd, Y4, Y2, Y2
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y5
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VMOVUPS     (R14)(SI*1), Y5
-	VMOVUPS     32(R14)(SI*1), Y7
+	VMOVUPS     (R12)(SI*1), Y5
+	VMOVUPS     32(R12)(SI*1), Y7
 	VSHUFPS     $0x88, Y7, Y5, Y8
 	VSHUFPS     $0xdd, Y7, Y5, Y5
 	VSHUFPS     $0x88, Y8, Y6, Y7
 	VSHUFPS     $0xdd, Y8, Y6, Y6
 	VSHUFPS     $0x88, Y7, Y3, Y8
 	VSHUFPS     $0xdd, Y7, Y3, Y3
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Y7
 	VMOVUPS     32(R12), Y9
 	VSHUFPS     $0x88, Y9, Y7, Y10
@@ -63964,57 +59451,48 @@ loop51:
 	VPERM2I128  $0x31, Y5, Y0, Y0
 	VMOVUPS     Y0, 416(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop51
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
 	ADDQ        $+7, R8
-	CMPQ        R8, 344(SP)
-	JLT         loop50
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   120(SP), $+8
-	JLT    case52
-	CMPQ   112(SP), $+4
-	JLT    case52
+case44:
+	CMPQ   rows+48(FP), $+8
+	JLT    case47
+	CMPQ   cols+56(FP), $+4
+	JLT    case47
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 360(SP)
-	MOVQ   360(SP), R9
-	MOVQ   R9, 368(SP)
-	SUBQ   $+4, 368(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 376(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 16(SP)
+	SUBQ   $+4, 16(SP)
+	MOVQ   $+0, R8
 
-loop53:
-	MOVQ    376(SP), R9
-	CMPQ    368(SP), R9
-	MOVQ    376(SP), R9
-	CMOVQLT 368(SP), R9
-	MOVQ    R8, R10
+loop48:
+	CMPQ    16(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 16(SP), R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop54:
+loop49:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        BX, R12
+	LEAQ        (R12)(R9*4), R12
 	LEAQ        (R12)(SI*4), R14
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, (R14), Y0, Y0
@@ -64033,203 +59511,173 @@ loop54:
 	VPUNPCKLDQ  Y1, Y0, Y4
 	VPUNPCKHDQ  Y1, Y0, Y0
 	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y2, (R13)(DX*1)
-	VMOVUPS     Y4, (R13)(DX*2)
-	VMOVUPS     Y0, (R13)(BX*1)
+	VMOVUPS     Y2, (R13)(CX*1)
+	VMOVUPS     Y4, (R13)(CX*2)
+	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, R8
-	JLT         loop54
-	ADDQ        $+4, 376(SP)
-	MOVQ        360(SP), R9
-	CMPQ        376(SP), R9
-	JLT         loop53
+	CMPQ        R11, rows+48(FP)
+	JLT         loop49
+	ADDQ        $+4, R8
+	CMPQ        R8, cols+56(FP)
+	JLT         loop48
 	JMP         done1
 
-case52:
-	CMPQ   120(SP), $+4
-	JLT    case55
-	CMPQ   112(SP), $+8
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+4
+	JLT    case50
+	CMPQ   cols+56(FP), $+8
+	JLT    case50
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 384(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   384(SP), R9
-	MOVQ   R9, 392(SP)
-	SUBQ   $+4, 392(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 400(SP)
+	MOVQ   R8, 24(SP)
+	SUBQ   $+4, 24(SP)
+	MOVQ   $+0, R8
 
-loop56:
-	MOVQ    400(SP), R9
-	CMPQ    392(SP), R9
-	MOVQ    400(SP), R9
-	CMOVQLT 392(SP), R9
-	MOVQ    R8, R10
+loop51:
+	CMPQ    24(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 24(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*4), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+4, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      (R14)(SI*2), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*4), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12)(SI*2), Y1
 	VPUNPCKLDQ   Y1, Y0, Y2
 	VPUNPCKHDQ   Y1, Y0, Y0
-	VMOVUPS      (R14)(SI*1), Y1
-	VMOVUPS      (R14)(DI*1), Y3
+	VMOVUPS      (R12)(SI*1), Y1
+	VMOVUPS      (R12)(DI*1), Y3
 	VPUNPCKLDQ   Y3, Y1, Y4
 	VPUNPCKHDQ   Y3, Y1, Y1
 	VPUNPCKLDQ   Y4, Y2, Y3
 	VPUNPCKHDQ   Y4, Y2, Y2
 	VPUNPCKLDQ   Y1, Y0, Y4
 	VPUNPCKHDQ   Y1, Y0, Y0
-	LEAQ         (R13)(DX*4), R12
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      X3, (R13)
 	VEXTRACTI128 $0x01, Y3, (R12)
-	VMOVUPS      X2, (R13)(DX*1)
-	VEXTRACTI128 $0x01, Y2, (R12)(DX*1)
-	VMOVUPS      X4, (R13)(DX*2)
-	VEXTRACTI128 $0x01, Y4, (R12)(DX*2)
-	VMOVUPS      X0, (R13)(BX*1)
-	VEXTRACTI128 $0x01, Y0, (R12)(BX*1)
+	VMOVUPS      X2, (R13)(CX*1)
+	VEXTRACTI128 $0x01, Y2, (R12)(CX*1)
+	VMOVUPS      X4, (R13)(CX*2)
+	VEXTRACTI128 $0x01, Y4, (R12)(CX*2)
+	VMOVUPS      X0, (R13)(DX*1)
+	VEXTRACTI128 $0x01, Y0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, R8
-	JLT          loop57
-	ADDQ         $+4, 400(SP)
-	MOVQ         384(SP), R9
-	CMPQ         400(SP), R9
-	JLT          loop56
+	CMPQ         R11, cols+56(FP)
+	JLT          loop52
+	ADDQ         $+4, R8
+	CMPQ         R8, rows+48(FP)
+	JLT          loop51
 	JMP          done1
 
-case55:
-	CMPQ   120(SP), $+4
-	JLT    case58
-	CMPQ   112(SP), $+4
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+4
+	JLT    case53
+	CMPQ   cols+56(FP), $+4
+	JLT    case53
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 408(SP)
-	MOVQ   408(SP), R9
-	MOVQ   R9, 416(SP)
-	SUBQ   $+4, 416(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 424(SP)
 
-loop59:
-	MOVQ    424(SP), R9
-	CMPQ    416(SP), R9
-	MOVQ    424(SP), R9
-	CMOVQLT 416(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop54:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
-loop60:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+4, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+4, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), X0
-	VMOVUPS    (R12)(SI*2), X1
+loop55:
+	CMPQ       R11, R12
+	MOVQ       R12, R13
+	CMOVQLT    R11, R13
+	MOVQ       R10, R14
+	IMULQ      CX, R14
+	ADDQ       AX, R14
+	LEAQ       (R14)(R13*4), R14
+	IMULQ      SI, R13
+	ADDQ       BX, R13
+	LEAQ       (R13)(R10*4), R13
+	VMOVUPS    (R13), X0
+	VMOVUPS    (R13)(SI*2), X1
 	VPUNPCKLDQ X1, X0, X2
 	VPUNPCKHDQ X1, X0, X0
-	VMOVUPS    (R12)(SI*1), X1
-	VMOVUPS    (R12)(DI*1), X3
+	VMOVUPS    (R13)(SI*1), X1
+	VMOVUPS    (R13)(DI*1), X3
 	VPUNPCKLDQ X3, X1, X4
 	VPUNPCKHDQ X3, X1, X1
 	VPUNPCKLDQ X4, X2, X3
 	VPUNPCKHDQ X4, X2, X2
 	VPUNPCKLDQ X1, X0, X4
 	VPUNPCKHDQ X1, X0, X0
-	VMOVUPS    X3, (R13)
-	VMOVUPS    X2, (R13)(DX*1)
-	VMOVUPS    X4, (R13)(DX*2)
-	VMOVUPS    X0, (R13)(BX*1)
-	ADDQ       $+4, R11
-	CMPQ       R11, R8
-	JLT        loop60
-	ADDQ       $+4, 424(SP)
-	MOVQ       408(SP), R9
-	CMPQ       424(SP), R9
-	JLT        loop59
+	VMOVUPS    X3, (R14)
+	VMOVUPS    X2, (R14)(CX*1)
+	VMOVUPS    X4, (R14)(CX*2)
+	VMOVUPS    X0, (R14)(DX*1)
+	ADDQ       $+4, R12
+	CMPQ       R12, rows+48(FP)
+	JLT        loop55
+	ADDQ       $+4, R9
+	CMPQ       R9, cols+56(FP)
+	JLT        loop54
 	JMP        done1
 
-case58:
-	CMPQ   120(SP), $+8
-	JLT    case61
-	CMPQ   112(SP), $+2
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+8
+	JLT    case56
+	CMPQ   cols+56(FP), $+2
+	JLT    case56
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 432(SP)
-	MOVQ   432(SP), R8
-	MOVQ   R8, 440(SP)
-	SUBQ   $+2, 440(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop62:
-	CMPQ    440(SP), R8
+loop57:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 440(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop63:
+loop58:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*4), R12
 	LEAQ        (R12)(BX*4), R14
 	VMOVQ       (R12), X0
 	VPINSRQ     $0x01, (R12)(BX*1), X0, X0
@@ -64244,119 +59692,103 @@ loop63:
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(DX*1)
+	VMOVUPS     Y0, (R13)(CX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop63
+	CMPQ        R11, rows+48(FP)
+	JLT         loop58
 	ADDQ        $+2, R8
-	CMPQ        R8, 432(SP)
-	JLT         loop62
+	CMPQ        R8, cols+56(FP)
+	JLT         loop57
 	JMP         done1
 
-case61:
-	CMPQ   120(SP), $+2
-	JLT    case64
-	CMPQ   112(SP), $+8
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+2
+	JLT    case59
+	CMPQ   cols+56(FP), $+8
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 448(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   448(SP), R8
-	MOVQ   R8, 456(SP)
-	SUBQ   $+2, 456(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop65:
-	CMPQ    456(SP), R8
+loop60:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 456(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop66:
+loop61:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*4), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+4, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      (R14)(SI*1), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*4), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12)(SI*1), Y1
 	VPUNPCKLDQ   Y1, Y0, Y2
 	VPUNPCKHDQ   Y1, Y0, Y0
-	LEAQ         (R13)(DX*4), R12
+	LEAQ         (R13)(CX*4), R12
 	VMOVQ        X2, (R13)
-	VPEXTRQ      $0x01, X2, (R13)(DX*1)
+	VPEXTRQ      $0x01, X2, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y2, X1
 	VMOVQ        X1, (R12)
-	VPEXTRQ      $0x01, X1, (R12)(DX*1)
-	VMOVQ        X0, (R13)(DX*2)
-	VPEXTRQ      $0x01, X0, (R13)(BX*1)
+	VPEXTRQ      $0x01, X1, (R12)(CX*1)
+	VMOVQ        X0, (R13)(CX*2)
+	VPEXTRQ      $0x01, X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
-	VMOVQ        X0, (R12)(DX*2)
-	VPEXTRQ      $0x01, X0, (R12)(BX*1)
+	VMOVQ        X0, (R12)(CX*2)
+	VPEXTRQ      $0x01, X0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop66
+	CMPQ         R11, cols+56(FP)
+	JLT          loop61
 	ADDQ         $+2, R8
-	CMPQ         R8, 448(SP)
-	JLT          loop65
+	CMPQ         R8, rows+48(FP)
+	JLT          loop60
 	JMP          done1
 
-case64:
-	CMPQ   120(SP), $+8
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+8
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 464(SP)
-	MOVQ   464(SP), R8
-	MOVQ   R8, 472(SP)
-	SUBQ   $+1, 472(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop68:
-	CMPQ    472(SP), R8
+loop63:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 472(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop69:
+loop64:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+4, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*4), R13
 	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+4, R9, R14
-	ADDQ        R14, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*4), R12
 	LEAQ        (R12)(BX*4), R14
 	VMOVD       (R12), X0
 	VPINSRD     $0x01, (R12)(BX*1), X0, X0
@@ -64369,729 +59801,532 @@ loop69:
 	VINSERTI128 $0x01, X1, Y0, Y0
 	VMOVUPS     Y0, (R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop69
+	CMPQ        R11, rows+48(FP)
+	JLT         loop64
 	ADDQ        $+1, R8
-	CMPQ        R8, 464(SP)
-	JLT         loop68
+	CMPQ        R8, cols+56(FP)
+	JLT         loop63
 	JMP         done1
 
-case67:
-	CMPQ   112(SP), $+8
-	JLT    case70
+case62:
+	CMPQ   cols+56(FP), $+8
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 480(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   480(SP), R8
-	MOVQ   R8, 488(SP)
-	SUBQ   $+1, 488(SP)
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop71:
-	CMPQ    488(SP), R8
+loop66:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 488(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop72:
+loop67:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+4, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*4), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+4, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	LEAQ         (R13)(DX*4), R12
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*4), R12
+	VMOVUPS      (R12), Y0
+	LEAQ         (R13)(CX*4), R12
 	VMOVD        X0, (R13)
-	VPEXTRD      $0x01, X0, (R13)(DX*1)
-	VPEXTRD      $0x02, X0, (R13)(DX*2)
-	VPEXTRD      $0x03, X0, (R13)(BX*1)
+	VPEXTRD      $0x01, X0, (R13)(CX*1)
+	VPEXTRD      $0x02, X0, (R13)(CX*2)
+	VPEXTRD      $0x03, X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, X0
 	VMOVD        X0, (R12)
-	VPEXTRD      $0x01, X0, (R12)(DX*1)
-	VPEXTRD      $0x02, X0, (R12)(DX*2)
-	VPEXTRD      $0x03, X0, (R12)(BX*1)
+	VPEXTRD      $0x01, X0, (R12)(CX*1)
+	VPEXTRD      $0x02, X0, (R12)(CX*2)
+	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop72
+	CMPQ         R11, cols+56(FP)
+	JLT          loop67
 	ADDQ         $+1, R8
-	CMPQ         R8, 480(SP)
-	JLT          loop71
+	CMPQ         R8, rows+48(FP)
+	JLT          loop66
 	JMP          done1
 
-case70:
+case65:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 496(SP)
-	MOVQ 496(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop74:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop69:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop75:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+4, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+4, R9, R14
-	ADDQ    R14, R12
-	VMOVD   (R12), X0
-	VMOVD   X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop75
-	ADDQ    $+1, R8
-	CMPQ    R8, 496(SP)
-	JLT     loop74
+loop70:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*4), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*4), R11
+	VMOVD   (R11), X0
+	VMOVD   X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop70
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop69
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose8AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, MMX+
-TEXT ·transpose8AVX512(SB), $440-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    rows+48(FP), R8
-	MOVQ    cols+56(FP), R9
-	MOVQ    R9, 32(SP)
-	MOVQ    32(SP), R9
-	MOVQ    R9, 40(SP)
-	SUBQ    $+8, 40(SP)
-	MOVQ    $+0, R9
-	MOVQ    R9, 48(SP)
+// func transpose8AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
+TEXT ·transpose8AVX512(SB), $24-80
+	MOVQ   rows+48(FP), AX
+	MOVQ   rows+48(FP), CX
+	CMPQ   rows+48(FP), $+8
+	JLT    case2
+	CMPQ   cols+56(FP), $+8
+	JLT    case2
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   dstStride+64(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   src_base+24(FP), DI
+	MOVQ   srcStride+72(FP), R8
+	IMUL3Q $+3, R8, R9
+	MOVQ   cols+56(FP), R10
+	MOVQ   R10, (SP)
+	SUBQ   $+8, (SP)
+	MOVQ   $+0, R10
+	MOVQ   R10, 8(SP)
 
 loop3:
-	MOVQ    48(SP), R9
-	CMPQ    40(SP), R9
-	MOVQ    48(SP), R9
-	CMOVQLT 40(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	MOVQ    8(SP), R10
+	CMPQ    (SP), R10
+	MOVQ    8(SP), R10
+	CMOVQLT (SP), R10
+	MOVQ    CX, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop4:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Z0
-	VMOVUPS     (R12)(SI*1), Z1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       R8, R13
+	ADDQ        DI, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVUPS     (R13), Z0
+	VMOVUPS     (R13)(R8*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R12)(SI*2), Z1
-	VMOVUPS     (R12)(DI*1), Z3
+	VMOVUPS     (R13)(R8*2), Z1
+	VMOVUPS     (R13)(R9*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
-	LEAQ        (R12)(SI*4), R14
-	VMOVUPS     (R14), Z3
-	VMOVUPS     (R14)(SI*1), Z5
+	LEAQ        (R13)(R8*4), R13
+	VMOVUPS     (R13), Z3
+	VMOVUPS     (R13)(R8*1), Z5
 	VPUNPCKLQDQ Z5, Z3, Z6
 	VPUNPCKHQDQ Z5, Z3, Z3
-	VMOVUPS     (R14)(SI*2), Z5
-	VMOVUPS     (R14)(DI*1), Z7
+	VMOVUPS     (R13)(R8*2), Z5
+	VMOVUPS     (R13)(R9*1), Z7
 	VPUNPCKLQDQ Z7, Z5, Z8
 	VPUNPCKHQDQ Z7, Z5, Z5
 	VSHUFI64X2  $0x44, Z4, Z2, Z7
 	VSHUFI64X2  $0x44, Z8, Z6, Z9
 	VSHUFI64X2  $0x88, Z9, Z7, Z10
-	VMOVNTPS    Z10, (R13)
+	VMOVUPS     Z10, (R14)
 	VSHUFI64X2  $0x44, Z1, Z0, Z10
 	VSHUFI64X2  $0x44, Z5, Z3, Z11
 	VSHUFI64X2  $0x88, Z11, Z10, Z12
-	VMOVNTPS    Z12, (R13)(DX*1)
+	VMOVUPS     Z12, (R14)(BX*1)
 	VSHUFI64X2  $0xdd, Z9, Z7, Z7
-	VMOVNTPS    Z7, (R13)(DX*2)
+	VMOVUPS     Z7, (R14)(BX*2)
 	VSHUFI64X2  $0xdd, Z11, Z10, Z7
-	VMOVNTPS    Z7, (R13)(BX*1)
+	VMOVUPS     Z7, (R14)(SI*1)
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VSHUFI64X2  $0xee, Z8, Z6, Z4
 	VSHUFI64X2  $0x88, Z4, Z2, Z6
-	LEAQ        (R13)(DX*4), R13
-	VMOVNTPS    Z6, (R13)
-	VSHUFI64X2  $0xee, Z1, Z0, Z0
-	VSHUFI64X2  $0xee, Z5, Z3, Z1
-	VSHUFI64X2  $0x88, Z1, Z0, Z3
-	VMOVNTPS    Z3, (R13)(DX*1)
-	VSHUFI64X2  $0xdd, Z4, Z2, Z2
-	VMOVNTPS    Z2, (R13)(DX*2)
-	VSHUFI64X2  $0xdd, Z1, Z0, Z0
-	VMOVNTPS    Z0, (R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip5
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-
-skip5:
-	ADDQ $+8, R11
-	CMPQ R11, R8
-	JLT  loop4
-	ADDQ $+8, 48(SP)
-	MOVQ 32(SP), R9
-	CMPQ 48(SP), R9
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   24(SP), $+8
-	JLT    case6
-	CMPQ   16(SP), $+8
-	JLT    case6
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 56(SP)
-	MOVQ   56(SP), R9
-	MOVQ   R9, 64(SP)
-	SUBQ   $+8, 64(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 72(SP)
-
-loop7:
-	MOVQ    72(SP), R9
-	CMPQ    64(SP), R9
-	MOVQ    72(SP), R9
-	CMOVQLT 64(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Z0
-	VMOVUPS     (R12)(SI*1), Z1
-	VPUNPCKLQDQ Z1, Z0, Z2
-	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R12)(SI*2), Z1
-	VMOVUPS     (R12)(DI*1), Z3
-	VPUNPCKLQDQ Z3, Z1, Z4
-	VPUNPCKHQDQ Z3, Z1, Z1
-	LEAQ        (R12)(SI*4), R14
-	VMOVUPS     (R14), Z3
-	VMOVUPS     (R14)(SI*1), Z5
-	VPUNPCKLQDQ Z5, Z3, Z6
-	VPUNPCKHQDQ Z5, Z3, Z3
-	VMOVUPS     (R14)(SI*2), Z5
-	VMOVUPS     (R14)(DI*1), Z7
-	VPUNPCKLQDQ Z7, Z5, Z8
-	VPUNPCKHQDQ Z7, Z5, Z5
-	VSHUFI64X2  $0x44, Z4, Z2, Z7
-	VSHUFI64X2  $0x44, Z8, Z6, Z9
-	VSHUFI64X2  $0x88, Z9, Z7, Z10
-	VMOVUPS     Z10, (R13)
-	VSHUFI64X2  $0x44, Z1, Z0, Z10
-	VSHUFI64X2  $0x44, Z5, Z3, Z11
-	VSHUFI64X2  $0x88, Z11, Z10, Z12
-	VMOVUPS     Z12, (R13)(DX*1)
-	VSHUFI64X2  $0xdd, Z9, Z7, Z7
-	VMOVUPS     Z7, (R13)(DX*2)
-	VSHUFI64X2  $0xdd, Z11, Z10, Z7
-	VMOVUPS     Z7, (R13)(BX*1)
-	VSHUFI64X2  $0xee, Z4, Z2, Z2
-	VSHUFI64X2  $0xee, Z8, Z6, Z4
-	VSHUFI64X2  $0x88, Z4, Z2, Z6
-	LEAQ        (R13)(DX*4), R13
+	LEAQ        (R14)(BX*4), R13
 	VMOVUPS     Z6, (R13)
 	VSHUFI64X2  $0xee, Z1, Z0, Z0
 	VSHUFI64X2  $0xee, Z5, Z3, Z1
 	VSHUFI64X2  $0x88, Z1, Z0, Z3
-	VMOVUPS     Z3, (R13)(DX*1)
+	VMOVUPS     Z3, (R13)(BX*1)
 	VSHUFI64X2  $0xdd, Z4, Z2, Z2
-	VMOVUPS     Z2, (R13)(DX*2)
+	VMOVUPS     Z2, (R13)(BX*2)
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
-	VMOVUPS     Z0, (R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip9
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
+	VMOVUPS     Z0, (R13)(SI*1)
+	ADDQ        $+8, R12
+	CMPQ        R12, CX
+	JLT         loop4
+	ADDQ        $+8, 8(SP)
+	MOVQ        cols+56(FP), R10
+	CMPQ        8(SP), R10
+	JLT         loop3
+	JMP         done1
 
-skip9:
-	ADDQ $+8, R11
-	CMPQ R11, R8
-	JLT  loop8
-	ADDQ $+8, 72(SP)
-	MOVQ 56(SP), R9
-	CMPQ 72(SP), R9
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+8
-	JNE  case10
-	CMPQ 24(SP), $+8
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+8
+	JNE  case5
+	CMPQ rows+48(FP), $+8
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 80(SP)
-	MOVQ 80(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R12
+	ADDQ    CX, R13
+	LEAQ    (R13)(R12*8), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*8), R12
 	VMOVUPS (R12), Z0
 	VMOVUPS Z0, (R13)
 	ADDQ    $+8, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 80(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+8
-	JNE  case13
-	CMPQ 16(SP), $+8
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+8
+	JNE  case8
+	CMPQ cols+56(FP), $+8
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 88(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 88(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+8, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+8, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*8), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*8), R11
+	VMOVUPS (R11), Z0
+	VMOVUPS Z0, (R12)
+	ADDQ    $+8, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 16(SP), $+2
-	JNE  case16
-	CMPQ 8(SP), $+16
-	JNE  case16
-	CMPQ 24(SP), $+8
-	JLT  case16
-	CMPQ 16(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+16
+	JNE  case11
+	CMPQ rows+48(FP), $+8
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 96(SP)
-	MOVQ 96(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 32(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 64(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R12), Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 48(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 112(R12), Z1, Z1
+loop13:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*8), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*8), R11
+	VMOVUPS      (R11), X0
+	VINSERTI32X4 $0x01, 32(R11), Z0, Z0
+	VINSERTI32X4 $0x02, 64(R11), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R11), Z0, Z0
+	VMOVUPS      16(R11), X1
+	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 112(R11), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z0, (R13)(DX*1)
-	ADDQ         $+8, R11
-	CMPQ         R11, SI
-	JLT          loop18
-	ADDQ         $+2, R8
-	CMPQ         R8, 96(SP)
-	JLT          loop17
+	VMOVUPS      Z2, (R12)
+	VMOVUPS      Z0, (R12)(CX*1)
+	ADDQ         $+8, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop13
+	ADDQ         $+2, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop12
 	JMP          done1
 
-case16:
-	CMPQ 24(SP), $+2
-	JNE  case19
-	CMPQ (SP), $+16
-	JNE  case19
-	CMPQ 24(SP), $+2
-	JLT  case19
-	CMPQ 16(SP), $+8
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+16
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+8
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 104(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 104(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ        R10, R11
+loop16:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     (R14)(BX*1), Z1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*8), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*8), R11
+	VMOVUPS     (R11), Z0
+	VMOVUPS     (R11)(BX*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
 	VSHUFI64X2  $0x44, Z0, Z2, Z1
 	VSHUFI64X2  $0xd8, Z1, Z1, Z1
-	VMOVUPS     Z1, (R13)
+	VMOVUPS     Z1, (R12)
 	VSHUFI64X2  $0xee, Z0, Z2, Z0
 	VSHUFI64X2  $0xd8, Z0, Z0, Z0
-	VMOVUPS     Z0, 64(R13)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
-	JLT         loop21
-	ADDQ        $+2, R8
-	CMPQ        R8, 104(SP)
-	JLT         loop20
+	VMOVUPS     Z0, 64(R12)
+	ADDQ        $+8, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop16
+	ADDQ        $+2, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop15
 	JMP         done1
 
-case19:
-	CMPQ 16(SP), $+3
-	JNE  case22
-	CMPQ 8(SP), $+24
-	JNE  case22
-	CMPQ 24(SP), $+16
-	JLT  case22
-	CMPQ 16(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+24
+	JNE  case17
+	CMPQ rows+48(FP), $+16
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 112(SP)
-	MOVQ 112(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 48(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 96(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 144(R12), Z0, Z0
-	VMOVUPS      192(R12), X1
-	VINSERTI32X4 $0x01, 240(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
+loop19:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	LEAQ         (R12)(R11*8), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	LEAQ         (R11)(R8*8), R11
+	VMOVUPS      (R11), X0
+	VINSERTI32X4 $0x01, 48(R11), Z0, Z0
+	VINSERTI32X4 $0x02, 96(R11), Z0, Z0
+	VINSERTI32X4 $0x03, 144(R11), Z0, Z0
+	VMOVUPS      192(R11), X1
+	VINSERTI32X4 $0x01, 240(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R11), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 160(R12), Z1, Z1
-	VMOVUPS      208(R12), X3
-	VINSERTI32X4 $0x01, 256(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
+	VMOVUPS      16(R11), X1
+	VINSERTI32X4 $0x01, 64(R11), Z1, Z1
+	VINSERTI32X4 $0x02, 112(R11), Z1, Z1
+	VINSERTI32X4 $0x03, 160(R11), Z1, Z1
+	VMOVUPS      208(R11), X3
+	VINSERTI32X4 $0x01, 256(R11), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R11), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R11), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VPUNPCKLQDQ  Z1, Z2, Z3
 	VPUNPCKHQDQ  Z1, Z2, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 176(R12), Z2, Z2
-	VMOVUPS      224(R12), X5
-	VINSERTI32X4 $0x01, 272(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 320(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R12), Z5, Z5
+	VMOVUPS      32(R11), X2
+	VINSERTI32X4 $0x01, 80(R11), Z2, Z2
+	VINSERTI32X4 $0x02, 128(R11), Z2, Z2
+	VINSERTI32X4 $0x03, 176(R11), Z2, Z2
+	VMOVUPS      224(R11), X5
+	VINSERTI32X4 $0x01, 272(R11), Z5, Z5
+	VINSERTI32X4 $0x02, 320(R11), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R11), Z5, Z5
 	VPUNPCKLQDQ  Z5, Z2, Z6
 	VPUNPCKHQDQ  Z5, Z2, Z2
 	VPUNPCKLQDQ  Z6, Z0, Z5
 	VPUNPCKHQDQ  Z6, Z0, Z0
 	VPUNPCKLQDQ  Z2, Z4, Z6
 	VPUNPCKHQDQ  Z2, Z4, Z2
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(DX*1)
-	VMOVUPS      Z0, 64(R13)(DX*1)
-	VMOVUPS      Z6, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	ADDQ         $+16, R11
-	CMPQ         R11, SI
-	JLT          loop24
-	ADDQ         $+3, R8
-	CMPQ         R8, 112(SP)
-	JLT          loop23
+	VMOVUPS      Z3, (R12)
+	VMOVUPS      Z1, 64(R12)
+	VMOVUPS      Z5, (R12)(CX*1)
+	VMOVUPS      Z0, 64(R12)(CX*1)
+	VMOVUPS      Z6, (R12)(CX*2)
+	VMOVUPS      Z2, 64(R12)(CX*2)
+	ADDQ         $+16, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop19
+	ADDQ         $+3, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop18
 	JMP          done1
 
-case22:
-	CMPQ 24(SP), $+3
-	JNE  case25
-	CMPQ (SP), $+24
-	JNE  case25
-	CMPQ 24(SP), $+3
-	JLT  case25
-	CMPQ 16(SP), $+16
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+24
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+16
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 120(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 120(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ        R10, R11
+loop22:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     64(R14), Z1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*8), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*8), R11
+	VMOVUPS     (R11), Z0
+	VMOVUPS     64(R11), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R14)(BX*1), Z1
-	VMOVUPS     64(R14)(BX*1), Z3
+	VMOVUPS     (R11)(BX*1), Z1
+	VMOVUPS     64(R11)(BX*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
 	VPUNPCKLQDQ Z4, Z2, Z3
 	VPUNPCKHQDQ Z4, Z2, Z2
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z5
+	VMOVUPS     (R11)(BX*2), Z4
+	VMOVUPS     64(R11)(BX*2), Z5
 	VPUNPCKLQDQ Z5, Z4, Z6
 	VPUNPCKHQDQ Z5, Z4, Z4
 	VPUNPCKLQDQ Z0, Z6, Z5
@@ -65101,80 +60336,72 @@ loop27:
 	VSHUFI64X2  $0x44, Z5, Z3, Z4
 	VSHUFI64X2  $0x44, Z3, Z6, Z7
 	VSHUFI64X2  $0xc8, Z7, Z4, Z4
-	VMOVUPS     Z4, (R13)
+	VMOVUPS     Z4, (R12)
 	VSHUFI64X2  $0x44, Z6, Z5, Z4
 	VSHUFI64X2  $0xee, Z5, Z3, Z7
 	VSHUFI64X2  $0x8d, Z7, Z4, Z4
-	VMOVUPS     Z4, 64(R13)
+	VMOVUPS     Z4, 64(R12)
 	VSHUFI64X2  $0xee, Z3, Z6, Z3
 	VSHUFI64X2  $0xee, Z6, Z5, Z4
 	VSHUFI64X2  $0xdc, Z4, Z3, Z3
-	VMOVUPS     Z3, 128(R13)
+	VMOVUPS     Z3, 128(R12)
 	VSHUFI64X2  $0x44, Z0, Z2, Z3
 	VSHUFI64X2  $0x44, Z2, Z1, Z4
 	VSHUFI64X2  $0xc8, Z4, Z3, Z3
-	VMOVUPS     Z3, 192(R13)
+	VMOVUPS     Z3, 192(R12)
 	VSHUFI64X2  $0x44, Z1, Z0, Z3
 	VSHUFI64X2  $0xee, Z0, Z2, Z4
 	VSHUFI64X2  $0x8d, Z4, Z3, Z3
-	VMOVUPS     Z3, 256(R13)
+	VMOVUPS     Z3, 256(R12)
 	VSHUFI64X2  $0xee, Z2, Z1, Z2
 	VSHUFI64X2  $0xee, Z1, Z0, Z0
 	VSHUFI64X2  $0xdc, Z0, Z2, Z0
-	VMOVUPS     Z0, 320(R13)
-	ADDQ        $+16, R11
-	CMPQ        R11, SI
-	JLT         loop27
-	ADDQ        $+3, R8
-	CMPQ        R8, 120(SP)
-	JLT         loop26
+	VMOVUPS     Z0, 320(R12)
+	ADDQ        $+16, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop22
+	ADDQ        $+3, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   16(SP), $+4
-	JNE    case28
-	CMPQ   8(SP), $+32
-	JNE    case28
-	CMPQ   24(SP), $+8
-	JLT    case28
-	CMPQ   16(SP), $+4
-	JLT    case28
+case20:
+	CMPQ   cols+56(FP), $+4
+	JNE    case23
+	CMPQ   srcStride+72(FP), $+32
+	JNE    case23
+	CMPQ   rows+48(FP), $+8
+	JLT    case23
+	CMPQ   cols+56(FP), $+4
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 128(SP)
-	MOVQ   128(SP), R8
-	MOVQ   R8, 136(SP)
-	SUBQ   $+4, 136(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    136(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 136(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVUPS      (R12), Y0
 	VINSERTI64X4 $0x01, 64(R12), Z0, Z0
 	VMOVUPS      32(R12), Y1
@@ -65190,71 +60417,63 @@ loop30:
 	VSHUFI64X2   $0x88, Z4, Z2, Z3
 	VMOVUPS      Z3, (R13)
 	VSHUFI64X2   $0x88, Z1, Z0, Z3
-	VMOVUPS      Z3, (R13)(DX*1)
+	VMOVUPS      Z3, (R13)(CX*1)
 	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VMOVUPS      Z2, (R13)(DX*2)
+	VMOVUPS      Z2, (R13)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R13)(BX*1)
+	VMOVUPS      Z0, (R13)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop30
+	CMPQ         R11, rows+48(FP)
+	JLT          loop25
 	ADDQ         $+4, R8
-	CMPQ         R8, 128(SP)
-	JLT          loop29
+	CMPQ         R8, cols+56(FP)
+	JLT          loop24
 	JMP          done1
 
-case28:
-	CMPQ   24(SP), $+4
-	JNE    case31
-	CMPQ   (SP), $+32
-	JNE    case31
-	CMPQ   24(SP), $+4
-	JLT    case31
-	CMPQ   16(SP), $+8
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+4
+	JNE    case26
+	CMPQ   dstStride+64(FP), $+32
+	JNE    case26
+	CMPQ   rows+48(FP), $+4
+	JLT    case26
+	CMPQ   cols+56(FP), $+8
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 144(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   144(SP), R8
-	MOVQ   R8, 152(SP)
-	SUBQ   $+4, 152(SP)
+	SUBQ   $+4, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    152(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 152(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*8), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     (R14)(BX*1), Z1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     (R12)(BX*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R14)(BX*2), Z1
-	VMOVUPS     (R14)(SI*1), Z3
+	VMOVUPS     (R12)(BX*2), Z1
+	VMOVUPS     (R12)(SI*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
 	VSHUFI64X2  $0x44, Z4, Z2, Z3
@@ -65270,58 +60489,50 @@ loop33:
 	VSHUFI64X2  $0xdd, Z0, Z2, Z0
 	VMOVUPS     Z0, 192(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop33
+	CMPQ        R11, cols+56(FP)
+	JLT         loop28
 	ADDQ        $+4, R8
-	CMPQ        R8, 144(SP)
-	JLT         loop32
+	CMPQ        R8, rows+48(FP)
+	JLT         loop27
 	JMP         done1
 
-case31:
-	CMPQ   16(SP), $+5
-	JNE    case34
-	CMPQ   8(SP), $+40
-	JNE    case34
-	CMPQ   24(SP), $+16
-	JLT    case34
-	CMPQ   16(SP), $+5
-	JLT    case34
+case26:
+	CMPQ   cols+56(FP), $+5
+	JNE    case29
+	CMPQ   srcStride+72(FP), $+40
+	JNE    case29
+	CMPQ   rows+48(FP), $+16
+	JLT    case29
+	CMPQ   cols+56(FP), $+5
+	JLT    case29
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 160(SP)
-	MOVQ   160(SP), R8
-	MOVQ   R8, 168(SP)
-	SUBQ   $+5, 168(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop35:
-	CMPQ    168(SP), R8
+loop30:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 168(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop36:
+loop31:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 80(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 160(R12), Z0, Z0
@@ -65384,90 +60595,82 @@ loop36:
 	VPUNPCKHQDQ  Z8, Z4, Z4
 	VMOVUPS      Z3, (R13)
 	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(DX*1)
-	VMOVUPS      Z0, 64(R13)(DX*1)
-	VMOVUPS      Z7, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	VMOVUPS      Z9, (R13)(BX*1)
-	VMOVUPS      Z6, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z5, (R13)(CX*1)
+	VMOVUPS      Z0, 64(R13)(CX*1)
+	VMOVUPS      Z7, (R13)(CX*2)
+	VMOVUPS      Z2, 64(R13)(CX*2)
+	VMOVUPS      Z9, (R13)(DX*1)
+	VMOVUPS      Z6, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z10, (R12)
 	VMOVUPS      Z4, 64(R12)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop36
+	CMPQ         R11, rows+48(FP)
+	JLT          loop31
 	ADDQ         $+5, R8
-	CMPQ         R8, 160(SP)
-	JLT          loop35
+	CMPQ         R8, cols+56(FP)
+	JLT          loop30
 	JMP          done1
 
-case34:
-	CMPQ   24(SP), $+5
-	JNE    case37
-	CMPQ   (SP), $+40
-	JNE    case37
-	CMPQ   24(SP), $+5
-	JLT    case37
-	CMPQ   16(SP), $+16
-	JLT    case37
+case29:
+	CMPQ   rows+48(FP), $+5
+	JNE    case32
+	CMPQ   dstStride+64(FP), $+40
+	JNE    case32
+	CMPQ   rows+48(FP), $+5
+	JLT    case32
+	CMPQ   cols+56(FP), $+16
+	JLT    case32
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 176(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   176(SP), R8
-	MOVQ   R8, 184(SP)
-	SUBQ   $+5, 184(SP)
+	SUBQ   $+5, DI
 	MOVQ   $+0, R8
 
-loop38:
-	CMPQ    184(SP), R8
+loop33:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 184(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*8), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     64(R14), Z1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     64(R12), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R14)(BX*1), Z1
-	VMOVUPS     64(R14)(BX*1), Z3
+	VMOVUPS     (R12)(BX*1), Z1
+	VMOVUPS     64(R12)(BX*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
 	VPUNPCKLQDQ Z4, Z2, Z3
 	VPUNPCKHQDQ Z4, Z2, Z2
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z5
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z5
 	VPUNPCKLQDQ Z5, Z4, Z6
 	VPUNPCKHQDQ Z5, Z4, Z4
-	VMOVUPS     (R14)(SI*1), Z5
-	VMOVUPS     64(R14)(SI*1), Z7
+	VMOVUPS     (R12)(SI*1), Z5
+	VMOVUPS     64(R12)(SI*1), Z7
 	VPUNPCKLQDQ Z7, Z5, Z8
 	VPUNPCKHQDQ Z7, Z5, Z5
 	VPUNPCKLQDQ Z8, Z6, Z7
 	VPUNPCKHQDQ Z8, Z6, Z6
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z9
 	VPUNPCKLQDQ Z9, Z8, Z10
@@ -65519,58 +60722,50 @@ loop39:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 576(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop39
+	CMPQ        R11, cols+56(FP)
+	JLT         loop34
 	ADDQ        $+5, R8
-	CMPQ        R8, 176(SP)
-	JLT         loop38
+	CMPQ        R8, rows+48(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   16(SP), $+6
-	JNE    case40
-	CMPQ   8(SP), $+48
-	JNE    case40
-	CMPQ   24(SP), $+8
-	JLT    case40
-	CMPQ   16(SP), $+6
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+6
+	JNE    case35
+	CMPQ   srcStride+72(FP), $+48
+	JNE    case35
+	CMPQ   rows+48(FP), $+8
+	JLT    case35
+	CMPQ   cols+56(FP), $+6
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 192(SP)
-	MOVQ   192(SP), R8
-	MOVQ   R8, 200(SP)
-	SUBQ   $+6, 200(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    200(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 200(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 16(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 32(R12), Z0, Z0
@@ -65602,85 +60797,77 @@ loop42:
 	VMOVUPS      Z5, (R13)
 	VSHUFI64X2   $0x4e, Z3, Z1, Z5
 	VSHUFI64X2   $0xcc, Z5, Z0, Z5
-	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z5, (R13)(CX*1)
 	VSHUFI64X2   $0x44, Z4, Z2, Z5
 	VSHUFI64X2   $0xee, Z6, Z4, Z7
 	VSHUFI64X2   $0x99, Z7, Z5, Z5
-	VMOVUPS      Z5, (R13)(DX*2)
+	VMOVUPS      Z5, (R13)(CX*2)
 	VSHUFI64X2   $0x44, Z1, Z0, Z5
 	VSHUFI64X2   $0xee, Z3, Z1, Z7
 	VSHUFI64X2   $0x99, Z7, Z5, Z5
-	VMOVUPS      Z5, (R13)(BX*1)
+	VMOVUPS      Z5, (R13)(DX*1)
 	VSHUFI64X2   $0x4e, Z4, Z2, Z2
 	VSHUFI64X2   $0xcc, Z6, Z2, Z2
-	LEAQ         (R13)(DX*4), R12
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z2, (R12)
 	VSHUFI64X2   $0x4e, Z1, Z0, Z0
 	VSHUFI64X2   $0xcc, Z3, Z0, Z0
-	VMOVUPS      Z0, (R12)(DX*1)
+	VMOVUPS      Z0, (R12)(CX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop42
+	CMPQ         R11, rows+48(FP)
+	JLT          loop37
 	ADDQ         $+6, R8
-	CMPQ         R8, 192(SP)
-	JLT          loop41
+	CMPQ         R8, cols+56(FP)
+	JLT          loop36
 	JMP          done1
 
-case40:
-	CMPQ   24(SP), $+6
-	JNE    case43
-	CMPQ   (SP), $+48
-	JNE    case43
-	CMPQ   24(SP), $+6
-	JLT    case43
-	CMPQ   16(SP), $+8
-	JLT    case43
+case35:
+	CMPQ   rows+48(FP), $+6
+	JNE    case38
+	CMPQ   dstStride+64(FP), $+48
+	JNE    case38
+	CMPQ   rows+48(FP), $+6
+	JLT    case38
+	CMPQ   cols+56(FP), $+8
+	JLT    case38
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 208(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   208(SP), R8
-	MOVQ   R8, 216(SP)
-	SUBQ   $+6, 216(SP)
+	SUBQ   $+6, DI
 	MOVQ   $+0, R8
 
-loop44:
-	CMPQ    216(SP), R8
+loop39:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 216(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop45:
+loop40:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*8), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     (R14)(BX*1), Z1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     (R12)(BX*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R14)(BX*2), Z1
-	VMOVUPS     (R14)(SI*1), Z3
+	VMOVUPS     (R12)(BX*2), Z1
+	VMOVUPS     (R12)(SI*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z3
 	VMOVUPS     (R12)(BX*1), Z5
 	VPUNPCKLQDQ Z5, Z3, Z6
@@ -65704,58 +60891,50 @@ loop45:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 320(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, DI
-	JLT         loop45
+	CMPQ        R11, cols+56(FP)
+	JLT         loop40
 	ADDQ        $+6, R8
-	CMPQ        R8, 208(SP)
-	JLT         loop44
+	CMPQ        R8, rows+48(FP)
+	JLT         loop39
 	JMP         done1
 
-case43:
-	CMPQ   16(SP), $+7
-	JNE    case46
-	CMPQ   8(SP), $+56
-	JNE    case46
-	CMPQ   24(SP), $+16
-	JLT    case46
-	CMPQ   16(SP), $+7
-	JLT    case46
+case38:
+	CMPQ   cols+56(FP), $+7
+	JNE    case41
+	CMPQ   srcStride+72(FP), $+56
+	JNE    case41
+	CMPQ   rows+48(FP), $+16
+	JLT    case41
+	CMPQ   cols+56(FP), $+7
+	JLT    case41
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 224(SP)
-	MOVQ   224(SP), R8
-	MOVQ   R8, 232(SP)
-	SUBQ   $+7, 232(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop47:
-	CMPQ    232(SP), R8
+loop42:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 232(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop48:
+loop43:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         BX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, 112(R12), Z0, Z0
 	VINSERTI32X4 $0x02, 224(R12), Z0, Z0
@@ -65842,94 +61021,86 @@ loop48:
 	VPUNPCKHQDQ  Z12, Z4, Z4
 	VMOVUPS      Z3, (R13)
 	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(DX*1)
-	VMOVUPS      Z0, 64(R13)(DX*1)
-	VMOVUPS      Z7, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	VMOVUPS      Z9, (R13)(BX*1)
-	VMOVUPS      Z6, 64(R13)(BX*1)
-	LEAQ         (R13)(DX*4), R12
+	VMOVUPS      Z5, (R13)(CX*1)
+	VMOVUPS      Z0, 64(R13)(CX*1)
+	VMOVUPS      Z7, (R13)(CX*2)
+	VMOVUPS      Z2, 64(R13)(CX*2)
+	VMOVUPS      Z9, (R13)(DX*1)
+	VMOVUPS      Z6, 64(R13)(DX*1)
+	LEAQ         (R13)(CX*4), R12
 	VMOVUPS      Z11, (R12)
 	VMOVUPS      Z8, 64(R12)
-	VMOVUPS      Z13, (R12)(DX*1)
-	VMOVUPS      Z10, 64(R12)(DX*1)
-	VMOVUPS      Z14, (R12)(DX*2)
-	VMOVUPS      Z4, 64(R12)(DX*2)
+	VMOVUPS      Z13, (R12)(CX*1)
+	VMOVUPS      Z10, 64(R12)(CX*1)
+	VMOVUPS      Z14, (R12)(CX*2)
+	VMOVUPS      Z4, 64(R12)(CX*2)
 	ADDQ         $+16, R11
-	CMPQ         R11, DI
-	JLT          loop48
+	CMPQ         R11, rows+48(FP)
+	JLT          loop43
 	ADDQ         $+7, R8
-	CMPQ         R8, 224(SP)
-	JLT          loop47
+	CMPQ         R8, cols+56(FP)
+	JLT          loop42
 	JMP          done1
 
-case46:
-	CMPQ   24(SP), $+7
-	JNE    case49
-	CMPQ   (SP), $+56
-	JNE    case49
-	CMPQ   24(SP), $+7
-	JLT    case49
-	CMPQ   16(SP), $+16
-	JLT    case49
+case41:
+	CMPQ   rows+48(FP), $+7
+	JNE    case44
+	CMPQ   dstStride+64(FP), $+56
+	JNE    case44
+	CMPQ   rows+48(FP), $+7
+	JLT    case44
+	CMPQ   cols+56(FP), $+16
+	JLT    case44
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 240(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   240(SP), R8
-	MOVQ   R8, 248(SP)
-	SUBQ   $+7, 248(SP)
+	SUBQ   $+7, DI
 	MOVQ   $+0, R8
 
-loop50:
-	CMPQ    248(SP), R8
+loop45:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 248(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
-loop51:
+loop46:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R12, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R9*8), R13
 	MOVQ        R9, R14
 	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Z0
-	VMOVUPS     64(R14), Z1
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     64(R12), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R14)(BX*1), Z1
-	VMOVUPS     64(R14)(BX*1), Z3
+	VMOVUPS     (R12)(BX*1), Z1
+	VMOVUPS     64(R12)(BX*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
 	VPUNPCKLQDQ Z4, Z2, Z3
 	VPUNPCKHQDQ Z4, Z2, Z2
-	VMOVUPS     (R14)(BX*2), Z4
-	VMOVUPS     64(R14)(BX*2), Z5
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z5
 	VPUNPCKLQDQ Z5, Z4, Z6
 	VPUNPCKHQDQ Z5, Z4, Z4
-	VMOVUPS     (R14)(SI*1), Z5
-	VMOVUPS     64(R14)(SI*1), Z7
+	VMOVUPS     (R12)(SI*1), Z5
+	VMOVUPS     64(R12)(SI*1), Z7
 	VPUNPCKLQDQ Z7, Z5, Z8
 	VPUNPCKHQDQ Z7, Z5, Z5
 	VPUNPCKLQDQ Z8, Z6, Z7
 	VPUNPCKHQDQ Z8, Z6, Z6
-	LEAQ        (R14)(BX*4), R12
+	LEAQ        (R12)(BX*4), R12
 	VMOVUPS     (R12), Z8
 	VMOVUPS     64(R12), Z9
 	VPUNPCKLQDQ Z9, Z8, Z10
@@ -66009,272 +61180,232 @@ loop51:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 832(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, DI
-	JLT         loop51
+	CMPQ        R11, cols+56(FP)
+	JLT         loop46
 	ADDQ        $+7, R8
-	CMPQ        R8, 240(SP)
-	JLT         loop50
+	CMPQ        R8, rows+48(FP)
+	JLT         loop45
 	JMP         done1
 
-case49:
-	CMPQ   24(SP), $+8
-	JLT    case52
-	CMPQ   16(SP), $+4
-	JLT    case52
+case44:
+	CMPQ   rows+48(FP), $+8
+	JLT    case47
+	CMPQ   cols+56(FP), $+4
+	JLT    case47
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 256(SP)
-	MOVQ   256(SP), R9
-	MOVQ   R9, 264(SP)
-	SUBQ   $+4, 264(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 272(SP)
 
-loop53:
-	MOVQ    272(SP), R9
-	CMPQ    264(SP), R9
-	MOVQ    272(SP), R9
-	CMOVQLT 264(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop48:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
-loop54:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
-	IMULQ        SI, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), Y0
-	VINSERTI64X4 $0x01, (R12)(SI*2), Z0, Z0
-	VMOVUPS      (R12)(SI*1), Y1
-	VINSERTI64X4 $0x01, (R12)(DI*1), Z1, Z1
+loop49:
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), Y0
+	VINSERTI64X4 $0x01, (R13)(SI*2), Z0, Z0
+	VMOVUPS      (R13)(SI*1), Y1
+	VINSERTI64X4 $0x01, (R13)(DI*1), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	LEAQ         (R12)(SI*4), R12
-	VMOVUPS      (R12), Y1
-	VINSERTI64X4 $0x01, (R12)(SI*2), Z1, Z1
-	VMOVUPS      (R12)(SI*1), Y3
-	VINSERTI64X4 $0x01, (R12)(DI*1), Z3, Z3
+	LEAQ         (R13)(SI*4), R13
+	VMOVUPS      (R13), Y1
+	VINSERTI64X4 $0x01, (R13)(SI*2), Z1, Z1
+	VMOVUPS      (R13)(SI*1), Y3
+	VINSERTI64X4 $0x01, (R13)(DI*1), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VSHUFI64X2   $0x88, Z4, Z2, Z3
-	VMOVUPS      Z3, (R13)
+	VMOVUPS      Z3, (R14)
 	VSHUFI64X2   $0x88, Z1, Z0, Z3
-	VMOVUPS      Z3, (R13)(DX*1)
+	VMOVUPS      Z3, (R14)(CX*1)
 	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VMOVUPS      Z2, (R13)(DX*2)
+	VMOVUPS      Z2, (R14)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R13)(BX*1)
-	ADDQ         $+8, R11
-	CMPQ         R11, R8
-	JLT          loop54
-	ADDQ         $+4, 272(SP)
-	MOVQ         256(SP), R9
-	CMPQ         272(SP), R9
-	JLT          loop53
+	VMOVUPS      Z0, (R14)(DX*1)
+	ADDQ         $+8, R12
+	CMPQ         R12, rows+48(FP)
+	JLT          loop49
+	ADDQ         $+4, R9
+	CMPQ         R9, cols+56(FP)
+	JLT          loop48
 	JMP          done1
 
-case52:
-	CMPQ   24(SP), $+4
-	JLT    case55
-	CMPQ   16(SP), $+8
-	JLT    case55
+case47:
+	CMPQ   rows+48(FP), $+4
+	JLT    case50
+	CMPQ   cols+56(FP), $+8
+	JLT    case50
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 280(SP)
-	MOVQ   cols+56(FP), R8
-	MOVQ   280(SP), R9
-	MOVQ   R9, 288(SP)
-	SUBQ   $+4, 288(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 296(SP)
+	MOVQ   R8, 16(SP)
+	SUBQ   $+4, 16(SP)
+	MOVQ   $+0, R8
 
-loop56:
-	MOVQ    296(SP), R9
-	CMPQ    288(SP), R9
-	MOVQ    296(SP), R9
-	CMOVQLT 288(SP), R9
-	MOVQ    R8, R10
+loop51:
+	CMPQ    16(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 16(SP), R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop57:
+loop52:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+8, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*8), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+8, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	VMOVUPS       (R14)(SI*1), Z1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*8), R12
+	VMOVUPS       (R12), Z0
+	VMOVUPS       (R12)(SI*1), Z1
 	VPUNPCKLQDQ   Z1, Z0, Z2
 	VPUNPCKHQDQ   Z1, Z0, Z0
-	VMOVUPS       (R14)(SI*2), Z1
-	VMOVUPS       (R14)(DI*1), Z3
+	VMOVUPS       (R12)(SI*2), Z1
+	VMOVUPS       (R12)(DI*1), Z3
 	VPUNPCKLQDQ   Z3, Z1, Z4
 	VPUNPCKHQDQ   Z3, Z1, Z1
 	VSHUFI64X2    $0x44, Z4, Z2, Z3
 	VSHUFI64X2    $0x44, Z1, Z0, Z5
 	VSHUFI64X2    $0x88, Z5, Z3, Z6
 	VMOVUPS       Y6, (R13)
-	VEXTRACTI64X4 $0x01, Z6, (R13)(DX*1)
+	VEXTRACTI64X4 $0x01, Z6, (R13)(CX*1)
 	VSHUFI64X2    $0xdd, Z5, Z3, Z3
-	VMOVUPS       Y3, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z3, (R13)(BX*1)
+	VMOVUPS       Y3, (R13)(CX*2)
+	VEXTRACTI64X4 $0x01, Z3, (R13)(DX*1)
 	VSHUFI64X2    $0xee, Z4, Z2, Z2
 	VSHUFI64X2    $0xee, Z1, Z0, Z0
 	VSHUFI64X2    $0x88, Z0, Z2, Z1
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       Y1, (R12)
-	VEXTRACTI64X4 $0x01, Z1, (R12)(DX*1)
+	VEXTRACTI64X4 $0x01, Z1, (R12)(CX*1)
 	VSHUFI64X2    $0xdd, Z0, Z2, Z0
-	VMOVUPS       Y0, (R12)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(BX*1)
+	VMOVUPS       Y0, (R12)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, R8
-	JLT           loop57
-	ADDQ          $+4, 296(SP)
-	MOVQ          280(SP), R9
-	CMPQ          296(SP), R9
-	JLT           loop56
+	CMPQ          R11, cols+56(FP)
+	JLT           loop52
+	ADDQ          $+4, R8
+	CMPQ          R8, rows+48(FP)
+	JLT           loop51
 	JMP           done1
 
-case55:
-	CMPQ   24(SP), $+4
-	JLT    case58
-	CMPQ   16(SP), $+4
-	JLT    case58
+case50:
+	CMPQ   rows+48(FP), $+4
+	JLT    case53
+	CMPQ   cols+56(FP), $+4
+	JLT    case53
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 304(SP)
-	MOVQ   304(SP), R9
-	MOVQ   R9, 312(SP)
-	SUBQ   $+4, 312(SP)
+	MOVQ   cols+56(FP), R8
+	SUBQ   $+4, R8
 	MOVQ   $+0, R9
-	MOVQ   R9, 320(SP)
 
-loop59:
-	MOVQ    320(SP), R9
-	CMPQ    312(SP), R9
-	MOVQ    320(SP), R9
-	CMOVQLT 312(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop54:
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    rows+48(FP), R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
-loop60:
-	CMPQ          R10, R11
-	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R9, R13
-	IMULQ         DX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+8, R12, R14
-	ADDQ          R14, R13
-	IMULQ         SI, R12
-	ADDQ          CX, R12
-	IMUL3Q        $+8, R9, R14
-	ADDQ          R14, R12
-	VMOVUPS       (R12), Y0
-	VINSERTI64X4  $0x01, (R12)(SI*2), Z0, Z0
-	VMOVUPS       (R12)(SI*1), Y1
-	VINSERTI64X4  $0x01, (R12)(DI*1), Z1, Z1
+loop55:
+	CMPQ          R11, R12
+	MOVQ          R12, R13
+	CMOVQLT       R11, R13
+	MOVQ          R10, R14
+	IMULQ         CX, R14
+	ADDQ          AX, R14
+	LEAQ          (R14)(R13*8), R14
+	IMULQ         SI, R13
+	ADDQ          BX, R13
+	LEAQ          (R13)(R10*8), R13
+	VMOVUPS       (R13), Y0
+	VINSERTI64X4  $0x01, (R13)(SI*2), Z0, Z0
+	VMOVUPS       (R13)(SI*1), Y1
+	VINSERTI64X4  $0x01, (R13)(DI*1), Z1, Z1
 	VPUNPCKLQDQ   Z1, Z0, Z2
 	VPUNPCKHQDQ   Z1, Z0, Z0
 	VSHUFI64X2    $0x88, Z0, Z2, Z1
-	VMOVUPS       Y1, (R13)
-	VEXTRACTI64X4 $0x01, Z1, (R13)(DX*1)
+	VMOVUPS       Y1, (R14)
+	VEXTRACTI64X4 $0x01, Z1, (R14)(CX*1)
 	VSHUFI64X2    $0xdd, Z0, Z2, Z0
-	VMOVUPS       Y0, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R13)(BX*1)
-	ADDQ          $+4, R11
-	CMPQ          R11, R8
-	JLT           loop60
-	ADDQ          $+4, 320(SP)
-	MOVQ          304(SP), R9
-	CMPQ          320(SP), R9
-	JLT           loop59
+	VMOVUPS       Y0, (R14)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R14)(DX*1)
+	ADDQ          $+4, R12
+	CMPQ          R12, rows+48(FP)
+	JLT           loop55
+	ADDQ          $+4, R9
+	CMPQ          R9, cols+56(FP)
+	JLT           loop54
 	JMP           done1
 
-case58:
-	CMPQ   24(SP), $+8
-	JLT    case61
-	CMPQ   16(SP), $+2
-	JLT    case61
+case53:
+	CMPQ   rows+48(FP), $+8
+	JLT    case56
+	CMPQ   cols+56(FP), $+2
+	JLT    case56
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 328(SP)
-	MOVQ   328(SP), R8
-	MOVQ   R8, 336(SP)
-	SUBQ   $+2, 336(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop62:
-	CMPQ    336(SP), R8
+loop57:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 336(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop63:
+loop58:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*8), R12
 	LEAQ         (R12)(BX*4), R14
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, (R12)(BX*2), Z0, Z0
@@ -66287,119 +61418,103 @@ loop63:
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
 	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z0, (R13)(DX*1)
+	VMOVUPS      Z0, (R13)(CX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, DI
-	JLT          loop63
+	CMPQ         R11, rows+48(FP)
+	JLT          loop58
 	ADDQ         $+2, R8
-	CMPQ         R8, 328(SP)
-	JLT          loop62
+	CMPQ         R8, cols+56(FP)
+	JLT          loop57
 	JMP          done1
 
-case61:
-	CMPQ   24(SP), $+2
-	JLT    case64
-	CMPQ   16(SP), $+8
-	JLT    case64
+case56:
+	CMPQ   rows+48(FP), $+2
+	JLT    case59
+	CMPQ   cols+56(FP), $+8
+	JLT    case59
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 344(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   344(SP), R8
-	MOVQ   R8, 352(SP)
-	SUBQ   $+2, 352(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop65:
-	CMPQ    352(SP), R8
+loop60:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 352(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
-loop66:
+loop61:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+8, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*8), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+8, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	VMOVUPS       (R14)(SI*1), Z1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*8), R12
+	VMOVUPS       (R12), Z0
+	VMOVUPS       (R12)(SI*1), Z1
 	VPUNPCKLQDQ   Z1, Z0, Z2
 	VPUNPCKHQDQ   Z1, Z0, Z0
-	LEAQ          (R13)(DX*4), R12
+	LEAQ          (R13)(CX*4), R12
 	VMOVUPS       X2, (R13)
-	VEXTRACTI32X4 $0x01, Z2, (R13)(DX*2)
+	VEXTRACTI32X4 $0x01, Z2, (R13)(CX*2)
 	VEXTRACTI32X4 $0x02, Z2, (R12)
-	VEXTRACTI32X4 $0x03, Z2, (R12)(DX*2)
-	VMOVUPS       X0, (R13)(DX*1)
-	VEXTRACTI32X4 $0x01, Z0, (R13)(BX*1)
-	VEXTRACTI32X4 $0x02, Z0, (R12)(DX*1)
-	VEXTRACTI32X4 $0x03, Z0, (R12)(BX*1)
+	VEXTRACTI32X4 $0x03, Z2, (R12)(CX*2)
+	VMOVUPS       X0, (R13)(CX*1)
+	VEXTRACTI32X4 $0x01, Z0, (R13)(DX*1)
+	VEXTRACTI32X4 $0x02, Z0, (R12)(CX*1)
+	VEXTRACTI32X4 $0x03, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, DI
-	JLT           loop66
+	CMPQ          R11, cols+56(FP)
+	JLT           loop61
 	ADDQ          $+2, R8
-	CMPQ          R8, 344(SP)
-	JLT           loop65
+	CMPQ          R8, rows+48(FP)
+	JLT           loop60
 	JMP           done1
 
-case64:
-	CMPQ   24(SP), $+4
-	JLT    case67
-	CMPQ   16(SP), $+2
-	JLT    case67
+case59:
+	CMPQ   rows+48(FP), $+4
+	JLT    case62
+	CMPQ   cols+56(FP), $+2
+	JLT    case62
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 360(SP)
-	MOVQ   360(SP), R8
-	MOVQ   R8, 368(SP)
-	SUBQ   $+2, 368(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop68:
-	CMPQ    368(SP), R8
+loop63:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 368(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop69:
+loop64:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, (R12)(BX*2), Y0, Y0
 	VMOVUPS      (R12)(BX*1), X1
@@ -66407,165 +61522,142 @@ loop69:
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VMOVUPS      Y2, (R13)
-	VMOVUPS      Y0, (R13)(DX*1)
+	VMOVUPS      Y0, (R13)(CX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop69
+	CMPQ         R11, rows+48(FP)
+	JLT          loop64
 	ADDQ         $+2, R8
-	CMPQ         R8, 360(SP)
-	JLT          loop68
+	CMPQ         R8, cols+56(FP)
+	JLT          loop63
 	JMP          done1
 
-case67:
-	CMPQ   24(SP), $+2
-	JLT    case70
-	CMPQ   16(SP), $+4
-	JLT    case70
+case62:
+	CMPQ   rows+48(FP), $+2
+	JLT    case65
+	CMPQ   cols+56(FP), $+4
+	JLT    case65
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 376(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   376(SP), R8
-	MOVQ   R8, 384(SP)
-	SUBQ   $+2, 384(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop71:
-	CMPQ    384(SP), R8
+loop66:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 384(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop72:
+loop67:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+8, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*8), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+8, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       (R14)(SI*1), Y1
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*8), R12
+	VMOVUPS       (R12), Y0
+	VMOVUPS       (R12)(SI*1), Y1
 	VPUNPCKLQDQ   Y1, Y0, Y2
 	VPUNPCKHQDQ   Y1, Y0, Y0
 	VMOVUPS       X2, (R13)
-	VEXTRACTI32X4 $0x01, Y2, (R13)(DX*2)
-	VMOVUPS       X0, (R13)(DX*1)
-	VEXTRACTI32X4 $0x01, Y0, (R13)(BX*1)
+	VEXTRACTI32X4 $0x01, Y2, (R13)(CX*2)
+	VMOVUPS       X0, (R13)(CX*1)
+	VEXTRACTI32X4 $0x01, Y0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, DI
-	JLT           loop72
+	CMPQ          R11, cols+56(FP)
+	JLT           loop67
 	ADDQ          $+2, R8
-	CMPQ          R8, 376(SP)
-	JLT           loop71
+	CMPQ          R8, rows+48(FP)
+	JLT           loop66
 	JMP           done1
 
-case70:
-	CMPQ 24(SP), $+2
-	JLT  case73
-	CMPQ 16(SP), $+2
-	JLT  case73
+case65:
+	CMPQ rows+48(FP), $+2
+	JLT  case68
+	CMPQ cols+56(FP), $+2
+	JLT  case68
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 392(SP)
-	MOVQ 392(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop74:
+loop69:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
+
+loop70:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*8), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*8), R11
+	VMOVUPS     (R11), X0
+	VMOVUPS     (R11)(BX*1), X1
+	VPUNPCKLQDQ X1, X0, X2
+	VPUNPCKHQDQ X1, X0, X0
+	VMOVUPS     X2, (R12)
+	VMOVUPS     X0, (R12)(CX*1)
+	ADDQ        $+2, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop70
+	ADDQ        $+2, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop69
+	JMP         done1
+
+case68:
+	CMPQ   rows+48(FP), $+4
+	JLT    case71
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
+
+loop72:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop75:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VMOVUPS     (R12)(BX*1), X1
-	VPUNPCKLQDQ X1, X0, X2
-	VPUNPCKHQDQ X1, X0, X0
-	VMOVUPS     X2, (R13)
-	VMOVUPS     X0, (R13)(DX*1)
-	ADDQ        $+2, R11
-	CMPQ        R11, SI
-	JLT         loop75
-	ADDQ        $+2, R8
-	CMPQ        R8, 392(SP)
-	JLT         loop74
-	JMP         done1
-
-case73:
-	CMPQ   24(SP), $+4
-	JLT    case76
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 400(SP)
-	MOVQ   400(SP), R8
-	MOVQ   R8, 408(SP)
-	SUBQ   $+1, 408(SP)
-	MOVQ   $+0, R8
-
-loop77:
-	CMPQ    408(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 408(SP), R9
-	MOVQ    DI, R10
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop78:
+loop73:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R12*8), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*8), R12
 	VMOVQ        (R12), X0
 	VPINSRQ      $0x01, (R12)(BX*1), X0, X0
 	VMOVQ        (R12)(BX*2), X1
@@ -66573,666 +61665,483 @@ loop78:
 	VINSERTI32X4 $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (R13)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop78
+	CMPQ         R11, rows+48(FP)
+	JLT          loop73
 	ADDQ         $+1, R8
-	CMPQ         R8, 400(SP)
-	JLT          loop77
+	CMPQ         R8, cols+56(FP)
+	JLT          loop72
 	JMP          done1
 
-case76:
-	CMPQ   16(SP), $+4
-	JLT    case79
+case71:
+	CMPQ   cols+56(FP), $+4
+	JLT    case74
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 416(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   416(SP), R8
-	MOVQ   R8, 424(SP)
-	SUBQ   $+1, 424(SP)
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop80:
-	CMPQ    424(SP), R8
+loop75:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 424(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop81:
+loop76:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
-	IMUL3Q        $+8, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R9*8), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+8, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
+	ADDQ          BX, R14
+	LEAQ          (R14)(R12*8), R12
+	VMOVUPS       (R12), Y0
 	VMOVQ         X0, (R13)
-	VPEXTRQ       $0x01, X0, (R13)(DX*1)
+	VPEXTRQ       $0x01, X0, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y0, X0
-	VMOVQ         X0, (R13)(DX*2)
-	VPEXTRQ       $0x01, X0, (R13)(BX*1)
+	VMOVQ         X0, (R13)(CX*2)
+	VPEXTRQ       $0x01, X0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, DI
-	JLT           loop81
+	CMPQ          R11, cols+56(FP)
+	JLT           loop76
 	ADDQ          $+1, R8
-	CMPQ          R8, 416(SP)
-	JLT           loop80
+	CMPQ          R8, rows+48(FP)
+	JLT           loop75
 	JMP           done1
 
-case79:
+case74:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 432(SP)
-	MOVQ 432(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop83:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop78:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop84:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R12
-	VMOVQ   (R12), X0
-	VMOVQ   X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop84
-	ADDQ    $+1, R8
-	CMPQ    R8, 432(SP)
-	JLT     loop83
+loop79:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*8), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*8), R11
+	VMOVQ   (R11), X0
+	VMOVQ   X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop79
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop78
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose8AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·transpose8AVX2(SB), $208-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    rows+48(FP), R8
-	MOVQ    cols+56(FP), R9
-	MOVQ    R9, 32(SP)
-	MOVQ    32(SP), R9
-	MOVQ    R9, 40(SP)
-	SUBQ    $+4, 40(SP)
-	MOVQ    $+0, R9
-	MOVQ    R9, 48(SP)
+// func transpose8AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·transpose8AVX2(SB), $16-80
+	MOVQ   rows+48(FP), AX
+	MOVQ   rows+48(FP), CX
+	CMPQ   rows+48(FP), $+4
+	JLT    case2
+	CMPQ   cols+56(FP), $+4
+	JLT    case2
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   dstStride+64(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   src_base+24(FP), DI
+	MOVQ   srcStride+72(FP), R8
+	IMUL3Q $+3, R8, R9
+	MOVQ   cols+56(FP), R10
+	MOVQ   R10, (SP)
+	SUBQ   $+4, (SP)
+	MOVQ   $+0, R10
+	MOVQ   R10, 8(SP)
 
 loop3:
-	MOVQ    48(SP), R9
-	CMPQ    40(SP), R9
-	MOVQ    48(SP), R9
-	CMOVQLT 40(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	MOVQ    8(SP), R10
+	CMPQ    (SP), R10
+	MOVQ    8(SP), R10
+	CMOVQLT (SP), R10
+	MOVQ    CX, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop4:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*1), Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       R8, R13
+	ADDQ        DI, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVUPS     (R13), Y0
+	VMOVUPS     (R13)(R8*1), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*2), Y1
-	VMOVUPS     (R12)(DI*1), Y3
-	VPUNPCKLQDQ Y3, Y1, Y4
-	VPUNPCKHQDQ Y3, Y1, Y1
-	LEAQ        (R12)(SI*4), R14
-	VMOVUPS     (R14), Y3
-	VMOVUPS     (R14)(SI*1), Y5
-	VPUNPCKLQDQ Y5, Y3, Y6
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VMOVUPS     (R14)(SI*2), Y5
-	VMOVUPS     (R14)(DI*1), Y7
-	VPUNPCKLQDQ Y7, Y5, Y8
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VINSERTI128 $0x01, X4, Y2, Y7
-	VMOVNTPS    Y7, (R13)
-	VINSERTI128 $0x01, X8, Y6, Y7
-	VMOVNTPS    Y7, 32(R13)
-	VINSERTI128 $0x01, X1, Y0, Y7
-	VMOVNTPS    Y7, (R13)(DX*1)
-	VINSERTI128 $0x01, X5, Y3, Y7
-	VMOVNTPS    Y7, 32(R13)(DX*1)
-	VPERM2I128  $0x31, Y4, Y2, Y2
-	VMOVNTPS    Y2, (R13)(DX*2)
-	VPERM2I128  $0x31, Y8, Y6, Y2
-	VMOVNTPS    Y2, 32(R13)(DX*2)
-	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVNTPS    Y0, (R13)(BX*1)
-	VPERM2I128  $0x31, Y5, Y3, Y0
-	VMOVNTPS    Y0, 32(R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip5
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-	LEAQ        (R12)(SI*4), R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
-
-skip5:
-	ADDQ $+8, R11
-	CMPQ R11, R8
-	JLT  loop4
-	ADDQ $+4, 48(SP)
-	MOVQ 32(SP), R9
-	CMPQ 48(SP), R9
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   24(SP), $+4
-	JLT    case6
-	CMPQ   16(SP), $+4
-	JLT    case6
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 56(SP)
-	MOVQ   56(SP), R9
-	MOVQ   R9, 64(SP)
-	SUBQ   $+4, 64(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 72(SP)
-
-loop7:
-	MOVQ    72(SP), R9
-	CMPQ    64(SP), R9
-	MOVQ    72(SP), R9
-	CMOVQLT 64(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       SI, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*1), Y1
-	VPUNPCKLQDQ Y1, Y0, Y2
-	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*2), Y1
-	VMOVUPS     (R12)(DI*1), Y3
+	VMOVUPS     (R13)(R8*2), Y1
+	VMOVUPS     (R13)(R9*1), Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VINSERTI128 $0x01, X4, Y2, Y3
-	VMOVUPS     Y3, (R13)
+	VMOVUPS     Y3, (R14)
 	VINSERTI128 $0x01, X1, Y0, Y3
-	VMOVUPS     Y3, (R13)(DX*1)
+	VMOVUPS     Y3, (R14)(BX*1)
 	VPERM2I128  $0x31, Y4, Y2, Y2
-	VMOVUPS     Y2, (R13)(DX*2)
+	VMOVUPS     Y2, (R14)(BX*2)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R13)(BX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip9
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(SI*1)
-	PREFETCHT0  (R12)(SI*2)
-	PREFETCHT0  (R12)(DI*1)
+	VMOVUPS     Y0, (R14)(SI*1)
+	ADDQ        $+4, R12
+	CMPQ        R12, CX
+	JLT         loop4
+	ADDQ        $+4, 8(SP)
+	MOVQ        cols+56(FP), R10
+	CMPQ        8(SP), R10
+	JLT         loop3
+	JMP         done1
 
-skip9:
-	ADDQ $+4, R11
-	CMPQ R11, R8
-	JLT  loop8
-	ADDQ $+4, 72(SP)
-	MOVQ 56(SP), R9
-	CMPQ 72(SP), R9
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+8
-	JNE  case10
-	CMPQ 24(SP), $+4
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+8
+	JNE  case5
+	CMPQ rows+48(FP), $+4
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 80(SP)
-	MOVQ 80(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R12
+	ADDQ    CX, R13
+	LEAQ    (R13)(R12*8), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	LEAQ    (R12)(R9*8), R12
 	VMOVUPS (R12), Y0
 	VMOVUPS Y0, (R13)
 	ADDQ    $+4, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 80(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+8
-	JNE  case13
-	CMPQ 16(SP), $+4
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+8
+	JNE  case8
+	CMPQ cols+56(FP), $+4
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 88(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 88(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+8, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Y0
-	VMOVUPS Y0, (R13)
-	ADDQ    $+4, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*8), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R11*8), R11
+	VMOVUPS (R11), Y0
+	VMOVUPS Y0, (R12)
+	ADDQ    $+4, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 16(SP), $+2
-	JNE  case16
-	CMPQ 8(SP), $+16
-	JNE  case16
-	CMPQ 24(SP), $+4
-	JLT  case16
-	CMPQ 16(SP), $+2
-	JLT  case16
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+16
+	JNE  case11
+	CMPQ rows+48(FP), $+4
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 96(SP)
-	MOVQ 96(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 32(R12), Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 48(R12), Y1, Y1
+loop13:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*8), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*8), R11
+	VMOVUPS     (R11), X0
+	VINSERTI128 $0x01, 32(R11), Y0, Y0
+	VMOVUPS     16(R11), X1
+	VINSERTI128 $0x01, 48(R11), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(DX*1)
-	ADDQ        $+4, R11
-	CMPQ        R11, SI
-	JLT         loop18
-	ADDQ        $+2, R8
-	CMPQ        R8, 96(SP)
-	JLT         loop17
+	VMOVUPS     Y2, (R12)
+	VMOVUPS     Y0, (R12)(CX*1)
+	ADDQ        $+4, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop13
+	ADDQ        $+2, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop12
 	JMP         done1
 
-case16:
-	CMPQ 24(SP), $+2
-	JNE  case19
-	CMPQ (SP), $+16
-	JNE  case19
-	CMPQ 24(SP), $+2
-	JLT  case19
-	CMPQ 16(SP), $+4
-	JLT  case19
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+16
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+4
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 104(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 104(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ        R10, R11
+loop16:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     (R14)(BX*1), Y1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*8), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*8), R11
+	VMOVUPS     (R11), Y0
+	VMOVUPS     (R11)(BX*1), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
-	VMOVUPS     Y1, (R13)
+	VMOVUPS     Y1, (R12)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R13)
-	ADDQ        $+4, R11
-	CMPQ        R11, SI
-	JLT         loop21
-	ADDQ        $+2, R8
-	CMPQ        R8, 104(SP)
-	JLT         loop20
+	VMOVUPS     Y0, 32(R12)
+	ADDQ        $+4, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop16
+	ADDQ        $+2, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop15
 	JMP         done1
 
-case19:
-	CMPQ 16(SP), $+3
-	JNE  case22
-	CMPQ 8(SP), $+24
-	JNE  case22
-	CMPQ 24(SP), $+8
-	JLT  case22
-	CMPQ 16(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+24
+	JNE  case17
+	CMPQ rows+48(FP), $+8
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 112(SP)
-	MOVQ 112(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 48(R12), Y0, Y0
-	VMOVUPS     96(R12), X1
-	VINSERTI128 $0x01, 144(R12), Y1, Y1
+loop19:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*8), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*8), R11
+	VMOVUPS     (R11), X0
+	VINSERTI128 $0x01, 48(R11), Y0, Y0
+	VMOVUPS     96(R11), X1
+	VINSERTI128 $0x01, 144(R11), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 64(R12), Y1, Y1
-	VMOVUPS     112(R12), X3
-	VINSERTI128 $0x01, 160(R12), Y3, Y3
+	VMOVUPS     16(R11), X1
+	VINSERTI128 $0x01, 64(R11), Y1, Y1
+	VMOVUPS     112(R11), X3
+	VINSERTI128 $0x01, 160(R11), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y1, Y2, Y3
 	VPUNPCKHQDQ Y1, Y2, Y1
-	VMOVUPS     32(R12), X2
-	VINSERTI128 $0x01, 80(R12), Y2, Y2
-	VMOVUPS     128(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
+	VMOVUPS     32(R11), X2
+	VINSERTI128 $0x01, 80(R11), Y2, Y2
+	VMOVUPS     128(R11), X5
+	VINSERTI128 $0x01, 176(R11), Y5, Y5
 	VPUNPCKLQDQ Y5, Y2, Y6
 	VPUNPCKHQDQ Y5, Y2, Y2
 	VPUNPCKLQDQ Y6, Y0, Y5
 	VPUNPCKHQDQ Y6, Y0, Y0
 	VPUNPCKLQDQ Y2, Y4, Y6
 	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, 32(R13)
-	VMOVUPS     Y5, (R13)(DX*1)
-	VMOVUPS     Y0, 32(R13)(DX*1)
-	VMOVUPS     Y6, (R13)(DX*2)
-	VMOVUPS     Y2, 32(R13)(DX*2)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
-	JLT         loop24
-	ADDQ        $+3, R8
-	CMPQ        R8, 112(SP)
-	JLT         loop23
+	VMOVUPS     Y3, (R12)
+	VMOVUPS     Y1, 32(R12)
+	VMOVUPS     Y5, (R12)(CX*1)
+	VMOVUPS     Y0, 32(R12)(CX*1)
+	VMOVUPS     Y6, (R12)(CX*2)
+	VMOVUPS     Y2, 32(R12)(CX*2)
+	ADDQ        $+8, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop19
+	ADDQ        $+3, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop18
 	JMP         done1
 
-case22:
-	CMPQ 24(SP), $+3
-	JNE  case25
-	CMPQ (SP), $+24
-	JNE  case25
-	CMPQ 24(SP), $+3
-	JLT  case25
-	CMPQ 16(SP), $+8
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+24
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+8
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 120(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 120(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+8, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ        R10, R11
+loop22:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
 	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R13
-	MOVQ        R9, R14
-	IMULQ       BX, R14
-	ADDQ        CX, R14
-	IMUL3Q      $+8, R12, R12
-	ADDQ        R12, R14
-	VMOVUPS     (R14), Y0
-	VMOVUPS     32(R14), Y1
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R8*8), R12
+	MOVQ        R8, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R11*8), R11
+	VMOVUPS     (R11), Y0
+	VMOVUPS     32(R11), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R14)(BX*1), Y1
-	VMOVUPS     32(R14)(BX*1), Y3
+	VMOVUPS     (R11)(BX*1), Y1
+	VMOVUPS     32(R11)(BX*1), Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y4, Y2, Y3
 	VPUNPCKHQDQ Y4, Y2, Y2
-	VMOVUPS     (R14)(BX*2), Y4
-	VMOVUPS     32(R14)(BX*2), Y5
+	VMOVUPS     (R11)(BX*2), Y4
+	VMOVUPS     32(R11)(BX*2), Y5
 	VPUNPCKLQDQ Y5, Y4, Y6
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPUNPCKLQDQ Y0, Y6, Y5
@@ -67240,66 +62149,58 @@ loop27:
 	VPUNPCKLQDQ Y4, Y1, Y6
 	VPUNPCKHQDQ Y4, Y1, Y1
 	VINSERTI128 $0x01, X5, Y3, Y4
-	VMOVUPS     Y4, (R13)
+	VMOVUPS     Y4, (R12)
 	VPERM2I128  $0x30, Y3, Y6, Y3
-	VMOVUPS     Y3, 32(R13)
+	VMOVUPS     Y3, 32(R12)
 	VPERM2I128  $0x31, Y6, Y5, Y3
-	VMOVUPS     Y3, 64(R13)
+	VMOVUPS     Y3, 64(R12)
 	VINSERTI128 $0x01, X0, Y2, Y3
-	VMOVUPS     Y3, 96(R13)
+	VMOVUPS     Y3, 96(R12)
 	VPERM2I128  $0x30, Y2, Y1, Y2
-	VMOVUPS     Y2, 128(R13)
+	VMOVUPS     Y2, 128(R12)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, 160(R13)
-	ADDQ        $+8, R11
-	CMPQ        R11, SI
-	JLT         loop27
-	ADDQ        $+3, R8
-	CMPQ        R8, 120(SP)
-	JLT         loop26
+	VMOVUPS     Y0, 160(R12)
+	ADDQ        $+8, R10
+	CMPQ        R10, cols+56(FP)
+	JLT         loop22
+	ADDQ        $+3, DI
+	CMPQ        DI, rows+48(FP)
+	JLT         loop21
 	JMP         done1
 
-case25:
-	CMPQ   24(SP), $+4
-	JLT    case28
-	CMPQ   16(SP), $+2
-	JLT    case28
+case20:
+	CMPQ   rows+48(FP), $+4
+	JLT    case23
+	CMPQ   cols+56(FP), $+2
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 128(SP)
-	MOVQ   128(SP), R8
-	MOVQ   R8, 136(SP)
-	SUBQ   $+2, 136(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    136(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 136(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*8), R13
 	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*8), R12
 	VMOVUPS     (R12), X0
 	VINSERTI128 $0x01, (R12)(BX*2), Y0, Y0
 	VMOVUPS     (R12)(BX*1), X1
@@ -67307,165 +62208,142 @@ loop30:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(DX*1)
+	VMOVUPS     Y0, (R13)(CX*1)
 	ADDQ        $+4, R11
-	CMPQ        R11, DI
-	JLT         loop30
+	CMPQ        R11, rows+48(FP)
+	JLT         loop25
 	ADDQ        $+2, R8
-	CMPQ        R8, 128(SP)
-	JLT         loop29
+	CMPQ        R8, cols+56(FP)
+	JLT         loop24
 	JMP         done1
 
-case28:
-	CMPQ   24(SP), $+2
-	JLT    case31
-	CMPQ   16(SP), $+4
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+2
+	JLT    case26
+	CMPQ   cols+56(FP), $+4
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 144(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   144(SP), R8
-	MOVQ   R8, 152(SP)
-	SUBQ   $+2, 152(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    152(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 152(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*8), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+8, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      (R14)(SI*1), Y1
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*8), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      (R12)(SI*1), Y1
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VMOVUPS      X2, (R13)
-	VEXTRACTI128 $0x01, Y2, (R13)(DX*2)
-	VMOVUPS      X0, (R13)(DX*1)
-	VEXTRACTI128 $0x01, Y0, (R13)(BX*1)
+	VEXTRACTI128 $0x01, Y2, (R13)(CX*2)
+	VMOVUPS      X0, (R13)(CX*1)
+	VEXTRACTI128 $0x01, Y0, (R13)(DX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop33
+	CMPQ         R11, cols+56(FP)
+	JLT          loop28
 	ADDQ         $+2, R8
-	CMPQ         R8, 144(SP)
-	JLT          loop32
+	CMPQ         R8, rows+48(FP)
+	JLT          loop27
 	JMP          done1
 
-case31:
-	CMPQ 24(SP), $+2
-	JLT  case34
-	CMPQ 16(SP), $+2
-	JLT  case34
+case26:
+	CMPQ rows+48(FP), $+2
+	JLT  case29
+	CMPQ cols+56(FP), $+2
+	JLT  case29
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 160(SP)
-	MOVQ 160(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop35:
+loop30:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
+
+loop31:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	LEAQ        (R12)(R11*8), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	LEAQ        (R11)(R8*8), R11
+	VMOVUPS     (R11), X0
+	VMOVUPS     (R11)(BX*1), X1
+	VPUNPCKLQDQ X1, X0, X2
+	VPUNPCKHQDQ X1, X0, X0
+	VMOVUPS     X2, (R12)
+	VMOVUPS     X0, (R12)(CX*1)
+	ADDQ        $+2, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop31
+	ADDQ        $+2, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop30
+	JMP         done1
+
+case29:
+	CMPQ   rows+48(FP), $+4
+	JLT    case32
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
+
+loop33:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop36:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VMOVUPS     (R12)(BX*1), X1
-	VPUNPCKLQDQ X1, X0, X2
-	VPUNPCKHQDQ X1, X0, X0
-	VMOVUPS     X2, (R13)
-	VMOVUPS     X0, (R13)(DX*1)
-	ADDQ        $+2, R11
-	CMPQ        R11, SI
-	JLT         loop36
-	ADDQ        $+2, R8
-	CMPQ        R8, 160(SP)
-	JLT         loop35
-	JMP         done1
-
-case34:
-	CMPQ   24(SP), $+4
-	JLT    case37
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 168(SP)
-	MOVQ   168(SP), R8
-	MOVQ   R8, 176(SP)
-	SUBQ   $+1, 176(SP)
-	MOVQ   $+0, R8
-
-loop38:
-	CMPQ    176(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 176(SP), R9
-	MOVQ    DI, R10
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ        R10, R11
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
+	IMULQ       CX, R13
 	ADDQ        AX, R13
-	IMUL3Q      $+8, R12, R14
-	ADDQ        R14, R13
+	LEAQ        (R13)(R12*8), R13
 	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+8, R9, R14
-	ADDQ        R14, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*8), R12
 	VMOVQ       (R12), X0
 	VPINSRQ     $0x01, (R12)(BX*1), X0, X0
 	VMOVQ       (R12)(BX*2), X1
@@ -67473,152 +62351,126 @@ loop39:
 	VINSERTI128 $0x01, X1, Y0, Y0
 	VMOVUPS     Y0, (R13)
 	ADDQ        $+4, R11
-	CMPQ        R11, DI
-	JLT         loop39
+	CMPQ        R11, rows+48(FP)
+	JLT         loop34
 	ADDQ        $+1, R8
-	CMPQ        R8, 168(SP)
-	JLT         loop38
+	CMPQ        R8, cols+56(FP)
+	JLT         loop33
 	JMP         done1
 
-case37:
-	CMPQ   16(SP), $+4
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+4
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 184(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   184(SP), R8
-	MOVQ   R8, 192(SP)
-	SUBQ   $+1, 192(SP)
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    192(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 192(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R12, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
-	IMUL3Q       $+8, R9, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R9*8), R13
 	MOVQ         R9, R14
 	IMULQ        SI, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+8, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
+	ADDQ         BX, R14
+	LEAQ         (R14)(R12*8), R12
+	VMOVUPS      (R12), Y0
 	VMOVQ        X0, (R13)
-	VPEXTRQ      $0x01, X0, (R13)(DX*1)
+	VPEXTRQ      $0x01, X0, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y0, X0
-	VMOVQ        X0, (R13)(DX*2)
-	VPEXTRQ      $0x01, X0, (R13)(BX*1)
+	VMOVQ        X0, (R13)(CX*2)
+	VPEXTRQ      $0x01, X0, (R13)(DX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop42
+	CMPQ         R11, cols+56(FP)
+	JLT          loop37
 	ADDQ         $+1, R8
-	CMPQ         R8, 184(SP)
-	JLT          loop41
+	CMPQ         R8, rows+48(FP)
+	JLT          loop36
 	JMP          done1
 
-case40:
+case35:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 200(SP)
-	MOVQ 200(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop44:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop39:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop45:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+8, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+8, R9, R14
-	ADDQ    R14, R12
-	VMOVQ   (R12), X0
-	VMOVQ   X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop45
-	ADDQ    $+1, R8
-	CMPQ    R8, 200(SP)
-	JLT     loop44
+loop40:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R11*8), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	LEAQ    (R11)(R8*8), R11
+	VMOVQ   (R11), X0
+	VMOVQ   X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop40
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop39
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose16AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX512F, AVX512VL, CMOV, MMX+
-TEXT ·transpose16AVX512(SB), $224-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    rows+48(FP), R8
-	MOVQ    cols+56(FP), R9
-	MOVQ    R9, 32(SP)
-	MOVQ    32(SP), R9
-	MOVQ    R9, 40(SP)
-	SUBQ    $+4, 40(SP)
-	MOVQ    $+0, R9
-	MOVQ    R9, 48(SP)
+// func transpose16AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX512F, AVX512VL, CMOV
+TEXT ·transpose16AVX512(SB), $16-80
+	MOVQ   rows+48(FP), AX
+	CMPQ   rows+48(FP), $+4
+	JLT    case2
+	CMPQ   cols+56(FP), $+4
+	JLT    case2
+	MOVQ   dst_base+0(FP), CX
+	MOVQ   dstStride+64(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   src_base+24(FP), SI
+	MOVQ   srcStride+72(FP), DI
+	IMUL3Q $+3, DI, R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, (SP)
+	SUBQ   $+4, (SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 8(SP)
 
 loop3:
-	MOVQ    48(SP), R9
-	CMPQ    40(SP), R9
-	MOVQ    48(SP), R9
-	CMOVQLT 40(SP), R9
-	MOVQ    R8, R10
+	MOVQ    8(SP), R9
+	CMPQ    (SP), R9
+	MOVQ    8(SP), R9
+	CMOVQLT (SP), R9
+	MOVQ    AX, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -67628,98 +62480,17 @@ loop4:
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
 	IMULQ      DX, R13
-	ADDQ       AX, R13
+	ADDQ       CX, R13
 	IMUL3Q     $+16, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
+	LEAQ       (R13)(R14*1), R13
+	IMULQ      DI, R12
+	ADDQ       SI, R12
 	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R12
+	LEAQ       (R12)(R14*1), R12
 	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(SI*1), Z1
-	VMOVUPS    (R12)(SI*2), Z2
-	VMOVUPS    (R12)(DI*1), Z3
-	VSHUFI64X2 $0x44, Z1, Z0, Z4
-	VSHUFI64X2 $0x44, Z3, Z2, Z5
-	VSHUFI64X2 $0x88, Z5, Z4, Z6
-	VMOVNTPS   Z6, (R13)
-	VSHUFI64X2 $0xdd, Z5, Z4, Z4
-	VMOVNTPS   Z4, (R13)(DX*1)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VSHUFI64X2 $0xee, Z3, Z2, Z1
-	VSHUFI64X2 $0x88, Z1, Z0, Z2
-	VMOVNTPS   Z2, (R13)(DX*2)
-	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVNTPS   Z0, (R13)(BX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip5
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
-
-skip5:
-	ADDQ $+4, R11
-	CMPQ R11, R8
-	JLT  loop4
-	ADDQ $+4, 48(SP)
-	MOVQ 32(SP), R9
-	CMPQ 48(SP), R9
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ   24(SP), $+4
-	JLT    case6
-	CMPQ   16(SP), $+4
-	JLT    case6
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   cols+56(FP), R9
-	MOVQ   R9, 56(SP)
-	MOVQ   56(SP), R9
-	MOVQ   R9, 64(SP)
-	SUBQ   $+4, 64(SP)
-	MOVQ   $+0, R9
-	MOVQ   R9, 72(SP)
-
-loop7:
-	MOVQ    72(SP), R9
-	CMPQ    64(SP), R9
-	MOVQ    72(SP), R9
-	CMOVQLT 64(SP), R9
-	MOVQ    R8, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+16, R12, R14
-	ADDQ       R14, R13
-	IMULQ      SI, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(SI*1), Z1
-	VMOVUPS    (R12)(SI*2), Z2
-	VMOVUPS    (R12)(DI*1), Z3
+	VMOVUPS    (R12)(DI*1), Z1
+	VMOVUPS    (R12)(DI*2), Z2
+	VMOVUPS    (R12)(R8*1), Z3
 	VSHUFI64X2 $0x44, Z1, Z0, Z4
 	VSHUFI64X2 $0x44, Z3, Z2, Z5
 	VSHUFI64X2 $0x88, Z5, Z4, Z6
@@ -67732,418 +62503,371 @@ loop8:
 	VMOVUPS    Z2, (R13)(DX*2)
 	VSHUFI64X2 $0xdd, Z1, Z0, Z0
 	VMOVUPS    Z0, (R13)(BX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip9
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(SI*1)
-	PREFETCHT0 (R12)(SI*2)
-	PREFETCHT0 (R12)(DI*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, AX
+	JLT        loop4
+	ADDQ       $+4, 8(SP)
+	MOVQ       cols+56(FP), R9
+	CMPQ       8(SP), R9
+	JLT        loop3
+	JMP        done1
 
-skip9:
-	ADDQ $+4, R11
-	CMPQ R11, R8
-	JLT  loop8
-	ADDQ $+4, 72(SP)
-	MOVQ 56(SP), R9
-	CMPQ 72(SP), R9
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+16
-	JNE  case10
-	CMPQ 24(SP), $+4
-	JLT  case10
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+16
+	JNE  case5
+	CMPQ rows+48(FP), $+4
+	JLT  case5
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
+
+loop6:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
+
+loop7:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+16, R11, R13
+	LEAQ    (R12)(R13*1), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	IMUL3Q  $+16, R8, R13
+	LEAQ    (R11)(R13*1), R11
+	VMOVUPS (R11), Z0
+	VMOVUPS Z0, (R12)
+	ADDQ    $+4, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop7
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop6
+	JMP     done1
+
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+16
+	JNE  case8
+	CMPQ cols+56(FP), $+4
+	JLT  case8
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 80(SP)
-	MOVQ 80(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop11:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
+
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+16, R8, R13
+	LEAQ    (R12)(R13*1), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	IMUL3Q  $+16, R11, R11
+	LEAQ    (R13)(R11*1), R11
+	VMOVUPS (R11), Z0
+	VMOVUPS Z0, (R12)
+	ADDQ    $+4, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
+	JMP     done1
+
+case8:
+	CMPQ cols+56(FP), $+2
+	JNE  case11
+	CMPQ srcStride+72(FP), $+32
+	JNE  case11
+	CMPQ rows+48(FP), $+4
+	JLT  case11
+	CMPQ cols+56(FP), $+2
+	JLT  case11
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
 loop12:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+16, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+4, R11
-	CMPQ    R11, SI
-	JLT     loop12
-	ADDQ    $+1, R8
-	CMPQ    R8, 80(SP)
-	JLT     loop11
-	JMP     done1
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+16
-	JNE  case13
-	CMPQ 16(SP), $+4
-	JLT  case13
+loop13:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
+	MOVQ       R8, R12
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	IMUL3Q     $+16, R11, R13
+	LEAQ       (R12)(R13*1), R12
+	IMULQ      BX, R11
+	ADDQ       DX, R11
+	IMUL3Q     $+16, R8, R13
+	LEAQ       (R11)(R13*1), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    64(R11), Z1
+	VSHUFI64X2 $0x88, Z1, Z0, Z2
+	VMOVUPS    Z2, (R12)
+	VSHUFI64X2 $0xdd, Z1, Z0, Z0
+	VMOVUPS    Z0, (R12)(CX*1)
+	ADDQ       $+4, R10
+	CMPQ       R10, rows+48(FP)
+	JLT        loop13
+	ADDQ       $+2, DI
+	CMPQ       DI, cols+56(FP)
+	JLT        loop12
+	JMP        done1
+
+case11:
+	CMPQ rows+48(FP), $+2
+	JNE  case14
+	CMPQ dstStride+64(FP), $+32
+	JNE  case14
+	CMPQ rows+48(FP), $+2
+	JLT  case14
+	CMPQ cols+56(FP), $+4
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 88(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 88(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
-
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
 loop15:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+16, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+4, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JLT     loop14
-	JMP     done1
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-case13:
-	CMPQ 16(SP), $+2
-	JNE  case16
-	CMPQ 8(SP), $+32
-	JNE  case16
-	CMPQ 24(SP), $+4
-	JLT  case16
-	CMPQ 16(SP), $+2
-	JLT  case16
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 96(SP)
-	MOVQ 96(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop18:
-	CMPQ       R10, R11
+loop16:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
 	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+16, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    64(R12), Z1
-	VSHUFI64X2 $0x88, Z1, Z0, Z2
-	VMOVUPS    Z2, (R13)
-	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVUPS    Z0, (R13)(DX*1)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop18
-	ADDQ       $+2, R8
-	CMPQ       R8, 96(SP)
-	JLT        loop17
-	JMP        done1
-
-case16:
-	CMPQ 24(SP), $+2
-	JNE  case19
-	CMPQ (SP), $+32
-	JNE  case19
-	CMPQ 24(SP), $+2
-	JLT  case19
-	CMPQ 16(SP), $+4
-	JLT  case19
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ SI, 104(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 104(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop21:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R13
-	MOVQ       R9, R14
-	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+16, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*1), Z1
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	IMUL3Q     $+16, R8, R13
+	LEAQ       (R12)(R13*1), R12
+	MOVQ       R8, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
+	IMUL3Q     $+16, R11, R11
+	LEAQ       (R13)(R11*1), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    (R11)(BX*1), Z1
 	VSHUFI64X2 $0x44, Z1, Z0, Z2
 	VSHUFI64X2 $0xd8, Z2, Z2, Z2
-	VMOVUPS    Z2, (R13)
+	VMOVUPS    Z2, (R12)
 	VSHUFI64X2 $0xee, Z1, Z0, Z0
 	VSHUFI64X2 $0xd8, Z0, Z0, Z0
-	VMOVUPS    Z0, 64(R13)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop21
-	ADDQ       $+2, R8
-	CMPQ       R8, 104(SP)
-	JLT        loop20
+	VMOVUPS    Z0, 64(R12)
+	ADDQ       $+4, R10
+	CMPQ       R10, cols+56(FP)
+	JLT        loop16
+	ADDQ       $+2, DI
+	CMPQ       DI, rows+48(FP)
+	JLT        loop15
 	JMP        done1
 
-case19:
-	CMPQ 16(SP), $+3
-	JNE  case22
-	CMPQ 8(SP), $+48
-	JNE  case22
-	CMPQ 24(SP), $+4
-	JLT  case22
-	CMPQ 16(SP), $+3
-	JLT  case22
+case14:
+	CMPQ cols+56(FP), $+3
+	JNE  case17
+	CMPQ srcStride+72(FP), $+48
+	JNE  case17
+	CMPQ rows+48(FP), $+4
+	JLT  case17
+	CMPQ cols+56(FP), $+3
+	JLT  case17
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 112(SP)
-	MOVQ 112(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+16, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    64(R12), Z1
-	VMOVUPS    128(R12), Z2
+loop19:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
+	MOVQ       R8, R12
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	IMUL3Q     $+16, R11, R13
+	LEAQ       (R12)(R13*1), R12
+	IMULQ      BX, R11
+	ADDQ       DX, R11
+	IMUL3Q     $+16, R8, R13
+	LEAQ       (R11)(R13*1), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    64(R11), Z1
+	VMOVUPS    128(R11), Z2
 	VSHUFI64X2 $0x4e, Z2, Z1, Z3
 	VSHUFI64X2 $0xcc, Z3, Z0, Z3
-	VMOVUPS    Z3, (R13)
+	VMOVUPS    Z3, (R12)
 	VSHUFI64X2 $0x44, Z1, Z0, Z3
 	VSHUFI64X2 $0xee, Z2, Z1, Z4
 	VSHUFI64X2 $0x99, Z4, Z3, Z3
-	VMOVUPS    Z3, (R13)(DX*1)
+	VMOVUPS    Z3, (R12)(CX*1)
 	VSHUFI64X2 $0x4e, Z1, Z0, Z0
 	VSHUFI64X2 $0xcc, Z2, Z0, Z0
-	VMOVUPS    Z0, (R13)(DX*2)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop24
-	ADDQ       $+3, R8
-	CMPQ       R8, 112(SP)
-	JLT        loop23
+	VMOVUPS    Z0, (R12)(CX*2)
+	ADDQ       $+4, R10
+	CMPQ       R10, rows+48(FP)
+	JLT        loop19
+	ADDQ       $+3, DI
+	CMPQ       DI, cols+56(FP)
+	JLT        loop18
 	JMP        done1
 
-case22:
-	CMPQ 24(SP), $+3
-	JNE  case25
-	CMPQ (SP), $+48
-	JNE  case25
-	CMPQ 24(SP), $+3
-	JLT  case25
-	CMPQ 16(SP), $+4
-	JLT  case25
+case17:
+	CMPQ rows+48(FP), $+3
+	JNE  case20
+	CMPQ dstStride+64(FP), $+48
+	JNE  case20
+	CMPQ rows+48(FP), $+3
+	JLT  case20
+	CMPQ cols+56(FP), $+4
+	JLT  case20
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 120(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 120(SP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	SUBQ $+3, SI
+	MOVQ $+0, DI
 
-loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+loop21:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+4, R9
+	MOVQ    $+0, R10
 
-loop27:
-	CMPQ       R10, R11
+loop22:
+	CMPQ       R9, R10
+	MOVQ       R10, R11
+	CMOVQLT    R9, R11
 	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+16, R9, R14
-	ADDQ       R14, R13
-	MOVQ       R9, R14
-	IMULQ      BX, R14
-	ADDQ       CX, R14
-	IMUL3Q     $+16, R12, R12
-	ADDQ       R12, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(BX*1), Z1
-	VMOVUPS    (R14)(BX*2), Z2
+	IMULQ      CX, R12
+	ADDQ       AX, R12
+	IMUL3Q     $+16, R8, R13
+	LEAQ       (R12)(R13*1), R12
+	MOVQ       R8, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
+	IMUL3Q     $+16, R11, R11
+	LEAQ       (R13)(R11*1), R11
+	VMOVUPS    (R11), Z0
+	VMOVUPS    (R11)(BX*1), Z1
+	VMOVUPS    (R11)(BX*2), Z2
 	VSHUFI64X2 $0x44, Z1, Z0, Z3
 	VSHUFI64X2 $0x44, Z0, Z2, Z4
 	VSHUFI64X2 $0xc8, Z4, Z3, Z3
-	VMOVUPS    Z3, (R13)
+	VMOVUPS    Z3, (R12)
 	VSHUFI64X2 $0x44, Z2, Z1, Z3
 	VSHUFI64X2 $0xee, Z1, Z0, Z4
 	VSHUFI64X2 $0x8d, Z4, Z3, Z3
-	VMOVUPS    Z3, 64(R13)
+	VMOVUPS    Z3, 64(R12)
 	VSHUFI64X2 $0xee, Z0, Z2, Z0
 	VSHUFI64X2 $0xee, Z2, Z1, Z1
 	VSHUFI64X2 $0xdc, Z1, Z0, Z0
-	VMOVUPS    Z0, 128(R13)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop27
-	ADDQ       $+3, R8
-	CMPQ       R8, 120(SP)
-	JLT        loop26
+	VMOVUPS    Z0, 128(R12)
+	ADDQ       $+4, R10
+	CMPQ       R10, cols+56(FP)
+	JLT        loop22
+	ADDQ       $+3, DI
+	CMPQ       DI, rows+48(FP)
+	JLT        loop21
 	JMP        done1
 
-case25:
-	CMPQ   24(SP), $+4
-	JLT    case28
-	CMPQ   16(SP), $+2
-	JLT    case28
+case20:
+	CMPQ   rows+48(FP), $+4
+	JLT    case23
+	CMPQ   cols+56(FP), $+2
+	JLT    case23
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 128(SP)
-	MOVQ   128(SP), R8
-	MOVQ   R8, 136(SP)
-	SUBQ   $+2, 136(SP)
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop29:
-	CMPQ    136(SP), R8
+loop24:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 136(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop30:
+loop25:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
 	IMUL3Q       $+16, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R14*1), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
+	ADDQ         DX, R12
 	IMUL3Q       $+16, R9, R14
-	ADDQ         R14, R12
+	LEAQ         (R12)(R14*1), R12
 	VMOVUPS      (R12), Y0
 	VINSERTI64X4 $0x01, (R12)(BX*1), Z0, Z0
 	VMOVUPS      (R12)(BX*2), Y1
@@ -68151,412 +62875,363 @@ loop30:
 	VSHUFI64X2   $0x88, Z1, Z0, Z2
 	VMOVUPS      Z2, (R13)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R13)(DX*1)
+	VMOVUPS      Z0, (R13)(CX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop30
+	CMPQ         R11, rows+48(FP)
+	JLT          loop25
 	ADDQ         $+2, R8
-	CMPQ         R8, 128(SP)
-	JLT          loop29
+	CMPQ         R8, cols+56(FP)
+	JLT          loop24
 	JMP          done1
 
-case28:
-	CMPQ   24(SP), $+2
-	JLT    case31
-	CMPQ   16(SP), $+4
-	JLT    case31
+case23:
+	CMPQ   rows+48(FP), $+2
+	JLT    case26
+	CMPQ   cols+56(FP), $+4
+	JLT    case26
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 144(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   144(SP), R8
-	MOVQ   R8, 152(SP)
-	SUBQ   $+2, 152(SP)
+	SUBQ   $+2, DI
 	MOVQ   $+0, R8
 
-loop32:
-	CMPQ    152(SP), R8
+loop27:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 152(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop33:
+loop28:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
 	IMUL3Q        $+16, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R14*1), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
+	ADDQ          BX, R14
 	IMUL3Q        $+16, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	VMOVUPS       (R14)(SI*1), Z1
+	LEAQ          (R14)(R12*1), R12
+	VMOVUPS       (R12), Z0
+	VMOVUPS       (R12)(SI*1), Z1
 	VSHUFI64X2    $0x44, Z1, Z0, Z2
 	VSHUFI64X2    $0xd8, Z2, Z2, Z2
 	VMOVUPS       Y2, (R13)
-	VEXTRACTI64X4 $0x01, Z2, (R13)(DX*1)
+	VEXTRACTI64X4 $0x01, Z2, (R13)(CX*1)
 	VSHUFI64X2    $0xee, Z1, Z0, Z0
 	VSHUFI64X2    $0xd8, Z0, Z0, Z0
-	VMOVUPS       Y0, (R13)(DX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R13)(BX*1)
+	VMOVUPS       Y0, (R13)(CX*2)
+	VEXTRACTI64X4 $0x01, Z0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, DI
-	JLT           loop33
+	CMPQ          R11, cols+56(FP)
+	JLT           loop28
 	ADDQ          $+2, R8
-	CMPQ          R8, 144(SP)
-	JLT           loop32
+	CMPQ          R8, rows+48(FP)
+	JLT           loop27
 	JMP           done1
 
-case31:
-	CMPQ 24(SP), $+2
-	JLT  case34
-	CMPQ 16(SP), $+2
-	JLT  case34
+case26:
+	CMPQ rows+48(FP), $+2
+	JLT  case29
+	CMPQ cols+56(FP), $+2
+	JLT  case29
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 160(SP)
-	MOVQ 160(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+2, SI
+	MOVQ $+0, DI
 
-loop35:
+loop30:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
+
+loop31:
+	CMPQ          R9, R10
+	MOVQ          R10, R11
+	CMOVQLT       R9, R11
+	MOVQ          R8, R12
+	IMULQ         CX, R12
+	ADDQ          AX, R12
+	IMUL3Q        $+16, R11, R13
+	LEAQ          (R12)(R13*1), R12
+	IMULQ         BX, R11
+	ADDQ          DX, R11
+	IMUL3Q        $+16, R8, R13
+	LEAQ          (R11)(R13*1), R11
+	VMOVUPS       (R11), Y0
+	VINSERTI64X4  $0x01, (R11)(BX*1), Z0, Z0
+	VSHUFI64X2    $0xd8, Z0, Z0, Z0
+	VMOVUPS       Y0, (R12)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(CX*1)
+	ADDQ          $+2, R10
+	CMPQ          R10, rows+48(FP)
+	JLT           loop31
+	ADDQ          $+2, DI
+	CMPQ          DI, cols+56(FP)
+	JLT           loop30
+	JMP           done1
+
+case29:
+	CMPQ   rows+48(FP), $+4
+	JLT    case32
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   dstStride+64(FP), CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   cols+56(FP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
+
+loop33:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop36:
-	CMPQ          R10, R11
-	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R9, R13
-	IMULQ         DX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+16, R12, R14
-	ADDQ          R14, R13
-	IMULQ         BX, R12
-	ADDQ          CX, R12
-	IMUL3Q        $+16, R9, R14
-	ADDQ          R14, R12
-	VMOVUPS       (R12), Y0
-	VINSERTI64X4  $0x01, (R12)(BX*1), Z0, Z0
-	VSHUFI64X2    $0xd8, Z0, Z0, Z0
-	VMOVUPS       Y0, (R13)
-	VEXTRACTI64X4 $0x01, Z0, (R13)(DX*1)
-	ADDQ          $+2, R11
-	CMPQ          R11, SI
-	JLT           loop36
-	ADDQ          $+2, R8
-	CMPQ          R8, 160(SP)
-	JLT           loop35
-	JMP           done1
-
-case34:
-	CMPQ   24(SP), $+4
-	JLT    case37
-	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 168(SP)
-	MOVQ   168(SP), R8
-	MOVQ   R8, 176(SP)
-	SUBQ   $+1, 176(SP)
-	MOVQ   $+0, R8
-
-loop38:
-	CMPQ    176(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 176(SP), R9
-	MOVQ    DI, R10
+	MOVQ    rows+48(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop39:
+loop34:
 	CMPQ         R10, R11
 	MOVQ         R11, R12
 	CMOVQLT      R10, R12
 	MOVQ         R9, R13
-	IMULQ        DX, R13
+	IMULQ        CX, R13
 	ADDQ         AX, R13
 	IMUL3Q       $+16, R12, R14
-	ADDQ         R14, R13
+	LEAQ         (R13)(R14*1), R13
 	IMULQ        BX, R12
-	ADDQ         CX, R12
+	ADDQ         DX, R12
 	IMUL3Q       $+16, R9, R14
-	ADDQ         R14, R12
+	LEAQ         (R12)(R14*1), R12
 	VMOVUPS      (R12), X0
 	VINSERTI32X4 $0x01, (R12)(BX*1), Z0, Z0
 	VINSERTI32X4 $0x02, (R12)(BX*2), Z0, Z0
 	VINSERTI32X4 $0x03, (R12)(SI*1), Z0, Z0
 	VMOVUPS      Z0, (R13)
 	ADDQ         $+4, R11
-	CMPQ         R11, DI
-	JLT          loop39
+	CMPQ         R11, rows+48(FP)
+	JLT          loop34
 	ADDQ         $+1, R8
-	CMPQ         R8, 168(SP)
-	JLT          loop38
+	CMPQ         R8, cols+56(FP)
+	JLT          loop33
 	JMP          done1
 
-case37:
-	CMPQ   16(SP), $+4
-	JLT    case40
+case32:
+	CMPQ   cols+56(FP), $+4
+	JLT    case35
 	MOVQ   dst_base+0(FP), AX
-	LEAQ   (AX), AX
-	MOVQ   src_base+24(FP), CX
-	LEAQ   (CX), CX
-	MOVQ   dstStride+64(FP), DX
-	IMUL3Q $+3, DX, BX
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 184(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   184(SP), R8
-	MOVQ   R8, 192(SP)
-	SUBQ   $+1, 192(SP)
+	SUBQ   $+1, DI
 	MOVQ   $+0, R8
 
-loop41:
-	CMPQ    192(SP), R8
+loop36:
+	CMPQ    DI, R8
 	MOVQ    R8, R9
-	CMOVQLT 192(SP), R9
-	MOVQ    DI, R10
+	CMOVQLT DI, R9
+	MOVQ    cols+56(FP), R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
-loop42:
+loop37:
 	CMPQ          R10, R11
 	MOVQ          R11, R12
 	CMOVQLT       R10, R12
 	MOVQ          R12, R13
-	IMULQ         DX, R13
+	IMULQ         CX, R13
 	ADDQ          AX, R13
 	IMUL3Q        $+16, R9, R14
-	ADDQ          R14, R13
+	LEAQ          (R13)(R14*1), R13
 	MOVQ          R9, R14
 	IMULQ         SI, R14
-	ADDQ          CX, R14
+	ADDQ          BX, R14
 	IMUL3Q        $+16, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
+	LEAQ          (R14)(R12*1), R12
+	VMOVUPS       (R12), Z0
 	VMOVUPS       X0, (R13)
-	VEXTRACTI32X4 $0x01, Z0, (R13)(DX*1)
-	VEXTRACTI32X4 $0x02, Z0, (R13)(DX*2)
-	VEXTRACTI32X4 $0x03, Z0, (R13)(BX*1)
+	VEXTRACTI32X4 $0x01, Z0, (R13)(CX*1)
+	VEXTRACTI32X4 $0x02, Z0, (R13)(CX*2)
+	VEXTRACTI32X4 $0x03, Z0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, DI
-	JLT           loop42
+	CMPQ          R11, cols+56(FP)
+	JLT           loop37
 	ADDQ          $+1, R8
-	CMPQ          R8, 184(SP)
-	JLT           loop41
+	CMPQ          R8, rows+48(FP)
+	JLT           loop36
 	JMP           done1
 
-case40:
-	CMPQ 24(SP), $+2
-	JLT  case43
+case35:
+	CMPQ rows+48(FP), $+2
+	JLT  case38
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 200(SP)
-	MOVQ 200(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop44:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop39:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop45:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+16, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+16, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, (R12)(BX*1), Y0, Y0
-	VMOVUPS      Y0, (R13)
-	ADDQ         $+2, R11
-	CMPQ         R11, SI
-	JLT          loop45
-	ADDQ         $+1, R8
-	CMPQ         R8, 200(SP)
-	JLT          loop44
+loop40:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	IMUL3Q       $+16, R11, R13
+	LEAQ         (R12)(R13*1), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	IMUL3Q       $+16, R8, R13
+	LEAQ         (R11)(R13*1), R11
+	VMOVUPS      (R11), X0
+	VINSERTI32X4 $0x01, (R11)(BX*1), Y0, Y0
+	VMOVUPS      Y0, (R12)
+	ADDQ         $+2, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop40
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop39
 	JMP          done1
 
-case43:
-	CMPQ 16(SP), $+2
-	JLT  case46
+case38:
+	CMPQ cols+56(FP), $+2
+	JLT  case41
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 208(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 208(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop47:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop42:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop48:
-	CMPQ          R10, R11
+loop43:
+	CMPQ          R9, R10
+	MOVQ          R10, R11
+	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R12, R13
-	IMULQ         DX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+16, R9, R14
-	ADDQ          R14, R13
-	MOVQ          R9, R14
-	IMULQ         BX, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+16, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Y0
-	VMOVUPS       X0, (R13)
-	VEXTRACTI32X4 $0x01, Y0, (R13)(DX*1)
-	ADDQ          $+2, R11
-	CMPQ          R11, SI
-	JLT           loop48
-	ADDQ          $+1, R8
-	CMPQ          R8, 208(SP)
-	JLT           loop47
+	IMULQ         CX, R12
+	ADDQ          AX, R12
+	IMUL3Q        $+16, R8, R13
+	LEAQ          (R12)(R13*1), R12
+	MOVQ          R8, R13
+	IMULQ         BX, R13
+	ADDQ          DX, R13
+	IMUL3Q        $+16, R11, R11
+	LEAQ          (R13)(R11*1), R11
+	VMOVUPS       (R11), Y0
+	VMOVUPS       X0, (R12)
+	VEXTRACTI32X4 $0x01, Y0, (R12)(CX*1)
+	ADDQ          $+2, R10
+	CMPQ          R10, cols+56(FP)
+	JLT           loop43
+	ADDQ          $+1, DI
+	CMPQ          DI, rows+48(FP)
+	JLT           loop42
 	JMP           done1
 
-case46:
+case41:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 216(SP)
-	MOVQ 216(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop50:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop45:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop51:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+16, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), X0
-	VMOVUPS X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop51
-	ADDQ    $+1, R8
-	CMPQ    R8, 216(SP)
-	JLT     loop50
+loop46:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+16, R11, R13
+	LEAQ    (R12)(R13*1), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	IMUL3Q  $+16, R8, R13
+	LEAQ    (R11)(R13*1), R11
+	VMOVUPS (R11), X0
+	VMOVUPS X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop46
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop45
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose16AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·transpose16AVX2(SB), $96-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	MOVQ    srcStride+72(FP), BX
-	IMUL3Q  $+3, BX, SI
-	MOVQ    rows+48(FP), DI
-	MOVQ    cols+56(FP), R8
-	MOVQ    R8, 32(SP)
-	MOVQ    32(SP), R8
-	MOVQ    R8, 40(SP)
-	SUBQ    $+2, 40(SP)
-	MOVQ    $+0, R8
+// func transpose16AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·transpose16AVX2(SB), $8-80
+	MOVQ rows+48(FP), AX
+	MOVQ rows+48(FP), CX
+	CMPQ rows+48(FP), $+2
+	JLT  case2
+	CMPQ cols+56(FP), $+2
+	JLT  case2
+	MOVQ dst_base+0(FP), DX
+	MOVQ dstStride+64(FP), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ srcStride+72(FP), DI
+	MOVQ cols+56(FP), R8
+	MOVQ R8, (SP)
+	SUBQ $+2, (SP)
+	MOVQ $+0, R8
 
 loop3:
-	CMPQ    40(SP), R8
+	CMPQ    (SP), R8
 	MOVQ    R8, R9
-	CMOVQLT 40(SP), R9
-	MOVQ    DI, R10
-	SUBQ    $+4, R10
+	CMOVQLT (SP), R9
+	MOVQ    CX, R10
+	SUBQ    $+2, R10
 	MOVQ    $+0, R11
 
 loop4:
@@ -68564,388 +63239,274 @@ loop4:
 	MOVQ        R11, R12
 	CMOVQLT     R10, R12
 	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
+	IMULQ       BX, R13
+	ADDQ        DX, R13
 	IMUL3Q      $+16, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
+	LEAQ        (R13)(R14*1), R13
+	IMULQ       DI, R12
+	ADDQ        SI, R12
 	IMUL3Q      $+16, R9, R14
-	ADDQ        R14, R12
+	LEAQ        (R12)(R14*1), R12
 	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(BX*1), Y1
-	VMOVUPS     (R12)(BX*2), Y2
-	VMOVUPS     (R12)(SI*1), Y3
-	VINSERTI128 $0x01, X1, Y0, Y4
-	VMOVNTPS    Y4, (R13)
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VMOVNTPS    Y4, 32(R13)
-	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVNTPS    Y0, (R13)(DX*1)
-	VPERM2I128  $0x31, Y3, Y2, Y0
-	VMOVNTPS    Y0, 32(R13)(DX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip5
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(BX*1)
-	PREFETCHT0  (R12)(BX*2)
-	PREFETCHT0  (R12)(SI*1)
-
-skip5:
-	ADDQ $+4, R11
-	CMPQ R11, DI
-	JLT  loop4
-	ADDQ $+2, R8
-	CMPQ R8, 32(SP)
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ 24(SP), $+2
-	JLT  case6
-	CMPQ 16(SP), $+2
-	JLT  case6
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 48(SP)
-	MOVQ 48(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop7:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+16, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+16, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     (R12)(DI*1), Y1
 	VINSERTI128 $0x01, X1, Y0, Y2
 	VMOVUPS     Y2, (R13)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R13)(DX*1)
-	MOVQ        ahead+80(FP), R13
-	CMPQ        R13, $+0
-	JEQ         skip9
-	LEAQ        (R12), R12
-	ADDQ        R13, R12
-	PREFETCHT0  (R12)
-	PREFETCHT0  (R12)(BX*1)
+	VMOVUPS     Y0, (R13)(BX*1)
+	ADDQ        $+2, R11
+	CMPQ        R11, CX
+	JLT         loop4
+	ADDQ        $+2, R8
+	CMPQ        R8, cols+56(FP)
+	JLT         loop3
+	JMP         done1
 
-skip9:
-	ADDQ $+2, R11
-	CMPQ R11, SI
-	JLT  loop8
-	ADDQ $+2, R8
-	CMPQ R8, 48(SP)
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+16
-	JNE  case10
-	CMPQ 24(SP), $+2
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+16
+	JNE  case5
+	CMPQ rows+48(FP), $+2
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 56(SP)
-	MOVQ 56(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+2, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
+	ADDQ    CX, R13
 	IMUL3Q  $+16, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
+	LEAQ    (R13)(R14*1), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
 	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R12
+	LEAQ    (R12)(R14*1), R12
 	VMOVUPS (R12), Y0
 	VMOVUPS Y0, (R13)
 	ADDQ    $+2, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 56(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+16
-	JNE  case13
-	CMPQ 16(SP), $+2
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+16
+	JNE  case8
+	CMPQ cols+56(FP), $+2
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 64(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 64(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+16, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Y0
-	VMOVUPS Y0, (R13)
-	ADDQ    $+2, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 64(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+16, R8, R13
+	LEAQ    (R12)(R13*1), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	IMUL3Q  $+16, R11, R11
+	LEAQ    (R13)(R11*1), R11
+	VMOVUPS (R11), Y0
+	VMOVUPS Y0, (R12)
+	ADDQ    $+2, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 24(SP), $+2
-	JLT  case16
+case8:
+	CMPQ rows+48(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 72(SP)
-	MOVQ 72(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       DX, R13
-	ADDQ        AX, R13
-	IMUL3Q      $+16, R12, R14
-	ADDQ        R14, R13
-	IMULQ       BX, R12
-	ADDQ        CX, R12
-	IMUL3Q      $+16, R9, R14
-	ADDQ        R14, R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, (R12)(BX*1), Y0, Y0
-	VMOVUPS     Y0, (R13)
-	ADDQ        $+2, R11
-	CMPQ        R11, SI
-	JLT         loop18
-	ADDQ        $+1, R8
-	CMPQ        R8, 72(SP)
-	JLT         loop17
+loop13:
+	CMPQ        R9, R10
+	MOVQ        R10, R11
+	CMOVQLT     R9, R11
+	MOVQ        R8, R12
+	IMULQ       CX, R12
+	ADDQ        AX, R12
+	IMUL3Q      $+16, R11, R13
+	LEAQ        (R12)(R13*1), R12
+	IMULQ       BX, R11
+	ADDQ        DX, R11
+	IMUL3Q      $+16, R8, R13
+	LEAQ        (R11)(R13*1), R11
+	VMOVUPS     (R11), X0
+	VINSERTI128 $0x01, (R11)(BX*1), Y0, Y0
+	VMOVUPS     Y0, (R12)
+	ADDQ        $+2, R10
+	CMPQ        R10, rows+48(FP)
+	JLT         loop13
+	ADDQ        $+1, DI
+	CMPQ        DI, cols+56(FP)
+	JLT         loop12
 	JMP         done1
 
-case16:
-	CMPQ 16(SP), $+2
-	JLT  case19
+case11:
+	CMPQ cols+56(FP), $+2
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 80(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 80(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ         R10, R11
+loop16:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
 	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+16, R9, R14
-	ADDQ         R14, R13
-	MOVQ         R9, R14
-	IMULQ        BX, R14
-	ADDQ         CX, R14
-	IMUL3Q       $+16, R12, R12
-	ADDQ         R12, R14
-	VMOVUPS      (R14), Y0
-	VMOVUPS      X0, (R13)
-	VEXTRACTI128 $0x01, Y0, (R13)(DX*1)
-	ADDQ         $+2, R11
-	CMPQ         R11, SI
-	JLT          loop21
-	ADDQ         $+1, R8
-	CMPQ         R8, 80(SP)
-	JLT          loop20
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	IMUL3Q       $+16, R8, R13
+	LEAQ         (R12)(R13*1), R12
+	MOVQ         R8, R13
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	IMUL3Q       $+16, R11, R11
+	LEAQ         (R13)(R11*1), R11
+	VMOVUPS      (R11), Y0
+	VMOVUPS      X0, (R12)
+	VEXTRACTI128 $0x01, Y0, (R12)(CX*1)
+	ADDQ         $+2, R10
+	CMPQ         R10, cols+56(FP)
+	JLT          loop16
+	ADDQ         $+1, DI
+	CMPQ         DI, rows+48(FP)
+	JLT          loop15
 	JMP          done1
 
-case19:
+case14:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 88(SP)
-	MOVQ 88(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+16, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+16, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), X0
-	VMOVUPS X0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop24
-	ADDQ    $+1, R8
-	CMPQ    R8, 88(SP)
-	JLT     loop23
+loop19:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+16, R11, R13
+	LEAQ    (R12)(R13*1), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	IMUL3Q  $+16, R8, R13
+	LEAQ    (R11)(R13*1), R11
+	VMOVUPS (R11), X0
+	VMOVUPS X0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop19
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop18
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose32AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·transpose32AVX512(SB), $88-89
-	MOVQ    rows+48(FP), AX
-	MOVQ    AX, 24(SP)
-	MOVQ    cols+56(FP), AX
-	MOVQ    AX, 16(SP)
-	MOVQ    dstStride+64(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    srcStride+72(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	MOVQ    srcStride+72(FP), BX
-	MOVQ    rows+48(FP), SI
-	MOVQ    cols+56(FP), DI
-	MOVQ    DI, 32(SP)
-	MOVQ    32(SP), DI
-	SUBQ    $+2, DI
-	MOVQ    $+0, R8
+// func transpose32AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·transpose32AVX512(SB), $8-80
+	MOVQ rows+48(FP), AX
+	MOVQ rows+48(FP), CX
+	CMPQ rows+48(FP), $+2
+	JLT  case2
+	CMPQ cols+56(FP), $+2
+	JLT  case2
+	MOVQ dst_base+0(FP), DX
+	MOVQ dstStride+64(FP), BX
+	MOVQ src_base+24(FP), SI
+	MOVQ srcStride+72(FP), DI
+	MOVQ cols+56(FP), R8
+	MOVQ R8, (SP)
+	SUBQ $+2, (SP)
+	MOVQ $+0, R8
 
 loop3:
-	CMPQ    DI, R8
+	CMPQ    (SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	CMOVQLT (SP), R9
+	MOVQ    CX, R10
 	SUBQ    $+2, R10
 	MOVQ    $+0, R11
 
@@ -68954,2349 +63515,292 @@ loop4:
 	MOVQ       R11, R12
 	CMOVQLT    R10, R12
 	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
+	IMULQ      BX, R13
+	ADDQ       DX, R13
 	IMUL3Q     $+32, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
+	LEAQ       (R13)(R14*1), R13
+	IMULQ      DI, R12
+	ADDQ       SI, R12
 	IMUL3Q     $+32, R9, R14
-	ADDQ       R14, R12
+	LEAQ       (R12)(R14*1), R12
 	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(BX*1), Z1
-	VSHUFI64X2 $0x44, Z1, Z0, Z2
-	VMOVNTPS   Z2, (R13)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VMOVNTPS   Z0, (R13)(DX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip5
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(BX*1)
-
-skip5:
-	ADDQ $+2, R11
-	CMPQ R11, SI
-	JLT  loop4
-	ADDQ $+2, R8
-	CMPQ R8, 32(SP)
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	CMPQ 24(SP), $+2
-	JLT  case6
-	CMPQ 16(SP), $+2
-	JLT  case6
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 40(SP)
-	MOVQ 40(SP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-
-loop7:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop8:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+32, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+32, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    (R12)(DI*1), Z1
 	VSHUFI64X2 $0x44, Z1, Z0, Z2
 	VMOVUPS    Z2, (R13)
 	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VMOVUPS    Z0, (R13)(DX*1)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip9
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(BX*1)
+	VMOVUPS    Z0, (R13)(BX*1)
+	ADDQ       $+2, R11
+	CMPQ       R11, CX
+	JLT        loop4
+	ADDQ       $+2, R8
+	CMPQ       R8, cols+56(FP)
+	JLT        loop3
+	JMP        done1
 
-skip9:
-	ADDQ $+2, R11
-	CMPQ R11, SI
-	JLT  loop8
-	ADDQ $+2, R8
-	CMPQ R8, 40(SP)
-	JLT  loop7
-	JMP  done1
-
-case6:
-	CMPQ 16(SP), $+1
-	JNE  case10
-	CMPQ 8(SP), $+32
-	JNE  case10
-	CMPQ 24(SP), $+2
-	JLT  case10
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
+case2:
+	CMPQ cols+56(FP), $+1
+	JNE  case5
+	CMPQ srcStride+72(FP), $+32
+	JNE  case5
+	CMPQ rows+48(FP), $+2
+	JLT  case5
+	MOVQ dst_base+0(FP), CX
 	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
 	MOVQ cols+56(FP), DI
-	MOVQ DI, 48(SP)
-	MOVQ 48(SP), DI
 	SUBQ $+1, DI
 	MOVQ $+0, R8
 
-loop11:
+loop6:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+2, R10
 	MOVQ    $+0, R11
 
-loop12:
+loop7:
 	CMPQ    R10, R11
 	MOVQ    R11, R12
 	CMOVQLT R10, R12
 	MOVQ    R9, R13
 	IMULQ   DX, R13
-	ADDQ    AX, R13
+	ADDQ    CX, R13
 	IMUL3Q  $+32, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
+	LEAQ    (R13)(R14*1), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
 	IMUL3Q  $+32, R9, R14
-	ADDQ    R14, R12
+	LEAQ    (R12)(R14*1), R12
 	VMOVUPS (R12), Z0
 	VMOVUPS Z0, (R13)
 	ADDQ    $+2, R11
-	CMPQ    R11, SI
-	JLT     loop12
+	CMPQ    R11, AX
+	JLT     loop7
 	ADDQ    $+1, R8
-	CMPQ    R8, 48(SP)
-	JLT     loop11
+	CMPQ    R8, cols+56(FP)
+	JLT     loop6
 	JMP     done1
 
-case10:
-	CMPQ 24(SP), $+1
-	JNE  case13
-	CMPQ (SP), $+32
-	JNE  case13
-	CMPQ 16(SP), $+2
-	JLT  case13
+case5:
+	CMPQ rows+48(FP), $+1
+	JNE  case8
+	CMPQ dstStride+64(FP), $+32
+	JNE  case8
+	CMPQ cols+56(FP), $+2
+	JLT  case8
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 56(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 56(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop9:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop15:
-	CMPQ    R10, R11
+loop10:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
 	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+32, R9, R14
-	ADDQ    R14, R13
-	MOVQ    R9, R14
-	IMULQ   BX, R14
-	ADDQ    CX, R14
-	IMUL3Q  $+32, R12, R12
-	ADDQ    R12, R14
-	VMOVUPS (R14), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+2, R11
-	CMPQ    R11, SI
-	JLT     loop15
-	ADDQ    $+1, R8
-	CMPQ    R8, 56(SP)
-	JLT     loop14
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+32, R8, R13
+	LEAQ    (R12)(R13*1), R12
+	MOVQ    R8, R13
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	IMUL3Q  $+32, R11, R11
+	LEAQ    (R13)(R11*1), R11
+	VMOVUPS (R11), Z0
+	VMOVUPS Z0, (R12)
+	ADDQ    $+2, R10
+	CMPQ    R10, cols+56(FP)
+	JLT     loop10
+	ADDQ    $+1, DI
+	CMPQ    DI, rows+48(FP)
+	JLT     loop9
 	JMP     done1
 
-case13:
-	CMPQ 24(SP), $+2
-	JLT  case16
+case8:
+	CMPQ rows+48(FP), $+2
+	JLT  case11
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 64(SP)
-	MOVQ 64(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop12:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+32, R12, R14
-	ADDQ         R14, R13
-	IMULQ        BX, R12
-	ADDQ         CX, R12
-	IMUL3Q       $+32, R9, R14
-	ADDQ         R14, R12
-	VMOVUPS      (R12), Y0
-	VINSERTI64X4 $0x01, (R12)(BX*1), Z0, Z0
-	VMOVUPS      Z0, (R13)
-	ADDQ         $+2, R11
-	CMPQ         R11, SI
-	JLT          loop18
-	ADDQ         $+1, R8
-	CMPQ         R8, 64(SP)
-	JLT          loop17
+loop13:
+	CMPQ         R9, R10
+	MOVQ         R10, R11
+	CMOVQLT      R9, R11
+	MOVQ         R8, R12
+	IMULQ        CX, R12
+	ADDQ         AX, R12
+	IMUL3Q       $+32, R11, R13
+	LEAQ         (R12)(R13*1), R12
+	IMULQ        BX, R11
+	ADDQ         DX, R11
+	IMUL3Q       $+32, R8, R13
+	LEAQ         (R11)(R13*1), R11
+	VMOVUPS      (R11), Y0
+	VINSERTI64X4 $0x01, (R11)(BX*1), Z0, Z0
+	VMOVUPS      Z0, (R12)
+	ADDQ         $+2, R10
+	CMPQ         R10, rows+48(FP)
+	JLT          loop13
+	ADDQ         $+1, DI
+	CMPQ         DI, cols+56(FP)
+	JLT          loop12
 	JMP          done1
 
-case16:
-	CMPQ 16(SP), $+2
-	JLT  case19
+case11:
+	CMPQ cols+56(FP), $+2
+	JLT  case14
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	MOVQ SI, 72(SP)
-	MOVQ cols+56(FP), SI
-	MOVQ 72(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
+loop15:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    cols+56(FP), R9
+	SUBQ    $+2, R9
+	MOVQ    $+0, R10
 
-loop21:
-	CMPQ          R10, R11
+loop16:
+	CMPQ          R9, R10
+	MOVQ          R10, R11
+	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R12, R13
-	IMULQ         DX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+32, R9, R14
-	ADDQ          R14, R13
-	MOVQ          R9, R14
-	IMULQ         BX, R14
-	ADDQ          CX, R14
-	IMUL3Q        $+32, R12, R12
-	ADDQ          R12, R14
-	VMOVUPS       (R14), Z0
-	VMOVUPS       Y0, (R13)
-	VEXTRACTI64X4 $0x01, Z0, (R13)(DX*1)
-	ADDQ          $+2, R11
-	CMPQ          R11, SI
-	JLT           loop21
-	ADDQ          $+1, R8
-	CMPQ          R8, 72(SP)
-	JLT           loop20
+	IMULQ         CX, R12
+	ADDQ          AX, R12
+	IMUL3Q        $+32, R8, R13
+	LEAQ          (R12)(R13*1), R12
+	MOVQ          R8, R13
+	IMULQ         BX, R13
+	ADDQ          DX, R13
+	IMUL3Q        $+32, R11, R11
+	LEAQ          (R13)(R11*1), R11
+	VMOVUPS       (R11), Z0
+	VMOVUPS       Y0, (R12)
+	VEXTRACTI64X4 $0x01, Z0, (R12)(CX*1)
+	ADDQ          $+2, R10
+	CMPQ          R10, cols+56(FP)
+	JLT           loop16
+	ADDQ          $+1, DI
+	CMPQ          DI, rows+48(FP)
+	JLT           loop15
 	JMP           done1
 
-case19:
+case14:
 	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 80(SP)
-	MOVQ 80(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
+	MOVQ cols+56(FP), SI
+	SUBQ $+1, SI
+	MOVQ $+0, DI
 
-loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+1, R10
-	MOVQ    $+0, R11
+loop18:
+	CMPQ    SI, DI
+	MOVQ    DI, R8
+	CMOVQLT SI, R8
+	MOVQ    rows+48(FP), R9
+	SUBQ    $+1, R9
+	MOVQ    $+0, R10
 
-loop24:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    AX, R13
-	IMUL3Q  $+32, R12, R14
-	ADDQ    R14, R13
-	IMULQ   BX, R12
-	ADDQ    CX, R12
-	IMUL3Q  $+32, R9, R14
-	ADDQ    R14, R12
-	VMOVUPS (R12), Y0
-	VMOVUPS Y0, (R13)
-	ADDQ    $+1, R11
-	CMPQ    R11, SI
-	JLT     loop24
-	ADDQ    $+1, R8
-	CMPQ    R8, 80(SP)
-	JLT     loop23
+loop19:
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R8, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	IMUL3Q  $+32, R11, R13
+	LEAQ    (R12)(R13*1), R12
+	IMULQ   BX, R11
+	ADDQ    DX, R11
+	IMUL3Q  $+32, R8, R13
+	LEAQ    (R11)(R13*1), R11
+	VMOVUPS (R11), Y0
+	VMOVUPS Y0, (R12)
+	ADDQ    $+1, R10
+	CMPQ    R10, rows+48(FP)
+	JLT     loop19
+	ADDQ    $+1, DI
+	CMPQ    DI, cols+56(FP)
+	JLT     loop18
 
 done1:
 	VZEROUPPER
 	RET
 
-// func transpose32AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int, ahead int, stream bool)
-// Requires: AVX, CMOV, MMX+
-TEXT ·transpose32AVX2(SB), $16-89
-	MOVBQZX stream+88(FP), AX
-	CMPQ    AX, $+0
-	JEQ     case2
-	MOVQ    dst_base+0(FP), AX
-	LEAQ    (AX), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    dstStride+64(FP), DX
-	MOVQ    srcStride+72(FP), BX
-	MOVQ    rows+48(FP), SI
-	MOVQ    cols+56(FP), DI
-	MOVQ    DI, (SP)
-	MOVQ    (SP), DI
-	SUBQ    $+1, DI
-	MOVQ    $+0, R8
+// func transpose32AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
+// Requires: AVX, CMOV
+TEXT ·transpose32AVX2(SB), $0-80
+	MOVQ rows+48(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
+	MOVQ cols+56(FP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop3:
 	CMPQ    DI, R8
 	MOVQ    R8, R9
 	CMOVQLT DI, R9
-	MOVQ    SI, R10
-	SUBQ    $+2, R10
-	MOVQ    $+0, R11
-
-loop4:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+32, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+32, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Y0
-	VMOVUPS    (R12)(BX*1), Y1
-	VMOVNTPS   Y0, (R13)
-	VMOVNTPS   Y1, 32(R13)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip5
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R12)(BX*1)
-
-skip5:
-	ADDQ $+2, R11
-	CMPQ R11, SI
-	JLT  loop4
-	ADDQ $+1, R8
-	CMPQ R8, (SP)
-	JLT  loop3
-	SFENCE
-	JMP  done1
-
-case2:
-	MOVQ dst_base+0(FP), AX
-	LEAQ (AX), AX
-	MOVQ src_base+24(FP), CX
-	LEAQ (CX), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	MOVQ cols+56(FP), DI
-	MOVQ DI, 8(SP)
-	MOVQ 8(SP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
-
-loop7:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    SI, R10
+	MOVQ    AX, R10
 	SUBQ    $+1, R10
 	MOVQ    $+0, R11
 
-loop8:
-	CMPQ       R10, R11
-	MOVQ       R11, R12
-	CMOVQLT    R10, R12
-	MOVQ       R9, R13
-	IMULQ      DX, R13
-	ADDQ       AX, R13
-	IMUL3Q     $+32, R12, R14
-	ADDQ       R14, R13
-	IMULQ      BX, R12
-	ADDQ       CX, R12
-	IMUL3Q     $+32, R9, R14
-	ADDQ       R14, R12
-	VMOVUPS    (R12), Y0
-	VMOVUPS    Y0, (R13)
-	MOVQ       ahead+80(FP), R13
-	CMPQ       R13, $+0
-	JEQ        skip9
-	LEAQ       (R12), R12
-	ADDQ       R13, R12
-	PREFETCHT0 (R12)
-
-skip9:
-	ADDQ $+1, R11
-	CMPQ R11, SI
-	JLT  loop8
-	ADDQ $+1, R8
-	CMPQ R8, 8(SP)
-	JLT  loop7
-
-done1:
-	VZEROUPPER
-	RET
-
-// func copyRowsAVX512(dst []byte, src []byte, rows int, bytes int, dstStride int, srcStride int, stream bool)
-// Requires: AVX, AVX2, AVX512F, MMX+
-TEXT ·copyRowsAVX512(SB), $0-81
-	MOVQ    rows+48(FP), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    srcStride+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	LEAQ    (BX), BX
-	MOVQ    dstStride+64(FP), SI
-	MOVQ    bytes+56(FP), DI
-	MOVBQZX stream+80(FP), R8
-	CMPQ    R8, $+0
-	JEQ     case2
-	MOVQ    AX, R8
-	CMPQ    R8, $+0
-	JEQ     skip3
-
 loop4:
-	MOVQ BX, R9
-	ADDQ SI, BX
-	MOVQ CX, R10
-	ADDQ DX, CX
-	MOVQ $+0, R11
-	LEAQ (R9), R12
-	SUBQ R12, R11
-	ANDQ $+63, R11
-	MOVQ DI, R12
-	SHRQ $0x06, R12
-	CMPQ R12, $+0
-	JEQ  skip5
-
-loop6:
-	VMOVUPS  (R10)(R11*1), Z0
-	VMOVNTPS Z0, (R9)(R11*1)
-	ADDQ     $+64, R11
-	DECQ     R12
-	JNE      loop6
-
-skip5:
-	DECQ R8
-	JNE  loop4
-
-skip3:
-	SFENCE
-	JMP done1
-
-case2:
-	CMPQ DI, $+256
-	JLT  case7
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip8
-
-loop9:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Z0
-	VMOVUPS Z0, (R9)
-	MOVQ    $+0, R11
-	LEAQ    (R9), R12
-	SUBQ    R12, R11
-	ANDQ    $+63, R11
-	MOVQ    DI, R12
-	SUBQ    $+128, R12
-	CMPQ    R11, R12
-	JGE     skip10
-
-loop11:
-	VMOVUPS (R10)(R11*1), Z0
-	VMOVUPS Z0, (R9)(R11*1)
-	VMOVUPS 64(R10)(R11*1), Z0
-	VMOVUPS Z0, 64(R9)(R11*1)
-	ADDQ    $+128, R11
-	CMPQ    R11, R12
-	JLT     loop11
-
-skip10:
-	VMOVUPS (R10)(R12*1), Z0
-	VMOVUPS Z0, (R9)(R12*1)
-	VMOVUPS 64(R10)(R12*1), Z0
-	VMOVUPS Z0, 64(R9)(R12*1)
-	DECQ    R8
-	JNE     loop9
-
-skip8:
-	JMP done1
-
-case7:
-	CMPQ DI, $+129
-	JLT  case12
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip13
-
-loop14:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Z0
-	VMOVUPS Z0, (R9)
-	VMOVUPS 64(R10), Z0
-	VMOVUPS Z0, 64(R9)
-	VMOVUPS -128(R10)(DI*1), Z0
-	VMOVUPS Z0, -128(R9)(DI*1)
-	VMOVUPS -64(R10)(DI*1), Z0
-	VMOVUPS Z0, -64(R9)(DI*1)
-	DECQ    R8
-	JNE     loop14
-
-skip13:
-	JMP done1
-
-case12:
-	CMPQ DI, $+128
-	JNE  case15
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip16
-
-loop17:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Z0
-	VMOVUPS Z0, (R9)
-	VMOVUPS 64(R10), Z0
-	VMOVUPS Z0, 64(R9)
-	DECQ    R8
-	JNE     loop17
-
-skip16:
-	JMP done1
-
-case15:
-	CMPQ DI, $+65
-	JLT  case18
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip19
-
-loop20:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Z0
-	VMOVUPS Z0, (R9)
-	VMOVUPS -64(R10)(DI*1), Z0
-	VMOVUPS Z0, -64(R9)(DI*1)
-	DECQ    R8
-	JNE     loop20
-
-skip19:
-	JMP done1
-
-case18:
-	CMPQ DI, $+64
-	JNE  case21
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip22
-
-loop23:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Z0
-	VMOVUPS Z0, (R9)
-	DECQ    R8
-	JNE     loop23
-
-skip22:
-	JMP done1
-
-case21:
-	CMPQ DI, $+33
-	JLT  case24
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip25
-
-loop26:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS -32(R10)(DI*1), Y0
-	VMOVUPS Y0, -32(R9)(DI*1)
-	DECQ    R8
-	JNE     loop26
-
-skip25:
-	JMP done1
-
-case24:
-	CMPQ DI, $+32
-	JNE  case27
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip28
-
-loop29:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	DECQ    R8
-	JNE     loop29
-
-skip28:
-	JMP done1
-
-case27:
-	CMPQ DI, $+17
-	JLT  case30
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip31
-
-loop32:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), X0
-	VMOVUPS X0, (R9)
-	VMOVUPS -16(R10)(DI*1), X0
-	VMOVUPS X0, -16(R9)(DI*1)
-	DECQ    R8
-	JNE     loop32
-
-skip31:
-	JMP done1
-
-case30:
-	CMPQ DI, $+16
-	JNE  case33
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip34
-
-loop35:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), X0
-	VMOVUPS X0, (R9)
-	DECQ    R8
-	JNE     loop35
-
-skip34:
-	JMP done1
-
-case33:
-	CMPQ DI, $+9
-	JLT  case36
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip37
-
-loop38:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVQ (R10), X0
-	VMOVQ X0, (R9)
-	VMOVQ -8(R10)(DI*1), X0
-	VMOVQ X0, -8(R9)(DI*1)
-	DECQ  R8
-	JNE   loop38
-
-skip37:
-	JMP done1
-
-case36:
-	CMPQ DI, $+8
-	JNE  case39
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip40
-
-loop41:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVQ (R10), X0
-	VMOVQ X0, (R9)
-	DECQ  R8
-	JNE   loop41
-
-skip40:
-	JMP done1
-
-case39:
-	CMPQ DI, $+5
-	JLT  case42
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip43
-
-loop44:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVD (R10), X0
-	VMOVD X0, (R9)
-	VMOVD -4(R10)(DI*1), X0
-	VMOVD X0, -4(R9)(DI*1)
-	DECQ  R8
-	JNE   loop44
-
-skip43:
-	JMP done1
-
-case42:
-	CMPQ DI, $+4
-	JNE  case45
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip46
-
-loop47:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVD (R10), X0
-	VMOVD X0, (R9)
-	DECQ  R8
-	JNE   loop47
-
-skip46:
-	JMP done1
-
-case45:
-	CMPQ DI, $+3
-	JLT  case48
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip49
-
-loop50:
-	MOVQ         BX, R9
-	ADDQ         SI, BX
-	MOVQ         CX, R10
-	ADDQ         DX, CX
-	VPBROADCASTW (R10), X0
-	VPEXTRW      $0x00, X0, (R9)
-	VPBROADCASTW -2(R10)(DI*1), X0
-	VPEXTRW      $0x00, X0, -2(R9)(DI*1)
-	DECQ         R8
-	JNE          loop50
-
-skip49:
-	JMP done1
-
-case48:
-	CMPQ DI, $+2
-	JNE  case51
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip52
-
-loop53:
-	MOVQ         BX, R9
-	ADDQ         SI, BX
-	MOVQ         CX, R10
-	ADDQ         DX, CX
-	VPBROADCASTW (R10), X0
-	VPEXTRW      $0x00, X0, (R9)
-	DECQ         R8
-	JNE          loop53
-
-skip52:
-	JMP done1
-
-case51:
-	CMPQ DI, $+1
-	JNE  case54
-	CMPQ AX, $+0
-	JEQ  skip55
-
-loop56:
-	MOVQ         BX, DI
-	ADDQ         SI, BX
-	MOVQ         CX, R8
-	ADDQ         DX, CX
-	VPBROADCASTB (R8), X0
-	VPEXTRB      $0x00, X0, (DI)
-	DECQ         AX
-	JNE          loop56
-
-skip55:
-case54:
-done1:
-	VZEROUPPER
-	RET
-
-// func copyRowsAVX2(dst []byte, src []byte, rows int, bytes int, dstStride int, srcStride int, stream bool)
-// Requires: AVX, AVX2, MMX+
-TEXT ·copyRowsAVX2(SB), $0-81
-	MOVQ    rows+48(FP), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    srcStride+72(FP), DX
-	MOVQ    dst_base+0(FP), BX
-	LEAQ    (BX), BX
-	MOVQ    dstStride+64(FP), SI
-	MOVQ    bytes+56(FP), DI
-	MOVBQZX stream+80(FP), R8
-	CMPQ    R8, $+0
-	JEQ     case2
-	MOVQ    AX, R8
-	CMPQ    R8, $+0
-	JEQ     skip3
-
-loop4:
-	MOVQ BX, R9
-	ADDQ SI, BX
-	MOVQ CX, R10
-	ADDQ DX, CX
-	MOVQ $+0, R11
-	LEAQ (R9), R12
-	SUBQ R12, R11
-	ANDQ $+63, R11
-	MOVQ DI, R12
-	SHRQ $0x06, R12
-	CMPQ R12, $+0
-	JEQ  skip5
-
-loop6:
-	VMOVUPS  (R10)(R11*1), Y0
-	VMOVNTPS Y0, (R9)(R11*1)
-	VMOVUPS  32(R10)(R11*1), Y0
-	VMOVNTPS Y0, 32(R9)(R11*1)
-	ADDQ     $+64, R11
-	DECQ     R12
-	JNE      loop6
-
-skip5:
-	DECQ R8
-	JNE  loop4
-
-skip3:
-	SFENCE
-	JMP done1
-
-case2:
-	CMPQ DI, $+256
-	JLT  case7
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip8
-
-loop9:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS 32(R10), Y0
-	VMOVUPS Y0, 32(R9)
-	MOVQ    $+0, R11
-	LEAQ    (R9), R12
-	SUBQ    R12, R11
-	ANDQ    $+63, R11
-	MOVQ    DI, R12
-	SUBQ    $+128, R12
-	CMPQ    R11, R12
-	JGE     skip10
-
-loop11:
-	VMOVUPS (R10)(R11*1), Y0
-	VMOVUPS Y0, (R9)(R11*1)
-	VMOVUPS 32(R10)(R11*1), Y0
-	VMOVUPS Y0, 32(R9)(R11*1)
-	VMOVUPS 64(R10)(R11*1), Y0
-	VMOVUPS Y0, 64(R9)(R11*1)
-	VMOVUPS 96(R10)(R11*1), Y0
-	VMOVUPS Y0, 96(R9)(R11*1)
-	ADDQ    $+128, R11
-	CMPQ    R11, R12
-	JLT     loop11
-
-skip10:
-	VMOVUPS (R10)(R12*1), Y0
-	VMOVUPS Y0, (R9)(R12*1)
-	VMOVUPS 32(R10)(R12*1), Y0
-	VMOVUPS Y0, 32(R9)(R12*1)
-	VMOVUPS 64(R10)(R12*1), Y0
-	VMOVUPS Y0, 64(R9)(R12*1)
-	VMOVUPS 96(R10)(R12*1), Y0
-	VMOVUPS Y0, 96(R9)(R12*1)
-	DECQ    R8
-	JNE     loop9
-
-skip8:
-	JMP done1
-
-case7:
-	CMPQ DI, $+129
-	JLT  case12
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip13
-
-loop14:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS 32(R10), Y0
-	VMOVUPS Y0, 32(R9)
-	VMOVUPS 64(R10), Y0
-	VMOVUPS Y0, 64(R9)
-	VMOVUPS 96(R10), Y0
-	VMOVUPS Y0, 96(R9)
-	VMOVUPS -128(R10)(DI*1), Y0
-	VMOVUPS Y0, -128(R9)(DI*1)
-	VMOVUPS -96(R10)(DI*1), Y0
-	VMOVUPS Y0, -96(R9)(DI*1)
-	VMOVUPS -64(R10)(DI*1), Y0
-	VMOVUPS Y0, -64(R9)(DI*1)
-	VMOVUPS -32(R10)(DI*1), Y0
-	VMOVUPS Y0, -32(R9)(DI*1)
-	DECQ    R8
-	JNE     loop14
-
-skip13:
-	JMP done1
-
-case12:
-	CMPQ DI, $+128
-	JNE  case15
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip16
-
-loop17:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS 32(R10), Y0
-	VMOVUPS Y0, 32(R9)
-	VMOVUPS 64(R10), Y0
-	VMOVUPS Y0, 64(R9)
-	VMOVUPS 96(R10), Y0
-	VMOVUPS Y0, 96(R9)
-	DECQ    R8
-	JNE     loop17
-
-skip16:
-	JMP done1
-
-case15:
-	CMPQ DI, $+65
-	JLT  case18
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip19
-
-loop20:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS 32(R10), Y0
-	VMOVUPS Y0, 32(R9)
-	VMOVUPS -64(R10)(DI*1), Y0
-	VMOVUPS Y0, -64(R9)(DI*1)
-	VMOVUPS -32(R10)(DI*1), Y0
-	VMOVUPS Y0, -32(R9)(DI*1)
-	DECQ    R8
-	JNE     loop20
-
-skip19:
-	JMP done1
-
-case18:
-	CMPQ DI, $+64
-	JNE  case21
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip22
-
-loop23:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS 32(R10), Y0
-	VMOVUPS Y0, 32(R9)
-	DECQ    R8
-	JNE     loop23
-
-skip22:
-	JMP done1
-
-case21:
-	CMPQ DI, $+33
-	JLT  case24
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip25
-
-loop26:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	VMOVUPS -32(R10)(DI*1), Y0
-	VMOVUPS Y0, -32(R9)(DI*1)
-	DECQ    R8
-	JNE     loop26
-
-skip25:
-	JMP done1
-
-case24:
-	CMPQ DI, $+32
-	JNE  case27
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip28
-
-loop29:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), Y0
-	VMOVUPS Y0, (R9)
-	DECQ    R8
-	JNE     loop29
-
-skip28:
-	JMP done1
-
-case27:
-	CMPQ DI, $+17
-	JLT  case30
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip31
-
-loop32:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), X0
-	VMOVUPS X0, (R9)
-	VMOVUPS -16(R10)(DI*1), X0
-	VMOVUPS X0, -16(R9)(DI*1)
-	DECQ    R8
-	JNE     loop32
-
-skip31:
-	JMP done1
-
-case30:
-	CMPQ DI, $+16
-	JNE  case33
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip34
-
-loop35:
-	MOVQ    BX, R9
-	ADDQ    SI, BX
-	MOVQ    CX, R10
-	ADDQ    DX, CX
-	VMOVUPS (R10), X0
-	VMOVUPS X0, (R9)
-	DECQ    R8
-	JNE     loop35
-
-skip34:
-	JMP done1
-
-case33:
-	CMPQ DI, $+9
-	JLT  case36
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip37
-
-loop38:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVQ (R10), X0
-	VMOVQ X0, (R9)
-	VMOVQ -8(R10)(DI*1), X0
-	VMOVQ X0, -8(R9)(DI*1)
-	DECQ  R8
-	JNE   loop38
-
-skip37:
-	JMP done1
-
-case36:
-	CMPQ DI, $+8
-	JNE  case39
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip40
-
-loop41:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVQ (R10), X0
-	VMOVQ X0, (R9)
-	DECQ  R8
-	JNE   loop41
-
-skip40:
-	JMP done1
-
-case39:
-	CMPQ DI, $+5
-	JLT  case42
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip43
-
-loop44:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVD (R10), X0
-	VMOVD X0, (R9)
-	VMOVD -4(R10)(DI*1), X0
-	VMOVD X0, -4(R9)(DI*1)
-	DECQ  R8
-	JNE   loop44
-
-skip43:
-	JMP done1
-
-case42:
-	CMPQ DI, $+4
-	JNE  case45
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip46
-
-loop47:
-	MOVQ  BX, R9
-	ADDQ  SI, BX
-	MOVQ  CX, R10
-	ADDQ  DX, CX
-	VMOVD (R10), X0
-	VMOVD X0, (R9)
-	DECQ  R8
-	JNE   loop47
-
-skip46:
-	JMP done1
-
-case45:
-	CMPQ DI, $+3
-	JLT  case48
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip49
-
-loop50:
-	MOVQ         BX, R9
-	ADDQ         SI, BX
-	MOVQ         CX, R10
-	ADDQ         DX, CX
-	VPBROADCASTW (R10), X0
-	VPEXTRW      $0x00, X0, (R9)
-	VPBROADCASTW -2(R10)(DI*1), X0
-	VPEXTRW      $0x00, X0, -2(R9)(DI*1)
-	DECQ         R8
-	JNE          loop50
-
-skip49:
-	JMP done1
-
-case48:
-	CMPQ DI, $+2
-	JNE  case51
-	MOVQ AX, R8
-	CMPQ R8, $+0
-	JEQ  skip52
-
-loop53:
-	MOVQ         BX, R9
-	ADDQ         SI, BX
-	MOVQ         CX, R10
-	ADDQ         DX, CX
-	VPBROADCASTW (R10), X0
-	VPEXTRW      $0x00, X0, (R9)
-	DECQ         R8
-	JNE          loop53
-
-skip52:
-	JMP done1
-
-case51:
-	CMPQ DI, $+1
-	JNE  case54
-	CMPQ AX, $+0
-	JEQ  skip55
-
-loop56:
-	MOVQ         BX, DI
-	ADDQ         SI, BX
-	MOVQ         CX, R8
-	ADDQ         DX, CX
-	VPBROADCASTB (R8), X0
-	VPEXTRB      $0x00, X0, (DI)
-	DECQ         AX
-	JNE          loop56
-
-skip55:
-case54:
-done1:
-	VZEROUPPER
-	RET
-
-// func gatherRowsAVX512(dst []byte, src []byte, zeros []byte, index []int, bytes int, dstStride int, srcStride int, stream bool)
-// Requires: AVX, AVX2, AVX512F, CMOV, MMX+
-TEXT ·gatherRowsAVX512(SB), $0-121
-	MOVQ    index_len+80(FP), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    srcStride+112(FP), DX
-	MOVQ    index_base+72(FP), BX
-	LEAQ    (BX), BX
-	MOVQ    zeros_base+48(FP), SI
-	LEAQ    (SI), SI
-	MOVQ    dst_base+0(FP), DI
-	LEAQ    (DI), DI
-	MOVQ    dstStride+104(FP), R8
-	MOVQ    bytes+96(FP), R9
-	MOVBQZX stream+120(FP), R10
-	CMPQ    R10, $+0
-	JEQ     case2
-	MOVQ    AX, R10
-	CMPQ    R10, $+0
-	JEQ     skip3
-
-loop4:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
+	CMPQ    R10, R11
+	MOVQ    R11, R12
+	CMOVQLT R10, R12
+	MOVQ    R9, R13
 	IMULQ   DX, R13
 	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	MOVQ    $+0, R12
-	LEAQ    (R11), R14
-	SUBQ    R14, R12
-	ANDQ    $+63, R12
-	MOVQ    R9, R14
-	SHRQ    $0x06, R14
-	CMPQ    R14, $+0
-	JEQ     skip5
-
-loop6:
-	VMOVUPS  (R13)(R12*1), Z0
-	VMOVNTPS Z0, (R11)(R12*1)
-	ADDQ     $+64, R12
-	DECQ     R14
-	JNE      loop6
-
-skip5:
-	DECQ R10
-	JNE  loop4
-
-skip3:
-	SFENCE
-	JMP done1
-
-case2:
-	CMPQ R9, $+256
-	JLT  case7
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip8
-
-loop9:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Z0
-	VMOVUPS Z0, (R11)
-	MOVQ    $+0, R12
-	LEAQ    (R11), R14
-	SUBQ    R14, R12
-	ANDQ    $+63, R12
-	MOVQ    R9, R14
-	SUBQ    $+128, R14
-	CMPQ    R12, R14
-	JGE     skip10
-
-loop11:
-	VMOVUPS (R13)(R12*1), Z0
-	VMOVUPS Z0, (R11)(R12*1)
-	VMOVUPS 64(R13)(R12*1), Z0
-	VMOVUPS Z0, 64(R11)(R12*1)
-	ADDQ    $+128, R12
-	CMPQ    R12, R14
-	JLT     loop11
-
-skip10:
-	VMOVUPS (R13)(R14*1), Z0
-	VMOVUPS Z0, (R11)(R14*1)
-	VMOVUPS 64(R13)(R14*1), Z0
-	VMOVUPS Z0, 64(R11)(R14*1)
-	DECQ    R10
-	JNE     loop9
-
-skip8:
-	JMP done1
-
-case7:
-	CMPQ R9, $+129
-	JLT  case12
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip13
-
-loop14:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Z0
-	VMOVUPS Z0, (R11)
-	VMOVUPS 64(R13), Z0
-	VMOVUPS Z0, 64(R11)
-	VMOVUPS -128(R13)(R9*1), Z0
-	VMOVUPS Z0, -128(R11)(R9*1)
-	VMOVUPS -64(R13)(R9*1), Z0
-	VMOVUPS Z0, -64(R11)(R9*1)
-	DECQ    R10
-	JNE     loop14
-
-skip13:
-	JMP done1
-
-case12:
-	CMPQ R9, $+128
-	JNE  case15
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip16
-
-loop17:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Z0
-	VMOVUPS Z0, (R11)
-	VMOVUPS 64(R13), Z0
-	VMOVUPS Z0, 64(R11)
-	DECQ    R10
-	JNE     loop17
-
-skip16:
-	JMP done1
-
-case15:
-	CMPQ R9, $+65
-	JLT  case18
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip19
-
-loop20:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Z0
-	VMOVUPS Z0, (R11)
-	VMOVUPS -64(R13)(R9*1), Z0
-	VMOVUPS Z0, -64(R11)(R9*1)
-	DECQ    R10
-	JNE     loop20
-
-skip19:
-	JMP done1
-
-case18:
-	CMPQ R9, $+64
-	JNE  case21
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip22
-
-loop23:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Z0
-	VMOVUPS Z0, (R11)
-	DECQ    R10
-	JNE     loop23
-
-skip22:
-	JMP done1
-
-case21:
-	CMPQ R9, $+33
-	JLT  case24
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip25
-
-loop26:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS -32(R13)(R9*1), Y0
-	VMOVUPS Y0, -32(R11)(R9*1)
-	DECQ    R10
-	JNE     loop26
-
-skip25:
-	JMP done1
-
-case24:
-	CMPQ R9, $+32
-	JNE  case27
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip28
-
-loop29:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	DECQ    R10
-	JNE     loop29
-
-skip28:
-	JMP done1
-
-case27:
-	CMPQ R9, $+17
-	JLT  case30
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip31
-
-loop32:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), X0
-	VMOVUPS X0, (R11)
-	VMOVUPS -16(R13)(R9*1), X0
-	VMOVUPS X0, -16(R11)(R9*1)
-	DECQ    R10
-	JNE     loop32
-
-skip31:
-	JMP done1
-
-case30:
-	CMPQ R9, $+16
-	JNE  case33
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip34
-
-loop35:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), X0
-	VMOVUPS X0, (R11)
-	DECQ    R10
-	JNE     loop35
-
-skip34:
-	JMP done1
-
-case33:
-	CMPQ R9, $+9
-	JLT  case36
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip37
-
-loop38:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVQ   (R13), X0
-	VMOVQ   X0, (R11)
-	VMOVQ   -8(R13)(R9*1), X0
-	VMOVQ   X0, -8(R11)(R9*1)
-	DECQ    R10
-	JNE     loop38
-
-skip37:
-	JMP done1
-
-case36:
-	CMPQ R9, $+8
-	JNE  case39
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip40
-
-loop41:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVQ   (R13), X0
-	VMOVQ   X0, (R11)
-	DECQ    R10
-	JNE     loop41
-
-skip40:
-	JMP done1
-
-case39:
-	CMPQ R9, $+5
-	JLT  case42
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip43
-
-loop44:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVD   (R13), X0
-	VMOVD   X0, (R11)
-	VMOVD   -4(R13)(R9*1), X0
-	VMOVD   X0, -4(R11)(R9*1)
-	DECQ    R10
-	JNE     loop44
-
-skip43:
-	JMP done1
-
-case42:
-	CMPQ R9, $+4
-	JNE  case45
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip46
-
-loop47:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVD   (R13), X0
-	VMOVD   X0, (R11)
-	DECQ    R10
-	JNE     loop47
-
-skip46:
-	JMP done1
-
-case45:
-	CMPQ R9, $+3
-	JLT  case48
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip49
-
-loop50:
-	MOVQ         DI, R11
-	ADDQ         R8, DI
-	MOVQ         (BX), R12
-	ADDQ         $+8, BX
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	TESTQ        R12, R12
-	CMOVQLT      SI, R13
-	VPBROADCASTW (R13), X0
-	VPEXTRW      $0x00, X0, (R11)
-	VPBROADCASTW -2(R13)(R9*1), X0
-	VPEXTRW      $0x00, X0, -2(R11)(R9*1)
-	DECQ         R10
-	JNE          loop50
-
-skip49:
-	JMP done1
-
-case48:
-	CMPQ R9, $+2
-	JNE  case51
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip52
-
-loop53:
-	MOVQ         DI, R11
-	ADDQ         R8, DI
-	MOVQ         (BX), R12
-	ADDQ         $+8, BX
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	TESTQ        R12, R12
-	CMOVQLT      SI, R13
-	VPBROADCASTW (R13), X0
-	VPEXTRW      $0x00, X0, (R11)
-	DECQ         R10
-	JNE          loop53
-
-skip52:
-	JMP done1
-
-case51:
-	CMPQ R9, $+1
-	JNE  case54
-	CMPQ AX, $+0
-	JEQ  skip55
-
-loop56:
-	MOVQ         DI, R9
-	ADDQ         R8, DI
-	MOVQ         (BX), R10
-	ADDQ         $+8, BX
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	ADDQ         CX, R11
-	TESTQ        R10, R10
-	CMOVQLT      SI, R11
-	VPBROADCASTB (R11), X0
-	VPEXTRB      $0x00, X0, (R9)
-	DECQ         AX
-	JNE          loop56
-
-skip55:
-case54:
-done1:
-	VZEROUPPER
-	RET
-
-// func gatherRowsAVX2(dst []byte, src []byte, zeros []byte, index []int, bytes int, dstStride int, srcStride int, stream bool)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·gatherRowsAVX2(SB), $0-121
-	MOVQ    index_len+80(FP), AX
-	MOVQ    src_base+24(FP), CX
-	LEAQ    (CX), CX
-	MOVQ    srcStride+112(FP), DX
-	MOVQ    index_base+72(FP), BX
-	LEAQ    (BX), BX
-	MOVQ    zeros_base+48(FP), SI
-	LEAQ    (SI), SI
-	MOVQ    dst_base+0(FP), DI
-	LEAQ    (DI), DI
-	MOVQ    dstStride+104(FP), R8
-	MOVQ    bytes+96(FP), R9
-	MOVBQZX stream+120(FP), R10
-	CMPQ    R10, $+0
-	JEQ     case2
-	MOVQ    AX, R10
-	CMPQ    R10, $+0
-	JEQ     skip3
-
-loop4:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	MOVQ    $+0, R12
-	LEAQ    (R11), R14
-	SUBQ    R14, R12
-	ANDQ    $+63, R12
-	MOVQ    R9, R14
-	SHRQ    $0x06, R14
-	CMPQ    R14, $+0
-	JEQ     skip5
-
-loop6:
-	VMOVUPS  (R13)(R12*1), Y0
-	VMOVNTPS Y0, (R11)(R12*1)
-	VMOVUPS  32(R13)(R12*1), Y0
-	VMOVNTPS Y0, 32(R11)(R12*1)
-	ADDQ     $+64, R12
-	DECQ     R14
-	JNE      loop6
-
-skip5:
-	DECQ R10
-	JNE  loop4
-
-skip3:
-	SFENCE
-	JMP done1
-
-case2:
-	CMPQ R9, $+256
-	JLT  case7
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip8
-
-loop9:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS 32(R13), Y0
-	VMOVUPS Y0, 32(R11)
-	MOVQ    $+0, R12
-	LEAQ    (R11), R14
-	SUBQ    R14, R12
-	ANDQ    $+63, R12
-	MOVQ    R9, R14
-	SUBQ    $+128, R14
-	CMPQ    R12, R14
-	JGE     skip10
-
-loop11:
-	VMOVUPS (R13)(R12*1), Y0
-	VMOVUPS Y0, (R11)(R12*1)
-	VMOVUPS 32(R13)(R12*1), Y0
-	VMOVUPS Y0, 32(R11)(R12*1)
-	VMOVUPS 64(R13)(R12*1), Y0
-	VMOVUPS Y0, 64(R11)(R12*1)
-	VMOVUPS 96(R13)(R12*1), Y0
-	VMOVUPS Y0, 96(R11)(R12*1)
-	ADDQ    $+128, R12
-	CMPQ    R12, R14
-	JLT     loop11
-
-skip10:
-	VMOVUPS (R13)(R14*1), Y0
-	VMOVUPS Y0, (R11)(R14*1)
-	VMOVUPS 32(R13)(R14*1), Y0
-	VMOVUPS Y0, 32(R11)(R14*1)
-	VMOVUPS 64(R13)(R14*1), Y0
-	VMOVUPS Y0, 64(R11)(R14*1)
-	VMOVUPS 96(R13)(R14*1), Y0
-	VMOVUPS Y0, 96(R11)(R14*1)
-	DECQ    R10
-	JNE     loop9
-
-skip8:
-	JMP done1
-
-case7:
-	CMPQ R9, $+129
-	JLT  case12
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip13
-
-loop14:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS 32(R13), Y0
-	VMOVUPS Y0, 32(R11)
-	VMOVUPS 64(R13), Y0
-	VMOVUPS Y0, 64(R11)
-	VMOVUPS 96(R13), Y0
-	VMOVUPS Y0, 96(R11)
-	VMOVUPS -128(R13)(R9*1), Y0
-	VMOVUPS Y0, -128(R11)(R9*1)
-	VMOVUPS -96(R13)(R9*1), Y0
-	VMOVUPS Y0, -96(R11)(R9*1)
-	VMOVUPS -64(R13)(R9*1), Y0
-	VMOVUPS Y0, -64(R11)(R9*1)
-	VMOVUPS -32(R13)(R9*1), Y0
-	VMOVUPS Y0, -32(R11)(R9*1)
-	DECQ    R10
-	JNE     loop14
-
-skip13:
-	JMP done1
-
-case12:
-	CMPQ R9, $+128
-	JNE  case15
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip16
-
-loop17:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS 32(R13), Y0
-	VMOVUPS Y0, 32(R11)
-	VMOVUPS 64(R13), Y0
-	VMOVUPS Y0, 64(R11)
-	VMOVUPS 96(R13), Y0
-	VMOVUPS Y0, 96(R11)
-	DECQ    R10
-	JNE     loop17
-
-skip16:
-	JMP done1
-
-case15:
-	CMPQ R9, $+65
-	JLT  case18
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip19
-
-loop20:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS 32(R13), Y0
-	VMOVUPS Y0, 32(R11)
-	VMOVUPS -64(R13)(R9*1), Y0
-	VMOVUPS Y0, -64(R11)(R9*1)
-	VMOVUPS -32(R13)(R9*1), Y0
-	VMOVUPS Y0, -32(R11)(R9*1)
-	DECQ    R10
-	JNE     loop20
-
-skip19:
-	JMP done1
-
-case18:
-	CMPQ R9, $+64
-	JNE  case21
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip22
-
-loop23:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS 32(R13), Y0
-	VMOVUPS Y0, 32(R11)
-	DECQ    R10
-	JNE     loop23
-
-skip22:
-	JMP done1
-
-case21:
-	CMPQ R9, $+33
-	JLT  case24
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip25
-
-loop26:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS -32(R13)(R9*1), Y0
-	VMOVUPS Y0, -32(R11)(R9*1)
-	DECQ    R10
-	JNE     loop26
-
-skip25:
-	JMP done1
-
-case24:
-	CMPQ R9, $+32
-	JNE  case27
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip28
-
-loop29:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), Y0
-	VMOVUPS Y0, (R11)
-	DECQ    R10
-	JNE     loop29
-
-skip28:
-	JMP done1
-
-case27:
-	CMPQ R9, $+17
-	JLT  case30
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip31
-
-loop32:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), X0
-	VMOVUPS X0, (R11)
-	VMOVUPS -16(R13)(R9*1), X0
-	VMOVUPS X0, -16(R11)(R9*1)
-	DECQ    R10
-	JNE     loop32
-
-skip31:
-	JMP done1
-
-case30:
-	CMPQ R9, $+16
-	JNE  case33
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip34
-
-loop35:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVUPS (R13), X0
-	VMOVUPS X0, (R11)
-	DECQ    R10
-	JNE     loop35
-
-skip34:
-	JMP done1
-
-case33:
-	CMPQ R9, $+9
-	JLT  case36
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip37
-
-loop38:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVQ   (R13), X0
-	VMOVQ   X0, (R11)
-	VMOVQ   -8(R13)(R9*1), X0
-	VMOVQ   X0, -8(R11)(R9*1)
-	DECQ    R10
-	JNE     loop38
-
-skip37:
-	JMP done1
-
-case36:
-	CMPQ R9, $+8
-	JNE  case39
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip40
-
-loop41:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVQ   (R13), X0
-	VMOVQ   X0, (R11)
-	DECQ    R10
-	JNE     loop41
-
-skip40:
-	JMP done1
-
-case39:
-	CMPQ R9, $+5
-	JLT  case42
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip43
-
-loop44:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVD   (R13), X0
-	VMOVD   X0, (R11)
-	VMOVD   -4(R13)(R9*1), X0
-	VMOVD   X0, -4(R11)(R9*1)
-	DECQ    R10
-	JNE     loop44
-
-skip43:
-	JMP done1
-
-case42:
-	CMPQ R9, $+4
-	JNE  case45
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip46
-
-loop47:
-	MOVQ    DI, R11
-	ADDQ    R8, DI
-	MOVQ    (BX), R12
-	ADDQ    $+8, BX
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	VMOVD   (R13), X0
-	VMOVD   X0, (R11)
-	DECQ    R10
-	JNE     loop47
-
-skip46:
-	JMP done1
-
-case45:
-	CMPQ R9, $+3
-	JLT  case48
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip49
-
-loop50:
-	MOVQ         DI, R11
-	ADDQ         R8, DI
-	MOVQ         (BX), R12
-	ADDQ         $+8, BX
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	TESTQ        R12, R12
-	CMOVQLT      SI, R13
-	VPBROADCASTW (R13), X0
-	VPEXTRW      $0x00, X0, (R11)
-	VPBROADCASTW -2(R13)(R9*1), X0
-	VPEXTRW      $0x00, X0, -2(R11)(R9*1)
-	DECQ         R10
-	JNE          loop50
-
-skip49:
-	JMP done1
-
-case48:
-	CMPQ R9, $+2
-	JNE  case51
-	MOVQ AX, R10
-	CMPQ R10, $+0
-	JEQ  skip52
-
-loop53:
-	MOVQ         DI, R11
-	ADDQ         R8, DI
-	MOVQ         (BX), R12
-	ADDQ         $+8, BX
-	MOVQ         R12, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	TESTQ        R12, R12
-	CMOVQLT      SI, R13
-	VPBROADCASTW (R13), X0
-	VPEXTRW      $0x00, X0, (R11)
-	DECQ         R10
-	JNE          loop53
-
-skip52:
-	JMP done1
-
-case51:
-	CMPQ R9, $+1
-	JNE  case54
-	CMPQ AX, $+0
-	JEQ  skip55
-
-loop56:
-	MOVQ         DI, R9
-	ADDQ         R8, DI
-	MOVQ         (BX), R10
-	ADDQ         $+8, BX
-	MOVQ         R10, R11
-	IMULQ        DX, R11
-	ADDQ         CX, R11
-	TESTQ        R10, R10
-	CMOVQLT      SI, R11
-	VPBROADCASTB (R11), X0
-	VPEXTRB      $0x00, X0, (R9)
-	DECQ         AX
-	JNE          loop56
-
-skip55:
-case54:
-done1:
+	IMUL3Q  $+32, R12, R14
+	LEAQ    (R13)(R14*1), R13
+	IMULQ   SI, R12
+	ADDQ    BX, R12
+	IMUL3Q  $+32, R9, R14
+	LEAQ    (R12)(R14*1), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS Y0, (R13)
+	ADDQ    $+1, R11
+	CMPQ    R11, AX
+	JLT     loop4
+	ADDQ    $+1, R8
+	CMPQ    R8, cols+56(FP)
+	JLT     loop3
 	VZEROUPPER
 	RET
 

@@ -23,14 +23,12 @@ TEXT ·packAAlongAVX512(SB), $80-56
 	MOVQ   24(AX), SI
 	MOVQ   SI, 32(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 16(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 24(SP)
 	CMPQ   CX, $+0
@@ -179,14 +177,12 @@ case2:
 	MOVQ   24(AX), SI
 	MOVQ   SI, 72(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 56(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, 40(SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 64(SP)
 	CMPQ   CX, $+0
@@ -408,14 +404,12 @@ TEXT ·packAAlongAVX2(SB), $80-56
 	MOVQ   24(AX), SI
 	MOVQ   SI, 32(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 16(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 24(SP)
 	CMPQ   CX, $+0
@@ -628,14 +622,12 @@ case2:
 	MOVQ   24(AX), SI
 	MOVQ   SI, 72(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 56(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, 40(SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 64(SP)
 	CMPQ   CX, $+0
@@ -959,12 +951,10 @@ TEXT ·packAAcross8AVX512(SB), $128-56
 	MOVQ   24(DX), DX
 	MOVQ   DX, 56(SP)
 	MOVQ   packed_base+0(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 40(SP)
 	IMUL3Q $+512, 56(SP), DX
 	MOVQ   DX, 8(SP)
 	MOVQ   matrix_base+24(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 48(SP)
 	IMUL3Q $+32, AX, DX
 	MOVQ   DX, 16(SP)
@@ -1250,12 +1240,10 @@ case2:
 	MOVQ   24(DX), DX
 	MOVQ   DX, 120(SP)
 	MOVQ   packed_base+0(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 104(SP)
 	IMUL3Q $+512, 120(SP), DX
 	MOVQ   DX, 72(SP)
 	MOVQ   matrix_base+24(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 112(SP)
 	IMUL3Q $+32, AX, DX
 	MOVQ   DX, 80(SP)
@@ -1648,12 +1636,10 @@ TEXT ·packAAcross8AVX2(SB), $128-56
 	MOVQ   24(DX), DX
 	MOVQ   DX, 56(SP)
 	MOVQ   packed_base+0(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 40(SP)
 	IMUL3Q $+512, 56(SP), DX
 	MOVQ   DX, 8(SP)
 	MOVQ   matrix_base+24(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 48(SP)
 	IMUL3Q $+32, AX, DX
 	MOVQ   DX, 16(SP)
@@ -2067,12 +2053,10 @@ case2:
 	MOVQ   24(DX), DX
 	MOVQ   DX, 120(SP)
 	MOVQ   packed_base+0(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 104(SP)
 	IMUL3Q $+512, 120(SP), DX
 	MOVQ   DX, 72(SP)
 	MOVQ   matrix_base+24(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 112(SP)
 	IMUL3Q $+32, AX, DX
 	MOVQ   DX, 80(SP)
@@ -2616,12 +2600,10 @@ TEXT ·packAAcross16AVX512(SB), $96-56
 	MOVQ   32(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 40(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 8(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	IMUL3Q $+16, AX, SI
 	MOVQ   SI, 16(SP)
 	CMPQ   24(SP), $+0
@@ -2771,12 +2753,10 @@ case2:
 	MOVQ   80(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 88(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 56(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	IMUL3Q $+16, AX, SI
 	MOVQ   SI, 64(SP)
 	CMPQ   72(SP), $+0
@@ -3005,12 +2985,10 @@ TEXT ·packAAcross16AVX2(SB), $96-56
 	MOVQ   32(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 40(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 8(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	IMUL3Q $+16, AX, SI
 	MOVQ   SI, 16(SP)
 	CMPQ   24(SP), $+0
@@ -3208,12 +3186,10 @@ case2:
 	MOVQ   80(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 88(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 56(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	IMUL3Q $+16, AX, SI
 	MOVQ   SI, 64(SP)
 	CMPQ   72(SP), $+0
@@ -3493,14 +3469,12 @@ TEXT ·unpackAAlongAVX512(SB), $32-56
 	IMUL3Q $+3, DX, BX
 	MOVQ   24(AX), SI
 	MOVQ   packed_base+0(FP), DI
-	LEAQ   (DI), DI
 	MOVQ   $+512, R8
 	MOVQ   R8, 16(SP)
 	MOVQ   32(AX), R8
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R9
 	MOVQ   R9, 24(SP)
 	CMPQ   CX, $+0
@@ -3723,14 +3697,12 @@ TEXT ·unpackAAlongAVX2(SB), $48-56
 	MOVQ   24(AX), BX
 	MOVQ   BX, 32(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   $+512, SI
 	MOVQ   SI, 16(SP)
 	MOVQ   32(AX), SI
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, CX, DI
 	MOVQ   DI, 24(SP)
 	CMPQ   40(SP), $+0
@@ -4049,12 +4021,10 @@ TEXT ·unpackAAcross8AVX512(SB), $512-56
 	MOVQ    24(BX), BX
 	MOVQ    BX, 504(SP)
 	MOVQ    packed_base+0(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 488(SP)
 	IMUL3Q  $+512, 504(SP), BX
 	MOVQ    BX, 456(SP)
 	MOVQ    matrix_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 496(SP)
 	IMUL3Q  $+32, CX, BX
 	MOVQ    BX, 464(SP)
@@ -4644,12 +4614,10 @@ TEXT ·unpackAAcross8AVX2(SB), $552-56
 	MOVQ    24(BX), BX
 	MOVQ    BX, 504(SP)
 	MOVQ    packed_base+0(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 488(SP)
 	IMUL3Q  $+512, 504(SP), BX
 	MOVQ    BX, 456(SP)
 	MOVQ    matrix_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 496(SP)
 	IMUL3Q  $+32, CX, BX
 	MOVQ    BX, 464(SP)
@@ -5470,11 +5438,9 @@ TEXT ·unpackAAcross16AVX512(SB), $40-56
 	MOVQ    32(SP), DX
 	MOVQ    24(DX), DX
 	MOVQ    packed_base+0(FP), BX
-	LEAQ    (BX), BX
 	IMUL3Q  $+512, DX, SI
 	MOVQ    SI, 8(SP)
 	MOVQ    matrix_base+24(FP), SI
-	LEAQ    (SI), SI
 	IMUL3Q  $+16, AX, DI
 	MOVQ    DI, 16(SP)
 	CMPQ    24(SP), $+0
@@ -5790,12 +5756,10 @@ TEXT ·unpackAAcross16AVX2(SB), $56-56
 	MOVQ    32(SP), DX
 	MOVQ    24(DX), DX
 	MOVQ    packed_base+0(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 40(SP)
 	IMUL3Q  $+512, DX, BX
 	MOVQ    BX, 8(SP)
 	MOVQ    matrix_base+24(FP), BX
-	LEAQ    (BX), BX
 	MOVQ    BX, 48(SP)
 	IMUL3Q  $+16, AX, BX
 	MOVQ    BX, 16(SP)
@@ -6181,14 +6145,12 @@ TEXT ·packBAlongAVX512(SB), $80-56
 	MOVQ   24(AX), SI
 	MOVQ   SI, 32(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 16(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 24(SP)
 	CMPQ   CX, $+0
@@ -6289,14 +6251,12 @@ case2:
 	MOVQ   24(AX), SI
 	MOVQ   SI, 72(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 56(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, 40(SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 64(SP)
 	CMPQ   CX, $+0
@@ -6446,14 +6406,12 @@ TEXT ·packBAlongAVX2(SB), $80-56
 	MOVQ   24(AX), SI
 	MOVQ   SI, 32(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 16(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 24(SP)
 	CMPQ   CX, $+0
@@ -6570,14 +6528,12 @@ case2:
 	MOVQ   24(AX), SI
 	MOVQ   SI, 72(SP)
 	MOVQ   packed_base+0(FP), SI
-	LEAQ   (SI), SI
 	MOVQ   $+512, DI
 	MOVQ   DI, 56(SP)
 	MOVQ   32(AX), DI
 	MOVQ   40(AX), AX
 	MOVQ   AX, 40(SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R8
 	MOVQ   R8, 64(SP)
 	CMPQ   CX, $+0
@@ -6760,12 +6716,10 @@ TEXT ·packBAcross8AVX512(SB), $2440-56
 	MOVQ   24(DX), DX
 	MOVQ   DX, 2296(SP)
 	MOVQ   packed_base+0(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 2280(SP)
 	IMUL3Q $+512, 2296(SP), DX
 	MOVQ   DX, 2248(SP)
 	MOVQ   matrix_base+24(FP), DX
-	LEAQ   (DX), DX
 	MOVQ   DX, 2288(SP)
 	IMUL3Q $+32, CX, DX
 	MOVQ   DX, 2256(SP)
@@ -7183,12 +7137,10 @@ case2:
 	MOVQ   24(BX), BX
 	MOVQ   BX, 2392(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2376(SP)
 	IMUL3Q $+512, 2392(SP), BX
 	MOVQ   BX, 2344(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2384(SP)
 	IMUL3Q $+32, CX, BX
 	MOVQ   BX, 2352(SP)
@@ -7750,12 +7702,10 @@ TEXT ·packBAcross8AVX2(SB), $2784-56
 	MOVQ   24(BX), BX
 	MOVQ   BX, 2648(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2632(SP)
 	IMUL3Q $+512, 2648(SP), BX
 	MOVQ   BX, 2600(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2640(SP)
 	IMUL3Q $+32, CX, BX
 	MOVQ   BX, 2608(SP)
@@ -8417,12 +8367,10 @@ case2:
 	MOVQ   24(BX), BX
 	MOVQ   BX, 2744(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2728(SP)
 	IMUL3Q $+512, 2744(SP), BX
 	MOVQ   BX, 2696(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 2736(SP)
 	IMUL3Q $+32, CX, BX
 	MOVQ   BX, 2704(SP)
@@ -9242,12 +9190,10 @@ TEXT ·packBAcross16AVX512(SB), $112-56
 	MOVQ   32(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 40(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 8(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 48(SP)
 	IMUL3Q $+16, AX, BX
 	MOVQ   BX, 16(SP)
@@ -9432,12 +9378,10 @@ case2:
 	MOVQ   88(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 96(SP)
 	IMUL3Q $+512, DX, BX
 	MOVQ   BX, 64(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 104(SP)
 	IMUL3Q $+16, AX, BX
 	MOVQ   BX, 72(SP)
@@ -9713,12 +9657,10 @@ TEXT ·packBAcross16AVX2(SB), $800-56
 	MOVQ   24(BX), BX
 	MOVQ   BX, 728(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 712(SP)
 	IMUL3Q $+512, 728(SP), BX
 	MOVQ   BX, 680(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 720(SP)
 	IMUL3Q $+16, CX, BX
 	MOVQ   BX, 688(SP)
@@ -10011,12 +9953,10 @@ case2:
 	MOVQ   24(BX), BX
 	MOVQ   BX, 792(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 776(SP)
 	IMUL3Q $+512, 792(SP), BX
 	MOVQ   BX, 744(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 784(SP)
 	IMUL3Q $+16, CX, BX
 	MOVQ   BX, 752(SP)
@@ -10425,14 +10365,12 @@ TEXT ·unpackBAlongAVX512(SB), $32-56
 	IMUL3Q $+3, DX, BX
 	MOVQ   24(AX), SI
 	MOVQ   packed_base+0(FP), DI
-	LEAQ   (DI), DI
 	MOVQ   $+512, R8
 	MOVQ   R8, 16(SP)
 	MOVQ   32(AX), R8
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, DX, R9
 	MOVQ   R9, 24(SP)
 	CMPQ   CX, $+0
@@ -10575,7 +10513,6 @@ TEXT ·unpackBAlongAVX2(SB), $56-56
 	MOVQ   24(AX), BX
 	MOVQ   BX, 32(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   $+512, SI
 	MOVQ   SI, 16(SP)
 	MOVQ   32(AX), SI
@@ -10583,7 +10520,6 @@ TEXT ·unpackBAlongAVX2(SB), $56-56
 	MOVQ   40(AX), AX
 	MOVQ   AX, (SP)
 	MOVQ   matrix_base+24(FP), AX
-	LEAQ   (AX), AX
 	IMUL3Q $+16, CX, SI
 	MOVQ   SI, 24(SP)
 	CMPQ   40(SP), $+0
@@ -10758,12 +10694,10 @@ TEXT ·unpackBAcross8AVX512(SB), $192-56
 	MOVQ   24(BX), BX
 	MOVQ   BX, 184(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 168(SP)
 	IMUL3Q $+512, 184(SP), BX
 	MOVQ   BX, 136(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 176(SP)
 	IMUL3Q $+32, CX, BX
 	MOVQ   BX, 144(SP)
@@ -11258,12 +11192,10 @@ TEXT ·unpackBAcross8AVX2(SB), $1480-56
 	MOVQ   24(BX), BX
 	MOVQ   BX, 1432(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 1416(SP)
 	IMUL3Q $+512, 1432(SP), BX
 	MOVQ   BX, 1384(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 1424(SP)
 	IMUL3Q $+32, CX, BX
 	MOVQ   BX, 1392(SP)
@@ -12087,11 +12019,9 @@ TEXT ·unpackBAcross16AVX512(SB), $40-56
 	MOVQ   32(SP), DX
 	MOVQ   24(DX), DX
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	IMUL3Q $+512, DX, SI
 	MOVQ   SI, 8(SP)
 	MOVQ   matrix_base+24(FP), SI
-	LEAQ   (SI), SI
 	IMUL3Q $+16, AX, DI
 	MOVQ   DI, 16(SP)
 	CMPQ   24(SP), $+0
@@ -12361,12 +12291,10 @@ TEXT ·unpackBAcross16AVX2(SB), $224-56
 	MOVQ   24(BX), BX
 	MOVQ   BX, 216(SP)
 	MOVQ   packed_base+0(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 200(SP)
 	IMUL3Q $+512, 216(SP), BX
 	MOVQ   BX, 168(SP)
 	MOVQ   matrix_base+24(FP), BX
-	LEAQ   (BX), BX
 	MOVQ   BX, 208(SP)
 	IMUL3Q $+16, CX, BX
 	MOVQ   BX, 176(SP)
@@ -12747,7 +12675,6 @@ skip3:
 TEXT ·sumAlongAVX512(SB), $0-65
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         sums_base+0(FP), AX
-	LEAQ         (AX), AX
 	MOVQ         depth+48(FP), CX
 	MOVQ         $+0, DX
 	MOVBQZX      signed+64(FP), BX
@@ -12768,7 +12695,6 @@ skip1:
 	MOVQ         stride+56(FP), DX
 	IMUL3Q       $+3, DX, BX
 	MOVQ         matrix_base+24(FP), SI
-	LEAQ         (SI), SI
 	IMUL3Q       $+4, DX, DI
 	MOVQ         sums_len+8(FP), R8
 	SHRQ         $0x02, R8
@@ -12867,7 +12793,6 @@ skip2:
 TEXT ·sumAlongAVX2(SB), $0-65
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    sums_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    depth+48(FP), CX
 	MOVQ    $+0, DX
 	MOVBQZX signed+64(FP), BX
@@ -12888,7 +12813,6 @@ skip1:
 	MOVQ         stride+56(FP), DX
 	IMUL3Q       $+3, DX, BX
 	MOVQ         matrix_base+24(FP), SI
-	LEAQ         (SI), SI
 	IMUL3Q       $+4, DX, DI
 	MOVQ         sums_len+8(FP), R8
 	SHRQ         $0x02, R8
@@ -12957,9 +12881,7 @@ skip2:
 TEXT ·sumAcrossAVX512(SB), $0-65
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         sums_base+0(FP), AX
-	LEAQ         (AX), AX
 	MOVQ         matrix_base+24(FP), CX
-	LEAQ         (CX), CX
 	MOVQ         sums_len+8(FP), DX
 	MOVQ         $+0, BX
 	MOVBQZX      signed+64(FP), SI
@@ -13137,9 +13059,7 @@ skip6:
 TEXT ·sumAcrossAVX2(SB), $0-65
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    sums_base+0(FP), AX
-	LEAQ    (AX), AX
 	MOVQ    matrix_base+24(FP), CX
-	LEAQ    (CX), CX
 	MOVQ    sums_len+8(FP), DX
 	MOVQ    $+0, BX
 	MOVBQZX signed+64(FP), SI

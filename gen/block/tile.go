@@ -32,6 +32,12 @@ func (t Tile) FromDense() Tile {
 	return t
 }
 
+// ToDense returns the transposition for a destination whose rows follow each other directly.
+func (t Tile) ToDense() Tile {
+	t.To = func(r, c int) Place { return Place{0, (c*t.Rows + r) * t.ElemBytes} }
+	return t
+}
+
 // Inverse returns the tile that moves everything back.
 func (t Tile) Inverse() Tile {
 	t.From, t.To = t.To, t.From

@@ -7,8 +7,9 @@ import (
 	"github.com/avokern/avokern/internal/mem"
 )
 
-func rowKernels() []emit.Kernel {
-	const streams = "\n// With stream, bytes is whole cache lines, and each copy begins where dst's row meets one."
+// RowKernels lists the copies of rows.
+func RowKernels() []emit.Kernel {
+	const streams = "\n// With stream, dst's rows are whole, aligned cache lines."
 	start := func(k *vec.Kernel, name string) vec.Int { return k.SliceArg(name, vec.Byte).Address() }
 	return []emit.Kernel{{
 		Name:     "copyRows",
@@ -43,15 +44,7 @@ func copyRows(k *vec.Kernel, rows vec.Int, nextSrc block.Cursor) {
 		}
 	}
 
-	streamed := eachRow(k.BoolArg("stream"), func(dst, src vec.Array) {
-		i := k.Int(0).Sub(dst.Address()).And(vec.Imm(mem.CacheLine - 1))
-		k.Repeat(bytes.Shr(6), func() {
-			for at := 0; at < mem.CacheLine; at += register {
-				k.LoadPieces(register, src.At(i).Skip(at)).Stream(dst.At(i).Skip(at))
-			}
-			i.Advance(vec.Imm(mem.CacheLine))
-		})
-	})
+	streamed := eachRow(k.BoolArg("stream"), func(dst, src vec.Array) { streamLines(k, dst, src, bytes.Shr(6)) })
 	const longest = 4 * mem.CacheLine
 	cases := []vec.Case{{When: streamed.When, Do: func() {
 		streamed.Do()
@@ -59,7 +52,7 @@ func copyRows(k *vec.Kernel, rows vec.Int, nextSrc block.Cursor) {
 	}}, eachRow(bytes.AtLeast(vec.Imm(longest)), func(dst, src vec.Array) {
 		// After the first line, stores are aligned until the last step.
 		move(dst, src, mem.CacheLine)
-		i, last := k.Int(0).Sub(dst.Address()).And(vec.Imm(mem.CacheLine-1)), bytes.Sub(vec.Imm(longest/2))
+		i, last := toNextLine(k, dst), bytes.Sub(vec.Imm(longest/2))
 		k.While(i.Less(last), func() {
 			move(dst.At(i), src.At(i), longest/2)
 			i.Advance(vec.Imm(longest / 2))
@@ -76,4 +69,19 @@ func copyRows(k *vec.Kernel, rows vec.Int, nextSrc block.Cursor) {
 		cases = append(cases, eachRow(bytes.Equal(vec.Imm(size)), func(dst, src vec.Array) { move(dst, src, size) }))
 	}
 	k.Switch(cases...)
+}
+
+// streamLines copies cache lines past the caches, from where dst meets the first.
+func streamLines(k *vec.Kernel, dst, src vec.Array, lines vec.Int) {
+	i, register := toNextLine(k, dst), k.Target.RegisterBytes()
+	k.Repeat(lines, func() {
+		for at := 0; at < mem.CacheLine; at += register {
+			k.LoadPieces(register, src.At(i).Skip(at)).Stream(dst.At(i).Skip(at))
+		}
+		i.Advance(vec.Imm(mem.CacheLine))
+	})
+}
+
+func toNextLine(k *vec.Kernel, a vec.Array) vec.Int {
+	return k.Int(0).Sub(a.Address()).And(vec.Imm(mem.CacheLine - 1))
 }

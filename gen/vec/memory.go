@@ -57,10 +57,13 @@ func (a Int) Array(elem Elem) Array { return Array{k: a.k, at: a.memory(), elem:
 // At returns the array from element i on. It follows later changes to i.
 func (a Array) At(i Int) Array { return a.Plus(a.elem.Bytes(), i) }
 
-// Plus returns the array that begins factor·bytes later, for a factor of 1, 2, 4 or 8.
+// Plus returns the array that begins factor·bytes later, for a factor that is a power of two.
 func (a Array) Plus(factor int, bytes Int) Array {
 	if a.at.Index != nil {
 		panic("an array is indexed twice")
+	}
+	if factor > 8 {
+		factor, bytes = 1, bytes.Mul(Imm(factor))
 	}
 	a.at = a.at.Idx(bytes.r, uint8(factor))
 	return a
@@ -77,6 +80,9 @@ func (a Array) As(elem Elem) Array {
 
 // PrefetchLine asks for the cache line in which the array begins. It never faults.
 func (a Array) PrefetchLine() { a.k.prefetch(a.at) }
+
+// PrefetchFar is PrefetchLine into the second cache, for what is needed much later.
+func (a Array) PrefetchFar() { a.k.prefetchFar(a.at) }
 
 // Skip returns the array without its first n elements.
 func (a Array) Skip(n int) Array {

@@ -8,6 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/avokern/avokern/gen/vec/regalloc"
 )
 
 // An Int is a 64-bit integer or an address in a general register. Like every
@@ -51,6 +53,13 @@ func (k *Kernel) argument(c gotypes.Component) operand.Mem {
 // IntArg loads an int or pointer argument.
 func (k *Kernel) IntArg(name string) Int {
 	return k.integer(x86.MOVQ, k.argument(k.signature.Params().Lookup(name)))
+}
+
+// FixedArg is IntArg for a value that is never Set. It takes a register only where
+// a loop gains from that, and is otherwise read where the caller left it.
+func (k *Kernel) FixedArg(name string) Int {
+	at := k.argument(k.signature.Params().Lookup(name))
+	return Int{k, k.code.NewConstant(reg.KindGP, regalloc.Constant{Data: at, Load: moveGeneral})}
 }
 
 // BoolArg loads a bool argument.
@@ -131,7 +140,12 @@ func (a Int) Shr(bits int) Int { return a.apply(x86.SHRQ, operand.U8(bits)) }
 // lowOnes returns a word whose lowest a bits are set, for a below 256.
 func (a Int) lowOnes() Int { return a.k.integer(x86.BZHIQ, a.r, a.k.Int(-1).r) }
 
-func (k *Kernel) addressOf(at operand.Mem) Int { return k.integer(x86.LEAQ, at) }
+func (k *Kernel) addressOf(at operand.Mem) Int {
+	if at.Index == nil && at.Disp == 0 && at.Base.ID().IsVirtual() {
+		return Int{k, at.Base}.Var()
+	}
+	return k.integer(x86.LEAQ, at)
+}
 
 func (a Int) memory() operand.Mem { return operand.Mem{Base: a.r} }
 

@@ -183,7 +183,8 @@ func (k *Kernel) storeWith(constructor any, at operand.Mem, regs []reg.Register)
 // other goroutines see them.
 func (k *Kernel) Fence() { k.do(x86.SFENCE) }
 
-func (k *Kernel) prefetch(at operand.Mem) { k.do(x86.PREFETCHT0, at) }
+func (k *Kernel) prefetch(at operand.Mem)    { k.do(x86.PREFETCHT0, at) }
+func (k *Kernel) prefetchFar(at operand.Mem) { k.do(x86.PREFETCHT1, at) }
 
 // leaveVectorCode spares Go's SSE code the cost of dirty upper halves.
 func (k *Kernel) leaveVectorCode() { k.do(x86.VZEROUPPER) }

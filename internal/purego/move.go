@@ -3,7 +3,7 @@ package purego
 import "github.com/avokern/avokern/internal/mem"
 
 // Transpose transposes rows×cols elements of type T. Strides are in bytes.
-func Transpose[T any](dst, src []byte, rows, cols, dstStride, srcStride, _ int, _ bool) {
+func Transpose[T any](dst, src []byte, rows, cols, dstStride, srcStride int) {
 	size := mem.SizeOf[T]()
 	// Four rows at a time share a bounds check, and fill more of each line of dst.
 	r := 0
@@ -22,30 +22,41 @@ func Transpose[T any](dst, src []byte, rows, cols, dstStride, srcStride, _ int, 
 	}
 }
 
-// CopyRows copies rows of some bytes. With stream, each copy begins where dst's
-// row meets a cache line.
-func CopyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool) {
+// StreamTranspose is Transpose for rows of dst that are whole cache lines. With a
+// stage, it leaves out one line's bytes of each: some before the row's first
+// whole line, and the rest at its end.
+func StreamTranspose[T any](dst, src, stage []byte, rows, cols, dstStride, srcStride, _ int) {
+	if len(stage) == 0 {
+		Transpose[T](dst, src, rows, cols, dstStride, srcStride)
+		return
+	}
+	width, strip := rows*mem.SizeOf[T](), mem.CacheLine/mem.SizeOf[T]()
+	for first := 0; first < cols; first += strip {
+		n := min(strip, cols-first)
+		Transpose[T](stage, src[first*mem.SizeOf[T]():], rows, n, width, srcStride)
+		for c := range n {
+			row := dst[(first+c)*dstStride:]
+			skip := mem.ToNextLine(row)
+			copy(row[skip:], stage[c*width+skip:][:width-mem.CacheLine])
+		}
+	}
+}
+
+// CopyRows copies rows of some bytes.
+func CopyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, _ bool) {
 	for r := range rows {
-		copyRow(dst[r*dstStride:], src[r*srcStride:], bytes, stream)
+		copy(dst[r*dstStride:][:bytes], src[r*srcStride:][:bytes])
 	}
 }
 
 // GatherRows is CopyRows from the rows that index names, or from zeros for a
 // negative one.
-func GatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool) {
+func GatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, _ bool) {
 	for r, i := range index {
 		from := zeros
 		if i >= 0 {
 			from = src[i*srcStride:]
 		}
-		copyRow(dst[r*dstStride:], from, bytes, stream)
+		copy(dst[r*dstStride:][:bytes], from[:bytes])
 	}
-}
-
-func copyRow(dst, src []byte, bytes int, stream bool) {
-	skip := 0
-	if stream {
-		skip = mem.ToNextLine(dst)
-	}
-	copy(dst[skip:][:bytes], src[skip:][:bytes])
 }
