@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -26,18 +27,23 @@ type reference struct {
 func computeAfresh(outputs []Output, compute func() error) error {
 	for _, out := range outputs {
 		out.Tensor.Poison()
+		copy(out.Tensor.Bytes, out.Initial.Bytes)
 	}
 	return compute()
 }
 
-// record runs our kernel and keeps a copy of its outputs, which must be finite.
+// record runs our kernel and keeps a copy of its outputs, which must be finite
+// unless they are exact.
 func record(arena *shm.Arena, form Form) ([]reference, error) {
 	if err := computeAfresh(form.Outputs, form.Ours); err != nil {
 		return nil, err
 	}
 	var references []reference
 	for _, out := range form.Outputs {
-		rms := rootMeanSquare(out.Tensor)
+		var rms float64
+		if !out.Exact {
+			rms = rootMeanSquare(out.Tensor)
+		}
 		if math.IsNaN(rms) || math.IsInf(rms, 0) {
 			return nil, fmt.Errorf("%w: our %s is not finite", ErrWrongResult, out.Name)
 		}
@@ -63,6 +69,9 @@ func rootMeanSquare(t shm.Tensor) float64 {
 
 // compare reports the first element of the output that is not close to ours.
 func (r reference) compare() error {
+	if r.Exact {
+		return r.compareBits()
+	}
 	var got, want [chunkLen]float32
 	for start, n := 0, r.want.Len(); start < n; start += chunkLen {
 		count := min(chunkLen, n-start)
@@ -76,6 +85,20 @@ func (r reference) compare() error {
 		}
 	}
 	return nil
+}
+
+// compareBits reports the first element of the output whose bits are not ours.
+func (r reference) compareBits() error {
+	got, want := r.Tensor.Bytes, r.want.Bytes
+	if bytes.Equal(got, want) {
+		return nil
+	}
+	size, at := r.want.Type.Size(), 0
+	for bytes.Equal(got[at:at+size], want[at:at+size]) {
+		at += size
+	}
+	return fmt.Errorf("%w: %s[%d] has the bytes % x and ours has % x",
+		ErrWrongResult, r.Name, at/size, got[at:at+size], want[at:at+size])
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

@@ -53,6 +53,31 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestExactCheckInPlace(t *testing.T) {
+	arena, err := shm.NewArena(1 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer arena.Close()
+	for _, typ := range []shm.Type{shm.F64, shm.F32, shm.BF16, shm.Byte} {
+		out := arena.New(typ, 5)
+		outputs := []Output{{Name: "y", Tensor: out, Exact: true, Initial: arena.New(typ, 5)}}
+		// adds returns a kernel that adds to the last byte. 0x80 makes a zero negative.
+		adds := func(n byte) func() error {
+			return func() error { out.Bytes[len(out.Bytes)-1] += n; return nil }
+		}
+		references, err := record(arena, Form{Ours: adds(0x80), Outputs: outputs})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for n, want := range map[byte]error{0x80: nil, 0: ErrWrongResult, 0x81: ErrWrongResult} {
+			if err := errors.Join(computeAfresh(outputs, adds(n)), references[0].compare()); !errors.Is(err, want) {
+				t.Errorf("%s, adding %#x: got %v, want %v", typ, n, err, want)
+			}
+		}
+	}
+}
+
 // steady returns an entry whose calls all take the same time.
 func steady(side Side, perCall time.Duration) *entry {
 	return &entry{Timing: Timing{Side: side}, time: func(_, calls int) (time.Duration, error) {

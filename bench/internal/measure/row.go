@@ -64,4 +64,8 @@ type Output struct {
 	// Tolerance bounds each element's difference from ours, as a fraction of
 	// its magnitude plus the tensor's root mean square.
 	Tolerance float32
+	// Exact asks for our bits instead, and suits every element type.
+	Exact bool
+	// Initial, if present, is what an operation in place must find in Tensor.
+	Initial shm.Tensor
 }

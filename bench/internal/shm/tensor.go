@@ -11,12 +11,15 @@ type Type string
 
 // The element types.
 const (
+	F64  Type = "f64"
 	F32  Type = "f32"
 	BF16 Type = "bf16"
 	Byte Type = "u8"
+	I8   Type = "i8"
+	I64  Type = "i64"
 )
 
-var sizes = map[Type]int{F32: 4, BF16: 2, Byte: 1}
+var sizes = map[Type]int{F64: 8, F32: 4, BF16: 2, Byte: 1, I8: 1, I64: 8}
 
 // Size returns the bytes in one element.
 func (t Type) Size() int { return sizes[t] }
