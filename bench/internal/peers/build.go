@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A Program is a peer's worker, ready to start.
@@ -25,12 +26,9 @@ func (p Peer) Build(capAVX2 bool) (Program, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return Program{}, fmt.Errorf("run this in the bench folder, as `go -C bench run .` does: %w", err)
 	}
-	binary, flags, env := filepath.Join(cacheDir, p.Name), p.flags, p.env
-	if capAVX2 {
-		env = slices.Concat(env, p.avx2Env)
-		if p.avx2Flags != nil {
-			binary, flags = binary+"-avx2", slices.Concat(flags, p.avx2Flags)
-		}
+	binary, flags, env := filepath.Join(cacheDir, p.Name), p.flags, p.environment(os.Environ(), capAVX2)
+	if capAVX2 && p.avx2Flags != nil {
+		binary, flags = binary+"-avx2", slices.Concat(flags, p.avx2Flags)
 	}
 	if p.packages != nil {
 		prefix, err := install()
@@ -43,6 +41,17 @@ func (p Peer) Build(capAVX2 bool) (Program, error) {
 		flags = slices.Concat(flags, condaFlags(prefix))
 	}
 	return Program{p.Name, []string{binary}, env}, compile(binary, dir, flags)
+}
+
+// environment returns the variables of p's worker: those it may inherit, then its own.
+func (p Peer) environment(inherited []string, capAVX2 bool) []string {
+	env := slices.DeleteFunc(slices.Clone(inherited), func(v string) bool {
+		return p.hideEnv != "" && strings.HasPrefix(v, p.hideEnv)
+	})
+	if capAVX2 {
+		return slices.Concat(env, p.env, p.avx2Env)
+	}
+	return slices.Concat(env, p.env)
 }
 
 // condaFlags compiles against a conda environment. Its libraries need its own

@@ -21,6 +21,7 @@ type Peer struct {
 	avx2Flags []string // added to flags under the AVX2 cap
 	env       []string
 	avx2Env   []string // added to env under the AVX2 cap
+	hideEnv   string   // the prefix of the variables that the worker must not inherit
 }
 
 // The names of the peers that rows refer to.
@@ -50,6 +51,14 @@ var All = []Peer{
 		packages: []string{"libxsmm=1.17"},
 		flags:    []string{"-lxsmm"},
 		avx2Env:  []string{"LIBXSMM_TARGET=hsw"},
+	},
+	{
+		Name:     "openblas",
+		packages: []string{"openblas=0.3.34"},
+		flags:    []string{"-lopenblas"},
+		// Some machines set these to hold OpenBLAS to an older processor's kernels.
+		hideEnv: "OPENBLAS_",
+		avx2Env: []string{"OPENBLAS_CORETYPE=Haswell"},
 	},
 	{
 		Name:     "pytorch",

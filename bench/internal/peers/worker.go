@@ -41,7 +41,7 @@ type Worker struct {
 // for it to load: the first command does.
 func (p Program) Start(arena *os.File, threads int) (*Worker, error) {
 	cmd := exec.Command(p.argv[0], p.argv[1:]...)
-	cmd.Env = slices.Concat(os.Environ(), p.env, []string{
+	cmd.Env = slices.Concat(p.env, []string{
 		"OMP_NUM_THREADS=" + strconv.Itoa(threads),
 		"OMP_WAIT_POLICY=active",
 		"KMP_BLOCKTIME=infinite",

@@ -7,7 +7,7 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-Step::Step(const dnnl::primitive_desc& descriptor, const Arguments& arguments) : primitive_(descriptor) {
+Step::Step(const dnnl::primitive_desc_base& descriptor, const Arguments& arguments) : primitive_(descriptor.get()) {
   for (const auto& [number, tensor] : arguments) {
     memories_.emplace_back(descriptor.query_md(dnnl::query::exec_arg_md, number), engine(), tensor.data);
     arguments_.push_back({number, memories_.back().get()});

@@ -14,7 +14,7 @@ using Arguments = std::map<int, Tensor>;
 // A Step is a primitive with its arguments bound, so that a call only executes it.
 class Step {
  public:
-  Step(const dnnl::primitive_desc& descriptor, const Arguments& arguments);
+  Step(const dnnl::primitive_desc_base& descriptor, const Arguments& arguments);
   void operator()() const;
 
  private:

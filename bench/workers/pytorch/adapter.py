@@ -10,7 +10,12 @@ from dataclasses import dataclass
 
 import torch
 
-DTYPES = {"f32": torch.float32, "bf16": torch.bfloat16}
+DTYPES = {
+    "f64": torch.float64,
+    "f32": torch.float32,
+    "bf16": torch.bfloat16,
+    "u8": torch.uint8,
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,10 @@ class Request:
 
     args: dict[str, str]
     arena: mmap.mmap
+
+    def integers(self, *keys: str) -> list[int]:
+        """Return the arguments with these keys as numbers."""
+        return [int(self.args[key]) for key in keys]
 
     def tensor(self, key: str, dtype: torch.dtype = torch.float32) -> torch.Tensor:
         """Return a flat view of a tensor in the memory shared with the driver."""
@@ -43,3 +52,14 @@ class Way:
     call: Callable[[], tuple[torch.Tensor, ...]]
     # The request's tensors that those results belong in.
     destinations: tuple[torch.Tensor, ...] = ()
+
+
+def copying(name: str, dst: torch.Tensor, src: torch.Tensor) -> Way:
+    """Return the way that copies one view into another."""
+    copy = dst.copy_
+
+    def call() -> tuple[torch.Tensor, ...]:
+        copy(src)
+        return ()
+
+    return Way(name, call)
