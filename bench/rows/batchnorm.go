@@ -6,7 +6,6 @@ import (
 
 	"github.com/avokern/avokern/bench/internal/measure"
 	"github.com/avokern/avokern/bench/internal/shm"
-	"github.com/avokern/avokern/kernels"
 )
 
 func init() { register(batchNormRows) }
@@ -87,23 +86,10 @@ func (r bnRow) variants(threads []int) []measure.Row {
 	return rows
 }
 
-// An arrangement is a layout with its block size settled.
-type arrangement struct {
-	name   string
-	layout kernels.Layout
-	block  int // the channels that lie interleaved in memory
-}
-
 // arrangements returns those that r's layout allows, narrowest block first.
 func (r bnRow) arrangements() []arrangement {
-	switch r.layout {
-	case nchw:
-		return []arrangement{{nchw, kernels.NCHW, 1}}
-	case nhwc:
-		return []arrangement{{nhwc, kernels.NHWC, r.c}}
+	if r.layout != blocked {
+		return []arrangement{arrangementNamed(r.layout, r.c)}
 	}
-	return slices.DeleteFunc([]arrangement{
-		{"block8", kernels.Blocked8, 8}, {"block16", kernels.Blocked16, 16},
-		{"block32", kernels.Blocked32, 32}, {"block64", kernels.Blocked64, 64},
-	}, func(a arrangement) bool { return r.c%a.block != 0 })
+	return slices.DeleteFunc(slices.Clone(blockedArrangements), func(a arrangement) bool { return r.c%a.block != 0 })
 }
