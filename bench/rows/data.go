@@ -2,6 +2,7 @@ package rows
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/avokern/avokern/bench/internal/shm"
@@ -19,6 +20,18 @@ var normalPool = sync.OnceValue(func() []float32 {
 	return pool
 })
 
+// bytePool holds random bytes whose low seven bits are neither all clear nor all
+// set. Any float made of them is normal, so a peer that multiplies by one keeps
+// its bits, and no element looks like the poison in an unwritten output.
+var bytePool = sync.OnceValue(func() []byte {
+	random := rand.New(rand.NewPCG(3, 3))
+	pool := make([]byte, 1<<20)
+	for i := range pool {
+		pool[i] = byte(1 + random.IntN(0x7E) + random.IntN(2)<<7)
+	}
+	return pool
+})
+
 // A source makes a row's tensors, with the same values on every run.
 type source struct {
 	*shm.Arena
@@ -26,6 +39,15 @@ type source struct {
 }
 
 func newSource(arena *shm.Arena) source { return source{arena, rand.New(rand.NewPCG(2, 2))} }
+
+// arbitrary returns n elements of any type, for kernels that only move them.
+func (s source) arbitrary(typ shm.Type, n int) shm.Tensor {
+	t, pool := s.New(typ, n), bytePool()
+	for stretch := range slices.Chunk(t.Bytes, 4096) {
+		copy(stretch, pool[s.random.IntN(len(pool)-len(stretch)):])
+	}
+	return t
+}
 
 // uniform returns n float32 values between lo and hi.
 func (s source) uniform(n int, lo, hi float32) shm.Tensor {
