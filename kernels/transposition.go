@@ -30,8 +30,6 @@ func (t transposition) run(dst, src []byte, rows, cols int, stream bool) {
 		t.streamAligned(dst, src, rows, cols)
 	case stream && rows*t.size >= 4*mem.CacheLine:
 		t.streamStaged(dst, src, rows, cols)
-	case t.crowdsCache():
-		t.staged(dst, src, rows, cols)
 	default:
 		t.direct(dst, src, rows, cols)
 	}
@@ -42,8 +40,11 @@ func (t transposition) line() int { return max(1, mem.CacheLine/t.size) }
 
 // crowdsCache reports whether a tile writes more lines to one set of the first
 // cache than the set holds.
-func (t transposition) crowdsCache() bool {
+func (t transposition) crowdsCache(dst []byte) bool {
 	const setsBytes, ways = 4096, 8
+	if (mem.Address(dst)|uintptr(t.dstStride))%mem.CacheLine == 0 || t.dstStride < setsBytes/8 {
+		return false
+	}
 	for every := 1; every*ways < t.line(); every *= 2 {
 		if drift := (t.dstStride*every+setsBytes/2)%setsBytes - setsBytes/2; max(drift, -drift)*ways < 2*mem.CacheLine {
 			return true
@@ -68,12 +69,14 @@ func cut(i, n, step int) int {
 
 // direct goes through blocks that the caches hold until each line is used up.
 func (t transposition) direct(dst, src []byte, rows, cols int) {
-	height, width := 4*t.line(), max(1024/t.size, 16)
+	height, width := max(4*t.line(), 32), max(2*t.line(), 16)
 	switch {
 	case cols < width:
-		height = max(height, inFirstCache/t.size/max(cols, 1)&-height)
+		height = max(height, inFirstCache/t.size/cols&-height)
 	case rows < height:
-		width = max(width, inFirstCache/t.size/max(rows, 1)&-width)
+		width = max(width, inFirstCache/t.size/rows&-width)
+	case t.crowdsCache(dst):
+		height, width = 16*t.line(), t.line()/2
 	}
 	for first, panel := 0, 0; first < cols; first += panel {
 		panel = cut(first, cols, max(width, panelRows))
@@ -82,32 +85,40 @@ func (t transposition) direct(dst, src []byte, rows, cols int) {
 			for c, w := first, 0; c < first+panel; c += w {
 				w = cut(c, first+panel, width)
 				to, from := t.at(dst, src, r, c)
-				t.block(to, from, h, w)
+				t.ragged(to, from, h, w)
 			}
 		}
+	}
+}
+
+// ragged is block, with narrower tiles for a remainder that would waste most of a square one.
+func (t transposition) ragged(dst, src []byte, rows, cols int) {
+	line := t.line()
+	split := func(n int) (whole, rest int) {
+		if over := n & (line - 1); n > line && over > 0 && over <= line/2 {
+			if rest = line / 2; over <= line/4 {
+				rest = line / 4
+			}
+			return n - over, rest
+		}
+		return n, 0
+	}
+	height, bottom := split(rows)
+	width, right := split(cols)
+	t.block(dst, src, height, width)
+	if right > 0 {
+		to, from := t.at(dst, src, 0, cols-right)
+		t.block(to, from, height, right)
+	}
+	if bottom > 0 {
+		to, from := t.at(dst, src, rows-bottom, 0)
+		t.block(to, from, bottom, cols)
 	}
 }
 
 // panelRows is the rows of dst in work at once. Each is another page, and the
 // processor remembers only so many.
 const panelRows = 1024
-
-// staged writes a few rows of dst at a time, each in one go.
-func (t transposition) staged(dst, src []byte, rows, cols int) {
-	buffer := stages.Get().(*stage)
-	defer stages.Put(buffer)
-	s := transposition{t.size, len(buffer) / t.line() &^ (mem.CacheLine - 1), t.srcStride}
-	height := min(16*t.line(), s.dstStride/t.size*2/3&-t.line())
-	s.dstStride = (height * 3 / 2 * t.size) | mem.CacheLine
-	for r, h := 0, 0; r < rows; r += h {
-		h = cut(r, rows, height)
-		for c := 0; c < cols; c += t.line() {
-			to, from := t.at(dst, src, r, min(c, cols-t.line()))
-			s.block(buffer[:], from, h, t.line())
-			copyRows(to, buffer[:], t.line(), h*t.size, t.dstStride, s.dstStride, false)
-		}
-	}
-}
 
 // streamAligned streams the whole lines of dst, which begin in the same column of each row.
 func (t transposition) streamAligned(dst, src []byte, rows, cols int) {

@@ -40,31 +40,33 @@ type transposer struct {
 func (k transposer) describe() {
 	rows, cols := k.FixedArg("rows"), k.FixedArg("cols")
 	dstStride, srcStride := k.FixedArg("dstStride"), k.FixedArg("srcStride")
-	using := func(t block.Tile, conds ...vec.Cond) vec.Case {
-		for _, side := range []struct {
-			have vec.Int
-			need int
-		}{{rows, t.Rows}, {cols, t.Cols}} {
-			if side.need > 1 {
-				conds = append(conds, side.have.AtLeast(vec.Imm(side.need)))
-			}
-		}
-		return vec.Case{When: conds, Do: func() { k.cover(t) }}
+	using := func(t block.Tile) vec.Case {
+		return vec.Case{When: []vec.Cond{rows.AtLeast(vec.Imm(t.Rows)), cols.AtLeast(vec.Imm(t.Cols))}, Do: func() { k.cover(t) }}
 	}
 	register := k.Target.RegisterBytes()
 
 	cases := []vec.Case{using(k.tile(register, register))}
 
-	for n := 1; n <= thinSide && n*k.size < register; n++ {
-		long := register / k.size
-		if n%2 != 0 && n > 1 && k.size < vec.ChunkBytes {
-			long *= 2 // a network takes an even number of registers
+	// Thin, dense matrices move as whole registers on both sides.
+	thinnest := min(thinSide, register/k.size-1)
+	thin := func(long, short, stride vec.Int, tile func(long, short int) block.Tile) vec.Case {
+		var widths []vec.Case
+		for n := 1; n <= thinnest; n++ {
+			length := register / k.size
+			if n%2 != 0 && n > 1 && k.size < vec.ChunkBytes {
+				length *= 2 // a network takes an even number of registers
+			}
+			widths = append(widths, vec.Case{When: []vec.Cond{short.Equal(vec.Imm(n))}, Do: func() { k.cover(tile(length, n)) }})
 		}
-		tall := block.Transposition(long, n, k.size).FromDense()
-		wide := block.Transposition(n, long, k.size).ToDense()
+		return vec.Case{
+			When: []vec.Cond{long.AtLeast(vec.Imm(2 * register / k.size)), short.Less(vec.Imm(thinnest + 1)), stride.EqualTimes(short, k.size)},
+			Do:   func() { k.Switch(widths...) },
+		}
+	}
+	if thinnest > 0 {
 		cases = append(cases,
-			using(tall, cols.Equal(vec.Imm(n)), srcStride.Equal(vec.Imm(n*k.size))),
-			using(wide, rows.Equal(vec.Imm(n)), dstStride.Equal(vec.Imm(n*k.size))))
+			thin(rows, cols, srcStride, func(long, short int) block.Tile { return block.Transposition(long, short, k.size).FromDense() }),
+			thin(cols, rows, dstStride, func(long, short int) block.Tile { return block.Transposition(short, long, k.size).ToDense() }))
 	}
 
 	// Sides in bytes, the quickest first. Short ones move in pieces.
@@ -94,9 +96,22 @@ func (k transposer) cover(t block.Tile) {
 	dst, src := k.matrix("dst"), k.matrix("src")
 	rows, cols := k.FixedArg("rows"), k.FixedArg("cols")
 	move := func(r, c vec.Int) { t.Move(k.Kernel, dst.at(c, r), src.at(r, c)) }
-	if t.Rows >= t.Cols {
+	switch {
+	case t.Rows == t.Cols && t.Rows*k.size == k.Target.RegisterBytes():
+		// Along diagonals, so that at a stride of a power of two neither side stays
+		// in one set of the cache.
+		last := cols.Sub(vec.Imm(t.Cols))
+		k.Count(cols, t.Cols, func(first vec.Int) {
+			c := first.Var()
+			k.Cover(rows, t.Rows, func(r vec.Int) {
+				move(r, c.Min(last))
+				c.Advance(vec.Imm(t.Cols))
+				c.Set(c.Sub(cols).IfNegative(c, k.Int(0)))
+			})
+		})
+	case t.Rows > t.Cols:
 		k.Cover(cols, t.Cols, func(c vec.Int) { k.Cover(rows, t.Rows, func(r vec.Int) { move(r, c) }) })
-	} else {
+	default:
 		k.Cover(rows, t.Rows, func(r vec.Int) { k.Cover(cols, t.Cols, func(c vec.Int) { move(r, c) }) })
 	}
 }

@@ -40,6 +40,11 @@ func (a Int) Equal(b Scalar) Cond {
 	return Cond{func() { a.k.do(x86.CMPQ, a.r, b.operand()) }, x86.JEQ, x86.JNE}
 }
 
+// EqualTimes tests a == b·factor.
+func (a Int) EqualTimes(b Int, factor int) Cond {
+	return Cond{func() { a.Equal(b.Mul(Imm(factor))).test() }, x86.JEQ, x86.JNE}
+}
+
 // AtLeast tests a >= b.
 func (a Int) AtLeast(b Scalar) Cond { return a.Less(b).Not() }
 
@@ -162,10 +167,16 @@ func (k *Kernel) Switch(cases ...Case) {
 // Cover runs body at 0, step, 2·step, ... to cover n, which is at least step. The
 // last step moves back to end at n, so body must bear being done twice.
 func (k *Kernel) Cover(n Int, step int, body func(at Int)) {
-	last, next := n.Sub(Imm(step)), k.Int(0)
-	k.until(next.AtLeast(n), func() {
-		body(next.Min(last))
-		next.Advance(Imm(step))
+	last := n.Sub(Imm(step))
+	k.Count(n, step, func(at Int) { body(at.Min(last)) })
+}
+
+// Count runs body at 0, step, 2·step, ... below n, which is positive.
+func (k *Kernel) Count(n Int, step int, body func(at Int)) {
+	at := k.Int(0)
+	k.until(at.AtLeast(n), func() {
+		body(at)
+		at.Advance(Imm(step))
 	})
 }
 
