@@ -23,8 +23,8 @@ type buffer struct {
 }
 
 type traits struct {
-	optional, setsLength bool
-	mayBe                string
+	optional, setsLength, mayBeLonger bool
+	mayBe                             string
 }
 
 // A Trait is a freedom that an argument has.
@@ -32,6 +32,9 @@ type Trait func(*traits)
 
 // Optional marks an argument that may be nil.
 func Optional(t *traits) { t.optional = true }
+
+// MayBeLonger marks an argument that may be longer than the call needs.
+func MayBeLonger(t *traits) { t.mayBeLonger = true }
 
 // SetsLength marks, if on, an argument whose length no other can contradict.
 func SetsLength(on bool) Trait { return func(t *traits) { t.setsLength = on } }

@@ -71,12 +71,15 @@ const longestLoop = 64
 func (c *checker) lengths(t *testing.T) {
 	offsets, turn := 1, 0
 	for _, b := range c.prepare(Plan{Mode: Typical, Size: 8}, &c.reference).buffers {
-		if b.elemBytes > 1 { // kernels take a mask by the byte, however it lies
+		if b.elemBytes > 1 || c.Shaped { // kernels take a mask by the byte, however it lies
 			offsets = max(offsets, mem.CacheLine/b.elemBytes)
 		}
 	}
 	for variant := range max(c.Variants, 1) {
 		for size := range 3*longestLoop + 10 {
+			if Emulated() && c.Shaped && size > 20 && size%23 != 0 {
+				continue // a size is a whole matrix here
+			}
 			places := []placement{{edge: atStart}, {edge: atEnd}}
 			for range c.offsetsPerLength(offsets) {
 				places = append(places, placement{offset: turn % offsets})
@@ -99,9 +102,9 @@ func (c *checker) offsetsPerLength(all int) int {
 	return 1
 }
 
-// cases scales a number of random trials. A slice function has no shape to vary.
+// cases scales a number of random trials. A function without threads has few ways to cut its work.
 func (c *checker) cases(n int) int {
-	if c.isSliceFunction() {
+	if !c.hasThreads() {
 		n /= 8
 	}
 	return Effort(n)
@@ -187,7 +190,7 @@ func (c *checker) inPlace(want *Trial) error {
 func (c *checker) large(t *testing.T) {
 	for seed := range Effort(8) {
 		plan := Plan{Mode: Random, Size: max(Effort(600_000), 150_000), Threads: 1, seed: uint64(seed), place: placement{offset: seed + 1}}
-		if c.isSliceFunction() {
+		if !c.hasThreads() {
 			plan.Size = Effort(300_000)
 			c.compare(t, plan)
 			return
@@ -224,7 +227,7 @@ func (c *checker) allocations(t *testing.T) {
 				t.Errorf("%v allocations a call on %d elements, want 0", n, size)
 			}
 		}
-		if c.isSliceFunction() && testing.AllocsPerRun(4, c.OnStack) != 0 {
+		if !c.hasThreads() && testing.AllocsPerRun(4, c.OnStack) != 0 {
 			t.Error("an argument escapes to the heap")
 		}
 	})

@@ -30,12 +30,18 @@ type Subject struct {
 	// kernel's bit for bit.
 	Compare func(got, want *Trial) error
 
-	// OnStack is required of a slice function, and marks it as one: it panics
-	// where others return an error, and has no threads. OnStack calls it on local arrays.
+	// OnStack is required of a function that has no threads, and marks it as one.
+	// It calls the function on local arrays, which must not escape.
 	OnStack func()
+
+	// Such a function is taken to panic, and to have only a length to vary, unless
+	// these say that it returns an error, or that it has a shape or options.
+	ReturnsError, Shaped bool
 }
 
-func (s *Subject) isSliceFunction() bool { return s.OnStack != nil }
+func (s *Subject) hasThreads() bool      { return s.OnStack == nil }
+func (s *Subject) panics() bool          { return !s.hasThreads() && !s.ReturnsError }
+func (s *Subject) isSliceFunction() bool { return !s.hasThreads() && !s.Shaped }
 
 // A Mode says how a trial's Size is meant.
 type Mode int

@@ -37,7 +37,10 @@ func (t *Trial) faults() []fault {
 	var list []fault
 	for i, b := range t.buffers {
 		if !b.setsLength {
-			list = append(list, fault{kind: short, name: b.name}, fault{kind: long, name: b.name})
+			list = append(list, fault{kind: short, name: b.name})
+		}
+		if !b.setsLength && !b.mayBeLonger {
+			list = append(list, fault{kind: long, name: b.name})
 		}
 		if !b.optional && !b.setsLength {
 			list = append(list, fault{kind: missing, name: b.name})
@@ -83,7 +86,7 @@ func (c *checker) refuses(t *Trial) error {
 	if err == nil {
 		return errors.New("the call went ahead")
 	}
-	if _, didPanic := err.(panicked); didPanic != c.isSliceFunction() {
+	if _, didPanic := err.(panicked); didPanic != c.panics() {
 		return fmt.Errorf("the call failed in the wrong way: %w", err)
 	}
 	for _, word := range []string{cmp.Or(c.Function, c.Name), t.fault.name, t.fault.other, "need"} {
