@@ -9,7 +9,7 @@ import (
 )
 
 // subjects lists every public function that calls a kernel itself, and Activate.
-var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects())
+var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects)
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
 func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }
@@ -21,3 +21,6 @@ func BenchmarkCollectorWait(b *testing.B) { harness.CollectorWait(b, subjects) }
 func FuzzConvert(f *testing.F)     { harness.Fuzz(f, convertSubjects) }
 func FuzzElementwise(f *testing.F) { harness.Fuzz(f, elementwiseSubjects()) }
 func FuzzBatchNorm(f *testing.F)   { harness.Fuzz(f, batchNormSubjects) }
+func FuzzTranspose(f *testing.F)   { harness.Fuzz(f, transposeSubjects) }
+func FuzzPackets(f *testing.F)     { harness.Fuzz(f, packetSubjects) }
+func FuzzPack(f *testing.F)        { harness.Fuzz(f, packSubjects) }

@@ -74,3 +74,29 @@ func TestHugeConversion(t *testing.T) {
 		}
 	})
 }
+
+func TestHugeTranspose(t *testing.T) {
+	if !*huge || math.MaxInt == math.MaxInt32 {
+		t.Skip("needs -huge and 64 bits")
+	}
+	runtime.GC() // frees the other tests' tensors
+
+	side := 46_349 // its square is more than 2^31, and in bytes more than 2^32
+	src, dst := make([]uint16, side*side), make([]uint16, side*side)
+	scramble(seeded(0), src)
+	harness.EachTarget(t, func(t *testing.T) {
+		for _, rows := range []int{len(src) / 3, 3, side} {
+			cols := len(src) / rows
+			clear(dst)
+			kernels.Transpose(kernels.Matrix[uint16]{Rows: cols, Cols: rows, Data: dst}, kernels.Matrix[uint16]{Rows: rows, Cols: cols, Data: src})
+			for at := rows*cols - 1; at >= 0; at -= 1009 {
+				if want := src[at%rows*cols+at/rows]; dst[at] != want {
+					t.Fatalf("%d×%d: dst[%d] = %d, want %d", rows, cols, at, dst[at], want)
+				}
+			}
+		}
+		square := kernels.Matrix[uint16]{Rows: side, Cols: side, Data: dst}
+		kernels.Transpose(square, square)
+		wantBits(t, dst, src, "back again, in place")
+	})
+}
