@@ -50,7 +50,7 @@ func gatherWidths[T kernels.Element, I rowIndex](t *testing.T, r *rand.Rand) {
 		checkGather[T, I](t, r, r.IntN(40), cols, true)
 		checkGather[T, I](t, r, r.IntN(40), cols, false)
 	}
-	if !harness.Emulated() { // these are cut into several calls
+	if triesLarge() {
 		checkGather[T, I](t, r, 50_000, 3, true)
 		checkGather[T, I](t, r, 1500, 100, false)
 		checkGather[T, I](t, r, 5, 140_001, false)

@@ -28,6 +28,10 @@ func thinned[T any](all, few T) T {
 	return all
 }
 
+// triesLarge reports whether to try sizes that are cut into several calls. That
+// is Go code, which emulators and the race detector only slow down.
+func triesLarge() bool { return !harness.Emulated() && !mem.RaceEnabled }
+
 func upTo(last int) (list []int) {
 	for i := range last + 1 {
 		list = append(list, i)
@@ -54,7 +58,11 @@ func scramble[T any](r *rand.Rand, s []T) {
 // noise returns n random elements that begin on a cache line or, as often, anywhere in one.
 func noise[T any](r *rand.Rand, n int) []T {
 	s := make([]T, n+2*mem.CacheLine)
-	s = s[mem.ToNextLine(s)+r.IntN(2)*r.IntN(mem.CacheLine):][:n:n]
+	offset := r.IntN(2) * r.IntN(mem.CacheLine)
+	if harness.Emulated() && mem.StreamAbove == 0 {
+		offset = 0 // with so few cases, each must be able to stream
+	}
+	s = s[mem.ToNextLine(s)+offset:][:n:n]
 	scramble(r, s)
 	return s
 }

@@ -85,7 +85,10 @@ var unpackSumsSubject = harness.Subject{
 		p.lines, p.k = trialSides(t)
 		p.chooseOptions(t.Rand)
 		p.Sums, p.Stride = true, 0
-		src := harness.In[int8](t, "src", p.len(), harness.MayBeLonger)
+		if t.Mode == harness.Typical {
+			p.lines = roundUp(p.lines, p.panel()) // so that the last sum is read
+		}
+		src := harness.In[int8](t, "src", p.len(), harness.MayBeLonger, harness.UnusedEnd(28*p.panel()))
 		scramble(t.Rand, src)
 		dst := harness.Out[int32](t, "dst", p.lines, harness.SetsLength(true))
 		return func() error { return kernels.UnpackSums(dst, src, p.k, &p.PackOptions) }

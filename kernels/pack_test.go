@@ -69,8 +69,8 @@ func TestPackOtherTypes(t *testing.T) {
 
 // TestPackLarge has operands that are cut into several calls, along either side.
 func TestPackLarge(t *testing.T) {
-	if harness.Emulated() {
-		t.Skip("the cutting is Go code")
+	if !triesLarge() {
+		t.Skip("too slow here")
 	}
 	eachWithTargets(t, packLarge[int8], packLarge[uint16])
 }

@@ -158,5 +158,6 @@ func TestPacketsRefuse(t *testing.T) {
 	refuses(func() { kernels.BroadcastLane(dst, src, 8, 4) }, "BroadcastLane", "lane is 4")
 	refuses(func() { kernels.BroadcastLane(dst, src, 8, -1) }, "BroadcastLane", "lane is -1")
 	refuses(func() { kernels.BroadcastLane(doubles, doubles, 2, 2) }, "BroadcastLane", "lane is 2")
+	refuses(func() { kernels.BroadcastLane(doubles, doubles, 1, 0) }, "BroadcastLane", "width is 1", "2, 4, 8 or 16")
 	refuses(func() { kernels.ExpandBF16Low(dst, mem.Cast[kernels.BF16](dst), 8) }, "ExpandBF16Low", "dst overlaps src")
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/avokern/avokern/internal/harness"
 	"github.com/avokern/avokern/kernels"
 )
 
@@ -54,7 +53,7 @@ func reorderShapes[T kernels.Element](t *testing.T, r *rand.Rand) {
 		}
 	}
 	checkReorders[T](t, r, kernels.Shape{C: 64, H: 2, W: 2})
-	if !harness.Emulated() { // these are cut into several calls
+	if triesLarge() {
 		checkReorders[T](t, r, kernels.Shape{N: 1, C: 64, H: 47, W: 47})
 		checkReorders[T](t, r, kernels.Shape{N: 2, C: 3, H: 224, W: 224})
 		checkReorders[T](t, r, kernels.Shape{N: 3000, C: 16, H: 1, W: 3})

@@ -42,9 +42,11 @@ func TestTransposeShapes(t *testing.T) {
 }
 
 func transposeShapes[T kernels.Element](t *testing.T, r *rand.Rand) {
-	sides := thinned(upTo(70), []int{0, 3, 16, 35})
-	if testing.Short() || mem.RaceEnabled {
-		sides = thinned(append(upTo(18), 31, 32, 33, 63, 64, 65), sides)
+	sides := upTo(70)
+	if harness.Emulated() { // one for each side of a tile, up to a register
+		sides = slices.DeleteFunc([]int{1, 3, 5, 9, 17, 33, 65}, func(n int) bool { return (n-1)*mem.SizeOf[T]() > 64 })
+	} else if testing.Short() || mem.RaceEnabled {
+		sides = append(upTo(18), 31, 32, 33, 63, 64, 65)
 	}
 	for _, rows := range sides {
 		for _, cols := range sides {
@@ -59,9 +61,9 @@ func TestTransposeThin(t *testing.T) {
 }
 
 func transposeThin[T kernels.Element](t *testing.T, r *rand.Rand) {
-	for _, few := range thinned(upTo(20)[1:], []int{1, 2, 3, 5, 12}) {
-		for _, many := range thinned([]int{256, 257 + r.IntN(63), 1000 + r.IntN(64)}, []int{70}) {
-			for gaps := range 4 {
+	for _, few := range upTo(thinned(20, 9))[1:] {
+		for _, many := range thinned([]int{256, 257 + r.IntN(63), 1000 + r.IntN(64)}, []int{1 + 128/mem.SizeOf[T]()}) {
+			for gaps := range thinned(4, 1) {
 				fewStride, manyStride := few+gaps&1*(1+r.IntN(4)), many+gaps>>1*(1+r.IntN(4))
 				checkTranspose[T](t, r, many, few, fewStride, manyStride)
 				checkTranspose[T](t, r, few, many, manyStride, fewStride)
@@ -100,8 +102,8 @@ func powersOfTwo[T kernels.Element](t *testing.T, r *rand.Rand) {
 
 // TestTransposeLarge has matrices that are cut into blocks and into several calls.
 func TestTransposeLarge(t *testing.T) {
-	if harness.Emulated() {
-		t.Skip("the cutting is Go code")
+	if !triesLarge() {
+		t.Skip("too slow here")
 	}
 	eachWithTargets(t, transposeLarge[uint8], transposeLarge[uint16], transposeLarge[uint32], transposeLarge[uint64])
 }
@@ -122,10 +124,9 @@ func TestTransposeStreaming(t *testing.T) {
 }
 
 func transposeStreaming[T kernels.Element](t *testing.T, r *rand.Rand) {
-	sides := thinned([]int{3, 8, 64, 131, 256, 300}, []int{3, 131})
+	sides := thinned([]int{3, 8, 64, 131, 256, 300}, []int{3, 128 / mem.SizeOf[T]()})
 	for _, rows := range sides {
 		for _, cols := range sides {
-			cols = thinned(cols, min(cols, 35))
 			checkTranspose[T](t, r, rows, cols, 0, 0)
 			checkTranspose[T](t, r, rows, cols, anyStride(r, cols), roundUp(rows, 64)) // all rows of dst lie alike in their lines
 			checkTranspose[T](t, r, rows, cols, anyStride(r, cols), anyStride(r, rows))

@@ -25,6 +25,7 @@ type buffer struct {
 type traits struct {
 	optional, setsLength, mayBeLonger bool
 	mayBe                             string
+	unusedEnd                         int
 }
 
 // A Trait is a freedom that an argument has.
@@ -35,6 +36,9 @@ func Optional(t *traits) { t.optional = true }
 
 // MayBeLonger marks an argument that may be longer than the call needs.
 func MayBeLonger(t *traits) { t.mayBeLonger = true }
+
+// UnusedEnd marks an argument whose last bytes a call needs and does not touch.
+func UnusedEnd(bytes int) Trait { return func(t *traits) { t.unusedEnd = bytes } }
 
 // SetsLength marks, if on, an argument whose length no other can contradict.
 func SetsLength(on bool) Trait { return func(t *traits) { t.setsLength = on } }

@@ -36,8 +36,9 @@ func unseenRaces(t *testing.T, subjects []Subject) (unseen []string) {
 			b, reports := trial.buffers[i], runtime.RaceErrors()
 			done := make(chan byte, 1)
 			go func() {
-				// Reading an output is a race, and so is writing an input.
-				last := &b.data[len(b.data)-1]
+				// Reading an output is a race, and so is writing an input. The
+				// detector knows an access in Go code by its first byte alone.
+				last := &b.data[len(b.data)-b.unusedEnd-b.elemBytes]
 				value := *last
 				if !b.isOutput {
 					*last = value + 1
