@@ -23,7 +23,7 @@ func transposeSubjectsOf[T kernels.Element, I rowIndex]() []harness.Subject {
 		{Function: "Transpose", Setup: setUpTranspose[T], Variants: transposeVariants, OnStack: func() {
 			kernels.Transpose(matrix{Rows: 2, Cols: 3, Data: make([]T, 6)}, matrix{Rows: 3, Cols: 2, Data: make([]T, 6)})
 		}},
-		{Function: "Reorder", Setup: setUpReorder[T], Variants: 2, ReturnsError: true, OnStack: func() {
+		{Function: "Reorder", Setup: setUpReorder[T], Variants: 3, ReturnsError: true, OnStack: func() {
 			succeed(kernels.Reorder(make([]T, 6), kernels.NHWC, make([]T, 6), kernels.NCHW, kernels.Shape{N: 1, C: 3, H: 1, W: 2}))
 		}},
 		{Function: "GatherRows", Setup: setUpGather[T, I], ReturnsError: true, OnStack: func() {
@@ -92,6 +92,7 @@ const (
 	fewDenseCols
 	fewDenseRows
 	squareMatrix
+	streamedMatrix
 	transposeVariants
 )
 
@@ -114,6 +115,9 @@ func setUpTranspose[T kernels.Element](t *harness.Trial) func() error {
 	case variant == squareMatrix:
 		rows = int(math.Sqrt(float64(rows * cols)))
 		cols = rows
+	case variant == streamedMatrix && t.Mode == harness.Exact: // a thin one would not stream
+		line := mem.CacheLine / mem.SizeOf[T]()
+		rows, cols = pick(t.Rand, line, 4*line)+rows, line+cols/2
 	}
 	srcStride, dstStride := trialStride(t, cols), trialStride(t, rows)
 	var traits []harness.Trait
@@ -128,25 +132,42 @@ func setUpTranspose[T kernels.Element](t *harness.Trial) func() error {
 	}
 	src := inMatrix[T](t, "src", rows, cols, srcStride)
 	dst := outMatrix[T](t, "dst", cols, rows, dstStride, traits...)
-	return func() error {
+	return streamedIf(variant == streamedMatrix && t.Mode == harness.Exact, func() error {
 		kernels.Transpose(dst, src)
 		return nil
+	})
+}
+
+// streamedIf makes a small call use the kernels that write past the caches.
+func streamedIf(on bool, call func() error) func() error {
+	if !on {
+		return call
+	}
+	return func() error {
+		defer func(old int) { mem.StreamAbove = old }(mem.StreamAbove)
+		mem.StreamAbove = 0
+		return call()
 	}
 }
 
 // setUpReorder sweeps the pixels between any two layouts in variant 0, and the
-// channels between NCHW and NHWC in variant 1.
+// channels between NCHW and NHWC in variant 1. Variant 2 streams whole blocks.
 func setUpReorder[T kernels.Element](t *harness.Trial) func() error {
 	r := t.Rand
 	from, to := pick(r, allLayouts...), pick(r, allLayouts...)
 	pixels, channels := trialSides(t)
 	switch {
 	case t.Mode == harness.Typical:
-		from, to = kernels.NCHW, []kernels.Layout{kernels.Blocked16, kernels.NHWC}[t.Variant]
+		from, to = kernels.NCHW, []kernels.Layout{kernels.Blocked16, kernels.NHWC, kernels.Blocked8}[t.Variant]
 	case t.Variant == 1:
 		pixels, channels = channels, pixels
 		from = pick(r, kernels.NCHW, kernels.NHWC)
 		to = kernels.NCHW + kernels.NHWC - from
+	case t.Variant == 2:
+		from, to, channels = kernels.NHWC, kernels.Blocked8, 32+channels/2
+		if r.IntN(2) == 0 {
+			from, to = to, from
+		}
 	}
 	shape := kernels.Shape{N: 1, C: roundUp(channels, max(blockOf(from), blockOf(to))), H: 1, W: pixels}
 	if t.Mode != harness.Exact {
@@ -158,7 +179,7 @@ func setUpReorder[T kernels.Element](t *harness.Trial) func() error {
 	n := shape.N * shape.C * shape.W
 	src, dst := harness.In[T](t, "src", n), harness.Out[T](t, "dst", n)
 	scramble(r, src)
-	return func() error { return kernels.Reorder(dst, to, src, from, shape) }
+	return streamedIf(t.Variant == 2 && t.Mode == harness.Exact, func() error { return kernels.Reorder(dst, to, src, from, shape) })
 }
 
 func setUpGather[T kernels.Element, I rowIndex](t *harness.Trial) func() error {

@@ -97,6 +97,9 @@ func powersOfTwo[T kernels.Element](t *testing.T, r *rand.Rand) {
 			checkTranspose[T](t, r, 70, n, 0, stride)
 			checkInPlace[T](t, r, n, stride)
 		}
+		if bytes == 4096 { // with the longest strips of dst that are staged
+			checkTranspose[T](t, r, min(stride, thinned(575, 400)), 65, 0, stride)
+		}
 	}
 }
 
@@ -132,6 +135,10 @@ func transposeStreaming[T kernels.Element](t *testing.T, r *rand.Rand) {
 			checkTranspose[T](t, r, rows, cols, anyStride(r, cols), anyStride(r, rows))
 		}
 		checkInPlace[T](t, r, thinned(rows, 35), 0)
+	}
+	if triesLarge() { // several blocks each way
+		checkTranspose[T](t, r, 1101, 1601/mem.SizeOf[T](), 0, 0)
+		checkTranspose[T](t, r, 601, 1601/mem.SizeOf[T](), 0, 640)
 	}
 }
 
