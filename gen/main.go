@@ -21,8 +21,8 @@ import (
 func generate() (map[string][]byte, error) {
 	const internal = "github.com/avokern/avokern/internal/"
 	families := []emit.File{
-		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels())},
-		{Name: "zkernels_stream_amd64.s", Kernels: slices.Concat(transpose.StreamKernels(), transpose.RowKernels())},
+		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels(1, 2, 4, 8))},
+		{Name: "zkernels_move_amd64.s", Kernels: slices.Concat(transpose.Kernels(16, 32), transpose.StreamKernels(1, 2, 4, 8, 16, 32), transpose.RowKernels())},
 		{Name: "zkernels_pack_amd64.s", Kernels: pack.Kernels(), Imports: []string{internal + "packing"}},
 	}
 	files, err := emit.Package("kernels", append(families, elementwise.Files()...))

@@ -8,6 +8,9 @@
 //   - Elementwise functions on float32 slices: arithmetic such as [Add] and [FMA],
 //     comparisons such as [Less] and [LessMask], [Select], math within 1 ULP such
 //     as [Exp], [Sin] and [Pow], and activations such as [GELU] and [Activate].
+//   - [Transpose], [Reorder] and [GatherRows] move the elements of a [Matrix] or a tensor.
+//   - [PackA] and [PackB] write the operand format of oneDNN's systolic kernels.
+//   - [Interleave4x64], [ExpandBF16Low] and [BroadcastLane] are among the shuffles of packets.
 //
 // # Rules for every function
 //

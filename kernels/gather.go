@@ -38,21 +38,25 @@ func GatherRows[T Element, I Index](dst, src Matrix[T], index []I) error {
 	}
 	to.noteWrite()
 
-	// The kernel reads a copy of the indices, so a caller's race cannot lead it astray.
-	var rows [128]int
-	width := min(to.width, len(zeros))
-	batch := min(len(rows), maxCallBytes/width)
-	stream := 2*to.rows*to.width > mem.StreamAbove && to.isWholeLines()
-	for first := 0; first < len(index); first += batch {
-		part := index[first:min(first+batch, len(index))]
-		for i, r := range part {
-			rows[i] = int(max(min(int64(r), int64(src.Rows-1)), -1))
-			if mem.RaceEnabled && rows[i] >= 0 {
-				mem.NoteRead(from.row(rows[i])[:from.width])
-			}
+	mem.NoteRead(table.data)
+	for i := 0; mem.RaceEnabled && i < len(index); i++ {
+		if index[i] >= 0 {
+			mem.NoteRead(from.row(int(index[i]))[:from.width])
 		}
+	}
+
+	width := min(to.width, len(zeros))
+	batch, ahead := maxCallBytes/max(width, 4*mem.CacheLine), max(1, min(32, 4096/width))
+	stream := 2*to.rows*to.width > mem.StreamAbove && to.isAligned() && to.width%mem.CacheLine == 0
+	for first := 0; first < len(index); first += batch {
+		rows := min(batch, len(index)-first)
 		for at := 0; at < to.width; at += width {
-			gatherRows(to.row(first)[at:], from.data[min(at, len(from.data)):], zeros[:], rows[:len(part)], min(width, to.width-at), to.stride, from.stride, stream)
+			d, s, bytes := to.row(first)[at:], from.data[min(at, len(from.data)):], min(width, to.width-at)
+			if mem.SizeOf[I]() == 4 {
+				gatherRows32(d, s, zeros[:], mem.Cast[int32](index[first:]), rows, bytes, to.stride, from.stride, ahead, stream)
+			} else {
+				gatherRows64(d, s, zeros[:], mem.Cast[int64](index[first:]), rows, bytes, to.stride, from.stride, ahead, stream)
+			}
 		}
 	}
 	return nil
@@ -61,10 +65,17 @@ func GatherRows[T Element, I Index](dst, src Matrix[T], index []I) error {
 // zeros is never written.
 var zeros [32 << 10]byte
 
+// checkIndex takes four entries a step, since short rows take no longer to copy.
 func checkIndex[I Index](name string, index []I, matrix string, rows int) error {
-	for i, r := range index {
-		if int64(r) >= int64(rows) {
-			return fmt.Errorf("%s[%d] is %d, need less than %s.Rows, which is %d", name, i, int64(r), matrix, rows)
+	i, last := 0, int64(rows)-1
+	for rest := index; len(rest) >= 4; rest, i = rest[4:], i+4 {
+		if max(int64(rest[0]), int64(rest[1]), int64(rest[2]), int64(rest[3])) > last {
+			break
+		}
+	}
+	for ; i < len(index); i++ {
+		if int64(index[i]) > last {
+			return fmt.Errorf("%s[%d] is %d, need less than %s.Rows, which is %d", name, i, int64(index[i]), matrix, rows)
 		}
 	}
 	return nil

@@ -129,7 +129,5 @@ func overlapping(output, input string) error {
 	return fmt.Errorf("%s overlaps %s, need separate memory", output, input)
 }
 
-// isWholeLines reports whether every row begins and ends on a cache line.
-func (v *view) isWholeLines() bool {
-	return (mem.Address(v.data)|uintptr(v.width|v.stride))%mem.CacheLine == 0
-}
+// isAligned reports whether every row begins on a cache line.
+func (v *view) isAligned() bool { return (mem.Address(v.data)|uintptr(v.stride))%mem.CacheLine == 0 }

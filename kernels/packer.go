@@ -20,7 +20,7 @@ type packer struct {
 type region struct{ lane, step, lanes, depth int }
 
 const (
-	sumLanes  = 2048 // the most lanes whose sums are held at once
+	sumLanes  = 1920 // the most lanes whose sums are held at once: whole panels and cache lines
 	edgeSlabs = 8    // in the buffer that edges go through
 )
 
@@ -67,7 +67,11 @@ func (p *packer) band(first, lanes int, sums []int32) {
 	} else {
 		blockLanes = bytes / size / max(blockDepth, 1) & -packing.SlabLanes
 	}
-	stream := !p.back && 2*p.length*size > mem.StreamAbove && (mem.Address(p.packed.data)|uintptr(p.packed.stride))%mem.CacheLine == 0
+	written := &p.packed
+	if p.back {
+		written = &p.matrix
+	}
+	stream := 2*p.lanes*p.depth*size > mem.StreamAbove && written.isAligned()
 	for r := range inner.blocks(blockLanes, blockDepth) {
 		p.move(r, p.corner(r), p.matrix.stride, sums, first, stream)
 	}

@@ -489,7 +489,7 @@ func transpose32AVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 func transpose32AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // streamTranspose1AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -497,7 +497,7 @@ func transpose32AVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 func streamTranspose1AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose1AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -505,7 +505,7 @@ func streamTranspose1AVX512(dst, src, stage []byte, rows, cols, dstStride, srcSt
 func streamTranspose1AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose2AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -513,7 +513,7 @@ func streamTranspose1AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStri
 func streamTranspose2AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose2AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -521,7 +521,7 @@ func streamTranspose2AVX512(dst, src, stage []byte, rows, cols, dstStride, srcSt
 func streamTranspose2AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose4AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -529,7 +529,7 @@ func streamTranspose2AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStri
 func streamTranspose4AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose4AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -537,7 +537,7 @@ func streamTranspose4AVX512(dst, src, stage []byte, rows, cols, dstStride, srcSt
 func streamTranspose4AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose8AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -545,7 +545,7 @@ func streamTranspose4AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStri
 func streamTranspose8AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose8AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -553,7 +553,7 @@ func streamTranspose8AVX512(dst, src, stage []byte, rows, cols, dstStride, srcSt
 func streamTranspose8AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose16AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -561,7 +561,7 @@ func streamTranspose8AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStri
 func streamTranspose16AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose16AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -569,7 +569,7 @@ func streamTranspose16AVX512(dst, src, stage []byte, rows, cols, dstStride, srcS
 func streamTranspose16AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose32AVX512 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -577,7 +577,7 @@ func streamTranspose16AVX2(dst, src, stage []byte, rows, cols, dstStride, srcStr
 func streamTranspose32AVX512(dst, src, stage []byte, rows, cols, dstStride, srcStride, ahead int)
 
 // streamTranspose32AVX2 transposes past the caches. The rows of dst are whole cache lines, and those
-// of src one at the least. The next block, which is prefetched, is ahead bytes after src.
+// of src one at the least. Unless ahead is 0, the block that many bytes after src is prefetched.
 // If dst's rows are not aligned, stage holds a line's elements of them at a time, and one
 // line's bytes of each are left out: some before its first whole line, and the rest at its end.
 //
@@ -596,17 +596,43 @@ func copyRowsAVX512(dst, src []byte, rows, bytes, dstStride, srcStride int, stre
 //go:noescape
 func copyRowsAVX2(dst, src []byte, rows, bytes, dstStride, srcStride int, stream bool)
 
-// gatherRowsAVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
-// With stream, dst's rows are whole, aligned cache lines.
+// transposeWideAVX512 transposes elements whose size is whole cache lines. With stream, dst's are aligned.
 //
 //go:noescape
-func gatherRowsAVX512(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)
+func transposeWideAVX512(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool)
 
-// gatherRowsAVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// transposeWideAVX2 transposes elements whose size is whole cache lines. With stream, dst's are aligned.
+//
+//go:noescape
+func transposeWideAVX2(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool)
+
+// gatherRows32AVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
-func gatherRowsAVX2(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool)
+func gatherRows32AVX512(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+
+// gatherRows32AVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// It prefetches the row that comes ahead places later, if index is that long.
+// With stream, dst's rows are whole, aligned cache lines.
+//
+//go:noescape
+func gatherRows32AVX2(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+
+// gatherRows64AVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// It prefetches the row that comes ahead places later, if index is that long.
+// With stream, dst's rows are whole, aligned cache lines.
+//
+//go:noescape
+func gatherRows64AVX512(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+
+// gatherRows64AVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// It prefetches the row that comes ahead places later, if index is that long.
+// With stream, dst's rows are whole, aligned cache lines.
+//
+//go:noescape
+func gatherRows64AVX2(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool)
 
 // packAAlongAVX512 packs the slabs of a grid.
 //

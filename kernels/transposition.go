@@ -9,8 +9,8 @@ import (
 // A transposition cuts up the transposing of a matrix. Its fields are in bytes.
 type transposition struct{ size, dstStride, srcStride int }
 
-// inFirstCache is the bytes of a matrix that is not worth cutting up.
-const inFirstCache = 16 << 10
+// The bytes of a matrix that stays in a cache along with its transpose.
+const inFirstCache, inSecondCache = 16 << 10, 1 << 20
 
 // A stage holds a strip of dst's rows on their way out.
 type stage [mem.CacheLine * (stagedLines + 1) * mem.CacheLine]byte
@@ -24,12 +24,15 @@ func (t transposition) run(dst, src []byte, rows, cols int, stream bool) {
 	switch isThin := min(rows, cols)*t.size < mem.CacheLine; {
 	case rows*cols*t.size <= inFirstCache && !stream:
 		t.block(dst, src, rows, cols)
-	case isThin || t.size >= mem.CacheLine:
+	case isThin:
 		t.direct(dst, src, rows, cols)
-	case stream && t.dstStride%mem.CacheLine == 0 && int(mem.Address(dst))%t.size == 0:
+	case stream && t.dstStride%mem.CacheLine == 0 && mem.Address(dst)%uintptr(min(t.size, mem.CacheLine)) == 0:
 		t.streamAligned(dst, src, rows, cols)
-	case stream && rows*t.size >= 4*mem.CacheLine:
+	case stream && rows*t.size >= 4*mem.CacheLine && t.size < mem.CacheLine:
 		t.streamStaged(dst, src, rows, cols)
+	case t.dstStride%mem.CacheLine == 0 && rows >= 8*t.line():
+		head := mem.ToNextLine(dst) / t.size
+		t.edges(dst, src, head, head, rows, cols) // the second part is aligned
 	default:
 		t.direct(dst, src, rows, cols)
 	}
@@ -70,13 +73,24 @@ func cut(i, n, step int) int {
 // direct goes through blocks that the caches hold until each line is used up.
 func (t transposition) direct(dst, src []byte, rows, cols int) {
 	height, width := max(4*t.line(), 32), max(2*t.line(), 16)
-	switch {
+	switch isLarge := rows*cols*t.size > inSecondCache; {
+	case t.size >= mem.CacheLine: // each line is used up at once
+		width = min(cols, maxCall/t.size/min(rows, 16))
+		height = maxCall / t.size / width
+	case cols*t.size <= 32 && t.srcStride == cols*t.size: // one pass, which needs no cache
+		height = maxCall / 32
+	case rows*t.size <= 32 && t.dstStride == rows*t.size:
+		width = maxCall / 32
 	case cols < width:
 		height = max(height, inFirstCache/t.size/cols&-height)
 	case rows < height:
 		width = max(width, inFirstCache/t.size/rows&-width)
 	case t.crowdsCache(dst):
 		height, width = 16*t.line(), t.line()/2
+	case isLarge && t.dstStride%4096 == 0:
+		height, width = 16*t.line(), min(8*t.line(), 256)
+	case isLarge && t.dstStride%1024 != 0:
+		width = panelRows
 	}
 	for first, panel := 0, 0; first < cols; first += panel {
 		panel = cut(first, cols, max(width, panelRows))
@@ -119,37 +133,6 @@ func (t transposition) ragged(dst, src []byte, rows, cols int) {
 // panelRows is the rows of dst in work at once. Each is another page, and the
 // processor remembers only so many.
 const panelRows = 1024
-
-// streamAligned streams the whole lines of dst, which begin in the same column of each row.
-func (t transposition) streamAligned(dst, src []byte, rows, cols int) {
-	head := mem.ToNextLine(dst) / t.size
-	end := head + (rows-head)&-t.line()
-	height, width := 4*t.line(), 16*t.line()
-	for c, w := 0, 0; c < cols; c += w {
-		w = cut(c, cols, width)
-		for r := head; r < end; r += height {
-			to, from := t.at(dst, src, r, c)
-			t.stream(to, from, nil, min(height, end-r), w, height*t.srcStride)
-		}
-	}
-	t.edges(dst, src, head, end, rows, cols)
-}
-
-// streamStaged is streamAligned for rows whose lines begin anywhere.
-func (t transposition) streamStaged(dst, src []byte, rows, cols int) {
-	buffer := stages.Get().(*stage)
-	defer stages.Put(buffer)
-	end := rows&-t.line() - t.line()
-	height, width := stagedLines*t.line(), panelRows/t.size*min(t.size, 4)/2
-	for c, w := 0, 0; c < cols; c += w {
-		w = cut(c, cols, width)
-		for r := 0; r < end; r += height {
-			to, from := t.at(dst, src, r, c)
-			t.stream(to, from, buffer[:], min(height, end-r)+t.line(), w, 0)
-		}
-	}
-	t.edges(dst, src, t.line(), end, rows, cols)
-}
 
 // edges transposes src's rows before head and from end on.
 func (t transposition) edges(dst, src []byte, head, end, rows, cols int) {
@@ -201,25 +184,6 @@ func (t transposition) block(dst, src []byte, rows, cols int) {
 	case 32:
 		transpose32(dst, src, rows, cols, t.dstStride, t.srcStride)
 	default:
-		for c := range cols {
-			copyRows(dst[c*t.dstStride:], src[c*t.size:], rows, t.size, t.size, t.srcStride, false)
-		}
-	}
-}
-
-func (t transposition) stream(dst, src, stage []byte, rows, cols, ahead int) {
-	switch t.size {
-	case 1:
-		streamTranspose1(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
-	case 2:
-		streamTranspose2(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
-	case 4:
-		streamTranspose4(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
-	case 8:
-		streamTranspose8(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
-	case 16:
-		streamTranspose16(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
-	case 32:
-		streamTranspose32(dst, src, stage, rows, cols, t.dstStride, t.srcStride, ahead)
+		transposeWide(dst, src, rows, cols, t.dstStride, t.srcStride, t.size, false)
 	}
 }

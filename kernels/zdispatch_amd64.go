@@ -729,15 +729,41 @@ func copyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream boo
 }
 
 //go:noinline
-func gatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool) {
+func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool) {
 	switch isa.Active {
 	case isa.AVX512:
-		gatherRowsAVX512(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+		transposeWideAVX512(dst, src, rows, cols, dstStride, srcStride, size, stream)
 	case isa.AVX2:
-		gatherRowsAVX2(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+		transposeWideAVX2(dst, src, rows, cols, dstStride, srcStride, size, stream)
 	default:
-		isa.NoteFallback("gatherRows")
-		purego.GatherRows(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+		isa.NoteFallback("transposeWide")
+		purego.TransposeWide(dst, src, rows, cols, dstStride, srcStride, size, stream)
+	}
+}
+
+//go:noinline
+func gatherRows32(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		gatherRows32AVX512(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		gatherRows32AVX2(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("gatherRows32")
+		purego.GatherRows[int32](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+	switch isa.Active {
+	case isa.AVX512:
+		gatherRows64AVX512(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	case isa.AVX2:
+		gatherRows64AVX2(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	default:
+		isa.NoteFallback("gatherRows64")
+		purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
 	}
 }
 

@@ -285,9 +285,19 @@ func copyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, stream boo
 	purego.CopyRows(dst, src, rows, bytes, dstStride, srcStride, stream)
 }
 
-func gatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, stream bool) {
-	isa.NoteFallback("gatherRows")
-	purego.GatherRows(dst, src, zeros, index, bytes, dstStride, srcStride, stream)
+func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool) {
+	isa.NoteFallback("transposeWide")
+	purego.TransposeWide(dst, src, rows, cols, dstStride, srcStride, size, stream)
+}
+
+func gatherRows32(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("gatherRows32")
+	purego.GatherRows[int32](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+}
+
+func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+	isa.NoteFallback("gatherRows64")
+	purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
 }
 
 func packAAlong(packed, matrix []byte, grid *packing.Grid) {

@@ -40756,7 +40756,7 @@ done1:
 
 // func transpose1AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV
-TEXT ·transpose1AVX512(SB), $6128-80
+TEXT ·transpose1AVX512(SB), $6568-80
 	LEAQ   63(SP), AX
 	ANDQ   $-64, AX
 	CMPQ   rows+48(FP), $+64
@@ -40771,26 +40771,30 @@ TEXT ·transpose1AVX512(SB), $6128-80
 	MOVQ   BX, 5456(SP)
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
+	MOVQ   rows+48(FP), DI
 	MOVQ   DI, 5464(SP)
-	SUBQ   $+64, 5464(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 5472(SP)
+	MOVQ   5472(SP), DI
+	MOVQ   DI, 5480(SP)
+	SUBQ   $+64, 5480(SP)
 	MOVQ   $+0, DI
 	MOVQ   DI, 5440(SP)
 
 loop3:
 	MOVQ 5440(SP), DI
-	MOVQ rows+48(FP), R8
-	MOVQ R8, 5472(SP)
-	SUBQ $+64, 5472(SP)
+	MOVQ 5464(SP), R8
+	MOVQ R8, 5488(SP)
+	SUBQ $+64, 5488(SP)
 	MOVQ $+0, R8
 
 loop4:
-	CMPQ       5472(SP), R8
+	CMPQ       5488(SP), R8
 	MOVQ       R8, R9
-	CMOVQLT    5472(SP), R9
-	CMPQ       5464(SP), DI
+	CMOVQLT    5488(SP), R9
+	CMPQ       5480(SP), DI
 	MOVQ       DI, R10
-	CMOVQLT    5464(SP), R10
+	CMOVQLT    5480(SP), R10
 	MOVQ       R10, R11
 	IMULQ      CX, R11
 	ADDQ       5448(SP), R11
@@ -41480,16 +41484,16 @@ loop4:
 	VMOVUPS    Z0, (R9)(DX*1)
 	ADDQ       $+64, DI
 	MOVQ       DI, R9
-	SUBQ       cols+56(FP), R9
+	SUBQ       5472(SP), R9
 	MOVQ       $+0, R10
 	TESTQ      R9, R9
 	CMOVQLT    DI, R10
 	MOVQ       R10, DI
 	ADDQ       $+64, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 5464(SP)
 	JLT        loop4
 	ADDQ       $+64, 5440(SP)
-	MOVQ       cols+56(FP), DI
+	MOVQ       5472(SP), DI
 	CMPQ       5440(SP), DI
 	JLT        loop3
 	JMP        done1
@@ -41499,7 +41503,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+9
 	JGE    case5
-	IMUL3Q $+1, cols+56(FP), CX
+	MOVQ   cols+56(FP), CX
+	IMUL3Q $+1, CX, CX
 	CMPQ   srcStride+72(FP), CX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -41508,36 +41513,39 @@ case2:
 	MOVQ   dstStride+64(FP), DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 5496(SP)
+	MOVQ   5496(SP), R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R10, R11
-	MOVQ    R11, R12
-	CMOVQLT R10, R12
-	MOVQ    R9, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	LEAQ    (R13)(R12*1), R13
-	IMULQ   SI, R12
-	ADDQ    BX, R12
-	LEAQ    (R12)(R9*1), R12
-	VMOVUPS (R12), Z0
-	VMOVUPS Z0, (R13)
-	ADDQ    $+64, R11
-	CMPQ    R11, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   DX, R14
+	ADDQ    CX, R14
+	LEAQ    (R14)(R13*1), R14
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	LEAQ    (R13)(R10*1), R13
+	VMOVUPS (R13), Z0
+	VMOVUPS Z0, (R14)
+	ADDQ    $+64, R12
+	CMPQ    R12, DI
 	JLT     loop9
-	ADDQ    $+1, R8
-	CMPQ    R8, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, 5496(SP)
 	JLT     loop8
 	JMP     done6
 
@@ -41548,48 +41556,51 @@ case7:
 	MOVQ dstStride+64(FP), DX
 	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ cols+56(FP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
+	MOVQ rows+48(FP), DI
+	MOVQ cols+56(FP), R8
+	MOVQ R8, 5504(SP)
+	MOVQ 5504(SP), R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	LEAQ         (R13)(R12*1), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 32(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 64(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R12), Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 48(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 112(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 32(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 64(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R13), Z0, Z0
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 48(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 112(R13), Z1, Z1
 	VPSHUFB      table_1f0aa951<>+0(SB), Z0, Z0
 	VPSHUFB      table_1f0aa951<>+0(SB), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z0, (R13)(DX*1)
-	ADDQ         $+64, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z2, (R14)
+	VMOVUPS      Z0, (R14)(DX*1)
+	ADDQ         $+64, R12
+	CMPQ         R12, DI
 	JLT          loop12
-	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+2, R9
+	CMPQ         R9, 5504(SP)
 	JLT          loop11
 	JMP          done6
 
@@ -41600,59 +41611,62 @@ case10:
 	MOVQ dstStride+64(FP), DX
 	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
-	MOVQ cols+56(FP), DI
-	SUBQ $+3, DI
-	MOVQ $+0, R8
+	MOVQ rows+48(FP), DI
+	MOVQ cols+56(FP), R8
+	MOVQ R8, 5512(SP)
+	MOVQ 5512(SP), R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+128, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+128, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        DX, R13
-	ADDQ         CX, R13
-	LEAQ         (R13)(R12*1), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*1), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 48(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 96(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 144(R12), Z0, Z0
-	VMOVUPS      192(R12), X1
-	VINSERTI32X4 $0x01, 240(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        DX, R14
+	ADDQ         CX, R14
+	LEAQ         (R14)(R13*1), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 48(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 96(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 144(R13), Z0, Z0
+	VMOVUPS      192(R13), X1
+	VINSERTI32X4 $0x01, 240(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
 	VPUNPCKLBW   Z1, Z0, Z2
 	VPUNPCKHBW   Z1, Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 160(R12), Z1, Z1
-	VMOVUPS      208(R12), X3
-	VINSERTI32X4 $0x01, 256(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 160(R13), Z1, Z1
+	VMOVUPS      208(R13), X3
+	VINSERTI32X4 $0x01, 256(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
 	VPUNPCKLBW   Z3, Z1, Z4
 	VPUNPCKHBW   Z3, Z1, Z1
 	VPUNPCKLBW   Z1, Z2, Z3
 	VPUNPCKHBW   Z1, Z2, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 176(R12), Z2, Z2
-	VMOVUPS      224(R12), X5
-	VINSERTI32X4 $0x01, 272(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 320(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R12), Z5, Z5
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 176(R13), Z2, Z2
+	VMOVUPS      224(R13), X5
+	VINSERTI32X4 $0x01, 272(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 320(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R13), Z5, Z5
 	VPUNPCKLBW   Z5, Z2, Z6
 	VPUNPCKHBW   Z5, Z2, Z2
 	VPUNPCKLBW   Z6, Z0, Z5
@@ -41677,17 +41691,17 @@ loop15:
 	VPUNPCKHBW   Z3, Z1, Z1
 	VPUNPCKLBW   Z2, Z5, Z3
 	VPUNPCKHBW   Z2, Z5, Z2
-	VMOVUPS      Z6, (R13)
-	VMOVUPS      Z0, 64(R13)
-	VMOVUPS      Z4, (R13)(DX*1)
-	VMOVUPS      Z1, 64(R13)(DX*1)
-	VMOVUPS      Z3, (R13)(DX*2)
-	VMOVUPS      Z2, 64(R13)(DX*2)
-	ADDQ         $+128, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z6, (R14)
+	VMOVUPS      Z0, 64(R14)
+	VMOVUPS      Z4, (R14)(DX*1)
+	VMOVUPS      Z1, 64(R14)(DX*1)
+	VMOVUPS      Z3, (R14)(DX*2)
+	VMOVUPS      Z2, 64(R14)(DX*2)
+	ADDQ         $+128, R12
+	CMPQ         R12, DI
 	JLT          loop15
-	ADDQ         $+3, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+3, R9
+	CMPQ         R9, 5512(SP)
 	JLT          loop14
 	JMP          done6
 
@@ -41699,15 +41713,19 @@ case13:
 	IMUL3Q $+3, DX, BX
 	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+4, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 5520(SP)
+	MOVQ   5520(SP), R9
+	MOVQ   R9, 5528(SP)
+	SUBQ   $+4, 5528(SP)
 	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    R8, R9
+	CMPQ    5528(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 5528(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+64, R11
 	MOVQ    $+0, R12
 
@@ -41759,10 +41777,10 @@ loop18:
 	VMOVUPS      Z2, (R14)(DX*2)
 	VMOVUPS      Z0, (R14)(BX*1)
 	ADDQ         $+64, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop18
 	ADDQ         $+4, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 5520(SP)
 	JLT          loop17
 	JMP          done6
 
@@ -41774,15 +41792,19 @@ case16:
 	IMUL3Q $+3, DX, BX
 	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+5, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 5536(SP)
+	MOVQ   5536(SP), R9
+	MOVQ   R9, 5544(SP)
+	SUBQ   $+5, 5544(SP)
 	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    R8, R9
+	CMPQ    5544(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 5544(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+128, R11
 	MOVQ    $+0, R12
 
@@ -41899,10 +41921,10 @@ loop21:
 	VMOVUPS      Z7, (R13)
 	VMOVUPS      Z4, 64(R13)
 	ADDQ         $+128, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop21
 	ADDQ         $+5, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 5536(SP)
 	JLT          loop20
 	JMP          done6
 
@@ -41914,15 +41936,19 @@ case19:
 	IMUL3Q $+3, DX, BX
 	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+6, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 5552(SP)
+	MOVQ   5552(SP), R9
+	MOVQ   R9, 5560(SP)
+	SUBQ   $+6, 5560(SP)
 	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    R8, R9
+	CMPQ    5560(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 5560(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+64, R11
 	MOVQ    $+0, R12
 
@@ -41993,10 +42019,10 @@ loop24:
 	VMOVUPS      Z6, (R13)
 	VMOVUPS      Z2, (R13)(DX*1)
 	ADDQ         $+64, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop24
 	ADDQ         $+6, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 5552(SP)
 	JLT          loop23
 	JMP          done6
 
@@ -42008,15 +42034,19 @@ case22:
 	IMUL3Q $+3, DX, BX
 	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+7, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 5568(SP)
+	MOVQ   5568(SP), R9
+	MOVQ   R9, 5576(SP)
+	SUBQ   $+7, 5576(SP)
 	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    R8, R9
+	CMPQ    5576(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 5576(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+128, R11
 	MOVQ    $+0, R12
 
@@ -42173,10 +42203,10 @@ loop27:
 	VMOVUPS      Z8, (R13)(DX*2)
 	VMOVUPS      Z4, 64(R13)(DX*2)
 	ADDQ         $+128, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop27
 	ADDQ         $+7, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 5568(SP)
 	JLT          loop26
 	JMP          done6
 
@@ -42188,15 +42218,19 @@ case25:
 	IMUL3Q $+3, DX, BX
 	MOVQ   src_base+24(FP), SI
 	MOVQ   srcStride+72(FP), DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+8, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 5584(SP)
+	MOVQ   5584(SP), R9
+	MOVQ   R9, 5592(SP)
+	SUBQ   $+8, 5592(SP)
 	MOVQ   $+0, R9
 
 loop29:
-	CMPQ    R8, R9
+	CMPQ    5592(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 5592(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+64, R11
 	MOVQ    $+0, R12
 
@@ -42285,10 +42319,10 @@ loop30:
 	VMOVUPS      Z6, (R13)(DX*2)
 	VMOVUPS      Z0, (R13)(BX*1)
 	ADDQ         $+64, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop30
 	ADDQ         $+8, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 5584(SP)
 	JLT          loop29
 
 case28:
@@ -42300,7 +42334,8 @@ case5:
 	JLT    case31
 	CMPQ   rows+48(FP), $+9
 	JGE    case31
-	IMUL3Q $+1, rows+48(FP), CX
+	MOVQ   rows+48(FP), CX
+	IMUL3Q $+1, CX, CX
 	CMPQ   dstStride+64(FP), CX
 	JNE    case31
 	CMPQ   rows+48(FP), $+1
@@ -42310,14 +42345,18 @@ case5:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   DI, 5600(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   5600(SP), R8
+	MOVQ   R8, 5608(SP)
+	SUBQ   $+1, 5608(SP)
 	MOVQ   $+0, R8
 
 loop34:
-	CMPQ    DI, R8
+	CMPQ    5608(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 5608(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -42336,10 +42375,10 @@ loop35:
 	VMOVUPS (R12), Z0
 	VMOVUPS Z0, (R13)
 	ADDQ    $+64, R11
-	CMPQ    R11, cols+56(FP)
+	CMPQ    R11, DI
 	JLT     loop35
 	ADDQ    $+1, R8
-	CMPQ    R8, rows+48(FP)
+	CMPQ    R8, 5600(SP)
 	JLT     loop34
 	JMP     done32
 
@@ -42351,14 +42390,18 @@ case33:
 	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	SUBQ $+2, DI
+	MOVQ DI, 5616(SP)
+	MOVQ cols+56(FP), DI
+	MOVQ 5616(SP), R8
+	MOVQ R8, 5624(SP)
+	SUBQ $+2, 5624(SP)
 	MOVQ $+0, R8
 
 loop37:
-	CMPQ    DI, R8
+	CMPQ    5624(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 5624(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -42385,10 +42428,10 @@ loop38:
 	VSHUFI64X2 $0xd8, Z0, Z0, Z0
 	VMOVUPS    Z0, 64(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop38
 	ADDQ       $+2, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 5616(SP)
 	JLT        loop37
 	JMP        done32
 
@@ -42400,14 +42443,18 @@ case36:
 	MOVQ src_base+24(FP), BX
 	MOVQ srcStride+72(FP), SI
 	MOVQ rows+48(FP), DI
-	SUBQ $+3, DI
+	MOVQ DI, 5632(SP)
+	MOVQ cols+56(FP), DI
+	MOVQ 5632(SP), R8
+	MOVQ R8, 5640(SP)
+	SUBQ $+3, 5640(SP)
 	MOVQ $+0, R8
 
 loop40:
-	CMPQ    DI, R8
+	CMPQ    5640(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 5640(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
@@ -42514,10 +42561,10 @@ loop41:
 	VSHUFI64X2  $0xdc, Z0, Z1, Z0
 	VMOVUPS     Z0, 320(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop41
 	ADDQ        $+3, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 5632(SP)
 	JLT         loop40
 	JMP         done32
 
@@ -42530,15 +42577,20 @@ case39:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5480(SP)
-	SUBQ   $+4, 5480(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 5648(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   5648(SP), R9
+	MOVQ   R9, 5656(SP)
+	SUBQ   $+4, 5656(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 5664(SP)
 
 loop43:
-	CMPQ    5480(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5480(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    5664(SP), R9
+	CMPQ    5656(SP), R9
+	MOVQ    5664(SP), R9
+	CMOVQLT 5656(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -42579,10 +42631,11 @@ loop44:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 192(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop44
-	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+4, 5664(SP)
+	MOVQ       5648(SP), R9
+	CMPQ       5664(SP), R9
 	JLT        loop43
 	JMP        done32
 
@@ -42595,15 +42648,20 @@ case42:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5488(SP)
-	SUBQ   $+5, 5488(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 5672(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   5672(SP), R9
+	MOVQ   R9, 5680(SP)
+	SUBQ   $+5, 5680(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 5688(SP)
 
 loop46:
-	CMPQ    5488(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5488(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    5688(SP), R9
+	CMPQ    5680(SP), R9
+	MOVQ    5688(SP), R9
+	CMOVQLT 5680(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
@@ -42771,10 +42829,11 @@ loop47:
 	VSHUFI64X2  $0xdd, Z0, Z1, Z0
 	VMOVUPS     Z0, 576(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, R8
 	JLT         loop47
-	ADDQ        $+5, R8
-	CMPQ        R8, rows+48(FP)
+	ADDQ        $+5, 5688(SP)
+	MOVQ        5672(SP), R9
+	CMPQ        5688(SP), R9
 	JLT         loop46
 	JMP         done32
 
@@ -42787,15 +42846,20 @@ case45:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5496(SP)
-	SUBQ   $+6, 5496(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 5696(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   5696(SP), R9
+	MOVQ   R9, 5704(SP)
+	SUBQ   $+6, 5704(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 5712(SP)
 
 loop49:
-	CMPQ    5496(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5496(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    5712(SP), R9
+	CMPQ    5704(SP), R9
+	MOVQ    5712(SP), R9
+	CMOVQLT 5704(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -42885,10 +42949,11 @@ loop50:
 	VSHUFI64X2  $0xdd, Z0, Z3, Z0
 	VMOVUPS     Z0, 320(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, R8
 	JLT         loop50
-	ADDQ        $+6, R8
-	CMPQ        R8, rows+48(FP)
+	ADDQ        $+6, 5712(SP)
+	MOVQ        5696(SP), R9
+	CMPQ        5712(SP), R9
 	JLT         loop49
 	JMP         done32
 
@@ -42901,15 +42966,20 @@ case48:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5504(SP)
-	SUBQ   $+7, 5504(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 5720(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   5720(SP), R9
+	MOVQ   R9, 5728(SP)
+	SUBQ   $+7, 5728(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 5736(SP)
 
 loop52:
-	CMPQ    5504(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5504(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    5736(SP), R9
+	CMPQ    5728(SP), R9
+	MOVQ    5736(SP), R9
+	CMOVQLT 5728(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+128, R10
 	MOVQ    $+0, R11
 
@@ -43137,10 +43207,11 @@ loop53:
 	VSHUFI64X2  $0xdd, Z0, Z1, Z0
 	VMOVUPS     Z0, 832(R13)
 	ADDQ        $+128, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, R8
 	JLT         loop53
-	ADDQ        $+7, R8
-	CMPQ        R8, rows+48(FP)
+	ADDQ        $+7, 5736(SP)
+	MOVQ        5720(SP), R9
+	CMPQ        5736(SP), R9
 	JLT         loop52
 	JMP         done32
 
@@ -43153,15 +43224,20 @@ case51:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5512(SP)
-	SUBQ   $+8, 5512(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 5744(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   5744(SP), R9
+	MOVQ   R9, 5752(SP)
+	SUBQ   $+8, 5752(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 5760(SP)
 
 loop55:
-	CMPQ    5512(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5512(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    5760(SP), R9
+	CMPQ    5752(SP), R9
+	MOVQ    5760(SP), R9
+	CMOVQLT 5752(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -43235,10 +43311,11 @@ loop56:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+64, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop56
-	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+8, 5760(SP)
+	MOVQ       5744(SP), R9
+	CMPQ       5760(SP), R9
 	JLT        loop55
 
 case54:
@@ -43251,46 +43328,50 @@ case31:
 	CMPQ   cols+56(FP), $+32
 	JLT    case57
 	MOVQ   dst_base+0(FP), CX
-	MOVQ   CX, 5536(SP)
+	MOVQ   CX, 5792(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
-	MOVQ   DX, 5576(SP)
+	MOVQ   DX, 5840(SP)
 	MOVQ   src_base+24(FP), DX
-	MOVQ   DX, 5544(SP)
+	MOVQ   DX, 5800(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 5808(SP)
 	MOVQ   cols+56(FP), SI
-	MOVQ   SI, 5520(SP)
-	SUBQ   $+32, 5520(SP)
+	MOVQ   SI, 5768(SP)
+	MOVQ   5768(SP), SI
+	MOVQ   SI, 5776(SP)
+	SUBQ   $+32, 5776(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 5528(SP)
+	MOVQ   SI, 5784(SP)
 
 loop58:
-	MOVQ    5528(SP), SI
-	CMPQ    5520(SP), SI
-	MOVQ    5528(SP), SI
-	MOVQ    SI, 5552(SP)
-	MOVQ    5552(SP), SI
-	CMOVQLT 5520(SP), SI
-	MOVQ    SI, 5552(SP)
-	MOVQ    rows+48(FP), SI
-	MOVQ    SI, 5560(SP)
-	SUBQ    $+64, 5560(SP)
+	MOVQ    5784(SP), SI
+	CMPQ    5776(SP), SI
+	MOVQ    5784(SP), SI
+	MOVQ    SI, 5816(SP)
+	MOVQ    5816(SP), SI
+	CMOVQLT 5776(SP), SI
+	MOVQ    SI, 5816(SP)
+	MOVQ    5808(SP), SI
+	MOVQ    SI, 5824(SP)
+	SUBQ    $+64, 5824(SP)
 	MOVQ    $+0, SI
-	MOVQ    SI, 5568(SP)
+	MOVQ    SI, 5832(SP)
 
 loop59:
-	MOVQ         5568(SP), SI
-	CMPQ         5560(SP), SI
-	MOVQ         5568(SP), SI
-	CMOVQLT      5560(SP), SI
-	MOVQ         5552(SP), DI
+	MOVQ         5832(SP), SI
+	CMPQ         5824(SP), SI
+	MOVQ         5832(SP), SI
+	CMOVQLT      5824(SP), SI
+	MOVQ         5816(SP), DI
 	IMULQ        CX, DI
-	ADDQ         5536(SP), DI
+	ADDQ         5792(SP), DI
 	LEAQ         (DI)(SI*1), DI
 	IMULQ        DX, SI
-	ADDQ         5544(SP), SI
-	MOVQ         5552(SP), R8
+	ADDQ         5800(SP), SI
+	MOVQ         5816(SP), R8
 	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, DX, R8
 	ADDQ         SI, R8
@@ -43513,7 +43594,7 @@ loop59:
 	VSHUFI64X2   $0x88, Z31, Z16, Z22
 	VMOVUPS      Z22, (DI)(CX*2)
 	VSHUFI64X2   $0x88, Z18, Z3, Z22
-	MOVQ         5576(SP), SI
+	MOVQ         5840(SP), SI
 	VMOVUPS      Z22, (DI)(SI*1)
 	VSHUFI64X2   $0x88, Z29, Z14, Z22
 	LEAQ         (DI)(CX*4), SI
@@ -43524,7 +43605,7 @@ loop59:
 	VMOVUPS      Z22, (SI)(CX*2)
 	VMOVUPS      4224(AX), Z22
 	VSHUFI64X2   $0x88, Z17, Z22, Z22
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0x88, Z25, Z9, Z22
 	LEAQ         (SI)(CX*4), SI
@@ -43534,7 +43615,7 @@ loop59:
 	VSHUFI64X2   $0x88, Z28, Z12, Z22
 	VMOVUPS      Z22, (SI)(CX*2)
 	VSHUFI64X2   $0x88, Z13, Z1, Z22
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0x88, Z27, Z10, Z22
 	LEAQ         (SI)(CX*4), SI
@@ -43544,7 +43625,7 @@ loop59:
 	VSHUFI64X2   $0x88, Z24, Z4, Z22
 	VMOVUPS      Z22, (SI)(CX*2)
 	VSHUFI64X2   $0x88, Z7, Z0, Z22
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z22, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z30, Z15, Z15
 	LEAQ         (SI)(CX*4), SI
@@ -43554,7 +43635,7 @@ loop59:
 	VSHUFI64X2   $0xdd, Z31, Z16, Z8
 	VMOVUPS      Z8, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z18, Z3, Z3
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z3, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z29, Z14, Z3
 	LEAQ         (SI)(CX*4), SI
@@ -43565,7 +43646,7 @@ loop59:
 	VMOVUPS      Z3, (SI)(CX*2)
 	VMOVUPS      4224(AX), Z3
 	VSHUFI64X2   $0xdd, Z17, Z3, Z3
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z3, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z25, Z9, Z3
 	LEAQ         (SI)(CX*4), SI
@@ -43575,7 +43656,7 @@ loop59:
 	VSHUFI64X2   $0xdd, Z28, Z12, Z3
 	VMOVUPS      Z3, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z13, Z1, Z1
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z1, (SI)(DI*1)
 	VSHUFI64X2   $0xdd, Z27, Z10, Z1
 	LEAQ         (SI)(CX*4), SI
@@ -43585,15 +43666,15 @@ loop59:
 	VSHUFI64X2   $0xdd, Z24, Z4, Z1
 	VMOVUPS      Z1, (SI)(CX*2)
 	VSHUFI64X2   $0xdd, Z7, Z0, Z0
-	MOVQ         5576(SP), DI
+	MOVQ         5840(SP), DI
 	VMOVUPS      Z0, (SI)(DI*1)
-	ADDQ         $+64, 5568(SP)
-	MOVQ         rows+48(FP), SI
-	CMPQ         5568(SP), SI
+	ADDQ         $+64, 5832(SP)
+	MOVQ         5808(SP), SI
+	CMPQ         5832(SP), SI
 	JLT          loop59
-	ADDQ         $+32, 5528(SP)
-	MOVQ         cols+56(FP), SI
-	CMPQ         5528(SP), SI
+	ADDQ         $+32, 5784(SP)
+	MOVQ         5768(SP), SI
+	CMPQ         5784(SP), SI
 	JLT          loop58
 	JMP          done1
 
@@ -43603,25 +43684,29 @@ case57:
 	CMPQ   cols+56(FP), $+64
 	JLT    case60
 	MOVQ   dst_base+0(FP), CX
-	MOVQ   CX, 5600(SP)
+	MOVQ   CX, 5872(SP)
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
-	MOVQ   BX, 5608(SP)
+	MOVQ   BX, 5880(SP)
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 5584(SP)
-	SUBQ   $+32, 5584(SP)
+	MOVQ   DI, 5848(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 5888(SP)
+	MOVQ   5848(SP), DI
+	MOVQ   DI, 5856(SP)
+	SUBQ   $+32, 5856(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 5592(SP)
+	MOVQ   DI, 5864(SP)
 
 loop61:
-	MOVQ    5592(SP), DI
-	CMPQ    5584(SP), DI
-	MOVQ    5592(SP), DI
-	CMOVQLT 5584(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    5864(SP), DI
+	CMPQ    5856(SP), DI
+	MOVQ    5864(SP), DI
+	CMOVQLT 5856(SP), DI
+	MOVQ    5888(SP), R8
 	SUBQ    $+64, R8
 	MOVQ    $+0, R9
 
@@ -43631,11 +43716,11 @@ loop62:
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         CX, R11
-	ADDQ          5600(SP), R11
+	ADDQ          5872(SP), R11
 	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
 	IMULQ         BX, R12
-	ADDQ          5608(SP), R12
+	ADDQ          5880(SP), R12
 	LEAQ          (R12)(R10*1), R10
 	VMOVUPS       (R10), Z0
 	IMUL3Q        $+8, BX, R12
@@ -43999,11 +44084,11 @@ loop62:
 	VMOVUPS       Y0, (R10)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R10)(DX*1)
 	ADDQ          $+64, R9
-	CMPQ          R9, cols+56(FP)
+	CMPQ          R9, 5888(SP)
 	JLT           loop62
-	ADDQ          $+32, 5592(SP)
-	MOVQ          rows+48(FP), DI
-	CMPQ          5592(SP), DI
+	ADDQ          $+32, 5864(SP)
+	MOVQ          5848(SP), DI
+	CMPQ          5864(SP), DI
 	JLT           loop61
 	JMP           done1
 
@@ -44013,46 +44098,50 @@ case60:
 	CMPQ   cols+56(FP), $+32
 	JLT    case63
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5632(SP)
+	MOVQ   AX, 5920(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   DX, 5640(SP)
+	MOVQ   DX, 5928(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
 	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 5616(SP)
-	SUBQ   $+32, 5616(SP)
+	MOVQ   SI, 5896(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   SI, 5936(SP)
+	MOVQ   5896(SP), SI
+	MOVQ   SI, 5904(SP)
+	SUBQ   $+32, 5904(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 5624(SP)
+	MOVQ   SI, 5912(SP)
 
 loop64:
-	MOVQ    5624(SP), SI
-	CMPQ    5616(SP), SI
-	MOVQ    5624(SP), SI
-	MOVQ    SI, 5648(SP)
-	MOVQ    5648(SP), SI
-	CMOVQLT 5616(SP), SI
-	MOVQ    SI, 5648(SP)
-	MOVQ    cols+56(FP), SI
-	MOVQ    SI, 5656(SP)
-	SUBQ    $+32, 5656(SP)
+	MOVQ    5912(SP), SI
+	CMPQ    5904(SP), SI
+	MOVQ    5912(SP), SI
+	MOVQ    SI, 5944(SP)
+	MOVQ    5944(SP), SI
+	CMOVQLT 5904(SP), SI
+	MOVQ    SI, 5944(SP)
+	MOVQ    5936(SP), SI
+	MOVQ    SI, 5952(SP)
+	SUBQ    $+32, 5952(SP)
 	MOVQ    $+0, SI
-	MOVQ    SI, 5664(SP)
+	MOVQ    SI, 5960(SP)
 
 loop65:
-	MOVQ          5664(SP), SI
-	CMPQ          5656(SP), SI
-	MOVQ          5664(SP), SI
-	CMOVQLT       5656(SP), SI
+	MOVQ          5960(SP), SI
+	CMPQ          5952(SP), SI
+	MOVQ          5960(SP), SI
+	CMOVQLT       5952(SP), SI
 	MOVQ          SI, DI
 	IMULQ         AX, DI
-	ADDQ          5632(SP), DI
-	MOVQ          5648(SP), R8
+	ADDQ          5920(SP), DI
+	MOVQ          5944(SP), R8
 	LEAQ          (DI)(R8*1), DI
-	MOVQ          5648(SP), R8
+	MOVQ          5944(SP), R8
 	IMULQ         DX, R8
-	ADDQ          5640(SP), R8
+	ADDQ          5928(SP), R8
 	LEAQ          (R8)(SI*1), SI
 	IMUL3Q        $+16, DX, R8
 	ADDQ          SI, R8
@@ -44215,13 +44304,13 @@ loop65:
 	VSHUFI64X2    $0xdd, Z0, Z9, Z0
 	VMOVUPS       Y0, (SI)(AX*2)
 	VEXTRACTI64X4 $0x01, Z0, (SI)(CX*1)
-	ADDQ          $+32, 5664(SP)
-	MOVQ          cols+56(FP), SI
-	CMPQ          5664(SP), SI
+	ADDQ          $+32, 5960(SP)
+	MOVQ          5936(SP), SI
+	CMPQ          5960(SP), SI
 	JLT           loop65
-	ADDQ          $+32, 5624(SP)
-	MOVQ          rows+48(FP), SI
-	CMPQ          5624(SP), SI
+	ADDQ          $+32, 5912(SP)
+	MOVQ          5896(SP), SI
+	CMPQ          5912(SP), SI
 	JLT           loop64
 	JMP           done1
 
@@ -44231,48 +44320,52 @@ case63:
 	CMPQ   cols+56(FP), $+16
 	JLT    case66
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5688(SP)
+	MOVQ   AX, 5992(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 5744(SP)
-	IMUL3Q $+3, 5744(SP), AX
-	MOVQ   AX, 5720(SP)
+	MOVQ   AX, 6056(SP)
+	IMUL3Q $+3, 6056(SP), AX
+	MOVQ   AX, 6032(SP)
 	MOVQ   src_base+24(FP), AX
-	MOVQ   AX, 5696(SP)
+	MOVQ   AX, 6000(SP)
 	MOVQ   srcStride+72(FP), AX
 	IMUL3Q $+3, AX, CX
+	MOVQ   rows+48(FP), DX
+	MOVQ   DX, 6008(SP)
 	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 5672(SP)
-	SUBQ   $+16, 5672(SP)
+	MOVQ   DX, 5968(SP)
+	MOVQ   5968(SP), DX
+	MOVQ   DX, 5976(SP)
+	SUBQ   $+16, 5976(SP)
 	MOVQ   $+0, DX
-	MOVQ   DX, 5680(SP)
+	MOVQ   DX, 5984(SP)
 
 loop67:
-	MOVQ    5680(SP), DX
-	CMPQ    5672(SP), DX
-	MOVQ    5680(SP), DX
-	MOVQ    DX, 5704(SP)
-	MOVQ    5704(SP), DX
-	CMOVQLT 5672(SP), DX
-	MOVQ    DX, 5704(SP)
-	MOVQ    rows+48(FP), DX
-	MOVQ    DX, 5712(SP)
-	SUBQ    $+64, 5712(SP)
+	MOVQ    5984(SP), DX
+	CMPQ    5976(SP), DX
+	MOVQ    5984(SP), DX
+	MOVQ    DX, 6016(SP)
+	MOVQ    6016(SP), DX
+	CMOVQLT 5976(SP), DX
+	MOVQ    DX, 6016(SP)
+	MOVQ    6008(SP), DX
+	MOVQ    DX, 6024(SP)
+	SUBQ    $+64, 6024(SP)
 	MOVQ    $+0, DX
-	MOVQ    DX, 5728(SP)
+	MOVQ    DX, 6040(SP)
 
 loop68:
-	MOVQ         5728(SP), DX
-	CMPQ         5712(SP), DX
-	MOVQ         5728(SP), DX
-	CMOVQLT      5712(SP), DX
-	MOVQ         5704(SP), BX
-	IMULQ        5744(SP), BX
-	ADDQ         5688(SP), BX
+	MOVQ         6040(SP), DX
+	CMPQ         6024(SP), DX
+	MOVQ         6040(SP), DX
+	CMOVQLT      6024(SP), DX
+	MOVQ         6016(SP), BX
+	IMULQ        6056(SP), BX
+	ADDQ         5992(SP), BX
 	LEAQ         (BX)(DX*1), BX
-	MOVQ         BX, 5736(SP)
+	MOVQ         BX, 6048(SP)
 	IMULQ        AX, DX
-	ADDQ         5696(SP), DX
-	MOVQ         5704(SP), BX
+	ADDQ         6000(SP), DX
+	MOVQ         6016(SP), BX
 	LEAQ         (DX)(BX*1), DX
 	IMUL3Q       $+16, AX, BX
 	ADDQ         DX, BX
@@ -44299,30 +44392,30 @@ loop68:
 	VPUNPCKLBW   Z1, Z0, Z2
 	VPUNPCKHBW   Z1, Z0, Z0
 	LEAQ         (DX)(AX*4), R12
-	MOVQ         R12, 5752(SP)
+	MOVQ         R12, 6064(SP)
 	LEAQ         (BX)(AX*4), R12
-	MOVQ         R12, 5760(SP)
+	MOVQ         R12, 6072(SP)
 	LEAQ         (SI)(AX*4), R12
-	MOVQ         R12, 5768(SP)
+	MOVQ         R12, 6080(SP)
 	LEAQ         (DI)(AX*4), R12
-	MOVQ         R12, 5776(SP)
-	MOVQ         5752(SP), R12
+	MOVQ         R12, 6088(SP)
+	MOVQ         6064(SP), R12
 	VMOVUPS      (R12), X1
-	MOVQ         5760(SP), R12
+	MOVQ         6072(SP), R12
 	VINSERTI32X4 $0x01, (R12), Z1, Z1
-	MOVQ         5768(SP), R12
+	MOVQ         6080(SP), R12
 	VINSERTI32X4 $0x02, (R12), Z1, Z1
-	MOVQ         5776(SP), R12
+	MOVQ         6088(SP), R12
 	VINSERTI32X4 $0x03, (R12), Z1, Z1
 	LEAQ         (R8)(AX*4), R12
-	MOVQ         R12, 5784(SP)
+	MOVQ         R12, 6096(SP)
 	LEAQ         (R9)(AX*4), R12
-	MOVQ         R12, 6120(SP)
+	MOVQ         R12, 6560(SP)
 	LEAQ         (R10)(AX*4), R12
 	LEAQ         (R11)(AX*4), R13
-	MOVQ         5784(SP), R14
+	MOVQ         6096(SP), R14
 	VMOVUPS      (R14), X3
-	MOVQ         6120(SP), R14
+	MOVQ         6560(SP), R14
 	VINSERTI32X4 $0x01, (R14), Z3, Z3
 	VINSERTI32X4 $0x02, (R12), Z3, Z3
 	VINSERTI32X4 $0x03, (R13), Z3, Z3
@@ -44340,17 +44433,17 @@ loop68:
 	VINSERTI32X4 $0x03, (R11)(AX*2), Z5, Z5
 	VPUNPCKLBW   Z5, Z4, Z6
 	VPUNPCKHBW   Z5, Z4, Z4
-	MOVQ         5752(SP), R14
+	MOVQ         6064(SP), R14
 	VMOVUPS      (R14)(AX*2), X5
-	MOVQ         5760(SP), R14
+	MOVQ         6072(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*2), Z5, Z5
-	MOVQ         5768(SP), R14
+	MOVQ         6080(SP), R14
 	VINSERTI32X4 $0x02, (R14)(AX*2), Z5, Z5
-	MOVQ         5776(SP), R14
+	MOVQ         6088(SP), R14
 	VINSERTI32X4 $0x03, (R14)(AX*2), Z5, Z5
-	MOVQ         5784(SP), R14
+	MOVQ         6096(SP), R14
 	VMOVUPS      (R14)(AX*2), X7
-	MOVQ         6120(SP), R14
+	MOVQ         6560(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*2), Z7, Z7
 	VINSERTI32X4 $0x02, (R12)(AX*2), Z7, Z7
 	VINSERTI32X4 $0x03, (R13)(AX*2), Z7, Z7
@@ -44370,17 +44463,17 @@ loop68:
 	VINSERTI32X4 $0x03, (R11)(AX*1), Z9, Z9
 	VPUNPCKLBW   Z9, Z7, Z10
 	VPUNPCKHBW   Z9, Z7, Z7
-	MOVQ         5752(SP), R14
+	MOVQ         6064(SP), R14
 	VMOVUPS      (R14)(AX*1), X9
-	MOVQ         5760(SP), R14
+	MOVQ         6072(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*1), Z9, Z9
-	MOVQ         5768(SP), R14
+	MOVQ         6080(SP), R14
 	VINSERTI32X4 $0x02, (R14)(AX*1), Z9, Z9
-	MOVQ         5776(SP), R14
+	MOVQ         6088(SP), R14
 	VINSERTI32X4 $0x03, (R14)(AX*1), Z9, Z9
-	MOVQ         5784(SP), R14
+	MOVQ         6096(SP), R14
 	VMOVUPS      (R14)(AX*1), X11
-	MOVQ         6120(SP), R14
+	MOVQ         6560(SP), R14
 	VINSERTI32X4 $0x01, (R14)(AX*1), Z11, Z11
 	VINSERTI32X4 $0x02, (R12)(AX*1), Z11, Z11
 	VINSERTI32X4 $0x03, (R13)(AX*1), Z11, Z11
@@ -44398,17 +44491,17 @@ loop68:
 	VINSERTI32X4 $0x03, (R11)(CX*1), Z13, Z13
 	VPUNPCKLBW   Z13, Z12, Z14
 	VPUNPCKHBW   Z13, Z12, Z12
-	MOVQ         5752(SP), DX
+	MOVQ         6064(SP), DX
 	VMOVUPS      (DX)(CX*1), X13
-	MOVQ         5760(SP), DX
+	MOVQ         6072(SP), DX
 	VINSERTI32X4 $0x01, (DX)(CX*1), Z13, Z13
-	MOVQ         5768(SP), DX
+	MOVQ         6080(SP), DX
 	VINSERTI32X4 $0x02, (DX)(CX*1), Z13, Z13
-	MOVQ         5776(SP), DX
+	MOVQ         6088(SP), DX
 	VINSERTI32X4 $0x03, (DX)(CX*1), Z13, Z13
-	MOVQ         5784(SP), DX
+	MOVQ         6096(SP), DX
 	VMOVUPS      (DX)(CX*1), X15
-	MOVQ         6120(SP), DX
+	MOVQ         6560(SP), DX
 	VINSERTI32X4 $0x01, (DX)(CX*1), Z15, Z15
 	VINSERTI32X4 $0x02, (R12)(CX*1), Z15, Z15
 	VINSERTI32X4 $0x03, (R13)(CX*1), Z15, Z15
@@ -44454,52 +44547,52 @@ loop68:
 	VPUNPCKHBW   Z4, Z9, Z4
 	VPUNPCKLBW   Z7, Z0, Z9
 	VPUNPCKHBW   Z7, Z0, Z0
-	MOVQ         5736(SP), DX
+	MOVQ         6048(SP), DX
 	VMOVUPS      Z15, (DX)
-	MOVQ         5736(SP), DX
-	MOVQ         5744(SP), BX
+	MOVQ         6048(SP), DX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z8, (DX)(BX*1)
-	MOVQ         5736(SP), DX
-	MOVQ         5744(SP), BX
+	MOVQ         6048(SP), DX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z16, (DX)(BX*2)
-	MOVQ         5736(SP), DX
-	MOVQ         5720(SP), BX
+	MOVQ         6048(SP), DX
+	MOVQ         6032(SP), BX
 	VMOVUPS      Z3, (DX)(BX*1)
-	MOVQ         5736(SP), DX
-	MOVQ         5744(SP), BX
+	MOVQ         6048(SP), DX
+	MOVQ         6056(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z14, (DX)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z6, (DX)(BX*1)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z11, (DX)(BX*2)
-	MOVQ         5720(SP), BX
+	MOVQ         6032(SP), BX
 	VMOVUPS      Z2, (DX)(BX*1)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z10, (DX)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z5, (DX)(BX*1)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z13, (DX)(BX*2)
-	MOVQ         5720(SP), BX
+	MOVQ         6032(SP), BX
 	VMOVUPS      Z1, (DX)(BX*1)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	LEAQ         (DX)(BX*4), DX
 	VMOVUPS      Z12, (DX)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z4, (DX)(BX*1)
-	MOVQ         5744(SP), BX
+	MOVQ         6056(SP), BX
 	VMOVUPS      Z9, (DX)(BX*2)
-	MOVQ         5720(SP), BX
+	MOVQ         6032(SP), BX
 	VMOVUPS      Z0, (DX)(BX*1)
-	ADDQ         $+64, 5728(SP)
-	MOVQ         rows+48(FP), DX
-	CMPQ         5728(SP), DX
+	ADDQ         $+64, 6040(SP)
+	MOVQ         6008(SP), DX
+	CMPQ         6040(SP), DX
 	JLT          loop68
-	ADDQ         $+16, 5680(SP)
-	MOVQ         cols+56(FP), DX
-	CMPQ         5680(SP), DX
+	ADDQ         $+16, 5984(SP)
+	MOVQ         5968(SP), DX
+	CMPQ         5984(SP), DX
 	JLT          loop67
 	JMP          done1
 
@@ -44509,24 +44602,28 @@ case66:
 	CMPQ   cols+56(FP), $+64
 	JLT    case69
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5808(SP)
+	MOVQ   AX, 6128(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 5792(SP)
-	SUBQ   $+16, 5792(SP)
+	MOVQ   DX, 6136(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 6104(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   6104(SP), DI
+	MOVQ   DI, 6112(SP)
+	SUBQ   $+16, 6112(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 5800(SP)
+	MOVQ   DI, 6120(SP)
 
 loop70:
-	MOVQ    5800(SP), DI
-	CMPQ    5792(SP), DI
-	MOVQ    5800(SP), DI
-	CMOVQLT 5792(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    6120(SP), DI
+	CMPQ    6112(SP), DI
+	MOVQ    6120(SP), DI
+	CMOVQLT 6112(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+64, R8
 	MOVQ    $+0, R9
 
@@ -44536,54 +44633,54 @@ loop71:
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         AX, R11
-	ADDQ          5808(SP), R11
+	ADDQ          6128(SP), R11
 	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
-	IMULQ         BX, R12
-	ADDQ          DX, R12
+	IMULQ         DX, R12
+	ADDQ          6136(SP), R12
 	LEAQ          (R12)(R10*1), R10
 	VMOVUPS       (R10), Z0
-	IMUL3Q        $+8, BX, R12
+	IMUL3Q        $+8, DX, R12
 	ADDQ          R10, R12
 	VMOVUPS       (R12), Z1
 	VPUNPCKLBW    Z1, Z0, Z2
 	VPUNPCKHBW    Z1, Z0, Z0
-	LEAQ          (R10)(BX*4), R13
+	LEAQ          (R10)(DX*4), R13
 	VMOVUPS       (R13), Z1
-	LEAQ          (R12)(BX*4), R14
+	LEAQ          (R12)(DX*4), R14
 	VMOVUPS       (R14), Z3
 	VPUNPCKLBW    Z3, Z1, Z4
 	VPUNPCKHBW    Z3, Z1, Z1
 	VPUNPCKLBW    Z4, Z2, Z3
 	VPUNPCKHBW    Z4, Z2, Z2
-	VMOVUPS       (R10)(BX*2), Z4
-	VMOVUPS       (R12)(BX*2), Z5
+	VMOVUPS       (R10)(DX*2), Z4
+	VMOVUPS       (R12)(DX*2), Z5
 	VPUNPCKLBW    Z5, Z4, Z6
 	VPUNPCKHBW    Z5, Z4, Z4
-	VMOVUPS       (R13)(BX*2), Z5
-	VMOVUPS       (R14)(BX*2), Z7
+	VMOVUPS       (R13)(DX*2), Z5
+	VMOVUPS       (R14)(DX*2), Z7
 	VPUNPCKLBW    Z7, Z5, Z8
 	VPUNPCKHBW    Z7, Z5, Z5
 	VPUNPCKLBW    Z8, Z6, Z7
 	VPUNPCKHBW    Z8, Z6, Z6
 	VPUNPCKLBW    Z7, Z3, Z8
 	VPUNPCKHBW    Z7, Z3, Z3
-	VMOVUPS       (R10)(BX*1), Z7
-	VMOVUPS       (R12)(BX*1), Z9
+	VMOVUPS       (R10)(DX*1), Z7
+	VMOVUPS       (R12)(DX*1), Z9
 	VPUNPCKLBW    Z9, Z7, Z10
 	VPUNPCKHBW    Z9, Z7, Z7
-	VMOVUPS       (R13)(BX*1), Z9
-	VMOVUPS       (R14)(BX*1), Z11
+	VMOVUPS       (R13)(DX*1), Z9
+	VMOVUPS       (R14)(DX*1), Z11
 	VPUNPCKLBW    Z11, Z9, Z12
 	VPUNPCKHBW    Z11, Z9, Z9
 	VPUNPCKLBW    Z12, Z10, Z11
 	VPUNPCKHBW    Z12, Z10, Z10
-	VMOVUPS       (R10)(SI*1), Z12
-	VMOVUPS       (R12)(SI*1), Z13
+	VMOVUPS       (R10)(BX*1), Z12
+	VMOVUPS       (R12)(BX*1), Z13
 	VPUNPCKLBW    Z13, Z12, Z14
 	VPUNPCKHBW    Z13, Z12, Z12
-	VMOVUPS       (R13)(SI*1), Z13
-	VMOVUPS       (R14)(SI*1), Z15
+	VMOVUPS       (R13)(BX*1), Z13
+	VMOVUPS       (R14)(BX*1), Z15
 	VPUNPCKLBW    Z15, Z13, Z16
 	VPUNPCKHBW    Z15, Z13, Z13
 	VPUNPCKLBW    Z16, Z14, Z15
@@ -44709,11 +44806,11 @@ loop71:
 	VEXTRACTI32X4 $0x02, Z0, (R12)(CX*1)
 	VEXTRACTI32X4 $0x03, Z0, (R13)(CX*1)
 	ADDQ          $+64, R9
-	CMPQ          R9, cols+56(FP)
+	CMPQ          R9, SI
 	JLT           loop71
-	ADDQ          $+16, 5800(SP)
-	MOVQ          rows+48(FP), DI
-	CMPQ          5800(SP), DI
+	ADDQ          $+16, 6120(SP)
+	MOVQ          6104(SP), DI
+	CMPQ          6120(SP), DI
 	JLT           loop70
 	JMP           done1
 
@@ -44723,44 +44820,48 @@ case69:
 	CMPQ   cols+56(FP), $+16
 	JLT    case72
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5832(SP)
+	MOVQ   AX, 6168(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 5864(SP)
+	MOVQ   CX, 6208(SP)
 	MOVQ   src_base+24(FP), CX
-	MOVQ   CX, 5840(SP)
+	MOVQ   CX, 6176(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   rows+48(FP), BX
+	MOVQ   BX, 6184(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 5816(SP)
-	SUBQ   $+16, 5816(SP)
+	MOVQ   BX, 6144(SP)
+	MOVQ   6144(SP), BX
+	MOVQ   BX, 6152(SP)
+	SUBQ   $+16, 6152(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 5824(SP)
+	MOVQ   BX, 6160(SP)
 
 loop73:
-	MOVQ    5824(SP), BX
-	CMPQ    5816(SP), BX
-	MOVQ    5824(SP), BX
-	MOVQ    BX, 5848(SP)
-	MOVQ    5848(SP), BX
-	CMOVQLT 5816(SP), BX
-	MOVQ    BX, 5848(SP)
-	MOVQ    rows+48(FP), BX
-	MOVQ    BX, 5856(SP)
-	SUBQ    $+32, 5856(SP)
+	MOVQ    6160(SP), BX
+	CMPQ    6152(SP), BX
+	MOVQ    6160(SP), BX
+	MOVQ    BX, 6192(SP)
+	MOVQ    6192(SP), BX
+	CMOVQLT 6152(SP), BX
+	MOVQ    BX, 6192(SP)
+	MOVQ    6184(SP), BX
+	MOVQ    BX, 6200(SP)
+	SUBQ    $+32, 6200(SP)
 	MOVQ    $+0, BX
 
 loop74:
-	CMPQ         5856(SP), BX
+	CMPQ         6200(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      5856(SP), SI
-	MOVQ         5848(SP), DI
+	CMOVQLT      6200(SP), SI
+	MOVQ         6192(SP), DI
 	IMULQ        AX, DI
-	ADDQ         5832(SP), DI
+	ADDQ         6168(SP), DI
 	LEAQ         (DI)(SI*1), DI
 	IMULQ        CX, SI
-	ADDQ         5840(SP), SI
-	MOVQ         5848(SP), R8
+	ADDQ         6176(SP), SI
+	MOVQ         6192(SP), R8
 	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, CX, R8
 	ADDQ         SI, R8
@@ -44871,32 +44972,32 @@ loop74:
 	VMOVUPS      Y15, (DI)
 	VMOVUPS      Y8, (DI)(AX*1)
 	VMOVUPS      Y16, (DI)(AX*2)
-	MOVQ         5864(SP), SI
+	MOVQ         6208(SP), SI
 	VMOVUPS      Y3, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Y14, (SI)
 	VMOVUPS      Y6, (SI)(AX*1)
 	VMOVUPS      Y11, (SI)(AX*2)
-	MOVQ         5864(SP), DI
+	MOVQ         6208(SP), DI
 	VMOVUPS      Y2, (SI)(DI*1)
 	LEAQ         (SI)(AX*4), SI
 	VMOVUPS      Y10, (SI)
 	VMOVUPS      Y5, (SI)(AX*1)
 	VMOVUPS      Y13, (SI)(AX*2)
-	MOVQ         5864(SP), DI
+	MOVQ         6208(SP), DI
 	VMOVUPS      Y1, (SI)(DI*1)
 	LEAQ         (SI)(AX*4), SI
 	VMOVUPS      Y12, (SI)
 	VMOVUPS      Y4, (SI)(AX*1)
 	VMOVUPS      Y9, (SI)(AX*2)
-	MOVQ         5864(SP), DI
+	MOVQ         6208(SP), DI
 	VMOVUPS      Y0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, rows+48(FP)
+	CMPQ         BX, 6184(SP)
 	JLT          loop74
-	ADDQ         $+16, 5824(SP)
-	MOVQ         cols+56(FP), BX
-	CMPQ         5824(SP), BX
+	ADDQ         $+16, 6160(SP)
+	MOVQ         6144(SP), BX
+	CMPQ         6160(SP), BX
 	JLT          loop73
 	JMP          done1
 
@@ -44906,24 +45007,28 @@ case72:
 	CMPQ   cols+56(FP), $+32
 	JLT    case75
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5888(SP)
+	MOVQ   AX, 6240(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 5872(SP)
-	SUBQ   $+16, 5872(SP)
+	MOVQ   DX, 6248(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 6216(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   6216(SP), DI
+	MOVQ   DI, 6224(SP)
+	SUBQ   $+16, 6224(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 5880(SP)
+	MOVQ   DI, 6232(SP)
 
 loop76:
-	MOVQ    5880(SP), DI
-	CMPQ    5872(SP), DI
-	MOVQ    5880(SP), DI
-	CMOVQLT 5872(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    6232(SP), DI
+	CMPQ    6224(SP), DI
+	MOVQ    6232(SP), DI
+	CMOVQLT 6224(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
@@ -44933,54 +45038,54 @@ loop77:
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         AX, R11
-	ADDQ          5888(SP), R11
+	ADDQ          6240(SP), R11
 	LEAQ          (R11)(DI*1), R11
 	MOVQ          DI, R12
-	IMULQ         BX, R12
-	ADDQ          DX, R12
+	IMULQ         DX, R12
+	ADDQ          6248(SP), R12
 	LEAQ          (R12)(R10*1), R10
 	VMOVUPS       (R10), Y0
-	IMUL3Q        $+8, BX, R12
+	IMUL3Q        $+8, DX, R12
 	ADDQ          R10, R12
 	VMOVUPS       (R12), Y1
 	VPUNPCKLBW    Y1, Y0, Y2
 	VPUNPCKHBW    Y1, Y0, Y0
-	LEAQ          (R10)(BX*4), R13
+	LEAQ          (R10)(DX*4), R13
 	VMOVUPS       (R13), Y1
-	LEAQ          (R12)(BX*4), R14
+	LEAQ          (R12)(DX*4), R14
 	VMOVUPS       (R14), Y3
 	VPUNPCKLBW    Y3, Y1, Y4
 	VPUNPCKHBW    Y3, Y1, Y1
 	VPUNPCKLBW    Y4, Y2, Y3
 	VPUNPCKHBW    Y4, Y2, Y2
-	VMOVUPS       (R10)(BX*2), Y4
-	VMOVUPS       (R12)(BX*2), Y5
+	VMOVUPS       (R10)(DX*2), Y4
+	VMOVUPS       (R12)(DX*2), Y5
 	VPUNPCKLBW    Y5, Y4, Y6
 	VPUNPCKHBW    Y5, Y4, Y4
-	VMOVUPS       (R13)(BX*2), Y5
-	VMOVUPS       (R14)(BX*2), Y7
+	VMOVUPS       (R13)(DX*2), Y5
+	VMOVUPS       (R14)(DX*2), Y7
 	VPUNPCKLBW    Y7, Y5, Y8
 	VPUNPCKHBW    Y7, Y5, Y5
 	VPUNPCKLBW    Y8, Y6, Y7
 	VPUNPCKHBW    Y8, Y6, Y6
 	VPUNPCKLBW    Y7, Y3, Y8
 	VPUNPCKHBW    Y7, Y3, Y3
-	VMOVUPS       (R10)(BX*1), Y7
-	VMOVUPS       (R12)(BX*1), Y9
+	VMOVUPS       (R10)(DX*1), Y7
+	VMOVUPS       (R12)(DX*1), Y9
 	VPUNPCKLBW    Y9, Y7, Y10
 	VPUNPCKHBW    Y9, Y7, Y7
-	VMOVUPS       (R13)(BX*1), Y9
-	VMOVUPS       (R14)(BX*1), Y11
+	VMOVUPS       (R13)(DX*1), Y9
+	VMOVUPS       (R14)(DX*1), Y11
 	VPUNPCKLBW    Y11, Y9, Y12
 	VPUNPCKHBW    Y11, Y9, Y9
 	VPUNPCKLBW    Y12, Y10, Y11
 	VPUNPCKHBW    Y12, Y10, Y10
-	VMOVUPS       (R10)(SI*1), Y12
-	VMOVUPS       (R12)(SI*1), Y13
+	VMOVUPS       (R10)(BX*1), Y12
+	VMOVUPS       (R12)(BX*1), Y13
 	VPUNPCKLBW    Y13, Y12, Y14
 	VPUNPCKHBW    Y13, Y12, Y12
-	VMOVUPS       (R13)(SI*1), Y13
-	VMOVUPS       (R14)(SI*1), Y15
+	VMOVUPS       (R13)(BX*1), Y13
+	VMOVUPS       (R14)(BX*1), Y15
 	VPUNPCKLBW    Y15, Y13, Y16
 	VPUNPCKHBW    Y15, Y13, Y13
 	VPUNPCKLBW    Y16, Y14, Y15
@@ -45064,11 +45169,11 @@ loop77:
 	VMOVUPS       X0, (R11)(CX*1)
 	VEXTRACTI32X4 $0x01, Y0, (R10)(CX*1)
 	ADDQ          $+32, R9
-	CMPQ          R9, cols+56(FP)
+	CMPQ          R9, SI
 	JLT           loop77
-	ADDQ          $+16, 5880(SP)
-	MOVQ          rows+48(FP), DI
-	CMPQ          5880(SP), DI
+	ADDQ          $+16, 6232(SP)
+	MOVQ          6216(SP), DI
+	CMPQ          6232(SP), DI
 	JLT           loop76
 	JMP           done1
 
@@ -45078,24 +45183,28 @@ case75:
 	CMPQ   cols+56(FP), $+16
 	JLT    case78
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5912(SP)
+	MOVQ   AX, 6280(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 5896(SP)
-	SUBQ   $+16, 5896(SP)
+	MOVQ   DX, 6288(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 6256(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   6256(SP), DI
+	MOVQ   DI, 6264(SP)
+	SUBQ   $+16, 6264(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 5904(SP)
+	MOVQ   DI, 6272(SP)
 
 loop79:
-	MOVQ    5904(SP), DI
-	CMPQ    5896(SP), DI
-	MOVQ    5904(SP), DI
-	CMOVQLT 5896(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    6272(SP), DI
+	CMPQ    6264(SP), DI
+	MOVQ    6272(SP), DI
+	CMOVQLT 6264(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -45105,54 +45214,54 @@ loop80:
 	CMOVQLT    R8, R10
 	MOVQ       R10, R11
 	IMULQ      AX, R11
-	ADDQ       5912(SP), R11
+	ADDQ       6280(SP), R11
 	LEAQ       (R11)(DI*1), R11
 	MOVQ       DI, R12
-	IMULQ      BX, R12
-	ADDQ       DX, R12
+	IMULQ      DX, R12
+	ADDQ       6288(SP), R12
 	LEAQ       (R12)(R10*1), R10
 	VMOVUPS    (R10), X0
-	IMUL3Q     $+8, BX, R12
+	IMUL3Q     $+8, DX, R12
 	ADDQ       R10, R12
 	VMOVUPS    (R12), X1
 	VPUNPCKLBW X1, X0, X2
 	VPUNPCKHBW X1, X0, X0
-	LEAQ       (R10)(BX*4), R13
+	LEAQ       (R10)(DX*4), R13
 	VMOVUPS    (R13), X1
-	LEAQ       (R12)(BX*4), R14
+	LEAQ       (R12)(DX*4), R14
 	VMOVUPS    (R14), X3
 	VPUNPCKLBW X3, X1, X4
 	VPUNPCKHBW X3, X1, X1
 	VPUNPCKLBW X4, X2, X3
 	VPUNPCKHBW X4, X2, X2
-	VMOVUPS    (R10)(BX*2), X4
-	VMOVUPS    (R12)(BX*2), X5
+	VMOVUPS    (R10)(DX*2), X4
+	VMOVUPS    (R12)(DX*2), X5
 	VPUNPCKLBW X5, X4, X6
 	VPUNPCKHBW X5, X4, X4
-	VMOVUPS    (R13)(BX*2), X5
-	VMOVUPS    (R14)(BX*2), X7
+	VMOVUPS    (R13)(DX*2), X5
+	VMOVUPS    (R14)(DX*2), X7
 	VPUNPCKLBW X7, X5, X8
 	VPUNPCKHBW X7, X5, X5
 	VPUNPCKLBW X8, X6, X7
 	VPUNPCKHBW X8, X6, X6
 	VPUNPCKLBW X7, X3, X8
 	VPUNPCKHBW X7, X3, X3
-	VMOVUPS    (R10)(BX*1), X7
-	VMOVUPS    (R12)(BX*1), X9
+	VMOVUPS    (R10)(DX*1), X7
+	VMOVUPS    (R12)(DX*1), X9
 	VPUNPCKLBW X9, X7, X10
 	VPUNPCKHBW X9, X7, X7
-	VMOVUPS    (R13)(BX*1), X9
-	VMOVUPS    (R14)(BX*1), X11
+	VMOVUPS    (R13)(DX*1), X9
+	VMOVUPS    (R14)(DX*1), X11
 	VPUNPCKLBW X11, X9, X12
 	VPUNPCKHBW X11, X9, X9
 	VPUNPCKLBW X12, X10, X11
 	VPUNPCKHBW X12, X10, X10
-	VMOVUPS    (R10)(SI*1), X12
-	VMOVUPS    (R12)(SI*1), X13
+	VMOVUPS    (R10)(BX*1), X12
+	VMOVUPS    (R12)(BX*1), X13
 	VPUNPCKLBW X13, X12, X14
 	VPUNPCKHBW X13, X12, X12
-	VMOVUPS    (R13)(SI*1), X13
-	VMOVUPS    (R14)(SI*1), X15
+	VMOVUPS    (R13)(BX*1), X13
+	VMOVUPS    (R14)(BX*1), X15
 	VPUNPCKLBW X15, X13, X16
 	VPUNPCKHBW X15, X13, X13
 	VPUNPCKLBW X16, X14, X15
@@ -45215,11 +45324,11 @@ loop80:
 	VMOVUPS    X9, (R10)(AX*2)
 	VMOVUPS    X0, (R10)(CX*1)
 	ADDQ       $+16, R9
-	CMPQ       R9, cols+56(FP)
+	CMPQ       R9, SI
 	JLT        loop80
-	ADDQ       $+16, 5904(SP)
-	MOVQ       rows+48(FP), DI
-	CMPQ       5904(SP), DI
+	ADDQ       $+16, 6272(SP)
+	MOVQ       6256(SP), DI
+	CMPQ       6272(SP), DI
 	JLT        loop79
 	JMP        done1
 
@@ -45229,44 +45338,48 @@ case78:
 	CMPQ   cols+56(FP), $+8
 	JLT    case81
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 5936(SP)
+	MOVQ   AX, 6320(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 5952(SP)
+	MOVQ   CX, 6344(SP)
 	MOVQ   src_base+24(FP), CX
-	MOVQ   CX, 5944(SP)
+	MOVQ   CX, 6328(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   rows+48(FP), BX
+	MOVQ   BX, 6336(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 5920(SP)
-	SUBQ   $+8, 5920(SP)
+	MOVQ   BX, 6296(SP)
+	MOVQ   6296(SP), BX
+	MOVQ   BX, 6304(SP)
+	SUBQ   $+8, 6304(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 5928(SP)
+	MOVQ   BX, 6312(SP)
 
 loop82:
-	MOVQ    5928(SP), BX
-	CMPQ    5920(SP), BX
-	MOVQ    5928(SP), BX
-	MOVQ    BX, 5960(SP)
-	MOVQ    5960(SP), BX
-	CMOVQLT 5920(SP), BX
-	MOVQ    BX, 5960(SP)
-	MOVQ    rows+48(FP), BX
-	MOVQ    BX, 5968(SP)
-	SUBQ    $+32, 5968(SP)
+	MOVQ    6312(SP), BX
+	CMPQ    6304(SP), BX
+	MOVQ    6312(SP), BX
+	MOVQ    BX, 6352(SP)
+	MOVQ    6352(SP), BX
+	CMOVQLT 6304(SP), BX
+	MOVQ    BX, 6352(SP)
+	MOVQ    6336(SP), BX
+	MOVQ    BX, 6360(SP)
+	SUBQ    $+32, 6360(SP)
 	MOVQ    $+0, BX
 
 loop83:
-	CMPQ         5968(SP), BX
+	CMPQ         6360(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      5968(SP), SI
-	MOVQ         5960(SP), DI
+	CMOVQLT      6360(SP), SI
+	MOVQ         6352(SP), DI
 	IMULQ        AX, DI
-	ADDQ         5936(SP), DI
+	ADDQ         6320(SP), DI
 	LEAQ         (DI)(SI*1), DI
 	IMULQ        CX, SI
-	ADDQ         5944(SP), SI
-	MOVQ         5960(SP), R8
+	ADDQ         6328(SP), SI
+	MOVQ         6352(SP), R8
 	LEAQ         (SI)(R8*1), SI
 	IMUL3Q       $+16, CX, R8
 	ADDQ         SI, R8
@@ -45353,20 +45466,20 @@ loop83:
 	VMOVUPS      Y7, (DI)
 	VMOVUPS      Y5, (DI)(AX*1)
 	VMOVUPS      Y8, (DI)(AX*2)
-	MOVQ         5952(SP), SI
+	MOVQ         6344(SP), SI
 	VMOVUPS      Y1, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Y4, (SI)
 	VMOVUPS      Y3, (SI)(AX*1)
 	VMOVUPS      Y6, (SI)(AX*2)
-	MOVQ         5952(SP), DI
+	MOVQ         6344(SP), DI
 	VMOVUPS      Y0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, rows+48(FP)
+	CMPQ         BX, 6336(SP)
 	JLT          loop83
-	ADDQ         $+8, 5928(SP)
-	MOVQ         cols+56(FP), BX
-	CMPQ         5928(SP), BX
+	ADDQ         $+8, 6312(SP)
+	MOVQ         6296(SP), BX
+	CMPQ         6312(SP), BX
 	JLT          loop82
 	JMP          done1
 
@@ -45382,15 +45495,20 @@ case81:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5976(SP)
-	SUBQ   $+8, 5976(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 6368(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   6368(SP), R9
+	MOVQ   R9, 6376(SP)
+	SUBQ   $+8, 6376(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 6384(SP)
 
 loop85:
-	CMPQ    5976(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5976(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    6384(SP), R9
+	CMPQ    6376(SP), R9
+	MOVQ    6384(SP), R9
+	CMOVQLT 6376(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -45488,10 +45606,11 @@ loop86:
 	VMOVQ         X0, (R12)(CX*2)
 	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop86
-	ADDQ          $+8, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+8, 6384(SP)
+	MOVQ          6368(SP), R9
+	CMPQ          6384(SP), R9
 	JLT           loop85
 	JMP           done1
 
@@ -45507,15 +45626,20 @@ case84:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 5984(SP)
-	SUBQ   $+8, 5984(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 6392(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   6392(SP), R9
+	MOVQ   R9, 6400(SP)
+	SUBQ   $+8, 6400(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 6408(SP)
 
 loop88:
-	CMPQ    5984(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5984(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    6408(SP), R9
+	CMPQ    6400(SP), R9
+	MOVQ    6408(SP), R9
+	CMOVQLT 6400(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -45562,10 +45686,11 @@ loop89:
 	VMOVQ      X0, (R12)(CX*2)
 	VPEXTRQ    $0x01, X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop89
-	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+8, 6408(SP)
+	MOVQ       6392(SP), R9
+	CMPQ       6408(SP), R9
 	JLT        loop88
 	JMP        done1
 
@@ -45580,16 +45705,21 @@ case87:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 5992(SP)
-	SUBQ   $+4, 5992(SP)
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 6416(SP)
+	MOVQ   6416(SP), R9
+	MOVQ   R9, 6424(SP)
+	SUBQ   $+4, 6424(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 6432(SP)
 
 loop91:
-	CMPQ    5992(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 5992(SP), R9
-	MOVQ    rows+48(FP), R10
+	MOVQ    6432(SP), R9
+	CMPQ    6424(SP), R9
+	MOVQ    6432(SP), R9
+	CMOVQLT 6424(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -45669,10 +45799,11 @@ loop92:
 	VMOVUPS      Y2, (R13)(CX*2)
 	VMOVUPS      Y0, (R13)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, R8
 	JLT          loop92
-	ADDQ         $+4, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+4, 6432(SP)
+	MOVQ         6416(SP), R9
+	CMPQ         6432(SP), R9
 	JLT          loop91
 	JMP          done1
 
@@ -45688,15 +45819,20 @@ case90:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 6000(SP)
-	SUBQ   $+4, 6000(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 6440(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   6440(SP), R9
+	MOVQ   R9, 6448(SP)
+	SUBQ   $+4, 6448(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 6456(SP)
 
 loop94:
-	CMPQ    6000(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 6000(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    6456(SP), R9
+	CMPQ    6448(SP), R9
+	MOVQ    6456(SP), R9
+	CMOVQLT 6448(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -45769,15 +45905,16 @@ loop95:
 	VPEXTRD       $0x02, X0, (R12)(CX*2)
 	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop95
-	ADDQ          $+4, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+4, 6456(SP)
+	MOVQ          6440(SP), R9
+	CMPQ          6456(SP), R9
 	JLT           loop94
 	JMP           done1
 
 case93:
-	CMPQ   rows+48(FP), $+32
+	CMPQ   rows+48(FP), $+16
 	JLT    case96
 	CMPQ   cols+56(FP), $+2
 	JLT    case96
@@ -45786,93 +45923,70 @@ case93:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 6008(SP)
-	SUBQ   $+2, 6008(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 6016(SP)
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 6464(SP)
+	MOVQ   6464(SP), R8
+	MOVQ   R8, 6472(SP)
+	SUBQ   $+2, 6472(SP)
+	MOVQ   $+0, R8
 
 loop97:
-	MOVQ    6016(SP), DI
-	CMPQ    6008(SP), DI
-	MOVQ    6016(SP), DI
-	CMOVQLT 6008(SP), DI
-	MOVQ    rows+48(FP), R8
-	SUBQ    $+32, R8
-	MOVQ    $+0, R9
+	CMPQ    6472(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6472(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop98:
-	CMPQ         R8, R9
-	MOVQ         R9, R10
-	CMOVQLT      R8, R10
-	MOVQ         DI, R11
-	IMULQ        CX, R11
-	ADDQ         AX, R11
-	LEAQ         (R11)(R10*1), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	LEAQ         (R10)(DI*1), R10
-	LEAQ         (R10)(BX*4), R12
-	IMUL3Q       $+16, BX, R13
-	ADDQ         R10, R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(BX*1), X0, X0
-	VPINSRW      $0x02, (R10)(BX*2), X0, X0
-	VPINSRW      $0x03, (R10)(SI*1), X0, X0
-	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(BX*1), X0, X0
-	VPINSRW      $0x06, (R12)(BX*2), X0, X0
-	VPINSRW      $0x07, (R12)(SI*1), X0, X0
-	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(BX*1), X1, X1
-	VPINSRW      $0x02, (R13)(BX*2), X1, X1
-	VPINSRW      $0x03, (R13)(SI*1), X1, X1
+	CMPQ         R10, R11
+	MOVQ         R11, R12
+	CMOVQLT      R10, R12
+	MOVQ         R9, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R12*1), R13
+	IMULQ        BX, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X0
+	VPINSRW      $0x01, (R12)(BX*1), X0, X0
+	VPINSRW      $0x02, (R12)(BX*2), X0, X0
+	VPINSRW      $0x03, (R12)(SI*1), X0, X0
+	VPINSRW      $0x04, (R14), X0, X0
+	VPINSRW      $0x05, (R14)(BX*1), X0, X0
+	VPINSRW      $0x06, (R14)(BX*2), X0, X0
+	VPINSRW      $0x07, (R14)(SI*1), X0, X0
+	LEAQ         (R14)(BX*4), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X1
+	VPINSRW      $0x01, (R12)(BX*1), X1, X1
+	VPINSRW      $0x02, (R12)(BX*2), X1, X1
+	VPINSRW      $0x03, (R12)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
 	VPINSRW      $0x05, (R14)(BX*1), X1, X1
 	VPINSRW      $0x06, (R14)(BX*2), X1, X1
 	VPINSRW      $0x07, (R14)(SI*1), X1, X1
-	VINSERTI32X4 $0x01, X1, Y0, Y0
-	LEAQ         (R12)(BX*4), R10
-	LEAQ         (R10)(BX*4), R12
-	LEAQ         (R14)(BX*4), R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X1
-	VPINSRW      $0x01, (R10)(BX*1), X1, X1
-	VPINSRW      $0x02, (R10)(BX*2), X1, X1
-	VPINSRW      $0x03, (R10)(SI*1), X1, X1
-	VPINSRW      $0x04, (R12), X1, X1
-	VPINSRW      $0x05, (R12)(BX*1), X1, X1
-	VPINSRW      $0x06, (R12)(BX*2), X1, X1
-	VPINSRW      $0x07, (R12)(SI*1), X1, X1
-	VPBROADCASTW (R13), X2
-	VPINSRW      $0x01, (R13)(BX*1), X2, X2
-	VPINSRW      $0x02, (R13)(BX*2), X2, X2
-	VPINSRW      $0x03, (R13)(SI*1), X2, X2
-	VPINSRW      $0x04, (R14), X2, X2
-	VPINSRW      $0x05, (R14)(BX*1), X2, X2
-	VPINSRW      $0x06, (R14)(BX*2), X2, X2
-	VPINSRW      $0x07, (R14)(SI*1), X2, X2
-	VINSERTI32X4 $0x01, X2, Y1, Y1
-	VPSHUFB      table_e9f6b653<>+0(SB), Y0, Y0
-	VPSHUFB      table_e9f6b653<>+0(SB), Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VMOVUPS      Y2, (R11)
-	VMOVUPS      Y0, (R11)(CX*1)
-	ADDQ         $+32, R9
-	CMPQ         R9, rows+48(FP)
+	VPSHUFB      table_f39c49ab<>+0(SB), X0, X0
+	VPSHUFB      table_f39c49ab<>+0(SB), X1, X1
+	VPUNPCKLQDQ  X1, X0, X2
+	VPUNPCKHQDQ  X1, X0, X0
+	VMOVUPS      X2, (R13)
+	VMOVUPS      X0, (R13)(CX*1)
+	ADDQ         $+16, R11
+	CMPQ         R11, DI
 	JLT          loop98
-	ADDQ         $+2, 6016(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         6016(SP), DI
+	ADDQ         $+2, R8
+	CMPQ         R8, 6464(SP)
 	JLT          loop97
 	JMP          done1
 
 case96:
 	CMPQ   rows+48(FP), $+2
 	JLT    case99
-	CMPQ   cols+56(FP), $+32
+	CMPQ   cols+56(FP), $+16
 	JLT    case99
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   dstStride+64(FP), CX
@@ -45880,266 +45994,201 @@ case96:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 6024(SP)
-	SUBQ   $+2, 6024(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 6480(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   6480(SP), R8
+	MOVQ   R8, 6488(SP)
+	SUBQ   $+2, 6488(SP)
+	MOVQ   $+0, R8
 
 loop100:
-	CMPQ    6024(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 6024(SP), R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    6488(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 6488(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop101:
-	CMPQ          R9, R10
-	MOVQ          R10, R11
-	CMOVQLT       R9, R11
-	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
-	LEAQ          (R12)(R8*1), R12
-	MOVQ          R8, R13
-	IMULQ         SI, R13
-	ADDQ          BX, R13
-	LEAQ          (R13)(R11*1), R11
-	VMOVUPS       (R11), Y0
-	VMOVUPS       (R11)(SI*1), Y1
-	VPUNPCKLBW    Y1, Y0, Y2
-	VPUNPCKHBW    Y1, Y0, Y0
-	LEAQ          (R12)(CX*4), R11
-	IMUL3Q        $+16, CX, R13
-	ADDQ          R12, R13
-	LEAQ          (R13)(CX*4), R14
-	VPEXTRW       $0x00, X2, (R12)
-	VPEXTRW       $0x01, X2, (R12)(CX*1)
-	VPEXTRW       $0x02, X2, (R12)(CX*2)
-	VPEXTRW       $0x03, X2, (R12)(DX*1)
-	VPEXTRW       $0x04, X2, (R11)
-	VPEXTRW       $0x05, X2, (R11)(CX*1)
-	VPEXTRW       $0x06, X2, (R11)(CX*2)
-	VPEXTRW       $0x07, X2, (R11)(DX*1)
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPEXTRW       $0x00, X1, (R13)
-	VPEXTRW       $0x01, X1, (R13)(CX*1)
-	VPEXTRW       $0x02, X1, (R13)(CX*2)
-	VPEXTRW       $0x03, X1, (R13)(DX*1)
-	VPEXTRW       $0x04, X1, (R14)
-	VPEXTRW       $0x05, X1, (R14)(CX*1)
-	VPEXTRW       $0x06, X1, (R14)(CX*2)
-	VPEXTRW       $0x07, X1, (R14)(DX*1)
-	LEAQ          (R11)(CX*4), R11
-	LEAQ          (R11)(CX*4), R12
-	LEAQ          (R14)(CX*4), R13
-	LEAQ          (R13)(CX*4), R14
-	VPEXTRW       $0x00, X0, (R11)
-	VPEXTRW       $0x01, X0, (R11)(CX*1)
-	VPEXTRW       $0x02, X0, (R11)(CX*2)
-	VPEXTRW       $0x03, X0, (R11)(DX*1)
-	VPEXTRW       $0x04, X0, (R12)
-	VPEXTRW       $0x05, X0, (R12)(CX*1)
-	VPEXTRW       $0x06, X0, (R12)(CX*2)
-	VPEXTRW       $0x07, X0, (R12)(DX*1)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VPEXTRW       $0x00, X0, (R13)
-	VPEXTRW       $0x01, X0, (R13)(CX*1)
-	VPEXTRW       $0x02, X0, (R13)(CX*2)
-	VPEXTRW       $0x03, X0, (R13)(DX*1)
-	VPEXTRW       $0x04, X0, (R14)
-	VPEXTRW       $0x05, X0, (R14)(CX*1)
-	VPEXTRW       $0x06, X0, (R14)(CX*2)
-	VPEXTRW       $0x07, X0, (R14)(DX*1)
-	ADDQ          $+32, R10
-	CMPQ          R10, cols+56(FP)
-	JLT           loop101
-	ADDQ          $+2, DI
-	CMPQ          DI, rows+48(FP)
-	JLT           loop100
-	JMP           done1
+	CMPQ       R10, R11
+	MOVQ       R11, R12
+	CMOVQLT    R10, R12
+	MOVQ       R12, R13
+	IMULQ      CX, R13
+	ADDQ       AX, R13
+	LEAQ       (R13)(R9*1), R13
+	MOVQ       R9, R14
+	IMULQ      SI, R14
+	ADDQ       BX, R14
+	LEAQ       (R14)(R12*1), R12
+	VMOVUPS    (R12), X0
+	VMOVUPS    (R12)(SI*1), X1
+	VPUNPCKLBW X1, X0, X2
+	VPUNPCKHBW X1, X0, X0
+	LEAQ       (R13)(CX*4), R12
+	VPEXTRW    $0x00, X2, (R13)
+	VPEXTRW    $0x01, X2, (R13)(CX*1)
+	VPEXTRW    $0x02, X2, (R13)(CX*2)
+	VPEXTRW    $0x03, X2, (R13)(DX*1)
+	VPEXTRW    $0x04, X2, (R12)
+	VPEXTRW    $0x05, X2, (R12)(CX*1)
+	VPEXTRW    $0x06, X2, (R12)(CX*2)
+	VPEXTRW    $0x07, X2, (R12)(DX*1)
+	LEAQ       (R12)(CX*4), R12
+	LEAQ       (R12)(CX*4), R13
+	VPEXTRW    $0x00, X0, (R12)
+	VPEXTRW    $0x01, X0, (R12)(CX*1)
+	VPEXTRW    $0x02, X0, (R12)(CX*2)
+	VPEXTRW    $0x03, X0, (R12)(DX*1)
+	VPEXTRW    $0x04, X0, (R13)
+	VPEXTRW    $0x05, X0, (R13)(CX*1)
+	VPEXTRW    $0x06, X0, (R13)(CX*2)
+	VPEXTRW    $0x07, X0, (R13)(DX*1)
+	ADDQ       $+16, R11
+	CMPQ       R11, DI
+	JLT        loop101
+	ADDQ       $+2, R8
+	CMPQ       R8, 6480(SP)
+	JLT        loop100
+	JMP        done1
 
 case99:
-	CMPQ   rows+48(FP), $+32
+	CMPQ   rows+48(FP), $+16
 	JLT    case102
 	CMPQ   cols+56(FP), $+1
 	JLT    case102
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 6048(SP)
+	MOVQ   AX, 6520(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 6056(SP)
-	MOVQ   src_base+24(FP), AX
-	MOVQ   AX, 6064(SP)
-	MOVQ   srcStride+72(FP), AX
-	IMUL3Q $+3, AX, CX
-	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 6032(SP)
-	SUBQ   $+1, 6032(SP)
-	MOVQ   $+0, DX
-	MOVQ   DX, 6040(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 6496(SP)
+	MOVQ   6496(SP), DI
+	MOVQ   DI, 6504(SP)
+	SUBQ   $+1, 6504(SP)
+	MOVQ   $+0, DI
+	MOVQ   DI, 6512(SP)
 
 loop103:
-	MOVQ    6040(SP), DX
-	CMPQ    6032(SP), DX
-	MOVQ    6040(SP), DX
-	MOVQ    DX, 6072(SP)
-	MOVQ    6072(SP), DX
-	CMOVQLT 6032(SP), DX
-	MOVQ    DX, 6072(SP)
-	MOVQ    rows+48(FP), DX
-	SUBQ    $+32, DX
-	MOVQ    $+0, BX
+	MOVQ    6512(SP), DI
+	CMPQ    6504(SP), DI
+	MOVQ    6512(SP), DI
+	CMOVQLT 6504(SP), DI
+	MOVQ    SI, R8
+	SUBQ    $+16, R8
+	MOVQ    $+0, R9
 
 loop104:
-	CMPQ         DX, BX
-	MOVQ         BX, SI
-	CMOVQLT      DX, SI
-	MOVQ         6072(SP), DI
-	IMULQ        6056(SP), DI
-	ADDQ         6048(SP), DI
-	LEAQ         (DI)(SI*1), DI
-	IMULQ        AX, SI
-	ADDQ         6064(SP), SI
-	MOVQ         6072(SP), R8
-	LEAQ         (SI)(R8*1), SI
-	LEAQ         (SI)(AX*4), R8
-	LEAQ         (R8)(AX*4), R9
-	LEAQ         (R9)(AX*4), R10
-	LEAQ         (R10)(AX*4), R11
-	LEAQ         (R11)(AX*4), R12
-	LEAQ         (R12)(AX*4), R13
-	LEAQ         (R13)(AX*4), R14
-	VPBROADCASTB (SI), X0
-	VPINSRB      $0x01, (SI)(AX*1), X0, X0
-	VPINSRB      $0x02, (SI)(AX*2), X0, X0
-	VPINSRB      $0x03, (SI)(CX*1), X0, X0
-	VPINSRB      $0x04, (R8), X0, X0
-	VPINSRB      $0x05, (R8)(AX*1), X0, X0
-	VPINSRB      $0x06, (R8)(AX*2), X0, X0
-	VPINSRB      $0x07, (R8)(CX*1), X0, X0
-	VPINSRB      $0x08, (R9), X0, X0
-	VPINSRB      $0x09, (R9)(AX*1), X0, X0
-	VPINSRB      $0x0a, (R9)(AX*2), X0, X0
-	VPINSRB      $0x0b, (R9)(CX*1), X0, X0
-	VPINSRB      $0x0c, (R10), X0, X0
-	VPINSRB      $0x0d, (R10)(AX*1), X0, X0
-	VPINSRB      $0x0e, (R10)(AX*2), X0, X0
-	VPINSRB      $0x0f, (R10)(CX*1), X0, X0
-	VPBROADCASTB (R11), X1
-	VPINSRB      $0x01, (R11)(AX*1), X1, X1
-	VPINSRB      $0x02, (R11)(AX*2), X1, X1
-	VPINSRB      $0x03, (R11)(CX*1), X1, X1
-	VPINSRB      $0x04, (R12), X1, X1
-	VPINSRB      $0x05, (R12)(AX*1), X1, X1
-	VPINSRB      $0x06, (R12)(AX*2), X1, X1
-	VPINSRB      $0x07, (R12)(CX*1), X1, X1
-	VPINSRB      $0x08, (R13), X1, X1
-	VPINSRB      $0x09, (R13)(AX*1), X1, X1
-	VPINSRB      $0x0a, (R13)(AX*2), X1, X1
-	VPINSRB      $0x0b, (R13)(CX*1), X1, X1
-	VPINSRB      $0x0c, (R14), X1, X1
-	VPINSRB      $0x0d, (R14)(AX*1), X1, X1
-	VPINSRB      $0x0e, (R14)(AX*2), X1, X1
-	VPINSRB      $0x0f, (R14)(CX*1), X1, X1
-	VINSERTI32X4 $0x01, X1, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, BX
-	CMPQ         BX, rows+48(FP)
+	CMPQ         R8, R9
+	MOVQ         R9, R10
+	CMOVQLT      R8, R10
+	MOVQ         DI, R11
+	IMULQ        AX, R11
+	ADDQ         6520(SP), R11
+	LEAQ         (R11)(R10*1), R11
+	IMULQ        DX, R10
+	ADDQ         CX, R10
+	LEAQ         (R10)(DI*1), R10
+	LEAQ         (R10)(DX*4), R12
+	LEAQ         (R12)(DX*4), R13
+	LEAQ         (R13)(DX*4), R14
+	VPBROADCASTB (R10), X0
+	VPINSRB      $0x01, (R10)(DX*1), X0, X0
+	VPINSRB      $0x02, (R10)(DX*2), X0, X0
+	VPINSRB      $0x03, (R10)(BX*1), X0, X0
+	VPINSRB      $0x04, (R12), X0, X0
+	VPINSRB      $0x05, (R12)(DX*1), X0, X0
+	VPINSRB      $0x06, (R12)(DX*2), X0, X0
+	VPINSRB      $0x07, (R12)(BX*1), X0, X0
+	VPINSRB      $0x08, (R13), X0, X0
+	VPINSRB      $0x09, (R13)(DX*1), X0, X0
+	VPINSRB      $0x0a, (R13)(DX*2), X0, X0
+	VPINSRB      $0x0b, (R13)(BX*1), X0, X0
+	VPINSRB      $0x0c, (R14), X0, X0
+	VPINSRB      $0x0d, (R14)(DX*1), X0, X0
+	VPINSRB      $0x0e, (R14)(DX*2), X0, X0
+	VPINSRB      $0x0f, (R14)(BX*1), X0, X0
+	VMOVUPS      X0, (R11)
+	ADDQ         $+16, R9
+	CMPQ         R9, SI
 	JLT          loop104
-	ADDQ         $+1, 6040(SP)
-	MOVQ         cols+56(FP), DX
-	CMPQ         6040(SP), DX
+	ADDQ         $+1, 6512(SP)
+	MOVQ         6496(SP), DI
+	CMPQ         6512(SP), DI
 	JLT          loop103
 	JMP          done1
 
 case102:
 	CMPQ   rows+48(FP), $+1
 	JLT    case105
-	CMPQ   cols+56(FP), $+32
+	CMPQ   cols+56(FP), $+16
 	JLT    case105
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 6096(SP)
-	MOVQ   dstStride+64(FP), AX
-	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   DX, 6104(SP)
-	MOVQ   srcStride+72(FP), DX
-	MOVQ   DX, 6112(SP)
-	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 6080(SP)
-	SUBQ   $+1, 6080(SP)
-	MOVQ   $+0, DX
-	MOVQ   DX, 6088(SP)
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   srcStride+72(FP), SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 6528(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   6528(SP), R8
+	MOVQ   R8, 6536(SP)
+	SUBQ   $+1, 6536(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 6544(SP)
 
 loop106:
-	MOVQ    6088(SP), DX
-	CMPQ    6080(SP), DX
-	MOVQ    6088(SP), DX
-	CMOVQLT 6080(SP), DX
-	MOVQ    cols+56(FP), BX
-	SUBQ    $+32, BX
-	MOVQ    $+0, SI
+	MOVQ    6544(SP), R8
+	CMPQ    6536(SP), R8
+	MOVQ    6544(SP), R8
+	CMOVQLT 6536(SP), R8
+	MOVQ    DI, R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
 loop107:
-	CMPQ          BX, SI
-	MOVQ          SI, DI
-	CMOVQLT       BX, DI
-	MOVQ          DI, R8
-	IMULQ         AX, R8
-	ADDQ          6096(SP), R8
-	LEAQ          (R8)(DX*1), R8
-	MOVQ          DX, R9
-	IMULQ         6112(SP), R9
-	ADDQ          6104(SP), R9
-	LEAQ          (R9)(DI*1), DI
-	VMOVUPS       (DI), Y0
-	LEAQ          (R8)(AX*4), DI
-	LEAQ          (DI)(AX*4), R9
-	LEAQ          (R9)(AX*4), R10
-	LEAQ          (R10)(AX*4), R11
-	LEAQ          (R11)(AX*4), R12
-	LEAQ          (R12)(AX*4), R13
-	LEAQ          (R13)(AX*4), R14
-	VPEXTRB       $0x00, X0, (R8)
-	VPEXTRB       $0x01, X0, (R8)(AX*1)
-	VPEXTRB       $0x02, X0, (R8)(AX*2)
-	VPEXTRB       $0x03, X0, (R8)(CX*1)
-	VPEXTRB       $0x04, X0, (DI)
-	VPEXTRB       $0x05, X0, (DI)(AX*1)
-	VPEXTRB       $0x06, X0, (DI)(AX*2)
-	VPEXTRB       $0x07, X0, (DI)(CX*1)
-	VPEXTRB       $0x08, X0, (R9)
-	VPEXTRB       $0x09, X0, (R9)(AX*1)
-	VPEXTRB       $0x0a, X0, (R9)(AX*2)
-	VPEXTRB       $0x0b, X0, (R9)(CX*1)
-	VPEXTRB       $0x0c, X0, (R10)
-	VPEXTRB       $0x0d, X0, (R10)(AX*1)
-	VPEXTRB       $0x0e, X0, (R10)(AX*2)
-	VPEXTRB       $0x0f, X0, (R10)(CX*1)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VPEXTRB       $0x00, X0, (R11)
-	VPEXTRB       $0x01, X0, (R11)(AX*1)
-	VPEXTRB       $0x02, X0, (R11)(AX*2)
-	VPEXTRB       $0x03, X0, (R11)(CX*1)
-	VPEXTRB       $0x04, X0, (R12)
-	VPEXTRB       $0x05, X0, (R12)(AX*1)
-	VPEXTRB       $0x06, X0, (R12)(AX*2)
-	VPEXTRB       $0x07, X0, (R12)(CX*1)
-	VPEXTRB       $0x08, X0, (R13)
-	VPEXTRB       $0x09, X0, (R13)(AX*1)
-	VPEXTRB       $0x0a, X0, (R13)(AX*2)
-	VPEXTRB       $0x0b, X0, (R13)(CX*1)
-	VPEXTRB       $0x0c, X0, (R14)
-	VPEXTRB       $0x0d, X0, (R14)(AX*1)
-	VPEXTRB       $0x0e, X0, (R14)(AX*2)
-	VPEXTRB       $0x0f, X0, (R14)(CX*1)
-	ADDQ          $+32, SI
-	CMPQ          SI, cols+56(FP)
-	JLT           loop107
-	ADDQ          $+1, 6088(SP)
-	MOVQ          rows+48(FP), DX
-	CMPQ          6088(SP), DX
-	JLT           loop106
-	JMP           done1
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*1), R12
+	MOVQ    R8, R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	LEAQ    (R13)(R11*1), R11
+	VMOVUPS (R11), X0
+	LEAQ    (R12)(CX*4), R11
+	LEAQ    (R11)(CX*4), R13
+	LEAQ    (R13)(CX*4), R14
+	VPEXTRB $0x00, X0, (R12)
+	VPEXTRB $0x01, X0, (R12)(CX*1)
+	VPEXTRB $0x02, X0, (R12)(CX*2)
+	VPEXTRB $0x03, X0, (R12)(DX*1)
+	VPEXTRB $0x04, X0, (R11)
+	VPEXTRB $0x05, X0, (R11)(CX*1)
+	VPEXTRB $0x06, X0, (R11)(CX*2)
+	VPEXTRB $0x07, X0, (R11)(DX*1)
+	VPEXTRB $0x08, X0, (R13)
+	VPEXTRB $0x09, X0, (R13)(CX*1)
+	VPEXTRB $0x0a, X0, (R13)(CX*2)
+	VPEXTRB $0x0b, X0, (R13)(DX*1)
+	VPEXTRB $0x0c, X0, (R14)
+	VPEXTRB $0x0d, X0, (R14)(CX*1)
+	VPEXTRB $0x0e, X0, (R14)(CX*2)
+	VPEXTRB $0x0f, X0, (R14)(DX*1)
+	ADDQ    $+16, R10
+	CMPQ    R10, DI
+	JLT     loop107
+	ADDQ    $+1, 6544(SP)
+	MOVQ    6528(SP), R8
+	CMPQ    6544(SP), R8
+	JLT     loop106
+	JMP     done1
 
 case105:
 	CMPQ rows+48(FP), $+1
@@ -46151,36 +46200,39 @@ case105:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 6552(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 6552(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop109:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop110:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
+	CMPQ         R10, R11
 	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*1), R12
-	MOVQ         R8, R13
-	IMULQ        BX, R13
-	ADDQ         DX, R13
-	LEAQ         (R13)(R11*1), R11
-	VPBROADCASTB (R11), X0
-	VPEXTRB      $0x00, X0, (R12)
-	ADDQ         $+1, R10
-	CMPQ         R10, cols+56(FP)
+	CMOVQLT      R10, R12
+	MOVQ         R12, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R9*1), R13
+	MOVQ         R9, R14
+	IMULQ        BX, R14
+	ADDQ         DX, R14
+	LEAQ         (R14)(R12*1), R12
+	VPBROADCASTB (R12), X0
+	VPEXTRB      $0x00, X0, (R13)
+	ADDQ         $+1, R11
+	CMPQ         R11, SI
 	JLT          loop110
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 6552(SP)
 	JLT          loop109
 
 case108:
@@ -46190,10 +46242,10 @@ done1:
 
 // func transpose1AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·transpose1AVX2(SB), $1328-80
+TEXT ·transpose1AVX2(SB), $1688-80
 	LEAQ   63(SP), AX
-	MOVQ   AX, 1056(SP)
-	ANDQ   $-64, 1056(SP)
+	MOVQ   AX, 1320(SP)
+	ANDQ   $-64, 1320(SP)
 	CMPQ   rows+48(FP), $+32
 	JLT    case2
 	CMPQ   cols+56(FP), $+32
@@ -46206,15 +46258,19 @@ TEXT ·transpose1AVX2(SB), $1328-80
 	MOVQ   DX, 944(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
-	MOVQ   cols+56(FP), SI
+	MOVQ   rows+48(FP), SI
 	MOVQ   SI, 952(SP)
-	SUBQ   $+32, 952(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   SI, 960(SP)
+	MOVQ   960(SP), SI
+	MOVQ   SI, 968(SP)
+	SUBQ   $+32, 968(SP)
 	MOVQ   $+0, SI
 	MOVQ   SI, 928(SP)
 
 loop3:
 	MOVQ 928(SP), SI
-	MOVQ rows+48(FP), DI
+	MOVQ 952(SP), DI
 	SUBQ $+32, DI
 	MOVQ $+0, R8
 
@@ -46222,9 +46278,9 @@ loop4:
 	CMPQ        DI, R8
 	MOVQ        R8, R9
 	CMOVQLT     DI, R9
-	CMPQ        952(SP), SI
+	CMPQ        968(SP), SI
 	MOVQ        SI, R10
-	CMOVQLT     952(SP), R10
+	CMOVQLT     968(SP), R10
 	MOVQ        R10, R11
 	IMULQ       AX, R11
 	ADDQ        936(SP), R11
@@ -46238,7 +46294,7 @@ loop4:
 	VMOVUPS     (R10), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	MOVQ        1056(SP), R12
+	MOVQ        1320(SP), R12
 	VMOVUPS     Y0, (R12)
 	LEAQ        (R9)(DX*4), R12
 	VMOVUPS     (R12), Y0
@@ -46283,37 +46339,37 @@ loop4:
 	VPUNPCKLBW  Y14, Y10, Y15
 	VPUNPCKHBW  Y14, Y10, Y10
 	VPUNPCKLBW  Y15, Y7, Y14
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y14, 256(R10)
 	VPUNPCKHBW  Y15, Y7, Y7
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y7, 192(R10)
 	VPUNPCKLBW  Y10, Y1, Y7
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y7, 128(R10)
 	VPUNPCKHBW  Y10, Y1, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 64(R10)
 	VPUNPCKLBW  Y5, Y2, Y1
 	VPUNPCKHBW  Y5, Y2, Y2
 	VPUNPCKLBW  Y13, Y9, Y5
 	VPUNPCKHBW  Y13, Y9, Y7
 	VPUNPCKLBW  Y5, Y1, Y9
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y9, 224(R10)
 	VPUNPCKHBW  Y5, Y1, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 160(R10)
 	VPUNPCKLBW  Y7, Y2, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 96(R10)
 	VPUNPCKHBW  Y7, Y2, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 32(R10)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     (R10), Y1
 	VPUNPCKLBW  Y0, Y1, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     (R10), Y2
 	VPUNPCKHBW  Y0, Y2, Y0
 	VPUNPCKLBW  Y4, Y3, Y2
@@ -46327,32 +46383,32 @@ loop4:
 	VPUNPCKLBW  Y6, Y2, Y8
 	VPUNPCKHBW  Y6, Y2, Y2
 	VPUNPCKLBW  Y8, Y4, Y6
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y6, 512(R10)
 	VPUNPCKHBW  Y8, Y4, Y4
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y4, 448(R10)
 	VPUNPCKLBW  Y2, Y1, Y4
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y4, 384(R10)
 	VPUNPCKHBW  Y2, Y1, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 320(R10)
 	VPUNPCKLBW  Y3, Y0, Y1
 	VPUNPCKHBW  Y3, Y0, Y0
 	VPUNPCKLBW  Y7, Y5, Y2
 	VPUNPCKHBW  Y7, Y5, Y3
 	VPUNPCKLBW  Y2, Y1, Y4
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y4, 480(R10)
 	VPUNPCKHBW  Y2, Y1, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 416(R10)
 	VPUNPCKLBW  Y3, Y0, Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y1, 352(R10)
 	VPUNPCKHBW  Y3, Y0, Y0
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y0, 288(R10)
 	LEAQ        (R13)(DX*4), R10
 	VMOVUPS     (R10), Y0
@@ -46361,7 +46417,7 @@ loop4:
 	VMOVUPS     (R12), Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     Y0, 544(R9)
 	LEAQ        (R10)(DX*4), R9
 	VMOVUPS     (R9), Y0
@@ -46417,12 +46473,12 @@ loop4:
 	VPUNPCKHBW  Y5, Y10, Y5
 	VPUNPCKLBW  Y9, Y2, Y10
 	VPUNPCKHBW  Y9, Y2, Y2
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     Y2, 576(R9)
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     544(R9), Y2
 	VPUNPCKLBW  Y0, Y2, Y2
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     544(R9), Y9
 	VPUNPCKHBW  Y0, Y9, Y0
 	VPUNPCKLBW  Y4, Y3, Y9
@@ -46447,155 +46503,155 @@ loop4:
 	VPUNPCKHBW  Y3, Y8, Y3
 	VPUNPCKLBW  Y6, Y0, Y8
 	VPUNPCKHBW  Y6, Y0, Y0
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     256(R9), Y6
 	VINSERTI128 $0x01, X14, Y6, Y6
 	VMOVUPS     Y6, (R11)
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     192(R9), Y6
 	VINSERTI128 $0x01, X7, Y6, Y6
 	VMOVUPS     Y6, (R11)(AX*1)
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     128(R9), Y6
 	VINSERTI128 $0x01, X15, Y6, Y6
 	VMOVUPS     Y6, (R11)(AX*2)
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     64(R9), Y6
 	VINSERTI128 $0x01, X1, Y6, Y6
 	VMOVUPS     Y6, (R11)(CX*1)
-	MOVQ        1056(SP), R9
+	MOVQ        1320(SP), R9
 	VMOVUPS     224(R9), Y6
 	VINSERTI128 $0x01, X13, Y6, Y6
 	LEAQ        (R11)(AX*4), R9
 	VMOVUPS     Y6, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     160(R10), Y6
 	VINSERTI128 $0x01, X5, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     96(R10), Y6
 	VINSERTI128 $0x01, X10, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     32(R10), Y6
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VINSERTI128 $0x01, 576(R10), Y6, Y6
 	VMOVUPS     Y6, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     512(R10), Y6
 	VINSERTI128 $0x01, X9, Y6, Y6
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y6, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     448(R10), Y6
 	VINSERTI128 $0x01, X4, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     384(R10), Y6
 	VINSERTI128 $0x01, X12, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     320(R10), Y6
 	VINSERTI128 $0x01, X2, Y6, Y6
 	VMOVUPS     Y6, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     480(R10), Y6
 	VINSERTI128 $0x01, X11, Y6, Y6
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y6, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     416(R10), Y6
 	VINSERTI128 $0x01, X3, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     352(R10), Y6
 	VINSERTI128 $0x01, X8, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     288(R10), Y6
 	VINSERTI128 $0x01, X0, Y6, Y6
 	VMOVUPS     Y6, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     256(R10), Y6
 	VPERM2I128  $0x31, Y14, Y6, Y6
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y6, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     192(R10), Y6
 	VPERM2I128  $0x31, Y7, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     128(R10), Y6
 	VPERM2I128  $0x31, Y15, Y6, Y6
 	VMOVUPS     Y6, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     64(R10), Y6
 	VPERM2I128  $0x31, Y1, Y6, Y1
 	VMOVUPS     Y1, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     224(R10), Y1
 	VPERM2I128  $0x31, Y13, Y1, Y1
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y1, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     160(R10), Y1
 	VPERM2I128  $0x31, Y5, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     96(R10), Y1
 	VPERM2I128  $0x31, Y10, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     32(R10), Y1
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VPERM2I128  $0x31, 576(R10), Y1, Y1
 	VMOVUPS     Y1, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     512(R10), Y1
 	VPERM2I128  $0x31, Y9, Y1, Y1
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y1, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     448(R10), Y1
 	VPERM2I128  $0x31, Y4, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     384(R10), Y1
 	VPERM2I128  $0x31, Y12, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     320(R10), Y1
 	VPERM2I128  $0x31, Y2, Y1, Y1
 	VMOVUPS     Y1, (R9)(CX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     480(R10), Y1
 	VPERM2I128  $0x31, Y11, Y1, Y1
 	LEAQ        (R9)(AX*4), R9
 	VMOVUPS     Y1, (R9)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     416(R10), Y1
 	VPERM2I128  $0x31, Y3, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*1)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     352(R10), Y1
 	VPERM2I128  $0x31, Y8, Y1, Y1
 	VMOVUPS     Y1, (R9)(AX*2)
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     288(R10), Y1
 	VPERM2I128  $0x31, Y0, Y1, Y0
 	VMOVUPS     Y0, (R9)(CX*1)
 	ADDQ        $+32, SI
 	MOVQ        SI, R9
-	SUBQ        cols+56(FP), R9
+	SUBQ        960(SP), R9
 	MOVQ        $+0, R10
 	TESTQ       R9, R9
 	CMOVQLT     SI, R10
 	MOVQ        R10, SI
 	ADDQ        $+32, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 952(SP)
 	JLT         loop4
 	ADDQ        $+32, 928(SP)
-	MOVQ        cols+56(FP), SI
+	MOVQ        960(SP), SI
 	CMPQ        928(SP), SI
 	JLT         loop3
 	JMP         done1
@@ -46605,7 +46661,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+9
 	JGE    case5
-	IMUL3Q $+1, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+1, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -46614,36 +46671,39 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 976(SP)
+	MOVQ   976(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*1), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*1), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+32, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R10, R11
+	MOVQ    R11, R12
+	CMOVQLT R10, R12
+	MOVQ    R9, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R12*1), R13
+	IMULQ   BX, R12
+	ADDQ    DX, R12
+	LEAQ    (R12)(R9*1), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS Y0, (R13)
+	ADDQ    $+32, R11
+	CMPQ    R11, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 976(SP)
 	JLT     loop8
 	JMP     done6
 
@@ -46654,44 +46714,47 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, 984(SP)
+	MOVQ 984(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop12:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*1), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*1), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 32(R11), Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 48(R11), Y1, Y1
+	CMPQ        R10, R11
+	MOVQ        R11, R12
+	CMOVQLT     R10, R12
+	MOVQ        R9, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R12*1), R13
+	IMULQ       BX, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVUPS     (R12), X0
+	VINSERTI128 $0x01, 32(R12), Y0, Y0
+	VMOVUPS     16(R12), X1
+	VINSERTI128 $0x01, 48(R12), Y1, Y1
 	VPSHUFB     table_fa952896<>+0(SB), Y0, Y0
 	VPSHUFB     table_fa952896<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y2, (R12)
-	VMOVUPS     Y0, (R12)(CX*1)
-	ADDQ        $+32, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y2, (R13)
+	VMOVUPS     Y0, (R13)(CX*1)
+	ADDQ        $+32, R11
+	CMPQ        R11, SI
 	JLT         loop12
-	ADDQ        $+2, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 984(SP)
 	JLT         loop11
 	JMP         done6
 
@@ -46702,47 +46765,50 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, 992(SP)
+	MOVQ 992(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+64, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+64, R10
+	MOVQ    $+0, R11
 
 loop15:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*1), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*1), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 48(R11), Y0, Y0
-	VMOVUPS     96(R11), X1
-	VINSERTI128 $0x01, 144(R11), Y1, Y1
+	CMPQ        R10, R11
+	MOVQ        R11, R12
+	CMOVQLT     R10, R12
+	MOVQ        R9, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R12*1), R13
+	IMULQ       BX, R12
+	ADDQ        DX, R12
+	LEAQ        (R12)(R9*1), R12
+	VMOVUPS     (R12), X0
+	VINSERTI128 $0x01, 48(R12), Y0, Y0
+	VMOVUPS     96(R12), X1
+	VINSERTI128 $0x01, 144(R12), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 64(R11), Y1, Y1
-	VMOVUPS     112(R11), X3
-	VINSERTI128 $0x01, 160(R11), Y3, Y3
+	VMOVUPS     16(R12), X1
+	VINSERTI128 $0x01, 64(R12), Y1, Y1
+	VMOVUPS     112(R12), X3
+	VINSERTI128 $0x01, 160(R12), Y3, Y3
 	VPUNPCKLBW  Y3, Y1, Y4
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y1, Y2, Y3
 	VPUNPCKHBW  Y1, Y2, Y1
-	VMOVUPS     32(R11), X2
-	VINSERTI128 $0x01, 80(R11), Y2, Y2
-	VMOVUPS     128(R11), X5
-	VINSERTI128 $0x01, 176(R11), Y5, Y5
+	VMOVUPS     32(R12), X2
+	VINSERTI128 $0x01, 80(R12), Y2, Y2
+	VMOVUPS     128(R12), X5
+	VINSERTI128 $0x01, 176(R12), Y5, Y5
 	VPUNPCKLBW  Y5, Y2, Y6
 	VPUNPCKHBW  Y5, Y2, Y2
 	VPUNPCKLBW  Y6, Y0, Y5
@@ -46767,17 +46833,17 @@ loop15:
 	VPUNPCKHBW  Y3, Y1, Y1
 	VPUNPCKLBW  Y2, Y5, Y3
 	VPUNPCKHBW  Y2, Y5, Y2
-	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y0, 32(R12)
-	VMOVUPS     Y4, (R12)(CX*1)
-	VMOVUPS     Y1, 32(R12)(CX*1)
-	VMOVUPS     Y3, (R12)(CX*2)
-	VMOVUPS     Y2, 32(R12)(CX*2)
-	ADDQ        $+64, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y6, (R13)
+	VMOVUPS     Y0, 32(R13)
+	VMOVUPS     Y4, (R13)(CX*1)
+	VMOVUPS     Y1, 32(R13)(CX*1)
+	VMOVUPS     Y3, (R13)(CX*2)
+	VMOVUPS     Y2, 32(R13)(CX*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, SI
 	JLT         loop15
-	ADDQ        $+3, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 992(SP)
 	JLT         loop14
 	JMP         done6
 
@@ -46789,15 +46855,19 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1000(SP)
+	MOVQ   1000(SP), R8
+	MOVQ   R8, 1008(SP)
+	SUBQ   $+4, 1008(SP)
 	MOVQ   $+0, R8
 
 loop17:
-	CMPQ    DI, R8
+	CMPQ    1008(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1008(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -46841,10 +46911,10 @@ loop18:
 	VMOVUPS     Y2, (R13)(CX*2)
 	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop18
 	ADDQ        $+4, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 1000(SP)
 	JLT         loop17
 	JMP         done6
 
@@ -46856,15 +46926,19 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1016(SP)
+	MOVQ   1016(SP), R8
+	MOVQ   R8, 1024(SP)
+	SUBQ   $+5, 1024(SP)
 	MOVQ   $+0, R8
 
 loop20:
-	CMPQ    DI, R8
+	CMPQ    1024(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1024(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -46961,10 +47035,10 @@ loop21:
 	VMOVUPS     Y7, (R12)
 	VMOVUPS     Y4, 32(R12)
 	ADDQ        $+64, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop21
 	ADDQ        $+5, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 1016(SP)
 	JLT         loop20
 	JMP         done6
 
@@ -46976,15 +47050,19 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1032(SP)
+	MOVQ   1032(SP), R8
+	MOVQ   R8, 1040(SP)
+	SUBQ   $+6, 1040(SP)
 	MOVQ   $+0, R8
 
 loop23:
-	CMPQ    DI, R8
+	CMPQ    1040(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1040(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -47043,10 +47121,10 @@ loop24:
 	VMOVUPS     Y6, (R12)
 	VMOVUPS     Y2, (R12)(CX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop24
 	ADDQ        $+6, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 1032(SP)
 	JLT         loop23
 	JMP         done6
 
@@ -47058,15 +47136,19 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1048(SP)
+	MOVQ   1048(SP), R8
+	MOVQ   R8, 1056(SP)
+	SUBQ   $+7, 1056(SP)
 	MOVQ   $+0, R8
 
 loop26:
-	CMPQ    DI, R8
+	CMPQ    1056(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1056(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -47195,10 +47277,10 @@ loop27:
 	VMOVUPS     Y8, (R12)(CX*2)
 	VMOVUPS     Y4, 32(R12)(CX*2)
 	ADDQ        $+64, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop27
 	ADDQ        $+7, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 1048(SP)
 	JLT         loop26
 	JMP         done6
 
@@ -47210,15 +47292,19 @@ case25:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+8, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1064(SP)
+	MOVQ   1064(SP), R8
+	MOVQ   R8, 1072(SP)
+	SUBQ   $+8, 1072(SP)
 	MOVQ   $+0, R8
 
 loop29:
-	CMPQ    DI, R8
+	CMPQ    1072(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1072(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -47291,10 +47377,10 @@ loop30:
 	VMOVUPS     Y6, (R12)(CX*2)
 	VMOVUPS     Y0, (R12)(DX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop30
 	ADDQ        $+8, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 1064(SP)
 	JLT         loop29
 
 case28:
@@ -47306,7 +47392,8 @@ case5:
 	JLT    case31
 	CMPQ   rows+48(FP), $+9
 	JGE    case31
-	IMUL3Q $+1, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+1, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case31
 	CMPQ   rows+48(FP), $+1
@@ -47316,14 +47403,18 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
+	MOVQ   SI, 1080(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   1080(SP), DI
+	MOVQ   DI, 1088(SP)
+	SUBQ   $+1, 1088(SP)
 	MOVQ   $+0, DI
 
 loop34:
-	CMPQ    SI, DI
+	CMPQ    1088(SP), DI
 	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
+	CMOVQLT 1088(SP), R8
+	MOVQ    SI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -47342,10 +47433,10 @@ loop35:
 	VMOVUPS (R11), Y0
 	VMOVUPS Y0, (R12)
 	ADDQ    $+32, R10
-	CMPQ    R10, cols+56(FP)
+	CMPQ    R10, SI
 	JLT     loop35
 	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	CMPQ    DI, 1080(SP)
 	JLT     loop34
 	JMP     done32
 
@@ -47357,14 +47448,18 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
+	MOVQ SI, 1096(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1096(SP), DI
+	MOVQ DI, 1104(SP)
+	SUBQ $+2, 1104(SP)
 	MOVQ $+0, DI
 
 loop37:
-	CMPQ    SI, DI
+	CMPQ    1104(SP), DI
 	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
+	CMOVQLT 1104(SP), R8
+	MOVQ    SI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -47389,10 +47484,10 @@ loop38:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 32(R12)
 	ADDQ        $+32, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, SI
 	JLT         loop38
 	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	CMPQ        DI, 1096(SP)
 	JLT         loop37
 	JMP         done32
 
@@ -47404,14 +47499,18 @@ case36:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
+	MOVQ SI, 1112(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1112(SP), DI
+	MOVQ DI, 1120(SP)
+	SUBQ $+3, 1120(SP)
 	MOVQ $+0, DI
 
 loop40:
-	CMPQ    SI, DI
+	CMPQ    1120(SP), DI
 	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
+	CMOVQLT 1120(SP), R8
+	MOVQ    SI, R9
 	SUBQ    $+64, R9
 	MOVQ    $+0, R10
 
@@ -47506,10 +47605,10 @@ loop41:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 160(R12)
 	ADDQ        $+64, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, SI
 	JLT         loop41
 	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	CMPQ        DI, 1112(SP)
 	JLT         loop40
 	JMP         done32
 
@@ -47522,15 +47621,20 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 960(SP)
-	SUBQ   $+4, 960(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1128(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1128(SP), R8
+	MOVQ   R8, 1136(SP)
+	SUBQ   $+4, 1136(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1144(SP)
 
 loop43:
-	CMPQ    960(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 960(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1144(SP), R8
+	CMPQ    1136(SP), R8
+	MOVQ    1144(SP), R8
+	CMOVQLT 1136(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -47567,10 +47671,11 @@ loop44:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 96(R12)
 	ADDQ        $+32, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, DI
 	JLT         loop44
-	ADDQ        $+4, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+4, 1144(SP)
+	MOVQ        1128(SP), R8
+	CMPQ        1144(SP), R8
 	JLT         loop43
 	JMP         done32
 
@@ -47583,15 +47688,20 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 968(SP)
-	SUBQ   $+5, 968(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1152(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1152(SP), R8
+	MOVQ   R8, 1160(SP)
+	SUBQ   $+5, 1160(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1168(SP)
 
 loop46:
-	CMPQ    968(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 968(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1168(SP), R8
+	CMPQ    1160(SP), R8
+	MOVQ    1168(SP), R8
+	CMOVQLT 1160(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+64, R9
 	MOVQ    $+0, R10
 
@@ -47739,10 +47849,11 @@ loop47:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 288(R12)
 	ADDQ        $+64, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, DI
 	JLT         loop47
-	ADDQ        $+5, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+5, 1168(SP)
+	MOVQ        1152(SP), R8
+	CMPQ        1168(SP), R8
 	JLT         loop46
 	JMP         done32
 
@@ -47755,15 +47866,20 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 976(SP)
-	SUBQ   $+6, 976(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1176(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1176(SP), R8
+	MOVQ   R8, 1184(SP)
+	SUBQ   $+6, 1184(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1192(SP)
 
 loop49:
-	CMPQ    976(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 976(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1192(SP), R8
+	CMPQ    1184(SP), R8
+	MOVQ    1192(SP), R8
+	CMOVQLT 1184(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -47847,10 +47963,11 @@ loop50:
 	VPERM2I128  $0x31, Y0, Y1, Y0
 	VMOVUPS     Y0, 160(R12)
 	ADDQ        $+32, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, DI
 	JLT         loop50
-	ADDQ        $+6, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+6, 1192(SP)
+	MOVQ        1176(SP), R8
+	CMPQ        1192(SP), R8
 	JLT         loop49
 	JMP         done32
 
@@ -47863,15 +47980,20 @@ case48:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 984(SP)
-	SUBQ   $+7, 984(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1200(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1200(SP), R8
+	MOVQ   R8, 1208(SP)
+	SUBQ   $+7, 1208(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1216(SP)
 
 loop52:
-	CMPQ    984(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 984(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1216(SP), R8
+	CMPQ    1208(SP), R8
+	MOVQ    1216(SP), R8
+	CMOVQLT 1208(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+64, R9
 	MOVQ    $+0, R10
 
@@ -48071,10 +48193,11 @@ loop53:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 416(R12)
 	ADDQ        $+64, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, DI
 	JLT         loop53
-	ADDQ        $+7, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+7, 1216(SP)
+	MOVQ        1200(SP), R8
+	CMPQ        1216(SP), R8
 	JLT         loop52
 	JMP         done32
 
@@ -48087,15 +48210,20 @@ case51:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 992(SP)
-	SUBQ   $+8, 992(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1224(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1224(SP), R8
+	MOVQ   R8, 1232(SP)
+	SUBQ   $+8, 1232(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1240(SP)
 
 loop55:
-	CMPQ    992(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 992(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1240(SP), R8
+	CMPQ    1232(SP), R8
+	MOVQ    1240(SP), R8
+	CMOVQLT 1232(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -48161,10 +48289,11 @@ loop56:
 	VPERM2I128  $0x31, Y0, Y6, Y0
 	VMOVUPS     Y0, 224(R12)
 	ADDQ        $+32, R10
-	CMPQ        R10, cols+56(FP)
+	CMPQ        R10, DI
 	JLT         loop56
-	ADDQ        $+8, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+8, 1240(SP)
+	MOVQ        1224(SP), R8
+	CMPQ        1240(SP), R8
 	JLT         loop55
 
 case54:
@@ -48177,46 +48306,50 @@ case31:
 	CMPQ   cols+56(FP), $+16
 	JLT    case57
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1016(SP)
+	MOVQ   AX, 1272(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 1048(SP)
+	MOVQ   CX, 1312(SP)
 	MOVQ   src_base+24(FP), CX
-	MOVQ   CX, 1024(SP)
+	MOVQ   CX, 1280(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   rows+48(FP), BX
+	MOVQ   BX, 1288(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 1000(SP)
-	SUBQ   $+16, 1000(SP)
+	MOVQ   BX, 1248(SP)
+	MOVQ   1248(SP), BX
+	MOVQ   BX, 1256(SP)
+	SUBQ   $+16, 1256(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 1008(SP)
+	MOVQ   BX, 1264(SP)
 
 loop58:
-	MOVQ    1008(SP), BX
-	CMPQ    1000(SP), BX
-	MOVQ    1008(SP), BX
-	MOVQ    BX, 1032(SP)
-	MOVQ    1032(SP), BX
-	CMOVQLT 1000(SP), BX
-	MOVQ    BX, 1032(SP)
-	MOVQ    rows+48(FP), BX
-	MOVQ    BX, 1040(SP)
-	SUBQ    $+32, 1040(SP)
+	MOVQ    1264(SP), BX
+	CMPQ    1256(SP), BX
+	MOVQ    1264(SP), BX
+	MOVQ    BX, 1296(SP)
+	MOVQ    1296(SP), BX
+	CMOVQLT 1256(SP), BX
+	MOVQ    BX, 1296(SP)
+	MOVQ    1288(SP), BX
+	MOVQ    BX, 1304(SP)
+	SUBQ    $+32, 1304(SP)
 	MOVQ    $+0, BX
-	MOVQ    BX, 1312(SP)
+	MOVQ    BX, 1672(SP)
 
 loop59:
-	MOVQ        1312(SP), BX
-	CMPQ        1040(SP), BX
-	MOVQ        1312(SP), BX
-	CMOVQLT     1040(SP), BX
-	MOVQ        1032(SP), SI
+	MOVQ        1672(SP), BX
+	CMPQ        1304(SP), BX
+	MOVQ        1672(SP), BX
+	CMOVQLT     1304(SP), BX
+	MOVQ        1296(SP), SI
 	IMULQ       AX, SI
-	ADDQ        1016(SP), SI
+	ADDQ        1272(SP), SI
 	LEAQ        (SI)(BX*1), SI
 	IMULQ       CX, BX
-	ADDQ        1024(SP), BX
-	MOVQ        1032(SP), DI
+	ADDQ        1280(SP), BX
+	MOVQ        1296(SP), DI
 	LEAQ        (BX)(DI*1), BX
 	IMUL3Q      $+16, CX, DI
 	ADDQ        BX, DI
@@ -48230,7 +48363,7 @@ loop59:
 	VINSERTI128 $0x01, (R9), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
-	MOVQ        1056(SP), R10
+	MOVQ        1320(SP), R10
 	VMOVUPS     Y0, 608(R10)
 	LEAQ        (BX)(CX*4), R10
 	LEAQ        (DI)(CX*4), R11
@@ -48250,7 +48383,7 @@ loop59:
 	VINSERTI128 $0x01, (R9)(CX*2), Y4, Y4
 	VPUNPCKLBW  Y4, Y3, Y5
 	VPUNPCKHBW  Y4, Y3, Y3
-	MOVQ        1056(SP), R14
+	MOVQ        1320(SP), R14
 	VMOVUPS     Y3, 640(R14)
 	VMOVUPS     (R10)(CX*2), X3
 	VINSERTI128 $0x01, (R11)(CX*2), Y3, Y3
@@ -48293,7 +48426,7 @@ loop59:
 	VPUNPCKLBW  Y13, Y9, Y14
 	VPUNPCKHBW  Y13, Y9, Y9
 	VPUNPCKLBW  Y14, Y6, Y13
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     Y13, 672(BX)
 	VPUNPCKHBW  Y14, Y6, Y6
 	VPUNPCKLBW  Y9, Y1, Y13
@@ -48306,16 +48439,16 @@ loop59:
 	VPUNPCKHBW  Y5, Y9, Y5
 	VPUNPCKLBW  Y8, Y2, Y9
 	VPUNPCKHBW  Y8, Y2, Y2
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     608(BX), Y8
 	VPUNPCKLBW  Y0, Y8, Y8
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     608(BX), Y14
 	VPUNPCKHBW  Y0, Y14, Y0
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     640(BX), Y14
 	VPUNPCKLBW  Y3, Y14, Y14
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     640(BX), Y15
 	VPUNPCKHBW  Y3, Y15, Y3
 	VPUNPCKLBW  Y14, Y8, Y15
@@ -48338,38 +48471,38 @@ loop59:
 	VPUNPCKHBW  Y3, Y8, Y3
 	VPUNPCKLBW  Y4, Y0, Y8
 	VPUNPCKHBW  Y4, Y0, Y0
-	MOVQ        1056(SP), BX
+	MOVQ        1320(SP), BX
 	VMOVUPS     672(BX), Y4
 	VMOVUPS     Y4, (SI)
 	VMOVUPS     Y6, (SI)(AX*1)
 	VMOVUPS     Y13, (SI)(AX*2)
-	MOVQ        1048(SP), BX
+	MOVQ        1312(SP), BX
 	VMOVUPS     Y1, (SI)(BX*1)
 	LEAQ        (SI)(AX*4), BX
 	VMOVUPS     Y12, (BX)
 	VMOVUPS     Y5, (BX)(AX*1)
 	VMOVUPS     Y9, (BX)(AX*2)
-	MOVQ        1048(SP), SI
+	MOVQ        1312(SP), SI
 	VMOVUPS     Y2, (BX)(SI*1)
 	LEAQ        (BX)(AX*4), BX
 	VMOVUPS     Y14, (BX)
 	VMOVUPS     Y11, (BX)(AX*1)
 	VMOVUPS     Y15, (BX)(AX*2)
-	MOVQ        1048(SP), SI
+	MOVQ        1312(SP), SI
 	VMOVUPS     Y7, (BX)(SI*1)
 	LEAQ        (BX)(AX*4), BX
 	VMOVUPS     Y10, (BX)
 	VMOVUPS     Y3, (BX)(AX*1)
 	VMOVUPS     Y8, (BX)(AX*2)
-	MOVQ        1048(SP), SI
+	MOVQ        1312(SP), SI
 	VMOVUPS     Y0, (BX)(SI*1)
-	ADDQ        $+32, 1312(SP)
-	MOVQ        1312(SP), BX
-	CMPQ        BX, rows+48(FP)
+	ADDQ        $+32, 1672(SP)
+	MOVQ        1672(SP), BX
+	CMPQ        BX, 1288(SP)
 	JLT         loop59
-	ADDQ        $+16, 1008(SP)
-	MOVQ        cols+56(FP), BX
-	CMPQ        1008(SP), BX
+	ADDQ        $+16, 1264(SP)
+	MOVQ        1248(SP), BX
+	CMPQ        1264(SP), BX
 	JLT         loop58
 	JMP         done1
 
@@ -48379,25 +48512,29 @@ case57:
 	CMPQ   cols+56(FP), $+32
 	JLT    case60
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1080(SP)
+	MOVQ   AX, 1352(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   DX, 1320(SP)
+	MOVQ   DX, 1360(SP)
 	MOVQ   srcStride+72(FP), DX
 	IMUL3Q $+3, DX, BX
 	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 1064(SP)
-	SUBQ   $+16, 1064(SP)
+	MOVQ   SI, 1328(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   SI, 1680(SP)
+	MOVQ   1328(SP), SI
+	MOVQ   SI, 1336(SP)
+	SUBQ   $+16, 1336(SP)
 	MOVQ   $+0, SI
-	MOVQ   SI, 1072(SP)
+	MOVQ   SI, 1344(SP)
 
 loop61:
-	MOVQ    1072(SP), SI
-	CMPQ    1064(SP), SI
-	MOVQ    1072(SP), SI
-	CMOVQLT 1064(SP), SI
-	MOVQ    cols+56(FP), DI
+	MOVQ    1344(SP), SI
+	CMPQ    1336(SP), SI
+	MOVQ    1344(SP), SI
+	CMOVQLT 1336(SP), SI
+	MOVQ    1680(SP), DI
 	SUBQ    $+32, DI
 	MOVQ    $+0, R8
 
@@ -48407,11 +48544,11 @@ loop62:
 	CMOVQLT      DI, R9
 	MOVQ         R9, R10
 	IMULQ        AX, R10
-	ADDQ         1080(SP), R10
+	ADDQ         1352(SP), R10
 	LEAQ         (R10)(SI*1), R10
 	MOVQ         SI, R11
 	IMULQ        DX, R11
-	ADDQ         1320(SP), R11
+	ADDQ         1360(SP), R11
 	LEAQ         (R11)(R9*1), R9
 	VMOVUPS      (R9), Y0
 	IMUL3Q       $+8, DX, R11
@@ -48419,7 +48556,7 @@ loop62:
 	VMOVUPS      (R11), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	MOVQ         1056(SP), R12
+	MOVQ         1320(SP), R12
 	VMOVUPS      Y0, 704(R12)
 	LEAQ         (R9)(DX*4), R12
 	VMOVUPS      (R12), Y0
@@ -48433,7 +48570,7 @@ loop62:
 	VMOVUPS      (R11)(DX*2), Y4
 	VPUNPCKLBW   Y4, Y3, Y5
 	VPUNPCKHBW   Y4, Y3, Y3
-	MOVQ         1056(SP), R14
+	MOVQ         1320(SP), R14
 	VMOVUPS      Y3, 736(R14)
 	VMOVUPS      (R12)(DX*2), Y3
 	VMOVUPS      (R13)(DX*2), Y4
@@ -48477,18 +48614,18 @@ loop62:
 	VPUNPCKHBW   Y5, Y9, Y5
 	VPUNPCKLBW   Y8, Y2, Y9
 	VPUNPCKHBW   Y8, Y2, Y2
-	MOVQ         1056(SP), R9
+	MOVQ         1320(SP), R9
 	VMOVUPS      Y2, 768(R9)
-	MOVQ         1056(SP), R9
+	MOVQ         1320(SP), R9
 	VMOVUPS      704(R9), Y2
 	VPUNPCKLBW   Y0, Y2, Y2
-	MOVQ         1056(SP), R9
+	MOVQ         1320(SP), R9
 	VMOVUPS      704(R9), Y8
 	VPUNPCKHBW   Y0, Y8, Y0
-	MOVQ         1056(SP), R9
+	MOVQ         1320(SP), R9
 	VMOVUPS      736(R9), Y8
 	VPUNPCKLBW   Y3, Y8, Y8
-	MOVQ         1056(SP), R9
+	MOVQ         1320(SP), R9
 	VMOVUPS      736(R9), Y15
 	VPUNPCKHBW   Y3, Y15, Y3
 	VPUNPCKLBW   Y8, Y2, Y15
@@ -48529,10 +48666,10 @@ loop62:
 	VEXTRACTI128 $0x01, Y5, (R9)(AX*1)
 	VMOVUPS      X9, (R10)(AX*2)
 	VEXTRACTI128 $0x01, Y9, (R9)(AX*2)
-	MOVQ         1056(SP), R11
+	MOVQ         1320(SP), R11
 	VMOVUPS      768(R11), Y1
 	VMOVUPS      X1, (R10)(CX*1)
-	MOVQ         1056(SP), R11
+	MOVQ         1320(SP), R11
 	VMOVUPS      768(R11), Y1
 	VEXTRACTI128 $0x01, Y1, (R9)(CX*1)
 	LEAQ         (R10)(AX*4), R10
@@ -48556,11 +48693,11 @@ loop62:
 	VMOVUPS      X0, (R10)(CX*1)
 	VEXTRACTI128 $0x01, Y0, (R9)(CX*1)
 	ADDQ         $+32, R8
-	CMPQ         R8, cols+56(FP)
+	CMPQ         R8, 1680(SP)
 	JLT          loop62
-	ADDQ         $+16, 1072(SP)
-	MOVQ         rows+48(FP), SI
-	CMPQ         1072(SP), SI
+	ADDQ         $+16, 1344(SP)
+	MOVQ         1328(SP), SI
+	CMPQ         1344(SP), SI
 	JLT          loop61
 	JMP          done1
 
@@ -48570,24 +48707,28 @@ case60:
 	CMPQ   cols+56(FP), $+16
 	JLT    case63
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1104(SP)
+	MOVQ   AX, 1392(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1088(SP)
-	SUBQ   $+16, 1088(SP)
+	MOVQ   DX, 1400(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 1368(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   1368(SP), DI
+	MOVQ   DI, 1376(SP)
+	SUBQ   $+16, 1376(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1096(SP)
+	MOVQ   DI, 1384(SP)
 
 loop64:
-	MOVQ    1096(SP), DI
-	CMPQ    1088(SP), DI
-	MOVQ    1096(SP), DI
-	CMOVQLT 1088(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    1384(SP), DI
+	CMPQ    1376(SP), DI
+	MOVQ    1384(SP), DI
+	CMOVQLT 1376(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -48597,56 +48738,56 @@ loop65:
 	CMOVQLT    R8, R10
 	MOVQ       R10, R11
 	IMULQ      AX, R11
-	ADDQ       1104(SP), R11
+	ADDQ       1392(SP), R11
 	LEAQ       (R11)(DI*1), R11
 	MOVQ       DI, R12
-	IMULQ      BX, R12
-	ADDQ       DX, R12
+	IMULQ      DX, R12
+	ADDQ       1400(SP), R12
 	LEAQ       (R12)(R10*1), R10
 	VMOVUPS    (R10), X0
-	IMUL3Q     $+8, BX, R12
+	IMUL3Q     $+8, DX, R12
 	ADDQ       R10, R12
 	VMOVUPS    (R12), X1
 	VPUNPCKLBW X1, X0, X2
 	VPUNPCKHBW X1, X0, X0
-	MOVQ       1056(SP), R13
+	MOVQ       1320(SP), R13
 	VMOVUPS    Y0, 800(R13)
-	LEAQ       (R10)(BX*4), R13
+	LEAQ       (R10)(DX*4), R13
 	VMOVUPS    (R13), X0
-	LEAQ       (R12)(BX*4), R14
+	LEAQ       (R12)(DX*4), R14
 	VMOVUPS    (R14), X1
 	VPUNPCKLBW X1, X0, X3
 	VPUNPCKHBW X1, X0, X0
 	VPUNPCKLBW X3, X2, X1
 	VPUNPCKHBW X3, X2, X2
-	VMOVUPS    (R10)(BX*2), X3
-	VMOVUPS    (R12)(BX*2), X4
+	VMOVUPS    (R10)(DX*2), X3
+	VMOVUPS    (R12)(DX*2), X4
 	VPUNPCKLBW X4, X3, X5
 	VPUNPCKHBW X4, X3, X3
-	VMOVUPS    (R13)(BX*2), X4
-	VMOVUPS    (R14)(BX*2), X6
+	VMOVUPS    (R13)(DX*2), X4
+	VMOVUPS    (R14)(DX*2), X6
 	VPUNPCKLBW X6, X4, X7
 	VPUNPCKHBW X6, X4, X4
 	VPUNPCKLBW X7, X5, X6
 	VPUNPCKHBW X7, X5, X5
 	VPUNPCKLBW X6, X1, X7
 	VPUNPCKHBW X6, X1, X1
-	VMOVUPS    (R10)(BX*1), X6
-	VMOVUPS    (R12)(BX*1), X8
+	VMOVUPS    (R10)(DX*1), X6
+	VMOVUPS    (R12)(DX*1), X8
 	VPUNPCKLBW X8, X6, X9
 	VPUNPCKHBW X8, X6, X6
-	VMOVUPS    (R13)(BX*1), X8
-	VMOVUPS    (R14)(BX*1), X10
+	VMOVUPS    (R13)(DX*1), X8
+	VMOVUPS    (R14)(DX*1), X10
 	VPUNPCKLBW X10, X8, X11
 	VPUNPCKHBW X10, X8, X8
 	VPUNPCKLBW X11, X9, X10
 	VPUNPCKHBW X11, X9, X9
-	VMOVUPS    (R10)(SI*1), X11
-	VMOVUPS    (R12)(SI*1), X12
+	VMOVUPS    (R10)(BX*1), X11
+	VMOVUPS    (R12)(BX*1), X12
 	VPUNPCKLBW X12, X11, X13
 	VPUNPCKHBW X12, X11, X11
-	VMOVUPS    (R13)(SI*1), X12
-	VMOVUPS    (R14)(SI*1), X14
+	VMOVUPS    (R13)(BX*1), X12
+	VMOVUPS    (R14)(BX*1), X14
 	VPUNPCKLBW X14, X12, X15
 	VPUNPCKHBW X14, X12, X12
 	VPUNPCKLBW X15, X13, X14
@@ -48654,7 +48795,7 @@ loop65:
 	VPUNPCKLBW X14, X10, X15
 	VPUNPCKHBW X14, X10, X10
 	VPUNPCKLBW X15, X7, X14
-	MOVQ       1056(SP), R10
+	MOVQ       1320(SP), R10
 	VMOVUPS    Y14, 832(R10)
 	VPUNPCKHBW X15, X7, X7
 	VPUNPCKLBW X10, X1, X14
@@ -48667,10 +48808,10 @@ loop65:
 	VPUNPCKHBW X5, X10, X5
 	VPUNPCKLBW X9, X2, X10
 	VPUNPCKHBW X9, X2, X2
-	MOVQ       1056(SP), R10
+	MOVQ       1320(SP), R10
 	VMOVUPS    800(R10), Y9
 	VPUNPCKLBW X0, X9, X9
-	MOVQ       1056(SP), R10
+	MOVQ       1320(SP), R10
 	VMOVUPS    800(R10), Y15
 	VPUNPCKHBW X0, X15, X0
 	VPUNPCKLBW X4, X3, X15
@@ -48695,7 +48836,7 @@ loop65:
 	VPUNPCKHBW X3, X9, X3
 	VPUNPCKLBW X6, X0, X9
 	VPUNPCKHBW X6, X0, X0
-	MOVQ       1056(SP), R10
+	MOVQ       1320(SP), R10
 	VMOVUPS    832(R10), Y6
 	VMOVUPS    X6, (R11)
 	VMOVUPS    X7, (R11)(AX*1)
@@ -48717,11 +48858,11 @@ loop65:
 	VMOVUPS    X9, (R10)(AX*2)
 	VMOVUPS    X0, (R10)(CX*1)
 	ADDQ       $+16, R9
-	CMPQ       R9, cols+56(FP)
+	CMPQ       R9, SI
 	JLT        loop65
-	ADDQ       $+16, 1096(SP)
-	MOVQ       rows+48(FP), DI
-	CMPQ       1096(SP), DI
+	ADDQ       $+16, 1384(SP)
+	MOVQ       1368(SP), DI
+	CMPQ       1384(SP), DI
 	JLT        loop64
 	JMP        done1
 
@@ -48731,44 +48872,48 @@ case63:
 	CMPQ   cols+56(FP), $+8
 	JLT    case66
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1128(SP)
+	MOVQ   AX, 1432(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 1144(SP)
+	MOVQ   CX, 1456(SP)
 	MOVQ   src_base+24(FP), CX
-	MOVQ   CX, 1136(SP)
+	MOVQ   CX, 1440(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   rows+48(FP), BX
+	MOVQ   BX, 1448(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 1112(SP)
-	SUBQ   $+8, 1112(SP)
+	MOVQ   BX, 1408(SP)
+	MOVQ   1408(SP), BX
+	MOVQ   BX, 1416(SP)
+	SUBQ   $+8, 1416(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 1120(SP)
+	MOVQ   BX, 1424(SP)
 
 loop67:
-	MOVQ    1120(SP), BX
-	CMPQ    1112(SP), BX
-	MOVQ    1120(SP), BX
-	MOVQ    BX, 1152(SP)
-	MOVQ    1152(SP), BX
-	CMOVQLT 1112(SP), BX
-	MOVQ    BX, 1152(SP)
-	MOVQ    rows+48(FP), BX
-	MOVQ    BX, 1160(SP)
-	SUBQ    $+32, 1160(SP)
+	MOVQ    1424(SP), BX
+	CMPQ    1416(SP), BX
+	MOVQ    1424(SP), BX
+	MOVQ    BX, 1464(SP)
+	MOVQ    1464(SP), BX
+	CMOVQLT 1416(SP), BX
+	MOVQ    BX, 1464(SP)
+	MOVQ    1448(SP), BX
+	MOVQ    BX, 1472(SP)
+	SUBQ    $+32, 1472(SP)
 	MOVQ    $+0, BX
 
 loop68:
-	CMPQ        1160(SP), BX
+	CMPQ        1472(SP), BX
 	MOVQ        BX, SI
-	CMOVQLT     1160(SP), SI
-	MOVQ        1152(SP), DI
+	CMOVQLT     1472(SP), SI
+	MOVQ        1464(SP), DI
 	IMULQ       AX, DI
-	ADDQ        1128(SP), DI
+	ADDQ        1432(SP), DI
 	LEAQ        (DI)(SI*1), DI
 	IMULQ       CX, SI
-	ADDQ        1136(SP), SI
-	MOVQ        1152(SP), R8
+	ADDQ        1440(SP), SI
+	MOVQ        1464(SP), R8
 	LEAQ        (SI)(R8*1), SI
 	IMUL3Q      $+16, CX, R8
 	ADDQ        SI, R8
@@ -48855,20 +49000,20 @@ loop68:
 	VMOVUPS     Y7, (DI)
 	VMOVUPS     Y5, (DI)(AX*1)
 	VMOVUPS     Y8, (DI)(AX*2)
-	MOVQ        1144(SP), SI
+	MOVQ        1456(SP), SI
 	VMOVUPS     Y1, (DI)(SI*1)
 	LEAQ        (DI)(AX*4), SI
 	VMOVUPS     Y4, (SI)
 	VMOVUPS     Y3, (SI)(AX*1)
 	VMOVUPS     Y6, (SI)(AX*2)
-	MOVQ        1144(SP), DI
+	MOVQ        1456(SP), DI
 	VMOVUPS     Y0, (SI)(DI*1)
 	ADDQ        $+32, BX
-	CMPQ        BX, rows+48(FP)
+	CMPQ        BX, 1448(SP)
 	JLT         loop68
-	ADDQ        $+8, 1120(SP)
-	MOVQ        cols+56(FP), BX
-	CMPQ        1120(SP), BX
+	ADDQ        $+8, 1424(SP)
+	MOVQ        1408(SP), BX
+	CMPQ        1424(SP), BX
 	JLT         loop67
 	JMP         done1
 
@@ -48884,15 +49029,20 @@ case66:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1168(SP)
-	SUBQ   $+8, 1168(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1480(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1480(SP), R9
+	MOVQ   R9, 1488(SP)
+	SUBQ   $+8, 1488(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1496(SP)
 
 loop70:
-	CMPQ    1168(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1168(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1496(SP), R9
+	CMPQ    1488(SP), R9
+	MOVQ    1496(SP), R9
+	CMOVQLT 1488(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -48990,10 +49140,11 @@ loop71:
 	VMOVQ        X0, (R12)(CX*2)
 	VPEXTRQ      $0x01, X0, (R12)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, R8
 	JLT          loop71
-	ADDQ         $+8, R8
-	CMPQ         R8, rows+48(FP)
+	ADDQ         $+8, 1496(SP)
+	MOVQ         1480(SP), R9
+	CMPQ         1496(SP), R9
 	JLT          loop70
 	JMP          done1
 
@@ -49009,15 +49160,20 @@ case69:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1176(SP)
-	SUBQ   $+8, 1176(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1504(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1504(SP), R9
+	MOVQ   R9, 1512(SP)
+	SUBQ   $+8, 1512(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1520(SP)
 
 loop73:
-	CMPQ    1176(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1176(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1520(SP), R9
+	CMPQ    1512(SP), R9
+	MOVQ    1520(SP), R9
+	CMOVQLT 1512(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -49064,10 +49220,11 @@ loop74:
 	VMOVQ      X0, (R12)(CX*2)
 	VPEXTRQ    $0x01, X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop74
-	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+8, 1520(SP)
+	MOVQ       1504(SP), R9
+	CMPQ       1520(SP), R9
 	JLT        loop73
 	JMP        done1
 
@@ -49082,16 +49239,21 @@ case72:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 1184(SP)
-	SUBQ   $+4, 1184(SP)
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 1528(SP)
+	MOVQ   1528(SP), R9
+	MOVQ   R9, 1536(SP)
+	SUBQ   $+4, 1536(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1544(SP)
 
 loop76:
-	CMPQ    1184(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1184(SP), R9
-	MOVQ    rows+48(FP), R10
+	MOVQ    1544(SP), R9
+	CMPQ    1536(SP), R9
+	MOVQ    1544(SP), R9
+	CMOVQLT 1536(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -49171,10 +49333,11 @@ loop77:
 	VMOVUPS     Y2, (R13)(CX*2)
 	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, R8
 	JLT         loop77
-	ADDQ        $+4, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+4, 1544(SP)
+	MOVQ        1528(SP), R9
+	CMPQ        1544(SP), R9
 	JLT         loop76
 	JMP         done1
 
@@ -49190,15 +49353,20 @@ case75:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1192(SP)
-	SUBQ   $+4, 1192(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1552(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1552(SP), R9
+	MOVQ   R9, 1560(SP)
+	SUBQ   $+4, 1560(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1568(SP)
 
 loop79:
-	CMPQ    1192(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1192(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1568(SP), R9
+	CMPQ    1560(SP), R9
+	MOVQ    1568(SP), R9
+	CMOVQLT 1560(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -49271,15 +49439,16 @@ loop80:
 	VPEXTRD      $0x02, X0, (R12)(CX*2)
 	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+32, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, R8
 	JLT          loop80
-	ADDQ         $+4, R8
-	CMPQ         R8, rows+48(FP)
+	ADDQ         $+4, 1568(SP)
+	MOVQ         1552(SP), R9
+	CMPQ         1568(SP), R9
 	JLT          loop79
 	JMP          done1
 
 case78:
-	CMPQ   rows+48(FP), $+32
+	CMPQ   rows+48(FP), $+16
 	JLT    case81
 	CMPQ   cols+56(FP), $+2
 	JLT    case81
@@ -49288,93 +49457,70 @@ case78:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1200(SP)
-	SUBQ   $+2, 1200(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 1208(SP)
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1576(SP)
+	MOVQ   1576(SP), R8
+	MOVQ   R8, 1584(SP)
+	SUBQ   $+2, 1584(SP)
+	MOVQ   $+0, R8
 
 loop82:
-	MOVQ    1208(SP), DI
-	CMPQ    1200(SP), DI
-	MOVQ    1208(SP), DI
-	CMOVQLT 1200(SP), DI
-	MOVQ    rows+48(FP), R8
-	SUBQ    $+32, R8
-	MOVQ    $+0, R9
+	CMPQ    1584(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1584(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop83:
-	CMPQ         R8, R9
-	MOVQ         R9, R10
-	CMOVQLT      R8, R10
-	MOVQ         DI, R11
-	IMULQ        CX, R11
-	ADDQ         AX, R11
-	LEAQ         (R11)(R10*1), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	LEAQ         (R10)(DI*1), R10
-	LEAQ         (R10)(BX*4), R12
-	IMUL3Q       $+16, BX, R13
-	ADDQ         R10, R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(BX*1), X0, X0
-	VPINSRW      $0x02, (R10)(BX*2), X0, X0
-	VPINSRW      $0x03, (R10)(SI*1), X0, X0
-	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(BX*1), X0, X0
-	VPINSRW      $0x06, (R12)(BX*2), X0, X0
-	VPINSRW      $0x07, (R12)(SI*1), X0, X0
-	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(BX*1), X1, X1
-	VPINSRW      $0x02, (R13)(BX*2), X1, X1
-	VPINSRW      $0x03, (R13)(SI*1), X1, X1
+	CMPQ         R10, R11
+	MOVQ         R11, R12
+	CMOVQLT      R10, R12
+	MOVQ         R9, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R12*1), R13
+	IMULQ        BX, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*1), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X0
+	VPINSRW      $0x01, (R12)(BX*1), X0, X0
+	VPINSRW      $0x02, (R12)(BX*2), X0, X0
+	VPINSRW      $0x03, (R12)(SI*1), X0, X0
+	VPINSRW      $0x04, (R14), X0, X0
+	VPINSRW      $0x05, (R14)(BX*1), X0, X0
+	VPINSRW      $0x06, (R14)(BX*2), X0, X0
+	VPINSRW      $0x07, (R14)(SI*1), X0, X0
+	LEAQ         (R14)(BX*4), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X1
+	VPINSRW      $0x01, (R12)(BX*1), X1, X1
+	VPINSRW      $0x02, (R12)(BX*2), X1, X1
+	VPINSRW      $0x03, (R12)(SI*1), X1, X1
 	VPINSRW      $0x04, (R14), X1, X1
 	VPINSRW      $0x05, (R14)(BX*1), X1, X1
 	VPINSRW      $0x06, (R14)(BX*2), X1, X1
 	VPINSRW      $0x07, (R14)(SI*1), X1, X1
-	VINSERTI128  $0x01, X1, Y0, Y0
-	LEAQ         (R12)(BX*4), R10
-	LEAQ         (R10)(BX*4), R12
-	LEAQ         (R14)(BX*4), R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X1
-	VPINSRW      $0x01, (R10)(BX*1), X1, X1
-	VPINSRW      $0x02, (R10)(BX*2), X1, X1
-	VPINSRW      $0x03, (R10)(SI*1), X1, X1
-	VPINSRW      $0x04, (R12), X1, X1
-	VPINSRW      $0x05, (R12)(BX*1), X1, X1
-	VPINSRW      $0x06, (R12)(BX*2), X1, X1
-	VPINSRW      $0x07, (R12)(SI*1), X1, X1
-	VPBROADCASTW (R13), X2
-	VPINSRW      $0x01, (R13)(BX*1), X2, X2
-	VPINSRW      $0x02, (R13)(BX*2), X2, X2
-	VPINSRW      $0x03, (R13)(SI*1), X2, X2
-	VPINSRW      $0x04, (R14), X2, X2
-	VPINSRW      $0x05, (R14)(BX*1), X2, X2
-	VPINSRW      $0x06, (R14)(BX*2), X2, X2
-	VPINSRW      $0x07, (R14)(SI*1), X2, X2
-	VINSERTI128  $0x01, X2, Y1, Y1
-	VPSHUFB      table_fa952896<>+0(SB), Y0, Y0
-	VPSHUFB      table_fa952896<>+0(SB), Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VMOVUPS      Y2, (R11)
-	VMOVUPS      Y0, (R11)(CX*1)
-	ADDQ         $+32, R9
-	CMPQ         R9, rows+48(FP)
+	VPSHUFB      table_a34f5dbe<>+0(SB), X0, X0
+	VPSHUFB      table_a34f5dbe<>+0(SB), X1, X1
+	VPUNPCKLQDQ  X1, X0, X2
+	VPUNPCKHQDQ  X1, X0, X0
+	VMOVUPS      X2, (R13)
+	VMOVUPS      X0, (R13)(CX*1)
+	ADDQ         $+16, R11
+	CMPQ         R11, DI
 	JLT          loop83
-	ADDQ         $+2, 1208(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         1208(SP), DI
+	ADDQ         $+2, R8
+	CMPQ         R8, 1576(SP)
 	JLT          loop82
 	JMP          done1
 
 case81:
 	CMPQ   rows+48(FP), $+2
 	JLT    case84
-	CMPQ   cols+56(FP), $+32
+	CMPQ   cols+56(FP), $+16
 	JLT    case84
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   dstStride+64(FP), CX
@@ -49382,266 +49528,201 @@ case81:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1216(SP)
-	SUBQ   $+2, 1216(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1592(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1592(SP), R8
+	MOVQ   R8, 1600(SP)
+	SUBQ   $+2, 1600(SP)
+	MOVQ   $+0, R8
 
 loop85:
-	CMPQ    1216(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 1216(SP), R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    1600(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1600(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop86:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*1), R12
-	MOVQ         R8, R13
-	IMULQ        SI, R13
-	ADDQ         BX, R13
-	LEAQ         (R13)(R11*1), R11
-	VMOVUPS      (R11), Y0
-	VMOVUPS      (R11)(SI*1), Y1
-	VPUNPCKLBW   Y1, Y0, Y2
-	VPUNPCKHBW   Y1, Y0, Y0
-	LEAQ         (R12)(CX*4), R11
-	IMUL3Q       $+16, CX, R13
-	ADDQ         R12, R13
-	LEAQ         (R13)(CX*4), R14
-	VPEXTRW      $0x00, X2, (R12)
-	VPEXTRW      $0x01, X2, (R12)(CX*1)
-	VPEXTRW      $0x02, X2, (R12)(CX*2)
-	VPEXTRW      $0x03, X2, (R12)(DX*1)
-	VPEXTRW      $0x04, X2, (R11)
-	VPEXTRW      $0x05, X2, (R11)(CX*1)
-	VPEXTRW      $0x06, X2, (R11)(CX*2)
-	VPEXTRW      $0x07, X2, (R11)(DX*1)
-	VEXTRACTI128 $0x01, Y2, X1
-	VPEXTRW      $0x00, X1, (R13)
-	VPEXTRW      $0x01, X1, (R13)(CX*1)
-	VPEXTRW      $0x02, X1, (R13)(CX*2)
-	VPEXTRW      $0x03, X1, (R13)(DX*1)
-	VPEXTRW      $0x04, X1, (R14)
-	VPEXTRW      $0x05, X1, (R14)(CX*1)
-	VPEXTRW      $0x06, X1, (R14)(CX*2)
-	VPEXTRW      $0x07, X1, (R14)(DX*1)
-	LEAQ         (R11)(CX*4), R11
-	LEAQ         (R11)(CX*4), R12
-	LEAQ         (R14)(CX*4), R13
-	LEAQ         (R13)(CX*4), R14
-	VPEXTRW      $0x00, X0, (R11)
-	VPEXTRW      $0x01, X0, (R11)(CX*1)
-	VPEXTRW      $0x02, X0, (R11)(CX*2)
-	VPEXTRW      $0x03, X0, (R11)(DX*1)
-	VPEXTRW      $0x04, X0, (R12)
-	VPEXTRW      $0x05, X0, (R12)(CX*1)
-	VPEXTRW      $0x06, X0, (R12)(CX*2)
-	VPEXTRW      $0x07, X0, (R12)(DX*1)
-	VEXTRACTI128 $0x01, Y0, X0
-	VPEXTRW      $0x00, X0, (R13)
-	VPEXTRW      $0x01, X0, (R13)(CX*1)
-	VPEXTRW      $0x02, X0, (R13)(CX*2)
-	VPEXTRW      $0x03, X0, (R13)(DX*1)
-	VPEXTRW      $0x04, X0, (R14)
-	VPEXTRW      $0x05, X0, (R14)(CX*1)
-	VPEXTRW      $0x06, X0, (R14)(CX*2)
-	VPEXTRW      $0x07, X0, (R14)(DX*1)
-	ADDQ         $+32, R10
-	CMPQ         R10, cols+56(FP)
-	JLT          loop86
-	ADDQ         $+2, DI
-	CMPQ         DI, rows+48(FP)
-	JLT          loop85
-	JMP          done1
+	CMPQ       R10, R11
+	MOVQ       R11, R12
+	CMOVQLT    R10, R12
+	MOVQ       R12, R13
+	IMULQ      CX, R13
+	ADDQ       AX, R13
+	LEAQ       (R13)(R9*1), R13
+	MOVQ       R9, R14
+	IMULQ      SI, R14
+	ADDQ       BX, R14
+	LEAQ       (R14)(R12*1), R12
+	VMOVUPS    (R12), X0
+	VMOVUPS    (R12)(SI*1), X1
+	VPUNPCKLBW X1, X0, X2
+	VPUNPCKHBW X1, X0, X0
+	LEAQ       (R13)(CX*4), R12
+	VPEXTRW    $0x00, X2, (R13)
+	VPEXTRW    $0x01, X2, (R13)(CX*1)
+	VPEXTRW    $0x02, X2, (R13)(CX*2)
+	VPEXTRW    $0x03, X2, (R13)(DX*1)
+	VPEXTRW    $0x04, X2, (R12)
+	VPEXTRW    $0x05, X2, (R12)(CX*1)
+	VPEXTRW    $0x06, X2, (R12)(CX*2)
+	VPEXTRW    $0x07, X2, (R12)(DX*1)
+	LEAQ       (R12)(CX*4), R12
+	LEAQ       (R12)(CX*4), R13
+	VPEXTRW    $0x00, X0, (R12)
+	VPEXTRW    $0x01, X0, (R12)(CX*1)
+	VPEXTRW    $0x02, X0, (R12)(CX*2)
+	VPEXTRW    $0x03, X0, (R12)(DX*1)
+	VPEXTRW    $0x04, X0, (R13)
+	VPEXTRW    $0x05, X0, (R13)(CX*1)
+	VPEXTRW    $0x06, X0, (R13)(CX*2)
+	VPEXTRW    $0x07, X0, (R13)(DX*1)
+	ADDQ       $+16, R11
+	CMPQ       R11, DI
+	JLT        loop86
+	ADDQ       $+2, R8
+	CMPQ       R8, 1592(SP)
+	JLT        loop85
+	JMP        done1
 
 case84:
-	CMPQ   rows+48(FP), $+32
+	CMPQ   rows+48(FP), $+16
 	JLT    case87
 	CMPQ   cols+56(FP), $+1
 	JLT    case87
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1240(SP)
+	MOVQ   AX, 1632(SP)
 	MOVQ   dstStride+64(FP), AX
-	MOVQ   AX, 1248(SP)
-	MOVQ   src_base+24(FP), AX
-	MOVQ   AX, 1256(SP)
-	MOVQ   srcStride+72(FP), AX
-	IMUL3Q $+3, AX, CX
-	MOVQ   cols+56(FP), DX
-	MOVQ   DX, 1224(SP)
-	SUBQ   $+1, 1224(SP)
-	MOVQ   $+0, DX
-	MOVQ   DX, 1232(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, 1608(SP)
+	MOVQ   1608(SP), DI
+	MOVQ   DI, 1616(SP)
+	SUBQ   $+1, 1616(SP)
+	MOVQ   $+0, DI
+	MOVQ   DI, 1624(SP)
 
 loop88:
-	MOVQ    1232(SP), DX
-	CMPQ    1224(SP), DX
-	MOVQ    1232(SP), DX
-	MOVQ    DX, 1264(SP)
-	MOVQ    1264(SP), DX
-	CMOVQLT 1224(SP), DX
-	MOVQ    DX, 1264(SP)
-	MOVQ    rows+48(FP), DX
-	SUBQ    $+32, DX
-	MOVQ    $+0, BX
+	MOVQ    1624(SP), DI
+	CMPQ    1616(SP), DI
+	MOVQ    1624(SP), DI
+	CMOVQLT 1616(SP), DI
+	MOVQ    SI, R8
+	SUBQ    $+16, R8
+	MOVQ    $+0, R9
 
 loop89:
-	CMPQ         DX, BX
-	MOVQ         BX, SI
-	CMOVQLT      DX, SI
-	MOVQ         1264(SP), DI
-	IMULQ        1248(SP), DI
-	ADDQ         1240(SP), DI
-	LEAQ         (DI)(SI*1), DI
-	IMULQ        AX, SI
-	ADDQ         1256(SP), SI
-	MOVQ         1264(SP), R8
-	LEAQ         (SI)(R8*1), SI
-	LEAQ         (SI)(AX*4), R8
-	LEAQ         (R8)(AX*4), R9
-	LEAQ         (R9)(AX*4), R10
-	LEAQ         (R10)(AX*4), R11
-	LEAQ         (R11)(AX*4), R12
-	LEAQ         (R12)(AX*4), R13
-	LEAQ         (R13)(AX*4), R14
-	VPBROADCASTB (SI), X0
-	VPINSRB      $0x01, (SI)(AX*1), X0, X0
-	VPINSRB      $0x02, (SI)(AX*2), X0, X0
-	VPINSRB      $0x03, (SI)(CX*1), X0, X0
-	VPINSRB      $0x04, (R8), X0, X0
-	VPINSRB      $0x05, (R8)(AX*1), X0, X0
-	VPINSRB      $0x06, (R8)(AX*2), X0, X0
-	VPINSRB      $0x07, (R8)(CX*1), X0, X0
-	VPINSRB      $0x08, (R9), X0, X0
-	VPINSRB      $0x09, (R9)(AX*1), X0, X0
-	VPINSRB      $0x0a, (R9)(AX*2), X0, X0
-	VPINSRB      $0x0b, (R9)(CX*1), X0, X0
-	VPINSRB      $0x0c, (R10), X0, X0
-	VPINSRB      $0x0d, (R10)(AX*1), X0, X0
-	VPINSRB      $0x0e, (R10)(AX*2), X0, X0
-	VPINSRB      $0x0f, (R10)(CX*1), X0, X0
-	VPBROADCASTB (R11), X1
-	VPINSRB      $0x01, (R11)(AX*1), X1, X1
-	VPINSRB      $0x02, (R11)(AX*2), X1, X1
-	VPINSRB      $0x03, (R11)(CX*1), X1, X1
-	VPINSRB      $0x04, (R12), X1, X1
-	VPINSRB      $0x05, (R12)(AX*1), X1, X1
-	VPINSRB      $0x06, (R12)(AX*2), X1, X1
-	VPINSRB      $0x07, (R12)(CX*1), X1, X1
-	VPINSRB      $0x08, (R13), X1, X1
-	VPINSRB      $0x09, (R13)(AX*1), X1, X1
-	VPINSRB      $0x0a, (R13)(AX*2), X1, X1
-	VPINSRB      $0x0b, (R13)(CX*1), X1, X1
-	VPINSRB      $0x0c, (R14), X1, X1
-	VPINSRB      $0x0d, (R14)(AX*1), X1, X1
-	VPINSRB      $0x0e, (R14)(AX*2), X1, X1
-	VPINSRB      $0x0f, (R14)(CX*1), X1, X1
-	VINSERTI128  $0x01, X1, Y0, Y0
-	VMOVUPS      Y0, (DI)
-	ADDQ         $+32, BX
-	CMPQ         BX, rows+48(FP)
+	CMPQ         R8, R9
+	MOVQ         R9, R10
+	CMOVQLT      R8, R10
+	MOVQ         DI, R11
+	IMULQ        AX, R11
+	ADDQ         1632(SP), R11
+	LEAQ         (R11)(R10*1), R11
+	IMULQ        DX, R10
+	ADDQ         CX, R10
+	LEAQ         (R10)(DI*1), R10
+	LEAQ         (R10)(DX*4), R12
+	LEAQ         (R12)(DX*4), R13
+	LEAQ         (R13)(DX*4), R14
+	VPBROADCASTB (R10), X0
+	VPINSRB      $0x01, (R10)(DX*1), X0, X0
+	VPINSRB      $0x02, (R10)(DX*2), X0, X0
+	VPINSRB      $0x03, (R10)(BX*1), X0, X0
+	VPINSRB      $0x04, (R12), X0, X0
+	VPINSRB      $0x05, (R12)(DX*1), X0, X0
+	VPINSRB      $0x06, (R12)(DX*2), X0, X0
+	VPINSRB      $0x07, (R12)(BX*1), X0, X0
+	VPINSRB      $0x08, (R13), X0, X0
+	VPINSRB      $0x09, (R13)(DX*1), X0, X0
+	VPINSRB      $0x0a, (R13)(DX*2), X0, X0
+	VPINSRB      $0x0b, (R13)(BX*1), X0, X0
+	VPINSRB      $0x0c, (R14), X0, X0
+	VPINSRB      $0x0d, (R14)(DX*1), X0, X0
+	VPINSRB      $0x0e, (R14)(DX*2), X0, X0
+	VPINSRB      $0x0f, (R14)(BX*1), X0, X0
+	VMOVUPS      X0, (R11)
+	ADDQ         $+16, R9
+	CMPQ         R9, SI
 	JLT          loop89
-	ADDQ         $+1, 1232(SP)
-	MOVQ         cols+56(FP), DX
-	CMPQ         1232(SP), DX
+	ADDQ         $+1, 1624(SP)
+	MOVQ         1608(SP), DI
+	CMPQ         1624(SP), DI
 	JLT          loop88
 	JMP          done1
 
 case87:
 	CMPQ   rows+48(FP), $+1
 	JLT    case90
-	CMPQ   cols+56(FP), $+32
+	CMPQ   cols+56(FP), $+16
 	JLT    case90
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1288(SP)
-	MOVQ   dstStride+64(FP), AX
-	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   DX, 1296(SP)
-	MOVQ   srcStride+72(FP), DX
-	MOVQ   DX, 1304(SP)
-	MOVQ   rows+48(FP), DX
-	MOVQ   DX, 1272(SP)
-	SUBQ   $+1, 1272(SP)
-	MOVQ   $+0, DX
-	MOVQ   DX, 1280(SP)
+	MOVQ   dstStride+64(FP), CX
+	IMUL3Q $+3, CX, DX
+	MOVQ   src_base+24(FP), BX
+	MOVQ   srcStride+72(FP), SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 1640(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1640(SP), R8
+	MOVQ   R8, 1648(SP)
+	SUBQ   $+1, 1648(SP)
+	MOVQ   $+0, R8
+	MOVQ   R8, 1656(SP)
 
 loop91:
-	MOVQ    1280(SP), DX
-	CMPQ    1272(SP), DX
-	MOVQ    1280(SP), DX
-	CMOVQLT 1272(SP), DX
-	MOVQ    cols+56(FP), BX
-	SUBQ    $+32, BX
-	MOVQ    $+0, SI
+	MOVQ    1656(SP), R8
+	CMPQ    1648(SP), R8
+	MOVQ    1656(SP), R8
+	CMOVQLT 1648(SP), R8
+	MOVQ    DI, R9
+	SUBQ    $+16, R9
+	MOVQ    $+0, R10
 
 loop92:
-	CMPQ         BX, SI
-	MOVQ         SI, DI
-	CMOVQLT      BX, DI
-	MOVQ         DI, R8
-	IMULQ        AX, R8
-	ADDQ         1288(SP), R8
-	LEAQ         (R8)(DX*1), R8
-	MOVQ         DX, R9
-	IMULQ        1304(SP), R9
-	ADDQ         1296(SP), R9
-	LEAQ         (R9)(DI*1), DI
-	VMOVUPS      (DI), Y0
-	LEAQ         (R8)(AX*4), DI
-	LEAQ         (DI)(AX*4), R9
-	LEAQ         (R9)(AX*4), R10
-	LEAQ         (R10)(AX*4), R11
-	LEAQ         (R11)(AX*4), R12
-	LEAQ         (R12)(AX*4), R13
-	LEAQ         (R13)(AX*4), R14
-	VPEXTRB      $0x00, X0, (R8)
-	VPEXTRB      $0x01, X0, (R8)(AX*1)
-	VPEXTRB      $0x02, X0, (R8)(AX*2)
-	VPEXTRB      $0x03, X0, (R8)(CX*1)
-	VPEXTRB      $0x04, X0, (DI)
-	VPEXTRB      $0x05, X0, (DI)(AX*1)
-	VPEXTRB      $0x06, X0, (DI)(AX*2)
-	VPEXTRB      $0x07, X0, (DI)(CX*1)
-	VPEXTRB      $0x08, X0, (R9)
-	VPEXTRB      $0x09, X0, (R9)(AX*1)
-	VPEXTRB      $0x0a, X0, (R9)(AX*2)
-	VPEXTRB      $0x0b, X0, (R9)(CX*1)
-	VPEXTRB      $0x0c, X0, (R10)
-	VPEXTRB      $0x0d, X0, (R10)(AX*1)
-	VPEXTRB      $0x0e, X0, (R10)(AX*2)
-	VPEXTRB      $0x0f, X0, (R10)(CX*1)
-	VEXTRACTI128 $0x01, Y0, X0
-	VPEXTRB      $0x00, X0, (R11)
-	VPEXTRB      $0x01, X0, (R11)(AX*1)
-	VPEXTRB      $0x02, X0, (R11)(AX*2)
-	VPEXTRB      $0x03, X0, (R11)(CX*1)
-	VPEXTRB      $0x04, X0, (R12)
-	VPEXTRB      $0x05, X0, (R12)(AX*1)
-	VPEXTRB      $0x06, X0, (R12)(AX*2)
-	VPEXTRB      $0x07, X0, (R12)(CX*1)
-	VPEXTRB      $0x08, X0, (R13)
-	VPEXTRB      $0x09, X0, (R13)(AX*1)
-	VPEXTRB      $0x0a, X0, (R13)(AX*2)
-	VPEXTRB      $0x0b, X0, (R13)(CX*1)
-	VPEXTRB      $0x0c, X0, (R14)
-	VPEXTRB      $0x0d, X0, (R14)(AX*1)
-	VPEXTRB      $0x0e, X0, (R14)(AX*2)
-	VPEXTRB      $0x0f, X0, (R14)(CX*1)
-	ADDQ         $+32, SI
-	CMPQ         SI, cols+56(FP)
-	JLT          loop92
-	ADDQ         $+1, 1280(SP)
-	MOVQ         rows+48(FP), DX
-	CMPQ         1280(SP), DX
-	JLT          loop91
-	JMP          done1
+	CMPQ    R9, R10
+	MOVQ    R10, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	LEAQ    (R12)(R8*1), R12
+	MOVQ    R8, R13
+	IMULQ   SI, R13
+	ADDQ    BX, R13
+	LEAQ    (R13)(R11*1), R11
+	VMOVUPS (R11), X0
+	LEAQ    (R12)(CX*4), R11
+	LEAQ    (R11)(CX*4), R13
+	LEAQ    (R13)(CX*4), R14
+	VPEXTRB $0x00, X0, (R12)
+	VPEXTRB $0x01, X0, (R12)(CX*1)
+	VPEXTRB $0x02, X0, (R12)(CX*2)
+	VPEXTRB $0x03, X0, (R12)(DX*1)
+	VPEXTRB $0x04, X0, (R11)
+	VPEXTRB $0x05, X0, (R11)(CX*1)
+	VPEXTRB $0x06, X0, (R11)(CX*2)
+	VPEXTRB $0x07, X0, (R11)(DX*1)
+	VPEXTRB $0x08, X0, (R13)
+	VPEXTRB $0x09, X0, (R13)(CX*1)
+	VPEXTRB $0x0a, X0, (R13)(CX*2)
+	VPEXTRB $0x0b, X0, (R13)(DX*1)
+	VPEXTRB $0x0c, X0, (R14)
+	VPEXTRB $0x0d, X0, (R14)(CX*1)
+	VPEXTRB $0x0e, X0, (R14)(CX*2)
+	VPEXTRB $0x0f, X0, (R14)(DX*1)
+	ADDQ    $+16, R10
+	CMPQ    R10, DI
+	JLT     loop92
+	ADDQ    $+1, 1656(SP)
+	MOVQ    1640(SP), R8
+	CMPQ    1656(SP), R8
+	JLT     loop91
+	JMP     done1
 
 case90:
 	CMPQ rows+48(FP), $+1
@@ -49653,36 +49734,39 @@ case90:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 1664(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1664(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop94:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop95:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
+	CMPQ         R10, R11
 	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*1), R12
-	MOVQ         R8, R13
-	IMULQ        BX, R13
-	ADDQ         DX, R13
-	LEAQ         (R13)(R11*1), R11
-	VPBROADCASTB (R11), X0
-	VPEXTRB      $0x00, X0, (R12)
-	ADDQ         $+1, R10
-	CMPQ         R10, cols+56(FP)
+	CMOVQLT      R10, R12
+	MOVQ         R12, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R9*1), R13
+	MOVQ         R9, R14
+	IMULQ        BX, R14
+	ADDQ         DX, R14
+	LEAQ         (R14)(R12*1), R12
+	VPBROADCASTB (R12), X0
+	VPEXTRB      $0x00, X0, (R13)
+	ADDQ         $+1, R11
+	CMPQ         R11, SI
 	JLT          loop95
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 1664(SP)
 	JLT          loop94
 
 case93:
@@ -49692,31 +49776,33 @@ done1:
 
 // func transpose2AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, AVX512BW, AVX512F, AVX512VL, CMOV
-TEXT ·transpose2AVX512(SB), $1472-80
+TEXT ·transpose2AVX512(SB), $1848-80
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS table_946c30c7<>+0(SB), Z0
-	MOVQ    cols+56(FP), CX
 	CMPQ    rows+48(FP), $+32
 	JLT     case2
 	CMPQ    cols+56(FP), $+32
 	JLT     case2
-	MOVQ    dst_base+0(FP), DX
-	MOVQ    DX, 1224(SP)
-	MOVQ    dstStride+64(FP), DX
-	IMUL3Q  $+3, DX, BX
-	MOVQ    src_base+24(FP), SI
-	MOVQ    SI, 1232(SP)
-	MOVQ    srcStride+72(FP), SI
-	IMUL3Q  $+3, SI, DI
-	MOVQ    CX, R8
+	MOVQ    dst_base+0(FP), CX
+	MOVQ    CX, 1224(SP)
+	MOVQ    dstStride+64(FP), CX
+	IMUL3Q  $+3, CX, DX
+	MOVQ    src_base+24(FP), BX
+	MOVQ    BX, 1232(SP)
+	MOVQ    srcStride+72(FP), BX
+	IMUL3Q  $+3, BX, SI
+	MOVQ    rows+48(FP), DI
+	MOVQ    DI, 1240(SP)
+	MOVQ    cols+56(FP), DI
+	MOVQ    DI, R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 	MOVQ    R9, 1216(SP)
 
 loop3:
 	MOVQ 1216(SP), R9
-	MOVQ rows+48(FP), R10
+	MOVQ 1240(SP), R10
 	SUBQ $+32, R10
 	MOVQ $+0, R11
 
@@ -49728,29 +49814,29 @@ loop4:
 	MOVQ       R9, R13
 	CMOVQLT    R8, R13
 	MOVQ       R13, R14
-	IMULQ      DX, R14
+	IMULQ      CX, R14
 	ADDQ       1224(SP), R14
 	LEAQ       (R14)(R12*2), R14
-	IMULQ      SI, R12
+	IMULQ      BX, R12
 	ADDQ       1232(SP), R12
 	LEAQ       (R12)(R13*2), R12
 	VMOVUPS    (R12), Z1
-	LEAQ       (R12)(SI*4), R13
+	LEAQ       (R12)(BX*4), R13
 	VMOVUPS    (R13), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R12)(SI*2), Z2
-	VMOVUPS    (R13)(SI*2), Z4
+	VMOVUPS    (R12)(BX*2), Z2
+	VMOVUPS    (R13)(BX*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R12)(SI*1), Z5
-	VMOVUPS    (R13)(SI*1), Z6
+	VMOVUPS    (R12)(BX*1), Z5
+	VMOVUPS    (R13)(BX*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R12)(DI*1), Z6
-	VMOVUPS    (R13)(DI*1), Z8
+	VMOVUPS    (R12)(SI*1), Z6
+	VMOVUPS    (R13)(SI*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -49775,24 +49861,24 @@ loop4:
 	VMOVUPS    Z2, 64(AX)
 	VPUNPCKHWD Z4, Z1, Z1
 	VMOVUPS    Z1, (AX)
-	LEAQ       (R13)(SI*4), R12
+	LEAQ       (R13)(BX*4), R12
 	VMOVUPS    (R12), Z1
-	LEAQ       (R12)(SI*4), R13
+	LEAQ       (R12)(BX*4), R13
 	VMOVUPS    (R13), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R12)(SI*2), Z2
-	VMOVUPS    (R13)(SI*2), Z4
+	VMOVUPS    (R12)(BX*2), Z2
+	VMOVUPS    (R13)(BX*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R12)(SI*1), Z5
-	VMOVUPS    (R13)(SI*1), Z6
+	VMOVUPS    (R12)(BX*1), Z5
+	VMOVUPS    (R13)(BX*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R12)(DI*1), Z6
-	VMOVUPS    (R13)(DI*1), Z8
+	VMOVUPS    (R12)(SI*1), Z6
+	VMOVUPS    (R13)(SI*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -49817,24 +49903,24 @@ loop4:
 	VMOVUPS    Z2, 576(AX)
 	VPUNPCKHWD Z4, Z1, Z1
 	VMOVUPS    Z1, 512(AX)
-	LEAQ       (R13)(SI*4), R12
+	LEAQ       (R13)(BX*4), R12
 	VMOVUPS    (R12), Z1
-	LEAQ       (R12)(SI*4), R13
+	LEAQ       (R12)(BX*4), R13
 	VMOVUPS    (R13), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
-	VMOVUPS    (R12)(SI*2), Z2
-	VMOVUPS    (R13)(SI*2), Z4
+	VMOVUPS    (R12)(BX*2), Z2
+	VMOVUPS    (R13)(BX*2), Z4
 	VPUNPCKLWD Z4, Z2, Z5
 	VPUNPCKHWD Z4, Z2, Z2
 	VPUNPCKLWD Z5, Z3, Z4
 	VPUNPCKHWD Z5, Z3, Z3
-	VMOVUPS    (R12)(SI*1), Z5
-	VMOVUPS    (R13)(SI*1), Z6
+	VMOVUPS    (R12)(BX*1), Z5
+	VMOVUPS    (R13)(BX*1), Z6
 	VPUNPCKLWD Z6, Z5, Z7
 	VPUNPCKHWD Z6, Z5, Z5
-	VMOVUPS    (R12)(DI*1), Z6
-	VMOVUPS    (R13)(DI*1), Z8
+	VMOVUPS    (R12)(SI*1), Z6
+	VMOVUPS    (R13)(SI*1), Z8
 	VPUNPCKLWD Z8, Z6, Z9
 	VPUNPCKHWD Z8, Z6, Z6
 	VPUNPCKLWD Z9, Z7, Z8
@@ -49853,24 +49939,24 @@ loop4:
 	VMOVUPS    Z7, 1088(AX)
 	VPUNPCKHWD Z5, Z1, Z1
 	VMOVUPS    Z1, 1024(AX)
-	LEAQ       (R13)(SI*4), R12
+	LEAQ       (R13)(BX*4), R12
 	VMOVUPS    (R12), Z1
-	LEAQ       (R12)(SI*4), R13
+	LEAQ       (R12)(BX*4), R13
 	VMOVUPS    (R13), Z5
 	VPUNPCKLWD Z5, Z1, Z7
 	VPUNPCKHWD Z5, Z1, Z1
-	VMOVUPS    (R12)(SI*2), Z5
-	VMOVUPS    (R13)(SI*2), Z10
+	VMOVUPS    (R12)(BX*2), Z5
+	VMOVUPS    (R13)(BX*2), Z10
 	VPUNPCKLWD Z10, Z5, Z11
 	VPUNPCKHWD Z10, Z5, Z5
 	VPUNPCKLWD Z11, Z7, Z10
 	VPUNPCKHWD Z11, Z7, Z7
-	VMOVUPS    (R12)(SI*1), Z11
-	VMOVUPS    (R13)(SI*1), Z12
+	VMOVUPS    (R12)(BX*1), Z11
+	VMOVUPS    (R13)(BX*1), Z12
 	VPUNPCKLWD Z12, Z11, Z13
 	VPUNPCKHWD Z12, Z11, Z11
-	VMOVUPS    (R12)(DI*1), Z12
-	VMOVUPS    (R13)(DI*1), Z14
+	VMOVUPS    (R12)(SI*1), Z12
+	VMOVUPS    (R13)(SI*1), Z14
 	VPUNPCKLWD Z14, Z12, Z15
 	VPUNPCKHWD Z14, Z12, Z12
 	VPUNPCKLWD Z15, Z13, Z14
@@ -49896,132 +49982,132 @@ loop4:
 	VSHUFI64X2 $0x44, 896(AX), Z17, Z17
 	VSHUFI64X2 $0x44, Z10, Z4, Z18
 	VSHUFI64X2 $0x88, Z18, Z17, Z19
-	VMOVUPS    Z19, (R14)(DX*1)
+	VMOVUPS    Z19, (R14)(CX*1)
 	VMOVUPS    320(AX), Z19
 	VSHUFI64X2 $0x44, 832(AX), Z19, Z19
 	VSHUFI64X2 $0x44, Z14, Z8, Z20
 	VSHUFI64X2 $0x88, Z20, Z19, Z21
-	VMOVUPS    Z21, (R14)(DX*2)
+	VMOVUPS    Z21, (R14)(CX*2)
 	VMOVUPS    192(AX), Z21
 	VSHUFI64X2 $0x44, 704(AX), Z21, Z21
 	VSHUFI64X2 $0x44, Z7, Z3, Z22
 	VSHUFI64X2 $0x88, Z22, Z21, Z23
-	VMOVUPS    Z23, (R14)(BX*1)
+	VMOVUPS    Z23, (R14)(DX*1)
 	VMOVUPS    256(AX), Z23
 	VSHUFI64X2 $0x44, 768(AX), Z23, Z23
 	VSHUFI64X2 $0x44, Z12, Z6, Z24
 	VSHUFI64X2 $0x88, Z24, Z23, Z25
-	LEAQ       (R14)(DX*4), R12
+	LEAQ       (R14)(CX*4), R12
 	VMOVUPS    Z25, (R12)
 	VMOVUPS    128(AX), Z25
 	VSHUFI64X2 $0x44, 640(AX), Z25, Z25
 	VSHUFI64X2 $0x44, Z5, Z2, Z26
 	VSHUFI64X2 $0x88, Z26, Z25, Z27
-	VMOVUPS    Z27, (R12)(DX*1)
+	VMOVUPS    Z27, (R12)(CX*1)
 	VMOVUPS    64(AX), Z27
 	VSHUFI64X2 $0x44, 576(AX), Z27, Z27
 	VMOVUPS    1088(AX), Z28
 	VSHUFI64X2 $0x44, Z13, Z28, Z28
 	VSHUFI64X2 $0x88, Z28, Z27, Z29
-	VMOVUPS    Z29, (R12)(DX*2)
+	VMOVUPS    Z29, (R12)(CX*2)
 	VMOVUPS    (AX), Z29
 	VSHUFI64X2 $0x44, 512(AX), Z29, Z29
 	VMOVUPS    1024(AX), Z30
 	VSHUFI64X2 $0x44, Z1, Z30, Z30
 	VSHUFI64X2 $0x88, Z30, Z29, Z31
-	VMOVUPS    Z31, (R12)(BX*1)
+	VMOVUPS    Z31, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z16, Z11, Z11
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z11, (R12)
 	VSHUFI64X2 $0xdd, Z18, Z17, Z11
-	VMOVUPS    Z11, (R12)(DX*1)
+	VMOVUPS    Z11, (R12)(CX*1)
 	VSHUFI64X2 $0xdd, Z20, Z19, Z11
-	VMOVUPS    Z11, (R12)(DX*2)
+	VMOVUPS    Z11, (R12)(CX*2)
 	VSHUFI64X2 $0xdd, Z22, Z21, Z11
-	VMOVUPS    Z11, (R12)(BX*1)
+	VMOVUPS    Z11, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z24, Z23, Z11
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z11, (R12)
 	VSHUFI64X2 $0xdd, Z26, Z25, Z11
-	VMOVUPS    Z11, (R12)(DX*1)
+	VMOVUPS    Z11, (R12)(CX*1)
 	VSHUFI64X2 $0xdd, Z28, Z27, Z11
-	VMOVUPS    Z11, (R12)(DX*2)
+	VMOVUPS    Z11, (R12)(CX*2)
 	VSHUFI64X2 $0xdd, Z30, Z29, Z11
-	VMOVUPS    Z11, (R12)(BX*1)
+	VMOVUPS    Z11, (R12)(DX*1)
 	VMOVUPS    448(AX), Z11
 	VSHUFI64X2 $0xee, 960(AX), Z11, Z11
 	VSHUFI64X2 $0xee, Z15, Z9, Z9
 	VSHUFI64X2 $0x88, Z9, Z11, Z15
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z15, (R12)
 	VMOVUPS    384(AX), Z15
 	VSHUFI64X2 $0xee, 896(AX), Z15, Z15
 	VSHUFI64X2 $0xee, Z10, Z4, Z4
 	VSHUFI64X2 $0x88, Z4, Z15, Z10
-	VMOVUPS    Z10, (R12)(DX*1)
+	VMOVUPS    Z10, (R12)(CX*1)
 	VMOVUPS    320(AX), Z10
 	VSHUFI64X2 $0xee, 832(AX), Z10, Z10
 	VSHUFI64X2 $0xee, Z14, Z8, Z8
 	VSHUFI64X2 $0x88, Z8, Z10, Z14
-	VMOVUPS    Z14, (R12)(DX*2)
+	VMOVUPS    Z14, (R12)(CX*2)
 	VMOVUPS    192(AX), Z14
 	VSHUFI64X2 $0xee, 704(AX), Z14, Z14
 	VSHUFI64X2 $0xee, Z7, Z3, Z3
 	VSHUFI64X2 $0x88, Z3, Z14, Z7
-	VMOVUPS    Z7, (R12)(BX*1)
+	VMOVUPS    Z7, (R12)(DX*1)
 	VMOVUPS    256(AX), Z7
 	VSHUFI64X2 $0xee, 768(AX), Z7, Z7
 	VSHUFI64X2 $0xee, Z12, Z6, Z6
 	VSHUFI64X2 $0x88, Z6, Z7, Z12
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z12, (R12)
 	VMOVUPS    128(AX), Z12
 	VSHUFI64X2 $0xee, 640(AX), Z12, Z12
 	VSHUFI64X2 $0xee, Z5, Z2, Z2
 	VSHUFI64X2 $0x88, Z2, Z12, Z5
-	VMOVUPS    Z5, (R12)(DX*1)
+	VMOVUPS    Z5, (R12)(CX*1)
 	VMOVUPS    64(AX), Z5
 	VSHUFI64X2 $0xee, 576(AX), Z5, Z5
 	VMOVUPS    1088(AX), Z16
 	VSHUFI64X2 $0xee, Z13, Z16, Z13
 	VSHUFI64X2 $0x88, Z13, Z5, Z16
-	VMOVUPS    Z16, (R12)(DX*2)
+	VMOVUPS    Z16, (R12)(CX*2)
 	VMOVUPS    (AX), Z16
 	VSHUFI64X2 $0xee, 512(AX), Z16, Z16
 	VMOVUPS    1024(AX), Z17
 	VSHUFI64X2 $0xee, Z1, Z17, Z1
 	VSHUFI64X2 $0x88, Z1, Z16, Z17
-	VMOVUPS    Z17, (R12)(BX*1)
+	VMOVUPS    Z17, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z9, Z11, Z9
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z9, (R12)
 	VSHUFI64X2 $0xdd, Z4, Z15, Z4
-	VMOVUPS    Z4, (R12)(DX*1)
+	VMOVUPS    Z4, (R12)(CX*1)
 	VSHUFI64X2 $0xdd, Z8, Z10, Z4
-	VMOVUPS    Z4, (R12)(DX*2)
+	VMOVUPS    Z4, (R12)(CX*2)
 	VSHUFI64X2 $0xdd, Z3, Z14, Z3
-	VMOVUPS    Z3, (R12)(BX*1)
+	VMOVUPS    Z3, (R12)(DX*1)
 	VSHUFI64X2 $0xdd, Z6, Z7, Z3
-	LEAQ       (R12)(DX*4), R12
+	LEAQ       (R12)(CX*4), R12
 	VMOVUPS    Z3, (R12)
 	VSHUFI64X2 $0xdd, Z2, Z12, Z2
-	VMOVUPS    Z2, (R12)(DX*1)
+	VMOVUPS    Z2, (R12)(CX*1)
 	VSHUFI64X2 $0xdd, Z13, Z5, Z2
-	VMOVUPS    Z2, (R12)(DX*2)
+	VMOVUPS    Z2, (R12)(CX*2)
 	VSHUFI64X2 $0xdd, Z1, Z16, Z1
-	VMOVUPS    Z1, (R12)(BX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
 	ADDQ       $+32, R9
 	MOVQ       R9, R12
-	SUBQ       CX, R12
+	SUBQ       DI, R12
 	MOVQ       $+0, R13
 	TESTQ      R12, R12
 	CMOVQLT    R9, R13
 	MOVQ       R13, R9
 	ADDQ       $+32, R11
-	CMPQ       R11, rows+48(FP)
+	CMPQ       R11, 1240(SP)
 	JLT        loop4
 	ADDQ       $+32, 1216(SP)
-	CMPQ       1216(SP), CX
+	CMPQ       1216(SP), DI
 	JLT        loop3
 	JMP        done1
 
@@ -50030,7 +50116,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+9
 	JGE    case5
-	IMUL3Q $+2, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+2, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -50039,36 +50126,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*2), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*2), R11
-	VMOVUPS (R11), Z1
-	VMOVUPS Z1, (R12)
-	ADDQ    $+32, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*2), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*2), R13
+	VMOVUPS (R13), Z1
+	VMOVUPS Z1, (R14)
+	ADDQ    $+32, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -50079,48 +50168,50 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*2), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*2), R11
-	VMOVUPS      (R11), X1
-	VINSERTI32X4 $0x01, 32(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 64(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 96(R11), Z1, Z1
-	VMOVUPS      16(R11), X2
-	VINSERTI32X4 $0x01, 48(R11), Z2, Z2
-	VINSERTI32X4 $0x02, 80(R11), Z2, Z2
-	VINSERTI32X4 $0x03, 112(R11), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 32(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 96(R13), Z1, Z1
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 48(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 112(R13), Z2, Z2
 	VPSHUFB      Z0, Z1, Z1
 	VPSHUFB      Z0, Z2, Z2
 	VPUNPCKLQDQ  Z2, Z1, Z3
 	VPUNPCKHQDQ  Z2, Z1, Z1
-	VMOVUPS      Z3, (R12)
-	VMOVUPS      Z1, (R12)(CX*1)
-	ADDQ         $+32, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z1, (R14)(CX*1)
+	ADDQ         $+32, R12
+	CMPQ         R12, SI
 	JLT          loop12
-	ADDQ         $+2, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+2, R9
+	CMPQ         R9, DI
 	JLT          loop11
 	JMP          done6
 
@@ -50131,59 +50222,61 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+64, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*2), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*2), R11
-	VMOVUPS      (R11), X1
-	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 96(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 144(R11), Z1, Z1
-	VMOVUPS      192(R11), X2
-	VINSERTI32X4 $0x01, 240(R11), Z2, Z2
-	VINSERTI32X4 $0x02, 288(R11), Z2, Z2
-	VINSERTI32X4 $0x03, 336(R11), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 48(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 96(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 144(R13), Z1, Z1
+	VMOVUPS      192(R13), X2
+	VINSERTI32X4 $0x01, 240(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 288(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 336(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      16(R11), X2
-	VINSERTI32X4 $0x01, 64(R11), Z2, Z2
-	VINSERTI32X4 $0x02, 112(R11), Z2, Z2
-	VINSERTI32X4 $0x03, 160(R11), Z2, Z2
-	VMOVUPS      208(R11), X4
-	VINSERTI32X4 $0x01, 256(R11), Z4, Z4
-	VINSERTI32X4 $0x02, 304(R11), Z4, Z4
-	VINSERTI32X4 $0x03, 352(R11), Z4, Z4
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 64(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 112(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 160(R13), Z2, Z2
+	VMOVUPS      208(R13), X4
+	VINSERTI32X4 $0x01, 256(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 304(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 352(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z2, Z3, Z4
 	VPUNPCKHWD   Z2, Z3, Z2
-	VMOVUPS      32(R11), X3
-	VINSERTI32X4 $0x01, 80(R11), Z3, Z3
-	VINSERTI32X4 $0x02, 128(R11), Z3, Z3
-	VINSERTI32X4 $0x03, 176(R11), Z3, Z3
-	VMOVUPS      224(R11), X6
-	VINSERTI32X4 $0x01, 272(R11), Z6, Z6
-	VINSERTI32X4 $0x02, 320(R11), Z6, Z6
-	VINSERTI32X4 $0x03, 368(R11), Z6, Z6
+	VMOVUPS      32(R13), X3
+	VINSERTI32X4 $0x01, 80(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 128(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 176(R13), Z3, Z3
+	VMOVUPS      224(R13), X6
+	VINSERTI32X4 $0x01, 272(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 320(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 368(R13), Z6, Z6
 	VPUNPCKLWD   Z6, Z3, Z7
 	VPUNPCKHWD   Z6, Z3, Z3
 	VPUNPCKLWD   Z7, Z1, Z6
@@ -50202,17 +50295,17 @@ loop15:
 	VPUNPCKHWD   Z7, Z1, Z1
 	VPUNPCKLWD   Z3, Z5, Z7
 	VPUNPCKHWD   Z3, Z5, Z3
-	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z2, 64(R12)
-	VMOVUPS      Z6, (R12)(CX*1)
-	VMOVUPS      Z1, 64(R12)(CX*1)
-	VMOVUPS      Z7, (R12)(CX*2)
-	VMOVUPS      Z3, 64(R12)(CX*2)
-	ADDQ         $+64, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z4, (R14)
+	VMOVUPS      Z2, 64(R14)
+	VMOVUPS      Z6, (R14)(CX*1)
+	VMOVUPS      Z1, 64(R14)(CX*1)
+	VMOVUPS      Z7, (R14)(CX*2)
+	VMOVUPS      Z3, 64(R14)(CX*2)
+	ADDQ         $+64, R12
+	CMPQ         R12, SI
 	JLT          loop15
-	ADDQ         $+3, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+3, R9
+	CMPQ         R9, DI
 	JLT          loop14
 	JMP          done6
 
@@ -50224,47 +50317,50 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1248(SP)
+	MOVQ   1248(SP), R8
+	SUBQ   $+4, R8
+	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*2), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*2), R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 128(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 192(R12), Z1, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 96(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 160(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 224(R12), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 128(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 192(R13), Z1, Z1
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 96(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 160(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 224(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 80(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 144(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 208(R12), Z2, Z2
-	VMOVUPS      48(R12), X4
-	VINSERTI32X4 $0x01, 112(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 176(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 240(R12), Z4, Z4
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 144(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 208(R13), Z2, Z2
+	VMOVUPS      48(R13), X4
+	VINSERTI32X4 $0x01, 112(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 176(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 240(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z5, Z3, Z4
@@ -50275,15 +50371,15 @@ loop18:
 	VPUNPCKHWD   Z5, Z4, Z4
 	VPUNPCKLWD   Z1, Z3, Z5
 	VPUNPCKHWD   Z1, Z3, Z1
-	VMOVUPS      Z2, (R13)
-	VMOVUPS      Z4, (R13)(CX*1)
-	VMOVUPS      Z5, (R13)(CX*2)
-	VMOVUPS      Z1, (R13)(DX*1)
-	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z2, (R14)
+	VMOVUPS      Z4, (R14)(CX*1)
+	VMOVUPS      Z5, (R14)(CX*2)
+	VMOVUPS      Z1, (R14)(DX*1)
+	ADDQ         $+32, R12
+	CMPQ         R12, DI
 	JLT          loop18
-	ADDQ         $+4, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+4, R9
+	CMPQ         R9, 1248(SP)
 	JLT          loop17
 	JMP          done6
 
@@ -50295,69 +50391,72 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1256(SP)
+	MOVQ   1256(SP), R8
+	SUBQ   $+5, R8
+	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
 loop21:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*2), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*2), R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 240(R12), Z1, Z1
-	VMOVUPS      320(R12), X2
-	VINSERTI32X4 $0x01, 400(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 480(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 560(R12), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 240(R13), Z1, Z1
+	VMOVUPS      320(R13), X2
+	VINSERTI32X4 $0x01, 400(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 480(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 560(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 112(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 192(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 272(R12), Z2, Z2
-	VMOVUPS      352(R12), X4
-	VINSERTI32X4 $0x01, 432(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 512(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 592(R12), Z4, Z4
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 112(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 192(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 272(R13), Z2, Z2
+	VMOVUPS      352(R13), X4
+	VINSERTI32X4 $0x01, 432(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 512(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 592(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z2, Z3, Z4
 	VPUNPCKHWD   Z2, Z3, Z2
-	VMOVUPS      16(R12), X3
-	VINSERTI32X4 $0x01, 96(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 176(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 256(R12), Z3, Z3
-	VMOVUPS      336(R12), X6
-	VINSERTI32X4 $0x01, 416(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 496(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 576(R12), Z6, Z6
+	VMOVUPS      16(R13), X3
+	VINSERTI32X4 $0x01, 96(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 176(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 256(R13), Z3, Z3
+	VMOVUPS      336(R13), X6
+	VINSERTI32X4 $0x01, 416(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 496(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 576(R13), Z6, Z6
 	VPUNPCKLWD   Z6, Z3, Z7
 	VPUNPCKHWD   Z6, Z3, Z3
-	VMOVUPS      48(R12), X6
-	VINSERTI32X4 $0x01, 128(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 208(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 288(R12), Z6, Z6
-	VMOVUPS      368(R12), X8
-	VINSERTI32X4 $0x01, 448(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 528(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 608(R12), Z8, Z8
+	VMOVUPS      48(R13), X6
+	VINSERTI32X4 $0x01, 128(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 208(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 288(R13), Z6, Z6
+	VMOVUPS      368(R13), X8
+	VINSERTI32X4 $0x01, 448(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 528(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 608(R13), Z8, Z8
 	VPUNPCKLWD   Z8, Z6, Z9
 	VPUNPCKHWD   Z8, Z6, Z6
 	VPUNPCKLWD   Z6, Z7, Z8
@@ -50366,14 +50465,14 @@ loop21:
 	VPUNPCKHWD   Z6, Z4, Z4
 	VPUNPCKLWD   Z9, Z1, Z6
 	VPUNPCKHWD   Z9, Z1, Z1
-	VMOVUPS      64(R12), X9
-	VINSERTI32X4 $0x01, 144(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 224(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 304(R12), Z9, Z9
-	VMOVUPS      384(R12), X10
-	VINSERTI32X4 $0x01, 464(R12), Z10, Z10
-	VINSERTI32X4 $0x02, 544(R12), Z10, Z10
-	VINSERTI32X4 $0x03, 624(R12), Z10, Z10
+	VMOVUPS      64(R13), X9
+	VINSERTI32X4 $0x01, 144(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 224(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 304(R13), Z9, Z9
+	VMOVUPS      384(R13), X10
+	VINSERTI32X4 $0x01, 464(R13), Z10, Z10
+	VINSERTI32X4 $0x02, 544(R13), Z10, Z10
+	VINSERTI32X4 $0x03, 624(R13), Z10, Z10
 	VPUNPCKLWD   Z10, Z9, Z11
 	VPUNPCKHWD   Z10, Z9, Z9
 	VPUNPCKLWD   Z11, Z3, Z10
@@ -50398,22 +50497,22 @@ loop21:
 	VPUNPCKHWD   Z9, Z2, Z2
 	VPUNPCKLWD   Z5, Z11, Z9
 	VPUNPCKHWD   Z5, Z11, Z5
-	VMOVUPS      Z6, (R13)
-	VMOVUPS      Z3, 64(R13)
-	VMOVUPS      Z7, (R13)(CX*1)
-	VMOVUPS      Z4, 64(R13)(CX*1)
-	VMOVUPS      Z10, (R13)(CX*2)
-	VMOVUPS      Z1, 64(R13)(CX*2)
-	VMOVUPS      Z8, (R13)(DX*1)
-	VMOVUPS      Z2, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z9, (R12)
-	VMOVUPS      Z5, 64(R12)
-	ADDQ         $+64, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z6, (R14)
+	VMOVUPS      Z3, 64(R14)
+	VMOVUPS      Z7, (R14)(CX*1)
+	VMOVUPS      Z4, 64(R14)(CX*1)
+	VMOVUPS      Z10, (R14)(CX*2)
+	VMOVUPS      Z1, 64(R14)(CX*2)
+	VMOVUPS      Z8, (R14)(DX*1)
+	VMOVUPS      Z2, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z9, (R13)
+	VMOVUPS      Z5, 64(R13)
+	ADDQ         $+64, R12
+	CMPQ         R12, DI
 	JLT          loop21
-	ADDQ         $+5, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+5, R9
+	CMPQ         R9, 1256(SP)
 	JLT          loop20
 	JMP          done6
 
@@ -50425,59 +50524,62 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1264(SP)
+	MOVQ   1264(SP), R8
+	SUBQ   $+6, R8
+	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*2), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*2), R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 96(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 192(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 288(R12), Z1, Z1
-	VMOVUPS      48(R12), X2
-	VINSERTI32X4 $0x01, 144(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 240(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 336(R12), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 96(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 192(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 288(R13), Z1, Z1
+	VMOVUPS      48(R13), X2
+	VINSERTI32X4 $0x01, 144(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 240(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 336(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 112(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 208(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 304(R12), Z2, Z2
-	VMOVUPS      64(R12), X4
-	VINSERTI32X4 $0x01, 160(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 256(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 352(R12), Z4, Z4
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 112(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 208(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 304(R13), Z2, Z2
+	VMOVUPS      64(R13), X4
+	VINSERTI32X4 $0x01, 160(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 256(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 352(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z2, Z3, Z4
 	VPUNPCKHWD   Z2, Z3, Z2
-	VMOVUPS      32(R12), X3
-	VINSERTI32X4 $0x01, 128(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 224(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 320(R12), Z3, Z3
-	VMOVUPS      80(R12), X6
-	VINSERTI32X4 $0x01, 176(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 272(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 368(R12), Z6, Z6
+	VMOVUPS      32(R13), X3
+	VINSERTI32X4 $0x01, 128(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 224(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 320(R13), Z3, Z3
+	VMOVUPS      80(R13), X6
+	VINSERTI32X4 $0x01, 176(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 272(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 368(R13), Z6, Z6
 	VPUNPCKLWD   Z6, Z3, Z7
 	VPUNPCKHWD   Z6, Z3, Z3
 	VPUNPCKLWD   Z7, Z1, Z6
@@ -50490,18 +50592,18 @@ loop24:
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z3, Z6, Z4
 	VPUNPCKHWD   Z3, Z6, Z3
-	VMOVUPS      Z7, (R13)
-	VMOVUPS      Z1, (R13)(CX*1)
-	VMOVUPS      Z5, (R13)(CX*2)
-	VMOVUPS      Z2, (R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z3, (R12)(CX*1)
-	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z7, (R14)
+	VMOVUPS      Z1, (R14)(CX*1)
+	VMOVUPS      Z5, (R14)(CX*2)
+	VMOVUPS      Z2, (R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z4, (R13)
+	VMOVUPS      Z3, (R13)(CX*1)
+	ADDQ         $+32, R12
+	CMPQ         R12, DI
 	JLT          loop24
-	ADDQ         $+6, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+6, R9
+	CMPQ         R9, 1264(SP)
 	JLT          loop23
 	JMP          done6
 
@@ -50513,105 +50615,108 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1272(SP)
+	MOVQ   1272(SP), R8
+	SUBQ   $+7, R8
+	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+64, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+64, R11
+	MOVQ    $+0, R12
 
 loop27:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*2), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*2), R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 224(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
-	VMOVUPS      448(R12), X2
-	VINSERTI32X4 $0x01, 560(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 672(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 784(R12), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 224(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
+	VMOVUPS      448(R13), X2
+	VINSERTI32X4 $0x01, 560(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 672(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 784(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      48(R12), X2
-	VINSERTI32X4 $0x01, 160(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 272(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 384(R12), Z2, Z2
-	VMOVUPS      496(R12), X4
-	VINSERTI32X4 $0x01, 608(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 720(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 832(R12), Z4, Z4
+	VMOVUPS      48(R13), X2
+	VINSERTI32X4 $0x01, 160(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 272(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 384(R13), Z2, Z2
+	VMOVUPS      496(R13), X4
+	VINSERTI32X4 $0x01, 608(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 720(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 832(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z2, Z3, Z4
 	VPUNPCKHWD   Z2, Z3, Z2
-	VMOVUPS      16(R12), X3
-	VINSERTI32X4 $0x01, 128(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 240(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
-	VMOVUPS      464(R12), X6
-	VINSERTI32X4 $0x01, 576(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 688(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 800(R12), Z6, Z6
+	VMOVUPS      16(R13), X3
+	VINSERTI32X4 $0x01, 128(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 240(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
+	VMOVUPS      464(R13), X6
+	VINSERTI32X4 $0x01, 576(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 688(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 800(R13), Z6, Z6
 	VPUNPCKLWD   Z6, Z3, Z7
 	VPUNPCKHWD   Z6, Z3, Z3
-	VMOVUPS      80(R12), X6
-	VINSERTI32X4 $0x01, 192(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 304(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 416(R12), Z6, Z6
-	VMOVUPS      528(R12), X8
-	VINSERTI32X4 $0x01, 640(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 752(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 864(R12), Z8, Z8
+	VMOVUPS      80(R13), X6
+	VINSERTI32X4 $0x01, 192(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 304(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 416(R13), Z6, Z6
+	VMOVUPS      528(R13), X8
+	VINSERTI32X4 $0x01, 640(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 752(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 864(R13), Z8, Z8
 	VPUNPCKLWD   Z8, Z6, Z9
 	VPUNPCKHWD   Z8, Z6, Z6
 	VPUNPCKLWD   Z9, Z3, Z8
 	VPUNPCKHWD   Z9, Z3, Z3
 	VPUNPCKLWD   Z3, Z4, Z9
 	VPUNPCKHWD   Z3, Z4, Z3
-	VMOVUPS      64(R12), X4
-	VINSERTI32X4 $0x01, 176(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 288(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 400(R12), Z4, Z4
-	VMOVUPS      512(R12), X10
-	VINSERTI32X4 $0x01, 624(R12), Z10, Z10
-	VINSERTI32X4 $0x02, 736(R12), Z10, Z10
-	VINSERTI32X4 $0x03, 848(R12), Z10, Z10
+	VMOVUPS      64(R13), X4
+	VINSERTI32X4 $0x01, 176(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 288(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 400(R13), Z4, Z4
+	VMOVUPS      512(R13), X10
+	VINSERTI32X4 $0x01, 624(R13), Z10, Z10
+	VINSERTI32X4 $0x02, 736(R13), Z10, Z10
+	VINSERTI32X4 $0x03, 848(R13), Z10, Z10
 	VPUNPCKLWD   Z10, Z4, Z11
 	VPUNPCKHWD   Z10, Z4, Z4
 	VPUNPCKLWD   Z11, Z1, Z10
 	VPUNPCKHWD   Z11, Z1, Z1
-	VMOVUPS      32(R12), X11
-	VINSERTI32X4 $0x01, 144(R12), Z11, Z11
-	VINSERTI32X4 $0x02, 256(R12), Z11, Z11
-	VINSERTI32X4 $0x03, 368(R12), Z11, Z11
-	VMOVUPS      480(R12), X12
-	VINSERTI32X4 $0x01, 592(R12), Z12, Z12
-	VINSERTI32X4 $0x02, 704(R12), Z12, Z12
-	VINSERTI32X4 $0x03, 816(R12), Z12, Z12
+	VMOVUPS      32(R13), X11
+	VINSERTI32X4 $0x01, 144(R13), Z11, Z11
+	VINSERTI32X4 $0x02, 256(R13), Z11, Z11
+	VINSERTI32X4 $0x03, 368(R13), Z11, Z11
+	VMOVUPS      480(R13), X12
+	VINSERTI32X4 $0x01, 592(R13), Z12, Z12
+	VINSERTI32X4 $0x02, 704(R13), Z12, Z12
+	VINSERTI32X4 $0x03, 816(R13), Z12, Z12
 	VPUNPCKLWD   Z12, Z11, Z13
 	VPUNPCKHWD   Z12, Z11, Z11
-	VMOVUPS      96(R12), X12
-	VINSERTI32X4 $0x01, 208(R12), Z12, Z12
-	VINSERTI32X4 $0x02, 320(R12), Z12, Z12
-	VINSERTI32X4 $0x03, 432(R12), Z12, Z12
-	VMOVUPS      544(R12), X14
-	VINSERTI32X4 $0x01, 656(R12), Z14, Z14
-	VINSERTI32X4 $0x02, 768(R12), Z14, Z14
-	VINSERTI32X4 $0x03, 880(R12), Z14, Z14
+	VMOVUPS      96(R13), X12
+	VINSERTI32X4 $0x01, 208(R13), Z12, Z12
+	VINSERTI32X4 $0x02, 320(R13), Z12, Z12
+	VINSERTI32X4 $0x03, 432(R13), Z12, Z12
+	VMOVUPS      544(R13), X14
+	VINSERTI32X4 $0x01, 656(R13), Z14, Z14
+	VINSERTI32X4 $0x02, 768(R13), Z14, Z14
+	VINSERTI32X4 $0x03, 880(R13), Z14, Z14
 	VPUNPCKLWD   Z14, Z12, Z15
 	VPUNPCKHWD   Z14, Z12, Z12
 	VPUNPCKLWD   Z15, Z11, Z14
@@ -50648,26 +50753,26 @@ loop27:
 	VPUNPCKHWD   Z12, Z6, Z6
 	VPUNPCKLWD   Z5, Z15, Z12
 	VPUNPCKHWD   Z5, Z15, Z5
-	VMOVUPS      Z14, (R13)
-	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z11, (R13)(CX*1)
-	VMOVUPS      Z3, 64(R13)(CX*1)
-	VMOVUPS      Z7, (R13)(CX*2)
-	VMOVUPS      Z9, 64(R13)(CX*2)
-	VMOVUPS      Z13, (R13)(DX*1)
-	VMOVUPS      Z2, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z10, (R12)
-	VMOVUPS      Z4, 64(R12)
-	VMOVUPS      Z8, (R12)(CX*1)
-	VMOVUPS      Z6, 64(R12)(CX*1)
-	VMOVUPS      Z12, (R12)(CX*2)
-	VMOVUPS      Z5, 64(R12)(CX*2)
-	ADDQ         $+64, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z14, (R14)
+	VMOVUPS      Z1, 64(R14)
+	VMOVUPS      Z11, (R14)(CX*1)
+	VMOVUPS      Z3, 64(R14)(CX*1)
+	VMOVUPS      Z7, (R14)(CX*2)
+	VMOVUPS      Z9, 64(R14)(CX*2)
+	VMOVUPS      Z13, (R14)(DX*1)
+	VMOVUPS      Z2, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z10, (R13)
+	VMOVUPS      Z4, 64(R13)
+	VMOVUPS      Z8, (R13)(CX*1)
+	VMOVUPS      Z6, 64(R13)(CX*1)
+	VMOVUPS      Z12, (R13)(CX*2)
+	VMOVUPS      Z5, 64(R13)(CX*2)
+	ADDQ         $+64, R12
+	CMPQ         R12, DI
 	JLT          loop27
-	ADDQ         $+7, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+7, R9
+	CMPQ         R9, 1272(SP)
 	JLT          loop26
 	JMP          done6
 
@@ -50679,69 +50784,72 @@ case25:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+8, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1280(SP)
+	MOVQ   1280(SP), R8
+	SUBQ   $+8, R8
+	MOVQ   $+0, R9
 
 loop29:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop30:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*2), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*2), R12
-	VMOVUPS      (R12), X1
-	VINSERTI32X4 $0x01, 128(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 256(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 384(R12), Z1, Z1
-	VMOVUPS      64(R12), X2
-	VINSERTI32X4 $0x01, 192(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 320(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 448(R12), Z2, Z2
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*2), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*2), R13
+	VMOVUPS      (R13), X1
+	VINSERTI32X4 $0x01, 128(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 256(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 384(R13), Z1, Z1
+	VMOVUPS      64(R13), X2
+	VINSERTI32X4 $0x01, 192(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 320(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 448(R13), Z2, Z2
 	VPUNPCKLWD   Z2, Z1, Z3
 	VPUNPCKHWD   Z2, Z1, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 160(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 288(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 416(R12), Z2, Z2
-	VMOVUPS      96(R12), X4
-	VINSERTI32X4 $0x01, 224(R12), Z4, Z4
-	VINSERTI32X4 $0x02, 352(R12), Z4, Z4
-	VINSERTI32X4 $0x03, 480(R12), Z4, Z4
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 160(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 288(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 416(R13), Z2, Z2
+	VMOVUPS      96(R13), X4
+	VINSERTI32X4 $0x01, 224(R13), Z4, Z4
+	VINSERTI32X4 $0x02, 352(R13), Z4, Z4
+	VINSERTI32X4 $0x03, 480(R13), Z4, Z4
 	VPUNPCKLWD   Z4, Z2, Z5
 	VPUNPCKHWD   Z4, Z2, Z2
 	VPUNPCKLWD   Z5, Z3, Z4
 	VPUNPCKHWD   Z5, Z3, Z3
-	VMOVUPS      16(R12), X5
-	VINSERTI32X4 $0x01, 144(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 272(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 400(R12), Z5, Z5
-	VMOVUPS      80(R12), X6
-	VINSERTI32X4 $0x01, 208(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 336(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 464(R12), Z6, Z6
+	VMOVUPS      16(R13), X5
+	VINSERTI32X4 $0x01, 144(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 272(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 400(R13), Z5, Z5
+	VMOVUPS      80(R13), X6
+	VINSERTI32X4 $0x01, 208(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 336(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 464(R13), Z6, Z6
 	VPUNPCKLWD   Z6, Z5, Z7
 	VPUNPCKHWD   Z6, Z5, Z5
-	VMOVUPS      48(R12), X6
-	VINSERTI32X4 $0x01, 176(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 304(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 432(R12), Z6, Z6
-	VMOVUPS      112(R12), X8
-	VINSERTI32X4 $0x01, 240(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 368(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 496(R12), Z8, Z8
+	VMOVUPS      48(R13), X6
+	VINSERTI32X4 $0x01, 176(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 304(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 432(R13), Z6, Z6
+	VMOVUPS      112(R13), X8
+	VINSERTI32X4 $0x01, 240(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 368(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 496(R13), Z8, Z8
 	VPUNPCKLWD   Z8, Z6, Z9
 	VPUNPCKHWD   Z8, Z6, Z6
 	VPUNPCKLWD   Z9, Z7, Z8
@@ -50758,20 +50866,20 @@ loop30:
 	VPUNPCKHWD   Z2, Z7, Z2
 	VPUNPCKLWD   Z5, Z1, Z7
 	VPUNPCKHWD   Z5, Z1, Z1
-	VMOVUPS      Z9, (R13)
-	VMOVUPS      Z4, (R13)(CX*1)
-	VMOVUPS      Z8, (R13)(CX*2)
-	VMOVUPS      Z3, (R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z2, (R12)(CX*1)
-	VMOVUPS      Z7, (R12)(CX*2)
-	VMOVUPS      Z1, (R12)(DX*1)
-	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z9, (R14)
+	VMOVUPS      Z4, (R14)(CX*1)
+	VMOVUPS      Z8, (R14)(CX*2)
+	VMOVUPS      Z3, (R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z6, (R13)
+	VMOVUPS      Z2, (R13)(CX*1)
+	VMOVUPS      Z7, (R13)(CX*2)
+	VMOVUPS      Z1, (R13)(DX*1)
+	ADDQ         $+32, R12
+	CMPQ         R12, DI
 	JLT          loop30
-	ADDQ         $+8, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+8, R9
+	CMPQ         R9, 1280(SP)
 	JLT          loop29
 
 case28:
@@ -50783,7 +50891,8 @@ case5:
 	JLT    case31
 	CMPQ   rows+48(FP), $+9
 	JGE    case31
-	IMUL3Q $+2, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+2, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case31
 	CMPQ   rows+48(FP), $+1
@@ -50793,36 +50902,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 1288(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   1288(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*2), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*2), R11
-	VMOVUPS (R11), Z1
-	VMOVUPS Z1, (R12)
-	ADDQ    $+32, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*2), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*2), R12
+	VMOVUPS (R12), Z1
+	VMOVUPS Z1, (R13)
+	ADDQ    $+32, R11
+	CMPQ    R11, SI
 	JLT     loop35
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 1288(SP)
 	JLT     loop34
 	JMP     done32
 
@@ -50834,44 +50946,47 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 1296(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1296(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop37:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop38:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
+	CMPQ       R10, R11
 	MOVQ       R11, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	LEAQ       (R12)(R8*2), R12
-	MOVQ       R8, R13
-	IMULQ      BX, R13
-	ADDQ       DX, R13
-	LEAQ       (R13)(R11*2), R11
-	VMOVUPS    (R11), Z1
-	VMOVUPS    (R11)(BX*1), Z2
+	CMOVQLT    R10, R12
+	MOVQ       R12, R13
+	IMULQ      CX, R13
+	ADDQ       AX, R13
+	LEAQ       (R13)(R9*2), R13
+	MOVQ       R9, R14
+	IMULQ      BX, R14
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*2), R12
+	VMOVUPS    (R12), Z1
+	VMOVUPS    (R12)(BX*1), Z2
 	VPUNPCKLWD Z2, Z1, Z3
 	VPUNPCKHWD Z2, Z1, Z1
 	VSHUFI64X2 $0x44, Z1, Z3, Z2
 	VSHUFI64X2 $0xd8, Z2, Z2, Z2
-	VMOVUPS    Z2, (R12)
+	VMOVUPS    Z2, (R13)
 	VSHUFI64X2 $0xee, Z1, Z3, Z1
 	VSHUFI64X2 $0xd8, Z1, Z1, Z1
-	VMOVUPS    Z1, 64(R12)
-	ADDQ       $+32, R10
-	CMPQ       R10, cols+56(FP)
+	VMOVUPS    Z1, 64(R13)
+	ADDQ       $+32, R11
+	CMPQ       R11, SI
 	JLT        loop38
-	ADDQ       $+2, DI
-	CMPQ       DI, rows+48(FP)
+	ADDQ       $+2, R8
+	CMPQ       R8, 1296(SP)
 	JLT        loop37
 	JMP        done32
 
@@ -50883,37 +50998,40 @@ case36:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 1304(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1304(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop40:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+64, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+64, R10
+	MOVQ    $+0, R11
 
 loop41:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*2), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*2), R11
-	VMOVUPS     (R11), Z1
-	VMOVUPS     64(R11), Z2
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*2), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Z1
+	VMOVUPS     64(R12), Z2
 	VPSHUFB     Z0, Z1, Z1
 	VPSHUFB     Z0, Z2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     (R11)(BX*1), Z2
-	VMOVUPS     64(R11)(BX*1), Z4
+	VMOVUPS     (R12)(BX*1), Z2
+	VMOVUPS     64(R12)(BX*1), Z4
 	VPSHUFB     Z0, Z2, Z2
 	VPSHUFB     Z0, Z4, Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
@@ -50922,8 +51040,8 @@ loop41:
 	VPSHUFB     Z0, Z5, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     (R11)(BX*2), Z4
-	VMOVUPS     64(R11)(BX*2), Z6
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z6
 	VPSHUFB     Z0, Z4, Z4
 	VPSHUFB     Z0, Z6, Z6
 	VPUNPCKLQDQ Z6, Z4, Z7
@@ -50963,32 +51081,32 @@ loop41:
 	VSHUFI64X2  $0x44, Z6, Z7, Z3
 	VSHUFI64X2  $0x44, Z7, Z5, Z8
 	VSHUFI64X2  $0xc8, Z8, Z3, Z3
-	VMOVUPS     Z3, (R12)
+	VMOVUPS     Z3, (R13)
 	VSHUFI64X2  $0x44, Z5, Z6, Z3
 	VSHUFI64X2  $0xee, Z6, Z7, Z8
 	VSHUFI64X2  $0x8d, Z8, Z3, Z3
-	VMOVUPS     Z3, 64(R12)
+	VMOVUPS     Z3, 64(R13)
 	VSHUFI64X2  $0xee, Z7, Z5, Z3
 	VSHUFI64X2  $0xee, Z5, Z6, Z5
 	VSHUFI64X2  $0xdc, Z5, Z3, Z3
-	VMOVUPS     Z3, 128(R12)
+	VMOVUPS     Z3, 128(R13)
 	VSHUFI64X2  $0x44, Z2, Z4, Z3
 	VSHUFI64X2  $0x44, Z4, Z1, Z5
 	VSHUFI64X2  $0xc8, Z5, Z3, Z3
-	VMOVUPS     Z3, 192(R12)
+	VMOVUPS     Z3, 192(R13)
 	VSHUFI64X2  $0x44, Z1, Z2, Z3
 	VSHUFI64X2  $0xee, Z2, Z4, Z5
 	VSHUFI64X2  $0x8d, Z5, Z3, Z3
-	VMOVUPS     Z3, 256(R12)
+	VMOVUPS     Z3, 256(R13)
 	VSHUFI64X2  $0xee, Z4, Z1, Z3
 	VSHUFI64X2  $0xee, Z1, Z2, Z1
 	VSHUFI64X2  $0xdc, Z1, Z3, Z1
-	VMOVUPS     Z1, 320(R12)
-	ADDQ        $+64, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Z1, 320(R13)
+	ADDQ        $+64, R11
+	CMPQ        R11, SI
 	JLT         loop41
-	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 1304(SP)
 	JLT         loop40
 	JMP         done32
 
@@ -51001,14 +51119,18 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   DI, 1312(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1312(SP), R8
+	MOVQ   R8, 1320(SP)
+	SUBQ   $+4, 1320(SP)
 	MOVQ   $+0, R8
 
 loop43:
-	CMPQ    DI, R8
+	CMPQ    1320(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1320(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -51049,10 +51171,10 @@ loop44:
 	VSHUFI64X2 $0xdd, Z1, Z2, Z1
 	VMOVUPS    Z1, 192(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop44
 	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 1312(SP)
 	JLT        loop43
 	JMP        done32
 
@@ -51065,14 +51187,18 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   DI, 1328(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1328(SP), R8
+	MOVQ   R8, 1336(SP)
+	SUBQ   $+5, 1336(SP)
 	MOVQ   $+0, R8
 
 loop46:
-	CMPQ    DI, R8
+	CMPQ    1336(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1336(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -51220,10 +51346,10 @@ loop47:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 576(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop47
 	ADDQ        $+5, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 1328(SP)
 	JLT         loop46
 	JMP         done32
 
@@ -51236,14 +51362,18 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   DI, 1344(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1344(SP), R8
+	MOVQ   R8, 1352(SP)
+	SUBQ   $+6, 1352(SP)
 	MOVQ   $+0, R8
 
 loop49:
-	CMPQ    DI, R8
+	CMPQ    1352(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1352(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -51321,10 +51451,10 @@ loop50:
 	VSHUFI64X2  $0xdd, Z1, Z4, Z1
 	VMOVUPS     Z1, 320(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop50
 	ADDQ        $+6, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 1344(SP)
 	JLT         loop49
 	JMP         done32
 
@@ -51337,14 +51467,18 @@ case48:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   DI, 1360(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1360(SP), R8
+	MOVQ   R8, 1368(SP)
+	SUBQ   $+7, 1368(SP)
 	MOVQ   $+0, R8
 
 loop52:
-	CMPQ    DI, R8
+	CMPQ    1368(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1368(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+64, R10
 	MOVQ    $+0, R11
 
@@ -51544,10 +51678,10 @@ loop53:
 	VSHUFI64X2  $0xdd, Z1, Z2, Z1
 	VMOVUPS     Z1, 832(R13)
 	ADDQ        $+64, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop53
 	ADDQ        $+7, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 1360(SP)
 	JLT         loop52
 	JMP         done32
 
@@ -51560,14 +51694,18 @@ case51:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+8, DI
+	MOVQ   DI, 1376(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1376(SP), R8
+	MOVQ   R8, 1384(SP)
+	SUBQ   $+8, 1384(SP)
 	MOVQ   $+0, R8
 
 loop55:
-	CMPQ    DI, R8
+	CMPQ    1384(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1384(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -51641,10 +51779,10 @@ loop56:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop56
 	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 1376(SP)
 	JLT        loop55
 
 case54:
@@ -51657,24 +51795,28 @@ case31:
 	CMPQ   cols+56(FP), $+16
 	JLT    case57
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1256(SP)
+	MOVQ   AX, 1416(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   DX, 1424(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1240(SP)
-	SUBQ   $+16, 1240(SP)
+	MOVQ   DI, 1392(SP)
+	MOVQ   1392(SP), DI
+	MOVQ   DI, 1400(SP)
+	SUBQ   $+16, 1400(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1248(SP)
+	MOVQ   DI, 1408(SP)
 
 loop58:
-	MOVQ    1248(SP), DI
-	CMPQ    1240(SP), DI
-	MOVQ    1248(SP), DI
-	CMOVQLT 1240(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    1408(SP), DI
+	CMPQ    1400(SP), DI
+	MOVQ    1408(SP), DI
+	CMOVQLT 1400(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+32, R8
 	MOVQ    $+0, R9
 
@@ -51684,39 +51826,39 @@ loop59:
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         1256(SP), R11
+	ADDQ         1416(SP), R11
 	LEAQ         (R11)(R10*2), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
+	IMULQ        DX, R10
+	ADDQ         1424(SP), R10
 	LEAQ         (R10)(DI*2), R10
-	IMUL3Q       $+8, BX, R12
+	IMUL3Q       $+8, DX, R12
 	ADDQ         R10, R12
 	VMOVUPS      (R10), Y0
 	VINSERTI64X4 $0x01, (R12), Z0, Z0
-	LEAQ         (R10)(BX*4), R13
-	LEAQ         (R12)(BX*4), R14
+	LEAQ         (R10)(DX*4), R13
+	LEAQ         (R12)(DX*4), R14
 	VMOVUPS      (R13), Y1
 	VINSERTI64X4 $0x01, (R14), Z1, Z1
 	VPUNPCKLWD   Z1, Z0, Z2
 	VPUNPCKHWD   Z1, Z0, Z0
-	VMOVUPS      (R10)(BX*2), Y1
-	VINSERTI64X4 $0x01, (R12)(BX*2), Z1, Z1
-	VMOVUPS      (R13)(BX*2), Y3
-	VINSERTI64X4 $0x01, (R14)(BX*2), Z3, Z3
+	VMOVUPS      (R10)(DX*2), Y1
+	VINSERTI64X4 $0x01, (R12)(DX*2), Z1, Z1
+	VMOVUPS      (R13)(DX*2), Y3
+	VINSERTI64X4 $0x01, (R14)(DX*2), Z3, Z3
 	VPUNPCKLWD   Z3, Z1, Z4
 	VPUNPCKHWD   Z3, Z1, Z1
 	VPUNPCKLWD   Z4, Z2, Z3
 	VPUNPCKHWD   Z4, Z2, Z2
-	VMOVUPS      (R10)(BX*1), Y4
-	VINSERTI64X4 $0x01, (R12)(BX*1), Z4, Z4
-	VMOVUPS      (R13)(BX*1), Y5
-	VINSERTI64X4 $0x01, (R14)(BX*1), Z5, Z5
+	VMOVUPS      (R10)(DX*1), Y4
+	VINSERTI64X4 $0x01, (R12)(DX*1), Z4, Z4
+	VMOVUPS      (R13)(DX*1), Y5
+	VINSERTI64X4 $0x01, (R14)(DX*1), Z5, Z5
 	VPUNPCKLWD   Z5, Z4, Z6
 	VPUNPCKHWD   Z5, Z4, Z4
-	VMOVUPS      (R10)(SI*1), Y5
-	VINSERTI64X4 $0x01, (R12)(SI*1), Z5, Z5
-	VMOVUPS      (R13)(SI*1), Y7
-	VINSERTI64X4 $0x01, (R14)(SI*1), Z7, Z7
+	VMOVUPS      (R10)(BX*1), Y5
+	VINSERTI64X4 $0x01, (R12)(BX*1), Z5, Z5
+	VMOVUPS      (R13)(BX*1), Y7
+	VINSERTI64X4 $0x01, (R14)(BX*1), Z7, Z7
 	VPUNPCKLWD   Z7, Z5, Z8
 	VPUNPCKHWD   Z7, Z5, Z5
 	VPUNPCKLWD   Z8, Z6, Z7
@@ -51733,35 +51875,35 @@ loop59:
 	VPUNPCKHWD   Z1, Z6, Z1
 	VPUNPCKLWD   Z4, Z0, Z6
 	VPUNPCKHWD   Z4, Z0, Z0
-	LEAQ         (R14)(BX*4), R12
-	IMUL3Q       $+24, BX, R13
+	LEAQ         (R14)(DX*4), R12
+	IMUL3Q       $+24, DX, R13
 	ADDQ         R10, R13
 	VMOVUPS      (R12), Y4
 	VINSERTI64X4 $0x01, (R13), Z4, Z4
-	LEAQ         (R12)(BX*4), R10
-	LEAQ         (R13)(BX*4), R14
+	LEAQ         (R12)(DX*4), R10
+	LEAQ         (R13)(DX*4), R14
 	VMOVUPS      (R10), Y9
 	VINSERTI64X4 $0x01, (R14), Z9, Z9
 	VPUNPCKLWD   Z9, Z4, Z10
 	VPUNPCKHWD   Z9, Z4, Z4
-	VMOVUPS      (R12)(BX*2), Y9
-	VINSERTI64X4 $0x01, (R13)(BX*2), Z9, Z9
-	VMOVUPS      (R10)(BX*2), Y11
-	VINSERTI64X4 $0x01, (R14)(BX*2), Z11, Z11
+	VMOVUPS      (R12)(DX*2), Y9
+	VINSERTI64X4 $0x01, (R13)(DX*2), Z9, Z9
+	VMOVUPS      (R10)(DX*2), Y11
+	VINSERTI64X4 $0x01, (R14)(DX*2), Z11, Z11
 	VPUNPCKLWD   Z11, Z9, Z12
 	VPUNPCKHWD   Z11, Z9, Z9
 	VPUNPCKLWD   Z12, Z10, Z11
 	VPUNPCKHWD   Z12, Z10, Z10
-	VMOVUPS      (R12)(BX*1), Y12
-	VINSERTI64X4 $0x01, (R13)(BX*1), Z12, Z12
-	VMOVUPS      (R10)(BX*1), Y13
-	VINSERTI64X4 $0x01, (R14)(BX*1), Z13, Z13
+	VMOVUPS      (R12)(DX*1), Y12
+	VINSERTI64X4 $0x01, (R13)(DX*1), Z12, Z12
+	VMOVUPS      (R10)(DX*1), Y13
+	VINSERTI64X4 $0x01, (R14)(DX*1), Z13, Z13
 	VPUNPCKLWD   Z13, Z12, Z14
 	VPUNPCKHWD   Z13, Z12, Z12
-	VMOVUPS      (R12)(SI*1), Y13
-	VINSERTI64X4 $0x01, (R13)(SI*1), Z13, Z13
-	VMOVUPS      (R10)(SI*1), Y15
-	VINSERTI64X4 $0x01, (R14)(SI*1), Z15, Z15
+	VMOVUPS      (R12)(BX*1), Y13
+	VINSERTI64X4 $0x01, (R13)(BX*1), Z13, Z13
+	VMOVUPS      (R10)(BX*1), Y15
+	VINSERTI64X4 $0x01, (R14)(BX*1), Z15, Z15
 	VPUNPCKLWD   Z15, Z13, Z16
 	VPUNPCKHWD   Z15, Z13, Z13
 	VPUNPCKLWD   Z16, Z14, Z15
@@ -51814,11 +51956,11 @@ loop59:
 	VSHUFI64X2   $0xdd, Z4, Z0, Z0
 	VMOVUPS      Z0, (R10)(CX*1)
 	ADDQ         $+32, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R9, SI
 	JLT          loop59
-	ADDQ         $+16, 1248(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         1248(SP), DI
+	ADDQ         $+16, 1408(SP)
+	MOVQ         1392(SP), DI
+	CMPQ         1408(SP), DI
 	JLT          loop58
 	JMP          done1
 
@@ -51834,15 +51976,20 @@ case57:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1264(SP)
-	SUBQ   $+16, 1264(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1432(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1432(SP), R9
+	MOVQ   R9, 1440(SP)
+	SUBQ   $+16, 1440(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1448(SP)
 
 loop61:
-	CMPQ    1264(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1264(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1448(SP), R9
+	CMPQ    1440(SP), R9
+	MOVQ    1448(SP), R9
+	CMOVQLT 1440(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -51997,10 +52144,11 @@ loop62:
 	VMOVUPS       Y0, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+32, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop62
-	ADDQ          $+16, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+16, 1448(SP)
+	MOVQ          1432(SP), R9
+	CMPQ          1448(SP), R9
 	JLT           loop61
 	JMP           done1
 
@@ -52010,24 +52158,28 @@ case60:
 	CMPQ   cols+56(FP), $+16
 	JLT    case63
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1288(SP)
+	MOVQ   AX, 1480(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1272(SP)
-	SUBQ   $+16, 1272(SP)
+	MOVQ   DX, 1488(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   SI, 1456(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   1456(SP), DI
+	MOVQ   DI, 1464(SP)
+	SUBQ   $+16, 1464(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1280(SP)
+	MOVQ   DI, 1472(SP)
 
 loop64:
-	MOVQ    1280(SP), DI
-	CMPQ    1272(SP), DI
-	MOVQ    1280(SP), DI
-	CMOVQLT 1272(SP), DI
-	MOVQ    cols+56(FP), R8
+	MOVQ    1472(SP), DI
+	CMPQ    1464(SP), DI
+	MOVQ    1472(SP), DI
+	CMOVQLT 1464(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -52037,40 +52189,40 @@ loop65:
 	CMOVQLT       R8, R10
 	MOVQ          R10, R11
 	IMULQ         AX, R11
-	ADDQ          1288(SP), R11
+	ADDQ          1480(SP), R11
 	LEAQ          (R11)(DI*2), R11
 	MOVQ          DI, R12
-	IMULQ         BX, R12
-	ADDQ          DX, R12
+	IMULQ         DX, R12
+	ADDQ          1488(SP), R12
 	LEAQ          (R12)(R10*2), R10
-	IMUL3Q        $+8, BX, R12
+	IMUL3Q        $+8, DX, R12
 	ADDQ          R10, R12
 	VMOVUPS       (R10), Y0
 	VINSERTI64X4  $0x01, (R12), Z0, Z0
-	LEAQ          (R10)(BX*4), R13
-	LEAQ          (R12)(BX*4), R14
+	LEAQ          (R10)(DX*4), R13
+	LEAQ          (R12)(DX*4), R14
 	VMOVUPS       (R13), Y1
 	VINSERTI64X4  $0x01, (R14), Z1, Z1
 	VPUNPCKLWD    Z1, Z0, Z2
 	VPUNPCKHWD    Z1, Z0, Z0
-	VMOVUPS       (R10)(BX*2), Y1
-	VINSERTI64X4  $0x01, (R12)(BX*2), Z1, Z1
-	VMOVUPS       (R13)(BX*2), Y3
-	VINSERTI64X4  $0x01, (R14)(BX*2), Z3, Z3
+	VMOVUPS       (R10)(DX*2), Y1
+	VINSERTI64X4  $0x01, (R12)(DX*2), Z1, Z1
+	VMOVUPS       (R13)(DX*2), Y3
+	VINSERTI64X4  $0x01, (R14)(DX*2), Z3, Z3
 	VPUNPCKLWD    Z3, Z1, Z4
 	VPUNPCKHWD    Z3, Z1, Z1
 	VPUNPCKLWD    Z4, Z2, Z3
 	VPUNPCKHWD    Z4, Z2, Z2
-	VMOVUPS       (R10)(BX*1), Y4
-	VINSERTI64X4  $0x01, (R12)(BX*1), Z4, Z4
-	VMOVUPS       (R13)(BX*1), Y5
-	VINSERTI64X4  $0x01, (R14)(BX*1), Z5, Z5
+	VMOVUPS       (R10)(DX*1), Y4
+	VINSERTI64X4  $0x01, (R12)(DX*1), Z4, Z4
+	VMOVUPS       (R13)(DX*1), Y5
+	VINSERTI64X4  $0x01, (R14)(DX*1), Z5, Z5
 	VPUNPCKLWD    Z5, Z4, Z6
 	VPUNPCKHWD    Z5, Z4, Z4
-	VMOVUPS       (R10)(SI*1), Y5
-	VINSERTI64X4  $0x01, (R12)(SI*1), Z5, Z5
-	VMOVUPS       (R13)(SI*1), Y7
-	VINSERTI64X4  $0x01, (R14)(SI*1), Z7, Z7
+	VMOVUPS       (R10)(BX*1), Y5
+	VINSERTI64X4  $0x01, (R12)(BX*1), Z5, Z5
+	VMOVUPS       (R13)(BX*1), Y7
+	VINSERTI64X4  $0x01, (R14)(BX*1), Z7, Z7
 	VPUNPCKLWD    Z7, Z5, Z8
 	VPUNPCKHWD    Z7, Z5, Z5
 	VPUNPCKLWD    Z8, Z6, Z7
@@ -52115,11 +52267,11 @@ loop65:
 	VMOVUPS       Y0, (R10)(AX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R10)(CX*1)
 	ADDQ          $+16, R9
-	CMPQ          R9, cols+56(FP)
+	CMPQ          R9, SI
 	JLT           loop65
-	ADDQ          $+16, 1280(SP)
-	MOVQ          rows+48(FP), DI
-	CMPQ          1280(SP), DI
+	ADDQ          $+16, 1472(SP)
+	MOVQ          1456(SP), DI
+	CMPQ          1472(SP), DI
 	JLT           loop64
 	JMP           done1
 
@@ -52129,44 +52281,48 @@ case63:
 	CMPQ   cols+56(FP), $+8
 	JLT    case66
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1312(SP)
+	MOVQ   AX, 1520(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   CX, 1328(SP)
+	MOVQ   CX, 1544(SP)
 	MOVQ   src_base+24(FP), CX
-	MOVQ   CX, 1320(SP)
+	MOVQ   CX, 1528(SP)
 	MOVQ   srcStride+72(FP), CX
 	IMUL3Q $+3, CX, DX
+	MOVQ   rows+48(FP), BX
+	MOVQ   BX, 1536(SP)
 	MOVQ   cols+56(FP), BX
-	MOVQ   BX, 1296(SP)
-	SUBQ   $+8, 1296(SP)
+	MOVQ   BX, 1496(SP)
+	MOVQ   1496(SP), BX
+	MOVQ   BX, 1504(SP)
+	SUBQ   $+8, 1504(SP)
 	MOVQ   $+0, BX
-	MOVQ   BX, 1304(SP)
+	MOVQ   BX, 1512(SP)
 
 loop67:
-	MOVQ    1304(SP), BX
-	CMPQ    1296(SP), BX
-	MOVQ    1304(SP), BX
-	MOVQ    BX, 1336(SP)
-	MOVQ    1336(SP), BX
-	CMOVQLT 1296(SP), BX
-	MOVQ    BX, 1336(SP)
-	MOVQ    rows+48(FP), BX
-	MOVQ    BX, 1344(SP)
-	SUBQ    $+32, 1344(SP)
+	MOVQ    1512(SP), BX
+	CMPQ    1504(SP), BX
+	MOVQ    1512(SP), BX
+	MOVQ    BX, 1552(SP)
+	MOVQ    1552(SP), BX
+	CMOVQLT 1504(SP), BX
+	MOVQ    BX, 1552(SP)
+	MOVQ    1536(SP), BX
+	MOVQ    BX, 1560(SP)
+	SUBQ    $+32, 1560(SP)
 	MOVQ    $+0, BX
 
 loop68:
-	CMPQ         1344(SP), BX
+	CMPQ         1560(SP), BX
 	MOVQ         BX, SI
-	CMOVQLT      1344(SP), SI
-	MOVQ         1336(SP), DI
+	CMOVQLT      1560(SP), SI
+	MOVQ         1552(SP), DI
 	IMULQ        AX, DI
-	ADDQ         1312(SP), DI
+	ADDQ         1520(SP), DI
 	LEAQ         (DI)(SI*2), DI
 	IMULQ        CX, SI
-	ADDQ         1320(SP), SI
-	MOVQ         1336(SP), R8
+	ADDQ         1528(SP), SI
+	MOVQ         1552(SP), R8
 	LEAQ         (SI)(R8*2), SI
 	IMUL3Q       $+8, CX, R8
 	ADDQ         SI, R8
@@ -52237,20 +52393,20 @@ loop68:
 	VMOVUPS      Z8, (DI)
 	VMOVUPS      Z3, (DI)(AX*1)
 	VMOVUPS      Z7, (DI)(AX*2)
-	MOVQ         1328(SP), SI
+	MOVQ         1544(SP), SI
 	VMOVUPS      Z2, (DI)(SI*1)
 	LEAQ         (DI)(AX*4), SI
 	VMOVUPS      Z5, (SI)
 	VMOVUPS      Z1, (SI)(AX*1)
 	VMOVUPS      Z6, (SI)(AX*2)
-	MOVQ         1328(SP), DI
+	MOVQ         1544(SP), DI
 	VMOVUPS      Z0, (SI)(DI*1)
 	ADDQ         $+32, BX
-	CMPQ         BX, rows+48(FP)
+	CMPQ         BX, 1536(SP)
 	JLT          loop68
-	ADDQ         $+8, 1304(SP)
-	MOVQ         cols+56(FP), BX
-	CMPQ         1304(SP), BX
+	ADDQ         $+8, 1512(SP)
+	MOVQ         1496(SP), BX
+	CMPQ         1512(SP), BX
 	JLT          loop67
 	JMP          done1
 
@@ -52260,23 +52416,27 @@ case66:
 	CMPQ   cols+56(FP), $+32
 	JLT    case69
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1352(SP)
-	SUBQ   $+8, 1352(SP)
+	MOVQ   AX, 1592(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 1568(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1568(SP), R8
+	MOVQ   R8, 1576(SP)
+	SUBQ   $+8, 1576(SP)
 	MOVQ   $+0, R8
-	MOVQ   R8, 1360(SP)
+	MOVQ   R8, 1584(SP)
 
 loop70:
-	MOVQ    1360(SP), R8
-	CMPQ    1352(SP), R8
-	MOVQ    1360(SP), R8
-	CMOVQLT 1352(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    1584(SP), R8
+	CMPQ    1576(SP), R8
+	MOVQ    1584(SP), R8
+	CMOVQLT 1576(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+32, R9
 	MOVQ    $+0, R10
 
@@ -52285,30 +52445,30 @@ loop71:
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
+	IMULQ         AX, R12
+	ADDQ          1592(SP), R12
 	LEAQ          (R12)(R8*2), R12
 	MOVQ          R8, R13
-	IMULQ         SI, R13
-	ADDQ          BX, R13
+	IMULQ         BX, R13
+	ADDQ          DX, R13
 	LEAQ          (R13)(R11*2), R11
 	VMOVUPS       (R11), Z0
-	LEAQ          (R11)(SI*4), R13
+	LEAQ          (R11)(BX*4), R13
 	VMOVUPS       (R13), Z1
 	VPUNPCKLWD    Z1, Z0, Z2
 	VPUNPCKHWD    Z1, Z0, Z0
-	VMOVUPS       (R11)(SI*2), Z1
-	VMOVUPS       (R13)(SI*2), Z3
+	VMOVUPS       (R11)(BX*2), Z1
+	VMOVUPS       (R13)(BX*2), Z3
 	VPUNPCKLWD    Z3, Z1, Z4
 	VPUNPCKHWD    Z3, Z1, Z1
 	VPUNPCKLWD    Z4, Z2, Z3
 	VPUNPCKHWD    Z4, Z2, Z2
-	VMOVUPS       (R11)(SI*1), Z4
-	VMOVUPS       (R13)(SI*1), Z5
+	VMOVUPS       (R11)(BX*1), Z4
+	VMOVUPS       (R13)(BX*1), Z5
 	VPUNPCKLWD    Z5, Z4, Z6
 	VPUNPCKHWD    Z5, Z4, Z4
-	VMOVUPS       (R11)(DI*1), Z5
-	VMOVUPS       (R13)(DI*1), Z7
+	VMOVUPS       (R11)(SI*1), Z5
+	VMOVUPS       (R13)(SI*1), Z7
 	VPUNPCKLWD    Z7, Z5, Z8
 	VPUNPCKHWD    Z7, Z5, Z5
 	VPUNPCKLWD    Z8, Z6, Z7
@@ -52325,54 +52485,54 @@ loop71:
 	VPUNPCKHWD    Z1, Z6, Z1
 	VPUNPCKLWD    Z4, Z0, Z6
 	VPUNPCKHWD    Z4, Z0, Z0
-	IMUL3Q        $+8, CX, R11
+	IMUL3Q        $+8, AX, R11
 	ADDQ          R12, R11
-	IMUL3Q        $+16, CX, R13
+	IMUL3Q        $+16, AX, R13
 	ADDQ          R12, R13
-	IMUL3Q        $+24, CX, R14
+	IMUL3Q        $+24, AX, R14
 	ADDQ          R12, R14
 	VMOVUPS       X8, (R12)
 	VEXTRACTI32X4 $0x01, Z8, (R11)
 	VEXTRACTI32X4 $0x02, Z8, (R13)
 	VEXTRACTI32X4 $0x03, Z8, (R14)
-	VMOVUPS       X3, (R12)(CX*1)
-	VEXTRACTI32X4 $0x01, Z3, (R11)(CX*1)
-	VEXTRACTI32X4 $0x02, Z3, (R13)(CX*1)
-	VEXTRACTI32X4 $0x03, Z3, (R14)(CX*1)
-	VMOVUPS       X7, (R12)(CX*2)
-	VEXTRACTI32X4 $0x01, Z7, (R11)(CX*2)
-	VEXTRACTI32X4 $0x02, Z7, (R13)(CX*2)
-	VEXTRACTI32X4 $0x03, Z7, (R14)(CX*2)
-	VMOVUPS       X2, (R12)(DX*1)
-	VEXTRACTI32X4 $0x01, Z2, (R11)(DX*1)
-	VEXTRACTI32X4 $0x02, Z2, (R13)(DX*1)
-	VEXTRACTI32X4 $0x03, Z2, (R14)(DX*1)
-	LEAQ          (R12)(CX*4), R12
-	LEAQ          (R11)(CX*4), R11
-	LEAQ          (R13)(CX*4), R13
-	LEAQ          (R14)(CX*4), R14
+	VMOVUPS       X3, (R12)(AX*1)
+	VEXTRACTI32X4 $0x01, Z3, (R11)(AX*1)
+	VEXTRACTI32X4 $0x02, Z3, (R13)(AX*1)
+	VEXTRACTI32X4 $0x03, Z3, (R14)(AX*1)
+	VMOVUPS       X7, (R12)(AX*2)
+	VEXTRACTI32X4 $0x01, Z7, (R11)(AX*2)
+	VEXTRACTI32X4 $0x02, Z7, (R13)(AX*2)
+	VEXTRACTI32X4 $0x03, Z7, (R14)(AX*2)
+	VMOVUPS       X2, (R12)(CX*1)
+	VEXTRACTI32X4 $0x01, Z2, (R11)(CX*1)
+	VEXTRACTI32X4 $0x02, Z2, (R13)(CX*1)
+	VEXTRACTI32X4 $0x03, Z2, (R14)(CX*1)
+	LEAQ          (R12)(AX*4), R12
+	LEAQ          (R11)(AX*4), R11
+	LEAQ          (R13)(AX*4), R13
+	LEAQ          (R14)(AX*4), R14
 	VMOVUPS       X5, (R12)
 	VEXTRACTI32X4 $0x01, Z5, (R11)
 	VEXTRACTI32X4 $0x02, Z5, (R13)
 	VEXTRACTI32X4 $0x03, Z5, (R14)
-	VMOVUPS       X1, (R12)(CX*1)
-	VEXTRACTI32X4 $0x01, Z1, (R11)(CX*1)
-	VEXTRACTI32X4 $0x02, Z1, (R13)(CX*1)
-	VEXTRACTI32X4 $0x03, Z1, (R14)(CX*1)
-	VMOVUPS       X6, (R12)(CX*2)
-	VEXTRACTI32X4 $0x01, Z6, (R11)(CX*2)
-	VEXTRACTI32X4 $0x02, Z6, (R13)(CX*2)
-	VEXTRACTI32X4 $0x03, Z6, (R14)(CX*2)
-	VMOVUPS       X0, (R12)(DX*1)
-	VEXTRACTI32X4 $0x01, Z0, (R11)(DX*1)
-	VEXTRACTI32X4 $0x02, Z0, (R13)(DX*1)
-	VEXTRACTI32X4 $0x03, Z0, (R14)(DX*1)
+	VMOVUPS       X1, (R12)(AX*1)
+	VEXTRACTI32X4 $0x01, Z1, (R11)(AX*1)
+	VEXTRACTI32X4 $0x02, Z1, (R13)(AX*1)
+	VEXTRACTI32X4 $0x03, Z1, (R14)(AX*1)
+	VMOVUPS       X6, (R12)(AX*2)
+	VEXTRACTI32X4 $0x01, Z6, (R11)(AX*2)
+	VEXTRACTI32X4 $0x02, Z6, (R13)(AX*2)
+	VEXTRACTI32X4 $0x03, Z6, (R14)(AX*2)
+	VMOVUPS       X0, (R12)(CX*1)
+	VEXTRACTI32X4 $0x01, Z0, (R11)(CX*1)
+	VEXTRACTI32X4 $0x02, Z0, (R13)(CX*1)
+	VEXTRACTI32X4 $0x03, Z0, (R14)(CX*1)
 	ADDQ          $+32, R10
-	CMPQ          R10, cols+56(FP)
+	CMPQ          R10, DI
 	JLT           loop71
-	ADDQ          $+8, 1360(SP)
-	MOVQ          rows+48(FP), R8
-	CMPQ          1360(SP), R8
+	ADDQ          $+8, 1584(SP)
+	MOVQ          1568(SP), R8
+	CMPQ          1584(SP), R8
 	JLT           loop70
 	JMP           done1
 
@@ -52382,24 +52542,28 @@ case69:
 	CMPQ   cols+56(FP), $+8
 	JLT    case72
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1384(SP)
+	MOVQ   AX, 1624(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   DX, 1632(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1368(SP)
-	SUBQ   $+8, 1368(SP)
+	MOVQ   DI, 1600(SP)
+	MOVQ   1600(SP), DI
+	MOVQ   DI, 1608(SP)
+	SUBQ   $+8, 1608(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1376(SP)
+	MOVQ   DI, 1616(SP)
 
 loop73:
-	MOVQ    1376(SP), DI
-	CMPQ    1368(SP), DI
-	MOVQ    1376(SP), DI
-	CMOVQLT 1368(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    1616(SP), DI
+	CMPQ    1608(SP), DI
+	MOVQ    1616(SP), DI
+	CMOVQLT 1608(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -52409,39 +52573,39 @@ loop74:
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         1384(SP), R11
+	ADDQ         1624(SP), R11
 	LEAQ         (R11)(R10*2), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
+	IMULQ        DX, R10
+	ADDQ         1632(SP), R10
 	LEAQ         (R10)(DI*2), R10
-	IMUL3Q       $+8, BX, R12
+	IMUL3Q       $+8, DX, R12
 	ADDQ         R10, R12
 	VMOVUPS      (R10), X0
 	VINSERTI32X4 $0x01, (R12), Y0, Y0
-	LEAQ         (R10)(BX*4), R13
-	LEAQ         (R12)(BX*4), R14
+	LEAQ         (R10)(DX*4), R13
+	LEAQ         (R12)(DX*4), R14
 	VMOVUPS      (R13), X1
 	VINSERTI32X4 $0x01, (R14), Y1, Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	VMOVUPS      (R10)(BX*2), X1
-	VINSERTI32X4 $0x01, (R12)(BX*2), Y1, Y1
-	VMOVUPS      (R13)(BX*2), X3
-	VINSERTI32X4 $0x01, (R14)(BX*2), Y3, Y3
+	VMOVUPS      (R10)(DX*2), X1
+	VINSERTI32X4 $0x01, (R12)(DX*2), Y1, Y1
+	VMOVUPS      (R13)(DX*2), X3
+	VINSERTI32X4 $0x01, (R14)(DX*2), Y3, Y3
 	VPUNPCKLWD   Y3, Y1, Y4
 	VPUNPCKHWD   Y3, Y1, Y1
 	VPUNPCKLWD   Y4, Y2, Y3
 	VPUNPCKHWD   Y4, Y2, Y2
-	VMOVUPS      (R10)(BX*1), X4
-	VINSERTI32X4 $0x01, (R12)(BX*1), Y4, Y4
-	VMOVUPS      (R13)(BX*1), X5
-	VINSERTI32X4 $0x01, (R14)(BX*1), Y5, Y5
+	VMOVUPS      (R10)(DX*1), X4
+	VINSERTI32X4 $0x01, (R12)(DX*1), Y4, Y4
+	VMOVUPS      (R13)(DX*1), X5
+	VINSERTI32X4 $0x01, (R14)(DX*1), Y5, Y5
 	VPUNPCKLWD   Y5, Y4, Y6
 	VPUNPCKHWD   Y5, Y4, Y4
-	VMOVUPS      (R10)(SI*1), X5
-	VINSERTI32X4 $0x01, (R12)(SI*1), Y5, Y5
-	VMOVUPS      (R13)(SI*1), X7
-	VINSERTI32X4 $0x01, (R14)(SI*1), Y7, Y7
+	VMOVUPS      (R10)(BX*1), X5
+	VINSERTI32X4 $0x01, (R12)(BX*1), Y5, Y5
+	VMOVUPS      (R13)(BX*1), X7
+	VINSERTI32X4 $0x01, (R14)(BX*1), Y7, Y7
 	VPUNPCKLWD   Y7, Y5, Y8
 	VPUNPCKHWD   Y7, Y5, Y5
 	VPUNPCKLWD   Y8, Y6, Y7
@@ -52468,11 +52632,11 @@ loop74:
 	VMOVUPS      Y6, (R10)(AX*2)
 	VMOVUPS      Y0, (R10)(CX*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R9, SI
 	JLT          loop74
-	ADDQ         $+8, 1376(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         1376(SP), DI
+	ADDQ         $+8, 1616(SP)
+	MOVQ         1600(SP), DI
+	CMPQ         1616(SP), DI
 	JLT          loop73
 	JMP          done1
 
@@ -52488,15 +52652,20 @@ case72:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1392(SP)
-	SUBQ   $+8, 1392(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1640(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1640(SP), R9
+	MOVQ   R9, 1648(SP)
+	SUBQ   $+8, 1648(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1656(SP)
 
 loop76:
-	CMPQ    1392(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1392(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1656(SP), R9
+	CMPQ    1648(SP), R9
+	MOVQ    1656(SP), R9
+	CMOVQLT 1648(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -52566,10 +52735,11 @@ loop77:
 	VMOVUPS       X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop77
-	ADDQ          $+8, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+8, 1656(SP)
+	MOVQ          1640(SP), R9
+	CMPQ          1656(SP), R9
 	JLT           loop76
 	JMP           done1
 
@@ -52585,15 +52755,20 @@ case75:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1400(SP)
-	SUBQ   $+8, 1400(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1664(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1664(SP), R9
+	MOVQ   R9, 1672(SP)
+	SUBQ   $+8, 1672(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1680(SP)
 
 loop79:
-	CMPQ    1400(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1400(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1680(SP), R9
+	CMPQ    1672(SP), R9
+	MOVQ    1680(SP), R9
+	CMOVQLT 1672(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -52652,10 +52827,11 @@ loop80:
 	VMOVUPS    X6, (R12)(CX*2)
 	VMOVUPS    X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop80
-	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+8, 1680(SP)
+	MOVQ       1664(SP), R9
+	CMPQ       1680(SP), R9
 	JLT        loop79
 	JMP        done1
 
@@ -52665,24 +52841,28 @@ case78:
 	CMPQ   cols+56(FP), $+4
 	JLT    case81
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 1424(SP)
+	MOVQ   AX, 1712(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   CX, 1720(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1408(SP)
-	SUBQ   $+4, 1408(SP)
+	MOVQ   DI, 1688(SP)
+	MOVQ   1688(SP), DI
+	MOVQ   DI, 1696(SP)
+	SUBQ   $+4, 1696(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 1416(SP)
+	MOVQ   DI, 1704(SP)
 
 loop82:
-	MOVQ    1416(SP), DI
-	CMPQ    1408(SP), DI
-	MOVQ    1416(SP), DI
-	CMOVQLT 1408(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    1704(SP), DI
+	CMPQ    1696(SP), DI
+	MOVQ    1704(SP), DI
+	CMOVQLT 1696(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -52692,36 +52872,36 @@ loop83:
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         1424(SP), R11
+	ADDQ         1712(SP), R11
 	LEAQ         (R11)(R10*2), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
+	IMULQ        DX, R10
+	ADDQ         CX, R10
 	LEAQ         (R10)(DI*2), R10
-	IMUL3Q       $+8, BX, R12
+	IMUL3Q       $+8, DX, R12
 	ADDQ         R10, R12
 	VMOVQ        (R10), X0
-	VPINSRQ      $0x01, (R10)(BX*1), X0, X0
+	VPINSRQ      $0x01, (R10)(DX*1), X0, X0
 	VMOVQ        (R12), X1
-	VPINSRQ      $0x01, (R12)(BX*1), X1, X1
+	VPINSRQ      $0x01, (R12)(DX*1), X1, X1
 	VINSERTI32X4 $0x01, X1, Y0, Y0
-	LEAQ         (R10)(BX*4), R13
-	LEAQ         (R12)(BX*4), R14
+	LEAQ         (R10)(DX*4), R13
+	LEAQ         (R12)(DX*4), R14
 	VMOVQ        (R13), X1
-	VPINSRQ      $0x01, (R13)(BX*1), X1, X1
+	VPINSRQ      $0x01, (R13)(DX*1), X1, X1
 	VMOVQ        (R14), X2
-	VPINSRQ      $0x01, (R14)(BX*1), X2, X2
+	VPINSRQ      $0x01, (R14)(DX*1), X2, X2
 	VINSERTI32X4 $0x01, X2, Y1, Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	VMOVQ        (R10)(BX*2), X1
-	VPINSRQ      $0x01, (R10)(SI*1), X1, X1
-	VMOVQ        (R12)(BX*2), X3
-	VPINSRQ      $0x01, (R12)(SI*1), X3, X3
+	VMOVQ        (R10)(DX*2), X1
+	VPINSRQ      $0x01, (R10)(BX*1), X1, X1
+	VMOVQ        (R12)(DX*2), X3
+	VPINSRQ      $0x01, (R12)(BX*1), X3, X3
 	VINSERTI32X4 $0x01, X3, Y1, Y1
-	VMOVQ        (R13)(BX*2), X3
-	VPINSRQ      $0x01, (R13)(SI*1), X3, X3
-	VMOVQ        (R14)(BX*2), X4
-	VPINSRQ      $0x01, (R14)(SI*1), X4, X4
+	VMOVQ        (R13)(DX*2), X3
+	VPINSRQ      $0x01, (R13)(BX*1), X3, X3
+	VMOVQ        (R14)(DX*2), X4
+	VPINSRQ      $0x01, (R14)(BX*1), X4, X4
 	VINSERTI32X4 $0x01, X4, Y3, Y3
 	VPUNPCKLWD   Y3, Y1, Y4
 	VPUNPCKHWD   Y3, Y1, Y1
@@ -52736,13 +52916,14 @@ loop83:
 	VMOVUPS      Y1, (R11)
 	VMOVUPS      Y3, (R11)(AX*1)
 	VMOVUPS      Y4, (R11)(AX*2)
-	VMOVUPS      Y0, (R11)(CX*1)
+	MOVQ         1720(SP), R10
+	VMOVUPS      Y0, (R11)(R10*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R9, SI
 	JLT          loop83
-	ADDQ         $+4, 1416(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         1416(SP), DI
+	ADDQ         $+4, 1704(SP)
+	MOVQ         1688(SP), DI
+	CMPQ         1704(SP), DI
 	JLT          loop82
 	JMP          done1
 
@@ -52758,15 +52939,20 @@ case81:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1432(SP)
-	SUBQ   $+4, 1432(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1728(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1728(SP), R9
+	MOVQ   R9, 1736(SP)
+	SUBQ   $+4, 1736(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1744(SP)
 
 loop85:
-	CMPQ    1432(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1432(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1744(SP), R9
+	CMPQ    1736(SP), R9
+	MOVQ    1744(SP), R9
+	CMOVQLT 1736(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -52819,10 +53005,11 @@ loop86:
 	VMOVQ         X0, (R12)(CX*2)
 	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop86
-	ADDQ          $+4, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+4, 1744(SP)
+	MOVQ          1728(SP), R9
+	CMPQ          1744(SP), R9
 	JLT           loop85
 	JMP           done1
 
@@ -52838,15 +53025,20 @@ case84:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 1440(SP)
-	SUBQ   $+4, 1440(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 1752(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   1752(SP), R9
+	MOVQ   R9, 1760(SP)
+	SUBQ   $+4, 1760(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 1768(SP)
 
 loop88:
-	CMPQ    1440(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 1440(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    1768(SP), R9
+	CMPQ    1760(SP), R9
+	MOVQ    1768(SP), R9
+	CMOVQLT 1760(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -52875,10 +53067,11 @@ loop89:
 	VMOVQ      X0, (R13)(CX*2)
 	VPEXTRQ    $0x01, X0, (R13)(DX*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop89
-	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+4, 1768(SP)
+	MOVQ       1752(SP), R9
+	CMPQ       1768(SP), R9
 	JLT        loop88
 	JMP        done1
 
@@ -52892,15 +53085,19 @@ case87:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1776(SP)
+	MOVQ   1776(SP), R8
+	MOVQ   R8, 1784(SP)
+	SUBQ   $+2, 1784(SP)
 	MOVQ   $+0, R8
 
 loop91:
-	CMPQ    DI, R8
+	CMPQ    1784(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 1784(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -52944,10 +53141,10 @@ loop92:
 	VMOVUPS      Y2, (R13)
 	VMOVUPS      Y0, (R13)(CX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, DI
 	JLT          loop92
 	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
+	CMPQ         R8, 1776(SP)
 	JLT          loop91
 	JMP          done1
 
@@ -52962,14 +53159,18 @@ case90:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 1792(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1792(SP), R8
+	MOVQ   R8, 1800(SP)
+	SUBQ   $+2, 1800(SP)
 	MOVQ   $+0, R8
 
 loop94:
-	CMPQ    DI, R8
+	CMPQ    1800(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 1800(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -53012,15 +53213,15 @@ loop95:
 	VPEXTRD       $0x02, X0, (R12)(CX*2)
 	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop95
 	ADDQ          $+2, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 1792(SP)
 	JLT           loop94
 	JMP           done1
 
 case93:
-	CMPQ   rows+48(FP), $+16
+	CMPQ   rows+48(FP), $+8
 	JLT    case96
 	CMPQ   cols+56(FP), $+1
 	JLT    case96
@@ -53029,66 +53230,55 @@ case93:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 1448(SP)
-	SUBQ   $+1, 1448(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 1456(SP)
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 1808(SP)
+	MOVQ   1808(SP), R8
+	MOVQ   R8, 1816(SP)
+	SUBQ   $+1, 1816(SP)
+	MOVQ   $+0, R8
 
 loop97:
-	MOVQ    1456(SP), DI
-	CMPQ    1448(SP), DI
-	MOVQ    1456(SP), DI
-	CMOVQLT 1448(SP), DI
-	MOVQ    rows+48(FP), R8
-	SUBQ    $+16, R8
-	MOVQ    $+0, R9
+	CMPQ    1816(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1816(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop98:
-	CMPQ         R8, R9
-	MOVQ         R9, R10
-	CMOVQLT      R8, R10
-	MOVQ         DI, R11
-	IMULQ        CX, R11
-	ADDQ         AX, R11
-	LEAQ         (R11)(R10*2), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	LEAQ         (R10)(DI*2), R10
-	LEAQ         (R10)(BX*4), R12
-	LEAQ         (R12)(BX*4), R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(BX*1), X0, X0
-	VPINSRW      $0x02, (R10)(BX*2), X0, X0
-	VPINSRW      $0x03, (R10)(SI*1), X0, X0
-	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(BX*1), X0, X0
-	VPINSRW      $0x06, (R12)(BX*2), X0, X0
-	VPINSRW      $0x07, (R12)(SI*1), X0, X0
-	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(BX*1), X1, X1
-	VPINSRW      $0x02, (R13)(BX*2), X1, X1
-	VPINSRW      $0x03, (R13)(SI*1), X1, X1
-	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(BX*1), X1, X1
-	VPINSRW      $0x06, (R14)(BX*2), X1, X1
-	VPINSRW      $0x07, (R14)(SI*1), X1, X1
-	VINSERTI32X4 $0x01, X1, Y0, Y0
-	VMOVUPS      Y0, (R11)
-	ADDQ         $+16, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R10, R11
+	MOVQ         R11, R12
+	CMOVQLT      R10, R12
+	MOVQ         R9, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R12*2), R13
+	IMULQ        BX, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*2), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X0
+	VPINSRW      $0x01, (R12)(BX*1), X0, X0
+	VPINSRW      $0x02, (R12)(BX*2), X0, X0
+	VPINSRW      $0x03, (R12)(SI*1), X0, X0
+	VPINSRW      $0x04, (R14), X0, X0
+	VPINSRW      $0x05, (R14)(BX*1), X0, X0
+	VPINSRW      $0x06, (R14)(BX*2), X0, X0
+	VPINSRW      $0x07, (R14)(SI*1), X0, X0
+	VMOVUPS      X0, (R13)
+	ADDQ         $+8, R11
+	CMPQ         R11, DI
 	JLT          loop98
-	ADDQ         $+1, 1456(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         1456(SP), DI
+	ADDQ         $+1, R8
+	CMPQ         R8, 1808(SP)
 	JLT          loop97
 	JMP          done1
 
 case96:
 	CMPQ   rows+48(FP), $+1
 	JLT    case99
-	CMPQ   cols+56(FP), $+16
+	CMPQ   cols+56(FP), $+8
 	JLT    case99
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   dstStride+64(FP), CX
@@ -53096,58 +53286,50 @@ case96:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 1464(SP)
-	SUBQ   $+1, 1464(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 1824(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   1824(SP), R8
+	MOVQ   R8, 1832(SP)
+	SUBQ   $+1, 1832(SP)
+	MOVQ   $+0, R8
 
 loop100:
-	CMPQ    1464(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 1464(SP), R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    1832(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 1832(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop101:
-	CMPQ          R9, R10
-	MOVQ          R10, R11
-	CMOVQLT       R9, R11
-	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
-	LEAQ          (R12)(R8*2), R12
-	MOVQ          R8, R13
-	IMULQ         SI, R13
-	ADDQ          BX, R13
-	LEAQ          (R13)(R11*2), R11
-	VMOVUPS       (R11), Y0
-	LEAQ          (R12)(CX*4), R11
-	LEAQ          (R11)(CX*4), R13
-	LEAQ          (R13)(CX*4), R14
-	VPEXTRW       $0x00, X0, (R12)
-	VPEXTRW       $0x01, X0, (R12)(CX*1)
-	VPEXTRW       $0x02, X0, (R12)(CX*2)
-	VPEXTRW       $0x03, X0, (R12)(DX*1)
-	VPEXTRW       $0x04, X0, (R11)
-	VPEXTRW       $0x05, X0, (R11)(CX*1)
-	VPEXTRW       $0x06, X0, (R11)(CX*2)
-	VPEXTRW       $0x07, X0, (R11)(DX*1)
-	VEXTRACTI32X4 $0x01, Y0, X0
-	VPEXTRW       $0x00, X0, (R13)
-	VPEXTRW       $0x01, X0, (R13)(CX*1)
-	VPEXTRW       $0x02, X0, (R13)(CX*2)
-	VPEXTRW       $0x03, X0, (R13)(DX*1)
-	VPEXTRW       $0x04, X0, (R14)
-	VPEXTRW       $0x05, X0, (R14)(CX*1)
-	VPEXTRW       $0x06, X0, (R14)(CX*2)
-	VPEXTRW       $0x07, X0, (R14)(DX*1)
-	ADDQ          $+16, R10
-	CMPQ          R10, cols+56(FP)
-	JLT           loop101
-	ADDQ          $+1, DI
-	CMPQ          DI, rows+48(FP)
-	JLT           loop100
-	JMP           done1
+	CMPQ    R10, R11
+	MOVQ    R11, R12
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*2), R13
+	MOVQ    R9, R14
+	IMULQ   SI, R14
+	ADDQ    BX, R14
+	LEAQ    (R14)(R12*2), R12
+	VMOVUPS (R12), X0
+	LEAQ    (R13)(CX*4), R12
+	VPEXTRW $0x00, X0, (R13)
+	VPEXTRW $0x01, X0, (R13)(CX*1)
+	VPEXTRW $0x02, X0, (R13)(CX*2)
+	VPEXTRW $0x03, X0, (R13)(DX*1)
+	VPEXTRW $0x04, X0, (R12)
+	VPEXTRW $0x05, X0, (R12)(CX*1)
+	VPEXTRW $0x06, X0, (R12)(CX*2)
+	VPEXTRW $0x07, X0, (R12)(DX*1)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     loop101
+	ADDQ    $+1, R8
+	CMPQ    R8, 1824(SP)
+	JLT     loop100
+	JMP     done1
 
 case99:
 	CMPQ rows+48(FP), $+1
@@ -53159,36 +53341,39 @@ case99:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 1840(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1840(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop103:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop104:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
+	CMPQ         R10, R11
 	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*2), R12
-	MOVQ         R8, R13
-	IMULQ        BX, R13
-	ADDQ         DX, R13
-	LEAQ         (R13)(R11*2), R11
-	VPBROADCASTW (R11), X0
-	VPEXTRW      $0x00, X0, (R12)
-	ADDQ         $+1, R10
-	CMPQ         R10, cols+56(FP)
+	CMOVQLT      R10, R12
+	MOVQ         R12, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R9*2), R13
+	MOVQ         R9, R14
+	IMULQ        BX, R14
+	ADDQ         DX, R14
+	LEAQ         (R14)(R12*2), R12
+	VPBROADCASTW (R12), X0
+	VPEXTRW      $0x00, X0, (R13)
+	ADDQ         $+1, R11
+	CMPQ         R11, SI
 	JLT          loop104
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 1840(SP)
 	JLT          loop103
 
 case102:
@@ -53198,7 +53383,7 @@ done1:
 
 // func transpose2AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·transpose2AVX2(SB), $216-80
+TEXT ·transpose2AVX2(SB), $520-80
 	LEAQ   63(SP), AX
 	ANDQ   $-64, AX
 	CMPQ   rows+48(FP), $+16
@@ -53210,16 +53395,20 @@ TEXT ·transpose2AVX2(SB), $216-80
 	MOVQ   dstStride+64(FP), CX
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
+	MOVQ   BX, 112(SP)
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 120(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
 	SUBQ   $+16, R8
 	MOVQ   $+0, R9
 	MOVQ   R9, 96(SP)
 
 loop3:
 	MOVQ 96(SP), R9
-	MOVQ rows+48(FP), R10
+	MOVQ 120(SP), R10
 	SUBQ $+16, R10
 	MOVQ $+0, R11
 
@@ -53234,26 +53423,26 @@ loop4:
 	IMULQ       CX, R14
 	ADDQ        104(SP), R14
 	LEAQ        (R14)(R12*2), R14
-	IMULQ       SI, R12
-	ADDQ        BX, R12
+	IMULQ       BX, R12
+	ADDQ        112(SP), R12
 	LEAQ        (R12)(R13*2), R12
 	VMOVUPS     (R12), Y0
-	LEAQ        (R12)(SI*4), R13
+	LEAQ        (R12)(BX*4), R13
 	VMOVUPS     (R13), Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*2), Y1
-	VMOVUPS     (R13)(SI*2), Y3
+	VMOVUPS     (R12)(BX*2), Y1
+	VMOVUPS     (R13)(BX*2), Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y4, Y2, Y3
 	VPUNPCKHWD  Y4, Y2, Y2
-	VMOVUPS     (R12)(SI*1), Y4
-	VMOVUPS     (R13)(SI*1), Y5
+	VMOVUPS     (R12)(BX*1), Y4
+	VMOVUPS     (R13)(BX*1), Y5
 	VPUNPCKLWD  Y5, Y4, Y6
 	VPUNPCKHWD  Y5, Y4, Y4
-	VMOVUPS     (R12)(DI*1), Y5
-	VMOVUPS     (R13)(DI*1), Y7
+	VMOVUPS     (R12)(SI*1), Y5
+	VMOVUPS     (R13)(SI*1), Y7
 	VPUNPCKLWD  Y7, Y5, Y8
 	VPUNPCKHWD  Y7, Y5, Y5
 	VPUNPCKLWD  Y8, Y6, Y7
@@ -53271,24 +53460,24 @@ loop4:
 	VPUNPCKLWD  Y4, Y0, Y6
 	VPUNPCKHWD  Y4, Y0, Y0
 	VMOVUPS     Y0, (AX)
-	LEAQ        (R13)(SI*4), R12
+	LEAQ        (R13)(BX*4), R12
 	VMOVUPS     (R12), Y0
-	LEAQ        (R12)(SI*4), R13
+	LEAQ        (R12)(BX*4), R13
 	VMOVUPS     (R13), Y4
 	VPUNPCKLWD  Y4, Y0, Y9
 	VPUNPCKHWD  Y4, Y0, Y0
-	VMOVUPS     (R12)(SI*2), Y4
-	VMOVUPS     (R13)(SI*2), Y10
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     (R13)(BX*2), Y10
 	VPUNPCKLWD  Y10, Y4, Y11
 	VPUNPCKHWD  Y10, Y4, Y4
 	VPUNPCKLWD  Y11, Y9, Y10
 	VPUNPCKHWD  Y11, Y9, Y9
-	VMOVUPS     (R12)(SI*1), Y11
-	VMOVUPS     (R13)(SI*1), Y12
+	VMOVUPS     (R12)(BX*1), Y11
+	VMOVUPS     (R13)(BX*1), Y12
 	VPUNPCKLWD  Y12, Y11, Y13
 	VPUNPCKHWD  Y12, Y11, Y11
-	VMOVUPS     (R12)(DI*1), Y12
-	VMOVUPS     (R13)(DI*1), Y14
+	VMOVUPS     (R12)(SI*1), Y12
+	VMOVUPS     (R13)(SI*1), Y14
 	VPUNPCKLWD  Y14, Y12, Y15
 	VPUNPCKHWD  Y14, Y12, Y12
 	VPUNPCKLWD  Y15, Y13, Y14
@@ -53344,17 +53533,16 @@ loop4:
 	VMOVUPS     Y0, (R12)(DX*1)
 	ADDQ        $+16, R9
 	MOVQ        R9, R12
-	SUBQ        cols+56(FP), R12
+	SUBQ        DI, R12
 	MOVQ        $+0, R13
 	TESTQ       R12, R12
 	CMOVQLT     R9, R13
 	MOVQ        R13, R9
 	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, 120(SP)
 	JLT         loop4
 	ADDQ        $+16, 96(SP)
-	MOVQ        cols+56(FP), R9
-	CMPQ        96(SP), R9
+	CMPQ        96(SP), DI
 	JLT         loop3
 	JMP         done1
 
@@ -53363,7 +53551,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+9
 	JGE    case5
-	IMUL3Q $+2, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+2, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -53372,36 +53561,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*2), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*2), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+16, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*2), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*2), R13
+	VMOVUPS (R13), Y0
+	VMOVUPS Y0, (R14)
+	ADDQ    $+16, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -53412,44 +53603,46 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*2), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*2), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 32(R11), Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 48(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 32(R13), Y0, Y0
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 48(R13), Y1, Y1
 	VPSHUFB     table_6315e220<>+0(SB), Y0, Y0
 	VPSHUFB     table_6315e220<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y2, (R12)
-	VMOVUPS     Y0, (R12)(CX*1)
-	ADDQ        $+16, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y2, (R14)
+	VMOVUPS     Y0, (R14)(CX*1)
+	ADDQ        $+16, R12
+	CMPQ        R12, SI
 	JLT         loop12
-	ADDQ        $+2, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+2, R9
+	CMPQ        R9, DI
 	JLT         loop11
 	JMP         done6
 
@@ -53460,47 +53653,49 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*2), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*2), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 48(R11), Y0, Y0
-	VMOVUPS     96(R11), X1
-	VINSERTI128 $0x01, 144(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 48(R13), Y0, Y0
+	VMOVUPS     96(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 64(R11), Y1, Y1
-	VMOVUPS     112(R11), X3
-	VINSERTI128 $0x01, 160(R11), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 64(R13), Y1, Y1
+	VMOVUPS     112(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y1, Y2, Y3
 	VPUNPCKHWD  Y1, Y2, Y1
-	VMOVUPS     32(R11), X2
-	VINSERTI128 $0x01, 80(R11), Y2, Y2
-	VMOVUPS     128(R11), X5
-	VINSERTI128 $0x01, 176(R11), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 80(R13), Y2, Y2
+	VMOVUPS     128(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLWD  Y5, Y2, Y6
 	VPUNPCKHWD  Y5, Y2, Y2
 	VPUNPCKLWD  Y6, Y0, Y5
@@ -53519,17 +53714,17 @@ loop15:
 	VPUNPCKHWD  Y6, Y0, Y0
 	VPUNPCKLWD  Y2, Y4, Y6
 	VPUNPCKHWD  Y2, Y4, Y2
-	VMOVUPS     Y3, (R12)
-	VMOVUPS     Y1, 32(R12)
-	VMOVUPS     Y5, (R12)(CX*1)
-	VMOVUPS     Y0, 32(R12)(CX*1)
-	VMOVUPS     Y6, (R12)(CX*2)
-	VMOVUPS     Y2, 32(R12)(CX*2)
-	ADDQ        $+32, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y3, (R14)
+	VMOVUPS     Y1, 32(R14)
+	VMOVUPS     Y5, (R14)(CX*1)
+	VMOVUPS     Y0, 32(R14)(CX*1)
+	VMOVUPS     Y6, (R14)(CX*2)
+	VMOVUPS     Y2, 32(R14)(CX*2)
+	ADDQ        $+32, R12
+	CMPQ        R12, SI
 	JLT         loop15
-	ADDQ        $+3, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+3, R9
+	CMPQ        R9, DI
 	JLT         loop14
 	JMP         done6
 
@@ -53541,39 +53736,42 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 128(SP)
+	MOVQ   128(SP), R8
+	SUBQ   $+4, R8
+	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*2), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*2), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 64(R12), Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 96(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 64(R13), Y0, Y0
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 96(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 80(R12), Y1, Y1
-	VMOVUPS     48(R12), X3
-	VINSERTI128 $0x01, 112(R12), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 80(R13), Y1, Y1
+	VMOVUPS     48(R13), X3
+	VINSERTI128 $0x01, 112(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y4, Y2, Y3
@@ -53584,15 +53782,15 @@ loop18:
 	VPUNPCKHWD  Y4, Y3, Y3
 	VPUNPCKLWD  Y0, Y2, Y4
 	VPUNPCKHWD  Y0, Y2, Y0
-	VMOVUPS     Y1, (R13)
-	VMOVUPS     Y3, (R13)(CX*1)
-	VMOVUPS     Y4, (R13)(CX*2)
-	VMOVUPS     Y0, (R13)(DX*1)
-	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y1, (R14)
+	VMOVUPS     Y3, (R14)(CX*1)
+	VMOVUPS     Y4, (R14)(CX*2)
+	VMOVUPS     Y0, (R14)(DX*1)
+	ADDQ        $+16, R12
+	CMPQ        R12, DI
 	JLT         loop18
-	ADDQ        $+4, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+4, R9
+	CMPQ        R9, 128(SP)
 	JLT         loop17
 	JMP         done6
 
@@ -53604,53 +53802,56 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 136(SP)
+	MOVQ   136(SP), R8
+	SUBQ   $+5, R8
+	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop21:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*2), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*2), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 80(R12), Y0, Y0
-	VMOVUPS     160(R12), X1
-	VINSERTI128 $0x01, 240(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 80(R13), Y0, Y0
+	VMOVUPS     160(R13), X1
+	VINSERTI128 $0x01, 240(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     192(R12), X3
-	VINSERTI128 $0x01, 272(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     192(R13), X3
+	VINSERTI128 $0x01, 272(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y1, Y2, Y3
 	VPUNPCKHWD  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 96(R12), Y2, Y2
-	VMOVUPS     176(R12), X5
-	VINSERTI128 $0x01, 256(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 96(R13), Y2, Y2
+	VMOVUPS     176(R13), X5
+	VINSERTI128 $0x01, 256(R13), Y5, Y5
 	VPUNPCKLWD  Y5, Y2, Y6
 	VPUNPCKHWD  Y5, Y2, Y2
-	VMOVUPS     48(R12), X5
-	VINSERTI128 $0x01, 128(R12), Y5, Y5
-	VMOVUPS     208(R12), X7
-	VINSERTI128 $0x01, 288(R12), Y7, Y7
+	VMOVUPS     48(R13), X5
+	VINSERTI128 $0x01, 128(R13), Y5, Y5
+	VMOVUPS     208(R13), X7
+	VINSERTI128 $0x01, 288(R13), Y7, Y7
 	VPUNPCKLWD  Y7, Y5, Y8
 	VPUNPCKHWD  Y7, Y5, Y5
 	VPUNPCKLWD  Y5, Y6, Y7
@@ -53659,10 +53860,10 @@ loop21:
 	VPUNPCKHWD  Y5, Y3, Y3
 	VPUNPCKLWD  Y8, Y0, Y5
 	VPUNPCKHWD  Y8, Y0, Y0
-	VMOVUPS     64(R12), X8
-	VINSERTI128 $0x01, 144(R12), Y8, Y8
-	VMOVUPS     224(R12), X9
-	VINSERTI128 $0x01, 304(R12), Y9, Y9
+	VMOVUPS     64(R13), X8
+	VINSERTI128 $0x01, 144(R13), Y8, Y8
+	VMOVUPS     224(R13), X9
+	VINSERTI128 $0x01, 304(R13), Y9, Y9
 	VPUNPCKLWD  Y9, Y8, Y10
 	VPUNPCKHWD  Y9, Y8, Y8
 	VPUNPCKLWD  Y10, Y2, Y9
@@ -53687,22 +53888,22 @@ loop21:
 	VPUNPCKHWD  Y8, Y1, Y1
 	VPUNPCKLWD  Y4, Y10, Y8
 	VPUNPCKHWD  Y4, Y10, Y4
-	VMOVUPS     Y5, (R13)
-	VMOVUPS     Y2, 32(R13)
-	VMOVUPS     Y6, (R13)(CX*1)
-	VMOVUPS     Y3, 32(R13)(CX*1)
-	VMOVUPS     Y9, (R13)(CX*2)
-	VMOVUPS     Y0, 32(R13)(CX*2)
-	VMOVUPS     Y7, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y8, (R12)
-	VMOVUPS     Y4, 32(R12)
-	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y5, (R14)
+	VMOVUPS     Y2, 32(R14)
+	VMOVUPS     Y6, (R14)(CX*1)
+	VMOVUPS     Y3, 32(R14)(CX*1)
+	VMOVUPS     Y9, (R14)(CX*2)
+	VMOVUPS     Y0, 32(R14)(CX*2)
+	VMOVUPS     Y7, (R14)(DX*1)
+	VMOVUPS     Y1, 32(R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y8, (R13)
+	VMOVUPS     Y4, 32(R13)
+	ADDQ        $+32, R12
+	CMPQ        R12, DI
 	JLT         loop21
-	ADDQ        $+5, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+5, R9
+	CMPQ        R9, 136(SP)
 	JLT         loop20
 	JMP         done6
 
@@ -53714,47 +53915,50 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 144(SP)
+	MOVQ   144(SP), R8
+	SUBQ   $+6, R8
+	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop24:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*2), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*2), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 96(R12), Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 144(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 96(R13), Y0, Y0
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     64(R12), X3
-	VINSERTI128 $0x01, 160(R12), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     64(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y1, Y2, Y3
 	VPUNPCKHWD  Y1, Y2, Y1
-	VMOVUPS     32(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLWD  Y5, Y2, Y6
 	VPUNPCKHWD  Y5, Y2, Y2
 	VPUNPCKLWD  Y6, Y0, Y5
@@ -53767,18 +53971,18 @@ loop24:
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y2, Y5, Y3
 	VPUNPCKHWD  Y2, Y5, Y2
-	VMOVUPS     Y6, (R13)
-	VMOVUPS     Y0, (R13)(CX*1)
-	VMOVUPS     Y4, (R13)(CX*2)
-	VMOVUPS     Y1, (R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y3, (R12)
-	VMOVUPS     Y2, (R12)(CX*1)
-	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y6, (R14)
+	VMOVUPS     Y0, (R14)(CX*1)
+	VMOVUPS     Y4, (R14)(CX*2)
+	VMOVUPS     Y1, (R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y3, (R13)
+	VMOVUPS     Y2, (R13)(CX*1)
+	ADDQ        $+16, R12
+	CMPQ        R12, DI
 	JLT         loop24
-	ADDQ        $+6, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+6, R9
+	CMPQ        R9, 144(SP)
 	JLT         loop23
 	JMP         done6
 
@@ -53790,77 +53994,80 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 152(SP)
+	MOVQ   152(SP), R8
+	SUBQ   $+7, R8
+	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop27:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*2), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*2), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 112(R12), Y0, Y0
-	VMOVUPS     224(R12), X1
-	VINSERTI128 $0x01, 336(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 112(R13), Y0, Y0
+	VMOVUPS     224(R13), X1
+	VINSERTI128 $0x01, 336(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 160(R12), Y1, Y1
-	VMOVUPS     272(R12), X3
-	VINSERTI128 $0x01, 384(R12), Y3, Y3
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 160(R13), Y1, Y1
+	VMOVUPS     272(R13), X3
+	VINSERTI128 $0x01, 384(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y1, Y2, Y3
 	VPUNPCKHWD  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     240(R12), X5
-	VINSERTI128 $0x01, 352(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     240(R13), X5
+	VINSERTI128 $0x01, 352(R13), Y5, Y5
 	VPUNPCKLWD  Y5, Y2, Y6
 	VPUNPCKHWD  Y5, Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 192(R12), Y5, Y5
-	VMOVUPS     304(R12), X7
-	VINSERTI128 $0x01, 416(R12), Y7, Y7
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 192(R13), Y5, Y5
+	VMOVUPS     304(R13), X7
+	VINSERTI128 $0x01, 416(R13), Y7, Y7
 	VPUNPCKLWD  Y7, Y5, Y8
 	VPUNPCKHWD  Y7, Y5, Y5
 	VPUNPCKLWD  Y8, Y2, Y7
 	VPUNPCKHWD  Y8, Y2, Y2
 	VPUNPCKLWD  Y2, Y3, Y8
 	VPUNPCKHWD  Y2, Y3, Y2
-	VMOVUPS     64(R12), X3
-	VINSERTI128 $0x01, 176(R12), Y3, Y3
-	VMOVUPS     288(R12), X9
-	VINSERTI128 $0x01, 400(R12), Y9, Y9
+	VMOVUPS     64(R13), X3
+	VINSERTI128 $0x01, 176(R13), Y3, Y3
+	VMOVUPS     288(R13), X9
+	VINSERTI128 $0x01, 400(R13), Y9, Y9
 	VPUNPCKLWD  Y9, Y3, Y10
 	VPUNPCKHWD  Y9, Y3, Y3
 	VPUNPCKLWD  Y10, Y0, Y9
 	VPUNPCKHWD  Y10, Y0, Y0
-	VMOVUPS     32(R12), X10
-	VINSERTI128 $0x01, 144(R12), Y10, Y10
-	VMOVUPS     256(R12), X11
-	VINSERTI128 $0x01, 368(R12), Y11, Y11
+	VMOVUPS     32(R13), X10
+	VINSERTI128 $0x01, 144(R13), Y10, Y10
+	VMOVUPS     256(R13), X11
+	VINSERTI128 $0x01, 368(R13), Y11, Y11
 	VPUNPCKLWD  Y11, Y10, Y12
 	VPUNPCKHWD  Y11, Y10, Y10
-	VMOVUPS     96(R12), X11
-	VINSERTI128 $0x01, 208(R12), Y11, Y11
-	VMOVUPS     320(R12), X13
-	VINSERTI128 $0x01, 432(R12), Y13, Y13
+	VMOVUPS     96(R13), X11
+	VINSERTI128 $0x01, 208(R13), Y11, Y11
+	VMOVUPS     320(R13), X13
+	VINSERTI128 $0x01, 432(R13), Y13, Y13
 	VPUNPCKLWD  Y13, Y11, Y14
 	VPUNPCKHWD  Y13, Y11, Y11
 	VPUNPCKLWD  Y14, Y10, Y13
@@ -53897,26 +54104,26 @@ loop27:
 	VPUNPCKHWD  Y11, Y5, Y5
 	VPUNPCKLWD  Y4, Y14, Y11
 	VPUNPCKHWD  Y4, Y14, Y4
-	VMOVUPS     Y13, (R13)
-	VMOVUPS     Y0, 32(R13)
-	VMOVUPS     Y10, (R13)(CX*1)
-	VMOVUPS     Y2, 32(R13)(CX*1)
-	VMOVUPS     Y6, (R13)(CX*2)
-	VMOVUPS     Y8, 32(R13)(CX*2)
-	VMOVUPS     Y12, (R13)(DX*1)
-	VMOVUPS     Y1, 32(R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y9, (R12)
-	VMOVUPS     Y3, 32(R12)
-	VMOVUPS     Y7, (R12)(CX*1)
-	VMOVUPS     Y5, 32(R12)(CX*1)
-	VMOVUPS     Y11, (R12)(CX*2)
-	VMOVUPS     Y4, 32(R12)(CX*2)
-	ADDQ        $+32, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y13, (R14)
+	VMOVUPS     Y0, 32(R14)
+	VMOVUPS     Y10, (R14)(CX*1)
+	VMOVUPS     Y2, 32(R14)(CX*1)
+	VMOVUPS     Y6, (R14)(CX*2)
+	VMOVUPS     Y8, 32(R14)(CX*2)
+	VMOVUPS     Y12, (R14)(DX*1)
+	VMOVUPS     Y1, 32(R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y9, (R13)
+	VMOVUPS     Y3, 32(R13)
+	VMOVUPS     Y7, (R13)(CX*1)
+	VMOVUPS     Y5, 32(R13)(CX*1)
+	VMOVUPS     Y11, (R13)(CX*2)
+	VMOVUPS     Y4, 32(R13)(CX*2)
+	ADDQ        $+32, R12
+	CMPQ        R12, DI
 	JLT         loop27
-	ADDQ        $+7, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+7, R9
+	CMPQ        R9, 152(SP)
 	JLT         loop26
 	JMP         done6
 
@@ -53928,53 +54135,56 @@ case25:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+8, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 160(SP)
+	MOVQ   160(SP), R8
+	SUBQ   $+8, R8
+	MOVQ   $+0, R9
 
 loop29:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop30:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*2), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*2), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 128(R12), Y0, Y0
-	VMOVUPS     64(R12), X1
-	VINSERTI128 $0x01, 192(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*2), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*2), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 128(R13), Y0, Y0
+	VMOVUPS     64(R13), X1
+	VINSERTI128 $0x01, 192(R13), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 160(R12), Y1, Y1
-	VMOVUPS     96(R12), X3
-	VINSERTI128 $0x01, 224(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 160(R13), Y1, Y1
+	VMOVUPS     96(R13), X3
+	VINSERTI128 $0x01, 224(R13), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y4, Y2, Y3
 	VPUNPCKHWD  Y4, Y2, Y2
-	VMOVUPS     16(R12), X4
-	VINSERTI128 $0x01, 144(R12), Y4, Y4
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 208(R12), Y5, Y5
+	VMOVUPS     16(R13), X4
+	VINSERTI128 $0x01, 144(R13), Y4, Y4
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 208(R13), Y5, Y5
 	VPUNPCKLWD  Y5, Y4, Y6
 	VPUNPCKHWD  Y5, Y4, Y4
-	VMOVUPS     48(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
-	VMOVUPS     112(R12), X7
-	VINSERTI128 $0x01, 240(R12), Y7, Y7
+	VMOVUPS     48(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
+	VMOVUPS     112(R13), X7
+	VINSERTI128 $0x01, 240(R13), Y7, Y7
 	VPUNPCKLWD  Y7, Y5, Y8
 	VPUNPCKHWD  Y7, Y5, Y5
 	VPUNPCKLWD  Y8, Y6, Y7
@@ -53991,20 +54201,20 @@ loop30:
 	VPUNPCKHWD  Y1, Y6, Y1
 	VPUNPCKLWD  Y4, Y0, Y6
 	VPUNPCKHWD  Y4, Y0, Y0
-	VMOVUPS     Y8, (R13)
-	VMOVUPS     Y3, (R13)(CX*1)
-	VMOVUPS     Y7, (R13)(CX*2)
-	VMOVUPS     Y2, (R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y5, (R12)
-	VMOVUPS     Y1, (R12)(CX*1)
-	VMOVUPS     Y6, (R12)(CX*2)
-	VMOVUPS     Y0, (R12)(DX*1)
-	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y8, (R14)
+	VMOVUPS     Y3, (R14)(CX*1)
+	VMOVUPS     Y7, (R14)(CX*2)
+	VMOVUPS     Y2, (R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y5, (R13)
+	VMOVUPS     Y1, (R13)(CX*1)
+	VMOVUPS     Y6, (R13)(CX*2)
+	VMOVUPS     Y0, (R13)(DX*1)
+	ADDQ        $+16, R12
+	CMPQ        R12, DI
 	JLT         loop30
-	ADDQ        $+8, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+8, R9
+	CMPQ        R9, 160(SP)
 	JLT         loop29
 
 case28:
@@ -54016,7 +54226,8 @@ case5:
 	JLT    case31
 	CMPQ   rows+48(FP), $+9
 	JGE    case31
-	IMUL3Q $+2, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+2, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case31
 	CMPQ   rows+48(FP), $+1
@@ -54026,36 +54237,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 168(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   168(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*2), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*2), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+16, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*2), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*2), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS Y0, (R13)
+	ADDQ    $+16, R11
+	CMPQ    R11, SI
 	JLT     loop35
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 168(SP)
 	JLT     loop34
 	JMP     done32
 
@@ -54067,42 +54281,45 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 176(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 176(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop37:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop38:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*2), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*2), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     (R11)(BX*1), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*2), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(BX*1), Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
-	VMOVUPS     Y1, (R12)
+	VMOVUPS     Y1, (R13)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R12)
-	ADDQ        $+16, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 32(R13)
+	ADDQ        $+16, R11
+	CMPQ        R11, SI
 	JLT         loop38
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 176(SP)
 	JLT         loop37
 	JMP         done32
 
@@ -54114,37 +54331,40 @@ case36:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 184(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 184(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop40:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop41:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*2), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*2), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     32(R11), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*2), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*2), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VPSHUFB     table_6315e220<>+0(SB), Y0, Y0
 	VPSHUFB     table_6315e220<>+0(SB), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R11)(BX*1), Y1
-	VMOVUPS     32(R11)(BX*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     32(R12)(BX*1), Y3
 	VPSHUFB     table_6315e220<>+0(SB), Y1, Y1
 	VPSHUFB     table_6315e220<>+0(SB), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
@@ -54153,8 +54373,8 @@ loop41:
 	VPSHUFB     table_6315e220<>+0(SB), Y4, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y3
-	VMOVUPS     32(R11)(BX*2), Y5
+	VMOVUPS     (R12)(BX*2), Y3
+	VMOVUPS     32(R12)(BX*2), Y5
 	VPSHUFB     table_6315e220<>+0(SB), Y3, Y3
 	VPSHUFB     table_6315e220<>+0(SB), Y5, Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
@@ -54192,22 +54412,22 @@ loop41:
 	VPUNPCKLQDQ Y0, Y2, Y4
 	VPUNPCKHQDQ Y0, Y2, Y0
 	VINSERTI128 $0x01, X5, Y6, Y2
-	VMOVUPS     Y2, (R12)
+	VMOVUPS     Y2, (R13)
 	VPERM2I128  $0x30, Y6, Y4, Y2
-	VMOVUPS     Y2, 32(R12)
+	VMOVUPS     Y2, 32(R13)
 	VPERM2I128  $0x31, Y4, Y5, Y2
-	VMOVUPS     Y2, 64(R12)
+	VMOVUPS     Y2, 64(R13)
 	VINSERTI128 $0x01, X1, Y3, Y2
-	VMOVUPS     Y2, 96(R12)
+	VMOVUPS     Y2, 96(R13)
 	VPERM2I128  $0x30, Y3, Y0, Y2
-	VMOVUPS     Y2, 128(R12)
+	VMOVUPS     Y2, 128(R13)
 	VPERM2I128  $0x31, Y0, Y1, Y0
-	VMOVUPS     Y0, 160(R12)
-	ADDQ        $+32, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 160(R13)
+	ADDQ        $+32, R11
+	CMPQ        R11, SI
 	JLT         loop41
-	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 184(SP)
 	JLT         loop40
 	JMP         done32
 
@@ -54220,14 +54440,18 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   DI, 192(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   192(SP), R8
+	MOVQ   R8, 200(SP)
+	SUBQ   $+4, 200(SP)
 	MOVQ   $+0, R8
 
 loop43:
-	CMPQ    DI, R8
+	CMPQ    200(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 200(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -54264,10 +54488,10 @@ loop44:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 96(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop44
 	ADDQ        $+4, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 192(SP)
 	JLT         loop43
 	JMP         done32
 
@@ -54280,14 +54504,18 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   DI, 208(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   208(SP), R8
+	MOVQ   R8, 216(SP)
+	SUBQ   $+5, 216(SP)
 	MOVQ   $+0, R8
 
 loop46:
-	CMPQ    DI, R8
+	CMPQ    216(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 216(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -54415,10 +54643,10 @@ loop47:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 288(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop47
 	ADDQ        $+5, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 208(SP)
 	JLT         loop46
 	JMP         done32
 
@@ -54431,14 +54659,18 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   DI, 224(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   224(SP), R8
+	MOVQ   R8, 232(SP)
+	SUBQ   $+6, 232(SP)
 	MOVQ   $+0, R8
 
 loop49:
-	CMPQ    DI, R8
+	CMPQ    232(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 232(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -54510,10 +54742,10 @@ loop50:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 160(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop50
 	ADDQ        $+6, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 224(SP)
 	JLT         loop49
 	JMP         done32
 
@@ -54526,14 +54758,18 @@ case48:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   DI, 240(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   240(SP), R8
+	MOVQ   R8, 248(SP)
+	SUBQ   $+7, 248(SP)
 	MOVQ   $+0, R8
 
 loop52:
-	CMPQ    DI, R8
+	CMPQ    248(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 248(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -54705,10 +54941,10 @@ loop53:
 	VPERM2I128  $0x31, Y0, Y2, Y0
 	VMOVUPS     Y0, 416(R13)
 	ADDQ        $+32, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop53
 	ADDQ        $+7, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 240(SP)
 	JLT         loop52
 	JMP         done32
 
@@ -54721,14 +54957,18 @@ case51:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+8, DI
+	MOVQ   DI, 256(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   256(SP), R8
+	MOVQ   R8, 264(SP)
+	SUBQ   $+8, 264(SP)
 	MOVQ   $+0, R8
 
 loop55:
-	CMPQ    DI, R8
+	CMPQ    264(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 264(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -54794,10 +55034,10 @@ loop56:
 	VPERM2I128  $0x31, Y0, Y6, Y0
 	VMOVUPS     Y0, 224(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop56
 	ADDQ        $+8, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 256(SP)
 	JLT         loop55
 
 case54:
@@ -54810,24 +55050,28 @@ case31:
 	CMPQ   cols+56(FP), $+8
 	JLT    case57
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 128(SP)
+	MOVQ   AX, 296(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
 	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   DX, 304(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 112(SP)
-	SUBQ   $+8, 112(SP)
+	MOVQ   DI, 272(SP)
+	MOVQ   272(SP), DI
+	MOVQ   DI, 280(SP)
+	SUBQ   $+8, 280(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 120(SP)
+	MOVQ   DI, 288(SP)
 
 loop58:
-	MOVQ    120(SP), DI
-	CMPQ    112(SP), DI
-	MOVQ    120(SP), DI
-	CMOVQLT 112(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    288(SP), DI
+	CMPQ    280(SP), DI
+	MOVQ    288(SP), DI
+	CMOVQLT 280(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -54837,39 +55081,39 @@ loop59:
 	CMOVQLT     R8, R10
 	MOVQ        DI, R11
 	IMULQ       AX, R11
-	ADDQ        128(SP), R11
+	ADDQ        296(SP), R11
 	LEAQ        (R11)(R10*2), R11
-	IMULQ       BX, R10
-	ADDQ        DX, R10
+	IMULQ       DX, R10
+	ADDQ        304(SP), R10
 	LEAQ        (R10)(DI*2), R10
-	IMUL3Q      $+8, BX, R12
+	IMUL3Q      $+8, DX, R12
 	ADDQ        R10, R12
 	VMOVUPS     (R10), X0
 	VINSERTI128 $0x01, (R12), Y0, Y0
-	LEAQ        (R10)(BX*4), R13
-	LEAQ        (R12)(BX*4), R14
+	LEAQ        (R10)(DX*4), R13
+	LEAQ        (R12)(DX*4), R14
 	VMOVUPS     (R13), X1
 	VINSERTI128 $0x01, (R14), Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVUPS     (R10)(BX*2), X1
-	VINSERTI128 $0x01, (R12)(BX*2), Y1, Y1
-	VMOVUPS     (R13)(BX*2), X3
-	VINSERTI128 $0x01, (R14)(BX*2), Y3, Y3
+	VMOVUPS     (R10)(DX*2), X1
+	VINSERTI128 $0x01, (R12)(DX*2), Y1, Y1
+	VMOVUPS     (R13)(DX*2), X3
+	VINSERTI128 $0x01, (R14)(DX*2), Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
 	VPUNPCKLWD  Y4, Y2, Y3
 	VPUNPCKHWD  Y4, Y2, Y2
-	VMOVUPS     (R10)(BX*1), X4
-	VINSERTI128 $0x01, (R12)(BX*1), Y4, Y4
-	VMOVUPS     (R13)(BX*1), X5
-	VINSERTI128 $0x01, (R14)(BX*1), Y5, Y5
+	VMOVUPS     (R10)(DX*1), X4
+	VINSERTI128 $0x01, (R12)(DX*1), Y4, Y4
+	VMOVUPS     (R13)(DX*1), X5
+	VINSERTI128 $0x01, (R14)(DX*1), Y5, Y5
 	VPUNPCKLWD  Y5, Y4, Y6
 	VPUNPCKHWD  Y5, Y4, Y4
-	VMOVUPS     (R10)(SI*1), X5
-	VINSERTI128 $0x01, (R12)(SI*1), Y5, Y5
-	VMOVUPS     (R13)(SI*1), X7
-	VINSERTI128 $0x01, (R14)(SI*1), Y7, Y7
+	VMOVUPS     (R10)(BX*1), X5
+	VINSERTI128 $0x01, (R12)(BX*1), Y5, Y5
+	VMOVUPS     (R13)(BX*1), X7
+	VINSERTI128 $0x01, (R14)(BX*1), Y7, Y7
 	VPUNPCKLWD  Y7, Y5, Y8
 	VPUNPCKHWD  Y7, Y5, Y5
 	VPUNPCKLWD  Y8, Y6, Y7
@@ -54896,11 +55140,11 @@ loop59:
 	VMOVUPS     Y6, (R10)(AX*2)
 	VMOVUPS     Y0, (R10)(CX*1)
 	ADDQ        $+16, R9
-	CMPQ        R9, rows+48(FP)
+	CMPQ        R9, SI
 	JLT         loop59
-	ADDQ        $+8, 120(SP)
-	MOVQ        cols+56(FP), DI
-	CMPQ        120(SP), DI
+	ADDQ        $+8, 288(SP)
+	MOVQ        272(SP), DI
+	CMPQ        288(SP), DI
 	JLT         loop58
 	JMP         done1
 
@@ -54916,15 +55160,20 @@ case57:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 136(SP)
-	SUBQ   $+8, 136(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 312(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   312(SP), R9
+	MOVQ   R9, 320(SP)
+	SUBQ   $+8, 320(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 328(SP)
 
 loop61:
-	CMPQ    136(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 136(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    328(SP), R9
+	CMPQ    320(SP), R9
+	MOVQ    328(SP), R9
+	CMOVQLT 320(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -54994,10 +55243,11 @@ loop62:
 	VMOVUPS      X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, R8
 	JLT          loop62
-	ADDQ         $+8, R8
-	CMPQ         R8, rows+48(FP)
+	ADDQ         $+8, 328(SP)
+	MOVQ         312(SP), R9
+	CMPQ         328(SP), R9
 	JLT          loop61
 	JMP          done1
 
@@ -55013,15 +55263,20 @@ case60:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 144(SP)
-	SUBQ   $+8, 144(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 336(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   336(SP), R9
+	MOVQ   R9, 344(SP)
+	SUBQ   $+8, 344(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 352(SP)
 
 loop64:
-	CMPQ    144(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 144(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    352(SP), R9
+	CMPQ    344(SP), R9
+	MOVQ    352(SP), R9
+	CMOVQLT 344(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -55080,10 +55335,11 @@ loop65:
 	VMOVUPS    X6, (R12)(CX*2)
 	VMOVUPS    X0, (R12)(DX*1)
 	ADDQ       $+8, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop65
-	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+8, 352(SP)
+	MOVQ       336(SP), R9
+	CMPQ       352(SP), R9
 	JLT        loop64
 	JMP        done1
 
@@ -55093,24 +55349,28 @@ case63:
 	CMPQ   cols+56(FP), $+4
 	JLT    case66
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 168(SP)
+	MOVQ   AX, 384(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   CX, 392(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 152(SP)
-	SUBQ   $+4, 152(SP)
+	MOVQ   DI, 360(SP)
+	MOVQ   360(SP), DI
+	MOVQ   DI, 368(SP)
+	SUBQ   $+4, 368(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 160(SP)
+	MOVQ   DI, 376(SP)
 
 loop67:
-	MOVQ    160(SP), DI
-	CMPQ    152(SP), DI
-	MOVQ    160(SP), DI
-	CMOVQLT 152(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    376(SP), DI
+	CMPQ    368(SP), DI
+	MOVQ    376(SP), DI
+	CMOVQLT 368(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -55120,36 +55380,36 @@ loop68:
 	CMOVQLT     R8, R10
 	MOVQ        DI, R11
 	IMULQ       AX, R11
-	ADDQ        168(SP), R11
+	ADDQ        384(SP), R11
 	LEAQ        (R11)(R10*2), R11
-	IMULQ       BX, R10
-	ADDQ        DX, R10
+	IMULQ       DX, R10
+	ADDQ        CX, R10
 	LEAQ        (R10)(DI*2), R10
-	IMUL3Q      $+8, BX, R12
+	IMUL3Q      $+8, DX, R12
 	ADDQ        R10, R12
 	VMOVQ       (R10), X0
-	VPINSRQ     $0x01, (R10)(BX*1), X0, X0
+	VPINSRQ     $0x01, (R10)(DX*1), X0, X0
 	VMOVQ       (R12), X1
-	VPINSRQ     $0x01, (R12)(BX*1), X1, X1
+	VPINSRQ     $0x01, (R12)(DX*1), X1, X1
 	VINSERTI128 $0x01, X1, Y0, Y0
-	LEAQ        (R10)(BX*4), R13
-	LEAQ        (R12)(BX*4), R14
+	LEAQ        (R10)(DX*4), R13
+	LEAQ        (R12)(DX*4), R14
 	VMOVQ       (R13), X1
-	VPINSRQ     $0x01, (R13)(BX*1), X1, X1
+	VPINSRQ     $0x01, (R13)(DX*1), X1, X1
 	VMOVQ       (R14), X2
-	VPINSRQ     $0x01, (R14)(BX*1), X2, X2
+	VPINSRQ     $0x01, (R14)(DX*1), X2, X2
 	VINSERTI128 $0x01, X2, Y1, Y1
 	VPUNPCKLWD  Y1, Y0, Y2
 	VPUNPCKHWD  Y1, Y0, Y0
-	VMOVQ       (R10)(BX*2), X1
-	VPINSRQ     $0x01, (R10)(SI*1), X1, X1
-	VMOVQ       (R12)(BX*2), X3
-	VPINSRQ     $0x01, (R12)(SI*1), X3, X3
+	VMOVQ       (R10)(DX*2), X1
+	VPINSRQ     $0x01, (R10)(BX*1), X1, X1
+	VMOVQ       (R12)(DX*2), X3
+	VPINSRQ     $0x01, (R12)(BX*1), X3, X3
 	VINSERTI128 $0x01, X3, Y1, Y1
-	VMOVQ       (R13)(BX*2), X3
-	VPINSRQ     $0x01, (R13)(SI*1), X3, X3
-	VMOVQ       (R14)(BX*2), X4
-	VPINSRQ     $0x01, (R14)(SI*1), X4, X4
+	VMOVQ       (R13)(DX*2), X3
+	VPINSRQ     $0x01, (R13)(BX*1), X3, X3
+	VMOVQ       (R14)(DX*2), X4
+	VPINSRQ     $0x01, (R14)(BX*1), X4, X4
 	VINSERTI128 $0x01, X4, Y3, Y3
 	VPUNPCKLWD  Y3, Y1, Y4
 	VPUNPCKHWD  Y3, Y1, Y1
@@ -55164,13 +55424,14 @@ loop68:
 	VMOVUPS     Y1, (R11)
 	VMOVUPS     Y3, (R11)(AX*1)
 	VMOVUPS     Y4, (R11)(AX*2)
-	VMOVUPS     Y0, (R11)(CX*1)
+	MOVQ        392(SP), R10
+	VMOVUPS     Y0, (R11)(R10*1)
 	ADDQ        $+16, R9
-	CMPQ        R9, rows+48(FP)
+	CMPQ        R9, SI
 	JLT         loop68
-	ADDQ        $+4, 160(SP)
-	MOVQ        cols+56(FP), DI
-	CMPQ        160(SP), DI
+	ADDQ        $+4, 376(SP)
+	MOVQ        360(SP), DI
+	CMPQ        376(SP), DI
 	JLT         loop67
 	JMP         done1
 
@@ -55186,15 +55447,20 @@ case66:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 176(SP)
-	SUBQ   $+4, 176(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 400(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   400(SP), R9
+	MOVQ   R9, 408(SP)
+	SUBQ   $+4, 408(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 416(SP)
 
 loop70:
-	CMPQ    176(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 176(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    416(SP), R9
+	CMPQ    408(SP), R9
+	MOVQ    416(SP), R9
+	CMOVQLT 408(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -55247,10 +55513,11 @@ loop71:
 	VMOVQ        X0, (R12)(CX*2)
 	VPEXTRQ      $0x01, X0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, R8
 	JLT          loop71
-	ADDQ         $+4, R8
-	CMPQ         R8, rows+48(FP)
+	ADDQ         $+4, 416(SP)
+	MOVQ         400(SP), R9
+	CMPQ         416(SP), R9
 	JLT          loop70
 	JMP          done1
 
@@ -55266,15 +55533,20 @@ case69:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 184(SP)
-	SUBQ   $+4, 184(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 424(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   424(SP), R9
+	MOVQ   R9, 432(SP)
+	SUBQ   $+4, 432(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 440(SP)
 
 loop73:
-	CMPQ    184(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 184(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    440(SP), R9
+	CMPQ    432(SP), R9
+	MOVQ    440(SP), R9
+	CMOVQLT 432(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -55303,10 +55575,11 @@ loop74:
 	VMOVQ      X0, (R13)(CX*2)
 	VPEXTRQ    $0x01, X0, (R13)(DX*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop74
-	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+4, 440(SP)
+	MOVQ       424(SP), R9
+	CMPQ       440(SP), R9
 	JLT        loop73
 	JMP        done1
 
@@ -55320,15 +55593,19 @@ case72:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 448(SP)
+	MOVQ   448(SP), R8
+	MOVQ   R8, 456(SP)
+	SUBQ   $+2, 456(SP)
 	MOVQ   $+0, R8
 
 loop76:
-	CMPQ    DI, R8
+	CMPQ    456(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 456(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -55372,10 +55649,10 @@ loop77:
 	VMOVUPS     Y2, (R13)
 	VMOVUPS     Y0, (R13)(CX*1)
 	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop77
 	ADDQ        $+2, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 448(SP)
 	JLT         loop76
 	JMP         done1
 
@@ -55390,14 +55667,18 @@ case75:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 464(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   464(SP), R8
+	MOVQ   R8, 472(SP)
+	SUBQ   $+2, 472(SP)
 	MOVQ   $+0, R8
 
 loop79:
-	CMPQ    DI, R8
+	CMPQ    472(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 472(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -55440,15 +55721,15 @@ loop80:
 	VPEXTRD      $0x02, X0, (R12)(CX*2)
 	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, DI
 	JLT          loop80
 	ADDQ         $+2, R8
-	CMPQ         R8, rows+48(FP)
+	CMPQ         R8, 464(SP)
 	JLT          loop79
 	JMP          done1
 
 case78:
-	CMPQ   rows+48(FP), $+16
+	CMPQ   rows+48(FP), $+8
 	JLT    case81
 	CMPQ   cols+56(FP), $+1
 	JLT    case81
@@ -55457,66 +55738,55 @@ case78:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 192(SP)
-	SUBQ   $+1, 192(SP)
-	MOVQ   $+0, DI
-	MOVQ   DI, 200(SP)
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 480(SP)
+	MOVQ   480(SP), R8
+	MOVQ   R8, 488(SP)
+	SUBQ   $+1, 488(SP)
+	MOVQ   $+0, R8
 
 loop82:
-	MOVQ    200(SP), DI
-	CMPQ    192(SP), DI
-	MOVQ    200(SP), DI
-	CMOVQLT 192(SP), DI
-	MOVQ    rows+48(FP), R8
-	SUBQ    $+16, R8
-	MOVQ    $+0, R9
+	CMPQ    488(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 488(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop83:
-	CMPQ         R8, R9
-	MOVQ         R9, R10
-	CMOVQLT      R8, R10
-	MOVQ         DI, R11
-	IMULQ        CX, R11
-	ADDQ         AX, R11
-	LEAQ         (R11)(R10*2), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	LEAQ         (R10)(DI*2), R10
-	LEAQ         (R10)(BX*4), R12
-	LEAQ         (R12)(BX*4), R13
-	LEAQ         (R13)(BX*4), R14
-	VPBROADCASTW (R10), X0
-	VPINSRW      $0x01, (R10)(BX*1), X0, X0
-	VPINSRW      $0x02, (R10)(BX*2), X0, X0
-	VPINSRW      $0x03, (R10)(SI*1), X0, X0
-	VPINSRW      $0x04, (R12), X0, X0
-	VPINSRW      $0x05, (R12)(BX*1), X0, X0
-	VPINSRW      $0x06, (R12)(BX*2), X0, X0
-	VPINSRW      $0x07, (R12)(SI*1), X0, X0
-	VPBROADCASTW (R13), X1
-	VPINSRW      $0x01, (R13)(BX*1), X1, X1
-	VPINSRW      $0x02, (R13)(BX*2), X1, X1
-	VPINSRW      $0x03, (R13)(SI*1), X1, X1
-	VPINSRW      $0x04, (R14), X1, X1
-	VPINSRW      $0x05, (R14)(BX*1), X1, X1
-	VPINSRW      $0x06, (R14)(BX*2), X1, X1
-	VPINSRW      $0x07, (R14)(SI*1), X1, X1
-	VINSERTI128  $0x01, X1, Y0, Y0
-	VMOVUPS      Y0, (R11)
-	ADDQ         $+16, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R10, R11
+	MOVQ         R11, R12
+	CMOVQLT      R10, R12
+	MOVQ         R9, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R12*2), R13
+	IMULQ        BX, R12
+	ADDQ         DX, R12
+	LEAQ         (R12)(R9*2), R12
+	LEAQ         (R12)(BX*4), R14
+	VPBROADCASTW (R12), X0
+	VPINSRW      $0x01, (R12)(BX*1), X0, X0
+	VPINSRW      $0x02, (R12)(BX*2), X0, X0
+	VPINSRW      $0x03, (R12)(SI*1), X0, X0
+	VPINSRW      $0x04, (R14), X0, X0
+	VPINSRW      $0x05, (R14)(BX*1), X0, X0
+	VPINSRW      $0x06, (R14)(BX*2), X0, X0
+	VPINSRW      $0x07, (R14)(SI*1), X0, X0
+	VMOVUPS      X0, (R13)
+	ADDQ         $+8, R11
+	CMPQ         R11, DI
 	JLT          loop83
-	ADDQ         $+1, 200(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         200(SP), DI
+	ADDQ         $+1, R8
+	CMPQ         R8, 480(SP)
 	JLT          loop82
 	JMP          done1
 
 case81:
 	CMPQ   rows+48(FP), $+1
 	JLT    case84
-	CMPQ   cols+56(FP), $+16
+	CMPQ   cols+56(FP), $+8
 	JLT    case84
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   dstStride+64(FP), CX
@@ -55524,58 +55794,50 @@ case81:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 208(SP)
-	SUBQ   $+1, 208(SP)
-	MOVQ   $+0, DI
+	MOVQ   DI, 496(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   496(SP), R8
+	MOVQ   R8, 504(SP)
+	SUBQ   $+1, 504(SP)
+	MOVQ   $+0, R8
 
 loop85:
-	CMPQ    208(SP), DI
-	MOVQ    DI, R8
-	CMOVQLT 208(SP), R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    504(SP), R8
+	MOVQ    R8, R9
+	CMOVQLT 504(SP), R9
+	MOVQ    DI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop86:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*2), R12
-	MOVQ         R8, R13
-	IMULQ        SI, R13
-	ADDQ         BX, R13
-	LEAQ         (R13)(R11*2), R11
-	VMOVUPS      (R11), Y0
-	LEAQ         (R12)(CX*4), R11
-	LEAQ         (R11)(CX*4), R13
-	LEAQ         (R13)(CX*4), R14
-	VPEXTRW      $0x00, X0, (R12)
-	VPEXTRW      $0x01, X0, (R12)(CX*1)
-	VPEXTRW      $0x02, X0, (R12)(CX*2)
-	VPEXTRW      $0x03, X0, (R12)(DX*1)
-	VPEXTRW      $0x04, X0, (R11)
-	VPEXTRW      $0x05, X0, (R11)(CX*1)
-	VPEXTRW      $0x06, X0, (R11)(CX*2)
-	VPEXTRW      $0x07, X0, (R11)(DX*1)
-	VEXTRACTI128 $0x01, Y0, X0
-	VPEXTRW      $0x00, X0, (R13)
-	VPEXTRW      $0x01, X0, (R13)(CX*1)
-	VPEXTRW      $0x02, X0, (R13)(CX*2)
-	VPEXTRW      $0x03, X0, (R13)(DX*1)
-	VPEXTRW      $0x04, X0, (R14)
-	VPEXTRW      $0x05, X0, (R14)(CX*1)
-	VPEXTRW      $0x06, X0, (R14)(CX*2)
-	VPEXTRW      $0x07, X0, (R14)(DX*1)
-	ADDQ         $+16, R10
-	CMPQ         R10, cols+56(FP)
-	JLT          loop86
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
-	JLT          loop85
-	JMP          done1
+	CMPQ    R10, R11
+	MOVQ    R11, R12
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*2), R13
+	MOVQ    R9, R14
+	IMULQ   SI, R14
+	ADDQ    BX, R14
+	LEAQ    (R14)(R12*2), R12
+	VMOVUPS (R12), X0
+	LEAQ    (R13)(CX*4), R12
+	VPEXTRW $0x00, X0, (R13)
+	VPEXTRW $0x01, X0, (R13)(CX*1)
+	VPEXTRW $0x02, X0, (R13)(CX*2)
+	VPEXTRW $0x03, X0, (R13)(DX*1)
+	VPEXTRW $0x04, X0, (R12)
+	VPEXTRW $0x05, X0, (R12)(CX*1)
+	VPEXTRW $0x06, X0, (R12)(CX*2)
+	VPEXTRW $0x07, X0, (R12)(DX*1)
+	ADDQ    $+8, R11
+	CMPQ    R11, DI
+	JLT     loop86
+	ADDQ    $+1, R8
+	CMPQ    R8, 496(SP)
+	JLT     loop85
+	JMP     done1
 
 case84:
 	CMPQ rows+48(FP), $+1
@@ -55587,36 +55849,39 @@ case84:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 512(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 512(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop88:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop89:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
+	CMPQ         R10, R11
 	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R8*2), R12
-	MOVQ         R8, R13
-	IMULQ        BX, R13
-	ADDQ         DX, R13
-	LEAQ         (R13)(R11*2), R11
-	VPBROADCASTW (R11), X0
-	VPEXTRW      $0x00, X0, (R12)
-	ADDQ         $+1, R10
-	CMPQ         R10, cols+56(FP)
+	CMOVQLT      R10, R12
+	MOVQ         R12, R13
+	IMULQ        CX, R13
+	ADDQ         AX, R13
+	LEAQ         (R13)(R9*2), R13
+	MOVQ         R9, R14
+	IMULQ        BX, R14
+	ADDQ         DX, R14
+	LEAQ         (R14)(R12*2), R12
+	VPBROADCASTW (R12), X0
+	VPEXTRW      $0x00, X0, (R13)
+	ADDQ         $+1, R11
+	CMPQ         R11, SI
 	JLT          loop89
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
+	ADDQ         $+1, R8
+	CMPQ         R8, 512(SP)
 	JLT          loop88
 
 case87:
@@ -55626,27 +55891,29 @@ done1:
 
 // func transpose4AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
-TEXT ·transpose4AVX512(SB), $104-80
-	MOVQ   rows+48(FP), AX
+TEXT ·transpose4AVX512(SB), $456-80
 	CMPQ   rows+48(FP), $+16
 	JLT    case2
 	CMPQ   cols+56(FP), $+16
 	JLT    case2
-	MOVQ   dst_base+0(FP), CX
-	MOVQ   CX, 8(SP)
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   AX, 8(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 16(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
 	SUBQ   $+16, R8
 	MOVQ   $+0, R9
 	MOVQ   R9, (SP)
 
 loop3:
 	MOVQ (SP), R9
-	MOVQ AX, R10
+	MOVQ SI, R10
 	SUBQ $+16, R10
 	MOVQ $+0, R11
 
@@ -55658,57 +55925,57 @@ loop4:
 	MOVQ       R9, R13
 	CMOVQLT    R8, R13
 	MOVQ       R13, R14
-	IMULQ      CX, R14
+	IMULQ      AX, R14
 	ADDQ       8(SP), R14
 	LEAQ       (R14)(R12*4), R14
-	IMULQ      SI, R12
-	ADDQ       BX, R12
+	IMULQ      DX, R12
+	ADDQ       16(SP), R12
 	LEAQ       (R12)(R13*4), R12
 	VMOVUPS    (R12), Z0
-	VMOVUPS    (R12)(SI*2), Z1
+	VMOVUPS    (R12)(DX*2), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
-	VMOVUPS    (R12)(SI*1), Z1
-	VMOVUPS    (R12)(DI*1), Z3
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(BX*1), Z3
 	VPUNPCKLDQ Z3, Z1, Z4
 	VPUNPCKHDQ Z3, Z1, Z1
 	VPUNPCKLDQ Z4, Z2, Z3
 	VPUNPCKHDQ Z4, Z2, Z2
 	VPUNPCKLDQ Z1, Z0, Z4
 	VPUNPCKHDQ Z1, Z0, Z0
-	LEAQ       (R12)(SI*4), R12
+	LEAQ       (R12)(DX*4), R12
 	VMOVUPS    (R12), Z1
-	VMOVUPS    (R12)(SI*2), Z5
+	VMOVUPS    (R12)(DX*2), Z5
 	VPUNPCKLDQ Z5, Z1, Z6
 	VPUNPCKHDQ Z5, Z1, Z1
-	VMOVUPS    (R12)(SI*1), Z5
-	VMOVUPS    (R12)(DI*1), Z7
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(BX*1), Z7
 	VPUNPCKLDQ Z7, Z5, Z8
 	VPUNPCKHDQ Z7, Z5, Z5
 	VPUNPCKLDQ Z8, Z6, Z7
 	VPUNPCKHDQ Z8, Z6, Z6
 	VPUNPCKLDQ Z5, Z1, Z8
 	VPUNPCKHDQ Z5, Z1, Z1
-	LEAQ       (R12)(SI*4), R12
+	LEAQ       (R12)(DX*4), R12
 	VMOVUPS    (R12), Z5
-	VMOVUPS    (R12)(SI*2), Z9
+	VMOVUPS    (R12)(DX*2), Z9
 	VPUNPCKLDQ Z9, Z5, Z10
 	VPUNPCKHDQ Z9, Z5, Z5
-	VMOVUPS    (R12)(SI*1), Z9
-	VMOVUPS    (R12)(DI*1), Z11
+	VMOVUPS    (R12)(DX*1), Z9
+	VMOVUPS    (R12)(BX*1), Z11
 	VPUNPCKLDQ Z11, Z9, Z12
 	VPUNPCKHDQ Z11, Z9, Z9
 	VPUNPCKLDQ Z12, Z10, Z11
 	VPUNPCKHDQ Z12, Z10, Z10
 	VPUNPCKLDQ Z9, Z5, Z12
 	VPUNPCKHDQ Z9, Z5, Z5
-	LEAQ       (R12)(SI*4), R12
+	LEAQ       (R12)(DX*4), R12
 	VMOVUPS    (R12), Z9
-	VMOVUPS    (R12)(SI*2), Z13
+	VMOVUPS    (R12)(DX*2), Z13
 	VPUNPCKLDQ Z13, Z9, Z14
 	VPUNPCKHDQ Z13, Z9, Z9
-	VMOVUPS    (R12)(SI*1), Z13
-	VMOVUPS    (R12)(DI*1), Z15
+	VMOVUPS    (R12)(DX*1), Z13
+	VMOVUPS    (R12)(BX*1), Z15
 	VPUNPCKLDQ Z15, Z13, Z16
 	VPUNPCKHDQ Z15, Z13, Z13
 	VPUNPCKLDQ Z16, Z14, Z15
@@ -55722,63 +55989,62 @@ loop4:
 	VSHUFI64X2 $0x44, Z6, Z2, Z18
 	VSHUFI64X2 $0x44, Z14, Z10, Z19
 	VSHUFI64X2 $0x88, Z19, Z18, Z20
-	VMOVUPS    Z20, (R14)(CX*1)
+	VMOVUPS    Z20, (R14)(AX*1)
 	VSHUFI64X2 $0x44, Z8, Z4, Z20
 	VSHUFI64X2 $0x44, Z16, Z12, Z21
 	VSHUFI64X2 $0x88, Z21, Z20, Z22
-	VMOVUPS    Z22, (R14)(CX*2)
+	VMOVUPS    Z22, (R14)(AX*2)
 	VSHUFI64X2 $0x44, Z1, Z0, Z22
 	VSHUFI64X2 $0x44, Z9, Z5, Z23
 	VSHUFI64X2 $0x88, Z23, Z22, Z24
-	VMOVUPS    Z24, (R14)(DX*1)
+	VMOVUPS    Z24, (R14)(CX*1)
 	VSHUFI64X2 $0xdd, Z17, Z13, Z13
-	LEAQ       (R14)(CX*4), R12
+	LEAQ       (R14)(AX*4), R12
 	VMOVUPS    Z13, (R12)
 	VSHUFI64X2 $0xdd, Z19, Z18, Z13
-	VMOVUPS    Z13, (R12)(CX*1)
+	VMOVUPS    Z13, (R12)(AX*1)
 	VSHUFI64X2 $0xdd, Z21, Z20, Z13
-	VMOVUPS    Z13, (R12)(CX*2)
+	VMOVUPS    Z13, (R12)(AX*2)
 	VSHUFI64X2 $0xdd, Z23, Z22, Z13
-	VMOVUPS    Z13, (R12)(DX*1)
+	VMOVUPS    Z13, (R12)(CX*1)
 	VSHUFI64X2 $0xee, Z7, Z3, Z3
 	VSHUFI64X2 $0xee, Z15, Z11, Z7
 	VSHUFI64X2 $0x88, Z7, Z3, Z11
-	LEAQ       (R12)(CX*4), R12
+	LEAQ       (R12)(AX*4), R12
 	VMOVUPS    Z11, (R12)
 	VSHUFI64X2 $0xee, Z6, Z2, Z2
 	VSHUFI64X2 $0xee, Z14, Z10, Z6
 	VSHUFI64X2 $0x88, Z6, Z2, Z10
-	VMOVUPS    Z10, (R12)(CX*1)
+	VMOVUPS    Z10, (R12)(AX*1)
 	VSHUFI64X2 $0xee, Z8, Z4, Z4
 	VSHUFI64X2 $0xee, Z16, Z12, Z8
 	VSHUFI64X2 $0x88, Z8, Z4, Z10
-	VMOVUPS    Z10, (R12)(CX*2)
+	VMOVUPS    Z10, (R12)(AX*2)
 	VSHUFI64X2 $0xee, Z1, Z0, Z0
 	VSHUFI64X2 $0xee, Z9, Z5, Z1
 	VSHUFI64X2 $0x88, Z1, Z0, Z5
-	VMOVUPS    Z5, (R12)(DX*1)
+	VMOVUPS    Z5, (R12)(CX*1)
 	VSHUFI64X2 $0xdd, Z7, Z3, Z3
-	LEAQ       (R12)(CX*4), R12
+	LEAQ       (R12)(AX*4), R12
 	VMOVUPS    Z3, (R12)
 	VSHUFI64X2 $0xdd, Z6, Z2, Z2
-	VMOVUPS    Z2, (R12)(CX*1)
+	VMOVUPS    Z2, (R12)(AX*1)
 	VSHUFI64X2 $0xdd, Z8, Z4, Z2
-	VMOVUPS    Z2, (R12)(CX*2)
+	VMOVUPS    Z2, (R12)(AX*2)
 	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVUPS    Z0, (R12)(DX*1)
+	VMOVUPS    Z0, (R12)(CX*1)
 	ADDQ       $+16, R9
 	MOVQ       R9, R12
-	SUBQ       cols+56(FP), R12
+	SUBQ       DI, R12
 	MOVQ       $+0, R13
 	TESTQ      R12, R12
 	CMOVQLT    R9, R13
 	MOVQ       R13, R9
 	ADDQ       $+16, R11
-	CMPQ       R11, AX
+	CMPQ       R11, SI
 	JLT        loop4
 	ADDQ       $+16, (SP)
-	MOVQ       cols+56(FP), R9
-	CMPQ       (SP), R9
+	CMPQ       (SP), DI
 	JLT        loop3
 	JMP        done1
 
@@ -55787,7 +56053,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+9
 	JGE    case5
-	IMUL3Q $+4, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+4, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -55796,36 +56063,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*4), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*4), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+16, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*4), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*4), R13
+	VMOVUPS (R13), Z0
+	VMOVUPS Z0, (R14)
+	ADDQ    $+16, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -55836,46 +56105,48 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*4), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), X0
-	VINSERTI32X4 $0x01, 32(R11), Z0, Z0
-	VINSERTI32X4 $0x02, 64(R11), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R11), Z0, Z0
-	VMOVUPS      16(R11), X1
-	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 112(R11), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 32(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 64(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R13), Z0, Z0
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 48(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 112(R13), Z1, Z1
 	VSHUFPS      $0x88, Z1, Z0, Z2
 	VSHUFPS      $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z2, (R12)
-	VMOVUPS      Z0, (R12)(CX*1)
-	ADDQ         $+16, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z2, (R14)
+	VMOVUPS      Z0, (R14)(CX*1)
+	ADDQ         $+16, R12
+	CMPQ         R12, SI
 	JLT          loop12
-	ADDQ         $+2, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+2, R9
+	CMPQ         R9, DI
 	JLT          loop11
 	JMP          done6
 
@@ -55886,59 +56157,61 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*4), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), X0
-	VINSERTI32X4 $0x01, 48(R11), Z0, Z0
-	VINSERTI32X4 $0x02, 96(R11), Z0, Z0
-	VINSERTI32X4 $0x03, 144(R11), Z0, Z0
-	VMOVUPS      192(R11), X1
-	VINSERTI32X4 $0x01, 240(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R11), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 48(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 96(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 144(R13), Z0, Z0
+	VMOVUPS      192(R13), X1
+	VINSERTI32X4 $0x01, 240(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      16(R11), X1
-	VINSERTI32X4 $0x01, 64(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 112(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 160(R11), Z1, Z1
-	VMOVUPS      208(R11), X3
-	VINSERTI32X4 $0x01, 256(R11), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R11), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R11), Z3, Z3
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 160(R13), Z1, Z1
+	VMOVUPS      208(R13), X3
+	VINSERTI32X4 $0x01, 256(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	VMOVUPS      32(R11), X2
-	VINSERTI32X4 $0x01, 80(R11), Z2, Z2
-	VINSERTI32X4 $0x02, 128(R11), Z2, Z2
-	VINSERTI32X4 $0x03, 176(R11), Z2, Z2
-	VMOVUPS      224(R11), X5
-	VINSERTI32X4 $0x01, 272(R11), Z5, Z5
-	VINSERTI32X4 $0x02, 320(R11), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R11), Z5, Z5
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 176(R13), Z2, Z2
+	VMOVUPS      224(R13), X5
+	VINSERTI32X4 $0x01, 272(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 320(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R13), Z5, Z5
 	VPUNPCKLDQ   Z5, Z2, Z6
 	VPUNPCKHDQ   Z5, Z2, Z2
 	VPUNPCKLDQ   Z6, Z0, Z5
@@ -55951,17 +56224,17 @@ loop15:
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z2, Z5, Z3
 	VPUNPCKHDQ   Z2, Z5, Z2
-	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z0, 64(R12)
-	VMOVUPS      Z4, (R12)(CX*1)
-	VMOVUPS      Z1, 64(R12)(CX*1)
-	VMOVUPS      Z3, (R12)(CX*2)
-	VMOVUPS      Z2, 64(R12)(CX*2)
-	ADDQ         $+32, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z6, (R14)
+	VMOVUPS      Z0, 64(R14)
+	VMOVUPS      Z4, (R14)(CX*1)
+	VMOVUPS      Z1, 64(R14)(CX*1)
+	VMOVUPS      Z3, (R14)(CX*2)
+	VMOVUPS      Z2, 64(R14)(CX*2)
+	ADDQ         $+32, R12
+	CMPQ         R12, SI
 	JLT          loop15
-	ADDQ         $+3, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+3, R9
+	CMPQ         R9, DI
 	JLT          loop14
 	JMP          done6
 
@@ -55973,62 +56246,65 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 24(SP)
+	MOVQ   24(SP), R8
+	SUBQ   $+4, R8
+	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*4), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*4), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 64(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 128(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 192(R12), Z0, Z0
-	VMOVUPS      32(R12), X1
-	VINSERTI32X4 $0x01, 96(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 224(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 64(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 128(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 192(R13), Z0, Z0
+	VMOVUPS      32(R13), X1
+	VINSERTI32X4 $0x01, 96(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 224(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 144(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 208(R12), Z1, Z1
-	VMOVUPS      48(R12), X3
-	VINSERTI32X4 $0x01, 112(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 176(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 240(R12), Z3, Z3
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 144(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 208(R13), Z1, Z1
+	VMOVUPS      48(R13), X3
+	VINSERTI32X4 $0x01, 112(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 176(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 240(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z4, Z2, Z3
 	VPUNPCKHDQ   Z4, Z2, Z2
 	VPUNPCKLDQ   Z1, Z0, Z4
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z2, (R13)(CX*1)
-	VMOVUPS      Z4, (R13)(CX*2)
-	VMOVUPS      Z0, (R13)(DX*1)
-	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z2, (R14)(CX*1)
+	VMOVUPS      Z4, (R14)(CX*2)
+	VMOVUPS      Z0, (R14)(DX*1)
+	ADDQ         $+16, R12
+	CMPQ         R12, DI
 	JLT          loop18
-	ADDQ         $+4, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+4, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop17
 	JMP          done6
 
@@ -56040,83 +56316,86 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   32(SP), R8
+	SUBQ   $+5, R8
+	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop21:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*4), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*4), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 80(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 160(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 240(R12), Z0, Z0
-	VMOVUPS      320(R12), X1
-	VINSERTI32X4 $0x01, 400(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 480(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 560(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 80(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 160(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 240(R13), Z0, Z0
+	VMOVUPS      320(R13), X1
+	VINSERTI32X4 $0x01, 400(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 480(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 560(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      32(R12), X1
-	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 192(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 272(R12), Z1, Z1
-	VMOVUPS      352(R12), X3
-	VINSERTI32X4 $0x01, 432(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 512(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 592(R12), Z3, Z3
+	VMOVUPS      32(R13), X1
+	VINSERTI32X4 $0x01, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 192(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 272(R13), Z1, Z1
+	VMOVUPS      352(R13), X3
+	VINSERTI32X4 $0x01, 432(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 512(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 592(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 96(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 176(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 256(R12), Z2, Z2
-	VMOVUPS      336(R12), X5
-	VINSERTI32X4 $0x01, 416(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 496(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 576(R12), Z5, Z5
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 96(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 176(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 256(R13), Z2, Z2
+	VMOVUPS      336(R13), X5
+	VINSERTI32X4 $0x01, 416(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 496(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 576(R13), Z5, Z5
 	VPUNPCKLDQ   Z5, Z2, Z6
 	VPUNPCKHDQ   Z5, Z2, Z2
-	VMOVUPS      48(R12), X5
-	VINSERTI32X4 $0x01, 128(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 208(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 288(R12), Z5, Z5
-	VMOVUPS      368(R12), X7
-	VINSERTI32X4 $0x01, 448(R12), Z7, Z7
-	VINSERTI32X4 $0x02, 528(R12), Z7, Z7
-	VINSERTI32X4 $0x03, 608(R12), Z7, Z7
+	VMOVUPS      48(R13), X5
+	VINSERTI32X4 $0x01, 128(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 208(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 288(R13), Z5, Z5
+	VMOVUPS      368(R13), X7
+	VINSERTI32X4 $0x01, 448(R13), Z7, Z7
+	VINSERTI32X4 $0x02, 528(R13), Z7, Z7
+	VINSERTI32X4 $0x03, 608(R13), Z7, Z7
 	VPUNPCKLDQ   Z7, Z5, Z8
 	VPUNPCKHDQ   Z7, Z5, Z5
 	VPUNPCKLDQ   Z5, Z6, Z7
 	VPUNPCKHDQ   Z5, Z6, Z5
 	VPUNPCKLDQ   Z5, Z3, Z6
 	VPUNPCKHDQ   Z5, Z3, Z3
-	VMOVUPS      64(R12), X5
-	VINSERTI32X4 $0x01, 144(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 224(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 304(R12), Z5, Z5
-	VMOVUPS      384(R12), X9
-	VINSERTI32X4 $0x01, 464(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 544(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 624(R12), Z9, Z9
+	VMOVUPS      64(R13), X5
+	VINSERTI32X4 $0x01, 144(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 224(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 304(R13), Z5, Z5
+	VMOVUPS      384(R13), X9
+	VINSERTI32X4 $0x01, 464(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 544(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 624(R13), Z9, Z9
 	VPUNPCKLDQ   Z9, Z5, Z10
 	VPUNPCKHDQ   Z9, Z5, Z5
 	VPUNPCKLDQ   Z10, Z2, Z9
@@ -56133,22 +56412,22 @@ loop21:
 	VPUNPCKHDQ   Z9, Z0, Z0
 	VPUNPCKLDQ   Z4, Z7, Z9
 	VPUNPCKHDQ   Z4, Z7, Z4
-	VMOVUPS      Z6, (R13)
-	VMOVUPS      Z3, 64(R13)
-	VMOVUPS      Z10, (R13)(CX*1)
-	VMOVUPS      Z1, 64(R13)(CX*1)
-	VMOVUPS      Z8, (R13)(CX*2)
-	VMOVUPS      Z2, 64(R13)(CX*2)
-	VMOVUPS      Z5, (R13)(DX*1)
-	VMOVUPS      Z0, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z9, (R12)
-	VMOVUPS      Z4, 64(R12)
-	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z6, (R14)
+	VMOVUPS      Z3, 64(R14)
+	VMOVUPS      Z10, (R14)(CX*1)
+	VMOVUPS      Z1, 64(R14)(CX*1)
+	VMOVUPS      Z8, (R14)(CX*2)
+	VMOVUPS      Z2, 64(R14)(CX*2)
+	VMOVUPS      Z5, (R14)(DX*1)
+	VMOVUPS      Z0, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z9, (R13)
+	VMOVUPS      Z4, 64(R13)
+	ADDQ         $+32, R12
+	CMPQ         R12, DI
 	JLT          loop21
-	ADDQ         $+5, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+5, R9
+	CMPQ         R9, 32(SP)
 	JLT          loop20
 	JMP          done6
 
@@ -56160,77 +56439,80 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 40(SP)
+	MOVQ   40(SP), R8
+	SUBQ   $+6, R8
+	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*4), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*4), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 96(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 192(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 288(R12), Z0, Z0
-	VMOVUPS      48(R12), X1
-	VINSERTI32X4 $0x01, 144(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 240(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 96(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 192(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 288(R13), Z0, Z0
+	VMOVUPS      48(R13), X1
+	VINSERTI32X4 $0x01, 144(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 240(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      16(R12), X1
-	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 208(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 304(R12), Z1, Z1
-	VMOVUPS      64(R12), X3
-	VINSERTI32X4 $0x01, 160(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 256(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R12), Z3, Z3
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 208(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 304(R13), Z1, Z1
+	VMOVUPS      64(R13), X3
+	VINSERTI32X4 $0x01, 160(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 256(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	VMOVUPS      32(R12), X2
-	VINSERTI32X4 $0x01, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 224(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 320(R12), Z2, Z2
-	VMOVUPS      80(R12), X5
-	VINSERTI32X4 $0x01, 176(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 272(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R12), Z5, Z5
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 224(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 320(R13), Z2, Z2
+	VMOVUPS      80(R13), X5
+	VINSERTI32X4 $0x01, 176(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 272(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R13), Z5, Z5
 	VPUNPCKLDQ   Z5, Z2, Z6
 	VPUNPCKHDQ   Z5, Z2, Z2
 	VPUNPCKLDQ   Z6, Z0, Z5
 	VPUNPCKHDQ   Z6, Z0, Z0
 	VPUNPCKLDQ   Z2, Z4, Z6
 	VPUNPCKHDQ   Z2, Z4, Z2
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, (R13)(CX*1)
-	VMOVUPS      Z5, (R13)(CX*2)
-	VMOVUPS      Z0, (R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z2, (R12)(CX*1)
-	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z1, (R14)(CX*1)
+	VMOVUPS      Z5, (R14)(CX*2)
+	VMOVUPS      Z0, (R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z6, (R13)
+	VMOVUPS      Z2, (R13)(CX*1)
+	ADDQ         $+16, R12
+	CMPQ         R12, DI
 	JLT          loop24
-	ADDQ         $+6, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+6, R9
+	CMPQ         R9, 40(SP)
 	JLT          loop23
 	JMP          done6
 
@@ -56242,111 +56524,114 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 48(SP)
+	MOVQ   48(SP), R8
+	SUBQ   $+7, R8
+	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+32, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+32, R11
+	MOVQ    $+0, R12
 
 loop27:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*4), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*4), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 112(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 224(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 336(R12), Z0, Z0
-	VMOVUPS      448(R12), X1
-	VINSERTI32X4 $0x01, 560(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 672(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 784(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 112(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 224(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 336(R13), Z0, Z0
+	VMOVUPS      448(R13), X1
+	VINSERTI32X4 $0x01, 560(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 672(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 784(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      48(R12), X1
-	VINSERTI32X4 $0x01, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 272(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 384(R12), Z1, Z1
-	VMOVUPS      496(R12), X3
-	VINSERTI32X4 $0x01, 608(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 720(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 832(R12), Z3, Z3
+	VMOVUPS      48(R13), X1
+	VINSERTI32X4 $0x01, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 272(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 384(R13), Z1, Z1
+	VMOVUPS      496(R13), X3
+	VINSERTI32X4 $0x01, 608(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 720(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 832(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	VMOVUPS      16(R12), X2
-	VINSERTI32X4 $0x01, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 240(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 352(R12), Z2, Z2
-	VMOVUPS      464(R12), X5
-	VINSERTI32X4 $0x01, 576(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 688(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 800(R12), Z5, Z5
+	VMOVUPS      16(R13), X2
+	VINSERTI32X4 $0x01, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 240(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 352(R13), Z2, Z2
+	VMOVUPS      464(R13), X5
+	VINSERTI32X4 $0x01, 576(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 688(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 800(R13), Z5, Z5
 	VPUNPCKLDQ   Z5, Z2, Z6
 	VPUNPCKHDQ   Z5, Z2, Z2
-	VMOVUPS      80(R12), X5
-	VINSERTI32X4 $0x01, 192(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 304(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 416(R12), Z5, Z5
-	VMOVUPS      528(R12), X7
-	VINSERTI32X4 $0x01, 640(R12), Z7, Z7
-	VINSERTI32X4 $0x02, 752(R12), Z7, Z7
-	VINSERTI32X4 $0x03, 864(R12), Z7, Z7
+	VMOVUPS      80(R13), X5
+	VINSERTI32X4 $0x01, 192(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 304(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 416(R13), Z5, Z5
+	VMOVUPS      528(R13), X7
+	VINSERTI32X4 $0x01, 640(R13), Z7, Z7
+	VINSERTI32X4 $0x02, 752(R13), Z7, Z7
+	VINSERTI32X4 $0x03, 864(R13), Z7, Z7
 	VPUNPCKLDQ   Z7, Z5, Z8
 	VPUNPCKHDQ   Z7, Z5, Z5
 	VPUNPCKLDQ   Z8, Z2, Z7
 	VPUNPCKHDQ   Z8, Z2, Z2
 	VPUNPCKLDQ   Z2, Z3, Z8
 	VPUNPCKHDQ   Z2, Z3, Z2
-	VMOVUPS      32(R12), X3
-	VINSERTI32X4 $0x01, 144(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 256(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 368(R12), Z3, Z3
-	VMOVUPS      480(R12), X9
-	VINSERTI32X4 $0x01, 592(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 704(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 816(R12), Z9, Z9
+	VMOVUPS      32(R13), X3
+	VINSERTI32X4 $0x01, 144(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 256(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 368(R13), Z3, Z3
+	VMOVUPS      480(R13), X9
+	VINSERTI32X4 $0x01, 592(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 704(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 816(R13), Z9, Z9
 	VPUNPCKLDQ   Z9, Z3, Z10
 	VPUNPCKHDQ   Z9, Z3, Z3
 	VPUNPCKLDQ   Z5, Z10, Z9
 	VPUNPCKHDQ   Z5, Z10, Z5
 	VPUNPCKLDQ   Z9, Z1, Z10
 	VPUNPCKHDQ   Z9, Z1, Z1
-	VMOVUPS      64(R12), X9
-	VINSERTI32X4 $0x01, 176(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 288(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 400(R12), Z9, Z9
-	VMOVUPS      512(R12), X11
-	VINSERTI32X4 $0x01, 624(R12), Z11, Z11
-	VINSERTI32X4 $0x02, 736(R12), Z11, Z11
-	VINSERTI32X4 $0x03, 848(R12), Z11, Z11
+	VMOVUPS      64(R13), X9
+	VINSERTI32X4 $0x01, 176(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 288(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 400(R13), Z9, Z9
+	VMOVUPS      512(R13), X11
+	VINSERTI32X4 $0x01, 624(R13), Z11, Z11
+	VINSERTI32X4 $0x02, 736(R13), Z11, Z11
+	VINSERTI32X4 $0x03, 848(R13), Z11, Z11
 	VPUNPCKLDQ   Z11, Z9, Z12
 	VPUNPCKHDQ   Z11, Z9, Z9
 	VPUNPCKLDQ   Z12, Z0, Z11
 	VPUNPCKHDQ   Z12, Z0, Z0
 	VPUNPCKLDQ   Z5, Z11, Z12
 	VPUNPCKHDQ   Z5, Z11, Z5
-	VMOVUPS      96(R12), X11
-	VINSERTI32X4 $0x01, 208(R12), Z11, Z11
-	VINSERTI32X4 $0x02, 320(R12), Z11, Z11
-	VINSERTI32X4 $0x03, 432(R12), Z11, Z11
-	VMOVUPS      544(R12), X13
-	VINSERTI32X4 $0x01, 656(R12), Z13, Z13
-	VINSERTI32X4 $0x02, 768(R12), Z13, Z13
-	VINSERTI32X4 $0x03, 880(R12), Z13, Z13
+	VMOVUPS      96(R13), X11
+	VINSERTI32X4 $0x01, 208(R13), Z11, Z11
+	VINSERTI32X4 $0x02, 320(R13), Z11, Z11
+	VINSERTI32X4 $0x03, 432(R13), Z11, Z11
+	VMOVUPS      544(R13), X13
+	VINSERTI32X4 $0x01, 656(R13), Z13, Z13
+	VINSERTI32X4 $0x02, 768(R13), Z13, Z13
+	VINSERTI32X4 $0x03, 880(R13), Z13, Z13
 	VPUNPCKLDQ   Z13, Z11, Z14
 	VPUNPCKHDQ   Z13, Z11, Z11
 	VPUNPCKLDQ   Z14, Z3, Z13
@@ -56363,26 +56648,26 @@ loop27:
 	VPUNPCKHDQ   Z13, Z6, Z6
 	VPUNPCKLDQ   Z4, Z7, Z13
 	VPUNPCKHDQ   Z4, Z7, Z4
-	VMOVUPS      Z8, (R13)
-	VMOVUPS      Z2, 64(R13)
-	VMOVUPS      Z10, (R13)(CX*1)
-	VMOVUPS      Z1, 64(R13)(CX*1)
-	VMOVUPS      Z12, (R13)(CX*2)
-	VMOVUPS      Z5, 64(R13)(CX*2)
-	VMOVUPS      Z14, (R13)(DX*1)
-	VMOVUPS      Z0, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z9, (R12)
-	VMOVUPS      Z3, 64(R12)
-	VMOVUPS      Z11, (R12)(CX*1)
-	VMOVUPS      Z6, 64(R12)(CX*1)
-	VMOVUPS      Z13, (R12)(CX*2)
-	VMOVUPS      Z4, 64(R12)(CX*2)
-	ADDQ         $+32, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z8, (R14)
+	VMOVUPS      Z2, 64(R14)
+	VMOVUPS      Z10, (R14)(CX*1)
+	VMOVUPS      Z1, 64(R14)(CX*1)
+	VMOVUPS      Z12, (R14)(CX*2)
+	VMOVUPS      Z5, 64(R14)(CX*2)
+	VMOVUPS      Z14, (R14)(DX*1)
+	VMOVUPS      Z0, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z9, (R13)
+	VMOVUPS      Z3, 64(R13)
+	VMOVUPS      Z11, (R13)(CX*1)
+	VMOVUPS      Z6, 64(R13)(CX*1)
+	VMOVUPS      Z13, (R13)(CX*2)
+	VMOVUPS      Z4, 64(R13)(CX*2)
+	ADDQ         $+32, R12
+	CMPQ         R12, DI
 	JLT          loop27
-	ADDQ         $+7, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+7, R9
+	CMPQ         R9, 48(SP)
 	JLT          loop26
 	JMP          done6
 
@@ -56394,55 +56679,58 @@ case25:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+8, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 56(SP)
+	MOVQ   56(SP), R8
+	SUBQ   $+8, R8
+	MOVQ   $+0, R9
 
 loop29:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop30:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*4), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*4), R12
-	VMOVUPS      (R12), Y0
-	VINSERTI64X4 $0x01, 128(R12), Z0, Z0
-	VMOVUPS      64(R12), Y1
-	VINSERTI64X4 $0x01, 192(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*4), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVUPS      (R13), Y0
+	VINSERTI64X4 $0x01, 128(R13), Z0, Z0
+	VMOVUPS      64(R13), Y1
+	VINSERTI64X4 $0x01, 192(R13), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      32(R12), Y1
-	VINSERTI64X4 $0x01, 160(R12), Z1, Z1
-	VMOVUPS      96(R12), Y3
-	VINSERTI64X4 $0x01, 224(R12), Z3, Z3
+	VMOVUPS      32(R13), Y1
+	VINSERTI64X4 $0x01, 160(R13), Z1, Z1
+	VMOVUPS      96(R13), Y3
+	VINSERTI64X4 $0x01, 224(R13), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z4, Z2, Z3
 	VPUNPCKHDQ   Z4, Z2, Z2
 	VPUNPCKLDQ   Z1, Z0, Z4
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      256(R12), Y1
-	VINSERTI64X4 $0x01, 384(R12), Z1, Z1
-	VMOVUPS      320(R12), Y5
-	VINSERTI64X4 $0x01, 448(R12), Z5, Z5
+	VMOVUPS      256(R13), Y1
+	VINSERTI64X4 $0x01, 384(R13), Z1, Z1
+	VMOVUPS      320(R13), Y5
+	VINSERTI64X4 $0x01, 448(R13), Z5, Z5
 	VPUNPCKLDQ   Z5, Z1, Z6
 	VPUNPCKHDQ   Z5, Z1, Z1
-	VMOVUPS      288(R12), Y5
-	VINSERTI64X4 $0x01, 416(R12), Z5, Z5
-	VMOVUPS      352(R12), Y7
-	VINSERTI64X4 $0x01, 480(R12), Z7, Z7
+	VMOVUPS      288(R13), Y5
+	VINSERTI64X4 $0x01, 416(R13), Z5, Z5
+	VMOVUPS      352(R13), Y7
+	VINSERTI64X4 $0x01, 480(R13), Z7, Z7
 	VPUNPCKLDQ   Z7, Z5, Z8
 	VPUNPCKHDQ   Z7, Z5, Z5
 	VPUNPCKLDQ   Z8, Z6, Z7
@@ -56450,27 +56738,27 @@ loop30:
 	VPUNPCKLDQ   Z5, Z1, Z8
 	VPUNPCKHDQ   Z5, Z1, Z1
 	VSHUFI64X2   $0x88, Z7, Z3, Z5
-	VMOVUPS      Z5, (R13)
+	VMOVUPS      Z5, (R14)
 	VSHUFI64X2   $0x88, Z6, Z2, Z5
-	VMOVUPS      Z5, (R13)(CX*1)
+	VMOVUPS      Z5, (R14)(CX*1)
 	VSHUFI64X2   $0x88, Z8, Z4, Z5
-	VMOVUPS      Z5, (R13)(CX*2)
+	VMOVUPS      Z5, (R14)(CX*2)
 	VSHUFI64X2   $0x88, Z1, Z0, Z5
-	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z5, (R14)(DX*1)
 	VSHUFI64X2   $0xdd, Z7, Z3, Z3
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z3, (R12)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z3, (R13)
 	VSHUFI64X2   $0xdd, Z6, Z2, Z2
-	VMOVUPS      Z2, (R12)(CX*1)
+	VMOVUPS      Z2, (R13)(CX*1)
 	VSHUFI64X2   $0xdd, Z8, Z4, Z2
-	VMOVUPS      Z2, (R12)(CX*2)
+	VMOVUPS      Z2, (R13)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R12)(DX*1)
-	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z0, (R13)(DX*1)
+	ADDQ         $+16, R12
+	CMPQ         R12, DI
 	JLT          loop30
-	ADDQ         $+8, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+8, R9
+	CMPQ         R9, 56(SP)
 	JLT          loop29
 
 case28:
@@ -56482,7 +56770,8 @@ case5:
 	JLT    case31
 	CMPQ   rows+48(FP), $+9
 	JGE    case31
-	IMUL3Q $+4, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+4, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case31
 	CMPQ   rows+48(FP), $+1
@@ -56492,36 +56781,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 64(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   64(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*4), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*4), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+16, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*4), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*4), R12
+	VMOVUPS (R12), Z0
+	VMOVUPS Z0, (R13)
+	ADDQ    $+16, R11
+	CMPQ    R11, SI
 	JLT     loop35
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 64(SP)
 	JLT     loop34
 	JMP     done32
 
@@ -56533,44 +56825,47 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 72(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 72(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop37:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop38:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
+	CMPQ       R10, R11
 	MOVQ       R11, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	LEAQ       (R12)(R8*4), R12
-	MOVQ       R8, R13
-	IMULQ      BX, R13
-	ADDQ       DX, R13
-	LEAQ       (R13)(R11*4), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    (R11)(BX*1), Z1
+	CMOVQLT    R10, R12
+	MOVQ       R12, R13
+	IMULQ      CX, R13
+	ADDQ       AX, R13
+	LEAQ       (R13)(R9*4), R13
+	MOVQ       R9, R14
+	IMULQ      BX, R14
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(BX*1), Z1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
 	VSHUFI64X2 $0x44, Z0, Z2, Z1
 	VSHUFI64X2 $0xd8, Z1, Z1, Z1
-	VMOVUPS    Z1, (R12)
+	VMOVUPS    Z1, (R13)
 	VSHUFI64X2 $0xee, Z0, Z2, Z0
 	VSHUFI64X2 $0xd8, Z0, Z0, Z0
-	VMOVUPS    Z0, 64(R12)
-	ADDQ       $+16, R10
-	CMPQ       R10, cols+56(FP)
+	VMOVUPS    Z0, 64(R13)
+	ADDQ       $+16, R11
+	CMPQ       R11, SI
 	JLT        loop38
-	ADDQ       $+2, DI
-	CMPQ       DI, rows+48(FP)
+	ADDQ       $+2, R8
+	CMPQ       R8, 72(SP)
 	JLT        loop37
 	JMP        done32
 
@@ -56582,41 +56877,44 @@ case36:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 80(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 80(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop40:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+32, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+32, R10
+	MOVQ    $+0, R11
 
 loop41:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
+	CMPQ       R10, R11
 	MOVQ       R11, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	LEAQ       (R12)(R8*4), R12
-	MOVQ       R8, R13
-	IMULQ      BX, R13
-	ADDQ       DX, R13
-	LEAQ       (R13)(R11*4), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    64(R11), Z1
+	CMOVQLT    R10, R12
+	MOVQ       R12, R13
+	IMULQ      CX, R13
+	ADDQ       AX, R13
+	LEAQ       (R13)(R9*4), R13
+	MOVQ       R9, R14
+	IMULQ      BX, R14
+	ADDQ       DX, R14
+	LEAQ       (R14)(R12*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    64(R12), Z1
 	VSHUFPS    $0x88, Z1, Z0, Z2
 	VSHUFPS    $0xdd, Z1, Z0, Z0
-	VMOVUPS    (R11)(BX*1), Z1
-	VMOVUPS    64(R11)(BX*1), Z3
+	VMOVUPS    (R12)(BX*1), Z1
+	VMOVUPS    64(R12)(BX*1), Z3
 	VSHUFPS    $0x88, Z3, Z1, Z4
 	VSHUFPS    $0xdd, Z3, Z1, Z1
 	VSHUFPS    $0x88, Z4, Z2, Z3
 	VSHUFPS    $0xdd, Z4, Z2, Z2
-	VMOVUPS    (R11)(BX*2), Z4
-	VMOVUPS    64(R11)(BX*2), Z5
+	VMOVUPS    (R12)(BX*2), Z4
+	VMOVUPS    64(R12)(BX*2), Z5
 	VSHUFPS    $0x88, Z5, Z4, Z6
 	VSHUFPS    $0xdd, Z5, Z4, Z4
 	VSHUFPS    $0x88, Z0, Z6, Z5
@@ -56632,32 +56930,32 @@ loop41:
 	VSHUFI64X2 $0x44, Z4, Z6, Z1
 	VSHUFI64X2 $0x44, Z6, Z5, Z7
 	VSHUFI64X2 $0xc8, Z7, Z1, Z1
-	VMOVUPS    Z1, (R12)
+	VMOVUPS    Z1, (R13)
 	VSHUFI64X2 $0x44, Z5, Z4, Z1
 	VSHUFI64X2 $0xee, Z4, Z6, Z7
 	VSHUFI64X2 $0x8d, Z7, Z1, Z1
-	VMOVUPS    Z1, 64(R12)
+	VMOVUPS    Z1, 64(R13)
 	VSHUFI64X2 $0xee, Z6, Z5, Z1
 	VSHUFI64X2 $0xee, Z5, Z4, Z4
 	VSHUFI64X2 $0xdc, Z4, Z1, Z1
-	VMOVUPS    Z1, 128(R12)
+	VMOVUPS    Z1, 128(R13)
 	VSHUFI64X2 $0x44, Z2, Z3, Z1
 	VSHUFI64X2 $0x44, Z3, Z0, Z4
 	VSHUFI64X2 $0xc8, Z4, Z1, Z1
-	VMOVUPS    Z1, 192(R12)
+	VMOVUPS    Z1, 192(R13)
 	VSHUFI64X2 $0x44, Z0, Z2, Z1
 	VSHUFI64X2 $0xee, Z2, Z3, Z4
 	VSHUFI64X2 $0x8d, Z4, Z1, Z1
-	VMOVUPS    Z1, 256(R12)
+	VMOVUPS    Z1, 256(R13)
 	VSHUFI64X2 $0xee, Z3, Z0, Z1
 	VSHUFI64X2 $0xee, Z0, Z2, Z0
 	VSHUFI64X2 $0xdc, Z0, Z1, Z0
-	VMOVUPS    Z0, 320(R12)
-	ADDQ       $+32, R10
-	CMPQ       R10, cols+56(FP)
+	VMOVUPS    Z0, 320(R13)
+	ADDQ       $+32, R11
+	CMPQ       R11, SI
 	JLT        loop41
-	ADDQ       $+3, DI
-	CMPQ       DI, rows+48(FP)
+	ADDQ       $+3, R8
+	CMPQ       R8, 80(SP)
 	JLT        loop40
 	JMP        done32
 
@@ -56670,14 +56968,18 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   DI, 88(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   88(SP), R8
+	MOVQ   R8, 96(SP)
+	SUBQ   $+4, 96(SP)
 	MOVQ   $+0, R8
 
 loop43:
-	CMPQ    DI, R8
+	CMPQ    96(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 96(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -56718,10 +57020,10 @@ loop44:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 192(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop44
 	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 88(SP)
 	JLT        loop43
 	JMP        done32
 
@@ -56734,14 +57036,18 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   DI, 104(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   104(SP), R8
+	MOVQ   R8, 112(SP)
+	SUBQ   $+5, 112(SP)
 	MOVQ   $+0, R8
 
 loop46:
-	CMPQ    DI, R8
+	CMPQ    112(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 112(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -56839,10 +57145,10 @@ loop47:
 	VSHUFI64X2 $0xdd, Z0, Z2, Z0
 	VMOVUPS    Z0, 576(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop47
 	ADDQ       $+5, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 104(SP)
 	JLT        loop46
 	JMP        done32
 
@@ -56855,14 +57161,18 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   DI, 120(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   120(SP), R8
+	MOVQ   R8, 128(SP)
+	SUBQ   $+6, 128(SP)
 	MOVQ   $+0, R8
 
 loop49:
-	CMPQ    DI, R8
+	CMPQ    128(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 128(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -56916,10 +57226,10 @@ loop50:
 	VSHUFI64X2 $0xdd, Z0, Z2, Z0
 	VMOVUPS    Z0, 320(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop50
 	ADDQ       $+6, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 120(SP)
 	JLT        loop49
 	JMP        done32
 
@@ -56932,14 +57242,18 @@ case48:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   DI, 136(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   136(SP), R8
+	MOVQ   R8, 144(SP)
+	SUBQ   $+7, 144(SP)
 	MOVQ   $+0, R8
 
 loop52:
-	CMPQ    DI, R8
+	CMPQ    144(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 144(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+32, R10
 	MOVQ    $+0, R11
 
@@ -57069,10 +57383,10 @@ loop53:
 	VSHUFI64X2 $0xdd, Z0, Z1, Z0
 	VMOVUPS    Z0, 832(R13)
 	ADDQ       $+32, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop53
 	ADDQ       $+7, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 136(SP)
 	JLT        loop52
 	JMP        done32
 
@@ -57085,14 +57399,18 @@ case51:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+8, DI
+	MOVQ   DI, 152(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   152(SP), R8
+	MOVQ   R8, 160(SP)
+	SUBQ   $+8, 160(SP)
 	MOVQ   $+0, R8
 
 loop55:
-	CMPQ    DI, R8
+	CMPQ    160(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 160(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -57158,10 +57476,10 @@ loop56:
 	VSHUFI64X2 $0xdd, Z0, Z4, Z0
 	VMOVUPS    Z0, 448(R13)
 	ADDQ       $+16, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, DI
 	JLT        loop56
 	ADDQ       $+8, R8
-	CMPQ       R8, rows+48(FP)
+	CMPQ       R8, 152(SP)
 	JLT        loop55
 
 case54:
@@ -57179,16 +57497,21 @@ case31:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 16(SP)
-	SUBQ   $+8, 16(SP)
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 168(SP)
+	MOVQ   168(SP), R9
+	MOVQ   R9, 176(SP)
+	SUBQ   $+8, 176(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 184(SP)
 
 loop58:
-	CMPQ    16(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 16(SP), R9
-	MOVQ    rows+48(FP), R10
+	MOVQ    184(SP), R9
+	CMPQ    176(SP), R9
+	MOVQ    184(SP), R9
+	CMOVQLT 176(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -57256,10 +57579,11 @@ loop59:
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
 	VMOVUPS      Z0, (R12)(DX*1)
 	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, R8
 	JLT          loop59
-	ADDQ         $+8, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+8, 184(SP)
+	MOVQ         168(SP), R9
+	CMPQ         184(SP), R9
 	JLT          loop58
 	JMP          done1
 
@@ -57275,15 +57599,20 @@ case57:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 24(SP)
-	SUBQ   $+8, 24(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 192(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   192(SP), R9
+	MOVQ   R9, 200(SP)
+	SUBQ   $+8, 200(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 208(SP)
 
 loop61:
-	CMPQ    24(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 24(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    208(SP), R9
+	CMPQ    200(SP), R9
+	MOVQ    208(SP), R9
+	CMOVQLT 200(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -57360,10 +57689,11 @@ loop62:
 	VMOVUPS       Y0, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+16, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop62
-	ADDQ          $+8, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+8, 208(SP)
+	MOVQ          192(SP), R9
+	CMPQ          208(SP), R9
 	JLT           loop61
 	JMP           done1
 
@@ -57379,15 +57709,20 @@ case60:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 32(SP)
-	SUBQ   $+8, 32(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 216(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   216(SP), R9
+	MOVQ   R9, 224(SP)
+	SUBQ   $+8, 224(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 232(SP)
 
 loop64:
-	CMPQ    32(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 32(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    232(SP), R9
+	CMPQ    224(SP), R9
+	MOVQ    232(SP), R9
+	CMOVQLT 224(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57434,10 +57769,11 @@ loop65:
 	VMOVUPS       Y0, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop65
-	ADDQ          $+8, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+8, 232(SP)
+	MOVQ          216(SP), R9
+	CMPQ          232(SP), R9
 	JLT           loop64
 	JMP           done1
 
@@ -57447,24 +57783,28 @@ case63:
 	CMPQ   cols+56(FP), $+4
 	JLT    case66
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 56(SP)
+	MOVQ   AX, 264(SP)
 	MOVQ   dstStride+64(FP), AX
 	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
+	MOVQ   CX, 272(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
 	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 40(SP)
-	SUBQ   $+4, 40(SP)
+	MOVQ   DI, 240(SP)
+	MOVQ   240(SP), DI
+	MOVQ   DI, 248(SP)
+	SUBQ   $+4, 248(SP)
 	MOVQ   $+0, DI
-	MOVQ   DI, 48(SP)
+	MOVQ   DI, 256(SP)
 
 loop67:
-	MOVQ    48(SP), DI
-	CMPQ    40(SP), DI
-	MOVQ    48(SP), DI
-	CMOVQLT 40(SP), DI
-	MOVQ    rows+48(FP), R8
+	MOVQ    256(SP), DI
+	CMPQ    248(SP), DI
+	MOVQ    256(SP), DI
+	CMOVQLT 248(SP), DI
+	MOVQ    SI, R8
 	SUBQ    $+16, R8
 	MOVQ    $+0, R9
 
@@ -57474,32 +57814,32 @@ loop68:
 	CMOVQLT      R8, R10
 	MOVQ         DI, R11
 	IMULQ        AX, R11
-	ADDQ         56(SP), R11
+	ADDQ         264(SP), R11
 	LEAQ         (R11)(R10*4), R11
-	IMULQ        BX, R10
-	ADDQ         DX, R10
+	IMULQ        DX, R10
+	ADDQ         CX, R10
 	LEAQ         (R10)(DI*4), R10
-	LEAQ         (R10)(BX*4), R12
-	LEAQ         (R12)(BX*4), R13
-	LEAQ         (R13)(BX*4), R14
+	LEAQ         (R10)(DX*4), R12
+	LEAQ         (R12)(DX*4), R13
+	LEAQ         (R13)(DX*4), R14
 	VMOVUPS      (R10), X0
 	VINSERTI32X4 $0x01, (R12), Z0, Z0
 	VINSERTI32X4 $0x02, (R13), Z0, Z0
 	VINSERTI32X4 $0x03, (R14), Z0, Z0
-	VMOVUPS      (R10)(BX*2), X1
-	VINSERTI32X4 $0x01, (R12)(BX*2), Z1, Z1
-	VINSERTI32X4 $0x02, (R13)(BX*2), Z1, Z1
-	VINSERTI32X4 $0x03, (R14)(BX*2), Z1, Z1
+	VMOVUPS      (R10)(DX*2), X1
+	VINSERTI32X4 $0x01, (R12)(DX*2), Z1, Z1
+	VINSERTI32X4 $0x02, (R13)(DX*2), Z1, Z1
+	VINSERTI32X4 $0x03, (R14)(DX*2), Z1, Z1
 	VPUNPCKLDQ   Z1, Z0, Z2
 	VPUNPCKHDQ   Z1, Z0, Z0
-	VMOVUPS      (R10)(BX*1), X1
-	VINSERTI32X4 $0x01, (R12)(BX*1), Z1, Z1
-	VINSERTI32X4 $0x02, (R13)(BX*1), Z1, Z1
-	VINSERTI32X4 $0x03, (R14)(BX*1), Z1, Z1
-	VMOVUPS      (R10)(SI*1), X3
-	VINSERTI32X4 $0x01, (R12)(SI*1), Z3, Z3
-	VINSERTI32X4 $0x02, (R13)(SI*1), Z3, Z3
-	VINSERTI32X4 $0x03, (R14)(SI*1), Z3, Z3
+	VMOVUPS      (R10)(DX*1), X1
+	VINSERTI32X4 $0x01, (R12)(DX*1), Z1, Z1
+	VINSERTI32X4 $0x02, (R13)(DX*1), Z1, Z1
+	VINSERTI32X4 $0x03, (R14)(DX*1), Z1, Z1
+	VMOVUPS      (R10)(BX*1), X3
+	VINSERTI32X4 $0x01, (R12)(BX*1), Z3, Z3
+	VINSERTI32X4 $0x02, (R13)(BX*1), Z3, Z3
+	VINSERTI32X4 $0x03, (R14)(BX*1), Z3, Z3
 	VPUNPCKLDQ   Z3, Z1, Z4
 	VPUNPCKHDQ   Z3, Z1, Z1
 	VPUNPCKLDQ   Z4, Z2, Z3
@@ -57509,13 +57849,14 @@ loop68:
 	VMOVUPS      Z3, (R11)
 	VMOVUPS      Z2, (R11)(AX*1)
 	VMOVUPS      Z4, (R11)(AX*2)
-	VMOVUPS      Z0, (R11)(CX*1)
+	MOVQ         272(SP), R10
+	VMOVUPS      Z0, (R11)(R10*1)
 	ADDQ         $+16, R9
-	CMPQ         R9, rows+48(FP)
+	CMPQ         R9, SI
 	JLT          loop68
-	ADDQ         $+4, 48(SP)
-	MOVQ         cols+56(FP), DI
-	CMPQ         48(SP), DI
+	ADDQ         $+4, 256(SP)
+	MOVQ         240(SP), DI
+	CMPQ         256(SP), DI
 	JLT          loop67
 	JMP          done1
 
@@ -57525,23 +57866,27 @@ case66:
 	CMPQ   cols+56(FP), $+16
 	JLT    case69
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 64(SP)
-	SUBQ   $+4, 64(SP)
+	MOVQ   AX, 304(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   srcStride+72(FP), BX
+	IMUL3Q $+3, BX, SI
+	MOVQ   rows+48(FP), DI
+	MOVQ   DI, 280(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   280(SP), R8
+	MOVQ   R8, 288(SP)
+	SUBQ   $+4, 288(SP)
 	MOVQ   $+0, R8
-	MOVQ   R8, 72(SP)
+	MOVQ   R8, 296(SP)
 
 loop70:
-	MOVQ    72(SP), R8
-	CMPQ    64(SP), R8
-	MOVQ    72(SP), R8
-	CMOVQLT 64(SP), R8
-	MOVQ    cols+56(FP), R9
+	MOVQ    296(SP), R8
+	CMPQ    288(SP), R8
+	MOVQ    296(SP), R8
+	CMOVQLT 288(SP), R8
+	MOVQ    DI, R9
 	SUBQ    $+16, R9
 	MOVQ    $+0, R10
 
@@ -57550,50 +57895,50 @@ loop71:
 	MOVQ          R10, R11
 	CMOVQLT       R9, R11
 	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
+	IMULQ         AX, R12
+	ADDQ          304(SP), R12
 	LEAQ          (R12)(R8*4), R12
 	MOVQ          R8, R13
-	IMULQ         SI, R13
-	ADDQ          BX, R13
+	IMULQ         BX, R13
+	ADDQ          DX, R13
 	LEAQ          (R13)(R11*4), R11
 	VMOVUPS       (R11), Z0
-	VMOVUPS       (R11)(SI*2), Z1
+	VMOVUPS       (R11)(BX*2), Z1
 	VPUNPCKLDQ    Z1, Z0, Z2
 	VPUNPCKHDQ    Z1, Z0, Z0
-	VMOVUPS       (R11)(SI*1), Z1
-	VMOVUPS       (R11)(DI*1), Z3
+	VMOVUPS       (R11)(BX*1), Z1
+	VMOVUPS       (R11)(SI*1), Z3
 	VPUNPCKLDQ    Z3, Z1, Z4
 	VPUNPCKHDQ    Z3, Z1, Z1
 	VPUNPCKLDQ    Z4, Z2, Z3
 	VPUNPCKHDQ    Z4, Z2, Z2
 	VPUNPCKLDQ    Z1, Z0, Z4
 	VPUNPCKHDQ    Z1, Z0, Z0
-	LEAQ          (R12)(CX*4), R11
-	LEAQ          (R11)(CX*4), R13
-	LEAQ          (R13)(CX*4), R14
+	LEAQ          (R12)(AX*4), R11
+	LEAQ          (R11)(AX*4), R13
+	LEAQ          (R13)(AX*4), R14
 	VMOVUPS       X3, (R12)
 	VEXTRACTI32X4 $0x01, Z3, (R11)
 	VEXTRACTI32X4 $0x02, Z3, (R13)
 	VEXTRACTI32X4 $0x03, Z3, (R14)
-	VMOVUPS       X2, (R12)(CX*1)
-	VEXTRACTI32X4 $0x01, Z2, (R11)(CX*1)
-	VEXTRACTI32X4 $0x02, Z2, (R13)(CX*1)
-	VEXTRACTI32X4 $0x03, Z2, (R14)(CX*1)
-	VMOVUPS       X4, (R12)(CX*2)
-	VEXTRACTI32X4 $0x01, Z4, (R11)(CX*2)
-	VEXTRACTI32X4 $0x02, Z4, (R13)(CX*2)
-	VEXTRACTI32X4 $0x03, Z4, (R14)(CX*2)
-	VMOVUPS       X0, (R12)(DX*1)
-	VEXTRACTI32X4 $0x01, Z0, (R11)(DX*1)
-	VEXTRACTI32X4 $0x02, Z0, (R13)(DX*1)
-	VEXTRACTI32X4 $0x03, Z0, (R14)(DX*1)
+	VMOVUPS       X2, (R12)(AX*1)
+	VEXTRACTI32X4 $0x01, Z2, (R11)(AX*1)
+	VEXTRACTI32X4 $0x02, Z2, (R13)(AX*1)
+	VEXTRACTI32X4 $0x03, Z2, (R14)(AX*1)
+	VMOVUPS       X4, (R12)(AX*2)
+	VEXTRACTI32X4 $0x01, Z4, (R11)(AX*2)
+	VEXTRACTI32X4 $0x02, Z4, (R13)(AX*2)
+	VEXTRACTI32X4 $0x03, Z4, (R14)(AX*2)
+	VMOVUPS       X0, (R12)(CX*1)
+	VEXTRACTI32X4 $0x01, Z0, (R11)(CX*1)
+	VEXTRACTI32X4 $0x02, Z0, (R13)(CX*1)
+	VEXTRACTI32X4 $0x03, Z0, (R14)(CX*1)
 	ADDQ          $+16, R10
-	CMPQ          R10, cols+56(FP)
+	CMPQ          R10, DI
 	JLT           loop71
-	ADDQ          $+4, 72(SP)
-	MOVQ          rows+48(FP), R8
-	CMPQ          72(SP), R8
+	ADDQ          $+4, 296(SP)
+	MOVQ          280(SP), R8
+	CMPQ          296(SP), R8
 	JLT           loop70
 	JMP           done1
 
@@ -57608,16 +57953,21 @@ case69:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 80(SP)
-	SUBQ   $+4, 80(SP)
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 312(SP)
+	MOVQ   312(SP), R9
+	MOVQ   R9, 320(SP)
+	SUBQ   $+4, 320(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 328(SP)
 
 loop73:
-	CMPQ    80(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 80(SP), R9
-	MOVQ    rows+48(FP), R10
+	MOVQ    328(SP), R9
+	CMPQ    320(SP), R9
+	MOVQ    328(SP), R9
+	CMOVQLT 320(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57654,10 +58004,11 @@ loop74:
 	VMOVUPS      Y4, (R13)(CX*2)
 	VMOVUPS      Y0, (R13)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, R8
 	JLT          loop74
-	ADDQ         $+4, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+4, 328(SP)
+	MOVQ         312(SP), R9
+	CMPQ         328(SP), R9
 	JLT          loop73
 	JMP          done1
 
@@ -57673,15 +58024,20 @@ case72:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 88(SP)
-	SUBQ   $+4, 88(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 336(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   336(SP), R9
+	MOVQ   R9, 344(SP)
+	SUBQ   $+4, 344(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 352(SP)
 
 loop76:
-	CMPQ    88(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 88(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    352(SP), R9
+	CMPQ    344(SP), R9
+	MOVQ    352(SP), R9
+	CMOVQLT 344(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57719,10 +58075,11 @@ loop77:
 	VMOVUPS       X0, (R13)(DX*1)
 	VEXTRACTI32X4 $0x01, Y0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop77
-	ADDQ          $+4, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+4, 352(SP)
+	MOVQ          336(SP), R9
+	CMPQ          352(SP), R9
 	JLT           loop76
 	JMP           done1
 
@@ -57738,15 +58095,20 @@ case75:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 96(SP)
-	SUBQ   $+4, 96(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 360(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   360(SP), R9
+	MOVQ   R9, 368(SP)
+	SUBQ   $+4, 368(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 376(SP)
 
 loop79:
-	CMPQ    96(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 96(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    376(SP), R9
+	CMPQ    368(SP), R9
+	MOVQ    376(SP), R9
+	CMOVQLT 368(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -57779,10 +58141,11 @@ loop80:
 	VMOVUPS    X4, (R13)(CX*2)
 	VMOVUPS    X0, (R13)(DX*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop80
-	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+4, 376(SP)
+	MOVQ       360(SP), R9
+	CMPQ       376(SP), R9
 	JLT        loop79
 	JMP        done1
 
@@ -57796,15 +58159,19 @@ case78:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 384(SP)
+	MOVQ   384(SP), R8
+	MOVQ   R8, 392(SP)
+	SUBQ   $+2, 392(SP)
 	MOVQ   $+0, R8
 
 loop82:
-	CMPQ    DI, R8
+	CMPQ    392(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 392(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57835,10 +58202,10 @@ loop83:
 	VMOVUPS      Y2, (R13)
 	VMOVUPS      Y0, (R13)(CX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, DI
 	JLT          loop83
 	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
+	CMPQ         R8, 384(SP)
 	JLT          loop82
 	JMP          done1
 
@@ -57853,14 +58220,18 @@ case81:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 400(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   400(SP), R8
+	MOVQ   R8, 408(SP)
+	SUBQ   $+2, 408(SP)
 	MOVQ   $+0, R8
 
 loop85:
-	CMPQ    DI, R8
+	CMPQ    408(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 408(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57892,10 +58263,10 @@ loop86:
 	VMOVQ         X0, (R12)(CX*2)
 	VPEXTRQ       $0x01, X0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop86
 	ADDQ          $+2, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 400(SP)
 	JLT           loop85
 	JMP           done1
 
@@ -57909,15 +58280,19 @@ case84:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 416(SP)
+	MOVQ   416(SP), R8
+	MOVQ   R8, 424(SP)
+	SUBQ   $+1, 424(SP)
 	MOVQ   $+0, R8
 
 loop88:
-	CMPQ    DI, R8
+	CMPQ    424(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 424(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57944,10 +58319,10 @@ loop89:
 	VINSERTI32X4 $0x01, X1, Y0, Y0
 	VMOVUPS      Y0, (R13)
 	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, DI
 	JLT          loop89
 	ADDQ         $+1, R8
-	CMPQ         R8, cols+56(FP)
+	CMPQ         R8, 416(SP)
 	JLT          loop88
 	JMP          done1
 
@@ -57962,14 +58337,18 @@ case87:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   DI, 432(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   432(SP), R8
+	MOVQ   R8, 440(SP)
+	SUBQ   $+1, 440(SP)
 	MOVQ   $+0, R8
 
 loop91:
-	CMPQ    DI, R8
+	CMPQ    440(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 440(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -57997,10 +58376,10 @@ loop92:
 	VPEXTRD       $0x02, X0, (R12)(CX*2)
 	VPEXTRD       $0x03, X0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop92
 	ADDQ          $+1, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 432(SP)
 	JLT           loop91
 	JMP           done1
 
@@ -58014,36 +58393,39 @@ case90:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 448(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 448(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop94:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop95:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*4), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*4), R11
-	VMOVD   (R11), X0
-	VMOVD   X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*4), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*4), R12
+	VMOVD   (R12), X0
+	VMOVD   X0, (R13)
+	ADDQ    $+1, R11
+	CMPQ    R11, SI
 	JLT     loop95
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 448(SP)
 	JLT     loop94
 
 case93:
@@ -58053,25 +58435,29 @@ done1:
 
 // func transpose4AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·transpose4AVX2(SB), $32-80
+TEXT ·transpose4AVX2(SB), $288-80
 	CMPQ   rows+48(FP), $+8
 	JLT    case2
 	CMPQ   cols+56(FP), $+8
 	JLT    case2
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
+	MOVQ   AX, 8(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 16(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
 	SUBQ   $+8, R8
 	MOVQ   $+0, R9
 	MOVQ   R9, (SP)
 
 loop3:
 	MOVQ (SP), R9
-	MOVQ rows+48(FP), R10
+	MOVQ SI, R10
 	SUBQ $+8, R10
 	MOVQ $+0, R11
 
@@ -58083,31 +58469,31 @@ loop4:
 	MOVQ        R9, R13
 	CMOVQLT     R8, R13
 	MOVQ        R13, R14
-	IMULQ       CX, R14
-	ADDQ        AX, R14
+	IMULQ       AX, R14
+	ADDQ        8(SP), R14
 	LEAQ        (R14)(R12*4), R14
-	IMULQ       SI, R12
-	ADDQ        BX, R12
+	IMULQ       DX, R12
+	ADDQ        16(SP), R12
 	LEAQ        (R12)(R13*4), R12
 	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*2), Y1
+	VMOVUPS     (R12)(DX*2), Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*1), Y1
-	VMOVUPS     (R12)(DI*1), Y3
+	VMOVUPS     (R12)(DX*1), Y1
+	VMOVUPS     (R12)(BX*1), Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y4, Y2, Y3
 	VPUNPCKHDQ  Y4, Y2, Y2
 	VPUNPCKLDQ  Y1, Y0, Y4
 	VPUNPCKHDQ  Y1, Y0, Y0
-	LEAQ        (R12)(SI*4), R12
+	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     (R12), Y1
-	VMOVUPS     (R12)(SI*2), Y5
+	VMOVUPS     (R12)(DX*2), Y5
 	VPUNPCKLDQ  Y5, Y1, Y6
 	VPUNPCKHDQ  Y5, Y1, Y1
-	VMOVUPS     (R12)(SI*1), Y5
-	VMOVUPS     (R12)(DI*1), Y7
+	VMOVUPS     (R12)(DX*1), Y5
+	VMOVUPS     (R12)(BX*1), Y7
 	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
 	VPUNPCKLDQ  Y8, Y6, Y7
@@ -58117,33 +58503,32 @@ loop4:
 	VINSERTI128 $0x01, X7, Y3, Y5
 	VMOVUPS     Y5, (R14)
 	VINSERTI128 $0x01, X6, Y2, Y5
-	VMOVUPS     Y5, (R14)(CX*1)
+	VMOVUPS     Y5, (R14)(AX*1)
 	VINSERTI128 $0x01, X8, Y4, Y5
-	VMOVUPS     Y5, (R14)(CX*2)
+	VMOVUPS     Y5, (R14)(AX*2)
 	VINSERTI128 $0x01, X1, Y0, Y5
-	VMOVUPS     Y5, (R14)(DX*1)
+	VMOVUPS     Y5, (R14)(CX*1)
 	VPERM2I128  $0x31, Y7, Y3, Y3
-	LEAQ        (R14)(CX*4), R12
+	LEAQ        (R14)(AX*4), R12
 	VMOVUPS     Y3, (R12)
 	VPERM2I128  $0x31, Y6, Y2, Y2
-	VMOVUPS     Y2, (R12)(CX*1)
+	VMOVUPS     Y2, (R12)(AX*1)
 	VPERM2I128  $0x31, Y8, Y4, Y2
-	VMOVUPS     Y2, (R12)(CX*2)
+	VMOVUPS     Y2, (R12)(AX*2)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R12)(DX*1)
+	VMOVUPS     Y0, (R12)(CX*1)
 	ADDQ        $+8, R9
 	MOVQ        R9, R12
-	SUBQ        cols+56(FP), R12
+	SUBQ        DI, R12
 	MOVQ        $+0, R13
 	TESTQ       R12, R12
 	CMOVQLT     R9, R13
 	MOVQ        R13, R9
 	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, SI
 	JLT         loop4
 	ADDQ        $+8, (SP)
-	MOVQ        cols+56(FP), R9
-	CMPQ        (SP), R9
+	CMPQ        (SP), DI
 	JLT         loop3
 	JMP         done1
 
@@ -58152,7 +58537,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+8
 	JGE    case5
-	IMUL3Q $+4, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+4, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -58161,36 +58547,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*4), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*4), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+8, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*4), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*4), R13
+	VMOVUPS (R13), Y0
+	VMOVUPS Y0, (R14)
+	ADDQ    $+8, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -58201,42 +58589,44 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*4), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*4), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 32(R11), Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 48(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 32(R13), Y0, Y0
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 48(R13), Y1, Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     Y2, (R12)
-	VMOVUPS     Y0, (R12)(CX*1)
-	ADDQ        $+8, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y2, (R14)
+	VMOVUPS     Y0, (R14)(CX*1)
+	ADDQ        $+8, R12
+	CMPQ        R12, SI
 	JLT         loop12
-	ADDQ        $+2, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+2, R9
+	CMPQ        R9, DI
 	JLT         loop11
 	JMP         done6
 
@@ -58247,47 +58637,49 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*4), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*4), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 48(R11), Y0, Y0
-	VMOVUPS     96(R11), X1
-	VINSERTI128 $0x01, 144(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 48(R13), Y0, Y0
+	VMOVUPS     96(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 64(R11), Y1, Y1
-	VMOVUPS     112(R11), X3
-	VINSERTI128 $0x01, 160(R11), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 64(R13), Y1, Y1
+	VMOVUPS     112(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y1, Y2, Y3
 	VPUNPCKHDQ  Y1, Y2, Y1
-	VMOVUPS     32(R11), X2
-	VINSERTI128 $0x01, 80(R11), Y2, Y2
-	VMOVUPS     128(R11), X5
-	VINSERTI128 $0x01, 176(R11), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 80(R13), Y2, Y2
+	VMOVUPS     128(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLDQ  Y5, Y2, Y6
 	VPUNPCKHDQ  Y5, Y2, Y2
 	VPUNPCKLDQ  Y6, Y0, Y5
@@ -58300,17 +58692,17 @@ loop15:
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y2, Y5, Y3
 	VPUNPCKHDQ  Y2, Y5, Y2
-	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y0, 32(R12)
-	VMOVUPS     Y4, (R12)(CX*1)
-	VMOVUPS     Y1, 32(R12)(CX*1)
-	VMOVUPS     Y3, (R12)(CX*2)
-	VMOVUPS     Y2, 32(R12)(CX*2)
-	ADDQ        $+16, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y6, (R14)
+	VMOVUPS     Y0, 32(R14)
+	VMOVUPS     Y4, (R14)(CX*1)
+	VMOVUPS     Y1, 32(R14)(CX*1)
+	VMOVUPS     Y3, (R14)(CX*2)
+	VMOVUPS     Y2, 32(R14)(CX*2)
+	ADDQ        $+16, R12
+	CMPQ        R12, SI
 	JLT         loop15
-	ADDQ        $+3, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+3, R9
+	CMPQ        R9, DI
 	JLT         loop14
 	JMP         done6
 
@@ -58322,54 +58714,57 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 24(SP)
+	MOVQ   24(SP), R8
+	SUBQ   $+4, R8
+	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop18:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*4), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*4), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 64(R12), Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 96(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 64(R13), Y0, Y0
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 96(R13), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 80(R12), Y1, Y1
-	VMOVUPS     48(R12), X3
-	VINSERTI128 $0x01, 112(R12), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 80(R13), Y1, Y1
+	VMOVUPS     48(R13), X3
+	VINSERTI128 $0x01, 112(R13), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y4, Y2, Y3
 	VPUNPCKHDQ  Y4, Y2, Y2
 	VPUNPCKLDQ  Y1, Y0, Y4
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y2, (R13)(CX*1)
-	VMOVUPS     Y4, (R13)(CX*2)
-	VMOVUPS     Y0, (R13)(DX*1)
-	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y3, (R14)
+	VMOVUPS     Y2, (R14)(CX*1)
+	VMOVUPS     Y4, (R14)(CX*2)
+	VMOVUPS     Y0, (R14)(DX*1)
+	ADDQ        $+8, R12
+	CMPQ        R12, DI
 	JLT         loop18
-	ADDQ        $+4, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+4, R9
+	CMPQ        R9, 24(SP)
 	JLT         loop17
 	JMP         done6
 
@@ -58381,63 +58776,66 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   32(SP), R8
+	SUBQ   $+5, R8
+	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop21:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*4), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*4), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 80(R12), Y0, Y0
-	VMOVUPS     160(R12), X1
-	VINSERTI128 $0x01, 240(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 80(R13), Y0, Y0
+	VMOVUPS     160(R13), X1
+	VINSERTI128 $0x01, 240(R13), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     32(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     192(R12), X3
-	VINSERTI128 $0x01, 272(R12), Y3, Y3
+	VMOVUPS     32(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     192(R13), X3
+	VINSERTI128 $0x01, 272(R13), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y1, Y2, Y3
 	VPUNPCKHDQ  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 96(R12), Y2, Y2
-	VMOVUPS     176(R12), X5
-	VINSERTI128 $0x01, 256(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 96(R13), Y2, Y2
+	VMOVUPS     176(R13), X5
+	VINSERTI128 $0x01, 256(R13), Y5, Y5
 	VPUNPCKLDQ  Y5, Y2, Y6
 	VPUNPCKHDQ  Y5, Y2, Y2
-	VMOVUPS     48(R12), X5
-	VINSERTI128 $0x01, 128(R12), Y5, Y5
-	VMOVUPS     208(R12), X7
-	VINSERTI128 $0x01, 288(R12), Y7, Y7
+	VMOVUPS     48(R13), X5
+	VINSERTI128 $0x01, 128(R13), Y5, Y5
+	VMOVUPS     208(R13), X7
+	VINSERTI128 $0x01, 288(R13), Y7, Y7
 	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
 	VPUNPCKLDQ  Y5, Y6, Y7
 	VPUNPCKHDQ  Y5, Y6, Y5
 	VPUNPCKLDQ  Y5, Y3, Y6
 	VPUNPCKHDQ  Y5, Y3, Y3
-	VMOVUPS     64(R12), X5
-	VINSERTI128 $0x01, 144(R12), Y5, Y5
-	VMOVUPS     224(R12), X9
-	VINSERTI128 $0x01, 304(R12), Y9, Y9
+	VMOVUPS     64(R13), X5
+	VINSERTI128 $0x01, 144(R13), Y5, Y5
+	VMOVUPS     224(R13), X9
+	VINSERTI128 $0x01, 304(R13), Y9, Y9
 	VPUNPCKLDQ  Y9, Y5, Y10
 	VPUNPCKHDQ  Y9, Y5, Y5
 	VPUNPCKLDQ  Y10, Y2, Y9
@@ -58454,22 +58852,22 @@ loop21:
 	VPUNPCKHDQ  Y9, Y0, Y0
 	VPUNPCKLDQ  Y4, Y7, Y9
 	VPUNPCKHDQ  Y4, Y7, Y4
-	VMOVUPS     Y6, (R13)
-	VMOVUPS     Y3, 32(R13)
-	VMOVUPS     Y10, (R13)(CX*1)
-	VMOVUPS     Y1, 32(R13)(CX*1)
-	VMOVUPS     Y8, (R13)(CX*2)
-	VMOVUPS     Y2, 32(R13)(CX*2)
-	VMOVUPS     Y5, (R13)(DX*1)
-	VMOVUPS     Y0, 32(R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y9, (R12)
-	VMOVUPS     Y4, 32(R12)
-	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y6, (R14)
+	VMOVUPS     Y3, 32(R14)
+	VMOVUPS     Y10, (R14)(CX*1)
+	VMOVUPS     Y1, 32(R14)(CX*1)
+	VMOVUPS     Y8, (R14)(CX*2)
+	VMOVUPS     Y2, 32(R14)(CX*2)
+	VMOVUPS     Y5, (R14)(DX*1)
+	VMOVUPS     Y0, 32(R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y9, (R13)
+	VMOVUPS     Y4, 32(R13)
+	ADDQ        $+16, R12
+	CMPQ        R12, DI
 	JLT         loop21
-	ADDQ        $+5, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+5, R9
+	CMPQ        R9, 32(SP)
 	JLT         loop20
 	JMP         done6
 
@@ -58481,65 +58879,68 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 40(SP)
+	MOVQ   40(SP), R8
+	SUBQ   $+6, R8
+	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop24:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*4), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*4), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 96(R12), Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 144(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 96(R13), Y0, Y0
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     16(R12), X1
-	VINSERTI128 $0x01, 112(R12), Y1, Y1
-	VMOVUPS     64(R12), X3
-	VINSERTI128 $0x01, 160(R12), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 112(R13), Y1, Y1
+	VMOVUPS     64(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y1, Y2, Y3
 	VPUNPCKHDQ  Y1, Y2, Y1
-	VMOVUPS     32(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 176(R12), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLDQ  Y5, Y2, Y6
 	VPUNPCKHDQ  Y5, Y2, Y2
 	VPUNPCKLDQ  Y6, Y0, Y5
 	VPUNPCKHDQ  Y6, Y0, Y0
 	VPUNPCKLDQ  Y2, Y4, Y6
 	VPUNPCKHDQ  Y2, Y4, Y2
-	VMOVUPS     Y3, (R13)
-	VMOVUPS     Y1, (R13)(CX*1)
-	VMOVUPS     Y5, (R13)(CX*2)
-	VMOVUPS     Y0, (R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y6, (R12)
-	VMOVUPS     Y2, (R12)(CX*1)
-	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y3, (R14)
+	VMOVUPS     Y1, (R14)(CX*1)
+	VMOVUPS     Y5, (R14)(CX*2)
+	VMOVUPS     Y0, (R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y6, (R13)
+	VMOVUPS     Y2, (R13)(CX*1)
+	ADDQ        $+8, R12
+	CMPQ        R12, DI
 	JLT         loop24
-	ADDQ        $+6, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+6, R9
+	CMPQ        R9, 40(SP)
 	JLT         loop23
 	JMP         done6
 
@@ -58551,83 +58952,86 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 48(SP)
+	MOVQ   48(SP), R8
+	SUBQ   $+7, R8
+	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop27:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*4), R13
-	IMULQ       SI, R12
-	ADDQ        BX, R12
-	LEAQ        (R12)(R9*4), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, 112(R12), Y0, Y0
-	VMOVUPS     224(R12), X1
-	VINSERTI128 $0x01, 336(R12), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*4), R14
+	IMULQ       SI, R13
+	ADDQ        BX, R13
+	LEAQ        (R13)(R10*4), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 112(R13), Y0, Y0
+	VMOVUPS     224(R13), X1
+	VINSERTI128 $0x01, 336(R13), Y1, Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
-	VMOVUPS     48(R12), X1
-	VINSERTI128 $0x01, 160(R12), Y1, Y1
-	VMOVUPS     272(R12), X3
-	VINSERTI128 $0x01, 384(R12), Y3, Y3
+	VMOVUPS     48(R13), X1
+	VINSERTI128 $0x01, 160(R13), Y1, Y1
+	VMOVUPS     272(R13), X3
+	VINSERTI128 $0x01, 384(R13), Y3, Y3
 	VPUNPCKLDQ  Y3, Y1, Y4
 	VPUNPCKHDQ  Y3, Y1, Y1
 	VPUNPCKLDQ  Y1, Y2, Y3
 	VPUNPCKHDQ  Y1, Y2, Y1
-	VMOVUPS     16(R12), X2
-	VINSERTI128 $0x01, 128(R12), Y2, Y2
-	VMOVUPS     240(R12), X5
-	VINSERTI128 $0x01, 352(R12), Y5, Y5
+	VMOVUPS     16(R13), X2
+	VINSERTI128 $0x01, 128(R13), Y2, Y2
+	VMOVUPS     240(R13), X5
+	VINSERTI128 $0x01, 352(R13), Y5, Y5
 	VPUNPCKLDQ  Y5, Y2, Y6
 	VPUNPCKHDQ  Y5, Y2, Y2
-	VMOVUPS     80(R12), X5
-	VINSERTI128 $0x01, 192(R12), Y5, Y5
-	VMOVUPS     304(R12), X7
-	VINSERTI128 $0x01, 416(R12), Y7, Y7
+	VMOVUPS     80(R13), X5
+	VINSERTI128 $0x01, 192(R13), Y5, Y5
+	VMOVUPS     304(R13), X7
+	VINSERTI128 $0x01, 416(R13), Y7, Y7
 	VPUNPCKLDQ  Y7, Y5, Y8
 	VPUNPCKHDQ  Y7, Y5, Y5
 	VPUNPCKLDQ  Y8, Y2, Y7
 	VPUNPCKHDQ  Y8, Y2, Y2
 	VPUNPCKLDQ  Y2, Y3, Y8
 	VPUNPCKHDQ  Y2, Y3, Y2
-	VMOVUPS     32(R12), X3
-	VINSERTI128 $0x01, 144(R12), Y3, Y3
-	VMOVUPS     256(R12), X9
-	VINSERTI128 $0x01, 368(R12), Y9, Y9
+	VMOVUPS     32(R13), X3
+	VINSERTI128 $0x01, 144(R13), Y3, Y3
+	VMOVUPS     256(R13), X9
+	VINSERTI128 $0x01, 368(R13), Y9, Y9
 	VPUNPCKLDQ  Y9, Y3, Y10
 	VPUNPCKHDQ  Y9, Y3, Y3
 	VPUNPCKLDQ  Y5, Y10, Y9
 	VPUNPCKHDQ  Y5, Y10, Y5
 	VPUNPCKLDQ  Y9, Y1, Y10
 	VPUNPCKHDQ  Y9, Y1, Y1
-	VMOVUPS     64(R12), X9
-	VINSERTI128 $0x01, 176(R12), Y9, Y9
-	VMOVUPS     288(R12), X11
-	VINSERTI128 $0x01, 400(R12), Y11, Y11
+	VMOVUPS     64(R13), X9
+	VINSERTI128 $0x01, 176(R13), Y9, Y9
+	VMOVUPS     288(R13), X11
+	VINSERTI128 $0x01, 400(R13), Y11, Y11
 	VPUNPCKLDQ  Y11, Y9, Y12
 	VPUNPCKHDQ  Y11, Y9, Y9
 	VPUNPCKLDQ  Y12, Y0, Y11
 	VPUNPCKHDQ  Y12, Y0, Y0
 	VPUNPCKLDQ  Y5, Y11, Y12
 	VPUNPCKHDQ  Y5, Y11, Y5
-	VMOVUPS     96(R12), X11
-	VINSERTI128 $0x01, 208(R12), Y11, Y11
-	VMOVUPS     320(R12), X13
-	VINSERTI128 $0x01, 432(R12), Y13, Y13
+	VMOVUPS     96(R13), X11
+	VINSERTI128 $0x01, 208(R13), Y11, Y11
+	VMOVUPS     320(R13), X13
+	VINSERTI128 $0x01, 432(R13), Y13, Y13
 	VPUNPCKLDQ  Y13, Y11, Y14
 	VPUNPCKHDQ  Y13, Y11, Y11
 	VPUNPCKLDQ  Y14, Y3, Y13
@@ -58644,26 +59048,26 @@ loop27:
 	VPUNPCKHDQ  Y13, Y6, Y6
 	VPUNPCKLDQ  Y4, Y7, Y13
 	VPUNPCKHDQ  Y4, Y7, Y4
-	VMOVUPS     Y8, (R13)
-	VMOVUPS     Y2, 32(R13)
-	VMOVUPS     Y10, (R13)(CX*1)
-	VMOVUPS     Y1, 32(R13)(CX*1)
-	VMOVUPS     Y12, (R13)(CX*2)
-	VMOVUPS     Y5, 32(R13)(CX*2)
-	VMOVUPS     Y14, (R13)(DX*1)
-	VMOVUPS     Y0, 32(R13)(DX*1)
-	LEAQ        (R13)(CX*4), R12
-	VMOVUPS     Y9, (R12)
-	VMOVUPS     Y3, 32(R12)
-	VMOVUPS     Y11, (R12)(CX*1)
-	VMOVUPS     Y6, 32(R12)(CX*1)
-	VMOVUPS     Y13, (R12)(CX*2)
-	VMOVUPS     Y4, 32(R12)(CX*2)
-	ADDQ        $+16, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y8, (R14)
+	VMOVUPS     Y2, 32(R14)
+	VMOVUPS     Y10, (R14)(CX*1)
+	VMOVUPS     Y1, 32(R14)(CX*1)
+	VMOVUPS     Y12, (R14)(CX*2)
+	VMOVUPS     Y5, 32(R14)(CX*2)
+	VMOVUPS     Y14, (R14)(DX*1)
+	VMOVUPS     Y0, 32(R14)(DX*1)
+	LEAQ        (R14)(CX*4), R13
+	VMOVUPS     Y9, (R13)
+	VMOVUPS     Y3, 32(R13)
+	VMOVUPS     Y11, (R13)(CX*1)
+	VMOVUPS     Y6, 32(R13)(CX*1)
+	VMOVUPS     Y13, (R13)(CX*2)
+	VMOVUPS     Y4, 32(R13)(CX*2)
+	ADDQ        $+16, R12
+	CMPQ        R12, DI
 	JLT         loop27
-	ADDQ        $+7, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+7, R9
+	CMPQ        R9, 48(SP)
 	JLT         loop26
 
 case25:
@@ -58675,7 +59079,8 @@ case5:
 	JLT    case28
 	CMPQ   rows+48(FP), $+8
 	JGE    case28
-	IMUL3Q $+4, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+4, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case28
 	CMPQ   rows+48(FP), $+1
@@ -58685,36 +59090,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 56(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   56(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop31:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop32:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*4), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*4), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+8, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*4), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*4), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS Y0, (R13)
+	ADDQ    $+8, R11
+	CMPQ    R11, SI
 	JLT     loop32
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 56(SP)
 	JLT     loop31
 	JMP     done29
 
@@ -58726,42 +59134,45 @@ case30:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 64(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 64(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*4), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*4), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     (R11)(BX*1), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*4), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(BX*1), Y1
 	VPUNPCKLDQ  Y1, Y0, Y2
 	VPUNPCKHDQ  Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
-	VMOVUPS     Y1, (R12)
+	VMOVUPS     Y1, (R13)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R12)
-	ADDQ        $+8, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 32(R13)
+	ADDQ        $+8, R11
+	CMPQ        R11, SI
 	JLT         loop35
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 64(SP)
 	JLT         loop34
 	JMP         done29
 
@@ -58773,41 +59184,44 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 72(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 72(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop37:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop38:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*4), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*4), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     32(R11), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*4), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*4), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VSHUFPS     $0x88, Y1, Y0, Y2
 	VSHUFPS     $0xdd, Y1, Y0, Y0
-	VMOVUPS     (R11)(BX*1), Y1
-	VMOVUPS     32(R11)(BX*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     32(R12)(BX*1), Y3
 	VSHUFPS     $0x88, Y3, Y1, Y4
 	VSHUFPS     $0xdd, Y3, Y1, Y1
 	VSHUFPS     $0x88, Y4, Y2, Y3
 	VSHUFPS     $0xdd, Y4, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y4
-	VMOVUPS     32(R11)(BX*2), Y5
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y5
 	VSHUFPS     $0x88, Y5, Y4, Y6
 	VSHUFPS     $0xdd, Y5, Y4, Y4
 	VSHUFPS     $0x88, Y0, Y6, Y5
@@ -58821,22 +59235,22 @@ loop38:
 	VSHUFPS     $0x88, Y1, Y0, Y5
 	VSHUFPS     $0xdd, Y1, Y0, Y0
 	VINSERTI128 $0x01, X4, Y6, Y1
-	VMOVUPS     Y1, (R12)
+	VMOVUPS     Y1, (R13)
 	VPERM2I128  $0x30, Y6, Y5, Y1
-	VMOVUPS     Y1, 32(R12)
+	VMOVUPS     Y1, 32(R13)
 	VPERM2I128  $0x31, Y5, Y4, Y1
-	VMOVUPS     Y1, 64(R12)
+	VMOVUPS     Y1, 64(R13)
 	VINSERTI128 $0x01, X2, Y3, Y1
-	VMOVUPS     Y1, 96(R12)
+	VMOVUPS     Y1, 96(R13)
 	VPERM2I128  $0x30, Y3, Y0, Y1
-	VMOVUPS     Y1, 128(R12)
+	VMOVUPS     Y1, 128(R13)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 160(R12)
-	ADDQ        $+16, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 160(R13)
+	ADDQ        $+16, R11
+	CMPQ        R11, SI
 	JLT         loop38
-	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 72(SP)
 	JLT         loop37
 	JMP         done29
 
@@ -58849,14 +59263,18 @@ case36:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   DI, 80(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   80(SP), R8
+	MOVQ   R8, 88(SP)
+	SUBQ   $+4, 88(SP)
 	MOVQ   $+0, R8
 
 loop40:
-	CMPQ    DI, R8
+	CMPQ    88(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 88(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -58893,10 +59311,10 @@ loop41:
 	VPERM2I128  $0x31, Y0, Y4, Y0
 	VMOVUPS     Y0, 96(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop41
 	ADDQ        $+4, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 80(SP)
 	JLT         loop40
 	JMP         done29
 
@@ -58909,14 +59327,18 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   DI, 96(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   96(SP), R8
+	MOVQ   R8, 104(SP)
+	SUBQ   $+5, 104(SP)
 	MOVQ   $+0, R8
 
 loop43:
-	CMPQ    DI, R8
+	CMPQ    104(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 104(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -58994,10 +59416,10 @@ loop44:
 	VPERM2I128  $0x31, Y1, Y0, Y0
 	VMOVUPS     Y0, 288(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop44
 	ADDQ        $+5, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 96(SP)
 	JLT         loop43
 	JMP         done29
 
@@ -59010,14 +59432,18 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   DI, 112(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   112(SP), R8
+	MOVQ   R8, 120(SP)
+	SUBQ   $+6, 120(SP)
 	MOVQ   $+0, R8
 
 loop46:
-	CMPQ    DI, R8
+	CMPQ    120(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 120(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59065,10 +59491,10 @@ loop47:
 	VPERM2I128  $0x31, Y1, Y0, Y0
 	VMOVUPS     Y0, 160(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop47
 	ADDQ        $+6, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 112(SP)
 	JLT         loop46
 	JMP         done29
 
@@ -59081,14 +59507,18 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   DI, 128(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   128(SP), R8
+	MOVQ   R8, 136(SP)
+	SUBQ   $+7, 136(SP)
 	MOVQ   $+0, R8
 
 loop49:
-	CMPQ    DI, R8
+	CMPQ    136(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 136(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -59190,10 +59620,10 @@ loop50:
 	VPERM2I128  $0x31, Y5, Y0, Y0
 	VMOVUPS     Y0, 416(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop50
 	ADDQ        $+7, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 128(SP)
 	JLT         loop49
 
 case48:
@@ -59211,16 +59641,21 @@ case28:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 8(SP)
-	SUBQ   $+4, 8(SP)
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 144(SP)
+	MOVQ   144(SP), R9
+	MOVQ   R9, 152(SP)
+	SUBQ   $+4, 152(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 160(SP)
 
 loop52:
-	CMPQ    8(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 8(SP), R9
-	MOVQ    rows+48(FP), R10
+	MOVQ    160(SP), R9
+	CMPQ    152(SP), R9
+	MOVQ    160(SP), R9
+	CMOVQLT 152(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59257,10 +59692,11 @@ loop53:
 	VMOVUPS     Y4, (R13)(CX*2)
 	VMOVUPS     Y0, (R13)(DX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, R8
 	JLT         loop53
-	ADDQ        $+4, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+4, 160(SP)
+	MOVQ        144(SP), R9
+	CMPQ        160(SP), R9
 	JLT         loop52
 	JMP         done1
 
@@ -59276,15 +59712,20 @@ case51:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 16(SP)
-	SUBQ   $+4, 16(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 168(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   168(SP), R9
+	MOVQ   R9, 176(SP)
+	SUBQ   $+4, 176(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 184(SP)
 
 loop55:
-	CMPQ    16(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 16(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    184(SP), R9
+	CMPQ    176(SP), R9
+	MOVQ    184(SP), R9
+	CMOVQLT 176(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59322,10 +59763,11 @@ loop56:
 	VMOVUPS      X0, (R13)(DX*1)
 	VEXTRACTI128 $0x01, Y0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, R8
 	JLT          loop56
-	ADDQ         $+4, R8
-	CMPQ         R8, rows+48(FP)
+	ADDQ         $+4, 184(SP)
+	MOVQ         168(SP), R9
+	CMPQ         184(SP), R9
 	JLT          loop55
 	JMP          done1
 
@@ -59341,15 +59783,20 @@ case54:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 24(SP)
-	SUBQ   $+4, 24(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 192(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   192(SP), R9
+	MOVQ   R9, 200(SP)
+	SUBQ   $+4, 200(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 208(SP)
 
 loop58:
-	CMPQ    24(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 24(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    208(SP), R9
+	CMPQ    200(SP), R9
+	MOVQ    208(SP), R9
+	CMOVQLT 200(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -59382,10 +59829,11 @@ loop59:
 	VMOVUPS    X4, (R13)(CX*2)
 	VMOVUPS    X0, (R13)(DX*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, cols+56(FP)
+	CMPQ       R11, R8
 	JLT        loop59
-	ADDQ       $+4, R8
-	CMPQ       R8, rows+48(FP)
+	ADDQ       $+4, 208(SP)
+	MOVQ       192(SP), R9
+	CMPQ       208(SP), R9
 	JLT        loop58
 	JMP        done1
 
@@ -59399,15 +59847,19 @@ case57:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 216(SP)
+	MOVQ   216(SP), R8
+	MOVQ   R8, 224(SP)
+	SUBQ   $+2, 224(SP)
 	MOVQ   $+0, R8
 
 loop61:
-	CMPQ    DI, R8
+	CMPQ    224(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 224(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59438,10 +59890,10 @@ loop62:
 	VMOVUPS     Y2, (R13)
 	VMOVUPS     Y0, (R13)(CX*1)
 	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop62
 	ADDQ        $+2, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 216(SP)
 	JLT         loop61
 	JMP         done1
 
@@ -59456,14 +59908,18 @@ case60:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 232(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   232(SP), R8
+	MOVQ   R8, 240(SP)
+	SUBQ   $+2, 240(SP)
 	MOVQ   $+0, R8
 
 loop64:
-	CMPQ    DI, R8
+	CMPQ    240(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 240(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59495,10 +59951,10 @@ loop65:
 	VMOVQ        X0, (R12)(CX*2)
 	VPEXTRQ      $0x01, X0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, DI
 	JLT          loop65
 	ADDQ         $+2, R8
-	CMPQ         R8, rows+48(FP)
+	CMPQ         R8, 232(SP)
 	JLT          loop64
 	JMP          done1
 
@@ -59512,15 +59968,19 @@ case63:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 248(SP)
+	MOVQ   248(SP), R8
+	MOVQ   R8, 256(SP)
+	SUBQ   $+1, 256(SP)
 	MOVQ   $+0, R8
 
 loop67:
-	CMPQ    DI, R8
+	CMPQ    256(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 256(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59547,10 +60007,10 @@ loop68:
 	VINSERTI128 $0x01, X1, Y0, Y0
 	VMOVUPS     Y0, (R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, DI
 	JLT         loop68
 	ADDQ        $+1, R8
-	CMPQ        R8, cols+56(FP)
+	CMPQ        R8, 248(SP)
 	JLT         loop67
 	JMP         done1
 
@@ -59565,14 +60025,18 @@ case66:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   DI, 264(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   264(SP), R8
+	MOVQ   R8, 272(SP)
+	SUBQ   $+1, 272(SP)
 	MOVQ   $+0, R8
 
 loop70:
-	CMPQ    DI, R8
+	CMPQ    272(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 272(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -59600,10 +60064,10 @@ loop71:
 	VPEXTRD      $0x02, X0, (R12)(CX*2)
 	VPEXTRD      $0x03, X0, (R12)(DX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, DI
 	JLT          loop71
 	ADDQ         $+1, R8
-	CMPQ         R8, rows+48(FP)
+	CMPQ         R8, 264(SP)
 	JLT          loop70
 	JMP          done1
 
@@ -59617,36 +60081,39 @@ case69:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 280(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 280(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop73:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop74:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*4), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*4), R11
-	VMOVD   (R11), X0
-	VMOVD   X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*4), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*4), R12
+	VMOVD   (R12), X0
+	VMOVD   X0, (R13)
+	ADDQ    $+1, R11
+	CMPQ    R11, SI
 	JLT     loop74
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 280(SP)
 	JLT     loop73
 
 case72:
@@ -59656,25 +60123,29 @@ done1:
 
 // func transpose8AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
-TEXT ·transpose8AVX512(SB), $24-80
+TEXT ·transpose8AVX512(SB), $304-80
 	CMPQ   rows+48(FP), $+8
 	JLT    case2
 	CMPQ   cols+56(FP), $+8
 	JLT    case2
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
+	MOVQ   AX, 8(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   src_base+24(FP), DX
+	MOVQ   DX, 16(SP)
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
 	SUBQ   $+8, R8
 	MOVQ   $+0, R9
 	MOVQ   R9, (SP)
 
 loop3:
 	MOVQ (SP), R9
-	MOVQ rows+48(FP), R10
+	MOVQ SI, R10
 	SUBQ $+8, R10
 	MOVQ $+0, R11
 
@@ -59686,27 +60157,27 @@ loop4:
 	MOVQ        R9, R13
 	CMOVQLT     R8, R13
 	MOVQ        R13, R14
-	IMULQ       CX, R14
-	ADDQ        AX, R14
+	IMULQ       AX, R14
+	ADDQ        8(SP), R14
 	LEAQ        (R14)(R12*8), R14
-	IMULQ       SI, R12
-	ADDQ        BX, R12
+	IMULQ       DX, R12
+	ADDQ        16(SP), R12
 	LEAQ        (R12)(R13*8), R12
 	VMOVUPS     (R12), Z0
-	VMOVUPS     (R12)(SI*1), Z1
+	VMOVUPS     (R12)(DX*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R12)(SI*2), Z1
-	VMOVUPS     (R12)(DI*1), Z3
+	VMOVUPS     (R12)(DX*2), Z1
+	VMOVUPS     (R12)(BX*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
-	LEAQ        (R12)(SI*4), R12
+	LEAQ        (R12)(DX*4), R12
 	VMOVUPS     (R12), Z3
-	VMOVUPS     (R12)(SI*1), Z5
+	VMOVUPS     (R12)(DX*1), Z5
 	VPUNPCKLQDQ Z5, Z3, Z6
 	VPUNPCKHQDQ Z5, Z3, Z3
-	VMOVUPS     (R12)(SI*2), Z5
-	VMOVUPS     (R12)(DI*1), Z7
+	VMOVUPS     (R12)(DX*2), Z5
+	VMOVUPS     (R12)(BX*1), Z7
 	VPUNPCKLQDQ Z7, Z5, Z8
 	VPUNPCKHQDQ Z7, Z5, Z5
 	VSHUFI64X2  $0x44, Z4, Z2, Z7
@@ -59716,37 +60187,36 @@ loop4:
 	VSHUFI64X2  $0x44, Z1, Z0, Z10
 	VSHUFI64X2  $0x44, Z5, Z3, Z11
 	VSHUFI64X2  $0x88, Z11, Z10, Z12
-	VMOVUPS     Z12, (R14)(CX*1)
+	VMOVUPS     Z12, (R14)(AX*1)
 	VSHUFI64X2  $0xdd, Z9, Z7, Z7
-	VMOVUPS     Z7, (R14)(CX*2)
+	VMOVUPS     Z7, (R14)(AX*2)
 	VSHUFI64X2  $0xdd, Z11, Z10, Z7
-	VMOVUPS     Z7, (R14)(DX*1)
+	VMOVUPS     Z7, (R14)(CX*1)
 	VSHUFI64X2  $0xee, Z4, Z2, Z2
 	VSHUFI64X2  $0xee, Z8, Z6, Z4
 	VSHUFI64X2  $0x88, Z4, Z2, Z6
-	LEAQ        (R14)(CX*4), R12
+	LEAQ        (R14)(AX*4), R12
 	VMOVUPS     Z6, (R12)
 	VSHUFI64X2  $0xee, Z1, Z0, Z0
 	VSHUFI64X2  $0xee, Z5, Z3, Z1
 	VSHUFI64X2  $0x88, Z1, Z0, Z3
-	VMOVUPS     Z3, (R12)(CX*1)
+	VMOVUPS     Z3, (R12)(AX*1)
 	VSHUFI64X2  $0xdd, Z4, Z2, Z2
-	VMOVUPS     Z2, (R12)(CX*2)
+	VMOVUPS     Z2, (R12)(AX*2)
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
-	VMOVUPS     Z0, (R12)(DX*1)
+	VMOVUPS     Z0, (R12)(CX*1)
 	ADDQ        $+8, R9
 	MOVQ        R9, R12
-	SUBQ        cols+56(FP), R12
+	SUBQ        DI, R12
 	MOVQ        $+0, R13
 	TESTQ       R12, R12
 	CMOVQLT     R9, R13
 	MOVQ        R13, R9
 	ADDQ        $+8, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, SI
 	JLT         loop4
 	ADDQ        $+8, (SP)
-	MOVQ        cols+56(FP), R9
-	CMPQ        (SP), R9
+	CMPQ        (SP), DI
 	JLT         loop3
 	JMP         done1
 
@@ -59755,7 +60225,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+8
 	JGE    case5
-	IMUL3Q $+8, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+8, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -59764,36 +60235,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*8), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*8), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+8, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*8), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*8), R13
+	VMOVUPS (R13), Z0
+	VMOVUPS Z0, (R14)
+	ADDQ    $+8, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -59804,46 +60277,48 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*8), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*8), R11
-	VMOVUPS      (R11), X0
-	VINSERTI32X4 $0x01, 32(R11), Z0, Z0
-	VINSERTI32X4 $0x02, 64(R11), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R11), Z0, Z0
-	VMOVUPS      16(R11), X1
-	VINSERTI32X4 $0x01, 48(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 112(R11), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 32(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 64(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R13), Z0, Z0
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 48(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 112(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      Z2, (R12)
-	VMOVUPS      Z0, (R12)(CX*1)
-	ADDQ         $+8, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z2, (R14)
+	VMOVUPS      Z0, (R14)(CX*1)
+	ADDQ         $+8, R12
+	CMPQ         R12, SI
 	JLT          loop12
-	ADDQ         $+2, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+2, R9
+	CMPQ         R9, DI
 	JLT          loop11
 	JMP          done6
 
@@ -59854,76 +60329,78 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	LEAQ         (R12)(R11*8), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	LEAQ         (R11)(R8*8), R11
-	VMOVUPS      (R11), X0
-	VINSERTI32X4 $0x01, 48(R11), Z0, Z0
-	VINSERTI32X4 $0x02, 96(R11), Z0, Z0
-	VINSERTI32X4 $0x03, 144(R11), Z0, Z0
-	VMOVUPS      192(R11), X1
-	VINSERTI32X4 $0x01, 240(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 288(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 336(R11), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 48(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 96(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 144(R13), Z0, Z0
+	VMOVUPS      192(R13), X1
+	VINSERTI32X4 $0x01, 240(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 288(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 336(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      16(R11), X1
-	VINSERTI32X4 $0x01, 64(R11), Z1, Z1
-	VINSERTI32X4 $0x02, 112(R11), Z1, Z1
-	VINSERTI32X4 $0x03, 160(R11), Z1, Z1
-	VMOVUPS      208(R11), X3
-	VINSERTI32X4 $0x01, 256(R11), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R11), Z3, Z3
-	VINSERTI32X4 $0x03, 352(R11), Z3, Z3
+	VMOVUPS      16(R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 160(R13), Z1, Z1
+	VMOVUPS      208(R13), X3
+	VINSERTI32X4 $0x01, 256(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 352(R13), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VPUNPCKLQDQ  Z1, Z2, Z3
 	VPUNPCKHQDQ  Z1, Z2, Z1
-	VMOVUPS      32(R11), X2
-	VINSERTI32X4 $0x01, 80(R11), Z2, Z2
-	VINSERTI32X4 $0x02, 128(R11), Z2, Z2
-	VINSERTI32X4 $0x03, 176(R11), Z2, Z2
-	VMOVUPS      224(R11), X5
-	VINSERTI32X4 $0x01, 272(R11), Z5, Z5
-	VINSERTI32X4 $0x02, 320(R11), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R11), Z5, Z5
+	VMOVUPS      32(R13), X2
+	VINSERTI32X4 $0x01, 80(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 176(R13), Z2, Z2
+	VMOVUPS      224(R13), X5
+	VINSERTI32X4 $0x01, 272(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 320(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R13), Z5, Z5
 	VPUNPCKLQDQ  Z5, Z2, Z6
 	VPUNPCKHQDQ  Z5, Z2, Z2
 	VPUNPCKLQDQ  Z6, Z0, Z5
 	VPUNPCKHQDQ  Z6, Z0, Z0
 	VPUNPCKLQDQ  Z2, Z4, Z6
 	VPUNPCKHQDQ  Z2, Z4, Z2
-	VMOVUPS      Z3, (R12)
-	VMOVUPS      Z1, 64(R12)
-	VMOVUPS      Z5, (R12)(CX*1)
-	VMOVUPS      Z0, 64(R12)(CX*1)
-	VMOVUPS      Z6, (R12)(CX*2)
-	VMOVUPS      Z2, 64(R12)(CX*2)
-	ADDQ         $+16, R10
-	CMPQ         R10, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z1, 64(R14)
+	VMOVUPS      Z5, (R14)(CX*1)
+	VMOVUPS      Z0, 64(R14)(CX*1)
+	VMOVUPS      Z6, (R14)(CX*2)
+	VMOVUPS      Z2, 64(R14)(CX*2)
+	ADDQ         $+16, R12
+	CMPQ         R12, SI
 	JLT          loop15
-	ADDQ         $+3, DI
-	CMPQ         DI, cols+56(FP)
+	ADDQ         $+3, R9
+	CMPQ         R9, DI
 	JLT          loop14
 	JMP          done6
 
@@ -59935,54 +60412,57 @@ case13:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 24(SP)
+	MOVQ   24(SP), R8
+	SUBQ   $+4, R8
+	MOVQ   $+0, R9
 
 loop17:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop18:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVUPS      (R12), Y0
-	VINSERTI64X4 $0x01, 64(R12), Z0, Z0
-	VMOVUPS      32(R12), Y1
-	VINSERTI64X4 $0x01, 96(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), Y0
+	VINSERTI64X4 $0x01, 64(R13), Z0, Z0
+	VMOVUPS      32(R13), Y1
+	VINSERTI64X4 $0x01, 96(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      128(R12), Y1
-	VINSERTI64X4 $0x01, 192(R12), Z1, Z1
-	VMOVUPS      160(R12), Y3
-	VINSERTI64X4 $0x01, 224(R12), Z3, Z3
+	VMOVUPS      128(R13), Y1
+	VINSERTI64X4 $0x01, 192(R13), Z1, Z1
+	VMOVUPS      160(R13), Y3
+	VINSERTI64X4 $0x01, 224(R13), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VSHUFI64X2   $0x88, Z4, Z2, Z3
-	VMOVUPS      Z3, (R13)
+	VMOVUPS      Z3, (R14)
 	VSHUFI64X2   $0x88, Z1, Z0, Z3
-	VMOVUPS      Z3, (R13)(CX*1)
+	VMOVUPS      Z3, (R14)(CX*1)
 	VSHUFI64X2   $0xdd, Z4, Z2, Z2
-	VMOVUPS      Z2, (R13)(CX*2)
+	VMOVUPS      Z2, (R14)(CX*2)
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R13)(DX*1)
-	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z0, (R14)(DX*1)
+	ADDQ         $+8, R12
+	CMPQ         R12, DI
 	JLT          loop18
-	ADDQ         $+4, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+4, R9
+	CMPQ         R9, 24(SP)
 	JLT          loop17
 	JMP          done6
 
@@ -59994,105 +60474,108 @@ case16:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+5, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   32(SP), R8
+	SUBQ   $+5, R8
+	MOVQ   $+0, R9
 
 loop20:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop21:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 80(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 160(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 240(R12), Z0, Z0
-	VMOVUPS      320(R12), X1
-	VINSERTI32X4 $0x01, 400(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 480(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 560(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 80(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 160(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 240(R13), Z0, Z0
+	VMOVUPS      320(R13), X1
+	VINSERTI32X4 $0x01, 400(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 480(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 560(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      32(R12), X1
-	VINSERTI32X4 $0x01, 112(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 192(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 272(R12), Z1, Z1
-	VMOVUPS      352(R12), X3
-	VINSERTI32X4 $0x01, 432(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 512(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 592(R12), Z3, Z3
+	VMOVUPS      32(R13), X1
+	VINSERTI32X4 $0x01, 112(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 192(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 272(R13), Z1, Z1
+	VMOVUPS      352(R13), X3
+	VINSERTI32X4 $0x01, 432(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 512(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 592(R13), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VPUNPCKLQDQ  Z1, Z2, Z3
 	VPUNPCKHQDQ  Z1, Z2, Z1
-	VMOVUPS      48(R12), X2
-	VINSERTI32X4 $0x01, 128(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 208(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 288(R12), Z2, Z2
-	VMOVUPS      368(R12), X5
-	VINSERTI32X4 $0x01, 448(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 528(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 608(R12), Z5, Z5
+	VMOVUPS      48(R13), X2
+	VINSERTI32X4 $0x01, 128(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 208(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 288(R13), Z2, Z2
+	VMOVUPS      368(R13), X5
+	VINSERTI32X4 $0x01, 448(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 528(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 608(R13), Z5, Z5
 	VPUNPCKLQDQ  Z5, Z2, Z6
 	VPUNPCKHQDQ  Z5, Z2, Z2
 	VPUNPCKLQDQ  Z6, Z0, Z5
 	VPUNPCKHQDQ  Z6, Z0, Z0
-	VMOVUPS      16(R12), X6
-	VINSERTI32X4 $0x01, 96(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 176(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 256(R12), Z6, Z6
-	VMOVUPS      336(R12), X7
-	VINSERTI32X4 $0x01, 416(R12), Z7, Z7
-	VINSERTI32X4 $0x02, 496(R12), Z7, Z7
-	VINSERTI32X4 $0x03, 576(R12), Z7, Z7
+	VMOVUPS      16(R13), X6
+	VINSERTI32X4 $0x01, 96(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 176(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 256(R13), Z6, Z6
+	VMOVUPS      336(R13), X7
+	VINSERTI32X4 $0x01, 416(R13), Z7, Z7
+	VINSERTI32X4 $0x02, 496(R13), Z7, Z7
+	VINSERTI32X4 $0x03, 576(R13), Z7, Z7
 	VPUNPCKLQDQ  Z7, Z6, Z8
 	VPUNPCKHQDQ  Z7, Z6, Z6
 	VPUNPCKLQDQ  Z2, Z8, Z7
 	VPUNPCKHQDQ  Z2, Z8, Z2
-	VMOVUPS      64(R12), X8
-	VINSERTI32X4 $0x01, 144(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 224(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 304(R12), Z8, Z8
-	VMOVUPS      384(R12), X9
-	VINSERTI32X4 $0x01, 464(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 544(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 624(R12), Z9, Z9
+	VMOVUPS      64(R13), X8
+	VINSERTI32X4 $0x01, 144(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 224(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 304(R13), Z8, Z8
+	VMOVUPS      384(R13), X9
+	VINSERTI32X4 $0x01, 464(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 544(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 624(R13), Z9, Z9
 	VPUNPCKLQDQ  Z9, Z8, Z10
 	VPUNPCKHQDQ  Z9, Z8, Z8
 	VPUNPCKLQDQ  Z10, Z6, Z9
 	VPUNPCKHQDQ  Z10, Z6, Z6
 	VPUNPCKLQDQ  Z8, Z4, Z10
 	VPUNPCKHQDQ  Z8, Z4, Z4
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(CX*1)
-	VMOVUPS      Z0, 64(R13)(CX*1)
-	VMOVUPS      Z7, (R13)(CX*2)
-	VMOVUPS      Z2, 64(R13)(CX*2)
-	VMOVUPS      Z9, (R13)(DX*1)
-	VMOVUPS      Z6, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z10, (R12)
-	VMOVUPS      Z4, 64(R12)
-	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z1, 64(R14)
+	VMOVUPS      Z5, (R14)(CX*1)
+	VMOVUPS      Z0, 64(R14)(CX*1)
+	VMOVUPS      Z7, (R14)(CX*2)
+	VMOVUPS      Z2, 64(R14)(CX*2)
+	VMOVUPS      Z9, (R14)(DX*1)
+	VMOVUPS      Z6, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z10, (R13)
+	VMOVUPS      Z4, 64(R13)
+	ADDQ         $+16, R12
+	CMPQ         R12, DI
 	JLT          loop21
-	ADDQ         $+5, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+5, R9
+	CMPQ         R9, 32(SP)
 	JLT          loop20
 	JMP          done6
 
@@ -60104,81 +60587,84 @@ case19:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+6, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 40(SP)
+	MOVQ   40(SP), R8
+	SUBQ   $+6, R8
+	MOVQ   $+0, R9
 
 loop23:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+8, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop24:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 16(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 32(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 96(R12), Z0, Z0
-	VMOVUPS      48(R12), X1
-	VINSERTI32X4 $0x01, 64(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 80(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 144(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 16(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 32(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 96(R13), Z0, Z0
+	VMOVUPS      48(R13), X1
+	VINSERTI32X4 $0x01, 64(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 80(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 144(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      112(R12), Y1
-	VINSERTI64X4 $0x01, 192(R12), Z1, Z1
-	VMOVUPS      160(R12), Y3
-	VINSERTI64X4 $0x01, 240(R12), Z3, Z3
+	VMOVUPS      112(R13), Y1
+	VINSERTI64X4 $0x01, 192(R13), Z1, Z1
+	VMOVUPS      160(R13), Y3
+	VINSERTI64X4 $0x01, 240(R13), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
-	VMOVUPS      224(R12), X3
-	VINSERTI32X4 $0x01, 288(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 304(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 320(R12), Z3, Z3
-	VMOVUPS      272(R12), X5
-	VINSERTI32X4 $0x01, 336(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 352(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 368(R12), Z5, Z5
+	VMOVUPS      224(R13), X3
+	VINSERTI32X4 $0x01, 288(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 304(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 320(R13), Z3, Z3
+	VMOVUPS      272(R13), X5
+	VINSERTI32X4 $0x01, 336(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 352(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 368(R13), Z5, Z5
 	VPUNPCKLQDQ  Z5, Z3, Z6
 	VPUNPCKHQDQ  Z5, Z3, Z3
 	VSHUFI64X2   $0x4e, Z6, Z4, Z5
 	VSHUFI64X2   $0xcc, Z5, Z2, Z5
-	VMOVUPS      Z5, (R13)
+	VMOVUPS      Z5, (R14)
 	VSHUFI64X2   $0x4e, Z3, Z1, Z5
 	VSHUFI64X2   $0xcc, Z5, Z0, Z5
-	VMOVUPS      Z5, (R13)(CX*1)
+	VMOVUPS      Z5, (R14)(CX*1)
 	VSHUFI64X2   $0x44, Z4, Z2, Z5
 	VSHUFI64X2   $0xee, Z6, Z4, Z7
 	VSHUFI64X2   $0x99, Z7, Z5, Z5
-	VMOVUPS      Z5, (R13)(CX*2)
+	VMOVUPS      Z5, (R14)(CX*2)
 	VSHUFI64X2   $0x44, Z1, Z0, Z5
 	VSHUFI64X2   $0xee, Z3, Z1, Z7
 	VSHUFI64X2   $0x99, Z7, Z5, Z5
-	VMOVUPS      Z5, (R13)(DX*1)
+	VMOVUPS      Z5, (R14)(DX*1)
 	VSHUFI64X2   $0x4e, Z4, Z2, Z2
 	VSHUFI64X2   $0xcc, Z6, Z2, Z2
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z2, (R12)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z2, (R13)
 	VSHUFI64X2   $0x4e, Z1, Z0, Z0
 	VSHUFI64X2   $0xcc, Z3, Z0, Z0
-	VMOVUPS      Z0, (R12)(CX*1)
-	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z0, (R13)(CX*1)
+	ADDQ         $+8, R12
+	CMPQ         R12, DI
 	JLT          loop24
-	ADDQ         $+6, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+6, R9
+	CMPQ         R9, 40(SP)
 	JLT          loop23
 	JMP          done6
 
@@ -60190,133 +60676,136 @@ case22:
 	IMUL3Q $+3, CX, DX
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+7, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 48(SP)
+	MOVQ   48(SP), R8
+	SUBQ   $+7, R8
+	MOVQ   $+0, R9
 
 loop26:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+16, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+16, R11
+	MOVQ    $+0, R12
 
 loop27:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        SI, R12
-	ADDQ         BX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, 112(R12), Z0, Z0
-	VINSERTI32X4 $0x02, 224(R12), Z0, Z0
-	VINSERTI32X4 $0x03, 336(R12), Z0, Z0
-	VMOVUPS      448(R12), X1
-	VINSERTI32X4 $0x01, 560(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 672(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 784(R12), Z1, Z1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        SI, R13
+	ADDQ         BX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, 112(R13), Z0, Z0
+	VINSERTI32X4 $0x02, 224(R13), Z0, Z0
+	VINSERTI32X4 $0x03, 336(R13), Z0, Z0
+	VMOVUPS      448(R13), X1
+	VINSERTI32X4 $0x01, 560(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 672(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 784(R13), Z1, Z1
 	VPUNPCKLQDQ  Z1, Z0, Z2
 	VPUNPCKHQDQ  Z1, Z0, Z0
-	VMOVUPS      48(R12), X1
-	VINSERTI32X4 $0x01, 160(R12), Z1, Z1
-	VINSERTI32X4 $0x02, 272(R12), Z1, Z1
-	VINSERTI32X4 $0x03, 384(R12), Z1, Z1
-	VMOVUPS      496(R12), X3
-	VINSERTI32X4 $0x01, 608(R12), Z3, Z3
-	VINSERTI32X4 $0x02, 720(R12), Z3, Z3
-	VINSERTI32X4 $0x03, 832(R12), Z3, Z3
+	VMOVUPS      48(R13), X1
+	VINSERTI32X4 $0x01, 160(R13), Z1, Z1
+	VINSERTI32X4 $0x02, 272(R13), Z1, Z1
+	VINSERTI32X4 $0x03, 384(R13), Z1, Z1
+	VMOVUPS      496(R13), X3
+	VINSERTI32X4 $0x01, 608(R13), Z3, Z3
+	VINSERTI32X4 $0x02, 720(R13), Z3, Z3
+	VINSERTI32X4 $0x03, 832(R13), Z3, Z3
 	VPUNPCKLQDQ  Z3, Z1, Z4
 	VPUNPCKHQDQ  Z3, Z1, Z1
 	VPUNPCKLQDQ  Z1, Z2, Z3
 	VPUNPCKHQDQ  Z1, Z2, Z1
-	VMOVUPS      64(R12), X2
-	VINSERTI32X4 $0x01, 176(R12), Z2, Z2
-	VINSERTI32X4 $0x02, 288(R12), Z2, Z2
-	VINSERTI32X4 $0x03, 400(R12), Z2, Z2
-	VMOVUPS      512(R12), X5
-	VINSERTI32X4 $0x01, 624(R12), Z5, Z5
-	VINSERTI32X4 $0x02, 736(R12), Z5, Z5
-	VINSERTI32X4 $0x03, 848(R12), Z5, Z5
+	VMOVUPS      64(R13), X2
+	VINSERTI32X4 $0x01, 176(R13), Z2, Z2
+	VINSERTI32X4 $0x02, 288(R13), Z2, Z2
+	VINSERTI32X4 $0x03, 400(R13), Z2, Z2
+	VMOVUPS      512(R13), X5
+	VINSERTI32X4 $0x01, 624(R13), Z5, Z5
+	VINSERTI32X4 $0x02, 736(R13), Z5, Z5
+	VINSERTI32X4 $0x03, 848(R13), Z5, Z5
 	VPUNPCKLQDQ  Z5, Z2, Z6
 	VPUNPCKHQDQ  Z5, Z2, Z2
 	VPUNPCKLQDQ  Z6, Z0, Z5
 	VPUNPCKHQDQ  Z6, Z0, Z0
-	VMOVUPS      16(R12), X6
-	VINSERTI32X4 $0x01, 128(R12), Z6, Z6
-	VINSERTI32X4 $0x02, 240(R12), Z6, Z6
-	VINSERTI32X4 $0x03, 352(R12), Z6, Z6
-	VMOVUPS      464(R12), X7
-	VINSERTI32X4 $0x01, 576(R12), Z7, Z7
-	VINSERTI32X4 $0x02, 688(R12), Z7, Z7
-	VINSERTI32X4 $0x03, 800(R12), Z7, Z7
+	VMOVUPS      16(R13), X6
+	VINSERTI32X4 $0x01, 128(R13), Z6, Z6
+	VINSERTI32X4 $0x02, 240(R13), Z6, Z6
+	VINSERTI32X4 $0x03, 352(R13), Z6, Z6
+	VMOVUPS      464(R13), X7
+	VINSERTI32X4 $0x01, 576(R13), Z7, Z7
+	VINSERTI32X4 $0x02, 688(R13), Z7, Z7
+	VINSERTI32X4 $0x03, 800(R13), Z7, Z7
 	VPUNPCKLQDQ  Z7, Z6, Z8
 	VPUNPCKHQDQ  Z7, Z6, Z6
 	VPUNPCKLQDQ  Z2, Z8, Z7
 	VPUNPCKHQDQ  Z2, Z8, Z2
-	VMOVUPS      80(R12), X8
-	VINSERTI32X4 $0x01, 192(R12), Z8, Z8
-	VINSERTI32X4 $0x02, 304(R12), Z8, Z8
-	VINSERTI32X4 $0x03, 416(R12), Z8, Z8
-	VMOVUPS      528(R12), X9
-	VINSERTI32X4 $0x01, 640(R12), Z9, Z9
-	VINSERTI32X4 $0x02, 752(R12), Z9, Z9
-	VINSERTI32X4 $0x03, 864(R12), Z9, Z9
+	VMOVUPS      80(R13), X8
+	VINSERTI32X4 $0x01, 192(R13), Z8, Z8
+	VINSERTI32X4 $0x02, 304(R13), Z8, Z8
+	VINSERTI32X4 $0x03, 416(R13), Z8, Z8
+	VMOVUPS      528(R13), X9
+	VINSERTI32X4 $0x01, 640(R13), Z9, Z9
+	VINSERTI32X4 $0x02, 752(R13), Z9, Z9
+	VINSERTI32X4 $0x03, 864(R13), Z9, Z9
 	VPUNPCKLQDQ  Z9, Z8, Z10
 	VPUNPCKHQDQ  Z9, Z8, Z8
 	VPUNPCKLQDQ  Z10, Z6, Z9
 	VPUNPCKHQDQ  Z10, Z6, Z6
-	VMOVUPS      32(R12), X10
-	VINSERTI32X4 $0x01, 144(R12), Z10, Z10
-	VINSERTI32X4 $0x02, 256(R12), Z10, Z10
-	VINSERTI32X4 $0x03, 368(R12), Z10, Z10
-	VMOVUPS      480(R12), X11
-	VINSERTI32X4 $0x01, 592(R12), Z11, Z11
-	VINSERTI32X4 $0x02, 704(R12), Z11, Z11
-	VINSERTI32X4 $0x03, 816(R12), Z11, Z11
+	VMOVUPS      32(R13), X10
+	VINSERTI32X4 $0x01, 144(R13), Z10, Z10
+	VINSERTI32X4 $0x02, 256(R13), Z10, Z10
+	VINSERTI32X4 $0x03, 368(R13), Z10, Z10
+	VMOVUPS      480(R13), X11
+	VINSERTI32X4 $0x01, 592(R13), Z11, Z11
+	VINSERTI32X4 $0x02, 704(R13), Z11, Z11
+	VINSERTI32X4 $0x03, 816(R13), Z11, Z11
 	VPUNPCKLQDQ  Z11, Z10, Z12
 	VPUNPCKHQDQ  Z11, Z10, Z10
 	VPUNPCKLQDQ  Z8, Z12, Z11
 	VPUNPCKHQDQ  Z8, Z12, Z8
-	VMOVUPS      96(R12), X12
-	VINSERTI32X4 $0x01, 208(R12), Z12, Z12
-	VINSERTI32X4 $0x02, 320(R12), Z12, Z12
-	VINSERTI32X4 $0x03, 432(R12), Z12, Z12
-	VMOVUPS      544(R12), X13
-	VINSERTI32X4 $0x01, 656(R12), Z13, Z13
-	VINSERTI32X4 $0x02, 768(R12), Z13, Z13
-	VINSERTI32X4 $0x03, 880(R12), Z13, Z13
+	VMOVUPS      96(R13), X12
+	VINSERTI32X4 $0x01, 208(R13), Z12, Z12
+	VINSERTI32X4 $0x02, 320(R13), Z12, Z12
+	VINSERTI32X4 $0x03, 432(R13), Z12, Z12
+	VMOVUPS      544(R13), X13
+	VINSERTI32X4 $0x01, 656(R13), Z13, Z13
+	VINSERTI32X4 $0x02, 768(R13), Z13, Z13
+	VINSERTI32X4 $0x03, 880(R13), Z13, Z13
 	VPUNPCKLQDQ  Z13, Z12, Z14
 	VPUNPCKHQDQ  Z13, Z12, Z12
 	VPUNPCKLQDQ  Z14, Z10, Z13
 	VPUNPCKHQDQ  Z14, Z10, Z10
 	VPUNPCKLQDQ  Z12, Z4, Z14
 	VPUNPCKHQDQ  Z12, Z4, Z4
-	VMOVUPS      Z3, (R13)
-	VMOVUPS      Z1, 64(R13)
-	VMOVUPS      Z5, (R13)(CX*1)
-	VMOVUPS      Z0, 64(R13)(CX*1)
-	VMOVUPS      Z7, (R13)(CX*2)
-	VMOVUPS      Z2, 64(R13)(CX*2)
-	VMOVUPS      Z9, (R13)(DX*1)
-	VMOVUPS      Z6, 64(R13)(DX*1)
-	LEAQ         (R13)(CX*4), R12
-	VMOVUPS      Z11, (R12)
-	VMOVUPS      Z8, 64(R12)
-	VMOVUPS      Z13, (R12)(CX*1)
-	VMOVUPS      Z10, 64(R12)(CX*1)
-	VMOVUPS      Z14, (R12)(CX*2)
-	VMOVUPS      Z4, 64(R12)(CX*2)
-	ADDQ         $+16, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Z3, (R14)
+	VMOVUPS      Z1, 64(R14)
+	VMOVUPS      Z5, (R14)(CX*1)
+	VMOVUPS      Z0, 64(R14)(CX*1)
+	VMOVUPS      Z7, (R14)(CX*2)
+	VMOVUPS      Z2, 64(R14)(CX*2)
+	VMOVUPS      Z9, (R14)(DX*1)
+	VMOVUPS      Z6, 64(R14)(DX*1)
+	LEAQ         (R14)(CX*4), R13
+	VMOVUPS      Z11, (R13)
+	VMOVUPS      Z8, 64(R13)
+	VMOVUPS      Z13, (R13)(CX*1)
+	VMOVUPS      Z10, 64(R13)(CX*1)
+	VMOVUPS      Z14, (R13)(CX*2)
+	VMOVUPS      Z4, 64(R13)(CX*2)
+	ADDQ         $+16, R12
+	CMPQ         R12, DI
 	JLT          loop27
-	ADDQ         $+7, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+7, R9
+	CMPQ         R9, 48(SP)
 	JLT          loop26
 
 case25:
@@ -60328,7 +60817,8 @@ case5:
 	JLT    case28
 	CMPQ   rows+48(FP), $+8
 	JGE    case28
-	IMUL3Q $+8, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+8, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case28
 	CMPQ   rows+48(FP), $+1
@@ -60338,36 +60828,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 56(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   56(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop31:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop32:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*8), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*8), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+8, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*8), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*8), R12
+	VMOVUPS (R12), Z0
+	VMOVUPS Z0, (R13)
+	ADDQ    $+8, R11
+	CMPQ    R11, SI
 	JLT     loop32
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 56(SP)
 	JLT     loop31
 	JMP     done29
 
@@ -60379,44 +60872,47 @@ case30:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 64(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 64(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), Z0
-	VMOVUPS     (R11)(BX*1), Z1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     (R12)(BX*1), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
 	VSHUFI64X2  $0x44, Z0, Z2, Z1
 	VSHUFI64X2  $0xd8, Z1, Z1, Z1
-	VMOVUPS     Z1, (R12)
+	VMOVUPS     Z1, (R13)
 	VSHUFI64X2  $0xee, Z0, Z2, Z0
 	VSHUFI64X2  $0xd8, Z0, Z0, Z0
-	VMOVUPS     Z0, 64(R12)
-	ADDQ        $+8, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Z0, 64(R13)
+	ADDQ        $+8, R11
+	CMPQ        R11, SI
 	JLT         loop35
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 64(SP)
 	JLT         loop34
 	JMP         done29
 
@@ -60428,41 +60924,44 @@ case33:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 72(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 72(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop37:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+16, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+16, R10
+	MOVQ    $+0, R11
 
 loop38:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), Z0
-	VMOVUPS     64(R11), Z1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Z0
+	VMOVUPS     64(R12), Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	VMOVUPS     (R11)(BX*1), Z1
-	VMOVUPS     64(R11)(BX*1), Z3
+	VMOVUPS     (R12)(BX*1), Z1
+	VMOVUPS     64(R12)(BX*1), Z3
 	VPUNPCKLQDQ Z3, Z1, Z4
 	VPUNPCKHQDQ Z3, Z1, Z1
 	VPUNPCKLQDQ Z4, Z2, Z3
 	VPUNPCKHQDQ Z4, Z2, Z2
-	VMOVUPS     (R11)(BX*2), Z4
-	VMOVUPS     64(R11)(BX*2), Z5
+	VMOVUPS     (R12)(BX*2), Z4
+	VMOVUPS     64(R12)(BX*2), Z5
 	VPUNPCKLQDQ Z5, Z4, Z6
 	VPUNPCKHQDQ Z5, Z4, Z4
 	VPUNPCKLQDQ Z0, Z6, Z5
@@ -60472,32 +60971,32 @@ loop38:
 	VSHUFI64X2  $0x44, Z5, Z3, Z4
 	VSHUFI64X2  $0x44, Z3, Z6, Z7
 	VSHUFI64X2  $0xc8, Z7, Z4, Z4
-	VMOVUPS     Z4, (R12)
+	VMOVUPS     Z4, (R13)
 	VSHUFI64X2  $0x44, Z6, Z5, Z4
 	VSHUFI64X2  $0xee, Z5, Z3, Z7
 	VSHUFI64X2  $0x8d, Z7, Z4, Z4
-	VMOVUPS     Z4, 64(R12)
+	VMOVUPS     Z4, 64(R13)
 	VSHUFI64X2  $0xee, Z3, Z6, Z3
 	VSHUFI64X2  $0xee, Z6, Z5, Z4
 	VSHUFI64X2  $0xdc, Z4, Z3, Z3
-	VMOVUPS     Z3, 128(R12)
+	VMOVUPS     Z3, 128(R13)
 	VSHUFI64X2  $0x44, Z0, Z2, Z3
 	VSHUFI64X2  $0x44, Z2, Z1, Z4
 	VSHUFI64X2  $0xc8, Z4, Z3, Z3
-	VMOVUPS     Z3, 192(R12)
+	VMOVUPS     Z3, 192(R13)
 	VSHUFI64X2  $0x44, Z1, Z0, Z3
 	VSHUFI64X2  $0xee, Z0, Z2, Z4
 	VSHUFI64X2  $0x8d, Z4, Z3, Z3
-	VMOVUPS     Z3, 256(R12)
+	VMOVUPS     Z3, 256(R13)
 	VSHUFI64X2  $0xee, Z2, Z1, Z2
 	VSHUFI64X2  $0xee, Z1, Z0, Z0
 	VSHUFI64X2  $0xdc, Z0, Z2, Z0
-	VMOVUPS     Z0, 320(R12)
-	ADDQ        $+16, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Z0, 320(R13)
+	ADDQ        $+16, R11
+	CMPQ        R11, SI
 	JLT         loop38
-	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 72(SP)
 	JLT         loop37
 	JMP         done29
 
@@ -60510,14 +61009,18 @@ case36:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+4, DI
+	MOVQ   DI, 80(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   80(SP), R8
+	MOVQ   R8, 88(SP)
+	SUBQ   $+4, 88(SP)
 	MOVQ   $+0, R8
 
 loop40:
-	CMPQ    DI, R8
+	CMPQ    88(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 88(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -60554,10 +61057,10 @@ loop41:
 	VSHUFI64X2  $0xdd, Z0, Z2, Z0
 	VMOVUPS     Z0, 192(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop41
 	ADDQ        $+4, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 80(SP)
 	JLT         loop40
 	JMP         done29
 
@@ -60570,14 +61073,18 @@ case39:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+5, DI
+	MOVQ   DI, 96(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   96(SP), R8
+	MOVQ   R8, 104(SP)
+	SUBQ   $+5, 104(SP)
 	MOVQ   $+0, R8
 
 loop43:
-	CMPQ    DI, R8
+	CMPQ    104(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 104(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -60665,10 +61172,10 @@ loop44:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 576(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop44
 	ADDQ        $+5, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 96(SP)
 	JLT         loop43
 	JMP         done29
 
@@ -60681,14 +61188,18 @@ case42:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+6, DI
+	MOVQ   DI, 112(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   112(SP), R8
+	MOVQ   R8, 120(SP)
+	SUBQ   $+6, 120(SP)
 	MOVQ   $+0, R8
 
 loop46:
-	CMPQ    DI, R8
+	CMPQ    120(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 120(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -60736,10 +61247,10 @@ loop47:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 320(R13)
 	ADDQ        $+8, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop47
 	ADDQ        $+6, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 112(SP)
 	JLT         loop46
 	JMP         done29
 
@@ -60752,14 +61263,18 @@ case45:
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+7, DI
+	MOVQ   DI, 128(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   128(SP), R8
+	MOVQ   R8, 136(SP)
+	SUBQ   $+7, 136(SP)
 	MOVQ   $+0, R8
 
 loop49:
-	CMPQ    DI, R8
+	CMPQ    136(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 136(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+16, R10
 	MOVQ    $+0, R11
 
@@ -60875,10 +61390,10 @@ loop50:
 	VSHUFI64X2  $0xdd, Z1, Z0, Z0
 	VMOVUPS     Z0, 832(R13)
 	ADDQ        $+16, R11
-	CMPQ        R11, cols+56(FP)
+	CMPQ        R11, DI
 	JLT         loop50
 	ADDQ        $+7, R8
-	CMPQ        R8, rows+48(FP)
+	CMPQ        R8, 128(SP)
 	JLT         loop49
 
 case48:
@@ -60896,15 +61411,19 @@ case28:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
-	SUBQ   $+4, R8
+	MOVQ   rows+48(FP), R8
+	MOVQ   cols+56(FP), R9
+	MOVQ   R9, 144(SP)
+	MOVQ   144(SP), R9
+	MOVQ   R9, 152(SP)
+	SUBQ   $+4, 152(SP)
 	MOVQ   $+0, R9
 
 loop52:
-	CMPQ    R8, R9
+	CMPQ    152(SP), R9
 	MOVQ    R9, R10
-	CMOVQLT R8, R10
-	MOVQ    rows+48(FP), R11
+	CMOVQLT 152(SP), R10
+	MOVQ    R8, R11
 	SUBQ    $+8, R11
 	MOVQ    $+0, R12
 
@@ -60941,10 +61460,10 @@ loop53:
 	VSHUFI64X2   $0xdd, Z1, Z0, Z0
 	VMOVUPS      Z0, (R14)(DX*1)
 	ADDQ         $+8, R12
-	CMPQ         R12, rows+48(FP)
+	CMPQ         R12, R8
 	JLT          loop53
 	ADDQ         $+4, R9
-	CMPQ         R9, cols+56(FP)
+	CMPQ         R9, 144(SP)
 	JLT          loop52
 	JMP          done1
 
@@ -60960,15 +61479,20 @@ case51:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 8(SP)
-	SUBQ   $+4, 8(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 160(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   160(SP), R9
+	MOVQ   R9, 168(SP)
+	SUBQ   $+4, 168(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 176(SP)
 
 loop55:
-	CMPQ    8(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 8(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    176(SP), R9
+	CMPQ    168(SP), R9
+	MOVQ    176(SP), R9
+	CMOVQLT 168(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -61010,10 +61534,11 @@ loop56:
 	VMOVUPS       Y0, (R12)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop56
-	ADDQ          $+4, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+4, 176(SP)
+	MOVQ          160(SP), R9
+	CMPQ          176(SP), R9
 	JLT           loop55
 	JMP           done1
 
@@ -61029,15 +61554,20 @@ case54:
 	MOVQ   srcStride+72(FP), SI
 	IMUL3Q $+3, SI, DI
 	MOVQ   rows+48(FP), R8
-	MOVQ   R8, 16(SP)
-	SUBQ   $+4, 16(SP)
-	MOVQ   $+0, R8
+	MOVQ   R8, 184(SP)
+	MOVQ   cols+56(FP), R8
+	MOVQ   184(SP), R9
+	MOVQ   R9, 192(SP)
+	SUBQ   $+4, 192(SP)
+	MOVQ   $+0, R9
+	MOVQ   R9, 200(SP)
 
 loop58:
-	CMPQ    16(SP), R8
-	MOVQ    R8, R9
-	CMOVQLT 16(SP), R9
-	MOVQ    cols+56(FP), R10
+	MOVQ    200(SP), R9
+	CMPQ    192(SP), R9
+	MOVQ    200(SP), R9
+	CMOVQLT 192(SP), R9
+	MOVQ    R8, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -61066,10 +61596,11 @@ loop59:
 	VMOVUPS       Y0, (R13)(CX*2)
 	VEXTRACTI64X4 $0x01, Z0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, R8
 	JLT           loop59
-	ADDQ          $+4, R8
-	CMPQ          R8, rows+48(FP)
+	ADDQ          $+4, 200(SP)
+	MOVQ          184(SP), R9
+	CMPQ          200(SP), R9
 	JLT           loop58
 	JMP           done1
 
@@ -61083,15 +61614,19 @@ case57:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 208(SP)
+	MOVQ   208(SP), R8
+	MOVQ   R8, 216(SP)
+	SUBQ   $+2, 216(SP)
 	MOVQ   $+0, R8
 
 loop61:
-	CMPQ    DI, R8
+	CMPQ    216(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
+	CMOVQLT 216(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -61120,10 +61655,10 @@ loop62:
 	VMOVUPS      Z2, (R13)
 	VMOVUPS      Z0, (R13)(CX*1)
 	ADDQ         $+8, R11
-	CMPQ         R11, rows+48(FP)
+	CMPQ         R11, DI
 	JLT          loop62
 	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
+	CMPQ         R8, 208(SP)
 	JLT          loop61
 	JMP          done1
 
@@ -61138,14 +61673,18 @@ case60:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 224(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   224(SP), R8
+	MOVQ   R8, 232(SP)
+	SUBQ   $+2, 232(SP)
 	MOVQ   $+0, R8
 
 loop64:
-	CMPQ    DI, R8
+	CMPQ    232(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 232(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+8, R10
 	MOVQ    $+0, R11
 
@@ -61175,10 +61714,10 @@ loop65:
 	VEXTRACTI32X4 $0x02, Z0, (R12)(CX*1)
 	VEXTRACTI32X4 $0x03, Z0, (R12)(DX*1)
 	ADDQ          $+8, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop65
 	ADDQ          $+2, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 224(SP)
 	JLT           loop64
 	JMP           done1
 
@@ -61192,42 +61731,45 @@ case63:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 240(SP)
+	MOVQ   240(SP), R8
+	SUBQ   $+2, R8
+	MOVQ   $+0, R9
 
 loop67:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop68:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        BX, R12
-	ADDQ         DX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, (R12)(BX*2), Y0, Y0
-	VMOVUPS      (R12)(BX*1), X1
-	VINSERTI32X4 $0x01, (R12)(SI*1), Y1, Y1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVUPS      (R13), X0
+	VINSERTI32X4 $0x01, (R13)(BX*2), Y0, Y0
+	VMOVUPS      (R13)(BX*1), X1
+	VINSERTI32X4 $0x01, (R13)(SI*1), Y1, Y1
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
-	VMOVUPS      Y2, (R13)
-	VMOVUPS      Y0, (R13)(CX*1)
-	ADDQ         $+4, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Y2, (R14)
+	VMOVUPS      Y0, (R14)(CX*1)
+	ADDQ         $+4, R12
+	CMPQ         R12, DI
 	JLT          loop68
-	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+2, R9
+	CMPQ         R9, 240(SP)
 	JLT          loop67
 	JMP          done1
 
@@ -61242,14 +61784,18 @@ case66:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 248(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   248(SP), R8
+	MOVQ   R8, 256(SP)
+	SUBQ   $+2, 256(SP)
 	MOVQ   $+0, R8
 
 loop70:
-	CMPQ    DI, R8
+	CMPQ    256(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 256(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -61274,10 +61820,10 @@ loop71:
 	VMOVUPS       X0, (R13)(CX*1)
 	VEXTRACTI32X4 $0x01, Y0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop71
 	ADDQ          $+2, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 248(SP)
 	JLT           loop70
 	JMP           done1
 
@@ -61291,40 +61837,43 @@ case69:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 264(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 264(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop73:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+2, R10
+	MOVQ    $+0, R11
 
 loop74:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), X0
-	VMOVUPS     (R11)(BX*1), X1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), X0
+	VMOVUPS     (R12)(BX*1), X1
 	VPUNPCKLQDQ X1, X0, X2
 	VPUNPCKHQDQ X1, X0, X0
-	VMOVUPS     X2, (R12)
-	VMOVUPS     X0, (R12)(CX*1)
-	ADDQ        $+2, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     X2, (R13)
+	VMOVUPS     X0, (R13)(CX*1)
+	ADDQ        $+2, R11
+	CMPQ        R11, SI
 	JLT         loop74
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 264(SP)
 	JLT         loop73
 	JMP         done1
 
@@ -61338,40 +61887,43 @@ case72:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 272(SP)
+	MOVQ   272(SP), R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop76:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop77:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	LEAQ         (R13)(R12*8), R13
-	IMULQ        BX, R12
-	ADDQ         DX, R12
-	LEAQ         (R12)(R9*8), R12
-	VMOVQ        (R12), X0
-	VPINSRQ      $0x01, (R12)(BX*1), X0, X0
-	VMOVQ        (R12)(BX*2), X1
-	VPINSRQ      $0x01, (R12)(SI*1), X1, X1
+	CMPQ         R11, R12
+	MOVQ         R12, R13
+	CMOVQLT      R11, R13
+	MOVQ         R10, R14
+	IMULQ        CX, R14
+	ADDQ         AX, R14
+	LEAQ         (R14)(R13*8), R14
+	IMULQ        BX, R13
+	ADDQ         DX, R13
+	LEAQ         (R13)(R10*8), R13
+	VMOVQ        (R13), X0
+	VPINSRQ      $0x01, (R13)(BX*1), X0, X0
+	VMOVQ        (R13)(BX*2), X1
+	VPINSRQ      $0x01, (R13)(SI*1), X1, X1
 	VINSERTI32X4 $0x01, X1, Y0, Y0
-	VMOVUPS      Y0, (R13)
-	ADDQ         $+4, R11
-	CMPQ         R11, rows+48(FP)
+	VMOVUPS      Y0, (R14)
+	ADDQ         $+4, R12
+	CMPQ         R12, DI
 	JLT          loop77
-	ADDQ         $+1, R8
-	CMPQ         R8, cols+56(FP)
+	ADDQ         $+1, R9
+	CMPQ         R9, 272(SP)
 	JLT          loop76
 	JMP          done1
 
@@ -61386,14 +61938,18 @@ case75:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   DI, 280(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   280(SP), R8
+	MOVQ   R8, 288(SP)
+	SUBQ   $+1, 288(SP)
 	MOVQ   $+0, R8
 
 loop79:
-	CMPQ    DI, R8
+	CMPQ    288(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 288(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -61416,10 +61972,10 @@ loop80:
 	VMOVQ         X0, (R13)(CX*2)
 	VPEXTRQ       $0x01, X0, (R13)(DX*1)
 	ADDQ          $+4, R11
-	CMPQ          R11, cols+56(FP)
+	CMPQ          R11, DI
 	JLT           loop80
 	ADDQ          $+1, R8
-	CMPQ          R8, rows+48(FP)
+	CMPQ          R8, 280(SP)
 	JLT           loop79
 	JMP           done1
 
@@ -61433,36 +61989,39 @@ case78:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 296(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 296(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop82:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop83:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*8), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*8), R11
-	VMOVQ   (R11), X0
-	VMOVQ   X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*8), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*8), R12
+	VMOVQ   (R12), X0
+	VMOVQ   X0, (R13)
+	ADDQ    $+1, R11
+	CMPQ    R11, SI
 	JLT     loop83
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 296(SP)
 	JLT     loop82
 
 case81:
@@ -61472,25 +62031,29 @@ done1:
 
 // func transpose8AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·transpose8AVX2(SB), $8-80
+TEXT ·transpose8AVX2(SB), $112-80
 	CMPQ   rows+48(FP), $+4
 	JLT    case2
 	CMPQ   cols+56(FP), $+4
 	JLT    case2
 	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	IMUL3Q $+3, SI, DI
-	MOVQ   cols+56(FP), R8
+	MOVQ   AX, 8(SP)
+	MOVQ   dstStride+64(FP), AX
+	IMUL3Q $+3, AX, CX
+	MOVQ   CX, 16(SP)
+	MOVQ   src_base+24(FP), CX
+	MOVQ   srcStride+72(FP), DX
+	IMUL3Q $+3, DX, BX
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
 	SUBQ   $+4, R8
 	MOVQ   $+0, R9
 	MOVQ   R9, (SP)
 
 loop3:
 	MOVQ (SP), R9
-	MOVQ rows+48(FP), R10
+	MOVQ SI, R10
 	SUBQ $+4, R10
 	MOVQ $+0, R11
 
@@ -61502,41 +62065,41 @@ loop4:
 	MOVQ        R9, R13
 	CMOVQLT     R8, R13
 	MOVQ        R13, R14
-	IMULQ       CX, R14
-	ADDQ        AX, R14
+	IMULQ       AX, R14
+	ADDQ        8(SP), R14
 	LEAQ        (R14)(R12*8), R14
-	IMULQ       SI, R12
-	ADDQ        BX, R12
+	IMULQ       DX, R12
+	ADDQ        CX, R12
 	LEAQ        (R12)(R13*8), R12
 	VMOVUPS     (R12), Y0
-	VMOVUPS     (R12)(SI*1), Y1
+	VMOVUPS     (R12)(DX*1), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R12)(SI*2), Y1
-	VMOVUPS     (R12)(DI*1), Y3
+	VMOVUPS     (R12)(DX*2), Y1
+	VMOVUPS     (R12)(BX*1), Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VINSERTI128 $0x01, X4, Y2, Y3
 	VMOVUPS     Y3, (R14)
 	VINSERTI128 $0x01, X1, Y0, Y3
-	VMOVUPS     Y3, (R14)(CX*1)
+	VMOVUPS     Y3, (R14)(AX*1)
 	VPERM2I128  $0x31, Y4, Y2, Y2
-	VMOVUPS     Y2, (R14)(CX*2)
+	VMOVUPS     Y2, (R14)(AX*2)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R14)(DX*1)
+	MOVQ        16(SP), R12
+	VMOVUPS     Y0, (R14)(R12*1)
 	ADDQ        $+4, R9
 	MOVQ        R9, R12
-	SUBQ        cols+56(FP), R12
+	SUBQ        DI, R12
 	MOVQ        $+0, R13
 	TESTQ       R12, R12
 	CMOVQLT     R9, R13
 	MOVQ        R13, R9
 	ADDQ        $+4, R11
-	CMPQ        R11, rows+48(FP)
+	CMPQ        R11, SI
 	JLT         loop4
 	ADDQ        $+4, (SP)
-	MOVQ        cols+56(FP), R9
-	CMPQ        (SP), R9
+	CMPQ        (SP), DI
 	JLT         loop3
 	JMP         done1
 
@@ -61545,7 +62108,8 @@ case2:
 	JLT    case5
 	CMPQ   cols+56(FP), $+4
 	JGE    case5
-	IMUL3Q $+8, cols+56(FP), AX
+	MOVQ   cols+56(FP), AX
+	IMUL3Q $+8, AX, AX
 	CMPQ   srcStride+72(FP), AX
 	JNE    case5
 	CMPQ   cols+56(FP), $+1
@@ -61554,36 +62118,38 @@ case2:
 	MOVQ   dstStride+64(FP), CX
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   rows+48(FP), SI
+	MOVQ   cols+56(FP), DI
+	MOVQ   DI, R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R11*8), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	LEAQ    (R11)(R8*8), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+4, R10
-	CMPQ    R10, rows+48(FP)
+	CMPQ    R11, R12
+	MOVQ    R12, R13
+	CMOVQLT R11, R13
+	MOVQ    R10, R14
+	IMULQ   CX, R14
+	ADDQ    AX, R14
+	LEAQ    (R14)(R13*8), R14
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	LEAQ    (R13)(R10*8), R13
+	VMOVUPS (R13), Y0
+	VMOVUPS Y0, (R14)
+	ADDQ    $+4, R12
+	CMPQ    R12, SI
 	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
+	ADDQ    $+1, R9
+	CMPQ    R9, DI
 	JLT     loop8
 	JMP     done6
 
@@ -61594,42 +62160,44 @@ case7:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+2, R8
+	MOVQ $+0, R9
 
 loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop12:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*8), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*8), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 32(R11), Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 48(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 32(R13), Y0, Y0
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 48(R13), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y2, (R12)
-	VMOVUPS     Y0, (R12)(CX*1)
-	ADDQ        $+4, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y2, (R14)
+	VMOVUPS     Y0, (R14)(CX*1)
+	ADDQ        $+4, R12
+	CMPQ        R12, SI
 	JLT         loop12
-	ADDQ        $+2, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+2, R9
+	CMPQ        R9, DI
 	JLT         loop11
 	JMP         done6
 
@@ -61640,64 +62208,66 @@ case10:
 	MOVQ dstStride+64(FP), CX
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, R8
+	SUBQ $+3, R8
+	MOVQ $+0, R9
 
 loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    SI, R11
+	SUBQ    $+8, R11
+	MOVQ    $+0, R12
 
 loop15:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R11*8), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	LEAQ        (R11)(R8*8), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, 48(R11), Y0, Y0
-	VMOVUPS     96(R11), X1
-	VINSERTI128 $0x01, 144(R11), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, 48(R13), Y0, Y0
+	VMOVUPS     96(R13), X1
+	VINSERTI128 $0x01, 144(R13), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     16(R11), X1
-	VINSERTI128 $0x01, 64(R11), Y1, Y1
-	VMOVUPS     112(R11), X3
-	VINSERTI128 $0x01, 160(R11), Y3, Y3
+	VMOVUPS     16(R13), X1
+	VINSERTI128 $0x01, 64(R13), Y1, Y1
+	VMOVUPS     112(R13), X3
+	VINSERTI128 $0x01, 160(R13), Y3, Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y1, Y2, Y3
 	VPUNPCKHQDQ Y1, Y2, Y1
-	VMOVUPS     32(R11), X2
-	VINSERTI128 $0x01, 80(R11), Y2, Y2
-	VMOVUPS     128(R11), X5
-	VINSERTI128 $0x01, 176(R11), Y5, Y5
+	VMOVUPS     32(R13), X2
+	VINSERTI128 $0x01, 80(R13), Y2, Y2
+	VMOVUPS     128(R13), X5
+	VINSERTI128 $0x01, 176(R13), Y5, Y5
 	VPUNPCKLQDQ Y5, Y2, Y6
 	VPUNPCKHQDQ Y5, Y2, Y2
 	VPUNPCKLQDQ Y6, Y0, Y5
 	VPUNPCKHQDQ Y6, Y0, Y0
 	VPUNPCKLQDQ Y2, Y4, Y6
 	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVUPS     Y3, (R12)
-	VMOVUPS     Y1, 32(R12)
-	VMOVUPS     Y5, (R12)(CX*1)
-	VMOVUPS     Y0, 32(R12)(CX*1)
-	VMOVUPS     Y6, (R12)(CX*2)
-	VMOVUPS     Y2, 32(R12)(CX*2)
-	ADDQ        $+8, R10
-	CMPQ        R10, rows+48(FP)
+	VMOVUPS     Y3, (R14)
+	VMOVUPS     Y1, 32(R14)
+	VMOVUPS     Y5, (R14)(CX*1)
+	VMOVUPS     Y0, 32(R14)(CX*1)
+	VMOVUPS     Y6, (R14)(CX*2)
+	VMOVUPS     Y2, 32(R14)(CX*2)
+	ADDQ        $+8, R12
+	CMPQ        R12, SI
 	JLT         loop15
-	ADDQ        $+3, DI
-	CMPQ        DI, cols+56(FP)
+	ADDQ        $+3, R9
+	CMPQ        R9, DI
 	JLT         loop14
 
 case13:
@@ -61709,7 +62279,8 @@ case5:
 	JLT    case16
 	CMPQ   rows+48(FP), $+4
 	JGE    case16
-	IMUL3Q $+8, rows+48(FP), AX
+	MOVQ   rows+48(FP), AX
+	IMUL3Q $+8, AX, AX
 	CMPQ   dstStride+64(FP), AX
 	JNE    case16
 	CMPQ   rows+48(FP), $+1
@@ -61719,36 +62290,39 @@ case5:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
+	MOVQ   SI, 24(SP)
+	MOVQ   cols+56(FP), SI
+	MOVQ   24(SP), DI
+	SUBQ   $+1, DI
+	MOVQ   $+0, R8
 
 loop19:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+4, R10
+	MOVQ    $+0, R11
 
 loop20:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*8), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*8), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+4, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*8), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*8), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS Y0, (R13)
+	ADDQ    $+4, R11
+	CMPQ    R11, SI
 	JLT     loop20
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 24(SP)
 	JLT     loop19
 	JMP     done17
 
@@ -61760,42 +62334,45 @@ case18:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 32(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 32(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop22:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+4, R10
+	MOVQ    $+0, R11
 
 loop23:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     (R11)(BX*1), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     (R12)(BX*1), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
 	VINSERTI128 $0x01, X0, Y2, Y1
-	VMOVUPS     Y1, (R12)
+	VMOVUPS     Y1, (R13)
 	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVUPS     Y0, 32(R12)
-	ADDQ        $+4, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 32(R13)
+	ADDQ        $+4, R11
+	CMPQ        R11, SI
 	JLT         loop23
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 32(SP)
 	JLT         loop22
 	JMP         done17
 
@@ -61807,41 +62384,44 @@ case21:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
+	MOVQ SI, 40(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 40(SP), DI
+	SUBQ $+3, DI
+	MOVQ $+0, R8
 
 loop25:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+8, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+8, R10
+	MOVQ    $+0, R11
 
 loop26:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     32(R11), Y1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), Y0
+	VMOVUPS     32(R12), Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     (R11)(BX*1), Y1
-	VMOVUPS     32(R11)(BX*1), Y3
+	VMOVUPS     (R12)(BX*1), Y1
+	VMOVUPS     32(R12)(BX*1), Y3
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y4, Y2, Y3
 	VPUNPCKHQDQ Y4, Y2, Y2
-	VMOVUPS     (R11)(BX*2), Y4
-	VMOVUPS     32(R11)(BX*2), Y5
+	VMOVUPS     (R12)(BX*2), Y4
+	VMOVUPS     32(R12)(BX*2), Y5
 	VPUNPCKLQDQ Y5, Y4, Y6
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPUNPCKLQDQ Y0, Y6, Y5
@@ -61849,22 +62429,22 @@ loop26:
 	VPUNPCKLQDQ Y4, Y1, Y6
 	VPUNPCKHQDQ Y4, Y1, Y1
 	VINSERTI128 $0x01, X5, Y3, Y4
-	VMOVUPS     Y4, (R12)
+	VMOVUPS     Y4, (R13)
 	VPERM2I128  $0x30, Y3, Y6, Y3
-	VMOVUPS     Y3, 32(R12)
+	VMOVUPS     Y3, 32(R13)
 	VPERM2I128  $0x31, Y6, Y5, Y3
-	VMOVUPS     Y3, 64(R12)
+	VMOVUPS     Y3, 64(R13)
 	VINSERTI128 $0x01, X0, Y2, Y3
-	VMOVUPS     Y3, 96(R12)
+	VMOVUPS     Y3, 96(R13)
 	VPERM2I128  $0x30, Y2, Y1, Y2
-	VMOVUPS     Y2, 128(R12)
+	VMOVUPS     Y2, 128(R13)
 	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, 160(R12)
-	ADDQ        $+8, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     Y0, 160(R13)
+	ADDQ        $+8, R11
+	CMPQ        R11, SI
 	JLT         loop26
-	ADDQ        $+3, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+3, R8
+	CMPQ        R8, 40(SP)
 	JLT         loop25
 
 case24:
@@ -61881,42 +62461,45 @@ case16:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 48(SP)
+	MOVQ   48(SP), R8
+	SUBQ   $+2, R8
+	MOVQ   $+0, R9
 
 loop28:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop29:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*8), R13
-	IMULQ       BX, R12
-	ADDQ        DX, R12
-	LEAQ        (R12)(R9*8), R12
-	VMOVUPS     (R12), X0
-	VINSERTI128 $0x01, (R12)(BX*2), Y0, Y0
-	VMOVUPS     (R12)(BX*1), X1
-	VINSERTI128 $0x01, (R12)(SI*1), Y1, Y1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVUPS     (R13), X0
+	VINSERTI128 $0x01, (R13)(BX*2), Y0, Y0
+	VMOVUPS     (R13)(BX*1), X1
+	VINSERTI128 $0x01, (R13)(SI*1), Y1, Y1
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y0
-	VMOVUPS     Y2, (R13)
-	VMOVUPS     Y0, (R13)(CX*1)
-	ADDQ        $+4, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y2, (R14)
+	VMOVUPS     Y0, (R14)(CX*1)
+	ADDQ        $+4, R12
+	CMPQ        R12, DI
 	JLT         loop29
-	ADDQ        $+2, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+2, R9
+	CMPQ        R9, 48(SP)
 	JLT         loop28
 	JMP         done1
 
@@ -61931,14 +62514,18 @@ case27:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
+	MOVQ   DI, 56(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   56(SP), R8
+	MOVQ   R8, 64(SP)
+	SUBQ   $+2, 64(SP)
 	MOVQ   $+0, R8
 
 loop31:
-	CMPQ    DI, R8
+	CMPQ    64(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 64(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -61963,10 +62550,10 @@ loop32:
 	VMOVUPS      X0, (R13)(CX*1)
 	VEXTRACTI128 $0x01, Y0, (R13)(DX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, DI
 	JLT          loop32
 	ADDQ         $+2, R8
-	CMPQ         R8, rows+48(FP)
+	CMPQ         R8, 56(SP)
 	JLT          loop31
 	JMP          done1
 
@@ -61980,40 +62567,43 @@ case30:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
+	MOVQ SI, 72(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 72(SP), DI
+	SUBQ $+2, DI
+	MOVQ $+0, R8
 
 loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+2, R10
+	MOVQ    $+0, R11
 
 loop35:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
+	CMPQ        R10, R11
 	MOVQ        R11, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	LEAQ        (R12)(R8*8), R12
-	MOVQ        R8, R13
-	IMULQ       BX, R13
-	ADDQ        DX, R13
-	LEAQ        (R13)(R11*8), R11
-	VMOVUPS     (R11), X0
-	VMOVUPS     (R11)(BX*1), X1
+	CMOVQLT     R10, R12
+	MOVQ        R12, R13
+	IMULQ       CX, R13
+	ADDQ        AX, R13
+	LEAQ        (R13)(R9*8), R13
+	MOVQ        R9, R14
+	IMULQ       BX, R14
+	ADDQ        DX, R14
+	LEAQ        (R14)(R12*8), R12
+	VMOVUPS     (R12), X0
+	VMOVUPS     (R12)(BX*1), X1
 	VPUNPCKLQDQ X1, X0, X2
 	VPUNPCKHQDQ X1, X0, X0
-	VMOVUPS     X2, (R12)
-	VMOVUPS     X0, (R12)(CX*1)
-	ADDQ        $+2, R10
-	CMPQ        R10, cols+56(FP)
+	VMOVUPS     X2, (R13)
+	VMOVUPS     X0, (R13)(CX*1)
+	ADDQ        $+2, R11
+	CMPQ        R11, SI
 	JLT         loop35
-	ADDQ        $+2, DI
-	CMPQ        DI, rows+48(FP)
+	ADDQ        $+2, R8
+	CMPQ        R8, 72(SP)
 	JLT         loop34
 	JMP         done1
 
@@ -62027,40 +62617,43 @@ case33:
 	MOVQ   src_base+24(FP), DX
 	MOVQ   srcStride+72(FP), BX
 	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
+	MOVQ   rows+48(FP), DI
+	MOVQ   cols+56(FP), R8
+	MOVQ   R8, 80(SP)
+	MOVQ   80(SP), R8
+	SUBQ   $+1, R8
+	MOVQ   $+0, R9
 
 loop37:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
+	CMPQ    R8, R9
+	MOVQ    R9, R10
+	CMOVQLT R8, R10
+	MOVQ    DI, R11
+	SUBQ    $+4, R11
+	MOVQ    $+0, R12
 
 loop38:
-	CMPQ        R10, R11
-	MOVQ        R11, R12
-	CMOVQLT     R10, R12
-	MOVQ        R9, R13
-	IMULQ       CX, R13
-	ADDQ        AX, R13
-	LEAQ        (R13)(R12*8), R13
-	IMULQ       BX, R12
-	ADDQ        DX, R12
-	LEAQ        (R12)(R9*8), R12
-	VMOVQ       (R12), X0
-	VPINSRQ     $0x01, (R12)(BX*1), X0, X0
-	VMOVQ       (R12)(BX*2), X1
-	VPINSRQ     $0x01, (R12)(SI*1), X1, X1
+	CMPQ        R11, R12
+	MOVQ        R12, R13
+	CMOVQLT     R11, R13
+	MOVQ        R10, R14
+	IMULQ       CX, R14
+	ADDQ        AX, R14
+	LEAQ        (R14)(R13*8), R14
+	IMULQ       BX, R13
+	ADDQ        DX, R13
+	LEAQ        (R13)(R10*8), R13
+	VMOVQ       (R13), X0
+	VPINSRQ     $0x01, (R13)(BX*1), X0, X0
+	VMOVQ       (R13)(BX*2), X1
+	VPINSRQ     $0x01, (R13)(SI*1), X1, X1
 	VINSERTI128 $0x01, X1, Y0, Y0
-	VMOVUPS     Y0, (R13)
-	ADDQ        $+4, R11
-	CMPQ        R11, rows+48(FP)
+	VMOVUPS     Y0, (R14)
+	ADDQ        $+4, R12
+	CMPQ        R12, DI
 	JLT         loop38
-	ADDQ        $+1, R8
-	CMPQ        R8, cols+56(FP)
+	ADDQ        $+1, R9
+	CMPQ        R9, 80(SP)
 	JLT         loop37
 	JMP         done1
 
@@ -62075,14 +62668,18 @@ case36:
 	MOVQ   src_base+24(FP), BX
 	MOVQ   srcStride+72(FP), SI
 	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
+	MOVQ   DI, 88(SP)
+	MOVQ   cols+56(FP), DI
+	MOVQ   88(SP), R8
+	MOVQ   R8, 96(SP)
+	SUBQ   $+1, 96(SP)
 	MOVQ   $+0, R8
 
 loop40:
-	CMPQ    DI, R8
+	CMPQ    96(SP), R8
 	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
+	CMOVQLT 96(SP), R9
+	MOVQ    DI, R10
 	SUBQ    $+4, R10
 	MOVQ    $+0, R11
 
@@ -62105,10 +62702,10 @@ loop41:
 	VMOVQ        X0, (R13)(CX*2)
 	VPEXTRQ      $0x01, X0, (R13)(DX*1)
 	ADDQ         $+4, R11
-	CMPQ         R11, cols+56(FP)
+	CMPQ         R11, DI
 	JLT          loop41
 	ADDQ         $+1, R8
-	CMPQ         R8, rows+48(FP)
+	CMPQ         R8, 88(SP)
 	JLT          loop40
 	JMP          done1
 
@@ -62122,1480 +62719,43 @@ case39:
 	MOVQ src_base+24(FP), DX
 	MOVQ srcStride+72(FP), BX
 	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
+	MOVQ SI, 104(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 104(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop43:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
+	CMPQ    DI, R8
+	MOVQ    R8, R9
+	CMOVQLT DI, R9
+	MOVQ    SI, R10
+	SUBQ    $+1, R10
+	MOVQ    $+0, R11
 
 loop44:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
+	CMPQ    R10, R11
 	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	LEAQ    (R12)(R8*8), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	LEAQ    (R13)(R11*8), R11
-	VMOVQ   (R11), X0
-	VMOVQ   X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
+	CMOVQLT R10, R12
+	MOVQ    R12, R13
+	IMULQ   CX, R13
+	ADDQ    AX, R13
+	LEAQ    (R13)(R9*8), R13
+	MOVQ    R9, R14
+	IMULQ   BX, R14
+	ADDQ    DX, R14
+	LEAQ    (R14)(R12*8), R12
+	VMOVQ   (R12), X0
+	VMOVQ   X0, (R13)
+	ADDQ    $+1, R11
+	CMPQ    R11, SI
 	JLT     loop44
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
+	ADDQ    $+1, R8
+	CMPQ    R8, 104(SP)
 	JLT     loop43
 
 case42:
 done1:
-	VZEROUPPER
-	RET
-
-// func transpose16AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
-// Requires: AVX, AVX512F, AVX512VL, CMOV
-TEXT ·transpose16AVX512(SB), $16-80
-	CMPQ   rows+48(FP), $+4
-	JLT    case2
-	CMPQ   cols+56(FP), $+4
-	JLT    case2
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   AX, 8(SP)
-	MOVQ   dstStride+64(FP), AX
-	IMUL3Q $+3, AX, CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+4, DI
-	MOVQ   $+0, R8
-	MOVQ   R8, (SP)
-
-loop3:
-	MOVQ (SP), R8
-	MOVQ rows+48(FP), R9
-	SUBQ $+4, R9
-	MOVQ $+0, R10
-
-loop4:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	CMPQ       DI, R8
-	MOVQ       R8, R12
-	CMOVQLT    DI, R12
-	MOVQ       R12, R13
-	IMULQ      AX, R13
-	ADDQ       8(SP), R13
-	IMUL3Q     $+16, R11, R14
-	LEAQ       (R13)(R14*1), R13
-	IMULQ      BX, R11
-	ADDQ       DX, R11
-	IMUL3Q     $+16, R12, R12
-	LEAQ       (R11)(R12*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    (R11)(BX*1), Z1
-	VMOVUPS    (R11)(BX*2), Z2
-	VMOVUPS    (R11)(SI*1), Z3
-	VSHUFI64X2 $0x44, Z1, Z0, Z4
-	VSHUFI64X2 $0x44, Z3, Z2, Z5
-	VSHUFI64X2 $0x88, Z5, Z4, Z6
-	VMOVUPS    Z6, (R13)
-	VSHUFI64X2 $0xdd, Z5, Z4, Z4
-	VMOVUPS    Z4, (R13)(AX*1)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VSHUFI64X2 $0xee, Z3, Z2, Z1
-	VSHUFI64X2 $0x88, Z1, Z0, Z2
-	VMOVUPS    Z2, (R13)(AX*2)
-	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVUPS    Z0, (R13)(CX*1)
-	ADDQ       $+4, R8
-	MOVQ       R8, R11
-	SUBQ       cols+56(FP), R11
-	MOVQ       $+0, R12
-	TESTQ      R11, R11
-	CMOVQLT    R8, R12
-	MOVQ       R12, R8
-	ADDQ       $+4, R10
-	CMPQ       R10, rows+48(FP)
-	JLT        loop4
-	ADDQ       $+4, (SP)
-	MOVQ       cols+56(FP), R8
-	CMPQ       (SP), R8
-	JLT        loop3
-	JMP        done1
-
-case2:
-	CMPQ   rows+48(FP), $+8
-	JLT    case5
-	CMPQ   cols+56(FP), $+4
-	JGE    case5
-	IMUL3Q $+16, cols+56(FP), AX
-	CMPQ   srcStride+72(FP), AX
-	JNE    case5
-	CMPQ   cols+56(FP), $+1
-	JNE    case7
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R11, R13
-	LEAQ    (R12)(R13*1), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R11)(R13*1), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+4, R10
-	CMPQ    R10, rows+48(FP)
-	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
-	JLT     loop8
-	JMP     done6
-
-case7:
-	CMPQ cols+56(FP), $+2
-	JNE  case10
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
-
-loop11:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop12:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R8, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	IMUL3Q     $+16, R11, R13
-	LEAQ       (R12)(R13*1), R12
-	IMULQ      BX, R11
-	ADDQ       DX, R11
-	IMUL3Q     $+16, R8, R13
-	LEAQ       (R11)(R13*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    64(R11), Z1
-	VSHUFI64X2 $0x88, Z1, Z0, Z2
-	VMOVUPS    Z2, (R12)
-	VSHUFI64X2 $0xdd, Z1, Z0, Z0
-	VMOVUPS    Z0, (R12)(CX*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, rows+48(FP)
-	JLT        loop12
-	ADDQ       $+2, DI
-	CMPQ       DI, cols+56(FP)
-	JLT        loop11
-	JMP        done6
-
-case10:
-	CMPQ cols+56(FP), $+3
-	JNE  case13
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
-
-loop14:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop15:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R8, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	IMUL3Q     $+16, R11, R13
-	LEAQ       (R12)(R13*1), R12
-	IMULQ      BX, R11
-	ADDQ       DX, R11
-	IMUL3Q     $+16, R8, R13
-	LEAQ       (R11)(R13*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    64(R11), Z1
-	VMOVUPS    128(R11), Z2
-	VSHUFI64X2 $0x4e, Z2, Z1, Z3
-	VSHUFI64X2 $0xcc, Z3, Z0, Z3
-	VMOVUPS    Z3, (R12)
-	VSHUFI64X2 $0x44, Z1, Z0, Z3
-	VSHUFI64X2 $0xee, Z2, Z1, Z4
-	VSHUFI64X2 $0x99, Z4, Z3, Z3
-	VMOVUPS    Z3, (R12)(CX*1)
-	VSHUFI64X2 $0x4e, Z1, Z0, Z0
-	VSHUFI64X2 $0xcc, Z2, Z0, Z0
-	VMOVUPS    Z0, (R12)(CX*2)
-	ADDQ       $+4, R10
-	CMPQ       R10, rows+48(FP)
-	JLT        loop15
-	ADDQ       $+3, DI
-	CMPQ       DI, cols+56(FP)
-	JLT        loop14
-
-case13:
-done6:
-	JMP done1
-
-case5:
-	CMPQ   cols+56(FP), $+8
-	JLT    case16
-	CMPQ   rows+48(FP), $+4
-	JGE    case16
-	IMUL3Q $+16, rows+48(FP), AX
-	CMPQ   dstStride+64(FP), AX
-	JNE    case16
-	CMPQ   rows+48(FP), $+1
-	JNE    case18
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop19:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop20:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+16, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+4, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop20
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop19
-	JMP     done17
-
-case18:
-	CMPQ rows+48(FP), $+2
-	JNE  case21
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
-
-loop22:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop23:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R11, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	IMUL3Q     $+16, R8, R13
-	LEAQ       (R12)(R13*1), R12
-	MOVQ       R8, R13
-	IMULQ      BX, R13
-	ADDQ       DX, R13
-	IMUL3Q     $+16, R11, R11
-	LEAQ       (R13)(R11*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    (R11)(BX*1), Z1
-	VSHUFI64X2 $0x44, Z1, Z0, Z2
-	VSHUFI64X2 $0xd8, Z2, Z2, Z2
-	VMOVUPS    Z2, (R12)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VSHUFI64X2 $0xd8, Z0, Z0, Z0
-	VMOVUPS    Z0, 64(R12)
-	ADDQ       $+4, R10
-	CMPQ       R10, cols+56(FP)
-	JLT        loop23
-	ADDQ       $+2, DI
-	CMPQ       DI, rows+48(FP)
-	JLT        loop22
-	JMP        done17
-
-case21:
-	CMPQ rows+48(FP), $+3
-	JNE  case24
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+3, SI
-	MOVQ $+0, DI
-
-loop25:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+4, R9
-	MOVQ    $+0, R10
-
-loop26:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	MOVQ       R11, R12
-	IMULQ      CX, R12
-	ADDQ       AX, R12
-	IMUL3Q     $+16, R8, R13
-	LEAQ       (R12)(R13*1), R12
-	MOVQ       R8, R13
-	IMULQ      BX, R13
-	ADDQ       DX, R13
-	IMUL3Q     $+16, R11, R11
-	LEAQ       (R13)(R11*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    (R11)(BX*1), Z1
-	VMOVUPS    (R11)(BX*2), Z2
-	VSHUFI64X2 $0x44, Z1, Z0, Z3
-	VSHUFI64X2 $0x44, Z0, Z2, Z4
-	VSHUFI64X2 $0xc8, Z4, Z3, Z3
-	VMOVUPS    Z3, (R12)
-	VSHUFI64X2 $0x44, Z2, Z1, Z3
-	VSHUFI64X2 $0xee, Z1, Z0, Z4
-	VSHUFI64X2 $0x8d, Z4, Z3, Z3
-	VMOVUPS    Z3, 64(R12)
-	VSHUFI64X2 $0xee, Z0, Z2, Z0
-	VSHUFI64X2 $0xee, Z2, Z1, Z1
-	VSHUFI64X2 $0xdc, Z1, Z0, Z0
-	VMOVUPS    Z0, 128(R12)
-	ADDQ       $+4, R10
-	CMPQ       R10, cols+56(FP)
-	JLT        loop26
-	ADDQ       $+3, DI
-	CMPQ       DI, rows+48(FP)
-	JLT        loop25
-
-case24:
-done17:
-	JMP done1
-
-case16:
-	CMPQ   rows+48(FP), $+4
-	JLT    case27
-	CMPQ   cols+56(FP), $+2
-	JLT    case27
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+2, DI
-	MOVQ   $+0, R8
-
-loop28:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop29:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+16, R12, R14
-	LEAQ         (R13)(R14*1), R13
-	IMULQ        BX, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+16, R9, R14
-	LEAQ         (R12)(R14*1), R12
-	VMOVUPS      (R12), Y0
-	VINSERTI64X4 $0x01, (R12)(BX*1), Z0, Z0
-	VMOVUPS      (R12)(BX*2), Y1
-	VINSERTI64X4 $0x01, (R12)(SI*1), Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z0, Z2
-	VMOVUPS      Z2, (R13)
-	VSHUFI64X2   $0xdd, Z1, Z0, Z0
-	VMOVUPS      Z0, (R13)(CX*1)
-	ADDQ         $+4, R11
-	CMPQ         R11, rows+48(FP)
-	JLT          loop29
-	ADDQ         $+2, R8
-	CMPQ         R8, cols+56(FP)
-	JLT          loop28
-	JMP          done1
-
-case27:
-	CMPQ   rows+48(FP), $+2
-	JLT    case30
-	CMPQ   cols+56(FP), $+4
-	JLT    case30
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	SUBQ   $+2, DI
-	MOVQ   $+0, R8
-
-loop31:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop32:
-	CMPQ          R10, R11
-	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R12, R13
-	IMULQ         CX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+16, R9, R14
-	LEAQ          (R13)(R14*1), R13
-	MOVQ          R9, R14
-	IMULQ         SI, R14
-	ADDQ          BX, R14
-	IMUL3Q        $+16, R12, R12
-	LEAQ          (R14)(R12*1), R12
-	VMOVUPS       (R12), Z0
-	VMOVUPS       (R12)(SI*1), Z1
-	VSHUFI64X2    $0x44, Z1, Z0, Z2
-	VSHUFI64X2    $0xd8, Z2, Z2, Z2
-	VMOVUPS       Y2, (R13)
-	VEXTRACTI64X4 $0x01, Z2, (R13)(CX*1)
-	VSHUFI64X2    $0xee, Z1, Z0, Z0
-	VSHUFI64X2    $0xd8, Z0, Z0, Z0
-	VMOVUPS       Y0, (R13)(CX*2)
-	VEXTRACTI64X4 $0x01, Z0, (R13)(DX*1)
-	ADDQ          $+4, R11
-	CMPQ          R11, cols+56(FP)
-	JLT           loop32
-	ADDQ          $+2, R8
-	CMPQ          R8, rows+48(FP)
-	JLT           loop31
-	JMP           done1
-
-case30:
-	CMPQ rows+48(FP), $+2
-	JLT  case33
-	CMPQ cols+56(FP), $+2
-	JLT  case33
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+2, SI
-	MOVQ $+0, DI
-
-loop34:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop35:
-	CMPQ          R9, R10
-	MOVQ          R10, R11
-	CMOVQLT       R9, R11
-	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
-	IMUL3Q        $+16, R8, R13
-	LEAQ          (R12)(R13*1), R12
-	MOVQ          R8, R13
-	IMULQ         BX, R13
-	ADDQ          DX, R13
-	IMUL3Q        $+16, R11, R11
-	LEAQ          (R13)(R11*1), R11
-	VMOVUPS       (R11), Y0
-	VINSERTI64X4  $0x01, (R11)(BX*1), Z0, Z0
-	VSHUFI64X2    $0xd8, Z0, Z0, Z0
-	VMOVUPS       Y0, (R12)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(CX*1)
-	ADDQ          $+2, R10
-	CMPQ          R10, cols+56(FP)
-	JLT           loop35
-	ADDQ          $+2, DI
-	CMPQ          DI, rows+48(FP)
-	JLT           loop34
-	JMP           done1
-
-case33:
-	CMPQ   rows+48(FP), $+4
-	JLT    case36
-	CMPQ   cols+56(FP), $+1
-	JLT    case36
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	IMUL3Q $+3, BX, SI
-	MOVQ   cols+56(FP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
-
-loop37:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    rows+48(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop38:
-	CMPQ         R10, R11
-	MOVQ         R11, R12
-	CMOVQLT      R10, R12
-	MOVQ         R9, R13
-	IMULQ        CX, R13
-	ADDQ         AX, R13
-	IMUL3Q       $+16, R12, R14
-	LEAQ         (R13)(R14*1), R13
-	IMULQ        BX, R12
-	ADDQ         DX, R12
-	IMUL3Q       $+16, R9, R14
-	LEAQ         (R12)(R14*1), R12
-	VMOVUPS      (R12), X0
-	VINSERTI32X4 $0x01, (R12)(BX*1), Z0, Z0
-	VINSERTI32X4 $0x02, (R12)(BX*2), Z0, Z0
-	VINSERTI32X4 $0x03, (R12)(SI*1), Z0, Z0
-	VMOVUPS      Z0, (R13)
-	ADDQ         $+4, R11
-	CMPQ         R11, rows+48(FP)
-	JLT          loop38
-	ADDQ         $+1, R8
-	CMPQ         R8, cols+56(FP)
-	JLT          loop37
-	JMP          done1
-
-case36:
-	CMPQ   rows+48(FP), $+1
-	JLT    case39
-	CMPQ   cols+56(FP), $+4
-	JLT    case39
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	IMUL3Q $+3, CX, DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
-
-loop40:
-	CMPQ    DI, R8
-	MOVQ    R8, R9
-	CMOVQLT DI, R9
-	MOVQ    cols+56(FP), R10
-	SUBQ    $+4, R10
-	MOVQ    $+0, R11
-
-loop41:
-	CMPQ          R10, R11
-	MOVQ          R11, R12
-	CMOVQLT       R10, R12
-	MOVQ          R12, R13
-	IMULQ         CX, R13
-	ADDQ          AX, R13
-	IMUL3Q        $+16, R9, R14
-	LEAQ          (R13)(R14*1), R13
-	MOVQ          R9, R14
-	IMULQ         SI, R14
-	ADDQ          BX, R14
-	IMUL3Q        $+16, R12, R12
-	LEAQ          (R14)(R12*1), R12
-	VMOVUPS       (R12), Z0
-	VMOVUPS       X0, (R13)
-	VEXTRACTI32X4 $0x01, Z0, (R13)(CX*1)
-	VEXTRACTI32X4 $0x02, Z0, (R13)(CX*2)
-	VEXTRACTI32X4 $0x03, Z0, (R13)(DX*1)
-	ADDQ          $+4, R11
-	CMPQ          R11, cols+56(FP)
-	JLT           loop41
-	ADDQ          $+1, R8
-	CMPQ          R8, rows+48(FP)
-	JLT           loop40
-	JMP           done1
-
-case39:
-	CMPQ rows+48(FP), $+2
-	JLT  case42
-	CMPQ cols+56(FP), $+1
-	JLT  case42
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop43:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop44:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	IMUL3Q       $+16, R11, R13
-	LEAQ         (R12)(R13*1), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	IMUL3Q       $+16, R8, R13
-	LEAQ         (R11)(R13*1), R11
-	VMOVUPS      (R11), X0
-	VINSERTI32X4 $0x01, (R11)(BX*1), Y0, Y0
-	VMOVUPS      Y0, (R12)
-	ADDQ         $+2, R10
-	CMPQ         R10, rows+48(FP)
-	JLT          loop44
-	ADDQ         $+1, DI
-	CMPQ         DI, cols+56(FP)
-	JLT          loop43
-	JMP          done1
-
-case42:
-	CMPQ rows+48(FP), $+1
-	JLT  case45
-	CMPQ cols+56(FP), $+2
-	JLT  case45
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop46:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop47:
-	CMPQ          R9, R10
-	MOVQ          R10, R11
-	CMOVQLT       R9, R11
-	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
-	IMUL3Q        $+16, R8, R13
-	LEAQ          (R12)(R13*1), R12
-	MOVQ          R8, R13
-	IMULQ         BX, R13
-	ADDQ          DX, R13
-	IMUL3Q        $+16, R11, R11
-	LEAQ          (R13)(R11*1), R11
-	VMOVUPS       (R11), Y0
-	VMOVUPS       X0, (R12)
-	VEXTRACTI32X4 $0x01, Y0, (R12)(CX*1)
-	ADDQ          $+2, R10
-	CMPQ          R10, cols+56(FP)
-	JLT           loop47
-	ADDQ          $+1, DI
-	CMPQ          DI, rows+48(FP)
-	JLT           loop46
-	JMP           done1
-
-case45:
-	CMPQ rows+48(FP), $+1
-	JLT  case48
-	CMPQ cols+56(FP), $+1
-	JLT  case48
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop49:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
-
-loop50:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+16, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), X0
-	VMOVUPS X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop50
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop49
-
-case48:
-done1:
-	VZEROUPPER
-	RET
-
-// func transpose16AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·transpose16AVX2(SB), $8-80
-	MOVQ rows+48(FP), AX
-	CMPQ rows+48(FP), $+2
-	JLT  case2
-	CMPQ cols+56(FP), $+2
-	JLT  case2
-	MOVQ dst_base+0(FP), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ src_base+24(FP), BX
-	MOVQ srcStride+72(FP), SI
-	MOVQ cols+56(FP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-	MOVQ R8, (SP)
-
-loop3:
-	MOVQ (SP), R8
-	MOVQ AX, R9
-	SUBQ $+2, R9
-	MOVQ $+0, R10
-
-loop4:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	CMPQ        DI, R8
-	MOVQ        R8, R12
-	CMOVQLT     DI, R12
-	MOVQ        R12, R13
-	IMULQ       DX, R13
-	ADDQ        CX, R13
-	IMUL3Q      $+16, R11, R14
-	LEAQ        (R13)(R14*1), R13
-	IMULQ       SI, R11
-	ADDQ        BX, R11
-	IMUL3Q      $+16, R12, R12
-	LEAQ        (R11)(R12*1), R11
-	VMOVUPS     (R11), Y0
-	VMOVUPS     (R11)(SI*1), Y1
-	VINSERTI128 $0x01, X1, Y0, Y2
-	VMOVUPS     Y2, (R13)
-	VPERM2I128  $0x31, Y1, Y0, Y0
-	VMOVUPS     Y0, (R13)(DX*1)
-	ADDQ        $+2, R8
-	MOVQ        R8, R11
-	SUBQ        cols+56(FP), R11
-	MOVQ        $+0, R12
-	TESTQ       R11, R11
-	CMOVQLT     R8, R12
-	MOVQ        R12, R8
-	ADDQ        $+2, R10
-	CMPQ        R10, AX
-	JLT         loop4
-	ADDQ        $+2, (SP)
-	MOVQ        cols+56(FP), R8
-	CMPQ        (SP), R8
-	JLT         loop3
-	JMP         done1
-
-case2:
-	CMPQ   rows+48(FP), $+4
-	JLT    case5
-	CMPQ   cols+56(FP), $+2
-	JGE    case5
-	IMUL3Q $+16, cols+56(FP), AX
-	CMPQ   srcStride+72(FP), AX
-	JNE    case5
-	CMPQ   cols+56(FP), $+1
-	JNE    case7
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R11, R13
-	LEAQ    (R12)(R13*1), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R11)(R13*1), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+2, R10
-	CMPQ    R10, rows+48(FP)
-	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
-	JLT     loop8
-
-case7:
-	JMP done1
-
-case5:
-	CMPQ   cols+56(FP), $+4
-	JLT    case10
-	CMPQ   rows+48(FP), $+2
-	JGE    case10
-	IMUL3Q $+16, rows+48(FP), AX
-	CMPQ   dstStride+64(FP), AX
-	JNE    case10
-	CMPQ   rows+48(FP), $+1
-	JNE    case12
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop13:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop14:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+16, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+2, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop14
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop13
-
-case12:
-	JMP done1
-
-case10:
-	CMPQ rows+48(FP), $+2
-	JLT  case15
-	CMPQ cols+56(FP), $+1
-	JLT  case15
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop16:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop17:
-	CMPQ        R9, R10
-	MOVQ        R10, R11
-	CMOVQLT     R9, R11
-	MOVQ        R8, R12
-	IMULQ       CX, R12
-	ADDQ        AX, R12
-	IMUL3Q      $+16, R11, R13
-	LEAQ        (R12)(R13*1), R12
-	IMULQ       BX, R11
-	ADDQ        DX, R11
-	IMUL3Q      $+16, R8, R13
-	LEAQ        (R11)(R13*1), R11
-	VMOVUPS     (R11), X0
-	VINSERTI128 $0x01, (R11)(BX*1), Y0, Y0
-	VMOVUPS     Y0, (R12)
-	ADDQ        $+2, R10
-	CMPQ        R10, rows+48(FP)
-	JLT         loop17
-	ADDQ        $+1, DI
-	CMPQ        DI, cols+56(FP)
-	JLT         loop16
-	JMP         done1
-
-case15:
-	CMPQ rows+48(FP), $+1
-	JLT  case18
-	CMPQ cols+56(FP), $+2
-	JLT  case18
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop19:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop20:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R11, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	IMUL3Q       $+16, R8, R13
-	LEAQ         (R12)(R13*1), R12
-	MOVQ         R8, R13
-	IMULQ        BX, R13
-	ADDQ         DX, R13
-	IMUL3Q       $+16, R11, R11
-	LEAQ         (R13)(R11*1), R11
-	VMOVUPS      (R11), Y0
-	VMOVUPS      X0, (R12)
-	VEXTRACTI128 $0x01, Y0, (R12)(CX*1)
-	ADDQ         $+2, R10
-	CMPQ         R10, cols+56(FP)
-	JLT          loop20
-	ADDQ         $+1, DI
-	CMPQ         DI, rows+48(FP)
-	JLT          loop19
-	JMP          done1
-
-case18:
-	CMPQ rows+48(FP), $+1
-	JLT  case21
-	CMPQ cols+56(FP), $+1
-	JLT  case21
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop22:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
-
-loop23:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+16, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+16, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), X0
-	VMOVUPS X0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop23
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop22
-
-case21:
-done1:
-	VZEROUPPER
-	RET
-
-// func transpose32AVX512(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·transpose32AVX512(SB), $8-80
-	MOVQ rows+48(FP), AX
-	CMPQ rows+48(FP), $+2
-	JLT  case2
-	CMPQ cols+56(FP), $+2
-	JLT  case2
-	MOVQ dst_base+0(FP), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ src_base+24(FP), BX
-	MOVQ srcStride+72(FP), SI
-	MOVQ cols+56(FP), DI
-	SUBQ $+2, DI
-	MOVQ $+0, R8
-	MOVQ R8, (SP)
-
-loop3:
-	MOVQ (SP), R8
-	MOVQ AX, R9
-	SUBQ $+2, R9
-	MOVQ $+0, R10
-
-loop4:
-	CMPQ       R9, R10
-	MOVQ       R10, R11
-	CMOVQLT    R9, R11
-	CMPQ       DI, R8
-	MOVQ       R8, R12
-	CMOVQLT    DI, R12
-	MOVQ       R12, R13
-	IMULQ      DX, R13
-	ADDQ       CX, R13
-	IMUL3Q     $+32, R11, R14
-	LEAQ       (R13)(R14*1), R13
-	IMULQ      SI, R11
-	ADDQ       BX, R11
-	IMUL3Q     $+32, R12, R12
-	LEAQ       (R11)(R12*1), R11
-	VMOVUPS    (R11), Z0
-	VMOVUPS    (R11)(SI*1), Z1
-	VSHUFI64X2 $0x44, Z1, Z0, Z2
-	VMOVUPS    Z2, (R13)
-	VSHUFI64X2 $0xee, Z1, Z0, Z0
-	VMOVUPS    Z0, (R13)(DX*1)
-	ADDQ       $+2, R8
-	MOVQ       R8, R11
-	SUBQ       cols+56(FP), R11
-	MOVQ       $+0, R12
-	TESTQ      R11, R11
-	CMOVQLT    R8, R12
-	MOVQ       R12, R8
-	ADDQ       $+2, R10
-	CMPQ       R10, AX
-	JLT        loop4
-	ADDQ       $+2, (SP)
-	MOVQ       cols+56(FP), R8
-	CMPQ       (SP), R8
-	JLT        loop3
-	JMP        done1
-
-case2:
-	CMPQ   rows+48(FP), $+4
-	JLT    case5
-	CMPQ   cols+56(FP), $+2
-	JGE    case5
-	IMUL3Q $+32, cols+56(FP), AX
-	CMPQ   srcStride+72(FP), AX
-	JNE    case5
-	CMPQ   cols+56(FP), $+1
-	JNE    case7
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   cols+56(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop8:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop9:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R8, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+32, R11, R13
-	LEAQ    (R12)(R13*1), R12
-	IMULQ   BX, R11
-	ADDQ    DX, R11
-	IMUL3Q  $+32, R8, R13
-	LEAQ    (R11)(R13*1), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+2, R10
-	CMPQ    R10, rows+48(FP)
-	JLT     loop9
-	ADDQ    $+1, DI
-	CMPQ    DI, cols+56(FP)
-	JLT     loop8
-
-case7:
-	JMP done1
-
-case5:
-	CMPQ   cols+56(FP), $+4
-	JLT    case10
-	CMPQ   rows+48(FP), $+2
-	JGE    case10
-	IMUL3Q $+32, rows+48(FP), AX
-	CMPQ   dstStride+64(FP), AX
-	JNE    case10
-	CMPQ   rows+48(FP), $+1
-	JNE    case12
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   rows+48(FP), SI
-	SUBQ   $+1, SI
-	MOVQ   $+0, DI
-
-loop13:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop14:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+32, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+32, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), Z0
-	VMOVUPS Z0, (R12)
-	ADDQ    $+2, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop14
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop13
-
-case12:
-	JMP done1
-
-case10:
-	CMPQ rows+48(FP), $+2
-	JLT  case15
-	CMPQ cols+56(FP), $+1
-	JLT  case15
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ cols+56(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop16:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    rows+48(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop17:
-	CMPQ         R9, R10
-	MOVQ         R10, R11
-	CMOVQLT      R9, R11
-	MOVQ         R8, R12
-	IMULQ        CX, R12
-	ADDQ         AX, R12
-	IMUL3Q       $+32, R11, R13
-	LEAQ         (R12)(R13*1), R12
-	IMULQ        BX, R11
-	ADDQ         DX, R11
-	IMUL3Q       $+32, R8, R13
-	LEAQ         (R11)(R13*1), R11
-	VMOVUPS      (R11), Y0
-	VINSERTI64X4 $0x01, (R11)(BX*1), Z0, Z0
-	VMOVUPS      Z0, (R12)
-	ADDQ         $+2, R10
-	CMPQ         R10, rows+48(FP)
-	JLT          loop17
-	ADDQ         $+1, DI
-	CMPQ         DI, cols+56(FP)
-	JLT          loop16
-	JMP          done1
-
-case15:
-	CMPQ rows+48(FP), $+1
-	JLT  case18
-	CMPQ cols+56(FP), $+2
-	JLT  case18
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop19:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+2, R9
-	MOVQ    $+0, R10
-
-loop20:
-	CMPQ          R9, R10
-	MOVQ          R10, R11
-	CMOVQLT       R9, R11
-	MOVQ          R11, R12
-	IMULQ         CX, R12
-	ADDQ          AX, R12
-	IMUL3Q        $+32, R8, R13
-	LEAQ          (R12)(R13*1), R12
-	MOVQ          R8, R13
-	IMULQ         BX, R13
-	ADDQ          DX, R13
-	IMUL3Q        $+32, R11, R11
-	LEAQ          (R13)(R11*1), R11
-	VMOVUPS       (R11), Z0
-	VMOVUPS       Y0, (R12)
-	VEXTRACTI64X4 $0x01, Z0, (R12)(CX*1)
-	ADDQ          $+2, R10
-	CMPQ          R10, cols+56(FP)
-	JLT           loop20
-	ADDQ          $+1, DI
-	CMPQ          DI, rows+48(FP)
-	JLT           loop19
-	JMP           done1
-
-case18:
-	CMPQ rows+48(FP), $+1
-	JLT  case21
-	CMPQ cols+56(FP), $+1
-	JLT  case21
-	MOVQ dst_base+0(FP), AX
-	MOVQ dstStride+64(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ srcStride+72(FP), BX
-	MOVQ rows+48(FP), SI
-	SUBQ $+1, SI
-	MOVQ $+0, DI
-
-loop22:
-	CMPQ    SI, DI
-	MOVQ    DI, R8
-	CMOVQLT SI, R8
-	MOVQ    cols+56(FP), R9
-	SUBQ    $+1, R9
-	MOVQ    $+0, R10
-
-loop23:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	MOVQ    R11, R12
-	IMULQ   CX, R12
-	ADDQ    AX, R12
-	IMUL3Q  $+32, R8, R13
-	LEAQ    (R12)(R13*1), R12
-	MOVQ    R8, R13
-	IMULQ   BX, R13
-	ADDQ    DX, R13
-	IMUL3Q  $+32, R11, R11
-	LEAQ    (R13)(R11*1), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R12)
-	ADDQ    $+1, R10
-	CMPQ    R10, cols+56(FP)
-	JLT     loop23
-	ADDQ    $+1, DI
-	CMPQ    DI, rows+48(FP)
-	JLT     loop22
-
-case21:
-done1:
-	VZEROUPPER
-	RET
-
-// func transpose32AVX2(dst []byte, src []byte, rows int, cols int, dstStride int, srcStride int)
-// Requires: AVX, CMOV
-TEXT ·transpose32AVX2(SB), $8-80
-	MOVQ rows+48(FP), AX
-	CMPQ rows+48(FP), $+1
-	JLT  case2
-	CMPQ cols+56(FP), $+1
-	JLT  case2
-	MOVQ dst_base+0(FP), CX
-	MOVQ dstStride+64(FP), DX
-	MOVQ src_base+24(FP), BX
-	MOVQ srcStride+72(FP), SI
-	MOVQ cols+56(FP), DI
-	SUBQ $+1, DI
-	MOVQ $+0, R8
-	MOVQ R8, (SP)
-
-loop3:
-	MOVQ (SP), R8
-	MOVQ AX, R9
-	SUBQ $+1, R9
-	MOVQ $+0, R10
-
-loop4:
-	CMPQ    R9, R10
-	MOVQ    R10, R11
-	CMOVQLT R9, R11
-	CMPQ    DI, R8
-	MOVQ    R8, R12
-	CMOVQLT DI, R12
-	MOVQ    R12, R13
-	IMULQ   DX, R13
-	ADDQ    CX, R13
-	IMUL3Q  $+32, R11, R14
-	LEAQ    (R13)(R14*1), R13
-	IMULQ   SI, R11
-	ADDQ    BX, R11
-	IMUL3Q  $+32, R12, R12
-	LEAQ    (R11)(R12*1), R11
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R13)
-	ADDQ    $+1, R8
-	MOVQ    R8, R11
-	SUBQ    cols+56(FP), R11
-	MOVQ    $+0, R12
-	TESTQ   R11, R11
-	CMOVQLT R8, R12
-	MOVQ    R12, R8
-	ADDQ    $+1, R10
-	CMPQ    R10, AX
-	JLT     loop4
-	ADDQ    $+1, (SP)
-	MOVQ    cols+56(FP), R8
-	CMPQ    (SP), R8
-	JLT     loop3
-
-case2:
 	VZEROUPPER
 	RET
 
@@ -63962,6 +63122,12 @@ DATA table_9d169b98<>+48(SB)/8, $0x0302808001008080
 DATA table_9d169b98<>+56(SB)/8, $0x0706808005048080
 GLOBL table_9d169b98<>(SB), RODATA|NOPTR, $64
 
+DATA table_a34f5dbe<>+0(SB)/8, $0x0e0c0a0806040200
+DATA table_a34f5dbe<>+8(SB)/8, $0x0f0d0b0907050301
+DATA table_a34f5dbe<>+16(SB)/8, $0x8080808080808080
+DATA table_a34f5dbe<>+24(SB)/8, $0x8080808080808080
+GLOBL table_a34f5dbe<>(SB), RODATA|NOPTR, $32
+
 DATA table_aae52060<>+0(SB)/8, $0x0302808001008080
 DATA table_aae52060<>+8(SB)/8, $0x0706808005048080
 DATA table_aae52060<>+16(SB)/8, $0x0302808001008080
@@ -64085,6 +63251,16 @@ DATA table_f1d2814b<>+40(SB)/8, $0x0000000500000004
 DATA table_f1d2814b<>+48(SB)/8, $0x0000000300000002
 DATA table_f1d2814b<>+56(SB)/8, $0x0000000700000006
 GLOBL table_f1d2814b<>(SB), RODATA|NOPTR, $64
+
+DATA table_f39c49ab<>+0(SB)/8, $0x0e0c0a0806040200
+DATA table_f39c49ab<>+8(SB)/8, $0x0f0d0b0907050301
+DATA table_f39c49ab<>+16(SB)/8, $0x8080808080808080
+DATA table_f39c49ab<>+24(SB)/8, $0x8080808080808080
+DATA table_f39c49ab<>+32(SB)/8, $0x8080808080808080
+DATA table_f39c49ab<>+40(SB)/8, $0x8080808080808080
+DATA table_f39c49ab<>+48(SB)/8, $0x8080808080808080
+DATA table_f39c49ab<>+56(SB)/8, $0x8080808080808080
+GLOBL table_f39c49ab<>(SB), RODATA|NOPTR, $64
 
 DATA table_f4d5e769<>+0(SB)/8, $0x0302808001008080
 DATA table_f4d5e769<>+8(SB)/8, $0x0302808001008080

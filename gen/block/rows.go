@@ -80,13 +80,11 @@ func WalkPlanes(k *vec.Kernel, first, stride, left, height, gap vec.Int) Cursor 
 	}
 }
 
-// WalkIndexed goes through the rows that a table of ints names. A negative index
-// gives the row at zeros.
-func WalkIndexed(k *vec.Kernel, first, stride, table, zeros vec.Int) Cursor {
-	entry := table.Var()
-	return func() vec.Int {
-		index := entry.Field(0)
-		entry.Advance(vec.Imm(8))
+// Indexed returns the rows of a matrix by the signed index of some bytes at an
+// address. A negative index gives the row at zeros.
+func Indexed(first, stride, zeros vec.Int, indexBytes int) func(entry vec.Int) vec.Int {
+	return func(entry vec.Int) vec.Int {
+		index := entry.Load(indexBytes)
 		return index.IfNegative(zeros, index.Times(stride).Add(first))
 	}
 }

@@ -65,15 +65,11 @@ func (p Packer) describe(k *vec.Kernel) {
 	}
 	small := step{p, k, 1, 1}
 	g := k.IntArg("grid")
-	cases := []vec.Case{{Do: func() { walk(large, small, false) }}}
-	if !p.Back {
-		streams := []vec.Cond{g.Field(unsafe.Offsetof(grid.Stream)).NonZero(), g.Field(fits).HasAny(large.slabs*large.tiles - 1).Not()}
-		cases = append([]vec.Case{{When: streams, Do: func() {
-			walk(large, step{}, true)
-			k.Fence()
-		}}}, cases...)
-	}
-	k.Switch(cases...)
+	streams := []vec.Cond{g.Field(unsafe.Offsetof(grid.Stream)).NonZero(), g.Field(fits).HasAny(large.slabs*large.tiles - 1).Not()}
+	k.Switch(vec.Case{When: streams, Do: func() {
+		walk(block.Tile.Stream, large)
+		k.Fence()
+	}}, vec.Case{Do: func() { walk(block.Tile.Move, large, small) }})
 }
 
 // A step is the slabs that move at once: several along the lanes, or along the depth.
@@ -104,9 +100,9 @@ func (s step) tile() block.Tile {
 	return t
 }
 
-// walk goes along the matrix's rows in large steps, and ends each in small ones.
-func walk(large, small step, stream bool) {
-	k, l := large.k, large.Layout
+// walk goes along the matrix's rows with each step in turn, for as long as it fits.
+func walk(move func(t block.Tile, k *vec.Kernel, dst, src block.Rows), steps ...step) {
+	k, l := steps[0].k, steps[0].Layout
 	field := k.IntArg("grid").Field
 	slabs, tiles := field(unsafe.Offsetof(grid.Slabs)), field(unsafe.Offsetof(grid.Tiles))
 	stride := block.NewStride(field(unsafe.Offsetof(grid.Stride)))
@@ -118,7 +114,7 @@ func walk(large, small step, stream bool) {
 
 	outer, inner, bands, length := eachSlab, eachTile, slabs, tiles
 	bandRows, slabWidth := packing.SlabLanes, l.Depth*l.ElemBytes
-	if large.Across {
+	if steps[0].Across {
 		outer, inner, bands, length = eachTile, eachSlab, tiles, slabs
 		bandRows, slabWidth = l.Depth, packing.SlabLanes*l.ElemBytes
 	}
@@ -126,20 +122,14 @@ func walk(large, small step, stream bool) {
 	nextRows := block.Walk(k.SliceArg("matrix", vec.Byte).Address(), stride.Bytes.Mul(vec.Imm(bandRows)))
 	k.Repeat(bands, func() {
 		nextSlab, at, left := inner(nextBand()), nextRows(), length.Var()
-		for _, s := range []step{large, small} {
+		for _, s := range steps {
 			n := s.slabs * s.tiles
-			if n == 0 {
-				continue
-			}
 			k.While(left.AtLeast(vec.Imm(n)), func() {
-				switch packed, matrix := nextSlab.Take(n), stride.From(at); {
-				case s.Back:
-					s.tile().Move(k, matrix, packed)
-				case stream:
-					s.tile().Stream(k, packed, matrix)
-				default:
-					s.tile().Move(k, packed, matrix)
+				dst, src := nextSlab.Take(n), stride.From(at)
+				if s.Back {
+					dst, src = src, dst
 				}
+				move(s.tile(), k, dst, src)
 				at.Advance(vec.Imm(n * slabWidth))
 				left.Advance(vec.Imm(-n))
 			})

@@ -86,14 +86,13 @@ func (v variant) describe(k *vec.Kernel) {
 			left.Advance(vec.Imm(-step))
 		})
 	}
-	store := func(x vec.Bytes, to vec.Array) { x.StorePieces(x.Size(), to) }
 	k.If(k.BoolArg("stream"), func() {
 		loop(max(v.out, mem.CacheLine), vec.Bytes.Stream)
 		k.Fence()
 	})
 	long := max(v.out, 2*mem.CacheLine)
-	loop(long, store)
+	loop(long, vec.Bytes.Store)
 	if v.out < long {
-		loop(v.out, store)
+		loop(v.out, vec.Bytes.Store)
 	}
 }

@@ -9,11 +9,9 @@ import (
 	"github.com/avokern/avokern/gen/vec"
 )
 
-// elementSizes includes those of the channel blocks of tensors.
-var elementSizes = []int{1, 2, 4, 8, 16, 32}
-
-// Kernels lists a transposition of any shape for each element size.
-func Kernels() []emit.Kernel {
+// Kernels lists a transposition of any shape for each element size. Those of 16
+// and 32 bytes are the channel blocks of tensors.
+func Kernels(elementSizes ...int) []emit.Kernel {
 	var kernels []emit.Kernel
 	for _, size := range elementSizes {
 		kernels = append(kernels, emit.Kernel{
@@ -70,10 +68,10 @@ func (k transposer) describe() {
 	}
 
 	// Sides in bytes, the quickest first. Short ones move in pieces.
-	for _, sides := range [][2]int{{64, 32}, {32, 32}, {64, 16}, {32, 16}, {16, 16}, {32, 8}, {8, 8}, {32, 4}, {32, 2}, {32, 1}} {
+	for _, sides := range [][2]int{{64, 32}, {32, 32}, {64, 16}, {32, 16}, {16, 16}, {32, 8}, {8, 8}, {32, 4}, {16, 2}, {16, 1}} {
 		long, short := sides[0], sides[1]
-		fillsTwoChunks := long*short/k.size >= 2*vec.ChunkBytes
-		if long > register || short >= register || short < k.size || long == k.size || !fillsTwoChunks {
+		hasNetwork := long*short/k.size >= 2*vec.ChunkBytes || short == k.size
+		if long > register || short >= register || short < k.size || long == k.size || !hasNetwork {
 			continue
 		}
 		cases = append(cases, using(k.tile(long, short)))
@@ -94,7 +92,7 @@ func (k transposer) tile(dstBytes, srcBytes int) block.Tile {
 
 func (k transposer) cover(t block.Tile) {
 	dst, src := k.matrix("dst"), k.matrix("src")
-	rows, cols := k.FixedArg("rows"), k.FixedArg("cols")
+	rows, cols := k.IntArg("rows"), k.IntArg("cols")
 	move := func(r, c vec.Int) { t.Move(k.Kernel, dst.at(c, r), src.at(r, c)) }
 	switch {
 	case t.Rows == t.Cols && t.Rows*k.size == k.Target.RegisterBytes():

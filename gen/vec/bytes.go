@@ -68,6 +68,9 @@ func (a Bytes) StorePieces(size int, pieces ...Array) {
 	}
 }
 
+// Store writes all of a.
+func (a Bytes) Store(to Array) { a.StorePieces(a.Size(), to) }
+
 // Stream writes a past the caches, to an array that is aligned to its size. The
 // kernel must then call Fence.
 func (a Bytes) Stream(to Array) { a.k.streamWhole(to.at, []reg.Register{a.r}) }

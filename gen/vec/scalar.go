@@ -87,6 +87,11 @@ func (a Int) Field(offset uintptr) Int {
 	return a.k.integer(x86.MOVQ, operand.Mem{Base: a.r, Disp: int(offset)})
 }
 
+// Load reads a signed integer of 4 or 8 bytes at the address a.
+func (a Int) Load(bytes int) Int {
+	return a.k.integer(map[int]any{4: x86.MOVLQSX, 8: x86.MOVQ}[bytes], a.memory())
+}
+
 // Var returns a new variable that starts at a.
 func (a Int) Var() Int { return Int{a.k, a.k.clone(a.r)} }
 
@@ -132,7 +137,12 @@ func (a Int) Times(b Int) Int { return a.apply(x86.IMULQ, b.r) }
 func (a Int) And(b Scalar) Int { return a.apply(x86.ANDQ, b.operand()) }
 
 // Mul returns a · b.
-func (a Int) Mul(b Imm) Int { return a.k.integer(x86.IMUL3Q, b.operand(), a.r) }
+func (a Int) Mul(b Imm) Int {
+	if a.k.code.IsConstant(a.r) {
+		a = a.Var() // go vet cannot tell the size of an argument in this instruction
+	}
+	return a.k.integer(x86.IMUL3Q, b.operand(), a.r)
+}
 
 // Shr returns a >> bits, for a that is not negative.
 func (a Int) Shr(bits int) Int { return a.apply(x86.SHRQ, operand.U8(bits)) }

@@ -43,5 +43,5 @@ type Grid struct {
 	PanelSlabs int // slabs in a tile
 	SlabsLeft  int // slabs from the first to the end of its tile
 	PanelGap   int // bytes from the end of a tile to the same tile of the next panel
-	Stream     int // 1 to write past the caches, if every slab begins on a cache line
+	Stream     int // 1 to write past the caches, if every slab or row to be written begins on a cache line
 }

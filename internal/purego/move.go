@@ -42,6 +42,13 @@ func StreamTranspose[T any](dst, src, stage []byte, rows, cols, dstStride, srcSt
 	}
 }
 
+// TransposeWide is Transpose for elements of any size.
+func TransposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, _ bool) {
+	for c := range cols {
+		CopyRows(dst[c*dstStride:], src[c*size:], rows, size, size, srcStride, false)
+	}
+}
+
 // CopyRows copies rows of some bytes.
 func CopyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, _ bool) {
 	for r := range rows {
@@ -51,11 +58,11 @@ func CopyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, _ bool) {
 
 // GatherRows is CopyRows from the rows that index names, or from zeros for a
 // negative one.
-func GatherRows(dst, src, zeros []byte, index []int, bytes, dstStride, srcStride int, _ bool) {
-	for r, i := range index {
+func GatherRows[I int32 | int64](dst, src, zeros []byte, index []I, rows, bytes, dstStride, srcStride, _ int, _ bool) {
+	for r, i := range index[:rows] {
 		from := zeros
 		if i >= 0 {
-			from = src[i*srcStride:]
+			from = src[int(i)*srcStride:]
 		}
 		copy(dst[r*dstStride:][:bytes], from[:bytes])
 	}
