@@ -4,11 +4,11 @@ The adapter of an operation is the module op_<operation>, which has a function
 prepare(request: Request) -> list[Way].
 """
 
-import mmap
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
+from worker import Arguments
 
 DTYPES = {
     "f64": torch.float64,
@@ -18,16 +18,8 @@ DTYPES = {
 }
 
 
-@dataclass(frozen=True)
-class Request:
-    """The arguments of an operation."""
-
-    args: dict[str, str]
-    arena: mmap.mmap
-
-    def integers(self, *keys: str) -> list[int]:
-        """Return the arguments with these keys as numbers."""
-        return [int(self.args[key]) for key in keys]
+class Request(Arguments):
+    """The arguments of an operation, with tensors as PyTorch's."""
 
     def tensor(self, key: str, dtype: torch.dtype = torch.float32) -> torch.Tensor:
         """Return a flat view of a tensor in the memory shared with the driver."""
@@ -52,6 +44,11 @@ class Way:
     call: Callable[[], tuple[torch.Tensor, ...]]
     # The request's tensors that those results belong in.
     destinations: tuple[torch.Tensor, ...] = ()
+
+    def compute(self) -> None:
+        """Make one call and copy its results to their destinations."""
+        for destination, result in zip(self.destinations, self.call(), strict=True):
+            destination.copy_(result)
 
 
 def copying(name: str, dst: torch.Tensor, src: torch.Tensor) -> Way:
