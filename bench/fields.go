@@ -25,6 +25,9 @@ func (f *fields) start(o options, rows []measure.Row, arena *shm.Arena) error {
 			f.libraries = append(f.libraries, p)
 			continue
 		}
+		if p.OnDemand && !slices.ContainsFunc(rows, func(r measure.Row) bool { return r.Needs == p.Name }) {
+			continue
+		}
 		program, err := p.Build(o.capAVX2)
 		if err != nil {
 			return err

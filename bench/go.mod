@@ -7,6 +7,7 @@ require (
 	github.com/tphakala/simd v1.16.0
 	github.com/viterin/vek v0.4.3
 	golang.org/x/sys v0.50.0
+	gonum.org/v1/gonum v0.18.0
 )
 
 require (

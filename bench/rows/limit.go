@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/avokern/avokern/bench/internal/measure"
 	"github.com/avokern/avokern/bench/internal/peers"
 	"github.com/avokern/avokern/bench/internal/shm"
 )
@@ -44,4 +45,21 @@ func tensorList(tensors []shm.Tensor) string {
 		}
 	}
 	return strings.Join(present, ",")
+}
+
+// A peakSequence is the instruction sequence that a peak is measured with.
+type peakSequence bool
+
+const (
+	fusedMultiplyAdd peakSequence = false
+	exactBytes       peakSequence = true
+)
+
+// against returns the case whose limit is the sequence's peak rate.
+func (seq peakSequence) against(form measure.Form, operations int) measure.Case {
+	// Starting the threads must be a negligible part of the loop.
+	const minOperations = 200_000_000
+	repeats := (minOperations + operations - 1) / operations
+	limit := peers.Request{Op: "peak", Args: map[string]any{"operations": operations * repeats, "integer": seq == exactBytes}}
+	return measure.Case{Forms: []measure.Form{form}, Limit: limit, LimitRepeats: repeats}
 }

@@ -25,6 +25,7 @@ class Request {
   const std::string& word(const std::string& key) const;
   long integer(const std::string& key) const { return std::stol(word(key)); }
   float real(const std::string& key) const { return std::stof(word(key)); }
+  bool flag(const std::string& key) const { return word(key) == "true"; }
   Tensor tensor(const std::string& key) const { return tensors(key).at(0); }
   std::vector<Tensor> tensors(const std::string& key) const;
 

@@ -3,8 +3,10 @@ package measure
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/avokern/avokern/bench/internal/peers"
 	"github.com/avokern/avokern/bench/internal/shm"
@@ -35,8 +37,11 @@ func (f Field) enter(row Row, form Form, arena *shm.Arena) ([]*entry, error) {
 		timing := Timing{Side: Peer, Who: r.who, How: strings.TrimSpace(form.Name + " " + r.how), ULP: form.ulp()}
 		if slices.Contains(row.Beside, r.who) {
 			timing.Side = Beside
-		} else if err := compareAll(references); err != nil {
-			return nil, fmt.Errorf("%s: %w", strings.TrimSpace(timing.Who+" "+timing.How), err)
+		}
+		if timing.Side == Peer || form.ULP == nil {
+			if err := compareAll(references); err != nil {
+				return nil, fmt.Errorf("%s: %w", strings.TrimSpace(timing.Who+" "+timing.How), err)
+			}
 		}
 		entries = append(entries, &entry{Timing: timing, time: r.time})
 	}
@@ -57,7 +62,7 @@ func (f Field) rivals(form Form) ([]rival, error) {
 	}
 	for _, call := range form.Calls {
 		if slices.ContainsFunc(f.Libraries, func(p peers.Peer) bool { return p.Name == call.Peer }) {
-			rivals = append(rivals, rival{call.Peer, "", call.compute, inProcess(call.Run)})
+			rivals = append(rivals, rival{call.Peer, "", call.compute, call.time})
 		}
 	}
 	return rivals, nil
@@ -69,6 +74,13 @@ func (c Call) compute() error {
 		c.Publish()
 	}
 	return err
+}
+
+func (c Call) time(warmups, calls int) (time.Duration, error) {
+	if c.Procs > 0 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(c.Procs))
+	}
+	return inProcess(c.Run)(warmups, calls)
 }
 
 func (f Form) ulp() float64 {

@@ -63,14 +63,17 @@ type Verdict string
 
 // The verdicts.
 const (
-	Met    Verdict = "ok"
-	Short  Verdict = "short"  // no peer is faster, but the rule is not met
-	Behind Verdict = "BEHIND" // a peer is faster
+	Met      Verdict = "ok"
+	Short    Verdict = "short"  // no peer is faster, but the rule is not met
+	Behind   Verdict = "BEHIND" // a peer is faster
+	Unjudged Verdict = "-"      // the row has no rule
 )
 
 // Verdict judges the result by its row's rule.
 func (r Result) Verdict() Verdict {
 	switch rule := r.Row.Rule; {
+	case rule == Rule{}:
+		return Unjudged
 	case r.Speedup() < 1-rule.Level:
 		return Behind
 	case rule.Speedup > 0 && r.Speedup() >= rule.Speedup,

@@ -44,6 +44,7 @@ func inProcess(call func() error) timer {
 type entry struct {
 	Timing
 	time    timer
+	repeats int       // of the work in one call; 0 means 1
 	calls   int       // in a turn
 	samples []float64 // seconds a call, one for each round
 }
@@ -78,7 +79,7 @@ func race(entries []*entry, budget time.Duration) ([]Timing, error) {
 	}
 	var timings []Timing
 	for _, e := range entries {
-		e.Seconds = median(e.samples)
+		e.Seconds = median(e.samples) / float64(max(e.repeats, 1))
 		timings = append(timings, e.Timing)
 	}
 	return timings, nil

@@ -14,9 +14,13 @@ type Row struct {
 	Threads int
 	Rule    Rule
 	// Beside names the peers that are shown and do not count toward the ratio.
-	// They need not agree with us: their error says how far off they are.
+	// Where a form measures their error, they need not agree with us.
 	Beside []string
-	Cell   Cell
+	// Needs names a peer that is installed on demand, if the row has one.
+	Needs string
+	// Operations counts a product's multiplications and additions.
+	Operations int
+	Cell       Cell
 	// Setup allocates and fills the row's tensors.
 	Setup func(*shm.Arena) (Case, error)
 }
@@ -33,6 +37,8 @@ type Cell struct {
 type Case struct {
 	Forms []Form
 	Limit peers.Request // the bare loop that the row is held against
+	// LimitRepeats, if set, is how many times over Limit does the row's work.
+	LimitRepeats int
 	// Baseline, if set, is a limit that runs in this process.
 	Baseline func() error
 }
@@ -53,6 +59,8 @@ type Form struct {
 type Call struct {
 	Peer string
 	Run  func() error
+	// Procs, if set, is GOMAXPROCS while Run is timed.
+	Procs int
 	// Publish, if set, moves Run's results into the outputs. It is not timed.
 	Publish func()
 }

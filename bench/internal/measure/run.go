@@ -45,7 +45,7 @@ func (f Field) Run(row Row, arena *shm.Arena, budget time.Duration) (Result, err
 		return Result{}, err
 	}
 	for _, loop := range loops {
-		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: f.Limit.Name, How: loop.Name, ULP: math.NaN()}, time: loop.Time})
+		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: f.Limit.Name, How: loop.Name, ULP: math.NaN()}, time: loop.Time, repeats: c.LimitRepeats})
 	}
 	if c.Baseline != nil {
 		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: "baseline", ULP: math.NaN()}, time: inProcess(c.Baseline)})

@@ -14,7 +14,7 @@ import (
 
 // A Program is a peer's worker, ready to start.
 type Program struct {
-	name string
+	peer Peer
 	argv []string
 	env  []string
 }
@@ -31,16 +31,16 @@ func (p Peer) Build(capAVX2 bool) (Program, error) {
 		binary, flags = binary+"-avx2", slices.Concat(flags, p.avx2Flags)
 	}
 	if p.packages != nil {
-		prefix, err := install()
+		prefix, err := p.install()
 		if err != nil {
 			return Program{}, err
 		}
 		if p.python {
-			return Program{p.Name, []string{filepath.Join(prefix, "bin", "python"), "-E", "-s", filepath.Join(dir, "main.py")}, env}, nil
+			return Program{p, []string{filepath.Join(prefix, "bin", "python"), "-E", "-s", filepath.Join(dir, "main.py")}, env}, nil
 		}
 		flags = slices.Concat(flags, condaFlags(prefix))
 	}
-	return Program{p.Name, []string{binary}, env}, compile(binary, dir, flags)
+	return Program{p, []string{binary}, env}, compile(binary, dir, flags)
 }
 
 // environment returns the variables of p's worker: those it may inherit, then its own.

@@ -16,16 +16,27 @@ const (
 	cacheDir  = ".cache"
 )
 
-// install returns the prefix of a conda environment that holds every peer's
-// packages, and creates it if the list has changed since the last run.
-func install() (string, error) {
-	prefix, err := filepath.Abs(filepath.Join(cacheDir, "env"))
+// condaEnvironment returns the folder and the packages of the environment that
+// p runs in. All peers share one, but for those installed on demand.
+func (p Peer) condaEnvironment() (folder string, packages []string) {
+	if p.OnDemand {
+		return "env-" + p.Name, p.packages
+	}
+	for _, other := range All {
+		if !other.OnDemand {
+			packages = append(packages, other.packages...)
+		}
+	}
+	return "env", packages
+}
+
+// install returns the prefix of p's conda environment, and creates it if its
+// packages have changed since the last run.
+func (p Peer) install() (string, error) {
+	folder, packages := p.condaEnvironment()
+	prefix, err := filepath.Abs(filepath.Join(cacheDir, folder))
 	if err != nil {
 		return "", err
-	}
-	var packages []string
-	for _, p := range All {
-		packages = append(packages, p.packages...)
 	}
 	recipe := strings.Join(packages, " ")
 	return prefix, remake(prefix, recipe, func() error {

@@ -14,6 +14,9 @@ type Peer struct {
 	Name string
 	// Module is the path of a Go library. It has no worker: the rows call it.
 	Module string
+	// OnDemand marks a peer that has an environment of its own, and is left
+	// alone unless a row asks for it.
+	OnDemand bool
 
 	packages  []string // from conda-forge
 	python    bool     // the worker is main.py, and not the folder's C++ files
@@ -22,14 +25,20 @@ type Peer struct {
 	env       []string
 	avx2Env   []string // added to env under the AVX2 cap
 	hideEnv   string   // the prefix of the variables that the worker must not inherit
+	// ownThreads marks a library whose threads are not OpenMP's. They would all
+	// inherit the one core that OpenMP binds the first thread to.
+	ownThreads bool
 }
 
 // The names of the peers that rows refer to.
 const (
-	OneDNN  = "onednn"
-	Libmvec = "libmvec"
-	Vek     = "vek"
-	SIMD    = "simd"
+	OneDNN     = "onednn"
+	Libmvec    = "libmvec"
+	Vek        = "vek"
+	SIMD       = "simd"
+	PyTorch    = "pytorch"
+	TensorFlow = "tensorflow"
+	Gonum      = "gonum"
 )
 
 // The compiler's flags for a worker with vector code of its own.
@@ -37,6 +46,15 @@ var (
 	native   = []string{"-march=native"}
 	noAVX512 = []string{"-mno-avx512f"}
 )
+
+// keepFreedMemory is for the peers that allocate their results. Unless malloc
+// keeps what is freed, every call pays for page faults. Its caches of small
+// chunks must go too: they hold the offcuts of an aligned block, and a block
+// without them is too short to serve the same request again.
+var keepFreedMemory = []string{
+	"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=68719476736",
+	"GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
+}
 
 // All lists the libraries that we compare with.
 var All = []Peer{
@@ -53,32 +71,37 @@ var All = []Peer{
 		avx2Env:  []string{"LIBXSMM_TARGET=hsw"},
 	},
 	{
-		Name:     "openblas",
-		packages: []string{"openblas=0.3.34"},
-		flags:    []string{"-lopenblas"},
+		Name:       "openblas",
+		packages:   []string{"openblas=0.3.34"},
+		flags:      []string{"-lopenblas"},
+		ownThreads: true,
 		// Some machines set these to hold OpenBLAS to an older processor's kernels.
 		hideEnv: "OPENBLAS_",
 		avx2Env: []string{"OPENBLAS_CORETYPE=Haswell"},
 	},
 	{
-		Name:     "pytorch",
+		Name:     PyTorch,
 		packages: []string{"pytorch-cpu=2.14", "python=3.13", "numpy"},
 		python:   true,
-		// PyTorch allocates its results. Unless malloc keeps what is freed,
-		// every call pays for page faults. Its caches of small chunks must go
-		// too: they hold the offcuts of an aligned block, and a block without
-		// them is too short to serve the same request again.
-		env: []string{
-			"MALLOC_MMAP_MAX_=0", "MALLOC_TRIM_THRESHOLD_=68719476736",
-			"GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
-		},
-		avx2Env: []string{"ATEN_CPU_CAPABILITY=avx2", "ONEDNN_MAX_CPU_ISA=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2"},
+		env:      keepFreedMemory,
+		avx2Env:  []string{"ATEN_CPU_CAPABILITY=avx2", "ONEDNN_MAX_CPU_ISA=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2"},
+	},
+	{
+		Name:       TensorFlow,
+		OnDemand:   true,
+		packages:   []string{"tensorflow-cpu=2.19"},
+		python:     true,
+		ownThreads: true,
+		// Only the main arena keeps all that is freed, and its threads allocate too.
+		env:     append([]string{"MALLOC_ARENA_MAX=1", "TF_CPP_MIN_LOG_LEVEL=2"}, keepFreedMemory...),
+		avx2Env: []string{"ONEDNN_MAX_CPU_ISA=AVX2"},
 	},
 	{Name: "sleef", packages: []string{"sleef=3.9"}, flags: native, avx2Flags: noAVX512},
 	{Name: Libmvec, flags: native, avx2Flags: noAVX512},
 	// Both ask x/sys/cpu, so the GODEBUG setting that caps us caps them.
 	{Name: Vek, Module: "github.com/viterin/vek"},
 	{Name: SIMD, Module: "github.com/tphakala/simd"},
+	{Name: Gonum, Module: "gonum.org/v1/gonum"},
 }
 
 // Limit runs the bare loops. It needs a compiler and nothing installed.

@@ -47,7 +47,7 @@ func (p Program) Start(arena *os.File, threads int) (*Worker, error) {
 		"KMP_BLOCKTIME=infinite",
 		// Two spinning threads must not wake on one core. A lone thread stays
 		// free to move to an idle one, as ours does.
-		"OMP_PROC_BIND=" + strconv.FormatBool(threads > 1),
+		"OMP_PROC_BIND=" + strconv.FormatBool(threads > 1 && !p.peer.ownThreads),
 	})
 	cmd.Stderr = os.Stderr
 	cmd.ExtraFiles = []*os.File{arena}
@@ -62,9 +62,9 @@ func (p Program) Start(arena *os.File, threads int) (*Worker, error) {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, fmt.Errorf("starting the %s worker: %w", p.name, err)
+		return nil, fmt.Errorf("starting the %s worker: %w", p.peer.Name, err)
 	}
-	return &Worker{Name: p.name, cmd: cmd, commands: commands, answers: bufio.NewReader(answers)}, nil
+	return &Worker{Name: p.peer.Name, cmd: cmd, commands: commands, answers: bufio.NewReader(answers)}, nil
 }
 
 // Version returns the library's name, version and instruction set.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/avokern/avokern/bench/internal/measure"
@@ -35,10 +36,14 @@ func (r *Report) Begin(facts []string, rows []measure.Row) {
 	if r.Verbose {
 		width = max(width, timingWidth)
 	}
-	r.rows = table{r.Out, r.Markdown, []column{
+	columns := []column{
 		{"row", -width}, {"ours", 9}, {"fastest peer", -12}, {"its time", 9},
-		{"ratio", 6}, {"limit", 9}, {"share", 5}, {"rule", -1},
-	}}
+		{"ratio", 6}, {"limit", 9}, {"share", 5}, {"rule", -6},
+	}
+	if slices.ContainsFunc(rows, func(r measure.Row) bool { return r.Operations > 0 }) {
+		columns = append(columns, column{"GFLOP/s", 7}, column{"beside", -1})
+	}
+	r.rows = table{r.Out, r.Markdown, columns}
 	r.rows.header()
 }
 
@@ -47,14 +52,28 @@ func (r *Report) Add(result measure.Result) {
 	r.results = append(r.results, result)
 
 	peer := result.Best(measure.Peer)
-	r.rows.line(result.Row.Name, duration(result.Best(measure.Ours).Seconds),
+	cells := []string{result.Row.Name, duration(result.Best(measure.Ours).Seconds),
 		cmp.Or(peer.Who, "-"), duration(peer.Seconds), ratio(result.Speedup()),
-		duration(result.Best(measure.Limit).Seconds), percent(result.Share()), string(result.Verdict()))
+		duration(result.Best(measure.Limit).Seconds), percent(result.Share()), string(result.Verdict())}
+	if result.Row.Operations > 0 {
+		cells = append(cells, productCells(result)...)
+	}
+	r.rows.line(cells...)
 	if r.Verbose {
 		for _, t := range result.Timings {
 			r.rows.line("    "+t.Who+" "+t.How, duration(t.Seconds), ulpNote(t.ULP))
 		}
 	}
+}
+
+// productCells returns our rate, and the ratio to the fastest peer that does not count.
+func productCells(result measure.Result) []string {
+	ours, beside := result.Best(measure.Ours), result.Best(measure.Beside)
+	rate := figure("%.1f", float64(result.Row.Operations)/ours.Seconds/1e9)
+	if beside.Who == "" {
+		return []string{rate, "-"}
+	}
+	return []string{rate, beside.Who + " " + ratio(beside.Seconds/ours.Seconds)}
 }
 
 // End prints the digests, then each group's geometric means and the count of its verdicts.

@@ -16,10 +16,11 @@ const (
 	BF16 Type = "bf16"
 	Byte Type = "u8"
 	I8   Type = "i8"
+	I32  Type = "i32"
 	I64  Type = "i64"
 )
 
-var sizes = map[Type]int{F64: 8, F32: 4, BF16: 2, Byte: 1, I8: 1, I64: 8}
+var sizes = map[Type]int{F64: 8, F32: 4, BF16: 2, Byte: 1, I8: 1, I32: 4, I64: 8}
 
 // Size returns the bytes in one element.
 func (t Type) Size() int { return sizes[t] }

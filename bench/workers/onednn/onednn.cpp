@@ -7,6 +7,14 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
+dnnl::memory::data_type data_type(const std::string& name) {
+  using type = dnnl::memory::data_type;
+  static const std::map<std::string, type> by_name = {
+      {"f32", type::f32}, {"bf16", type::bf16}, {"u8", type::u8}, {"i8", type::s8}, {"i32", type::s32},
+  };
+  return by_name.at(name);
+}
+
 Step::Step(const dnnl::primitive_desc_base& descriptor, const Arguments& arguments) : primitive_(descriptor.get()) {
   for (const auto& [number, tensor] : arguments) {
     memories_.emplace_back(descriptor.query_md(dnnl::query::exec_arg_md, number), engine(), tensor.data);

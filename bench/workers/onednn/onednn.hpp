@@ -8,6 +8,9 @@
 // engine returns the CPU engine.
 const dnnl::engine& engine();
 
+// data_type returns the element type that a request names.
+dnnl::memory::data_type data_type(const std::string& name);
+
 // Arguments maps a primitive's DNNL_ARG_ numbers to tensors.
 using Arguments = std::map<int, Tensor>;
 

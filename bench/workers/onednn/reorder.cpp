@@ -7,12 +7,6 @@ namespace {
 using dnnl::memory;
 using tag = memory::format_tag;
 
-const std::map<std::string, memory::data_type> kTypes = {
-    {"f32", memory::data_type::f32},
-    {"bf16", memory::data_type::bf16},
-    {"u8", memory::data_type::u8},
-};
-
 // oneDNN has no blocks of 64 channels.
 const std::map<std::string, tag> kLayouts = {
     {"nchw", tag::nchw},      {"nhwc", tag::nhwc},      {"block8", tag::aBcd8b},
@@ -31,16 +25,16 @@ std::vector<Way> prepare_reorder(const Request& request) {
   const auto from = kLayouts.find(request.word("from")), to = kLayouts.find(request.word("to"));
   if (from == kLayouts.end() || to == kLayouts.end()) return {};
   const memory::dims shape = {request.integer("n"), request.integer("c"), request.integer("h"), request.integer("w")};
-  const memory::data_type type = kTypes.at(request.word("type"));
+  const memory::data_type type = data_type(request.word("type"));
   return reorder(request, {shape, type, from->second}, {shape, type, to->second});
 }
 
 std::vector<Way> prepare_transpose(const Request& request) {
   const Transpose t(request);
-  const auto type = kTypes.find(t.type);
-  if (t.in_place() || type == kTypes.end()) return {};
+  if (t.in_place() || t.type == "f64") return {};
+  const memory::data_type type = data_type(t.type);
   const memory::dims shape = {t.rows, t.cols}, by_rows = {t.src_stride, 1}, by_columns = {1, t.dst_stride};
-  return reorder(request, {shape, type->second, by_rows}, {shape, type->second, by_columns});
+  return reorder(request, {shape, type, by_rows}, {shape, type, by_columns});
 }
 
 const Registration reorders("reorder", prepare_reorder), transposes("transpose", prepare_transpose);
