@@ -107,6 +107,18 @@ func TestRaceSpendsRoundsOnContenders(t *testing.T) {
 	}
 }
 
+func TestRaceDividesByRepeats(t *testing.T) {
+	limit := steady(Limit, time.Millisecond)
+	limit.repeats = 4
+	timings, err := race([]*entry{limit}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := timings[0].Seconds; math.Abs(got-250e-6) > 1e-9 {
+		t.Errorf("got %g s, want 250 µs", got)
+	}
+}
+
 func TestMedianIgnoresAnOutlier(t *testing.T) {
 	if got := median([]float64{3, 1000, 1, 2}); got != 2.5 {
 		t.Errorf("got %g, want 2.5", got)
@@ -143,6 +155,7 @@ func TestVerdict(t *testing.T) {
 		{Rule{Share: 0.8, Level: 0.03}, 0.96, 0.9, Behind},
 		{Rule{Seconds: 1.1}, 0, 0.1, Met},
 		{Rule{Seconds: 0.9}, 0, 0.1, Short},
+		{Rule{}, 0, 0.1, Unjudged},
 	} {
 		r := Result{Row{Rule: test.rule}, []Timing{{Side: Ours, Seconds: 1}, {Side: Limit, Seconds: test.limit}}}
 		if test.peer > 0 {

@@ -4,8 +4,21 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
+
+func TestOnDemandPeersAreInstalledApart(t *testing.T) {
+	shared, sharedPackages := All[0].condaEnvironment()
+	for _, p := range All {
+		if !p.OnDemand {
+			continue
+		}
+		if folder, _ := p.condaEnvironment(); folder == shared || slices.Contains(sharedPackages, p.packages[0]) {
+			t.Errorf("%s is in the shared environment", p.Name)
+		}
+	}
+}
 
 func TestRemake(t *testing.T) {
 	target := filepath.Join(t.TempDir(), "cache", "target")
