@@ -13,6 +13,7 @@ import (
 	"github.com/avokern/avokern/gen/convert"
 	"github.com/avokern/avokern/gen/elementwise"
 	"github.com/avokern/avokern/gen/emit"
+	"github.com/avokern/avokern/gen/matmul"
 	"github.com/avokern/avokern/gen/pack"
 	"github.com/avokern/avokern/gen/packet"
 	"github.com/avokern/avokern/gen/transpose"
@@ -23,6 +24,8 @@ func generate() (map[string][]byte, error) {
 	families := []emit.File{
 		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels(1, 2, 4, 8))},
 		{Name: "zkernels_move_amd64.s", Kernels: slices.Concat(transpose.Kernels(16, 32), transpose.StreamKernels(1, 2, 4, 8, 16, 32), transpose.RowKernels())},
+		{Name: "zkernels_matmul_amd64.s", Kernels: matmul.FloatKernels(), Imports: []string{internal + "matmul"}},
+		{Name: "zkernels_int8_amd64.s", Kernels: matmul.IntegerKernels()},
 		{Name: "zkernels_pack_amd64.s", Kernels: pack.Kernels(), Imports: []string{internal + "packing"}},
 	}
 	files, err := emit.Package("kernels", append(families, elementwise.Files()...))

@@ -60,7 +60,7 @@ func badMatrix(name string, rows, cols, stride, length int) error {
 		return badField(name+".Stride", stride, fmt.Sprintf("0, or at least Cols, which is %d", cols))
 	}
 	stride = max(stride, cols)
-	before, ok := product(rows-1, stride)
+	before, ok := checkedProduct(rows-1, stride)
 	if !ok || before+cols < 0 {
 		return fmt.Errorf("%s has %d rows at a stride of %d, need a size that does not overflow", name, rows, stride)
 	}

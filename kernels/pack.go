@@ -31,7 +31,7 @@ type PackOptions struct {
 // signed if T is, modulo 2^32. Nothing else is written. dst holds at least
 // [PackedALen] elements.
 func PackA[T Packable](dst []T, src Matrix[T], opt *PackOptions) error {
-	return failed("PackA", movePacked(operandA, dst, src, opt, false))
+	return failed("PackA", movePacked(systolicA, dst, src, opt, false))
 }
 
 // PackB is [PackA] for the k×n operand B, with the sums of its columns. B[p][j]
@@ -39,37 +39,37 @@ func PackA[T Packable](dst []T, src Matrix[T], opt *PackOptions) error {
 //
 //	dst[(j/P)*P*ld + (p/D)*D*P + (j%P)*D + p%D]
 func PackB[T Packable](dst []T, src Matrix[T], opt *PackOptions) error {
-	return failed("PackB", movePacked(operandB, dst, src, opt, false))
+	return failed("PackB", movePacked(systolicB, dst, src, opt, false))
 }
 
 // UnpackA undoes [PackA] with the same options. The shape of dst gives m and k.
 func UnpackA[T Packable](dst Matrix[T], src []T, opt *PackOptions) error {
-	return failed("UnpackA", movePacked(operandA, src, dst, opt, true))
+	return failed("UnpackA", movePacked(systolicA, src, dst, opt, true))
 }
 
 // UnpackB undoes [PackB] with the same options. The shape of dst gives k and n.
 func UnpackB[T Packable](dst Matrix[T], src []T, opt *PackOptions) error {
-	return failed("UnpackB", movePacked(operandB, src, dst, opt, true))
+	return failed("UnpackB", movePacked(systolicB, src, dst, opt, true))
 }
 
 // PackedALen returns the elements that [PackA] needs for an m×k operand, whether
 // or not its matrix is transposed.
 func PackedALen[T Packable](m, k int, opt *PackOptions) (int, error) {
-	f, err := newPackFormat(operandA, m, k, mem.SizeOf[T](), opt)
+	f, err := newPackFormat(systolicA, m, k, mem.SizeOf[T](), opt)
 	return f.length, failed("PackedALen", err)
 }
 
 // PackedBLen returns the elements that [PackB] needs for a k×n operand, whether
 // or not its matrix is transposed.
 func PackedBLen[T Packable](k, n int, opt *PackOptions) (int, error) {
-	f, err := newPackFormat(operandB, n, k, mem.SizeOf[T](), opt)
+	f, err := newPackFormat(systolicB, n, k, mem.SizeOf[T](), opt)
 	return f.length, failed("PackedBLen", err)
 }
 
 // UnpackSums reads the sums of an operand of depth k that was packed with the
 // same options: len(dst) rows of A, or columns of B.
 func UnpackSums[T Packable](dst []int32, src []T, k int, opt *PackOptions) error {
-	f, err := newPackFormat(operandB, len(dst), k, mem.SizeOf[T](), opt)
+	f, err := newPackFormat(systolicB, len(dst), k, mem.SizeOf[T](), opt)
 	switch {
 	case err != nil:
 	case !f.sums:
@@ -88,11 +88,13 @@ func UnpackSums[T Packable](dst []int32, src []T, k int, opt *PackOptions) error
 	return failed("UnpackSums", err)
 }
 
-type operand bool
+// A packKind is a family of layouts that has kernels.
+type packKind int
 
 const (
-	operandA operand = false
-	operandB operand = true
+	systolicA packKind = iota
+	systolicB
+	byteWords
 )
 
 // A packFormat is the shape of a packed operand, in elements.
@@ -104,14 +106,14 @@ type packFormat struct {
 	sums              bool
 }
 
-func newPackFormat(which operand, lanes, depth, size int, opt *PackOptions) (packFormat, error) {
+func newPackFormat(which packKind, lanes, depth, size int, opt *PackOptions) (packFormat, error) {
 	var o PackOptions
 	if opt != nil {
 		o = *opt
 	}
 	f := packFormat{layout: packing.SystolicA(size), lanes: lanes, depth: depth, panel: 32, sums: o.Sums}
 	lanesName, panels := "m", "0 or 32"
-	if which == operandB {
+	if which == systolicB {
 		f.layout, lanesName, panels = packing.SystolicB(size), "n", "0, 32 or 48"
 	}
 	f.padded = (depth + f.layout.Depth - 1) & -f.layout.Depth
@@ -129,12 +131,12 @@ func newPackFormat(which operand, lanes, depth, size int, opt *PackOptions) (pac
 		return packFormat{}, badField("opt.Sums", true, "false for elements of 16 bits")
 	case o.Stride != 0 && o.Stride < least:
 		return packFormat{}, badField("opt.Stride", o.Stride, fmt.Sprintf("0, or at least %d for k = %d", least, depth))
-	case o.Panel == 48 && which == operandB:
+	case o.Panel == 48 && which == systolicB:
 		f.panel, f.panels = 48, int((uint(lanes)+47)/48)
 	case o.Panel != 0 && o.Panel != 32:
 		return packFormat{}, badField("opt.Panel", o.Panel, panels)
 	}
-	if _, ok := product(f.panels, f.panel, f.ld, size); !ok || least < 0 || f.padded < 0 {
+	if _, ok := checkedProduct(f.panels, f.panel, f.ld, size); !ok || least < 0 || f.padded < 0 {
 		return packFormat{}, fmt.Errorf("%s is %d, k is %d and opt.Stride is %d, need a size that does not overflow", lanesName, lanes, depth, o.Stride)
 	}
 	f.length = f.panels * f.panel * f.ld
@@ -162,7 +164,7 @@ func (f *packFormat) sumsOf(packed *view, panel int) []byte {
 }
 
 // movePacked checks the arguments, and packs, or unpacks if back is set.
-func movePacked[T Packable](which operand, packed []T, matrix Matrix[T], opt *PackOptions, back bool) error {
+func movePacked[T Packable](which packKind, packed []T, matrix Matrix[T], opt *PackOptions, back bool) error {
 	packedName, matrixName := "dst", "src"
 	if back {
 		packedName, matrixName = matrixName, packedName
@@ -170,7 +172,7 @@ func movePacked[T Packable](which operand, packed []T, matrix Matrix[T], opt *Pa
 	if err := matrix.check(matrixName); err != nil {
 		return err
 	}
-	p := packer{operand: which, across: (opt != nil && opt.Trans) == (which == operandA), back: back, signed: ^T(0) < 0}
+	p := packer{kind: which, across: (opt != nil && opt.Trans) == (which == systolicA), back: back, signed: ^T(0) < 0}
 	lanes, depth := matrix.Rows, matrix.Cols
 	if p.across {
 		lanes, depth = depth, lanes

@@ -10,7 +10,7 @@ import (
 // A packer cuts up the packing or unpacking of one operand.
 type packer struct {
 	packFormat
-	operand        operand
+	kind           packKind
 	across         bool // a row of the matrix crosses the lanes, instead of running along one
 	back, signed   bool
 	packed, matrix view
@@ -21,7 +21,7 @@ type region struct{ lane, step, lanes, depth int }
 
 const (
 	sumLanes  = 1920 // the most lanes whose sums are held at once: whole panels and cache lines
-	edgeSlabs = 8    // in the buffer that edges go through
+	edgeBytes = 4096 // in the buffer that edges go through
 )
 
 func (p *packer) run() {
@@ -76,6 +76,7 @@ func (p *packer) band(first, lanes int, sums []int32) {
 		p.move(r, p.corner(r), p.matrix.stride, sums, first, stream)
 	}
 	if inner.lanes < lanes || inner.depth < p.padded {
+		edgeSlabs := edgeBytes / p.layout.SlabBytes()
 		p.edge(region{first, inner.depth, inner.lanes, p.padded - inner.depth}, edgeSlabs, 1, sums, first)
 		p.edge(region{first + inner.lanes, 0, lanes - inner.lanes, p.padded}, 1, edgeSlabs, sums, first)
 	}
@@ -96,7 +97,7 @@ func (r region) blocks(lanes, depth int) iter.Seq[region] {
 
 // edge moves a region that the matrix does not fill, through a buffer.
 func (p *packer) edge(whole region, slabs, tiles int, sums []int32, first int) {
-	var buffer [edgeSlabs * 512]byte
+	var buffer [edgeBytes]byte
 	for r := range whole.blocks(slabs*packing.SlabLanes, tiles*p.layout.Depth) {
 		rows, width := p.inMatrix(min(r.lanes, p.lanes-r.lane), min(r.depth, p.depth-r.step))
 		allRows, stride := p.inMatrix(r.lanes, r.depth)
@@ -152,38 +153,42 @@ func (p *packer) move(r region, matrix []byte, stride int, sums []int32, first i
 
 func (p *packer) kernel(packed, matrix []byte, grid *packing.Grid) {
 	type choice struct {
-		operand     operand
+		kind        packKind
 		acrossBytes int
 		back        bool
 	}
-	c := choice{p.operand, 0, p.back}
+	c := choice{p.kind, 0, p.back}
 	if p.across {
 		c.acrossBytes = p.layout.ElemBytes
 	}
 	switch c {
-	case choice{operandA, 0, false}:
+	case choice{systolicA, 0, false}:
 		packAAlong(packed, matrix, grid)
-	case choice{operandA, 1, false}:
+	case choice{systolicA, 1, false}:
 		packAAcross8(packed, matrix, grid)
-	case choice{operandA, 2, false}:
+	case choice{systolicA, 2, false}:
 		packAAcross16(packed, matrix, grid)
-	case choice{operandA, 0, true}:
+	case choice{systolicA, 0, true}:
 		unpackAAlong(packed, matrix, grid)
-	case choice{operandA, 1, true}:
+	case choice{systolicA, 1, true}:
 		unpackAAcross8(packed, matrix, grid)
-	case choice{operandA, 2, true}:
+	case choice{systolicA, 2, true}:
 		unpackAAcross16(packed, matrix, grid)
-	case choice{operandB, 0, false}:
+	case choice{systolicB, 0, false}:
 		packBAlong(packed, matrix, grid)
-	case choice{operandB, 1, false}:
+	case choice{systolicB, 1, false}:
 		packBAcross8(packed, matrix, grid)
-	case choice{operandB, 2, false}:
+	case choice{systolicB, 2, false}:
 		packBAcross16(packed, matrix, grid)
-	case choice{operandB, 0, true}:
+	case choice{systolicB, 0, true}:
 		unpackBAlong(packed, matrix, grid)
-	case choice{operandB, 1, true}:
+	case choice{systolicB, 1, true}:
 		unpackBAcross8(packed, matrix, grid)
-	case choice{operandB, 2, true}:
+	case choice{systolicB, 2, true}:
 		unpackBAcross16(packed, matrix, grid)
+	case choice{byteWords, 0, false}:
+		packWordsAlong(packed, matrix, grid)
+	case choice{byteWords, 1, false}:
+		packWordsAcross(packed, matrix, grid)
 	}
 }

@@ -21,7 +21,7 @@ func Reorder[T Element](dst []T, to Layout, src []T, from Layout, shape Shape) e
 }
 
 func reorder(dst []byte, to Layout, src []byte, from Layout, s Shape, size int) error {
-	count, ok := product(s.N, s.C, s.H, s.W)
+	count, ok := checkedProduct(s.N, s.C, s.H, s.W)
 	switch {
 	case s.N|s.C|s.H|s.W < 0:
 		return fmt.Errorf("shape is %+v, need sizes of 0 or more", s)

@@ -9,8 +9,8 @@ import (
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func roundUp(a, b int) int { return ceilDiv(a, b) * b }
 
-// product multiplies sizes that are not negative, and reports whether an int holds the result.
-func product(sizes ...int) (int, bool) {
+// checkedProduct multiplies sizes that are not negative, and reports whether an int holds the result.
+func checkedProduct(sizes ...int) (int, bool) {
 	result, ok := uint(1), true
 	for _, size := range sizes {
 		var high uint

@@ -5,6 +5,7 @@
 package kernels
 
 import (
+	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
 )
 
@@ -633,6 +634,133 @@ func gatherRows64AVX512(dst, src, zeros []byte, index []int64, rows, bytes, dstS
 //
 //go:noescape
 func gatherRows64AVX2(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+
+// multiplyF32AVX512 multiplies float32 operands.
+//
+//go:noescape
+func multiplyF32AVX512(work *matmul.Block)
+
+// multiplyF32AVX2 multiplies float32 operands.
+//
+//go:noescape
+func multiplyF32AVX2(work *matmul.Block)
+
+// multiplyBF16AVX512 multiplies a float32 A by a bf16 B.
+//
+//go:noescape
+func multiplyBF16AVX512(work *matmul.Block)
+
+// multiplyBF16AVX2 multiplies a float32 A by a bf16 B.
+//
+//go:noescape
+func multiplyBF16AVX2(work *matmul.Block)
+
+// finishSumsAVX512 finishes the float32 sums in A.
+//
+//go:noescape
+func finishSumsAVX512(work *matmul.Block)
+
+// finishSumsAVX2 finishes the float32 sums in A.
+//
+//go:noescape
+func finishSumsAVX2(work *matmul.Block)
+
+// dotsF32AVX512 takes a float32 Y.
+//
+//go:noescape
+func dotsF32AVX512(work *matmul.Dots)
+
+// dotsF32AVX2 takes a float32 Y.
+//
+//go:noescape
+func dotsF32AVX2(work *matmul.Dots)
+
+// dotsBF16AVX512 takes a bf16 Y.
+//
+//go:noescape
+func dotsBF16AVX512(work *matmul.Dots)
+
+// dotsBF16AVX2 takes a bf16 Y.
+//
+//go:noescape
+func dotsBF16AVX2(work *matmul.Dots)
+
+// multiplySparseAVX512 multiplies the nonzeros of A.
+//
+//go:noescape
+func multiplySparseAVX512(work *matmul.Sparse)
+
+// multiplySparseAVX2 multiplies the nonzeros of A.
+//
+//go:noescape
+func multiplySparseAVX2(work *matmul.Sparse)
+
+// nonzeroBitsAVX512 writes a Mask of each row's float32 values that are not zero.
+//
+//go:noescape
+func nonzeroBitsAVX512(bits, a []byte, rows, depth, bitsStride, stride int)
+
+// nonzeroBitsAVX2 writes a Mask of each row's float32 values that are not zero.
+//
+//go:noescape
+func nonzeroBitsAVX2(bits, a []byte, rows, depth, bitsStride, stride int)
+
+// multiplyBytesAVX512VNNI multiplies an unsigned A by a signed B, in bytes.
+//
+//go:noescape
+func multiplyBytesAVX512VNNI(work *matmul.Block)
+
+// multiplyInt16AVX512 multiplies int16 operands.
+//
+//go:noescape
+func multiplyInt16AVX512(work *matmul.Block)
+
+// multiplyInt16AVX2 multiplies int16 operands.
+//
+//go:noescape
+func multiplyInt16AVX2(work *matmul.Block)
+
+// scaleSumsAVX512 stores the int32 sums in A times the row B, plus the row Bias, as float32.
+//
+//go:noescape
+func scaleSumsAVX512(work *matmul.Block)
+
+// scaleSumsAVX2 stores the int32 sums in A times the row B, plus the row Bias, as float32.
+//
+//go:noescape
+func scaleSumsAVX2(work *matmul.Block)
+
+// recodeBytesAVX512 sets each 16 bits of dst, which is whole cache lines, to (x^flip)>>shift&keep + offset.
+// The shift is 0 or 8, and the other three fill 32 bits.
+//
+//go:noescape
+func recodeBytesAVX512(dst, src []byte, flip, shift, keep, offset int)
+
+// recodeBytesAVX2 sets each 16 bits of dst, which is whole cache lines, to (x^flip)>>shift&keep + offset.
+// The shift is 0 or 8, and the other three fill 32 bits.
+//
+//go:noescape
+func recodeBytesAVX2(dst, src []byte, flip, shift, keep, offset int)
+
+// packWordsAlongAVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packWordsAlongAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packWordsAlongAVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packWordsAlongAVX2(packed, matrix []byte, grid *packing.Grid)
+
+// packWordsAcrossAVX512 packs the slabs of a grid.
+//
+//go:noescape
+func packWordsAcrossAVX512(packed, matrix []byte, grid *packing.Grid)
+
+// packWordsAcrossAVX2 packs the slabs of a grid.
+//
+//go:noescape
+func packWordsAcrossAVX2(packed, matrix []byte, grid *packing.Grid)
 
 // packAAlongAVX512 packs the slabs of a grid.
 //

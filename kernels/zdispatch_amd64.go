@@ -6,6 +6,7 @@ package kernels
 
 import (
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
 )
@@ -764,6 +765,173 @@ func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride,
 	default:
 		isa.NoteFallback("gatherRows64")
 		purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	}
+}
+
+//go:noinline
+func multiplyF32(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyF32AVX512(work)
+	case isa.AVX2:
+		multiplyF32AVX2(work)
+	default:
+		isa.NoteFallback("multiplyF32")
+		purego.MultiplyF32(work)
+	}
+}
+
+//go:noinline
+func multiplyBF16(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyBF16AVX512(work)
+	case isa.AVX2:
+		multiplyBF16AVX2(work)
+	default:
+		isa.NoteFallback("multiplyBF16")
+		purego.MultiplyBF16(work)
+	}
+}
+
+//go:noinline
+func finishSums(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		finishSumsAVX512(work)
+	case isa.AVX2:
+		finishSumsAVX2(work)
+	default:
+		isa.NoteFallback("finishSums")
+		purego.FinishSums(work)
+	}
+}
+
+//go:noinline
+func dotsF32(work *matmul.Dots) {
+	switch isa.Active {
+	case isa.AVX512:
+		dotsF32AVX512(work)
+	case isa.AVX2:
+		dotsF32AVX2(work)
+	default:
+		isa.NoteFallback("dotsF32")
+		purego.DotsF32(work)
+	}
+}
+
+//go:noinline
+func dotsBF16(work *matmul.Dots) {
+	switch isa.Active {
+	case isa.AVX512:
+		dotsBF16AVX512(work)
+	case isa.AVX2:
+		dotsBF16AVX2(work)
+	default:
+		isa.NoteFallback("dotsBF16")
+		purego.DotsBF16(work)
+	}
+}
+
+//go:noinline
+func multiplySparse(work *matmul.Sparse) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplySparseAVX512(work)
+	case isa.AVX2:
+		multiplySparseAVX2(work)
+	default:
+		isa.NoteFallback("multiplySparse")
+		purego.MultiplySparse(work)
+	}
+}
+
+//go:noinline
+func nonzeroBits(bits, a []byte, rows, depth, bitsStride, stride int) {
+	switch isa.Active {
+	case isa.AVX512:
+		nonzeroBitsAVX512(bits, a, rows, depth, bitsStride, stride)
+	case isa.AVX2:
+		nonzeroBitsAVX2(bits, a, rows, depth, bitsStride, stride)
+	default:
+		isa.NoteFallback("nonzeroBits")
+		purego.NonzeroBits(bits, a, rows, depth, bitsStride, stride)
+	}
+}
+
+//go:noinline
+func multiplyBytes(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyBytesAVX512VNNI(work)
+	default:
+		isa.NoteFallback("multiplyBytes")
+		purego.MultiplyBytes(work)
+	}
+}
+
+//go:noinline
+func multiplyInt16(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyInt16AVX512(work)
+	case isa.AVX2:
+		multiplyInt16AVX2(work)
+	default:
+		isa.NoteFallback("multiplyInt16")
+		purego.MultiplyInt16(work)
+	}
+}
+
+//go:noinline
+func scaleSums(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		scaleSumsAVX512(work)
+	case isa.AVX2:
+		scaleSumsAVX2(work)
+	default:
+		isa.NoteFallback("scaleSums")
+		purego.ScaleSums(work)
+	}
+}
+
+//go:noinline
+func recodeBytes(dst, src []byte, flip, shift, keep, offset int) {
+	switch isa.Active {
+	case isa.AVX512:
+		recodeBytesAVX512(dst, src, flip, shift, keep, offset)
+	case isa.AVX2:
+		recodeBytesAVX2(dst, src, flip, shift, keep, offset)
+	default:
+		isa.NoteFallback("recodeBytes")
+		purego.RecodeBytes(dst, src, flip, shift, keep, offset)
+	}
+}
+
+//go:noinline
+func packWordsAlong(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packWordsAlongAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packWordsAlongAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packWordsAlong")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
+	}
+}
+
+//go:noinline
+func packWordsAcross(packed, matrix []byte, grid *packing.Grid) {
+	switch isa.Active {
+	case isa.AVX512:
+		packWordsAcrossAVX512(packed, matrix, grid)
+	case isa.AVX2:
+		packWordsAcrossAVX2(packed, matrix, grid)
+	default:
+		isa.NoteFallback("packWordsAcross")
+		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: true, Back: false}.Run(packed, matrix, grid)
 	}
 }
 

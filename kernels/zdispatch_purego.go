@@ -6,6 +6,7 @@ package kernels
 
 import (
 	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
 )
@@ -298,6 +299,71 @@ func gatherRows32(dst, src, zeros []byte, index []int32, rows, bytes, dstStride,
 func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	isa.NoteFallback("gatherRows64")
 	purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+}
+
+func multiplyF32(work *matmul.Block) {
+	isa.NoteFallback("multiplyF32")
+	purego.MultiplyF32(work)
+}
+
+func multiplyBF16(work *matmul.Block) {
+	isa.NoteFallback("multiplyBF16")
+	purego.MultiplyBF16(work)
+}
+
+func finishSums(work *matmul.Block) {
+	isa.NoteFallback("finishSums")
+	purego.FinishSums(work)
+}
+
+func dotsF32(work *matmul.Dots) {
+	isa.NoteFallback("dotsF32")
+	purego.DotsF32(work)
+}
+
+func dotsBF16(work *matmul.Dots) {
+	isa.NoteFallback("dotsBF16")
+	purego.DotsBF16(work)
+}
+
+func multiplySparse(work *matmul.Sparse) {
+	isa.NoteFallback("multiplySparse")
+	purego.MultiplySparse(work)
+}
+
+func nonzeroBits(bits, a []byte, rows, depth, bitsStride, stride int) {
+	isa.NoteFallback("nonzeroBits")
+	purego.NonzeroBits(bits, a, rows, depth, bitsStride, stride)
+}
+
+func multiplyBytes(work *matmul.Block) {
+	isa.NoteFallback("multiplyBytes")
+	purego.MultiplyBytes(work)
+}
+
+func multiplyInt16(work *matmul.Block) {
+	isa.NoteFallback("multiplyInt16")
+	purego.MultiplyInt16(work)
+}
+
+func scaleSums(work *matmul.Block) {
+	isa.NoteFallback("scaleSums")
+	purego.ScaleSums(work)
+}
+
+func recodeBytes(dst, src []byte, flip, shift, keep, offset int) {
+	isa.NoteFallback("recodeBytes")
+	purego.RecodeBytes(dst, src, flip, shift, keep, offset)
+}
+
+func packWordsAlong(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packWordsAlong")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
+}
+
+func packWordsAcross(packed, matrix []byte, grid *packing.Grid) {
+	isa.NoteFallback("packWordsAcross")
+	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: true, Back: false}.Run(packed, matrix, grid)
 }
 
 func packAAlong(packed, matrix []byte, grid *packing.Grid) {

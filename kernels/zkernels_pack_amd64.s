@@ -16565,7 +16565,7 @@ done1:
 	RET
 
 // func sumAlongAVX512(sums []int32, matrix []byte, depth int, stride int, signed bool)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL
 TEXT ·sumAlongAVX512(SB), $0-65
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         sums_base+0(FP), AX
@@ -16655,24 +16655,22 @@ loop7:
 	JGE     loop7
 
 skip6:
-	VSHUFPS       $0x88, Z4, Z3, Z7
+	VMOVUPS       (AX), X7
+	VPADDD        X2, X7, X7
+	VSHUFPS       $0x88, Z4, Z3, Z8
 	VSHUFPS       $0xdd, Z4, Z3, Z3
-	VPADDD        Z3, Z7, Z3
+	VPADDD        Z3, Z8, Z3
 	VSHUFPS       $0x88, Z6, Z5, Z4
 	VSHUFPS       $0xdd, Z6, Z5, Z5
 	VPADDD        Z5, Z4, Z4
 	VSHUFPS       $0x88, Z4, Z3, Z5
 	VSHUFPS       $0xdd, Z4, Z3, Z3
 	VPADDD        Z3, Z5, Z3
-	VMOVUPS       (AX), X4
-	VPADDD        X2, X4, X4
-	VPADDD        X3, X4, X4
-	VEXTRACTI32X4 $0x01, Z3, X5
-	VPADDD        X5, X4, X4
-	VEXTRACTI32X4 $0x02, Z3, X5
-	VPADDD        X5, X4, X4
-	VEXTRACTI32X4 $0x03, Z3, X3
-	VPADDD        X3, X4, X3
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VPADDD        Y4, Y3, Y3
+	VEXTRACTF32X4 $0x01, Y3, X4
+	VPADDD        X4, X3, X3
+	VPADDD        X3, X7, X3
 	VMOVUPS       X3, (AX)
 	ADDQ          $+16, AX
 	DECQ          R8
@@ -16747,20 +16745,20 @@ loop5:
 	JGE     loop5
 
 skip4:
-	VSHUFPS      $0x88, Y4, Y3, Y7
+	VMOVUPS      (AX), X7
+	VPADDD       X2, X7, X7
+	VSHUFPS      $0x88, Y4, Y3, Y8
 	VSHUFPS      $0xdd, Y4, Y3, Y3
-	VPADDD       Y3, Y7, Y3
+	VPADDD       Y3, Y8, Y3
 	VSHUFPS      $0x88, Y6, Y5, Y4
 	VSHUFPS      $0xdd, Y6, Y5, Y5
 	VPADDD       Y5, Y4, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VPADDD       Y3, Y5, Y3
-	VMOVUPS      (AX), X4
-	VPADDD       X2, X4, X4
-	VPADDD       X3, X4, X4
-	VEXTRACTI128 $0x01, Y3, X3
-	VPADDD       X3, X4, X3
+	VEXTRACTF128 $0x01, Y3, X4
+	VPADDD       X4, X3, X3
+	VPADDD       X3, X7, X3
 	VMOVUPS      X3, (AX)
 	ADDQ         $+16, AX
 	DECQ         R8

@@ -13,6 +13,11 @@ type Rows func(r int) vec.Array
 // Dense returns the single row at an address.
 func Dense(at vec.Array) Rows { return func(int) vec.Array { return at } }
 
+// Skip returns the rows without their first bytes.
+func (rows Rows) Skip(bytes int) Rows {
+	return func(r int) vec.Array { return rows(r).Skip(bytes) }
+}
+
 // A Stride is the bytes from one row to the next.
 type Stride struct{ Bytes, triple vec.Int }
 
@@ -84,7 +89,7 @@ func WalkPlanes(k *vec.Kernel, first, stride, left, height, gap vec.Int) Cursor 
 // address. A negative index gives the row at zeros.
 func Indexed(first, stride, zeros vec.Int, indexBytes int) func(entry vec.Int) vec.Int {
 	return func(entry vec.Int) vec.Int {
-		index := entry.Load(indexBytes)
+		index := entry.Array(vec.Byte).LoadInt(indexBytes)
 		return index.IfNegative(zeros, index.Times(stride).Add(first))
 	}
 }

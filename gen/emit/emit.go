@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"slices"
 
 	"github.com/mmcloughlin/avo/buildtags"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -26,6 +27,7 @@ type Kernel struct {
 	Params   string // as in Go, of predeclared types, slices of them, and pointers
 	Fallback string // the Go function that has the same parameters
 	Describe func(*vec.Kernel)
+	Targets  []*vec.Target // if not vec.Targets; the others get the fallback
 }
 
 // A File is an assembly file and the kernels in it.
@@ -46,6 +48,11 @@ func Package(name string, files []File) (map[string][]byte, error) {
 	var all []Kernel
 	var imports []string
 	for _, file := range files {
+		for i, k := range file.Kernels {
+			if k.Targets == nil {
+				file.Kernels[i].Targets = vec.Targets
+			}
+		}
 		text, err := assembly(file.Kernels)
 		if err != nil {
 			return nil, err
@@ -53,7 +60,8 @@ func Package(name string, files []File) (map[string][]byte, error) {
 		out[file.Name] = text
 		all, imports = append(all, file.Kernels...), append(imports, file.Imports...)
 	}
-	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Imports": imports, "Targets": vec.Targets})
+	slices.Sort(imports)
+	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Imports": slices.Compact(imports)})
 	maps.Copy(out, sources)
 	return out, err
 }
@@ -69,7 +77,7 @@ func assembly(kernels []Kernel) ([]byte, error) {
 
 	var pool vec.Pool
 	for _, k := range kernels {
-		for _, target := range vec.Targets {
+		for _, target := range k.Targets {
 			fn, err := k.build(target, &pool)
 			if err != nil {
 				return nil, fmt.Errorf("kernel %s for %s: %w", k.Name, target.Name, err)

@@ -50,16 +50,9 @@ func sumAlong(k *vec.Kernel) {
 				left.Advance(vec.Imm(-size))
 			})
 		}
-		addPairs := func(a, b vec.Bytes) vec.Bytes {
-			even, odd := vec.Unzip(a, b, 4)
-			return even.Add(odd, 4)
-		}
-		all := addPairs(addPairs(totals[0], totals[1]), addPairs(totals[2], totals[3]))
-		total := k.LoadPieces(vec.ChunkBytes, sums.Array(vec.Byte)).Add(correction.Resized(vec.ChunkBytes), 4)
-		for i := range register / vec.ChunkBytes {
-			total = total.Add(k.JoinChunks([]vec.Chunk{{Of: all, Index: i}}), 4)
-		}
-		total.StorePieces(vec.ChunkBytes, sums.Array(vec.Byte))
+		add := func(a, b vec.Bytes) vec.Bytes { return a.Add(b, 4) }
+		old := add(k.LoadPieces(vec.ChunkBytes, sums.Array(vec.Byte)), correction.Resized(vec.ChunkBytes))
+		add(old, block.Totals(totals, add)).Store(sums.Array(vec.Byte))
 		sums.Advance(vec.Imm(vec.ChunkBytes))
 	})
 }

@@ -14,8 +14,9 @@ import (
 // are all ones or all zeros.
 var AVX2 = &Target{
 	Name:            "AVX2",
+	Level:           "AVX2",
 	Lanes:           8,
-	extensions:      []string{"CMOV", "MMX+", "AVX", "AVX2", "FMA3", "F16C", "BMI2"}, // avo files SFENCE and PREFETCH under MMX+
+	extensions:      []string{"CMOV", "MMX+", "AVX", "AVX2", "FMA3", "F16C", "BMI", "BMI2"}, // avo files SFENCE and PREFETCH under MMX+
 	vectorRegisters: 16,
 	backend:         func(k *Kernel) backend { return avx2{k} },
 }

@@ -12,12 +12,21 @@ import (
 // registers.
 var AVX512 = &Target{
 	Name:            "AVX512",
+	Level:           "AVX512",
 	Lanes:           16,
 	extensions:      slices.Concat(AVX2.extensions, []string{"AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL"}),
 	vectorRegisters: 32,
 	maskRegisters:   7,
 	backend:         func(k *Kernel) backend { return avx512{k} },
 }
+
+// AVX512VNNI adds the dot product of bytes, which came with Cascade Lake and Zen 4.
+// The caller of a kernel for it checks for that.
+var AVX512VNNI = func() *Target {
+	t := *AVX512
+	t.Name, t.extensions = "AVX512VNNI", append(slices.Clip(t.extensions), "AVX512VNNI")
+	return &t
+}()
 
 type avx512 struct{ k *Kernel }
 

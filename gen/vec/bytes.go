@@ -22,6 +22,19 @@ func (a Bytes) Size() int { return int(a.r.Size()) }
 // Floats returns a whole register as float32 lanes, bit for bit.
 func (a Bytes) Floats() F32 { return F32{a.k, []reg.Register{a.r}} }
 
+// Bytes returns a bundle of one register, bit for bit.
+func (a Floats[L]) Bytes() Bytes {
+	if len(a.regs) != 1 {
+		panic("only a bundle of one register is Bytes")
+	}
+	return Bytes{a.k, a.regs[0]}
+}
+
+// Halves cuts a register of two chunks or more.
+func (a Bytes) Halves() (lower, upper Bytes) {
+	return a.Resized(a.Size() / 2), Bytes{a.k, low(a.k.upperHalf(a.r), a.Size()/2)}
+}
+
 // ZeroBytes returns size zero bytes, a chunk at the least.
 func (k *Kernel) ZeroBytes(size int) Bytes { return Bytes{k, low(k.splat32(0), size)} }
 
@@ -129,6 +142,9 @@ func (k *Kernel) JoinChunks(chunks []Chunk) Bytes {
 func (a Bytes) Add(b Bytes, unit int) Bytes {
 	return Bytes{a.k, a.k.sized(addUnits[unit], b.r, a.r)}
 }
+
+// AddFloats adds float32 values.
+func (a Bytes) AddFloats(b Bytes) Bytes { return Bytes{a.k, a.k.sized(addFloats.of(4), b.r, a.r)} }
 
 // Xor returns a ^ b.
 func (a Bytes) Xor(b Bytes) Bytes { return Bytes{a.k, a.k.sized(xorBits.of(4), b.r, a.r)} }

@@ -13,6 +13,10 @@ type Operand any
 // Const returns x in every lane.
 func (k *Kernel) Const(x float32) F32 { return F32{k: k}.Const(x) }
 
+// Zero returns zero in every lane. Unlike a constant, it holds no register before
+// this point.
+func (k *Kernel) Zero() F32 { return F32{k, []reg.Register{k.zero()}} }
+
 // Kernel returns the kernel that a belongs to.
 func (a Floats[L]) Kernel() *Kernel { return a.k }
 

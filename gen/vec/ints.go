@@ -73,6 +73,21 @@ func (a Ints[L]) Greater(b Operand) Bools[L] {
 // Negative returns a < 0, which for the bits of a number is its sign bit.
 func (a Ints[L]) Negative() Bools[L] { return a.Const(0).Greater(a) }
 
+// AddInt16Products adds to each lane of sum the products of its two int16 values
+// in a and b, wrapping around.
+func AddInt16Products(sum, a, b Ints[float32]) Ints[float32] {
+	k := sum.k
+	return Ints[float32]{k, each(func(r ...reg.Register) reg.Register {
+		return k.lanewise(addInts, 4, r[0], k.int16Products(r[1], r[2]))
+	}, sum.regs, a.regs, b.regs)}
+}
+
+// AddByteProducts adds to each lane of sum the products of its four bytes, which
+// are unsigned in a and signed in b, wrapping around. It needs AVX512VNNI.
+func AddByteProducts(sum, a, b Ints[float32]) Ints[float32] {
+	return Ints[float32]{sum.k, each(func(r ...reg.Register) reg.Register { return sum.k.addByteProducts(r[0], r[1], r[2]) }, sum.regs, a.regs, b.regs)}
+}
+
 // ToInts rounds toward zero. NaN, and what does not fit, gives −2^31.
 func ToInts(a F32) Ints[float32] { return a.unary(a.k.truncateToInt32).Bits() }
 

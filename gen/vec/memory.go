@@ -54,6 +54,9 @@ type Array struct {
 // Array returns the array at the address a.
 func (a Int) Array(elem Elem) Array { return Array{k: a.k, at: a.memory(), elem: elem} }
 
+// Local returns bytes of stack memory, aligned to a cache line if as long.
+func (k *Kernel) Local(bytes int) Array { return Array{k: k, at: k.code.Local(bytes), elem: Byte} }
+
 // At returns the array from element i on. It follows later changes to i.
 func (a Array) At(i Int) Array { return a.Plus(a.elem.Bytes(), i) }
 

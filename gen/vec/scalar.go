@@ -87,9 +87,22 @@ func (a Int) Field(offset uintptr) Int {
 	return a.k.integer(x86.MOVQ, operand.Mem{Base: a.r, Disp: int(offset)})
 }
 
-// Load reads a signed integer of 4 or 8 bytes at the address a.
-func (a Int) Load(bytes int) Int {
-	return a.k.integer(map[int]any{4: x86.MOVLQSX, 8: x86.MOVQ}[bytes], a.memory())
+// LoadInt reads a signed integer of 4 or 8 bytes.
+func (a Array) LoadInt(bytes int) Int {
+	return a.k.integer(map[int]any{4: x86.MOVLQSX, 8: x86.MOVQ}[bytes], a.at)
+}
+
+// Store writes a's 8 bytes.
+func (a Int) Store(to Array) { a.k.do(x86.MOVQ, a.r, to.at) }
+
+// EachBit runs body with the position of each bit of a that is set, the lowest first.
+func (a Int) EachBit(body func(position Int)) {
+	k, left := a.k, a.Var()
+	k.While(left.NonZero(), func() {
+		position := k.integer(x86.TZCNTQ, left.r)
+		left.Set(k.integer(x86.BLSRQ, left.r))
+		body(position)
+	})
 }
 
 // Var returns a new variable that starts at a.

@@ -26,6 +26,16 @@ type tail struct {
 // Whole returns the span of a bundle of this many registers.
 func (k *Kernel) Whole(registers int) Span { return Span{k: k, registers: registers} }
 
+// Partial returns the span of the first count lanes of a bundle, from 1 to all.
+func (k *Kernel) Partial(count Int, registers int) Span {
+	s := Span{k, registers, &tail{count: count, mayBeWhole: true}}
+	k.prepareTail(s.tail, registers)
+	return s
+}
+
+// Whole returns the span of all of s's bundle.
+func (s Span) Whole() Span { return s.k.Whole(s.registers) }
+
 // Width returns the number of lanes in the bundle.
 func (s Span) Width() int { return s.registers * s.k.Target.Lanes }
 
@@ -91,10 +101,7 @@ func (k *Kernel) Sweep(n Int, step func(s Span, i Int)) {
 	})
 	k.Aside(func() {
 		k.While(i.Less(n), func() {
-			rest := one
-			rest.tail = &tail{count: n.Sub(i).AtMost(Imm(one.Width())), mayBeWhole: true}
-			k.prepareTail(rest.tail, 1)
-			step(rest, i)
+			step(k.Partial(n.Sub(i).AtMost(Imm(one.Width())), 1), i)
 			i.Advance(Imm(one.Width()))
 		})
 	})

@@ -13,7 +13,8 @@ import (
 
 // A Target is a family of processors that kernels are generated for.
 type Target struct {
-	Name  string // also the name of its constant in package isa
+	Name  string
+	Level string // the name of its constant in package isa
 	Lanes int    // float32 values in a register
 
 	extensions      []string // as avo names them
@@ -22,7 +23,7 @@ type Target struct {
 	backend         func(*Kernel) backend
 }
 
-// Targets lists every target, the most capable first.
+// Targets lists the targets of an ordinary kernel, the most capable first.
 var Targets = []*Target{AVX512, AVX2}
 
 // A backend holds the operations that targets do in different ways. A slice of

@@ -3,6 +3,9 @@ package vec
 // This file holds the instructions that AVX2 and AVX-512 share.
 
 import (
+	"errors"
+
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
@@ -122,6 +125,24 @@ func (k *Kernel) int32ToFloat(x reg.Register, _ int) reg.Register { return k.vec
 
 func (k *Kernel) permute(entries, index reg.Register) reg.Register {
 	return k.vector(x86.VPERMPS, entries, index)
+}
+
+func (k *Kernel) int16Products(a, b reg.Register) reg.Register { return k.vector(x86.VPMADDWD, b, a) }
+
+func (k *Kernel) addByteProducts(sum, unsigned, signed reg.Register) reg.Register {
+	return k.overwriting(formOf(x86.VPDPBUSD, signed, unsigned, sum))
+}
+
+func (k *Kernel) zero() reg.Register {
+	return k.vector(clearVector)
+}
+
+// clearVector hides from the allocator that it reads r, whose value does not matter.
+func clearVector(r operand.Op) (*ir.Instruction, error) {
+	if x, ok := r.(reg.Register); ok {
+		return x86.VXORPS(x, x, x)
+	}
+	return nil, errors.New("only a register can be cleared")
 }
 
 func (k *Kernel) narrowF64(x reg.Register) reg.Register {

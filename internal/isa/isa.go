@@ -44,13 +44,20 @@ var Active = Best
 func detect() Level {
 	x := &cpu.X86
 	switch {
-	case !hasAssembly || !(x.HasAVX && x.HasAVX2 && x.HasFMA && x.HasF16C && x.HasBMI2):
+	case !hasAssembly || !(x.HasAVX && x.HasAVX2 && x.HasFMA && x.HasF16C && x.HasBMI1 && x.HasBMI2):
 		return PureGo
 	case !(x.HasAVX512 && x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL):
 		return AVX2
 	}
 	return AVX512
 }
+
+// HasVNNI reports whether the best target has the dot product of bytes.
+var HasVNNI = Best == AVX512 && cpu.X86.HasAVX512VNNI
+
+// ByteDot makes the 8-bit products multiply bytes, unless AVX2 is active. Otherwise
+// they widen them to 16 bits. Only tests change it.
+var ByteDot = HasVNNI || Best == PureGo
 
 // OnFallback, if a test sets it, hears of each call of a pure Go kernel.
 var OnFallback func(kernel string)

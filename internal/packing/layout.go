@@ -21,6 +21,9 @@ func SystolicB(elemBytes int) Layout {
 	return Layout{ElemBytes: elemBytes, Depth: 32 / elemBytes, Lanes: 1, Group: 32 / elemBytes}
 }
 
+// ByteWords is the layout of an 8-bit product's B: four bytes of each column in turn.
+var ByteWords = Layout{ElemBytes: 1, Depth: 4, Lanes: SlabLanes, Group: 4}
+
 // Offset returns where an element lies in its tile, in bytes.
 func (l Layout) Offset(lane, depth int) int {
 	strip, step := lane/l.Lanes, depth/l.Group

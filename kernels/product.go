@@ -1,0 +1,230 @@
+package kernels
+
+import (
+	"sync"
+
+	"github.com/avokern/avokern/internal/isa"
+	"github.com/avokern/avokern/internal/matmul"
+	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/parallel"
+)
+
+// A product is one call in progress, of any type. Products are pooled, with their
+// scratch memory.
+//
+// The result is cut into rectangles, which threads share. Each goes through the
+// depth in blocks. The method and the depth of a block depend on the shapes alone,
+// so no result depends on the thread count.
+type product struct {
+	productArgs
+	productPlan
+	loop    parallel.Loop
+	workers []*productWorker
+}
+
+type productArgs struct {
+	a, b, c      operand
+	m, n, k      int
+	threads      int
+	alpha, beta  float32
+	bias, scales view
+	scaled       bool // integer sums become float32
+	act          Activation
+}
+
+type productPlan struct {
+	method method
+	// If swapped, the method computes the transpose: left is b, and right is a.
+	swapped     bool
+	left, right *operand
+
+	inPlace      bool // the dense kernel reads the right operand where it lies
+	wordByWord   bool // the sparse kernel keeps its part of the right operand in the first cache
+	height       int  // the most rows of a rectangle,
+	width        int  // its most columns,
+	depth        int  // and the most depth of a block
+	down, across int  // the rectangles along each side
+}
+
+type method int
+
+const (
+	byTiles method = iota
+	byDots
+	byNonzeros
+	byIntegers
+)
+
+var products = sync.Pool{New: func() any { return new(product) }}
+
+func newProduct() *product { return products.Get().(*product) }
+
+// release returns p to the pool, which must not keep the caller's matrices alive.
+func (p *product) release() {
+	p.productArgs = productArgs{}
+	products.Put(p)
+}
+
+func panelWidth() int { return matmul.PanelWidth(isa.Active.Lanes()) }
+
+// The blocks are sized for a first cache of 32 KiB and a second of 256 KiB, or of
+// 512 KiB with AVX-512: the least that Intel and AMD have built.
+const (
+	blockDepth = 288  // six rows of it take under a quarter of the first cache, and it bounds rounding errors
+	blockRows  = 1200 // so many repay packing a block of B, and their sums fit in about 1 MiB
+	fewRows    = 12   // so few do not
+)
+
+// blockWidth makes a block of B fill about half of the second cache.
+func blockWidth() int { return 16 * isa.Active.Lanes() }
+
+// workPerThread is the least multiply-adds that repay handing them to a thread.
+const workPerThread = 256 << 10
+
+func (p *product) run(sparseA, sparseB bool) {
+	if p.m == 0 || p.n == 0 {
+		return
+	}
+	p.a.note(mem.NoteRead)
+	p.b.note(mem.NoteRead)
+	p.c.note(mem.NoteWrite)
+	p.plan(sparseA, sparseB)
+
+	// With few rows, the time goes into reading the other operand.
+	work := float64(max(p.left.lanes, 8)) * float64(max(p.right.lanes, 8)) * float64(max(p.k, 8))
+	if p.method == byIntegers {
+		work /= 2
+	}
+	threads := 1
+	if work >= 2*workPerThread {
+		threads = int(min(float64(threadsOr(p.threads)), work/workPerThread))
+	}
+	p.cut(threads)
+	threads = min(threads, p.down*p.across)
+	for len(p.workers) < threads {
+		p.workers = append(p.workers, &productWorker{product: p})
+	}
+	p.loop.Run(p, p.down*p.across, threads, parallel.Forward)
+}
+
+// plan picks the method and its blocks.
+func (p *product) plan(sparseA, sparseB bool) {
+	p.productPlan = productPlan{left: &p.a, right: &p.b, height: blockRows, width: blockWidth(), depth: blockDepth}
+	swap := func() { p.swapped, p.left, p.right = true, &p.b, &p.a }
+	switch {
+	case p.a.size == 1:
+		p.planIntegers()
+		return
+	case sparseA && p.planSparse(&p.a, &p.b):
+		return
+	case sparseB && p.planSparse(&p.b, &p.a):
+		swap()
+		return
+	case p.n <= fewColumns && p.m > p.n && p.a.isPlain() && p.k >= longDot:
+		swap()
+	}
+
+	switch rows, right := p.left.lanes, p.right; {
+	case right.isPlain() && !right.across && rows <= dotRows && p.k >= longDot:
+		p.planDots()
+	case right.isPacked():
+		p.inPlace = right.size == 4 || rows <= fewRows
+	case right.across && rows <= fewRows:
+		// Memory delivers a few long rows much faster than many short ones.
+		p.inPlace = true
+		if right.lanes*right.size > 1024 && p.k*right.lanes*right.size > inFirstCache {
+			p.width, p.depth = 4096, 32
+		}
+	case right.across:
+		p.inPlace = right.size == 4 && (right.stride <= 4*panelWidth() || min(p.k, blockDepth)*right.stride <= 64<<10)
+	}
+}
+
+// cut makes enough rectangles to fit the blocks, and more until the threads can
+// have as many each. Rectangles above each other each pack the same columns.
+func (p *product) cut(threads int) {
+	rows, cols := p.left.lanes, p.right.lanes
+	p.down, p.across = ceilDiv(rows, p.height), ceilDiv(cols, p.width)
+	for p.down*p.across%threads != 0 && p.down*p.across < 8*threads {
+		canCutRows := p.down < rows/matmul.TileRows && p.method != byDots
+		canCutCols := p.across < ceilDiv(cols, p.columnUnit())
+		switch {
+		case canCutRows && (!canCutCols || rows/p.down > 2*cols/p.across || cols/p.across < 4*p.columnUnit() && rows/p.down > 2*fewRows):
+			p.down++
+		case canCutCols:
+			p.across++
+		default:
+			return
+		}
+	}
+}
+
+func (p *product) columnUnit() int {
+	switch p.method {
+	case byDots:
+		return 16
+	case byNonzeros:
+		return sparseStrip()
+	}
+	return panelWidth()
+}
+
+// A rect is a part of the left operand's lanes times the right one's.
+type rect struct{ row, rows, col, cols int }
+
+// share returns part i of n, in whole units but for the last.
+func share(i, parts, n, unit int) (first, count int) {
+	if parts == 1 {
+		return 0, n
+	}
+	units := ceilDiv(n, unit)
+	first = parallel.ShareStart(i, parts, units) * unit
+	return first, min(n, parallel.ShareStart(i+1, parts, units)*unit) - first
+}
+
+// Run computes one rectangle.
+func (p *product) Run(worker, piece int) {
+	var r rect
+	r.row, r.rows = share(piece/p.across, p.down, p.left.lanes, matmul.TileRows)
+	r.col, r.cols = share(piece%p.across, p.across, p.right.lanes, p.columnUnit())
+	w := p.workers[worker]
+	switch w.rect = r; p.method {
+	case byTiles:
+		w.multiplyTiles()
+	case byDots:
+		w.multiplyDots()
+	case byNonzeros:
+		w.multiplyNonzeros()
+	case byIntegers:
+		w.multiplyIntegers()
+	}
+	w.block = matmul.Block{}
+}
+
+// A productWorker is one thread's rectangle and scratch memory.
+type productWorker struct {
+	*product
+	rect
+	block matmul.Block
+
+	// Each operand passes through two buffers: one as its elements are, and one as
+	// the kernel takes them.
+	leftRaw, leftWide, rightRaw, rightWide scratch
+	gathered, index                        scratch
+	sums, turned                           scratch // unfinished, and their transpose
+	unrounded                              scratch // the float32 form of a bf16 c
+	terms                                  scratch // the sparse method's masks, or the integer one's corrections
+	ahead                                  []uintptr
+}
+
+// A scratch is reusable memory that begins on a cache line.
+type scratch []byte
+
+// take returns so many bytes. What they hold is arbitrary, and stays unless they are more than ever.
+func (s *scratch) take(bytes int) []byte {
+	if len(*s) < bytes {
+		fresh := make([]byte, bytes+bytes/8+mem.CacheLine)
+		*s = fresh[mem.ToNextLine(fresh):]
+	}
+	return (*s)[:bytes]
+}
