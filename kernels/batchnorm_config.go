@@ -62,7 +62,7 @@ func (c *BatchNormConfig) check() error {
 			return badField(count.name, count.value, "0 or more")
 		}
 	}
-	if err := c.Layout.check("Layout", c.C); err != nil {
+	if err := c.Layout.check("Layout", "C", c.C); err != nil {
 		return err
 	}
 	switch {

@@ -32,12 +32,12 @@ func (l Layout) block(c int) int {
 }
 
 // check says why the layout of that name cannot hold c channels, if it cannot.
-func (l Layout) check(name string, c int) error {
+func (l Layout) check(name, cName string, c int) error {
 	switch {
 	case l < NCHW || l > Blocked64:
 		return badField(name, int(l), "NCHW, NHWC, Blocked8, Blocked16, Blocked32 or Blocked64")
 	case c%l.block(c) != 0:
-		return badField("C", c, fmt.Sprintf("a multiple of %d for %v", l.block(c), l))
+		return badField(cName, c, fmt.Sprintf("a multiple of %d for %v", l.block(c), l))
 	}
 	return nil
 }

@@ -54,10 +54,10 @@ func badMatrix(name string, rows, cols, stride, length int) error {
 		return badField(name+".Rows", rows, "0 or more")
 	case cols < 0:
 		return badField(name+".Cols", cols, "0 or more")
-	case (rows == 0 || cols == 0) && stride >= 0:
-		return nil
 	case stride != 0 && stride < cols:
 		return badField(name+".Stride", stride, fmt.Sprintf("0, or at least Cols, which is %d", cols))
+	case rows == 0 || cols == 0:
+		return nil
 	}
 	stride = max(stride, cols)
 	before, ok := checkedProduct(rows-1, stride)

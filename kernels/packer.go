@@ -190,5 +190,7 @@ func (p *packer) kernel(packed, matrix []byte, grid *packing.Grid) {
 		packWordsAlong(packed, matrix, grid)
 	case choice{byteWords, 1, false}:
 		packWordsAcross(packed, matrix, grid)
+	default:
+		panic("kernels: no kernel packs this layout")
 	}
 }

@@ -28,10 +28,10 @@ func reorder(dst []byte, to Layout, src []byte, from Layout, s Shape, size int) 
 	case !ok:
 		return fmt.Errorf("shape is %+v, need sizes whose product does not overflow", s)
 	}
-	if err := to.check("to", s.C); err != nil {
+	if err := to.check("to", "shape.C", s.C); err != nil {
 		return err
 	}
-	if err := from.check("from", s.C); err != nil {
+	if err := from.check("from", "shape.C", s.C); err != nil {
 		return err
 	}
 	switch {
@@ -54,15 +54,30 @@ func reorder(dst []byte, to Layout, src []byte, from Layout, s Shape, size int) 
 	if to.block(s.C) == wide {
 		rows, cols = cols, rows
 	}
-	stream := 2*len(dst) > mem.StreamAbove
-	if rows == 1 || cols == 1 {
-		copyBytes(dst, src)
-		return nil
-	}
-	size *= narrow
-	t := transposition{size, rows * size, cols * size}
-	for at := 0; at < len(dst); at += rows * cols * size {
-		t.run(dst[at:], src[at:], rows, cols, stream)
-	}
+	transposePlanes(dst, src, rows, cols, size*narrow)
 	return nil
+}
+
+// transposePlanes transposes each of many dense matrices.
+func transposePlanes(dst, src []byte, rows, cols, size int) {
+	const tinyPlane = 32 // elements that take less time than a call
+	t, plane := transposition{size, rows * size, cols * size}, rows*cols*size
+	switch {
+	case rows == 1 || cols == 1:
+		copyBytes(dst, src)
+	case rows*cols <= tinyPlane && size < 16 && len(dst) > tinyPlane*plane:
+		// One call moves the same element of many planes.
+		for at, batch := 0, inFirstCache/plane; at < len(dst); at += batch * plane {
+			for i := range rows * cols {
+				to, from := t.at(dst[at:], src[at:], i/cols, i%cols)
+				copyRows(to, from, min(batch, (len(dst)-at)/plane), size, plane, plane, false)
+			}
+		}
+	default:
+		// A fence follows each plane, and a small one does not repay it.
+		stream := 2*len(dst) > mem.StreamAbove && plane > min(inFirstCache, mem.StreamAbove)
+		for at := 0; at < len(dst); at += plane {
+			t.run(dst[at:], src[at:], rows, cols, stream)
+		}
+	}
 }

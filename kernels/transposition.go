@@ -153,13 +153,14 @@ func (t transposition) inPlace(data []byte, n int) {
 	if t.size == 8 {
 		side = 32
 	}
+	// The last block is under one and a half sides long.
 	save := transposition{t.size, side * 3 / 2 * t.size, t.srcStride}
 	for r, h := 0, 0; r < n; r += h {
 		h = cut(r, n, side)
 		for c, w := r, 0; c < n; c += w {
 			w = cut(c, n, side)
 			below, above := t.at(data, data, r, c)
-			save.block(buffer[:], above, h, w)
+			save.block(buffer[:w*save.dstStride], above, h, w)
 			if c != r {
 				t.block(above, below, w, h)
 			}

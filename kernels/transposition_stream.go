@@ -38,7 +38,8 @@ func (t transposition) streamStaged(dst, src []byte, rows, cols int) {
 		w = cut(c, cols, width)
 		for r := 0; r < end; r += height {
 			to, from := t.at(dst, src, r, c)
-			t.stream(to, from, buffer[:], min(height, end-r)+t.line(), w, 0)
+			h := min(height, end-r) + t.line()
+			t.stream(to, from, buffer[:h*mem.CacheLine], h, w, 0)
 		}
 	}
 	t.edges(dst, src, t.line(), end, rows, cols)

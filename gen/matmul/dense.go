@@ -22,63 +22,70 @@ var args matmul.Block
 // describe goes through the tiles row by row, so a tile's rows of A stay in the
 // first cache while the panels of B pass by from the second.
 func (d dense) describe(k *vec.Kernel) {
-	t := &tiles{dense: d, Kernel: k, starts: k.Local(8 * d.tileRows * (1 + matmul.MaxSegments))}
-	t.result = newResult(k, d.integer)
-	t.ahead = field(k, unsafe.Offsetof(args.Ahead))
-	t.aheadLeft = length(k, unsafe.Offsetof(args.Ahead))
-	findRows := t.rowFinder()
+	t := &tiles{dense: d, Kernel: k, starts: k.Local(8 * d.tileRows * (1 + matmul.MaxSegments)), row: k.Int(0), prefetches: k.Int(0)}
 	width := matmul.PanelWidth(k.Target.Lanes)
-
-	rowsLeft := field(k, unsafe.Offsetof(args.Rows))
-	k.While(rowsLeft.NonZero(), func() {
+	left := field(k, unsafe.Offsetof(args.Rows))
+	k.While(left.NonZero(), func() {
 		// Two even tiles are quicker than a whole one and a sliver.
-		rows := rowsLeft.Var()
-		k.If(rowsLeft.AtLeast(vec.Imm(d.tileRows+1)), func() { rows.Set(rowsLeft.Add(vec.Imm(1)).Shr(1).Min(k.Int(d.tileRows))) })
-		findRows(rows)
+		rows := left.Sub(vec.Imm(d.tileRows+1)).IfNegative(left, left.Add(vec.Imm(1)).Shr(1).Min(k.Int(d.tileRows)))
+		t.findRows(rows)
 		t.panel = field(k, unsafe.Offsetof(args.B))
 		k.Count(field(k, unsafe.Offsetof(args.Cols)), width, func(col vec.Int) {
 			colsLeft := field(k, unsafe.Offsetof(args.Cols)).Sub(col)
 			block.Bounded(k, rows, colsLeft, d.tileRows, width/k.Target.Lanes, func(m int, span vec.Span) { t.tile(m, span, col) })
 			t.panel.Advance(field(k, unsafe.Offsetof(args.PanelStride)))
 		})
-		t.result.advance(rows)
-		rowsLeft.Set(rowsLeft.Sub(rows))
+		t.row.Advance(rows)
+		left.Set(left.Sub(rows))
 	})
 }
 
-// tiles is the state of the walk.
+// tiles is the state of the walk. Little of it stays in registers, so there is little.
 type tiles struct {
 	dense
 	*vec.Kernel
-	result           result
-	starts           vec.Array // addresses: the tile's rows of C, then the ends of its rows of A in each segment
-	panel            vec.Int
-	ahead, aheadLeft vec.Int
+	row, panel vec.Int
+	prefetches vec.Int   // the entries of Ahead that are used up
+	starts     vec.Array // addresses: the tile's rows of C, then the ends of its rows of A in each segment
 }
 
-// rowFinder returns what fills starts for the next rows. Every shape of tile shares it.
-func (t *tiles) rowFinder() func(rows vec.Int) {
+// findRows fills starts. Every shape of tile shares this code.
+func (t *tiles) findRows(rows vec.Int) {
 	k := t.Kernel
-	nextA, nextC := walk(k, unsafe.Offsetof(args.A)), walk(k, unsafe.Offsetof(args.C))
-	nextEntries := block.Walk(field(k, unsafe.Offsetof(args.Index)), field(k, unsafe.Offsetof(args.Taps)).Mul(4))
-	return func(rows vec.Int) {
-		bytes, slots := field(k, unsafe.Offsetof(args.Depth)).Mul(4), rows.Mul(8)
-		k.Count(slots, 8, func(slot vec.Int) { nextC().Store(t.starts.At(slot)) })
-		k.IfElse(length(k, unsafe.Offsetof(args.Index)).NonZero().Not(), func() {
-			k.Count(slots, 8, func(slot vec.Int) { nextA().Add(bytes).Store(t.starts.At(slot).Skip(8 * t.tileRows)) })
-		}, func() {
-			a := unsafe.Offsetof(args.A)
-			row := block.Indexed(field(k, a), field(k, a+unsafe.Offsetof(args.A.Stride)), field(k, unsafe.Offsetof(args.Zeros)), 4)
-			k.Count(slots, 8, func(slot vec.Int) {
-				entry, to := nextEntries(), t.starts.At(slot).Address()
-				k.Repeat(field(k, unsafe.Offsetof(args.Segments)), func() {
-					to.Advance(vec.Imm(8 * t.tileRows))
-					row(entry).Add(bytes).Store(to.Array(vec.Byte))
-					entry.Advance(vec.Imm(4))
-				})
+	bytes := func() vec.Int { return field(k, unsafe.Offsetof(args.Depth)).Mul(4) }
+	t.listRows(unsafe.Offsetof(args.C), t.starts, func() vec.Int { return k.Int(0) })
+	k.Usually(length(k, unsafe.Offsetof(args.Index)).NonZero().Not(), func() {
+		t.listRows(unsafe.Offsetof(args.A), t.starts.Skip(8*t.tileRows), bytes)
+	}, func() {
+		a, rowBytes := unsafe.Offsetof(args.A), field(k, unsafe.Offsetof(args.Taps)).Mul(4)
+		row := block.Indexed(field(k, a).Add(bytes()), field(k, a+unsafe.Offsetof(args.A.Stride)), field(k, unsafe.Offsetof(args.Zeros)).Add(bytes()), 4)
+		nextEntries := block.Walk(t.row.Times(rowBytes).Add(field(k, unsafe.Offsetof(args.Index))), rowBytes)
+		k.Count(rows.Mul(8), 8, func(slot vec.Int) {
+			entry, to := nextEntries(), t.starts.At(slot).Address()
+			k.Repeat(field(k, unsafe.Offsetof(args.Segments)), func() {
+				to.Advance(vec.Imm(8 * t.tileRows))
+				row(entry).Store(to.Array(vec.Byte))
+				entry.Advance(vec.Imm(4))
 			})
 		})
-	}
+	})
+}
+
+// listRows lists a tile's rows of the matmul.Rows at an offset, plus some bytes.
+func (t *tiles) listRows(matrix uintptr, table vec.Array, bytes func() vec.Int) {
+	k := t.Kernel
+	k.Usually(field(k, matrix+unsafe.Offsetof(args.A.Height)).NonZero().Not(), func() {
+		stride, to := field(k, matrix+unsafe.Offsetof(args.A.Stride)), table.Address().Array(vec.Byte)
+		at := t.row.Times(stride).Add(field(k, matrix)).Add(bytes())
+		for r := range t.tileRows {
+			at.Store(to.Skip(8 * r))
+			at = at.Add(stride)
+		}
+	}, func() {
+		next := walk(k, matrix)
+		k.Repeat(t.row, func() { next() })
+		k.Count(k.Int(8*t.tileRows), 8, func(slot vec.Int) { next().Add(bytes()).Store(table.At(slot)) })
+	})
 }
 
 // listed returns the rows whose addresses are in a table, from byte factor·i on.
@@ -88,6 +95,11 @@ func listed(table vec.Array, m, factor int, i vec.Int) block.Rows {
 		rows = append(rows, table.Skip(8*r).LoadInt(8).Array(vec.Byte).Plus(factor, i))
 	}
 	return func(r int) vec.Array { return rows[r] }
+}
+
+// c returns a tile's rows of C, through copies that are sure to be in registers.
+func (t *tiles) c(m int, col vec.Int) block.Rows {
+	return listed(t.starts.Address().Array(vec.Byte), m, 4, col.Var())
 }
 
 func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
@@ -103,14 +115,13 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 	var ahead, aheadStride vec.Int
 	if isMain {
 		ahead, aheadStride = b.Var(), k.Int(0)
-		k.If(t.aheadLeft.NonZero(), func() {
-			ahead.Set(t.ahead.Field(0))
+		k.If(t.prefetches.Less(length(k, unsafe.Offsetof(args.Ahead))), func() {
+			ahead.Set(field(k, unsafe.Offsetof(args.Ahead)).Array(vec.Byte).Plus(8, t.prefetches).LoadInt(8))
 			aheadStride.Set(field(k, unsafe.Offsetof(args.AheadStride)))
-			t.ahead.Advance(vec.Imm(8))
-			t.aheadLeft.Advance(vec.Imm(-1))
+			t.prefetches.Advance(vec.Imm(1))
 		})
 		k.If(field(k, unsafe.Offsetof(args.Depth)).AtLeast(vec.Imm(32)), func() {
-			c := listed(t.starts, m, 4, col)
+			c := t.c(m, col)
 			for r := range m {
 				c(r).As(vec.Float32).Prefetch(span)
 			}
@@ -143,5 +154,5 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 			loop(1, 0)
 		}
 	})
-	t.result.finish(sums, listed(t.starts, m, 4, col), col)
+	finish(k, t.integer, sums, t.c(m, col), t.row, col)
 }

@@ -9,41 +9,28 @@ import (
 	"github.com/avokern/avokern/internal/matmul"
 )
 
-// A result finishes sums in registers, as the matmul.Result that begins the
-// kernel's argument says.
-type result struct {
-	k              *vec.Kernel
-	integer        bool
-	bias, rowTerms vec.Int // at the current rows
+// biasAt returns the bias from an element on.
+func biasAt(k *vec.Kernel, row, col vec.Int) block.Rows {
+	stride := block.NewStride(field(k, unsafe.Offsetof(args.BiasStride)))
+	return stride.From(row.Times(stride.Bytes).Add(field(k, unsafe.Offsetof(args.Bias))).Array(vec.Float32).At(col).Address())
 }
 
-func newResult(k *vec.Kernel, integer bool) result {
-	return result{k, integer, field(k, unsafe.Offsetof(args.Bias)), field(k, unsafe.Offsetof(args.RowTerms))}
-}
-
-func (r result) advance(rows vec.Int) {
-	r.bias.Advance(rows.Times(field(r.k, unsafe.Offsetof(args.BiasStride))))
-	if r.integer {
-		r.rowTerms.Advance(rows.Mul(4))
-	}
-}
-
-func (r result) finish(sums block.Block, c block.Rows, col vec.Int) {
-	k := r.k
+// finish finishes the sums of a row and column on in registers, as the kernel's
+// matmul.Result says, and stores them.
+func finish(k *vec.Kernel, integer bool, sums block.Block, c block.Rows, row, col vec.Int) {
 	steps := field(k, unsafe.Offsetof(args.Steps))
 	on := func(step matmul.Steps, body func()) { k.If(steps.HasAny(int(step)), body) }
-	scalar := func(offset uintptr) vec.F32 { return k.FixedArg("work").Array(vec.Byte).Skip(int(offset)).Broadcast() }
+	scalar := func(offset uintptr) vec.F32 { return k.IntArg("work").Array(vec.Byte).Skip(int(offset)).Broadcast() }
 	add := func(a, b vec.F32) vec.F32 { return a.Add(b) }
-	addBias := func() {
-		sums.Combine(block.NewStride(field(k, unsafe.Offsetof(args.BiasStride))).From(r.bias.Array(vec.Float32).At(col).Address()), add)
-	}
+	addBias := func() { sums.Combine(biasAt(k, row, col), add) }
 
-	if r.integer {
+	if integer {
 		add = func(a, b vec.F32) vec.F32 { return a.Bits().Add(b.Bits()).Floats() }
 		on(matmul.AddOld, func() { sums.Combine(c, add) })
 		on(matmul.AddBias, addBias)
 		on(matmul.AddRowTerms, func() {
-			sums.Broadcast(func(row int) vec.Array { return r.rowTerms.Array(vec.Byte).Skip(4 * row) }, add)
+			terms := field(k, unsafe.Offsetof(args.RowTerms)).Array(vec.Float32).At(row.Var())
+			sums.Broadcast(func(r int) vec.Array { return terms.Skip(r) }, add)
 		})
 	} else {
 		on(matmul.Scale, func() {
@@ -63,25 +50,23 @@ func (r result) finish(sums block.Block, c block.Rows, col vec.Int) {
 // finishSums finishes sums that were left in memory, as a block's A. Integer sums
 // become float32 instead, times a row of scales, which is B, plus the bias.
 func finishSums(k *vec.Kernel, fromIntegers bool) {
-	r := newResult(k, false)
 	nextSums, nextC := walk(k, unsafe.Offsetof(args.A)), walk(k, unsafe.Offsetof(args.C))
 	run := k.Run(field(k, unsafe.Offsetof(args.Cols)), 2)
-	k.Repeat(field(k, unsafe.Offsetof(args.Rows)), func() {
+	k.Count(field(k, unsafe.Offsetof(args.Rows)), 1, func(row vec.Int) {
 		from, to, col := nextSums(), nextC(), k.Int(0)
-		at := func(row vec.Int) block.Rows { return block.Dense(row.Array(vec.Float32).At(col)) }
+		at := func(first vec.Int) block.Rows { return block.Dense(first.Array(vec.Float32).At(col)) }
 		run.Each(func(span vec.Span) {
 			sums := block.Load(at(from), vec.Float32, 1, span)
 			if fromIntegers {
-				bias := at(r.bias)(0).Load(span)
+				bias := biasAt(k, row, col)(0).As(vec.Float32).Load(span)
 				sums.Combine(at(field(k, unsafe.Offsetof(args.B))), func(sum, scale vec.F32) vec.F32 {
 					return vec.ToFloats(sum.Bits()).MulAdd(scale, bias)
 				})
 				sums.Store(at(to), vec.Float32)
 			} else {
-				r.finish(sums, at(to), col)
+				finish(k, false, sums, at(to), row, col)
 			}
 			span.Advance(col, vec.Imm(span.Width()))
 		})
-		r.advance(k.Int(1))
 	})
 }

@@ -9,6 +9,8 @@ package packing
 // A Layout is the order of the elements within a tile. The tile holds strips of
 // Lanes lanes in turn. A strip goes through the tile's Depth in steps of Group,
 // and each step holds Group elements of one lane after those of another.
+//
+// Elements have 1 or 2 bytes, a group a multiple of 4, and Depth is at most 32.
 type Layout struct{ ElemBytes, Depth, Lanes, Group int }
 
 // SystolicA returns the exchange format of an A operand.
