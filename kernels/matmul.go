@@ -63,7 +63,11 @@ func MatMul[C, A, B Float](c Matrix[C], a Matrix[A], b Matrix[B], opt *MatMulOpt
 			if !mem.Overlap(w.C.Data, w.A.Data) && !mem.Overlap(w.C.Data, w.B) && m*n*k < 2*workPerThread {
 				w.Rows, w.Cols, w.Depth, w.Segments = m, n, k, 1
 				w.C.Stride, w.A.Stride, w.BStride, w.PanelStride = 4*max(c.Stride, n), 4*max(a.Stride, k), 4*max(b.Stride, n), 4*panelWidth()
-				multiplyF32(&w)
+				if n <= tallWidth() {
+					multiplyTall(&w)
+				} else {
+					multiplyF32(&w)
+				}
 				return nil
 			}
 		}

@@ -39,6 +39,8 @@ type productPlan struct {
 	left, right *operand
 
 	inPlace      bool // the dense kernel reads the right operand where it lies
+	prefetch     bool // it fetches the right operand's next block meanwhile
+	tall         bool // it has the tall tile
 	wordByWord   bool // the sparse kernel keeps its part of the right operand in the first cache
 	height       int  // the most rows of a rectangle,
 	width        int  // its most columns,
@@ -66,6 +68,8 @@ func (p *product) release() {
 }
 
 func panelWidth() int { return matmul.PanelWidth(isa.Active.Lanes()) }
+
+func tallWidth() int { return matmul.TallWidth(isa.Active.Lanes()) }
 
 // The blocks are sized for a first cache of 32 KiB and a second of 256 KiB, or of
 // 512 KiB with AVX-512: the least that Intel and AMD have built.
@@ -124,19 +128,10 @@ func (p *product) plan(sparseA, sparseB bool) {
 		swap()
 	}
 
-	switch rows, right := p.left.lanes, p.right; {
-	case right.isPlain() && !right.across && rows <= dotRows && p.k >= longDot:
+	if p.right.isPlain() && !p.right.across && p.left.lanes <= dotRows && p.k >= longDot {
 		p.planDots()
-	case right.isPacked():
-		p.inPlace = right.size == 4 || rows <= fewRows
-	case right.across && rows <= fewRows:
-		// Memory delivers a few long rows much faster than many short ones.
-		p.inPlace = true
-		if right.lanes*right.size > 1024 && p.k*right.lanes*right.size > inFirstCache {
-			p.width, p.depth = 4096, 32
-		}
-	case right.across:
-		p.inPlace = right.size == 4 && (right.stride <= 4*panelWidth() || min(p.k, blockDepth)*right.stride <= 64<<10)
+	} else {
+		p.planTiles()
 	}
 }
 
@@ -214,7 +209,7 @@ type productWorker struct {
 	sums, turned                           scratch // unfinished, and their transpose
 	unrounded                              scratch // the float32 form of a bf16 c
 	terms                                  scratch // the sparse method's masks, or the integer one's corrections
-	ahead                                  []uintptr
+	leftAhead, rightAhead                  []uintptr
 }
 
 // A scratch is reusable memory that begins on a cache line.

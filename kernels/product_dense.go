@@ -15,6 +15,37 @@ func evenPart(n, limit int) int {
 // followsTable reports whether the dense kernel reads an indirect operand where it lies.
 func (o *operand) followsTable() bool { return o.taps != 0 && o.size == 4 && !o.across && o.depth > 0 }
 
+// inLastCache is the bytes of an operand that may still be in the last cache.
+const inLastCache = 16 << 20
+
+func (p *product) planTiles() {
+	rows, right := p.left.lanes, p.right
+	isFar := len(right.data) > inLastCache
+	p.prefetch = rows > fewRows && len(right.data) > inSecondCache/2 || rows > 2 && isFar
+	switch rowBytes := right.lanes * right.size; {
+	case right.isPacked():
+		p.inPlace = right.size == 4 || rows <= fewRows
+		if rows <= fewRows && p.prefetch {
+			p.width /= 2
+		}
+	case !right.across:
+	case rows <= fewRows:
+		// Memory delivers a few long rows much faster than many short ones.
+		p.inPlace, p.width = true, 4096
+		if rows <= 2 && rowBytes >= 4096 {
+			p.depth = 8
+		} else if isFar {
+			p.depth = 32
+		}
+	case right.size == 4:
+		isCompact := min(p.k, p.depth)*right.stride <= 72<<10 && (right.isAligned() || rows <= 8*fewRows)
+		p.inPlace = isCompact || rows <= 2*fewRows && !isFar
+	}
+	savesAPass := p.inPlace && !right.isPacked() && !isFar && rows <= 2*matmul.TallRows &&
+		ceilDiv(rows, matmul.TallRows) < ceilDiv(rows, matmul.TileRows)
+	p.tall = (right.size == 4 || !p.inPlace) && (right.lanes <= tallWidth() || savesAPass)
+}
+
 // nextDepth returns the depth of the block that begins at step. A block of an
 // indirect operand is whole taps, or part of one.
 func (p *product) nextDepth(step int) (depth, segments int) {
@@ -46,8 +77,12 @@ func (w *productWorker) multiplyTiles() {
 			right = w.floatPanels(block, panelWidth())
 		}
 		b.B, b.BStride, b.PanelStride = right.data, right.stride, right.panelStride
+		if w.tall {
+			b.PanelStride = 4 * tallWidth() // the operand is in place, or one panel
+		}
 
 		group := w.groupRows(last)
+		ahead := w.aheadOfRight(step + depth)
 		for row, rows, end := w.row, 0, w.row+w.rows; row < end; row += rows {
 			rows = cut(row, end, group)
 			switch {
@@ -60,15 +95,21 @@ func (w *productWorker) multiplyTiles() {
 			default:
 				b.A = w.floatRows(region{row, step, rows, depth})
 			}
+			if b.Ahead, b.AheadStride = ahead.forRows(row-w.row, w.rows, group), ahead.stride; len(b.Ahead) == 0 {
+				b.Ahead, b.AheadStride = w.aheadOfLeft(region{row + rows, step, min(group, left.lanes-row-rows), depth})
+			}
 			part := rect{row, rows, w.col, w.cols}
 			if w.swapped {
 				w.aimAtSums(part, step == 0)
 			} else {
 				w.aim(part, w.row, step == 0, last)
 			}
-			if w.inPlace && w.right.size == 2 {
+			switch {
+			case w.tall:
+				multiplyTall(b)
+			case w.inPlace && w.right.size == 2:
 				multiplyBF16(b)
-			} else {
+			default:
 				multiplyF32(b)
 			}
 			if last && !w.swapped {
@@ -89,34 +130,8 @@ func (w *productWorker) groupRows(last bool) int {
 	if isStaged || last && w.needsCompleting() {
 		return min(48, max(1, inFirstCache/(4*w.cols)/fewRows)*fewRows)
 	}
+	if w.cols <= 4*panelWidth() && w.left.size == 4 && !w.left.across && w.rows > 4*48 {
+		return 3 * 48 // as many as a tile prefetches
+	}
 	return 48
-}
-
-// The dot method serves up to dotRows rows, or fewColumns columns, if the sums
-// have longDot terms to repay adding up their lanes.
-const dotRows, fewColumns, longDot = 12, 8, 32
-
-func (p *product) planDots() {
-	p.method = byDots
-	p.depth = min(4096, 24<<10/4/p.left.lanes) &^ 63 // the left operand stays in the first cache
-	p.width = min(2048, 2*maxCall/min(p.k, p.depth)) &^ 15
-}
-
-func (w *productWorker) multiplyDots() {
-	d := matmul.Dots{XRows: w.rows, YRows: w.cols, Sums: w.takeSums()}
-	clear(d.Sums.Data)
-	for step := 0; step < w.k; step += d.Depth {
-		d.Depth = min(w.k-step, roundUp(evenPart(w.k-step, w.depth), 16))
-		d.X, d.Y = w.floatRows(region{w.row, step, w.rows, d.Depth}), w.right.from(w.col, step)
-		addDots(&d, w.right.size)
-	}
-	w.finishSums(d.Sums)
-}
-
-func addDots(d *matmul.Dots, ySize int) {
-	if ySize == 2 {
-		dotsBF16(d)
-	} else {
-		dotsF32(d)
-	}
 }

@@ -645,6 +645,16 @@ func multiplyF32AVX512(work *matmul.Block)
 //go:noescape
 func multiplyF32AVX2(work *matmul.Block)
 
+// multiplyTallAVX512 is multiplyF32 with the tall tile.
+//
+//go:noescape
+func multiplyTallAVX512(work *matmul.Block)
+
+// multiplyTallAVX2 is multiplyF32 with the tall tile.
+//
+//go:noescape
+func multiplyTallAVX2(work *matmul.Block)
+
 // multiplyBF16AVX512 multiplies a float32 A by a bf16 B.
 //
 //go:noescape

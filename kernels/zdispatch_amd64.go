@@ -782,6 +782,19 @@ func multiplyF32(work *matmul.Block) {
 }
 
 //go:noinline
+func multiplyTall(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyTallAVX512(work)
+	case isa.AVX2:
+		multiplyTallAVX2(work)
+	default:
+		isa.NoteFallback("multiplyTall")
+		purego.MultiplyTall(work)
+	}
+}
+
+//go:noinline
 func multiplyBF16(work *matmul.Block) {
 	switch isa.Active {
 	case isa.AVX512:

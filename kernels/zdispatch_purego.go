@@ -306,6 +306,11 @@ func multiplyF32(work *matmul.Block) {
 	purego.MultiplyF32(work)
 }
 
+func multiplyTall(work *matmul.Block) {
+	isa.NoteFallback("multiplyTall")
+	purego.MultiplyTall(work)
+}
+
 func multiplyBF16(work *matmul.Block) {
 	isa.NoteFallback("multiplyBF16")
 	purego.MultiplyBF16(work)

@@ -322,6 +322,8 @@ loop32:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -784,6 +786,8 @@ loop44:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -1993,7 +1997,7 @@ loop94:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
-	CMPQ   SI, $+0
+	CMPQ   SI, $-12
 	JGE    skip95
 
 loop96:
@@ -2011,11 +2015,76 @@ loop96:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
-	ADDQ         $+4, SI
-	CMPQ         SI, $+0
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 4(R8)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 4(R9)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 4(R10)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 4(R11)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 4(R12)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 8(R8)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 8(R9)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 8(R10)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 8(R11)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 8(R12)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 12(R8)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 12(R9)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 12(R10)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 12(R11)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 12(R12)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
 	JLT          loop96
 
 skip95:
+	CMPQ SI, $+0
+	JGE  skip97
+
+loop98:
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS (R8)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS (R9)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS (R10)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS (R11)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS (R12)(SI*1), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop98
+
+skip97:
 	DECQ BX
 	JNE  loop94
 
@@ -2031,7 +2100,7 @@ skip93:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip97
+	JEQ       skip99
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -2045,9 +2114,9 @@ skip93:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip97:
+skip99:
 	TESTQ     $+4, R9
-	JEQ       skip98
+	JEQ       skip100
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -2072,9 +2141,9 @@ skip97:
 	VMOVUPS.Z (R11)(R10*1), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip98:
+skip100:
 	TESTQ        $+8, R9
-	JEQ          skip99
+	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -2091,7 +2160,7 @@ skip98:
 	VBROADCASTSS 20(R9)(R10*4), Z6
 	VPADDD       Z6, Z5, Z5
 
-skip99:
+skip101:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
@@ -2102,7 +2171,7 @@ skip99:
 
 case92:
 	CMPQ   1712(SP), $+5
-	JNE    case100
+	JNE    case102
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2115,9 +2184,9 @@ case92:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip101
+	JEQ    skip103
 
-loop102:
+loop104:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2128,9 +2197,9 @@ loop102:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip103
+	JGE    skip105
 
-loop104:
+loop106:
 	VMOVUPS      (AX), Z5
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
@@ -2145,13 +2214,13 @@ loop104:
 	VPDPBUSD     Z5, Z6, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop104
+	JLT          loop106
+
+skip105:
+	DECQ BX
+	JNE  loop104
 
 skip103:
-	DECQ BX
-	JNE  loop102
-
-skip101:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2162,7 +2231,7 @@ skip101:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip105
+	JEQ       skip107
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -2174,9 +2243,9 @@ skip101:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip105:
+skip107:
 	TESTQ     $+4, R8
-	JEQ       skip106
+	JEQ       skip108
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -2199,9 +2268,9 @@ skip105:
 	VMOVUPS.Z (R9), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip106:
+skip108:
 	TESTQ        $+8, R8
-	JEQ          skip107
+	JEQ          skip109
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -2216,7 +2285,7 @@ skip106:
 	VBROADCASTSS 16(R8)(R9*4), Z5
 	VPADDD       Z5, Z4, Z4
 
-skip107:
+skip109:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
@@ -2224,9 +2293,9 @@ skip107:
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	JMP     done91
 
-case100:
+case102:
 	CMPQ   1712(SP), $+4
-	JNE    case108
+	JNE    case110
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2238,9 +2307,9 @@ case100:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip109
+	JEQ    skip111
 
-loop110:
+loop112:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2250,9 +2319,9 @@ loop110:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip111
+	JGE    skip113
 
-loop112:
+loop114:
 	VMOVUPS      (AX), Z4
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -2265,13 +2334,13 @@ loop112:
 	VPDPBUSD     Z4, Z5, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop112
+	JLT          loop114
+
+skip113:
+	DECQ BX
+	JNE  loop112
 
 skip111:
-	DECQ BX
-	JNE  loop110
-
-skip109:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2281,7 +2350,7 @@ skip109:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip113
+	JEQ       skip115
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -2291,9 +2360,9 @@ skip109:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip113:
+skip115:
 	TESTQ     $+4, DI
-	JEQ       skip114
+	JEQ       skip116
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -2313,9 +2382,9 @@ skip113:
 	VMOVUPS.Z (R10)(R9*1), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip114:
+skip116:
 	TESTQ        $+8, DI
-	JEQ          skip115
+	JEQ          skip117
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -2328,16 +2397,16 @@ skip114:
 	VBROADCASTSS 12(DI)(R8*4), Z4
 	VPADDD       Z4, Z3, Z3
 
-skip115:
+skip117:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	JMP     done91
 
-case108:
+case110:
 	CMPQ   1712(SP), $+3
-	JNE    case116
+	JNE    case118
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2348,9 +2417,9 @@ case108:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip117
+	JEQ    skip119
 
-loop118:
+loop120:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2359,9 +2428,9 @@ loop118:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip119
+	JGE    skip121
 
-loop120:
+loop122:
 	VMOVUPS      (AX), Z3
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
@@ -2372,13 +2441,13 @@ loop120:
 	VPDPBUSD     Z3, Z4, Z2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop120
+	JLT          loop122
+
+skip121:
+	DECQ BX
+	JNE  loop120
 
 skip119:
-	DECQ BX
-	JNE  loop118
-
-skip117:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2387,7 +2456,7 @@ skip117:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip121
+	JEQ       skip123
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z3
@@ -2395,9 +2464,9 @@ skip117:
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip121:
+skip123:
 	TESTQ     $+4, SI
-	JEQ       skip122
+	JEQ       skip124
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -2414,9 +2483,9 @@ skip121:
 	VMOVUPS.Z (R8)(DI*2), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip122:
+skip124:
 	TESTQ        $+8, SI
-	JEQ          skip123
+	JEQ          skip125
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -2427,15 +2496,15 @@ skip122:
 	VBROADCASTSS 8(SI)(DI*4), Z3
 	VPADDD       Z3, Z2, Z2
 
-skip123:
+skip125:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	JMP     done91
 
-case116:
+case118:
 	CMPQ   1712(SP), $+2
-	JNE    case124
+	JNE    case126
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   1696(SP), AX
@@ -2445,9 +2514,9 @@ case116:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip125
+	JEQ    skip127
 
-loop126:
+loop128:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2455,9 +2524,9 @@ loop126:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip127
+	JGE    skip129
 
-loop128:
+loop130:
 	VMOVUPS      (AX), Z2
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z3
@@ -2466,13 +2535,13 @@ loop128:
 	VPDPBUSD     Z2, Z3, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop128
+	JLT          loop130
+
+skip129:
+	DECQ BX
+	JNE  loop128
 
 skip127:
-	DECQ BX
-	JNE  loop126
-
-skip125:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2480,15 +2549,15 @@ skip125:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip129
+	JEQ       skip131
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip129:
+skip131:
 	TESTQ     $+4, BX
-	JEQ       skip130
+	JEQ       skip132
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -2503,9 +2572,9 @@ skip129:
 	VMOVUPS.Z (DI)(SI*1), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip130:
+skip132:
 	TESTQ        $+8, BX
-	JEQ          skip131
+	JEQ          skip133
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -2514,12 +2583,12 @@ skip130:
 	VBROADCASTSS 4(BX)(SI*4), Z2
 	VPADDD       Z2, Z1, Z1
 
-skip131:
+skip133:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	JMP     done91
 
-case124:
+case126:
 	VXORPS Z0, Z0, Z0
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
@@ -2528,44 +2597,44 @@ case124:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip133
+	JEQ    skip135
 
-loop134:
+loop136:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip135
+	JGE    skip137
 
-loop136:
+loop138:
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z2
 	VPDPBUSD     Z1, Z2, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop136
+	JLT          loop138
+
+skip137:
+	DECQ BX
+	JNE  loop136
 
 skip135:
-	DECQ BX
-	JNE  loop134
-
-skip133:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip137
+	JEQ       skip139
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip137:
+skip139:
 	TESTQ     $+4, DX
-	JEQ       skip138
+	JEQ       skip140
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -2578,16 +2647,16 @@ skip137:
 	VMOVUPS.Z (BX), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip138:
+skip140:
 	TESTQ        $+8, DX
-	JEQ          skip139
+	JEQ          skip141
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
 	VPADDD       Z1, Z0, Z0
 
-skip139:
+skip141:
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
 done91:
@@ -2595,14 +2664,14 @@ done91:
 
 case90:
 	CMPQ     1704(SP), $+33
-	JGE      case140
+	JGE      case142
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     1712(SP), $+6
-	JNE      case142
+	JNE      case144
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VXORPS   Z2, Z2, Z2
@@ -2622,9 +2691,9 @@ case90:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip143
+	JEQ      skip145
 
-loop144:
+loop146:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2636,9 +2705,9 @@ loop144:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip145
+	JGE    skip147
 
-loop146:
+loop148:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	ADDQ         CX, AX
@@ -2662,13 +2731,13 @@ loop146:
 	VPDPBUSD     Z13, Z14, Z10
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop146
+	JLT          loop148
+
+skip147:
+	DECQ BX
+	JNE  loop146
 
 skip145:
-	DECQ BX
-	JNE  loop144
-
-skip143:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2680,7 +2749,7 @@ skip143:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip147
+	JEQ       skip149
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VPADDD    Z12, Z1, Z1
@@ -2706,9 +2775,9 @@ skip143:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip147:
+skip149:
 	TESTQ     $+4, R9
-	JEQ       skip148
+	JEQ       skip150
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -2745,9 +2814,9 @@ skip147:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip148:
+skip150:
 	TESTQ        $+8, R9
-	JEQ          skip149
+	JEQ          skip151
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -2770,7 +2839,7 @@ skip148:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z10, Z10
 
-skip149:
+skip151:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -2783,11 +2852,11 @@ skip149:
 	VMOVUPS Z8, K2, 64(R8)(CX*4)
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case142:
+case144:
 	CMPQ    1712(SP), $+5
-	JNE     case150
+	JNE     case152
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -2805,9 +2874,9 @@ case142:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip151
+	JEQ     skip153
 
-loop152:
+loop154:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2818,9 +2887,9 @@ loop152:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip153
+	JGE    skip155
 
-loop154:
+loop156:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	ADDQ         CX, AX
@@ -2841,13 +2910,13 @@ loop154:
 	VPDPBUSD     Z11, Z12, Z8
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop154
+	JLT          loop156
+
+skip155:
+	DECQ BX
+	JNE  loop154
 
 skip153:
-	DECQ BX
-	JNE  loop152
-
-skip151:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2858,7 +2927,7 @@ skip151:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip155
+	JEQ       skip157
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VPADDD    Z10, Z1, Z1
@@ -2880,9 +2949,9 @@ skip151:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip155:
+skip157:
 	TESTQ     $+4, R8
-	JEQ       skip156
+	JEQ       skip158
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -2915,9 +2984,9 @@ skip155:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip156:
+skip158:
 	TESTQ        $+8, R8
-	JEQ          skip157
+	JEQ          skip159
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -2937,7 +3006,7 @@ skip156:
 	VPADDD       Z10, Z9, Z9
 	VPADDD       Z10, Z8, Z8
 
-skip157:
+skip159:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -2948,11 +3017,11 @@ skip157:
 	VMOVUPS Z6, K2, 64(DI)(CX*4)
 	VMOVUPS Z9, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case150:
+case152:
 	CMPQ    1712(SP), $+4
-	JNE     case158
+	JNE     case160
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -2968,9 +3037,9 @@ case150:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip159
+	JEQ     skip161
 
-loop160:
+loop162:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2980,9 +3049,9 @@ loop160:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip161
+	JGE    skip163
 
-loop162:
+loop164:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	ADDQ         CX, AX
@@ -3000,13 +3069,13 @@ loop162:
 	VPDPBUSD     Z9, Z10, Z6
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop162
+	JLT          loop164
+
+skip163:
+	DECQ BX
+	JNE  loop162
 
 skip161:
-	DECQ BX
-	JNE  loop160
-
-skip159:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3016,7 +3085,7 @@ skip159:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip163
+	JEQ       skip165
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VPADDD    Z8, Z1, Z1
@@ -3034,9 +3103,9 @@ skip159:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip163:
+skip165:
 	TESTQ     $+4, DI
-	JEQ       skip164
+	JEQ       skip166
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -3064,9 +3133,9 @@ skip163:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip164:
+skip166:
 	TESTQ        $+8, DI
-	JEQ          skip165
+	JEQ          skip167
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -3083,7 +3152,7 @@ skip164:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z6, Z6
 
-skip165:
+skip167:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -3092,11 +3161,11 @@ skip165:
 	VMOVUPS Z4, K2, 64(SI)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case158:
+case160:
 	CMPQ    1712(SP), $+3
-	JNE     case166
+	JNE     case168
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -3110,9 +3179,9 @@ case158:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip167
+	JEQ     skip169
 
-loop168:
+loop170:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3121,9 +3190,9 @@ loop168:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip169
+	JGE    skip171
 
-loop170:
+loop172:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	ADDQ         CX, AX
@@ -3138,13 +3207,13 @@ loop170:
 	VPDPBUSD     Z7, Z8, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop170
+	JLT          loop172
+
+skip171:
+	DECQ BX
+	JNE  loop170
 
 skip169:
-	DECQ BX
-	JNE  loop168
-
-skip167:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3153,7 +3222,7 @@ skip167:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip171
+	JEQ       skip173
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VPADDD    Z6, Z1, Z1
@@ -3167,9 +3236,9 @@ skip167:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip171:
+skip173:
 	TESTQ     $+4, SI
-	JEQ       skip172
+	JEQ       skip174
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -3192,9 +3261,9 @@ skip171:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip172:
+skip174:
 	TESTQ        $+8, SI
-	JEQ          skip173
+	JEQ          skip175
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -3208,18 +3277,18 @@ skip172:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z4, Z4
 
-skip173:
+skip175:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
 	VMOVUPS Z2, K2, 64(BX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z4, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case166:
+case168:
 	CMPQ    1712(SP), $+2
-	JNE     case174
+	JNE     case176
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -3231,9 +3300,9 @@ case166:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip175
+	JEQ     skip177
 
-loop176:
+loop178:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3241,9 +3310,9 @@ loop176:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip177
+	JGE    skip179
 
-loop178:
+loop180:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	ADDQ         CX, AX
@@ -3255,13 +3324,13 @@ loop178:
 	VPDPBUSD     Z5, Z6, Z2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop178
+	JLT          loop180
+
+skip179:
+	DECQ BX
+	JNE  loop178
 
 skip177:
-	DECQ BX
-	JNE  loop176
-
-skip175:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3269,7 +3338,7 @@ skip175:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip179
+	JEQ       skip181
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
 	VPADDD    Z4, Z1, Z1
@@ -3279,9 +3348,9 @@ skip175:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip179:
+skip181:
 	TESTQ     $+4, BX
-	JEQ       skip180
+	JEQ       skip182
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -3300,9 +3369,9 @@ skip179:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip180:
+skip182:
 	TESTQ        $+8, BX
-	JEQ          skip181
+	JEQ          skip183
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -3313,14 +3382,14 @@ skip180:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 
-skip181:
+skip183:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case174:
+case176:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	MOVQ    1696(SP), AX
@@ -3330,18 +3399,18 @@ case174:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip183
+	JEQ     skip185
 
-loop184:
+loop186:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip185
+	JGE    skip187
 
-loop186:
+loop188:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
 	ADDQ         CX, AX
@@ -3350,28 +3419,28 @@ loop186:
 	VPDPBUSD     Z3, Z4, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop186
+	JLT          loop188
+
+skip187:
+	DECQ BX
+	JNE  loop186
 
 skip185:
-	DECQ BX
-	JNE  loop184
-
-skip183:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip187
+	JEQ       skip189
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip187:
+skip189:
 	TESTQ     $+4, DX
-	JEQ       skip188
+	JEQ       skip190
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -3386,9 +3455,9 @@ skip187:
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip188:
+skip190:
 	TESTQ        $+8, DX
-	JEQ          skip189
+	JEQ          skip191
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -3396,16 +3465,16 @@ skip188:
 	VPADDD       Z2, Z1, Z1
 	VPADDD       Z2, Z0, Z0
 
-skip189:
+skip191:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z0, K2, 64(AX)(CX*4)
 
-done141:
+done143:
 	JMP done23
 
-case140:
+case142:
 	CMPQ     1704(SP), $+49
-	JGE      case190
+	JGE      case192
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -3413,7 +3482,7 @@ case140:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     1712(SP), $+6
-	JNE      case192
+	JNE      case194
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -3439,9 +3508,9 @@ case140:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip193
+	JEQ      skip195
 
-loop194:
+loop196:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3453,9 +3522,9 @@ loop194:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip195
+	JGE    skip197
 
-loop196:
+loop198:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
@@ -3486,13 +3555,13 @@ loop196:
 	VPDPBUSD     Z20, Z21, Z15
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop196
+	JLT          loop198
+
+skip197:
+	DECQ BX
+	JNE  loop196
 
 skip195:
-	DECQ BX
-	JNE  loop194
-
-skip193:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3504,7 +3573,7 @@ skip193:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip197
+	JEQ       skip199
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z20
@@ -3542,9 +3611,9 @@ skip193:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip197:
+skip199:
 	TESTQ     $+4, R9
-	JEQ       skip198
+	JEQ       skip200
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -3593,9 +3662,9 @@ skip197:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip198:
+skip200:
 	TESTQ        $+8, R9
-	JEQ          skip199
+	JEQ          skip201
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -3624,7 +3693,7 @@ skip198:
 	VPADDD       Z18, Z17, Z17
 	VPADDD       Z18, Z15, Z15
 
-skip199:
+skip201:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -3643,11 +3712,11 @@ skip199:
 	VMOVUPS Z16, K1, (AX)(CX*4)
 	VMOVUPS Z17, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case192:
+case194:
 	CMPQ    1712(SP), $+5
-	JNE     case200
+	JNE     case202
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -3670,9 +3739,9 @@ case192:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip201
+	JEQ     skip203
 
-loop202:
+loop204:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3683,9 +3752,9 @@ loop202:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip203
+	JGE    skip205
 
-loop204:
+loop206:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
@@ -3712,13 +3781,13 @@ loop204:
 	VPDPBUSD     Z17, Z18, Z12
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop204
+	JLT          loop206
+
+skip205:
+	DECQ BX
+	JNE  loop204
 
 skip203:
-	DECQ BX
-	JNE  loop202
-
-skip201:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3729,7 +3798,7 @@ skip201:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip205
+	JEQ       skip207
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z17
@@ -3761,9 +3830,9 @@ skip201:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip205:
+skip207:
 	TESTQ     $+4, R8
-	JEQ       skip206
+	JEQ       skip208
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -3806,9 +3875,9 @@ skip205:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip206:
+skip208:
 	TESTQ        $+8, R8
-	JEQ          skip207
+	JEQ          skip209
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -3833,7 +3902,7 @@ skip206:
 	VPADDD       Z15, Z14, Z14
 	VPADDD       Z15, Z12, Z12
 
-skip207:
+skip209:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -3849,11 +3918,11 @@ skip207:
 	VMOVUPS Z13, K1, (AX)(CX*4)
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case200:
+case202:
 	CMPQ    1712(SP), $+4
-	JNE     case208
+	JNE     case210
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -3873,9 +3942,9 @@ case200:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip209
+	JEQ     skip211
 
-loop210:
+loop212:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3885,9 +3954,9 @@ loop210:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip211
+	JGE    skip213
 
-loop212:
+loop214:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -3910,13 +3979,13 @@ loop212:
 	VPDPBUSD     Z14, Z15, Z9
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop212
+	JLT          loop214
+
+skip213:
+	DECQ BX
+	JNE  loop212
 
 skip211:
-	DECQ BX
-	JNE  loop210
-
-skip209:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3926,7 +3995,7 @@ skip209:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip213
+	JEQ       skip215
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -3952,9 +4021,9 @@ skip209:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip213:
+skip215:
 	TESTQ     $+4, DI
-	JEQ       skip214
+	JEQ       skip216
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -3990,9 +4059,9 @@ skip213:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip214:
+skip216:
 	TESTQ        $+8, DI
-	JEQ          skip215
+	JEQ          skip217
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -4013,7 +4082,7 @@ skip214:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z9, Z9
 
-skip215:
+skip217:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -4026,11 +4095,11 @@ skip215:
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z9, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case208:
+case210:
 	CMPQ    1712(SP), $+3
-	JNE     case216
+	JNE     case218
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4047,9 +4116,9 @@ case208:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip217
+	JEQ     skip219
 
-loop218:
+loop220:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4058,9 +4127,9 @@ loop218:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip219
+	JGE    skip221
 
-loop220:
+loop222:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -4079,13 +4148,13 @@ loop220:
 	VPDPBUSD     Z11, Z12, Z6
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop220
+	JLT          loop222
+
+skip221:
+	DECQ BX
+	JNE  loop220
 
 skip219:
-	DECQ BX
-	JNE  loop218
-
-skip217:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4094,7 +4163,7 @@ skip217:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip221
+	JEQ       skip223
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
@@ -4114,9 +4183,9 @@ skip217:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip221:
+skip223:
 	TESTQ     $+4, SI
-	JEQ       skip222
+	JEQ       skip224
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -4145,9 +4214,9 @@ skip221:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip222:
+skip224:
 	TESTQ        $+8, SI
-	JEQ          skip223
+	JEQ          skip225
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -4164,7 +4233,7 @@ skip222:
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z6, Z6
 
-skip223:
+skip225:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -4174,11 +4243,11 @@ skip223:
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
 	VMOVUPS Z6, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case216:
+case218:
 	CMPQ    1712(SP), $+2
-	JNE     case224
+	JNE     case226
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4192,9 +4261,9 @@ case216:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip225
+	JEQ     skip227
 
-loop226:
+loop228:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4202,9 +4271,9 @@ loop226:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip227
+	JGE    skip229
 
-loop228:
+loop230:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
@@ -4219,13 +4288,13 @@ loop228:
 	VPDPBUSD     Z8, Z9, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop228
+	JLT          loop230
+
+skip229:
+	DECQ BX
+	JNE  loop228
 
 skip227:
-	DECQ BX
-	JNE  loop226
-
-skip225:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4233,7 +4302,7 @@ skip225:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip229
+	JEQ       skip231
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z8
@@ -4247,9 +4316,9 @@ skip225:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip229:
+skip231:
 	TESTQ     $+4, BX
-	JEQ       skip230
+	JEQ       skip232
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -4272,9 +4341,9 @@ skip229:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip230:
+skip232:
 	TESTQ        $+8, BX
-	JEQ          skip231
+	JEQ          skip233
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -4287,16 +4356,16 @@ skip230:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z3, Z3
 
-skip231:
+skip233:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case224:
+case226:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4307,18 +4376,18 @@ case224:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip233
+	JEQ     skip235
 
-loop234:
+loop236:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip235
+	JGE    skip237
 
-loop236:
+loop238:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
@@ -4329,20 +4398,20 @@ loop236:
 	VPDPBUSD     Z5, Z6, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop236
+	JLT          loop238
+
+skip237:
+	DECQ BX
+	JNE  loop236
 
 skip235:
-	DECQ BX
-	JNE  loop234
-
-skip233:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip237
+	JEQ       skip239
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z5
@@ -4350,9 +4419,9 @@ skip233:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip237:
+skip239:
 	TESTQ     $+4, DX
-	JEQ       skip238
+	JEQ       skip240
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -4369,9 +4438,9 @@ skip237:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip238:
+skip240:
 	TESTQ        $+8, DX
-	JEQ          skip239
+	JEQ          skip241
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -4380,15 +4449,15 @@ skip238:
 	VPADDD       Z3, Z2, Z2
 	VPADDD       Z3, Z0, Z0
 
-skip239:
+skip241:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z0, K3, 128(AX)(CX*4)
 
-done191:
+done193:
 	JMP done23
 
-case190:
+case192:
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -4397,7 +4466,7 @@ case190:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     1712(SP), $+6
-	JNE      case242
+	JNE      case244
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -4429,9 +4498,9 @@ case190:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip243
+	JEQ      skip245
 
-loop244:
+loop246:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4443,9 +4512,9 @@ loop244:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip245
+	JGE    skip247
 
-loop246:
+loop248:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -4483,13 +4552,13 @@ loop246:
 	VPDPBUSD     Z27, Z28, Z20
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop246
+	JLT          loop248
+
+skip247:
+	DECQ BX
+	JNE  loop246
 
 skip245:
-	DECQ BX
-	JNE  loop244
-
-skip243:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4501,7 +4570,7 @@ skip243:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip247
+	JEQ       skip249
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z26
@@ -4551,9 +4620,9 @@ skip243:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip247:
+skip249:
 	TESTQ     $+4, R9
-	JEQ       skip248
+	JEQ       skip250
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -4614,9 +4683,9 @@ skip247:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip248:
+skip250:
 	TESTQ        $+8, R9
-	JEQ          skip249
+	JEQ          skip251
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -4651,7 +4720,7 @@ skip248:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip249:
+skip251:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -4676,11 +4745,11 @@ skip249:
 	VMOVUPS Z22, K2, 64(AX)(CX*4)
 	VMOVUPS Z23, K3, 128(AX)(CX*4)
 	VMOVUPS Z20, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case242:
+case244:
 	CMPQ    1712(SP), $+5
-	JNE     case250
+	JNE     case252
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4708,9 +4777,9 @@ case242:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip251
+	JEQ     skip253
 
-loop252:
+loop254:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4721,9 +4790,9 @@ loop252:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip253
+	JGE    skip255
 
-loop254:
+loop256:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -4756,13 +4825,13 @@ loop254:
 	VPDPBUSD     Z23, Z24, Z16
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop254
+	JLT          loop256
+
+skip255:
+	DECQ BX
+	JNE  loop254
 
 skip253:
-	DECQ BX
-	JNE  loop252
-
-skip251:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4773,7 +4842,7 @@ skip251:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip255
+	JEQ       skip257
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z22
@@ -4815,9 +4884,9 @@ skip251:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip255:
+skip257:
 	TESTQ     $+4, R8
-	JEQ       skip256
+	JEQ       skip258
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -4870,9 +4939,9 @@ skip255:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip256:
+skip258:
 	TESTQ        $+8, R8
-	JEQ          skip257
+	JEQ          skip259
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -4902,7 +4971,7 @@ skip256:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip257:
+skip259:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -4923,11 +4992,11 @@ skip257:
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
 	VMOVUPS Z16, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case250:
+case252:
 	CMPQ    1712(SP), $+4
-	JNE     case258
+	JNE     case260
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4951,9 +5020,9 @@ case250:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip259
+	JEQ     skip261
 
-loop260:
+loop262:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4963,9 +5032,9 @@ loop260:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip261
+	JGE    skip263
 
-loop262:
+loop264:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -4993,13 +5062,13 @@ loop262:
 	VPDPBUSD     Z19, Z20, Z12
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop262
+	JLT          loop264
+
+skip263:
+	DECQ BX
+	JNE  loop262
 
 skip261:
-	DECQ BX
-	JNE  loop260
-
-skip259:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -5009,7 +5078,7 @@ skip259:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip263
+	JEQ       skip265
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -5043,9 +5112,9 @@ skip259:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip263:
+skip265:
 	TESTQ     $+4, DI
-	JEQ       skip264
+	JEQ       skip266
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -5089,9 +5158,9 @@ skip263:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip264:
+skip266:
 	TESTQ        $+8, DI
-	JEQ          skip265
+	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -5116,7 +5185,7 @@ skip264:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip265:
+skip267:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5133,11 +5202,11 @@ skip265:
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
 	VMOVUPS Z12, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case258:
+case260:
 	CMPQ    1712(SP), $+3
-	JNE     case266
+	JNE     case268
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5157,9 +5226,9 @@ case258:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip267
+	JEQ     skip269
 
-loop268:
+loop270:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5168,9 +5237,9 @@ loop268:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip269
+	JGE    skip271
 
-loop270:
+loop272:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -5193,13 +5262,13 @@ loop270:
 	VPDPBUSD     Z15, Z16, Z8
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop270
+	JLT          loop272
+
+skip271:
+	DECQ BX
+	JNE  loop270
 
 skip269:
-	DECQ BX
-	JNE  loop268
-
-skip267:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -5208,7 +5277,7 @@ skip267:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip271
+	JEQ       skip273
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -5234,9 +5303,9 @@ skip267:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip271:
+skip273:
 	TESTQ     $+4, SI
-	JEQ       skip272
+	JEQ       skip274
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -5271,9 +5340,9 @@ skip271:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip272:
+skip274:
 	TESTQ        $+8, SI
-	JEQ          skip273
+	JEQ          skip275
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -5293,7 +5362,7 @@ skip272:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip273:
+skip275:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5306,11 +5375,11 @@ skip273:
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
 	VMOVUPS Z11, K3, 128(AX)(CX*4)
 	VMOVUPS Z8, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case266:
+case268:
 	CMPQ    1712(SP), $+2
-	JNE     case274
+	JNE     case276
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5326,9 +5395,9 @@ case266:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip275
+	JEQ     skip277
 
-loop276:
+loop278:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5336,9 +5405,9 @@ loop276:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip277
+	JGE    skip279
 
-loop278:
+loop280:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -5356,13 +5425,13 @@ loop278:
 	VPDPBUSD     Z11, Z12, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop278
+	JLT          loop280
+
+skip279:
+	DECQ BX
+	JNE  loop278
 
 skip277:
-	DECQ BX
-	JNE  loop276
-
-skip275:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -5370,7 +5439,7 @@ skip275:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip279
+	JEQ       skip281
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z10
@@ -5388,9 +5457,9 @@ skip275:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip279:
+skip281:
 	TESTQ     $+4, BX
-	JEQ       skip280
+	JEQ       skip282
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -5417,9 +5486,9 @@ skip279:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip280:
+skip282:
 	TESTQ        $+8, BX
-	JEQ          skip281
+	JEQ          skip283
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -5434,7 +5503,7 @@ skip280:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip281:
+skip283:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5443,9 +5512,9 @@ skip281:
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
 	VMOVUPS Z4, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case274:
+case276:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5457,18 +5526,18 @@ case274:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip283
+	JEQ     skip285
 
-loop284:
+loop286:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip285
+	JGE    skip287
 
-loop286:
+loop288:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -5481,20 +5550,20 @@ loop286:
 	VPDPBUSD     Z7, Z8, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop286
+	JLT          loop288
+
+skip287:
+	DECQ BX
+	JNE  loop286
 
 skip285:
-	DECQ BX
-	JNE  loop284
-
-skip283:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip287
+	JEQ       skip289
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -5504,9 +5573,9 @@ skip283:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip287:
+skip289:
 	TESTQ     $+4, DX
-	JEQ       skip288
+	JEQ       skip290
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -5525,9 +5594,9 @@ skip287:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip288:
+skip290:
 	TESTQ        $+8, DX
-	JEQ          skip289
+	JEQ          skip291
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -5537,13 +5606,13 @@ skip288:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip289:
+skip291:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
 	VMOVUPS Z0, K4, 192(AX)(CX*4)
 
-done241:
+done243:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
@@ -6110,6 +6179,8 @@ loop32:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6680,6 +6751,8 @@ loop44:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -8081,7 +8154,7 @@ loop94:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
-	CMPQ   SI, $+0
+	CMPQ   SI, $-12
 	JGE    skip95
 
 loop96:
@@ -8105,11 +8178,100 @@ loop96:
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
-	ADDQ         $+4, SI
-	CMPQ         SI, $+0
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z0, Z0
+	VBROADCASTSS 4(R8)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z1, Z1
+	VBROADCASTSS 4(R9)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z2, Z2
+	VBROADCASTSS 4(R10)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VBROADCASTSS 4(R11)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z4, Z4
+	VBROADCASTSS 4(R12)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z0, Z0
+	VBROADCASTSS 8(R8)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z1, Z1
+	VBROADCASTSS 8(R9)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z2, Z2
+	VBROADCASTSS 8(R10)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VBROADCASTSS 8(R11)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z4, Z4
+	VBROADCASTSS 8(R12)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z0, Z0
+	VBROADCASTSS 12(R8)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z1, Z1
+	VBROADCASTSS 12(R9)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z2, Z2
+	VBROADCASTSS 12(R10)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VBROADCASTSS 12(R11)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z4, Z4
+	VBROADCASTSS 12(R12)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
 	JLT          loop96
 
 skip95:
+	CMPQ SI, $+0
+	JGE  skip97
+
+loop98:
+	VMOVUPS      (AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z0, Z0
+	VBROADCASTSS (R8)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z1, Z1
+	VBROADCASTSS (R9)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z2, Z2
+	VBROADCASTSS (R10)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z3, Z3
+	VBROADCASTSS (R11)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z7
+	VPADDD       Z7, Z4, Z4
+	VBROADCASTSS (R12)(SI*1), Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop98
+
+skip97:
 	DECQ BX
 	JNE  loop94
 
@@ -8125,7 +8287,7 @@ skip93:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip97
+	JEQ       skip99
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -8139,9 +8301,9 @@ skip93:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip97:
+skip99:
 	TESTQ     $+4, R9
-	JEQ       skip98
+	JEQ       skip100
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -8166,9 +8328,9 @@ skip97:
 	VMOVUPS.Z (R11)(R10*1), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip98:
+skip100:
 	TESTQ        $+8, R9
-	JEQ          skip99
+	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -8185,7 +8347,7 @@ skip98:
 	VBROADCASTSS 20(R9)(R10*4), Z6
 	VPADDD       Z6, Z5, Z5
 
-skip99:
+skip101:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
@@ -8196,7 +8358,7 @@ skip99:
 
 case92:
 	CMPQ   1712(SP), $+5
-	JNE    case100
+	JNE    case102
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8209,9 +8371,9 @@ case92:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip101
+	JEQ    skip103
 
-loop102:
+loop104:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8222,9 +8384,9 @@ loop102:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip103
+	JGE    skip105
 
-loop104:
+loop106:
 	VMOVUPS      (AX), Z5
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
@@ -8244,13 +8406,13 @@ loop104:
 	VPADDD       Z5, Z4, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop104
+	JLT          loop106
+
+skip105:
+	DECQ BX
+	JNE  loop104
 
 skip103:
-	DECQ BX
-	JNE  loop102
-
-skip101:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8261,7 +8423,7 @@ skip101:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip105
+	JEQ       skip107
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -8273,9 +8435,9 @@ skip101:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip105:
+skip107:
 	TESTQ     $+4, R8
-	JEQ       skip106
+	JEQ       skip108
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -8298,9 +8460,9 @@ skip105:
 	VMOVUPS.Z (R9), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip106:
+skip108:
 	TESTQ        $+8, R8
-	JEQ          skip107
+	JEQ          skip109
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -8315,7 +8477,7 @@ skip106:
 	VBROADCASTSS 16(R8)(R9*4), Z5
 	VPADDD       Z5, Z4, Z4
 
-skip107:
+skip109:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
@@ -8323,9 +8485,9 @@ skip107:
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	JMP     done91
 
-case100:
+case102:
 	CMPQ   1712(SP), $+4
-	JNE    case108
+	JNE    case110
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8337,9 +8499,9 @@ case100:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip109
+	JEQ    skip111
 
-loop110:
+loop112:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8349,9 +8511,9 @@ loop110:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip111
+	JGE    skip113
 
-loop112:
+loop114:
 	VMOVUPS      (AX), Z4
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -8368,13 +8530,13 @@ loop112:
 	VPADDD       Z4, Z3, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop112
+	JLT          loop114
+
+skip113:
+	DECQ BX
+	JNE  loop112
 
 skip111:
-	DECQ BX
-	JNE  loop110
-
-skip109:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8384,7 +8546,7 @@ skip109:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip113
+	JEQ       skip115
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -8394,9 +8556,9 @@ skip109:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip113:
+skip115:
 	TESTQ     $+4, DI
-	JEQ       skip114
+	JEQ       skip116
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -8416,9 +8578,9 @@ skip113:
 	VMOVUPS.Z (R10)(R9*1), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip114:
+skip116:
 	TESTQ        $+8, DI
-	JEQ          skip115
+	JEQ          skip117
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -8431,16 +8593,16 @@ skip114:
 	VBROADCASTSS 12(DI)(R8*4), Z4
 	VPADDD       Z4, Z3, Z3
 
-skip115:
+skip117:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	JMP     done91
 
-case108:
+case110:
 	CMPQ   1712(SP), $+3
-	JNE    case116
+	JNE    case118
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8451,9 +8613,9 @@ case108:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip117
+	JEQ    skip119
 
-loop118:
+loop120:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8462,9 +8624,9 @@ loop118:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip119
+	JGE    skip121
 
-loop120:
+loop122:
 	VMOVUPS      (AX), Z3
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
@@ -8478,13 +8640,13 @@ loop120:
 	VPADDD       Z3, Z2, Z2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop120
+	JLT          loop122
+
+skip121:
+	DECQ BX
+	JNE  loop120
 
 skip119:
-	DECQ BX
-	JNE  loop118
-
-skip117:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8493,7 +8655,7 @@ skip117:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip121
+	JEQ       skip123
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z3
@@ -8501,9 +8663,9 @@ skip117:
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip121:
+skip123:
 	TESTQ     $+4, SI
-	JEQ       skip122
+	JEQ       skip124
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -8520,9 +8682,9 @@ skip121:
 	VMOVUPS.Z (R8)(DI*2), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip122:
+skip124:
 	TESTQ        $+8, SI
-	JEQ          skip123
+	JEQ          skip125
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -8533,15 +8695,15 @@ skip122:
 	VBROADCASTSS 8(SI)(DI*4), Z3
 	VPADDD       Z3, Z2, Z2
 
-skip123:
+skip125:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	JMP     done91
 
-case116:
+case118:
 	CMPQ   1712(SP), $+2
-	JNE    case124
+	JNE    case126
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   1696(SP), AX
@@ -8551,9 +8713,9 @@ case116:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip125
+	JEQ    skip127
 
-loop126:
+loop128:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8561,9 +8723,9 @@ loop126:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip127
+	JGE    skip129
 
-loop128:
+loop130:
 	VMOVUPS      (AX), Z2
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z3
@@ -8574,13 +8736,13 @@ loop128:
 	VPADDD       Z2, Z1, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop128
+	JLT          loop130
+
+skip129:
+	DECQ BX
+	JNE  loop128
 
 skip127:
-	DECQ BX
-	JNE  loop126
-
-skip125:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8588,15 +8750,15 @@ skip125:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip129
+	JEQ       skip131
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip129:
+skip131:
 	TESTQ     $+4, BX
-	JEQ       skip130
+	JEQ       skip132
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -8611,9 +8773,9 @@ skip129:
 	VMOVUPS.Z (DI)(SI*1), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip130:
+skip132:
 	TESTQ        $+8, BX
-	JEQ          skip131
+	JEQ          skip133
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -8622,12 +8784,12 @@ skip130:
 	VBROADCASTSS 4(BX)(SI*4), Z2
 	VPADDD       Z2, Z1, Z1
 
-skip131:
+skip133:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	JMP     done91
 
-case124:
+case126:
 	VXORPS Z0, Z0, Z0
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
@@ -8636,18 +8798,18 @@ case124:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip133
+	JEQ    skip135
 
-loop134:
+loop136:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip135
+	JGE    skip137
 
-loop136:
+loop138:
 	VMOVUPS      (AX), Z1
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z2
@@ -8655,26 +8817,26 @@ loop136:
 	VPADDD       Z1, Z0, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop136
+	JLT          loop138
+
+skip137:
+	DECQ BX
+	JNE  loop136
 
 skip135:
-	DECQ BX
-	JNE  loop134
-
-skip133:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip137
+	JEQ       skip139
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip137:
+skip139:
 	TESTQ     $+4, DX
-	JEQ       skip138
+	JEQ       skip140
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -8687,16 +8849,16 @@ skip137:
 	VMOVUPS.Z (BX), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip138:
+skip140:
 	TESTQ        $+8, DX
-	JEQ          skip139
+	JEQ          skip141
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
 	VPADDD       Z1, Z0, Z0
 
-skip139:
+skip141:
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
 done91:
@@ -8704,14 +8866,14 @@ done91:
 
 case90:
 	CMPQ     1704(SP), $+33
-	JGE      case140
+	JGE      case142
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     1712(SP), $+6
-	JNE      case142
+	JNE      case144
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VXORPS   Z2, Z2, Z2
@@ -8731,9 +8893,9 @@ case90:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip143
+	JEQ      skip145
 
-loop144:
+loop146:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8745,9 +8907,9 @@ loop144:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip145
+	JGE    skip147
 
-loop146:
+loop148:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	ADDQ         CX, AX
@@ -8783,13 +8945,13 @@ loop146:
 	VPADDD       Z12, Z10, Z10
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop146
+	JLT          loop148
+
+skip147:
+	DECQ BX
+	JNE  loop146
 
 skip145:
-	DECQ BX
-	JNE  loop144
-
-skip143:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8801,7 +8963,7 @@ skip143:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip147
+	JEQ       skip149
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VPADDD    Z12, Z1, Z1
@@ -8827,9 +8989,9 @@ skip143:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip147:
+skip149:
 	TESTQ     $+4, R9
-	JEQ       skip148
+	JEQ       skip150
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -8866,9 +9028,9 @@ skip147:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip148:
+skip150:
 	TESTQ        $+8, R9
-	JEQ          skip149
+	JEQ          skip151
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -8891,7 +9053,7 @@ skip148:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z10, Z10
 
-skip149:
+skip151:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -8904,11 +9066,11 @@ skip149:
 	VMOVUPS Z8, K2, 64(R8)(CX*4)
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case142:
+case144:
 	CMPQ    1712(SP), $+5
-	JNE     case150
+	JNE     case152
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -8926,9 +9088,9 @@ case142:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip151
+	JEQ     skip153
 
-loop152:
+loop154:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -8939,9 +9101,9 @@ loop152:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip153
+	JGE    skip155
 
-loop154:
+loop156:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	ADDQ         CX, AX
@@ -8972,13 +9134,13 @@ loop154:
 	VPADDD       Z10, Z8, Z8
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop154
+	JLT          loop156
+
+skip155:
+	DECQ BX
+	JNE  loop154
 
 skip153:
-	DECQ BX
-	JNE  loop152
-
-skip151:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8989,7 +9151,7 @@ skip151:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip155
+	JEQ       skip157
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VPADDD    Z10, Z1, Z1
@@ -9011,9 +9173,9 @@ skip151:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip155:
+skip157:
 	TESTQ     $+4, R8
-	JEQ       skip156
+	JEQ       skip158
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -9046,9 +9208,9 @@ skip155:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip156:
+skip158:
 	TESTQ        $+8, R8
-	JEQ          skip157
+	JEQ          skip159
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -9068,7 +9230,7 @@ skip156:
 	VPADDD       Z10, Z9, Z9
 	VPADDD       Z10, Z8, Z8
 
-skip157:
+skip159:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -9079,11 +9241,11 @@ skip157:
 	VMOVUPS Z6, K2, 64(DI)(CX*4)
 	VMOVUPS Z9, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case150:
+case152:
 	CMPQ    1712(SP), $+4
-	JNE     case158
+	JNE     case160
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9099,9 +9261,9 @@ case150:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip159
+	JEQ     skip161
 
-loop160:
+loop162:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -9111,9 +9273,9 @@ loop160:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip161
+	JGE    skip163
 
-loop162:
+loop164:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	ADDQ         CX, AX
@@ -9139,13 +9301,13 @@ loop162:
 	VPADDD       Z8, Z6, Z6
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop162
+	JLT          loop164
+
+skip163:
+	DECQ BX
+	JNE  loop162
 
 skip161:
-	DECQ BX
-	JNE  loop160
-
-skip159:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9155,7 +9317,7 @@ skip159:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip163
+	JEQ       skip165
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VPADDD    Z8, Z1, Z1
@@ -9173,9 +9335,9 @@ skip159:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip163:
+skip165:
 	TESTQ     $+4, DI
-	JEQ       skip164
+	JEQ       skip166
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -9203,9 +9365,9 @@ skip163:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip164:
+skip166:
 	TESTQ        $+8, DI
-	JEQ          skip165
+	JEQ          skip167
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -9222,7 +9384,7 @@ skip164:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z6, Z6
 
-skip165:
+skip167:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -9231,11 +9393,11 @@ skip165:
 	VMOVUPS Z4, K2, 64(SI)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case158:
+case160:
 	CMPQ    1712(SP), $+3
-	JNE     case166
+	JNE     case168
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9249,9 +9411,9 @@ case158:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip167
+	JEQ     skip169
 
-loop168:
+loop170:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -9260,9 +9422,9 @@ loop168:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip169
+	JGE    skip171
 
-loop170:
+loop172:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	ADDQ         CX, AX
@@ -9283,13 +9445,13 @@ loop170:
 	VPADDD       Z6, Z4, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop170
+	JLT          loop172
+
+skip171:
+	DECQ BX
+	JNE  loop170
 
 skip169:
-	DECQ BX
-	JNE  loop168
-
-skip167:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9298,7 +9460,7 @@ skip167:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip171
+	JEQ       skip173
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VPADDD    Z6, Z1, Z1
@@ -9312,9 +9474,9 @@ skip167:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip171:
+skip173:
 	TESTQ     $+4, SI
-	JEQ       skip172
+	JEQ       skip174
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -9337,9 +9499,9 @@ skip171:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip172:
+skip174:
 	TESTQ        $+8, SI
-	JEQ          skip173
+	JEQ          skip175
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -9353,18 +9515,18 @@ skip172:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z4, Z4
 
-skip173:
+skip175:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
 	VMOVUPS Z2, K2, 64(BX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z4, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case166:
+case168:
 	CMPQ    1712(SP), $+2
-	JNE     case174
+	JNE     case176
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9376,9 +9538,9 @@ case166:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip175
+	JEQ     skip177
 
-loop176:
+loop178:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -9386,9 +9548,9 @@ loop176:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip177
+	JGE    skip179
 
-loop178:
+loop180:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	ADDQ         CX, AX
@@ -9404,13 +9566,13 @@ loop178:
 	VPADDD       Z4, Z2, Z2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop178
+	JLT          loop180
+
+skip179:
+	DECQ BX
+	JNE  loop178
 
 skip177:
-	DECQ BX
-	JNE  loop176
-
-skip175:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9418,7 +9580,7 @@ skip175:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip179
+	JEQ       skip181
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
 	VPADDD    Z4, Z1, Z1
@@ -9428,9 +9590,9 @@ skip175:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip179:
+skip181:
 	TESTQ     $+4, BX
-	JEQ       skip180
+	JEQ       skip182
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -9449,9 +9611,9 @@ skip179:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip180:
+skip182:
 	TESTQ        $+8, BX
-	JEQ          skip181
+	JEQ          skip183
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -9462,14 +9624,14 @@ skip180:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 
-skip181:
+skip183:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
-	JMP     done141
+	JMP     done143
 
-case174:
+case176:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	MOVQ    1696(SP), AX
@@ -9479,18 +9641,18 @@ case174:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip183
+	JEQ     skip185
 
-loop184:
+loop186:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip185
+	JGE    skip187
 
-loop186:
+loop188:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
 	ADDQ         CX, AX
@@ -9501,28 +9663,28 @@ loop186:
 	VPADDD       Z2, Z0, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop186
+	JLT          loop188
+
+skip187:
+	DECQ BX
+	JNE  loop186
 
 skip185:
-	DECQ BX
-	JNE  loop184
-
-skip183:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip187
+	JEQ       skip189
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip187:
+skip189:
 	TESTQ     $+4, DX
-	JEQ       skip188
+	JEQ       skip190
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -9537,9 +9699,9 @@ skip187:
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip188:
+skip190:
 	TESTQ        $+8, DX
-	JEQ          skip189
+	JEQ          skip191
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -9547,16 +9709,16 @@ skip188:
 	VPADDD       Z2, Z1, Z1
 	VPADDD       Z2, Z0, Z0
 
-skip189:
+skip191:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z0, K2, 64(AX)(CX*4)
 
-done141:
+done143:
 	JMP done23
 
-case140:
+case142:
 	CMPQ     1704(SP), $+49
-	JGE      case190
+	JGE      case192
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -9564,7 +9726,7 @@ case140:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     1712(SP), $+6
-	JNE      case192
+	JNE      case194
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -9590,9 +9752,9 @@ case140:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip193
+	JEQ      skip195
 
-loop194:
+loop196:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -9604,9 +9766,9 @@ loop194:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip195
+	JGE    skip197
 
-loop196:
+loop198:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
@@ -9655,13 +9817,13 @@ loop196:
 	VPADDD       Z18, Z15, Z15
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop196
+	JLT          loop198
+
+skip197:
+	DECQ BX
+	JNE  loop196
 
 skip195:
-	DECQ BX
-	JNE  loop194
-
-skip193:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9673,7 +9835,7 @@ skip193:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip197
+	JEQ       skip199
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z20
@@ -9711,9 +9873,9 @@ skip193:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip197:
+skip199:
 	TESTQ     $+4, R9
-	JEQ       skip198
+	JEQ       skip200
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -9762,9 +9924,9 @@ skip197:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip198:
+skip200:
 	TESTQ        $+8, R9
-	JEQ          skip199
+	JEQ          skip201
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -9793,7 +9955,7 @@ skip198:
 	VPADDD       Z18, Z17, Z17
 	VPADDD       Z18, Z15, Z15
 
-skip199:
+skip201:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -9812,11 +9974,11 @@ skip199:
 	VMOVUPS Z16, K1, (AX)(CX*4)
 	VMOVUPS Z17, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case192:
+case194:
 	CMPQ    1712(SP), $+5
-	JNE     case200
+	JNE     case202
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -9839,9 +10001,9 @@ case192:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip201
+	JEQ     skip203
 
-loop202:
+loop204:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -9852,9 +10014,9 @@ loop202:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip203
+	JGE    skip205
 
-loop204:
+loop206:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
@@ -9896,13 +10058,13 @@ loop204:
 	VPADDD       Z15, Z12, Z12
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop204
+	JLT          loop206
+
+skip205:
+	DECQ BX
+	JNE  loop204
 
 skip203:
-	DECQ BX
-	JNE  loop202
-
-skip201:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9913,7 +10075,7 @@ skip201:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip205
+	JEQ       skip207
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z17
@@ -9945,9 +10107,9 @@ skip201:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip205:
+skip207:
 	TESTQ     $+4, R8
-	JEQ       skip206
+	JEQ       skip208
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -9990,9 +10152,9 @@ skip205:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip206:
+skip208:
 	TESTQ        $+8, R8
-	JEQ          skip207
+	JEQ          skip209
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -10017,7 +10179,7 @@ skip206:
 	VPADDD       Z15, Z14, Z14
 	VPADDD       Z15, Z12, Z12
 
-skip207:
+skip209:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10033,11 +10195,11 @@ skip207:
 	VMOVUPS Z13, K1, (AX)(CX*4)
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case200:
+case202:
 	CMPQ    1712(SP), $+4
-	JNE     case208
+	JNE     case210
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10057,9 +10219,9 @@ case200:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip209
+	JEQ     skip211
 
-loop210:
+loop212:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -10069,9 +10231,9 @@ loop210:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip211
+	JGE    skip213
 
-loop212:
+loop214:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -10106,13 +10268,13 @@ loop212:
 	VPADDD       Z12, Z9, Z9
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop212
+	JLT          loop214
+
+skip213:
+	DECQ BX
+	JNE  loop212
 
 skip211:
-	DECQ BX
-	JNE  loop210
-
-skip209:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10122,7 +10284,7 @@ skip209:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip213
+	JEQ       skip215
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -10148,9 +10310,9 @@ skip209:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip213:
+skip215:
 	TESTQ     $+4, DI
-	JEQ       skip214
+	JEQ       skip216
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -10186,9 +10348,9 @@ skip213:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip214:
+skip216:
 	TESTQ        $+8, DI
-	JEQ          skip215
+	JEQ          skip217
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -10209,7 +10371,7 @@ skip214:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z9, Z9
 
-skip215:
+skip217:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10222,11 +10384,11 @@ skip215:
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z9, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case208:
+case210:
 	CMPQ    1712(SP), $+3
-	JNE     case216
+	JNE     case218
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10243,9 +10405,9 @@ case208:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip217
+	JEQ     skip219
 
-loop218:
+loop220:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -10254,9 +10416,9 @@ loop218:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip219
+	JGE    skip221
 
-loop220:
+loop222:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -10284,13 +10446,13 @@ loop220:
 	VPADDD       Z9, Z6, Z6
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop220
+	JLT          loop222
+
+skip221:
+	DECQ BX
+	JNE  loop220
 
 skip219:
-	DECQ BX
-	JNE  loop218
-
-skip217:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10299,7 +10461,7 @@ skip217:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip221
+	JEQ       skip223
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
@@ -10319,9 +10481,9 @@ skip217:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip221:
+skip223:
 	TESTQ     $+4, SI
-	JEQ       skip222
+	JEQ       skip224
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -10350,9 +10512,9 @@ skip221:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip222:
+skip224:
 	TESTQ        $+8, SI
-	JEQ          skip223
+	JEQ          skip225
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -10369,7 +10531,7 @@ skip222:
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z6, Z6
 
-skip223:
+skip225:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10379,11 +10541,11 @@ skip223:
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
 	VMOVUPS Z6, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case216:
+case218:
 	CMPQ    1712(SP), $+2
-	JNE     case224
+	JNE     case226
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10397,9 +10559,9 @@ case216:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip225
+	JEQ     skip227
 
-loop226:
+loop228:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -10407,9 +10569,9 @@ loop226:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip227
+	JGE    skip229
 
-loop228:
+loop230:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
@@ -10430,13 +10592,13 @@ loop228:
 	VPADDD       Z6, Z3, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop228
+	JLT          loop230
+
+skip229:
+	DECQ BX
+	JNE  loop228
 
 skip227:
-	DECQ BX
-	JNE  loop226
-
-skip225:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10444,7 +10606,7 @@ skip225:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip229
+	JEQ       skip231
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z8
@@ -10458,9 +10620,9 @@ skip225:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip229:
+skip231:
 	TESTQ     $+4, BX
-	JEQ       skip230
+	JEQ       skip232
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -10483,9 +10645,9 @@ skip229:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip230:
+skip232:
 	TESTQ        $+8, BX
-	JEQ          skip231
+	JEQ          skip233
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -10498,16 +10660,16 @@ skip230:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z3, Z3
 
-skip231:
+skip233:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
-	JMP     done191
+	JMP     done193
 
-case224:
+case226:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10518,18 +10680,18 @@ case224:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip233
+	JEQ     skip235
 
-loop234:
+loop236:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip235
+	JGE    skip237
 
-loop236:
+loop238:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
@@ -10543,20 +10705,20 @@ loop236:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop236
+	JLT          loop238
+
+skip237:
+	DECQ BX
+	JNE  loop236
 
 skip235:
-	DECQ BX
-	JNE  loop234
-
-skip233:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip237
+	JEQ       skip239
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z5
@@ -10564,9 +10726,9 @@ skip233:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip237:
+skip239:
 	TESTQ     $+4, DX
-	JEQ       skip238
+	JEQ       skip240
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -10583,9 +10745,9 @@ skip237:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip238:
+skip240:
 	TESTQ        $+8, DX
-	JEQ          skip239
+	JEQ          skip241
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -10594,15 +10756,15 @@ skip238:
 	VPADDD       Z3, Z2, Z2
 	VPADDD       Z3, Z0, Z0
 
-skip239:
+skip241:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z0, K3, 128(AX)(CX*4)
 
-done191:
+done193:
 	JMP done23
 
-case190:
+case192:
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -10611,7 +10773,7 @@ case190:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     1712(SP), $+6
-	JNE      case242
+	JNE      case244
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -10643,9 +10805,9 @@ case190:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip243
+	JEQ      skip245
 
-loop244:
+loop246:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -10657,9 +10819,9 @@ loop244:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip245
+	JGE    skip247
 
-loop246:
+loop248:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -10721,13 +10883,13 @@ loop246:
 	VPADDD       Z24, Z20, Z20
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop246
+	JLT          loop248
+
+skip247:
+	DECQ BX
+	JNE  loop246
 
 skip245:
-	DECQ BX
-	JNE  loop244
-
-skip243:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10739,7 +10901,7 @@ skip243:
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
 	TESTQ     $+2, R9
-	JEQ       skip247
+	JEQ       skip249
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z26
@@ -10789,9 +10951,9 @@ skip243:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip247:
+skip249:
 	TESTQ     $+4, R9
-	JEQ       skip248
+	JEQ       skip250
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -10852,9 +11014,9 @@ skip247:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip248:
+skip250:
 	TESTQ        $+8, R9
-	JEQ          skip249
+	JEQ          skip251
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1688(SP), R10
@@ -10889,7 +11051,7 @@ skip248:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip249:
+skip251:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -10914,11 +11076,11 @@ skip249:
 	VMOVUPS Z22, K2, 64(AX)(CX*4)
 	VMOVUPS Z23, K3, 128(AX)(CX*4)
 	VMOVUPS Z20, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case242:
+case244:
 	CMPQ    1712(SP), $+5
-	JNE     case250
+	JNE     case252
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10946,9 +11108,9 @@ case242:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip251
+	JEQ     skip253
 
-loop252:
+loop254:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -10959,9 +11121,9 @@ loop252:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip253
+	JGE    skip255
 
-loop254:
+loop256:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -11014,13 +11176,13 @@ loop254:
 	VPADDD       Z20, Z16, Z16
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop254
+	JLT          loop256
+
+skip255:
+	DECQ BX
+	JNE  loop254
 
 skip253:
-	DECQ BX
-	JNE  loop252
-
-skip251:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11031,7 +11193,7 @@ skip251:
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
 	TESTQ     $+2, R8
-	JEQ       skip255
+	JEQ       skip257
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z22
@@ -11073,9 +11235,9 @@ skip251:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip255:
+skip257:
 	TESTQ     $+4, R8
-	JEQ       skip256
+	JEQ       skip258
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -11128,9 +11290,9 @@ skip255:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip256:
+skip258:
 	TESTQ        $+8, R8
-	JEQ          skip257
+	JEQ          skip259
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1688(SP), R9
@@ -11160,7 +11322,7 @@ skip256:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip257:
+skip259:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11181,11 +11343,11 @@ skip257:
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
 	VMOVUPS Z16, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case250:
+case252:
 	CMPQ    1712(SP), $+4
-	JNE     case258
+	JNE     case260
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11209,9 +11371,9 @@ case250:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip259
+	JEQ     skip261
 
-loop260:
+loop262:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -11221,9 +11383,9 @@ loop260:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip261
+	JGE    skip263
 
-loop262:
+loop264:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -11267,13 +11429,13 @@ loop262:
 	VPADDD       Z16, Z12, Z12
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop262
+	JLT          loop264
+
+skip263:
+	DECQ BX
+	JNE  loop262
 
 skip261:
-	DECQ BX
-	JNE  loop260
-
-skip259:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11283,7 +11445,7 @@ skip259:
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
 	TESTQ     $+2, DI
-	JEQ       skip263
+	JEQ       skip265
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -11317,9 +11479,9 @@ skip259:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip263:
+skip265:
 	TESTQ     $+4, DI
-	JEQ       skip264
+	JEQ       skip266
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -11363,9 +11525,9 @@ skip263:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip264:
+skip266:
 	TESTQ        $+8, DI
-	JEQ          skip265
+	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1688(SP), R8
@@ -11390,7 +11552,7 @@ skip264:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip265:
+skip267:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11407,11 +11569,11 @@ skip265:
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
 	VMOVUPS Z12, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case258:
+case260:
 	CMPQ    1712(SP), $+3
-	JNE     case266
+	JNE     case268
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11431,9 +11593,9 @@ case258:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip267
+	JEQ     skip269
 
-loop268:
+loop270:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -11442,9 +11604,9 @@ loop268:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip269
+	JGE    skip271
 
-loop270:
+loop272:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -11479,13 +11641,13 @@ loop270:
 	VPADDD       Z12, Z8, Z8
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop270
+	JLT          loop272
+
+skip271:
+	DECQ BX
+	JNE  loop270
 
 skip269:
-	DECQ BX
-	JNE  loop268
-
-skip267:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11494,7 +11656,7 @@ skip267:
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
 	TESTQ     $+2, SI
-	JEQ       skip271
+	JEQ       skip273
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -11520,9 +11682,9 @@ skip267:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip271:
+skip273:
 	TESTQ     $+4, SI
-	JEQ       skip272
+	JEQ       skip274
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1688(SP), R8
@@ -11557,9 +11719,9 @@ skip271:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip272:
+skip274:
 	TESTQ        $+8, SI
-	JEQ          skip273
+	JEQ          skip275
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1688(SP), DI
@@ -11579,7 +11741,7 @@ skip272:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip273:
+skip275:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11592,11 +11754,11 @@ skip273:
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
 	VMOVUPS Z11, K3, 128(AX)(CX*4)
 	VMOVUPS Z8, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case266:
+case268:
 	CMPQ    1712(SP), $+2
-	JNE     case274
+	JNE     case276
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11612,9 +11774,9 @@ case266:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip275
+	JEQ     skip277
 
-loop276:
+loop278:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -11622,9 +11784,9 @@ loop276:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip277
+	JGE    skip279
 
-loop278:
+loop280:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -11650,13 +11812,13 @@ loop278:
 	VPADDD       Z8, Z4, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop278
+	JLT          loop280
+
+skip279:
+	DECQ BX
+	JNE  loop278
 
 skip277:
-	DECQ BX
-	JNE  loop276
-
-skip275:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11664,7 +11826,7 @@ skip275:
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
 	TESTQ     $+2, BX
-	JEQ       skip279
+	JEQ       skip281
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z10
@@ -11682,9 +11844,9 @@ skip275:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip279:
+skip281:
 	TESTQ     $+4, BX
-	JEQ       skip280
+	JEQ       skip282
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1688(SP), DI
@@ -11711,9 +11873,9 @@ skip279:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip280:
+skip282:
 	TESTQ        $+8, BX
-	JEQ          skip281
+	JEQ          skip283
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1688(SP), SI
@@ -11728,7 +11890,7 @@ skip280:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip281:
+skip283:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11737,9 +11899,9 @@ skip281:
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
 	VMOVUPS Z4, K4, 192(AX)(CX*4)
-	JMP     done241
+	JMP     done243
 
-case274:
+case276:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11751,18 +11913,18 @@ case274:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip283
+	JEQ     skip285
 
-loop284:
+loop286:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip285
+	JGE    skip287
 
-loop286:
+loop288:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -11779,20 +11941,20 @@ loop286:
 	VPADDD       Z4, Z0, Z0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop286
+	JLT          loop288
+
+skip287:
+	DECQ BX
+	JNE  loop286
 
 skip285:
-	DECQ BX
-	JNE  loop284
-
-skip283:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
 	TESTQ     $+2, DX
-	JEQ       skip287
+	JEQ       skip289
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -11802,9 +11964,9 @@ skip283:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip287:
+skip289:
 	TESTQ     $+4, DX
-	JEQ       skip288
+	JEQ       skip290
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      1688(SP), SI
@@ -11823,9 +11985,9 @@ skip287:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip288:
+skip290:
 	TESTQ        $+8, DX
-	JEQ          skip289
+	JEQ          skip291
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1688(SP), BX
@@ -11835,13 +11997,13 @@ skip288:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip289:
+skip291:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
 	VMOVUPS Z0, K4, 192(AX)(CX*4)
 
-done241:
+done243:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
@@ -13590,7 +13752,7 @@ loop94:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
-	CMPQ   SI, $+0
+	CMPQ   SI, $-12
 	JGE    skip95
 
 loop96:
@@ -13614,11 +13776,100 @@ loop96:
 	VBROADCASTSS (R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
-	ADDQ         $+4, SI
-	CMPQ         SI, $+0
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS 4(R8)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VBROADCASTSS 4(R9)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS 4(R10)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VBROADCASTSS 4(R11)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VBROADCASTSS 4(R12)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y7
+	VPADDD       Y7, Y6, Y6
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS 8(R8)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VBROADCASTSS 8(R9)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS 8(R10)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VBROADCASTSS 8(R11)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VBROADCASTSS 8(R12)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y7
+	VPADDD       Y7, Y6, Y6
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS 12(R8)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VBROADCASTSS 12(R9)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS 12(R10)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VBROADCASTSS 12(R11)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VBROADCASTSS 12(R12)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y7
+	VPADDD       Y7, Y6, Y6
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
 	JLT          loop96
 
 skip95:
+	CMPQ SI, $+0
+	JGE  skip97
+
+loop98:
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS (R8)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VBROADCASTSS (R9)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS (R10)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VBROADCASTSS (R11)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VBROADCASTSS (R12)(SI*1), Y8
+	VPMADDWD     Y7, Y8, Y7
+	VPADDD       Y7, Y6, Y6
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop98
+
+skip97:
 	DECQ BX
 	JNE  loop94
 
@@ -13634,7 +13885,7 @@ skip93:
 	MOVQ       work+0(FP), R9
 	MOVQ       72(R9), R9
 	TESTQ      $+2, R9
-	JEQ        skip97
+	JEQ        skip99
 	VMASKMOVPS (DX)(CX*4), Y0, Y7
 	VPADDD     Y7, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y7
@@ -13648,9 +13899,9 @@ skip93:
 	VMASKMOVPS (AX)(CX*4), Y0, Y7
 	VPADDD     Y7, Y6, Y6
 
-skip97:
+skip99:
 	TESTQ      $+4, R9
-	JEQ        skip98
+	JEQ        skip100
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -13675,9 +13926,9 @@ skip97:
 	VMASKMOVPS (R11)(R10*1), Y0, Y7
 	VPADDD     Y7, Y6, Y6
 
-skip98:
+skip100:
 	TESTQ        $+8, R9
-	JEQ          skip99
+	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1768(SP), R10
@@ -13694,168 +13945,168 @@ skip98:
 	VBROADCASTSS 20(R9)(R10*4), Y7
 	VPADDD       Y7, Y6, Y6
 
-skip99:
+skip101:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip100
+	JEQ     skip102
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip100:
+skip102:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip101
+	JEQ          skip103
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip101:
+skip103:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip102
+	JEQ     skip104
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip102:
+skip104:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip103
+	JEQ   skip105
 	VMOVD X1, (DX)
 
-skip103:
+skip105:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip104
+	JEQ     skip106
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip104:
+skip106:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip105
+	JEQ          skip107
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip105:
+skip107:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip106
+	JEQ     skip108
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip106:
+skip108:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip107
+	JEQ   skip109
 	VMOVD X2, (DX)
 
-skip107:
+skip109:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip108
+	JEQ     skip110
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip108:
+skip110:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip109
+	JEQ          skip111
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip109:
+skip111:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip110
+	JEQ     skip112
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip110:
+skip112:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip111
+	JEQ   skip113
 	VMOVD X3, (DX)
 
-skip111:
+skip113:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip112
+	JEQ     skip114
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip112:
+skip114:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip113
+	JEQ          skip115
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip113:
+skip115:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip114
+	JEQ     skip116
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip114:
+skip116:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip115
+	JEQ   skip117
 	VMOVD X4, (DX)
 
-skip115:
+skip117:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip116
+	JEQ     skip118
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip116:
+skip118:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip117
+	JEQ          skip119
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip117:
+skip119:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip118
+	JEQ     skip120
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip118:
+skip120:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip119
+	JEQ   skip121
 	VMOVD X5, (DX)
 
-skip119:
+skip121:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip120
+	JEQ     skip122
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip120:
+skip122:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip121
+	JEQ          skip123
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip121:
+skip123:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip122
+	JEQ     skip124
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip122:
+skip124:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip123
+	JEQ   skip125
 	VMOVD X6, (AX)
 
-skip123:
+skip125:
 	JMP done91
 
 case92:
 	CMPQ   1784(SP), $+5
-	JNE    case124
+	JNE    case126
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -13868,9 +14119,9 @@ case92:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip125
+	JEQ    skip127
 
-loop126:
+loop128:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -13881,9 +14132,9 @@ loop126:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip127
+	JGE    skip129
 
-loop128:
+loop130:
 	VMOVUPS      (AX), Y6
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y7
@@ -13903,13 +14154,13 @@ loop128:
 	VPADDD       Y6, Y5, Y5
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop128
+	JLT          loop130
+
+skip129:
+	DECQ BX
+	JNE  loop128
 
 skip127:
-	DECQ BX
-	JNE  loop126
-
-skip125:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -13920,7 +14171,7 @@ skip125:
 	MOVQ       work+0(FP), R8
 	MOVQ       72(R8), R8
 	TESTQ      $+2, R8
-	JEQ        skip129
+	JEQ        skip131
 	VMASKMOVPS (DX)(CX*4), Y0, Y6
 	VPADDD     Y6, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y6
@@ -13932,9 +14183,9 @@ skip125:
 	VMASKMOVPS (AX)(CX*4), Y0, Y6
 	VPADDD     Y6, Y5, Y5
 
-skip129:
+skip131:
 	TESTQ      $+4, R8
-	JEQ        skip130
+	JEQ        skip132
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
@@ -13957,9 +14208,9 @@ skip129:
 	VMASKMOVPS (R9), Y0, Y6
 	VPADDD     Y6, Y5, Y5
 
-skip130:
+skip132:
 	TESTQ        $+8, R8
-	JEQ          skip131
+	JEQ          skip133
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1768(SP), R9
@@ -13974,142 +14225,142 @@ skip130:
 	VBROADCASTSS 16(R8)(R9*4), Y6
 	VPADDD       Y6, Y5, Y5
 
-skip131:
+skip133:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip132
+	JEQ     skip134
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip132:
+skip134:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip133
+	JEQ          skip135
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip133:
+skip135:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip134
+	JEQ     skip136
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip134:
+skip136:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip135
+	JEQ   skip137
 	VMOVD X1, (DX)
 
-skip135:
+skip137:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip136
+	JEQ     skip138
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip136:
+skip138:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip137
+	JEQ          skip139
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip137:
+skip139:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip138
+	JEQ     skip140
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip138:
+skip140:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip139
+	JEQ   skip141
 	VMOVD X2, (DX)
 
-skip139:
+skip141:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip140
+	JEQ     skip142
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip140:
+skip142:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip141
+	JEQ          skip143
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip141:
+skip143:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip142
+	JEQ     skip144
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip142:
+skip144:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip143
+	JEQ   skip145
 	VMOVD X3, (DX)
 
-skip143:
+skip145:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip144
+	JEQ     skip146
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip144:
+skip146:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip145
+	JEQ          skip147
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip145:
+skip147:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip146
+	JEQ     skip148
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip146:
+skip148:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip147
+	JEQ   skip149
 	VMOVD X4, (DX)
 
-skip147:
+skip149:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip148
+	JEQ     skip150
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip148:
+skip150:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip149
+	JEQ          skip151
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip149:
+skip151:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip150
+	JEQ     skip152
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip150:
+skip152:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip151
+	JEQ   skip153
 	VMOVD X5, (AX)
 
-skip151:
+skip153:
 	JMP done91
 
-case124:
+case126:
 	CMPQ   1784(SP), $+4
-	JNE    case152
+	JNE    case154
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -14121,9 +14372,9 @@ case124:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip153
+	JEQ    skip155
 
-loop154:
+loop156:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14133,9 +14384,9 @@ loop154:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip155
+	JGE    skip157
 
-loop156:
+loop158:
 	VMOVUPS      (AX), Y5
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y6
@@ -14152,13 +14403,13 @@ loop156:
 	VPADDD       Y5, Y4, Y4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop156
+	JLT          loop158
+
+skip157:
+	DECQ BX
+	JNE  loop156
 
 skip155:
-	DECQ BX
-	JNE  loop154
-
-skip153:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14168,7 +14419,7 @@ skip153:
 	MOVQ       work+0(FP), DI
 	MOVQ       72(DI), DI
 	TESTQ      $+2, DI
-	JEQ        skip157
+	JEQ        skip159
 	VMASKMOVPS (DX)(CX*4), Y0, Y5
 	VPADDD     Y5, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y5
@@ -14178,9 +14429,9 @@ skip153:
 	VMASKMOVPS (AX)(CX*4), Y0, Y5
 	VPADDD     Y5, Y4, Y4
 
-skip157:
+skip159:
 	TESTQ      $+4, DI
-	JEQ        skip158
+	JEQ        skip160
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	IMUL3Q     $+3, R8, R9
@@ -14200,9 +14451,9 @@ skip157:
 	VMASKMOVPS (R10)(R9*1), Y0, Y5
 	VPADDD     Y5, Y4, Y4
 
-skip158:
+skip160:
 	TESTQ        $+8, DI
-	JEQ          skip159
+	JEQ          skip161
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1768(SP), R8
@@ -14215,116 +14466,116 @@ skip158:
 	VBROADCASTSS 12(DI)(R8*4), Y5
 	VPADDD       Y5, Y4, Y4
 
-skip159:
+skip161:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip160
+	JEQ     skip162
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip160:
+skip162:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip161
+	JEQ          skip163
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip161:
+skip163:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip162
+	JEQ     skip164
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip162:
+skip164:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip163
+	JEQ   skip165
 	VMOVD X1, (DX)
 
-skip163:
+skip165:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip164
+	JEQ     skip166
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip164:
+skip166:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip165
+	JEQ          skip167
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip165:
+skip167:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip166
+	JEQ     skip168
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip166:
+skip168:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip167
+	JEQ   skip169
 	VMOVD X2, (DX)
 
-skip167:
+skip169:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip168
+	JEQ     skip170
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip168:
+skip170:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip169
+	JEQ          skip171
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip169:
+skip171:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip170
+	JEQ     skip172
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip170:
+skip172:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip171
+	JEQ   skip173
 	VMOVD X3, (DX)
 
-skip171:
+skip173:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip172
+	JEQ     skip174
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip172:
+skip174:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip173
+	JEQ          skip175
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip173:
+skip175:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip174
+	JEQ     skip176
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip174:
+skip176:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip175
+	JEQ   skip177
 	VMOVD X4, (AX)
 
-skip175:
+skip177:
 	JMP done91
 
-case152:
+case154:
 	CMPQ   1784(SP), $+3
-	JNE    case176
+	JNE    case178
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -14335,9 +14586,9 @@ case152:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip177
+	JEQ    skip179
 
-loop178:
+loop180:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14346,9 +14597,9 @@ loop178:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip179
+	JGE    skip181
 
-loop180:
+loop182:
 	VMOVUPS      (AX), Y4
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y5
@@ -14362,13 +14613,13 @@ loop180:
 	VPADDD       Y4, Y3, Y3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop180
+	JLT          loop182
+
+skip181:
+	DECQ BX
+	JNE  loop180
 
 skip179:
-	DECQ BX
-	JNE  loop178
-
-skip177:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14377,7 +14628,7 @@ skip177:
 	MOVQ       work+0(FP), SI
 	MOVQ       72(SI), SI
 	TESTQ      $+2, SI
-	JEQ        skip181
+	JEQ        skip183
 	VMASKMOVPS (DX)(CX*4), Y0, Y4
 	VPADDD     Y4, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y4
@@ -14385,9 +14636,9 @@ skip177:
 	VMASKMOVPS (AX)(CX*4), Y0, Y4
 	VPADDD     Y4, Y3, Y3
 
-skip181:
+skip183:
 	TESTQ      $+4, SI
-	JEQ        skip182
+	JEQ        skip184
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1768(SP), R8
@@ -14404,9 +14655,9 @@ skip181:
 	VMASKMOVPS (R8)(DI*2), Y0, Y4
 	VPADDD     Y4, Y3, Y3
 
-skip182:
+skip184:
 	TESTQ        $+8, SI
-	JEQ          skip183
+	JEQ          skip185
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1768(SP), DI
@@ -14417,90 +14668,90 @@ skip182:
 	VBROADCASTSS 8(SI)(DI*4), Y4
 	VPADDD       Y4, Y3, Y3
 
-skip183:
+skip185:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip184
+	JEQ     skip186
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip184:
+skip186:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip185
+	JEQ          skip187
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip185:
+skip187:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip186
+	JEQ     skip188
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip186:
+skip188:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip187
+	JEQ   skip189
 	VMOVD X1, (DX)
 
-skip187:
+skip189:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip188
+	JEQ     skip190
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip188:
+skip190:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip189
+	JEQ          skip191
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip189:
+skip191:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip190
+	JEQ     skip192
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip190:
+skip192:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip191
+	JEQ   skip193
 	VMOVD X2, (DX)
 
-skip191:
+skip193:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip192
+	JEQ     skip194
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip192:
+skip194:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip193
+	JEQ          skip195
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip193:
+skip195:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip194
+	JEQ     skip196
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip194:
+skip196:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip195
+	JEQ   skip197
 	VMOVD X3, (AX)
 
-skip195:
+skip197:
 	JMP done91
 
-case176:
+case178:
 	CMPQ   1784(SP), $+2
-	JNE    case196
+	JNE    case198
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   1776(SP), AX
@@ -14510,9 +14761,9 @@ case176:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip197
+	JEQ    skip199
 
-loop198:
+loop200:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14520,9 +14771,9 @@ loop198:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip199
+	JGE    skip201
 
-loop200:
+loop202:
 	VMOVUPS      (AX), Y3
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y4
@@ -14533,13 +14784,13 @@ loop200:
 	VPADDD       Y3, Y2, Y2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop200
+	JLT          loop202
+
+skip201:
+	DECQ BX
+	JNE  loop200
 
 skip199:
-	DECQ BX
-	JNE  loop198
-
-skip197:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14547,15 +14798,15 @@ skip197:
 	MOVQ       work+0(FP), BX
 	MOVQ       72(BX), BX
 	TESTQ      $+2, BX
-	JEQ        skip201
+	JEQ        skip203
 	VMASKMOVPS (DX)(CX*4), Y0, Y3
 	VPADDD     Y3, Y1, Y1
 	VMASKMOVPS (AX)(CX*4), Y0, Y3
 	VPADDD     Y3, Y2, Y2
 
-skip201:
+skip203:
 	TESTQ      $+4, BX
-	JEQ        skip202
+	JEQ        skip204
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
 	MOVQ       1768(SP), DI
@@ -14570,9 +14821,9 @@ skip201:
 	VMASKMOVPS (DI)(SI*1), Y0, Y3
 	VPADDD     Y3, Y2, Y2
 
-skip202:
+skip204:
 	TESTQ        $+8, BX
-	JEQ          skip203
+	JEQ          skip205
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1768(SP), SI
@@ -14581,62 +14832,62 @@ skip202:
 	VBROADCASTSS 4(BX)(SI*4), Y3
 	VPADDD       Y3, Y2, Y2
 
-skip203:
+skip205:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip204
+	JEQ     skip206
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip204:
+skip206:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip205
+	JEQ          skip207
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip205:
+skip207:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip206
+	JEQ     skip208
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip206:
+skip208:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip207
+	JEQ   skip209
 	VMOVD X1, (DX)
 
-skip207:
+skip209:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip208
+	JEQ     skip210
 	VMOVUPS Y2, (AX)
 	ADDQ    $+32, AX
 
-skip208:
+skip210:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip209
+	JEQ          skip211
 	VMOVUPS      X2, (AX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, AX
 
-skip209:
+skip211:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip210
+	JEQ     skip212
 	VMOVQ   X2, (AX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, AX
 
-skip210:
+skip212:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip211
+	JEQ   skip213
 	VMOVD X2, (AX)
 
-skip211:
+skip213:
 	JMP done91
 
-case196:
+case198:
 	VXORPS Y1, Y1, Y1
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
@@ -14645,18 +14896,18 @@ case196:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip213
+	JEQ    skip215
 
-loop214:
+loop216:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip215
+	JGE    skip217
 
-loop216:
+loop218:
 	VMOVUPS      (AX), Y2
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y3
@@ -14664,26 +14915,26 @@ loop216:
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop216
+	JLT          loop218
+
+skip217:
+	DECQ BX
+	JNE  loop216
 
 skip215:
-	DECQ BX
-	JNE  loop214
-
-skip213:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
 	MOVQ       72(DX), DX
 	TESTQ      $+2, DX
-	JEQ        skip217
+	JEQ        skip219
 	VMASKMOVPS (AX)(CX*4), Y0, Y2
 	VPADDD     Y2, Y1, Y1
 
-skip217:
+skip219:
 	TESTQ      $+4, DX
-	JEQ        skip218
+	JEQ        skip220
 	MOVQ       work+0(FP), BX
 	MOVQ       112(BX), BX
 	MOVQ       1768(SP), SI
@@ -14696,42 +14947,42 @@ skip217:
 	VMASKMOVPS (BX), Y0, Y0
 	VPADDD     Y0, Y1, Y1
 
-skip218:
+skip220:
 	TESTQ        $+8, DX
-	JEQ          skip219
+	JEQ          skip221
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1768(SP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
 	VPADDD       Y0, Y1, Y1
 
-skip219:
+skip221:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip220
+	JEQ     skip222
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip220:
+skip222:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip221
+	JEQ          skip223
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip221:
+skip223:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip222
+	JEQ     skip224
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip222:
+skip224:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip223
+	JEQ   skip225
 	VMOVD X1, (AX)
 
-skip223:
+skip225:
 done91:
 	JMP done23
 
@@ -14745,7 +14996,7 @@ case90:
 	MOVQ         1800(SP), AX
 	VMOVUPS      Y0, 1632(AX)
 	CMPQ         1784(SP), $+6
-	JNE          case226
+	JNE          case228
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VXORPS       Y2, Y2, Y2
@@ -14765,9 +15016,9 @@ case90:
 	MOVQ         work+0(FP), BX
 	MOVQ         152(BX), BX
 	CMPQ         BX, $+0
-	JEQ          skip227
+	JEQ          skip229
 
-loop228:
+loop230:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14779,9 +15030,9 @@ loop228:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip229
+	JGE    skip231
 
-loop230:
+loop232:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	ADDQ         CX, AX
@@ -14817,13 +15068,13 @@ loop230:
 	VPADDD       Y12, Y10, Y10
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop230
+	JLT          loop232
+
+skip231:
+	DECQ BX
+	JNE  loop230
 
 skip229:
-	DECQ BX
-	JNE  loop228
-
-skip227:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14835,7 +15086,7 @@ skip227:
 	MOVQ       work+0(FP), R9
 	MOVQ       72(R9), R9
 	TESTQ      $+2, R9
-	JEQ        skip231
+	JEQ        skip233
 	MOVQ       1800(SP), R10
 	VMOVUPS    1600(R10), Y12
 	VMASKMOVPS (DX)(CX*4), Y12, Y12
@@ -14885,9 +15136,9 @@ skip227:
 	VPADDD     Y12, Y11, Y11
 	VPADDD     Y13, Y10, Y10
 
-skip231:
+skip233:
 	TESTQ      $+4, R9
-	JEQ        skip232
+	JEQ        skip234
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -14948,9 +15199,9 @@ skip231:
 	VPADDD     Y12, Y11, Y11
 	VPADDD     Y13, Y10, Y10
 
-skip232:
+skip234:
 	TESTQ        $+8, R9
-	JEQ          skip233
+	JEQ          skip235
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
 	MOVQ         1768(SP), R10
@@ -14973,216 +15224,216 @@ skip232:
 	VPADDD       Y12, Y11, Y11
 	VPADDD       Y12, Y10, Y10
 
-skip233:
+skip235:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip234
+	JEQ     skip236
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip234:
+skip236:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip235
+	JEQ     skip237
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip235:
+skip237:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip236
+	JEQ          skip238
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip236:
+skip238:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip237
+	JEQ     skip239
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip237:
+skip239:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip238
+	JEQ   skip240
 	VMOVD X1, (DX)
 
-skip238:
+skip240:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip239
+	JEQ     skip241
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip239:
+skip241:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip240
+	JEQ     skip242
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip240:
+skip242:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip241
+	JEQ          skip243
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip241:
+skip243:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip242
+	JEQ     skip244
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip242:
+skip244:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip243
+	JEQ   skip245
 	VMOVD X3, (DX)
 
-skip243:
+skip245:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip244
+	JEQ     skip246
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip244:
+skip246:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip245
+	JEQ     skip247
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip245:
+skip247:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip246
+	JEQ          skip248
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip246:
+skip248:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip247
+	JEQ     skip249
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip247:
+skip249:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip248
+	JEQ   skip250
 	VMOVD X5, (DX)
 
-skip248:
+skip250:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip249
+	JEQ     skip251
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, 32(DX)
 	ADDQ    $+64, DX
 
-skip249:
+skip251:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip250
+	JEQ     skip252
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, DX
 
-skip250:
+skip252:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip251
+	JEQ          skip253
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip251:
+skip253:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip252
+	JEQ     skip254
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip252:
+skip254:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip253
+	JEQ   skip255
 	VMOVD X7, (DX)
 
-skip253:
+skip255:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip254
+	JEQ     skip256
 	VMOVUPS Y9, (DX)
 	VMOVUPS Y8, 32(DX)
 	ADDQ    $+64, DX
 
-skip254:
+skip256:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip255
+	JEQ     skip257
 	VMOVUPS Y9, (DX)
 	VMOVUPS Y8, Y9
 	ADDQ    $+32, DX
 
-skip255:
+skip257:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip256
+	JEQ          skip258
 	VMOVUPS      X9, (DX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, DX
 
-skip256:
+skip258:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip257
+	JEQ     skip259
 	VMOVQ   X9, (DX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, DX
 
-skip257:
+skip259:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip258
+	JEQ   skip260
 	VMOVD X9, (DX)
 
-skip258:
+skip260:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip259
+	JEQ     skip261
 	VMOVUPS Y11, (AX)
 	VMOVUPS Y10, 32(AX)
 	ADDQ    $+64, AX
 
-skip259:
+skip261:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip260
+	JEQ     skip262
 	VMOVUPS Y11, (AX)
 	VMOVUPS Y10, Y11
 	ADDQ    $+32, AX
 
-skip260:
+skip262:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip261
+	JEQ          skip263
 	VMOVUPS      X11, (AX)
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, AX
 
-skip261:
+skip263:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip262
+	JEQ     skip264
 	VMOVQ   X11, (AX)
 	VPSRLDQ $0x08, X11, X11
 	ADDQ    $+8, AX
 
-skip262:
+skip264:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip263
+	JEQ   skip265
 	VMOVD X11, (AX)
 
-skip263:
-	JMP done225
+skip265:
+	JMP done227
 
-case226:
+case228:
 	CMPQ    1784(SP), $+5
-	JNE     case264
+	JNE     case266
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -15200,9 +15451,9 @@ case226:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip265
+	JEQ     skip267
 
-loop266:
+loop268:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15213,9 +15464,9 @@ loop266:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip267
+	JGE    skip269
 
-loop268:
+loop270:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
 	ADDQ         CX, AX
@@ -15246,13 +15497,13 @@ loop268:
 	VPADDD       Y10, Y8, Y8
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop268
+	JLT          loop270
+
+skip269:
+	DECQ BX
+	JNE  loop268
 
 skip267:
-	DECQ BX
-	JNE  loop266
-
-skip265:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15263,7 +15514,7 @@ skip265:
 	MOVQ       work+0(FP), R8
 	MOVQ       72(R8), R8
 	TESTQ      $+2, R8
-	JEQ        skip269
+	JEQ        skip271
 	MOVQ       1800(SP), R9
 	VMOVUPS    1600(R9), Y10
 	VMASKMOVPS (DX)(CX*4), Y10, Y10
@@ -15305,9 +15556,9 @@ skip265:
 	VPADDD     Y10, Y9, Y9
 	VPADDD     Y11, Y8, Y8
 
-skip269:
+skip271:
 	TESTQ      $+4, R8
-	JEQ        skip270
+	JEQ        skip272
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
@@ -15360,9 +15611,9 @@ skip269:
 	VPADDD     Y10, Y9, Y9
 	VPADDD     Y11, Y8, Y8
 
-skip270:
+skip272:
 	TESTQ        $+8, R8
-	JEQ          skip271
+	JEQ          skip273
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
 	MOVQ         1768(SP), R9
@@ -15382,182 +15633,182 @@ skip270:
 	VPADDD       Y10, Y9, Y9
 	VPADDD       Y10, Y8, Y8
 
-skip271:
+skip273:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip272
+	JEQ     skip274
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip272:
+skip274:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip273
+	JEQ     skip275
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip273:
+skip275:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip274
+	JEQ          skip276
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip274:
+skip276:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip275
+	JEQ     skip277
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip275:
+skip277:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip276
+	JEQ   skip278
 	VMOVD X1, (DX)
 
-skip276:
+skip278:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip277
+	JEQ     skip279
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip277:
+skip279:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip278
+	JEQ     skip280
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip278:
+skip280:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip279
+	JEQ          skip281
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip279:
+skip281:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip280
+	JEQ     skip282
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip280:
+skip282:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip281
+	JEQ   skip283
 	VMOVD X3, (DX)
 
-skip281:
+skip283:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip282
+	JEQ     skip284
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip282:
+skip284:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip283
+	JEQ     skip285
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip283:
+skip285:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip284
+	JEQ          skip286
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip284:
+skip286:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip285
+	JEQ     skip287
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip285:
+skip287:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip286
+	JEQ   skip288
 	VMOVD X5, (DX)
 
-skip286:
+skip288:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip287
+	JEQ     skip289
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, 32(DX)
 	ADDQ    $+64, DX
 
-skip287:
+skip289:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip288
+	JEQ     skip290
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, DX
 
-skip288:
+skip290:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip289
+	JEQ          skip291
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip289:
+skip291:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip290
+	JEQ     skip292
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip290:
+skip292:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip291
+	JEQ   skip293
 	VMOVD X7, (DX)
 
-skip291:
+skip293:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip292
+	JEQ     skip294
 	VMOVUPS Y9, (AX)
 	VMOVUPS Y8, 32(AX)
 	ADDQ    $+64, AX
 
-skip292:
+skip294:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip293
+	JEQ     skip295
 	VMOVUPS Y9, (AX)
 	VMOVUPS Y8, Y9
 	ADDQ    $+32, AX
 
-skip293:
+skip295:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip294
+	JEQ          skip296
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip294:
+skip296:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip295
+	JEQ     skip297
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip295:
+skip297:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip296
+	JEQ   skip298
 	VMOVD X9, (AX)
 
-skip296:
-	JMP done225
+skip298:
+	JMP done227
 
-case264:
+case266:
 	CMPQ    1784(SP), $+4
-	JNE     case297
+	JNE     case299
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -15573,9 +15824,9 @@ case264:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip298
+	JEQ     skip300
 
-loop299:
+loop301:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15585,9 +15836,9 @@ loop299:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip300
+	JGE    skip302
 
-loop301:
+loop303:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
 	ADDQ         CX, AX
@@ -15613,13 +15864,13 @@ loop301:
 	VPADDD       Y8, Y6, Y6
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop301
+	JLT          loop303
+
+skip302:
+	DECQ BX
+	JNE  loop301
 
 skip300:
-	DECQ BX
-	JNE  loop299
-
-skip298:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15629,7 +15880,7 @@ skip298:
 	MOVQ       work+0(FP), DI
 	MOVQ       72(DI), DI
 	TESTQ      $+2, DI
-	JEQ        skip302
+	JEQ        skip304
 	MOVQ       1800(SP), R8
 	VMOVUPS    1600(R8), Y8
 	VMASKMOVPS (DX)(CX*4), Y8, Y8
@@ -15663,9 +15914,9 @@ skip298:
 	VPADDD     Y8, Y7, Y7
 	VPADDD     Y9, Y6, Y6
 
-skip302:
+skip304:
 	TESTQ      $+4, DI
-	JEQ        skip303
+	JEQ        skip305
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	IMUL3Q     $+3, R8, R9
@@ -15709,9 +15960,9 @@ skip302:
 	VPADDD     Y8, Y7, Y7
 	VPADDD     Y9, Y6, Y6
 
-skip303:
+skip305:
 	TESTQ        $+8, DI
-	JEQ          skip304
+	JEQ          skip306
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
 	MOVQ         1768(SP), R8
@@ -15728,148 +15979,148 @@ skip303:
 	VPADDD       Y8, Y7, Y7
 	VPADDD       Y8, Y6, Y6
 
-skip304:
+skip306:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip305
+	JEQ     skip307
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip305:
+skip307:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip306
+	JEQ     skip308
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip306:
+skip308:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip307
+	JEQ          skip309
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip307:
+skip309:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip308
+	JEQ     skip310
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip308:
+skip310:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip309
+	JEQ   skip311
 	VMOVD X1, (DX)
 
-skip309:
+skip311:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip310
+	JEQ     skip312
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip310:
+skip312:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip311
+	JEQ     skip313
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip311:
+skip313:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip312
+	JEQ          skip314
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip312:
+skip314:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip313
+	JEQ     skip315
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip313:
+skip315:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip314
+	JEQ   skip316
 	VMOVD X3, (DX)
 
-skip314:
+skip316:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip315
+	JEQ     skip317
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip315:
+skip317:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip316
+	JEQ     skip318
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip316:
+skip318:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip317
+	JEQ          skip319
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip317:
+skip319:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip318
+	JEQ     skip320
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip318:
+skip320:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip319
+	JEQ   skip321
 	VMOVD X5, (DX)
 
-skip319:
+skip321:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip320
+	JEQ     skip322
 	VMOVUPS Y7, (AX)
 	VMOVUPS Y6, 32(AX)
 	ADDQ    $+64, AX
 
-skip320:
+skip322:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip321
+	JEQ     skip323
 	VMOVUPS Y7, (AX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, AX
 
-skip321:
+skip323:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip322
+	JEQ          skip324
 	VMOVUPS      X7, (AX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, AX
 
-skip322:
+skip324:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip323
+	JEQ     skip325
 	VMOVQ   X7, (AX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, AX
 
-skip323:
+skip325:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip324
+	JEQ   skip326
 	VMOVD X7, (AX)
 
-skip324:
-	JMP done225
+skip326:
+	JMP done227
 
-case297:
+case299:
 	CMPQ    1784(SP), $+3
-	JNE     case325
+	JNE     case327
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -15883,9 +16134,9 @@ case297:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip326
+	JEQ     skip328
 
-loop327:
+loop329:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15894,9 +16145,9 @@ loop327:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip328
+	JGE    skip330
 
-loop329:
+loop331:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
 	ADDQ         CX, AX
@@ -15917,13 +16168,13 @@ loop329:
 	VPADDD       Y6, Y4, Y4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop329
+	JLT          loop331
+
+skip330:
+	DECQ BX
+	JNE  loop329
 
 skip328:
-	DECQ BX
-	JNE  loop327
-
-skip326:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15932,7 +16183,7 @@ skip326:
 	MOVQ       work+0(FP), SI
 	MOVQ       72(SI), SI
 	TESTQ      $+2, SI
-	JEQ        skip330
+	JEQ        skip332
 	MOVQ       1800(SP), DI
 	VMOVUPS    1600(DI), Y6
 	VMASKMOVPS (DX)(CX*4), Y6, Y6
@@ -15958,9 +16209,9 @@ skip326:
 	VPADDD     Y6, Y5, Y5
 	VPADDD     Y7, Y4, Y4
 
-skip330:
+skip332:
 	TESTQ      $+4, SI
-	JEQ        skip331
+	JEQ        skip333
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1768(SP), R8
@@ -15995,9 +16246,9 @@ skip330:
 	VPADDD     Y6, Y5, Y5
 	VPADDD     Y7, Y4, Y4
 
-skip331:
+skip333:
 	TESTQ        $+8, SI
-	JEQ          skip332
+	JEQ          skip334
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
 	MOVQ         1768(SP), DI
@@ -16011,114 +16262,114 @@ skip331:
 	VPADDD       Y6, Y5, Y5
 	VPADDD       Y6, Y4, Y4
 
-skip332:
+skip334:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip333
+	JEQ     skip335
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip333:
+skip335:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip334
+	JEQ     skip336
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip334:
+skip336:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip335
+	JEQ          skip337
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip335:
+skip337:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip336
+	JEQ     skip338
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip336:
+skip338:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip337
+	JEQ   skip339
 	VMOVD X1, (DX)
 
-skip337:
+skip339:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip338
+	JEQ     skip340
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip338:
+skip340:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip339
+	JEQ     skip341
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip339:
+skip341:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip340
+	JEQ          skip342
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip340:
+skip342:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip341
+	JEQ     skip343
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip341:
+skip343:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip342
+	JEQ   skip344
 	VMOVD X3, (DX)
 
-skip342:
+skip344:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip343
+	JEQ     skip345
 	VMOVUPS Y5, (AX)
 	VMOVUPS Y4, 32(AX)
 	ADDQ    $+64, AX
 
-skip343:
+skip345:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip344
+	JEQ     skip346
 	VMOVUPS Y5, (AX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, AX
 
-skip344:
+skip346:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip345
+	JEQ          skip347
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip345:
+skip347:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip346
+	JEQ     skip348
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip346:
+skip348:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip347
+	JEQ   skip349
 	VMOVD X5, (AX)
 
-skip347:
-	JMP done225
+skip349:
+	JMP done227
 
-case325:
+case327:
 	CMPQ    1784(SP), $+2
-	JNE     case348
+	JNE     case350
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -16130,9 +16381,9 @@ case325:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip349
+	JEQ     skip351
 
-loop350:
+loop352:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -16140,9 +16391,9 @@ loop350:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip351
+	JGE    skip353
 
-loop352:
+loop354:
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
 	ADDQ         CX, AX
@@ -16158,13 +16409,13 @@ loop352:
 	VPADDD       Y4, Y2, Y2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop352
+	JLT          loop354
+
+skip353:
+	DECQ BX
+	JNE  loop352
 
 skip351:
-	DECQ BX
-	JNE  loop350
-
-skip349:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -16172,7 +16423,7 @@ skip349:
 	MOVQ       work+0(FP), BX
 	MOVQ       72(BX), BX
 	TESTQ      $+2, BX
-	JEQ        skip353
+	JEQ        skip355
 	MOVQ       1800(SP), SI
 	VMOVUPS    1600(SI), Y4
 	VMASKMOVPS (DX)(CX*4), Y4, Y4
@@ -16190,9 +16441,9 @@ skip349:
 	VPADDD     Y4, Y3, Y3
 	VPADDD     Y5, Y2, Y2
 
-skip353:
+skip355:
 	TESTQ      $+4, BX
-	JEQ        skip354
+	JEQ        skip356
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
 	MOVQ       1768(SP), DI
@@ -16219,9 +16470,9 @@ skip353:
 	VPADDD     Y4, Y3, Y3
 	VPADDD     Y5, Y2, Y2
 
-skip354:
+skip356:
 	TESTQ        $+8, BX
-	JEQ          skip355
+	JEQ          skip357
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
 	MOVQ         1768(SP), SI
@@ -16232,78 +16483,78 @@ skip354:
 	VPADDD       Y4, Y3, Y3
 	VPADDD       Y4, Y2, Y2
 
-skip355:
+skip357:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip356
+	JEQ     skip358
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip356:
+skip358:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip357
+	JEQ     skip359
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip357:
+skip359:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip358
+	JEQ          skip360
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip358:
+skip360:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip359
+	JEQ     skip361
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip359:
+skip361:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip360
+	JEQ   skip362
 	VMOVD X1, (DX)
 
-skip360:
+skip362:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip361
+	JEQ     skip363
 	VMOVUPS Y3, (AX)
 	VMOVUPS Y2, 32(AX)
 	ADDQ    $+64, AX
 
-skip361:
+skip363:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip362
+	JEQ     skip364
 	VMOVUPS Y3, (AX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, AX
 
-skip362:
+skip364:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip363
+	JEQ          skip365
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip363:
+skip365:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip364
+	JEQ     skip366
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip364:
+skip366:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip365
+	JEQ   skip367
 	VMOVD X3, (AX)
 
-skip365:
-	JMP done225
+skip367:
+	JMP done227
 
-case348:
+case350:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	MOVQ    1776(SP), AX
@@ -16313,18 +16564,18 @@ case348:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip367
+	JEQ     skip369
 
-loop368:
+loop370:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip369
+	JGE    skip371
 
-loop370:
+loop372:
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
 	ADDQ         CX, AX
@@ -16335,20 +16586,20 @@ loop370:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop370
+	JLT          loop372
+
+skip371:
+	DECQ BX
+	JNE  loop370
 
 skip369:
-	DECQ BX
-	JNE  loop368
-
-skip367:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
 	MOVQ       72(DX), DX
 	TESTQ      $+2, DX
-	JEQ        skip371
+	JEQ        skip373
 	MOVQ       1800(SP), BX
 	VMOVUPS    1600(BX), Y2
 	VMASKMOVPS (AX)(CX*4), Y2, Y2
@@ -16358,9 +16609,9 @@ skip367:
 	VPADDD     Y2, Y1, Y1
 	VPADDD     Y3, Y0, Y0
 
-skip371:
+skip373:
 	TESTQ      $+4, DX
-	JEQ        skip372
+	JEQ        skip374
 	MOVQ       work+0(FP), BX
 	MOVQ       112(BX), BX
 	MOVQ       1768(SP), SI
@@ -16379,9 +16630,9 @@ skip371:
 	VPADDD     Y2, Y1, Y1
 	VPADDD     Y3, Y0, Y0
 
-skip372:
+skip374:
 	TESTQ        $+8, DX
-	JEQ          skip373
+	JEQ          skip375
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
 	MOVQ         1768(SP), BX
@@ -16389,42 +16640,42 @@ skip372:
 	VPADDD       Y2, Y1, Y1
 	VPADDD       Y2, Y0, Y0
 
-skip373:
+skip375:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip374
+	JEQ     skip376
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y0, 32(AX)
 	ADDQ    $+64, AX
 
-skip374:
+skip376:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip375
+	JEQ     skip377
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, AX
 
-skip375:
+skip377:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip376
+	JEQ          skip378
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip376:
+skip378:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip377
+	JEQ     skip379
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip377:
+skip379:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip378
+	JEQ   skip380
 	VMOVD X1, (AX)
 
-skip378:
-done225:
+skip380:
+done227:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX

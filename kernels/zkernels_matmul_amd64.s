@@ -323,6 +323,8 @@ loop32:
 	VFMADD231PS  Z26, Z29, Z23
 	VFMADD231PS  Z27, Z29, Z24
 	VFMADD231PS  Z28, Z29, Z21
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z25
 	VMOVUPS      64(AX), Z26
 	VMOVUPS      128(AX), Z27
@@ -832,6 +834,8 @@ loop45:
 	VFMADD231PS  Z22, Z25, Z19
 	VFMADD231PS  Z23, Z25, Z20
 	VFMADD231PS  Z24, Z25, Z17
+	PREFETCHT1   (DX)
+	ADDQ         BX, DX
 	VMOVUPS      (AX), Z21
 	VMOVUPS      64(AX), Z22
 	VMOVUPS      128(AX), Z23
@@ -2171,7 +2175,7 @@ loop100:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
-	CMPQ   SI, $+0
+	CMPQ   SI, $-12
 	JGE    skip101
 
 loop102:
@@ -2189,11 +2193,76 @@ loop102:
 	VFMADD231PS  Z7, Z8, Z5
 	VBROADCASTSS (R12)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z6
-	ADDQ         $+4, SI
-	CMPQ         SI, $+0
+	VMOVUPS.Z    (AX), K1, Z7
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VBROADCASTSS 4(R9)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 4(R10)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 4(R11)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 4(R12)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMOVUPS.Z    (AX), K1, Z7
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VBROADCASTSS 8(R9)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 8(R10)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 8(R11)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 8(R12)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMOVUPS.Z    (AX), K1, Z7
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VBROADCASTSS 12(R9)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 12(R10)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 12(R11)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 12(R12)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
 	JLT          loop102
 
 skip101:
+	CMPQ SI, $+0
+	JGE  skip103
+
+loop104:
+	VMOVUPS.Z    (AX), K1, Z7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VBROADCASTSS (R9)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R10)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS (R11)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS (R12)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop104
+
+skip103:
 	DECQ BX
 	JNE  loop100
 
@@ -2209,7 +2278,7 @@ skip99:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip103
+	JEQ          skip105
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z7
 	VMULPS       Z7, Z1, Z1
@@ -2219,9 +2288,9 @@ skip99:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip103:
+skip105:
 	TESTQ        $+2, R9
-	JEQ          skip104
+	JEQ          skip106
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -2237,9 +2306,9 @@ skip103:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip104:
+skip106:
 	TESTQ     $+4, R9
-	JEQ       skip105
+	JEQ       skip107
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -2264,9 +2333,9 @@ skip104:
 	VMOVUPS.Z (R11)(R10*1), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip105:
+skip107:
 	TESTQ     $+16, R9
-	JEQ       skip106
+	JEQ       skip108
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2280,7 +2349,7 @@ skip105:
 	VCMPPS    $0x16, Z0, Z6, K2
 	VMOVUPS.Z Z6, K2, Z6
 
-skip106:
+skip108:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
@@ -2291,7 +2360,7 @@ skip106:
 
 case98:
 	CMPQ   2048(SP), $+5
-	JNE    case107
+	JNE    case109
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2304,9 +2373,9 @@ case98:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip108
+	JEQ    skip110
 
-loop109:
+loop111:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2317,9 +2386,9 @@ loop109:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip110
+	JGE    skip112
 
-loop111:
+loop113:
 	VMOVUPS.Z    (AX), K1, Z6
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z7
@@ -2334,13 +2403,13 @@ loop111:
 	VFMADD231PS  Z6, Z7, Z5
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop111
+	JLT          loop113
+
+skip112:
+	DECQ BX
+	JNE  loop111
 
 skip110:
-	DECQ BX
-	JNE  loop109
-
-skip108:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -2351,7 +2420,7 @@ skip108:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip112
+	JEQ          skip114
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z6
 	VMULPS       Z6, Z1, Z1
@@ -2360,9 +2429,9 @@ skip108:
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip112:
+skip114:
 	TESTQ        $+2, R8
-	JEQ          skip113
+	JEQ          skip115
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z6
 	VMOVUPS.Z    (DX)(CX*4), K1, Z7
@@ -2376,9 +2445,9 @@ skip112:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip113:
+skip115:
 	TESTQ     $+4, R8
-	JEQ       skip114
+	JEQ       skip116
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -2401,9 +2470,9 @@ skip113:
 	VMOVUPS.Z (R9), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip114:
+skip116:
 	TESTQ     $+16, R8
-	JEQ       skip115
+	JEQ       skip117
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2415,7 +2484,7 @@ skip114:
 	VCMPPS    $0x16, Z0, Z5, K2
 	VMOVUPS.Z Z5, K2, Z5
 
-skip115:
+skip117:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
@@ -2423,9 +2492,9 @@ skip115:
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	JMP     done97
 
-case107:
+case109:
 	CMPQ   2048(SP), $+4
-	JNE    case116
+	JNE    case118
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2437,9 +2506,9 @@ case107:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip117
+	JEQ    skip119
 
-loop118:
+loop120:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2449,9 +2518,9 @@ loop118:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip119
+	JGE    skip121
 
-loop120:
+loop122:
 	VMOVUPS.Z    (AX), K1, Z5
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
@@ -2464,13 +2533,13 @@ loop120:
 	VFMADD231PS  Z5, Z6, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop120
+	JLT          loop122
+
+skip121:
+	DECQ BX
+	JNE  loop120
 
 skip119:
-	DECQ BX
-	JNE  loop118
-
-skip117:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -2480,7 +2549,7 @@ skip117:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip121
+	JEQ          skip123
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z5
 	VMULPS       Z5, Z1, Z1
@@ -2488,9 +2557,9 @@ skip117:
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip121:
+skip123:
 	TESTQ        $+2, DI
-	JEQ          skip122
+	JEQ          skip124
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -2502,9 +2571,9 @@ skip121:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip122:
+skip124:
 	TESTQ     $+4, DI
-	JEQ       skip123
+	JEQ       skip125
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -2524,9 +2593,9 @@ skip122:
 	VMOVUPS.Z (R10)(R9*1), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip123:
+skip125:
 	TESTQ     $+16, DI
-	JEQ       skip124
+	JEQ       skip126
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2536,16 +2605,16 @@ skip123:
 	VCMPPS    $0x16, Z0, Z4, K2
 	VMOVUPS.Z Z4, K2, Z4
 
-skip124:
+skip126:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	JMP     done97
 
-case116:
+case118:
 	CMPQ   2048(SP), $+3
-	JNE    case125
+	JNE    case127
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2556,9 +2625,9 @@ case116:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip126
+	JEQ    skip128
 
-loop127:
+loop129:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2567,9 +2636,9 @@ loop127:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip128
+	JGE    skip130
 
-loop129:
+loop131:
 	VMOVUPS.Z    (AX), K1, Z4
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -2580,13 +2649,13 @@ loop129:
 	VFMADD231PS  Z4, Z5, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop129
+	JLT          loop131
+
+skip130:
+	DECQ BX
+	JNE  loop129
 
 skip128:
-	DECQ BX
-	JNE  loop127
-
-skip126:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -2595,16 +2664,16 @@ skip126:
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip130
+	JEQ          skip132
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z4
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 
-skip130:
+skip132:
 	TESTQ        $+2, SI
-	JEQ          skip131
+	JEQ          skip133
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z4
 	VMOVUPS.Z    (DX)(CX*4), K1, Z5
@@ -2614,9 +2683,9 @@ skip130:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip131:
+skip133:
 	TESTQ     $+4, SI
-	JEQ       skip132
+	JEQ       skip134
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      2024(SP), R8
@@ -2633,9 +2702,9 @@ skip131:
 	VMOVUPS.Z (R8)(DI*2), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip132:
+skip134:
 	TESTQ     $+16, SI
-	JEQ       skip133
+	JEQ       skip135
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2643,15 +2712,15 @@ skip132:
 	VCMPPS    $0x16, Z0, Z3, K2
 	VMOVUPS.Z Z3, K2, Z3
 
-skip133:
+skip135:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	JMP     done97
 
-case125:
+case127:
 	CMPQ   2048(SP), $+2
-	JNE    case134
+	JNE    case136
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   2032(SP), AX
@@ -2661,9 +2730,9 @@ case125:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip135
+	JEQ    skip137
 
-loop136:
+loop138:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2671,9 +2740,9 @@ loop136:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip137
+	JGE    skip139
 
-loop138:
+loop140:
 	VMOVUPS.Z    (AX), K1, Z3
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
@@ -2682,13 +2751,13 @@ loop138:
 	VFMADD231PS  Z3, Z4, Z2
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop138
+	JLT          loop140
+
+skip139:
+	DECQ BX
+	JNE  loop138
 
 skip137:
-	DECQ BX
-	JNE  loop136
-
-skip135:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -2696,15 +2765,15 @@ skip135:
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip139
+	JEQ          skip141
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip139:
+skip141:
 	TESTQ        $+2, BX
-	JEQ          skip140
+	JEQ          skip142
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z3
 	VMOVUPS.Z    (DX)(CX*4), K1, Z4
@@ -2712,9 +2781,9 @@ skip139:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-skip140:
+skip142:
 	TESTQ     $+4, BX
-	JEQ       skip141
+	JEQ       skip143
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      2024(SP), DI
@@ -2729,20 +2798,20 @@ skip140:
 	VMOVUPS.Z (DI)(SI*1), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip141:
+skip143:
 	TESTQ     $+16, BX
-	JEQ       skip142
+	JEQ       skip144
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
 	VMOVUPS.Z Z2, K2, Z2
 
-skip142:
+skip144:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	JMP     done97
 
-case134:
+case136:
 	VXORPS Z1, Z1, Z1
 	MOVQ   2032(SP), AX
 	MOVQ   work+0(FP), CX
@@ -2751,53 +2820,53 @@ case134:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip144
+	JEQ    skip146
 
-loop145:
+loop147:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip146
+	JGE    skip148
 
-loop147:
+loop149:
 	VMOVUPS.Z    (AX), K1, Z2
 	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop147
+	JLT          loop149
+
+skip148:
+	DECQ BX
+	JNE  loop147
 
 skip146:
-	DECQ BX
-	JNE  loop145
-
-skip144:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), AX
 	MOVQ         work+0(FP), DX
 	MOVQ         72(DX), DX
 	TESTQ        $+1, DX
-	JEQ          skip148
+	JEQ          skip150
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z2
 	VMULPS       Z2, Z1, Z1
 
-skip148:
+skip150:
 	TESTQ        $+2, DX
-	JEQ          skip149
+	JEQ          skip151
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z2
 	VMOVUPS.Z    (AX)(CX*4), K1, Z3
 	VFMADD231PS  Z2, Z3, Z1
 
-skip149:
+skip151:
 	TESTQ     $+4, DX
-	JEQ       skip150
+	JEQ       skip152
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      2024(SP), SI
@@ -2810,13 +2879,13 @@ skip149:
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip150:
+skip152:
 	TESTQ     $+16, DX
-	JEQ       skip151
+	JEQ       skip153
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 
-skip151:
+skip153:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 
 done97:
@@ -2824,14 +2893,14 @@ done97:
 
 case96:
 	CMPQ     2040(SP), $+33
-	JGE      case152
+	JGE      case154
 	MOVQ     $-1, AX
 	MOVQ     2040(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     2048(SP), $+6
-	JNE      case154
+	JNE      case156
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VXORPS   Z3, Z3, Z3
@@ -2851,9 +2920,9 @@ case96:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip155
+	JEQ      skip157
 
-loop156:
+loop158:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2865,9 +2934,9 @@ loop156:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip157
+	JGE    skip159
 
-loop158:
+loop160:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	ADDQ         CX, AX
@@ -2891,13 +2960,13 @@ loop158:
 	VFMADD231PS  Z14, Z15, Z11
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop158
+	JLT          loop160
+
+skip159:
+	DECQ BX
+	JNE  loop158
 
 skip157:
-	DECQ BX
-	JNE  loop156
-
-skip155:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -2909,7 +2978,7 @@ skip155:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip159
+	JEQ          skip161
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z13
 	VMULPS       Z13, Z2, Z2
@@ -2925,9 +2994,9 @@ skip155:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z11, Z11
 
-skip159:
+skip161:
 	TESTQ        $+2, R9
-	JEQ          skip160
+	JEQ          skip162
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -2955,9 +3024,9 @@ skip159:
 	VFMADD231PS  Z13, Z14, Z12
 	VFMADD231PS  Z13, Z15, Z11
 
-skip160:
+skip162:
 	TESTQ     $+4, R9
-	JEQ       skip161
+	JEQ       skip163
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -2994,9 +3063,9 @@ skip160:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip161:
+skip163:
 	TESTQ     $+16, R9
-	JEQ       skip162
+	JEQ       skip164
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3022,7 +3091,7 @@ skip161:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z11, K4, Z11
 
-skip162:
+skip164:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3035,11 +3104,11 @@ skip162:
 	VMOVUPS Z9, K2, 64(R8)(CX*4)
 	VMOVUPS Z12, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
-	JMP     done153
+	JMP     done155
 
-case154:
+case156:
 	CMPQ    2048(SP), $+5
-	JNE     case163
+	JNE     case165
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3057,9 +3126,9 @@ case154:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip164
+	JEQ     skip166
 
-loop165:
+loop167:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3070,9 +3139,9 @@ loop165:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip166
+	JGE    skip168
 
-loop167:
+loop169:
 	VMOVUPS.Z    (AX), K1, Z11
 	VMOVUPS.Z    64(AX), K2, Z12
 	ADDQ         CX, AX
@@ -3093,13 +3162,13 @@ loop167:
 	VFMADD231PS  Z12, Z13, Z9
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop167
+	JLT          loop169
+
+skip168:
+	DECQ BX
+	JNE  loop167
 
 skip166:
-	DECQ BX
-	JNE  loop165
-
-skip164:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -3110,7 +3179,7 @@ skip164:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip168
+	JEQ          skip170
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z11
 	VMULPS       Z11, Z2, Z2
@@ -3124,9 +3193,9 @@ skip164:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip168:
+skip170:
 	TESTQ        $+2, R8
-	JEQ          skip169
+	JEQ          skip171
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z11
 	VMOVUPS.Z    (DX)(CX*4), K1, Z12
@@ -3150,9 +3219,9 @@ skip168:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip169:
+skip171:
 	TESTQ     $+4, R8
-	JEQ       skip170
+	JEQ       skip172
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -3185,9 +3254,9 @@ skip169:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip170:
+skip172:
 	TESTQ     $+16, R8
-	JEQ       skip171
+	JEQ       skip173
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3209,7 +3278,7 @@ skip170:
 	VMOVUPS.Z Z10, K3, Z10
 	VMOVUPS.Z Z9, K4, Z9
 
-skip171:
+skip173:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3220,11 +3289,11 @@ skip171:
 	VMOVUPS Z7, K2, 64(DI)(CX*4)
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
-	JMP     done153
+	JMP     done155
 
-case163:
+case165:
 	CMPQ    2048(SP), $+4
-	JNE     case172
+	JNE     case174
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3240,9 +3309,9 @@ case163:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip173
+	JEQ     skip175
 
-loop174:
+loop176:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3252,9 +3321,9 @@ loop174:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip175
+	JGE    skip177
 
-loop176:
+loop178:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	ADDQ         CX, AX
@@ -3272,13 +3341,13 @@ loop176:
 	VFMADD231PS  Z10, Z11, Z7
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop176
+	JLT          loop178
+
+skip177:
+	DECQ BX
+	JNE  loop176
 
 skip175:
-	DECQ BX
-	JNE  loop174
-
-skip173:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -3288,7 +3357,7 @@ skip173:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip177
+	JEQ          skip179
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z9
 	VMULPS       Z9, Z2, Z2
@@ -3300,9 +3369,9 @@ skip173:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip177:
+skip179:
 	TESTQ        $+2, DI
-	JEQ          skip178
+	JEQ          skip180
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -3322,9 +3391,9 @@ skip177:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip178:
+skip180:
 	TESTQ     $+4, DI
-	JEQ       skip179
+	JEQ       skip181
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -3352,9 +3421,9 @@ skip178:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip179:
+skip181:
 	TESTQ     $+16, DI
-	JEQ       skip180
+	JEQ       skip182
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3372,7 +3441,7 @@ skip179:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z7, K4, Z7
 
-skip180:
+skip182:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3381,11 +3450,11 @@ skip180:
 	VMOVUPS Z5, K2, 64(SI)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
-	JMP     done153
+	JMP     done155
 
-case172:
+case174:
 	CMPQ    2048(SP), $+3
-	JNE     case181
+	JNE     case183
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3399,9 +3468,9 @@ case172:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip182
+	JEQ     skip184
 
-loop183:
+loop185:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3410,9 +3479,9 @@ loop183:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip184
+	JGE    skip186
 
-loop185:
+loop187:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	ADDQ         CX, AX
@@ -3427,13 +3496,13 @@ loop185:
 	VFMADD231PS  Z8, Z9, Z5
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop185
+	JLT          loop187
+
+skip186:
+	DECQ BX
+	JNE  loop185
 
 skip184:
-	DECQ BX
-	JNE  loop183
-
-skip182:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -3442,7 +3511,7 @@ skip182:
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip186
+	JEQ          skip188
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -3452,9 +3521,9 @@ skip182:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip186:
+skip188:
 	TESTQ        $+2, SI
-	JEQ          skip187
+	JEQ          skip189
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -3470,9 +3539,9 @@ skip186:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip187:
+skip189:
 	TESTQ     $+4, SI
-	JEQ       skip188
+	JEQ       skip190
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      2024(SP), R8
@@ -3495,9 +3564,9 @@ skip187:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip188:
+skip190:
 	TESTQ     $+16, SI
-	JEQ       skip189
+	JEQ       skip191
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3511,18 +3580,18 @@ skip188:
 	VMOVUPS.Z Z6, K3, Z6
 	VMOVUPS.Z Z5, K4, Z5
 
-skip189:
+skip191:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
 	VMOVUPS Z3, K2, 64(BX)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
-	JMP     done153
+	JMP     done155
 
-case181:
+case183:
 	CMPQ    2048(SP), $+2
-	JNE     case190
+	JNE     case192
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3534,9 +3603,9 @@ case181:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip191
+	JEQ     skip193
 
-loop192:
+loop194:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3544,9 +3613,9 @@ loop192:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip193
+	JGE    skip195
 
-loop194:
+loop196:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	ADDQ         CX, AX
@@ -3558,13 +3627,13 @@ loop194:
 	VFMADD231PS  Z6, Z7, Z3
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop194
+	JLT          loop196
+
+skip195:
+	DECQ BX
+	JNE  loop194
 
 skip193:
-	DECQ BX
-	JNE  loop192
-
-skip191:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -3572,7 +3641,7 @@ skip191:
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip195
+	JEQ          skip197
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z5
 	VMULPS       Z5, Z2, Z2
@@ -3580,9 +3649,9 @@ skip191:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip195:
+skip197:
 	TESTQ        $+2, BX
-	JEQ          skip196
+	JEQ          skip198
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -3594,9 +3663,9 @@ skip195:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip196:
+skip198:
 	TESTQ     $+4, BX
-	JEQ       skip197
+	JEQ       skip199
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      2024(SP), DI
@@ -3615,9 +3684,9 @@ skip196:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip197:
+skip199:
 	TESTQ     $+16, BX
-	JEQ       skip198
+	JEQ       skip200
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3627,14 +3696,14 @@ skip197:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z3, K4, Z3
 
-skip198:
+skip200:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
-	JMP     done153
+	JMP     done155
 
-case190:
+case192:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	MOVQ    2032(SP), AX
@@ -3644,18 +3713,18 @@ case190:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip200
+	JEQ     skip202
 
-loop201:
+loop203:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip202
+	JGE    skip204
 
-loop203:
+loop205:
 	VMOVUPS.Z    (AX), K1, Z3
 	VMOVUPS.Z    64(AX), K2, Z4
 	ADDQ         CX, AX
@@ -3664,28 +3733,28 @@ loop203:
 	VFMADD231PS  Z4, Z5, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop203
+	JLT          loop205
+
+skip204:
+	DECQ BX
+	JNE  loop203
 
 skip202:
-	DECQ BX
-	JNE  loop201
-
-skip200:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), AX
 	MOVQ         work+0(FP), DX
 	MOVQ         72(DX), DX
 	TESTQ        $+1, DX
-	JEQ          skip204
+	JEQ          skip206
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z3
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 
-skip204:
+skip206:
 	TESTQ        $+2, DX
-	JEQ          skip205
+	JEQ          skip207
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z3
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
@@ -3693,9 +3762,9 @@ skip204:
 	VFMADD231PS  Z3, Z4, Z2
 	VFMADD231PS  Z3, Z5, Z1
 
-skip205:
+skip207:
 	TESTQ     $+4, DX
-	JEQ       skip206
+	JEQ       skip208
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      2024(SP), SI
@@ -3710,24 +3779,24 @@ skip205:
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip206:
+skip208:
 	TESTQ     $+16, DX
-	JEQ       skip207
+	JEQ       skip209
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
 	VMOVUPS.Z Z1, K4, Z1
 
-skip207:
+skip209:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z1, K2, 64(AX)(CX*4)
 
-done153:
+done155:
 	JMP done23
 
-case152:
+case154:
 	CMPQ     2040(SP), $+49
-	JGE      case208
+	JGE      case210
 	MOVQ     $-1, AX
 	MOVQ     2040(SP), CX
 	BZHIQ    CX, AX, AX
@@ -3735,7 +3804,7 @@ case152:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     2048(SP), $+6
-	JNE      case210
+	JNE      case212
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -3761,9 +3830,9 @@ case152:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip211
+	JEQ      skip213
 
-loop212:
+loop214:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3775,9 +3844,9 @@ loop212:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip213
+	JGE    skip215
 
-loop214:
+loop216:
 	VMOVUPS.Z    (AX), K1, Z19
 	VMOVUPS.Z    64(AX), K2, Z20
 	VMOVUPS.Z    128(AX), K3, Z21
@@ -3808,13 +3877,13 @@ loop214:
 	VFMADD231PS  Z21, Z22, Z16
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop214
+	JLT          loop216
+
+skip215:
+	DECQ BX
+	JNE  loop214
 
 skip213:
-	DECQ BX
-	JNE  loop212
-
-skip211:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -3826,7 +3895,7 @@ skip211:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip215
+	JEQ          skip217
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z19
 	VMULPS       Z19, Z2, Z2
@@ -3848,9 +3917,9 @@ skip211:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip215:
+skip217:
 	TESTQ        $+2, R9
-	JEQ          skip216
+	JEQ          skip218
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z19
 	VMOVUPS.Z    (DX)(CX*4), K1, Z20
@@ -3890,9 +3959,9 @@ skip215:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip216:
+skip218:
 	TESTQ     $+4, R9
-	JEQ       skip217
+	JEQ       skip219
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -3941,9 +4010,9 @@ skip216:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip217:
+skip219:
 	TESTQ     $+16, R9
-	JEQ       skip218
+	JEQ       skip220
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -3981,7 +4050,7 @@ skip217:
 	VMOVUPS.Z Z18, K5, Z18
 	VMOVUPS.Z Z16, K6, Z16
 
-skip218:
+skip220:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4000,11 +4069,11 @@ skip218:
 	VMOVUPS Z17, K1, (AX)(CX*4)
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
-	JMP     done209
+	JMP     done211
 
-case210:
+case212:
 	CMPQ    2048(SP), $+5
-	JNE     case219
+	JNE     case221
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4027,9 +4096,9 @@ case210:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip220
+	JEQ     skip222
 
-loop221:
+loop223:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4040,9 +4109,9 @@ loop221:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip222
+	JGE    skip224
 
-loop223:
+loop225:
 	VMOVUPS.Z    (AX), K1, Z16
 	VMOVUPS.Z    64(AX), K2, Z17
 	VMOVUPS.Z    128(AX), K3, Z18
@@ -4069,13 +4138,13 @@ loop223:
 	VFMADD231PS  Z18, Z19, Z13
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop223
+	JLT          loop225
+
+skip224:
+	DECQ BX
+	JNE  loop223
 
 skip222:
-	DECQ BX
-	JNE  loop221
-
-skip220:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -4086,7 +4155,7 @@ skip220:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip224
+	JEQ          skip226
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z16
 	VMULPS       Z16, Z2, Z2
@@ -4105,9 +4174,9 @@ skip220:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip224:
+skip226:
 	TESTQ        $+2, R8
-	JEQ          skip225
+	JEQ          skip227
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z16
 	VMOVUPS.Z    (DX)(CX*4), K1, Z17
@@ -4141,9 +4210,9 @@ skip224:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip225:
+skip227:
 	TESTQ     $+4, R8
-	JEQ       skip226
+	JEQ       skip228
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -4186,9 +4255,9 @@ skip225:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip226:
+skip228:
 	TESTQ     $+16, R8
-	JEQ       skip227
+	JEQ       skip229
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4220,7 +4289,7 @@ skip226:
 	VMOVUPS.Z Z15, K5, Z15
 	VMOVUPS.Z Z13, K6, Z13
 
-skip227:
+skip229:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4236,11 +4305,11 @@ skip227:
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z13, K3, 128(AX)(CX*4)
-	JMP     done209
+	JMP     done211
 
-case219:
+case221:
 	CMPQ    2048(SP), $+4
-	JNE     case228
+	JNE     case230
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4260,9 +4329,9 @@ case219:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip229
+	JEQ     skip231
 
-loop230:
+loop232:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4272,9 +4341,9 @@ loop230:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip231
+	JGE    skip233
 
-loop232:
+loop234:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -4297,13 +4366,13 @@ loop232:
 	VFMADD231PS  Z15, Z16, Z10
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop232
+	JLT          loop234
+
+skip233:
+	DECQ BX
+	JNE  loop232
 
 skip231:
-	DECQ BX
-	JNE  loop230
-
-skip229:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -4313,7 +4382,7 @@ skip229:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip233
+	JEQ          skip235
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z13
 	VMULPS       Z13, Z2, Z2
@@ -4329,9 +4398,9 @@ skip229:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip233:
+skip235:
 	TESTQ        $+2, DI
-	JEQ          skip234
+	JEQ          skip236
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -4359,9 +4428,9 @@ skip233:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip234:
+skip236:
 	TESTQ     $+4, DI
-	JEQ       skip235
+	JEQ       skip237
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -4397,9 +4466,9 @@ skip234:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip235:
+skip237:
 	TESTQ     $+16, DI
-	JEQ       skip236
+	JEQ       skip238
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4425,7 +4494,7 @@ skip235:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z10, K6, Z10
 
-skip236:
+skip238:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4438,11 +4507,11 @@ skip236:
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z12, K2, 64(AX)(CX*4)
 	VMOVUPS Z10, K3, 128(AX)(CX*4)
-	JMP     done209
+	JMP     done211
 
-case228:
+case230:
 	CMPQ    2048(SP), $+3
-	JNE     case237
+	JNE     case239
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4459,9 +4528,9 @@ case228:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip238
+	JEQ     skip240
 
-loop239:
+loop241:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4470,9 +4539,9 @@ loop239:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip240
+	JGE    skip242
 
-loop241:
+loop243:
 	VMOVUPS.Z    (AX), K1, Z10
 	VMOVUPS.Z    64(AX), K2, Z11
 	VMOVUPS.Z    128(AX), K3, Z12
@@ -4491,13 +4560,13 @@ loop241:
 	VFMADD231PS  Z12, Z13, Z7
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop241
+	JLT          loop243
+
+skip242:
+	DECQ BX
+	JNE  loop241
 
 skip240:
-	DECQ BX
-	JNE  loop239
-
-skip238:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -4506,7 +4575,7 @@ skip238:
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip242
+	JEQ          skip244
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z10
 	VMULPS       Z10, Z2, Z2
@@ -4519,9 +4588,9 @@ skip238:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip242:
+skip244:
 	TESTQ        $+2, SI
-	JEQ          skip243
+	JEQ          skip245
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z10
 	VMOVUPS.Z    (DX)(CX*4), K1, Z11
@@ -4543,9 +4612,9 @@ skip242:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip243:
+skip245:
 	TESTQ     $+4, SI
-	JEQ       skip244
+	JEQ       skip246
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      2024(SP), R8
@@ -4574,9 +4643,9 @@ skip243:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip244:
+skip246:
 	TESTQ     $+16, SI
-	JEQ       skip245
+	JEQ       skip247
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4596,7 +4665,7 @@ skip244:
 	VMOVUPS.Z Z9, K5, Z9
 	VMOVUPS.Z Z7, K6, Z7
 
-skip245:
+skip247:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4606,11 +4675,11 @@ skip245:
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
-	JMP     done209
+	JMP     done211
 
-case237:
+case239:
 	CMPQ    2048(SP), $+2
-	JNE     case246
+	JNE     case248
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4624,9 +4693,9 @@ case237:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip247
+	JEQ     skip249
 
-loop248:
+loop250:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4634,9 +4703,9 @@ loop248:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip249
+	JGE    skip251
 
-loop250:
+loop252:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VMOVUPS.Z    128(AX), K3, Z9
@@ -4651,13 +4720,13 @@ loop250:
 	VFMADD231PS  Z9, Z10, Z4
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop250
+	JLT          loop252
+
+skip251:
+	DECQ BX
+	JNE  loop250
 
 skip249:
-	DECQ BX
-	JNE  loop248
-
-skip247:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -4665,7 +4734,7 @@ skip247:
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip251
+	JEQ          skip253
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -4675,9 +4744,9 @@ skip247:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip251:
+skip253:
 	TESTQ        $+2, BX
-	JEQ          skip252
+	JEQ          skip254
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -4693,9 +4762,9 @@ skip251:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip252:
+skip254:
 	TESTQ     $+4, BX
-	JEQ       skip253
+	JEQ       skip255
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      2024(SP), DI
@@ -4718,9 +4787,9 @@ skip252:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip253:
+skip255:
 	TESTQ     $+16, BX
-	JEQ       skip254
+	JEQ       skip256
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4734,16 +4803,16 @@ skip253:
 	VMOVUPS.Z Z6, K5, Z6
 	VMOVUPS.Z Z4, K6, Z4
 
-skip254:
+skip256:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
-	JMP     done209
+	JMP     done211
 
-case246:
+case248:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4754,18 +4823,18 @@ case246:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip256
+	JEQ     skip258
 
-loop257:
+loop259:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip258
+	JGE    skip260
 
-loop259:
+loop261:
 	VMOVUPS.Z    (AX), K1, Z4
 	VMOVUPS.Z    64(AX), K2, Z5
 	VMOVUPS.Z    128(AX), K3, Z6
@@ -4776,29 +4845,29 @@ loop259:
 	VFMADD231PS  Z6, Z7, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop259
+	JLT          loop261
+
+skip260:
+	DECQ BX
+	JNE  loop259
 
 skip258:
-	DECQ BX
-	JNE  loop257
-
-skip256:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), AX
 	MOVQ         work+0(FP), DX
 	MOVQ         72(DX), DX
 	TESTQ        $+1, DX
-	JEQ          skip260
+	JEQ          skip262
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip260:
+skip262:
 	TESTQ        $+2, DX
-	JEQ          skip261
+	JEQ          skip263
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z4
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
@@ -4808,9 +4877,9 @@ skip260:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip261:
+skip263:
 	TESTQ     $+4, DX
-	JEQ       skip262
+	JEQ       skip264
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      2024(SP), SI
@@ -4827,9 +4896,9 @@ skip261:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip262:
+skip264:
 	TESTQ     $+16, DX
-	JEQ       skip263
+	JEQ       skip265
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4837,15 +4906,15 @@ skip262:
 	VMOVUPS.Z Z3, K5, Z3
 	VMOVUPS.Z Z1, K6, Z1
 
-skip263:
+skip265:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z1, K3, 128(AX)(CX*4)
 
-done209:
+done211:
 	JMP done23
 
-case208:
+case210:
 	MOVQ     $-1, AX
 	MOVQ     2040(SP), CX
 	BZHIQ    CX, AX, AX
@@ -4854,7 +4923,7 @@ case208:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     2048(SP), $+6
-	JNE      case266
+	JNE      case268
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -4886,9 +4955,9 @@ case208:
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip267
+	JEQ      skip269
 
-loop268:
+loop270:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4900,9 +4969,9 @@ loop268:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip269
+	JGE    skip271
 
-loop270:
+loop272:
 	VMOVUPS.Z    (AX), K1, Z25
 	VMOVUPS.Z    64(AX), K2, Z26
 	VMOVUPS.Z    128(AX), K3, Z27
@@ -4940,13 +5009,13 @@ loop270:
 	VFMADD231PS  Z28, Z29, Z21
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop270
+	JLT          loop272
+
+skip271:
+	DECQ BX
+	JNE  loop270
 
 skip269:
-	DECQ BX
-	JNE  loop268
-
-skip267:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -4958,7 +5027,7 @@ skip267:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip271
+	JEQ          skip273
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z25
 	VMULPS       Z25, Z2, Z2
@@ -4986,9 +5055,9 @@ skip267:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z21, Z21
 
-skip271:
+skip273:
 	TESTQ        $+2, R9
-	JEQ          skip272
+	JEQ          skip274
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z25
 	VMOVUPS.Z    (DX)(CX*4), K1, Z26
@@ -5040,9 +5109,9 @@ skip271:
 	VFMADD231PS  Z25, Z28, Z24
 	VFMADD231PS  Z25, Z29, Z21
 
-skip272:
+skip274:
 	TESTQ     $+4, R9
-	JEQ       skip273
+	JEQ       skip275
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -5103,9 +5172,9 @@ skip272:
 	VADDPS    Z27, Z24, Z24
 	VADDPS    Z28, Z21, Z21
 
-skip273:
+skip275:
 	TESTQ     $+16, R9
-	JEQ       skip274
+	JEQ       skip276
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1648(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5179,7 +5248,7 @@ skip273:
 	VMOVUPS.Z Z24, K5, Z24
 	VMOVUPS.Z Z21, K6, Z21
 
-skip274:
+skip276:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5204,11 +5273,11 @@ skip274:
 	VMOVUPS Z23, K2, 64(AX)(CX*4)
 	VMOVUPS Z24, K3, 128(AX)(CX*4)
 	VMOVUPS Z21, K4, 192(AX)(CX*4)
-	JMP     done265
+	JMP     done267
 
-case266:
+case268:
 	CMPQ    2048(SP), $+5
-	JNE     case275
+	JNE     case277
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5236,9 +5305,9 @@ case266:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip276
+	JEQ     skip278
 
-loop277:
+loop279:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5249,9 +5318,9 @@ loop277:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip278
+	JGE    skip280
 
-loop279:
+loop281:
 	VMOVUPS.Z    (AX), K1, Z21
 	VMOVUPS.Z    64(AX), K2, Z22
 	VMOVUPS.Z    128(AX), K3, Z23
@@ -5284,13 +5353,13 @@ loop279:
 	VFMADD231PS  Z24, Z25, Z17
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop279
+	JLT          loop281
+
+skip280:
+	DECQ BX
+	JNE  loop279
 
 skip278:
-	DECQ BX
-	JNE  loop277
-
-skip276:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -5301,7 +5370,7 @@ skip276:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip280
+	JEQ          skip282
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z21
 	VMULPS       Z21, Z2, Z2
@@ -5325,9 +5394,9 @@ skip276:
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z17, Z17
 
-skip280:
+skip282:
 	TESTQ        $+2, R8
-	JEQ          skip281
+	JEQ          skip283
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z21
 	VMOVUPS.Z    (DX)(CX*4), K1, Z22
@@ -5371,9 +5440,9 @@ skip280:
 	VFMADD231PS  Z21, Z24, Z20
 	VFMADD231PS  Z21, Z25, Z17
 
-skip281:
+skip283:
 	TESTQ     $+4, R8
-	JEQ       skip282
+	JEQ       skip284
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -5426,9 +5495,9 @@ skip281:
 	VADDPS    Z23, Z20, Z20
 	VADDPS    Z24, Z17, Z17
 
-skip282:
+skip284:
 	TESTQ     $+16, R8
-	JEQ       skip283
+	JEQ       skip285
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1696(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5490,7 +5559,7 @@ skip282:
 	VMOVUPS.Z Z20, K5, Z20
 	VMOVUPS.Z Z17, K6, Z17
 
-skip283:
+skip285:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5511,11 +5580,11 @@ skip283:
 	VMOVUPS Z19, K2, 64(AX)(CX*4)
 	VMOVUPS Z20, K3, 128(AX)(CX*4)
 	VMOVUPS Z17, K4, 192(AX)(CX*4)
-	JMP     done265
+	JMP     done267
 
-case275:
+case277:
 	CMPQ    2048(SP), $+4
-	JNE     case284
+	JNE     case286
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5539,9 +5608,9 @@ case275:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip285
+	JEQ     skip287
 
-loop286:
+loop288:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5551,9 +5620,9 @@ loop286:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip287
+	JGE    skip289
 
-loop288:
+loop290:
 	VMOVUPS.Z    (AX), K1, Z17
 	VMOVUPS.Z    64(AX), K2, Z18
 	VMOVUPS.Z    128(AX), K3, Z19
@@ -5581,13 +5650,13 @@ loop288:
 	VFMADD231PS  Z20, Z21, Z13
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop288
+	JLT          loop290
+
+skip289:
+	DECQ BX
+	JNE  loop288
 
 skip287:
-	DECQ BX
-	JNE  loop286
-
-skip285:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -5597,7 +5666,7 @@ skip285:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip289
+	JEQ          skip291
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z17
 	VMULPS       Z17, Z2, Z2
@@ -5617,9 +5686,9 @@ skip285:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z13, Z13
 
-skip289:
+skip291:
 	TESTQ        $+2, DI
-	JEQ          skip290
+	JEQ          skip292
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z17
 	VMOVUPS.Z    (DX)(CX*4), K1, Z18
@@ -5655,9 +5724,9 @@ skip289:
 	VFMADD231PS  Z17, Z20, Z16
 	VFMADD231PS  Z17, Z21, Z13
 
-skip290:
+skip292:
 	TESTQ     $+4, DI
-	JEQ       skip291
+	JEQ       skip293
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
@@ -5701,9 +5770,9 @@ skip290:
 	VADDPS    Z19, Z16, Z16
 	VADDPS    Z20, Z13, Z13
 
-skip291:
+skip293:
 	TESTQ     $+16, DI
-	JEQ       skip292
+	JEQ       skip294
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1736(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5753,7 +5822,7 @@ skip291:
 	VMOVUPS.Z Z16, K5, Z16
 	VMOVUPS.Z Z13, K6, Z13
 
-skip292:
+skip294:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5770,11 +5839,11 @@ skip292:
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
 	VMOVUPS Z13, K4, 192(AX)(CX*4)
-	JMP     done265
+	JMP     done267
 
-case284:
+case286:
 	CMPQ    2048(SP), $+3
-	JNE     case293
+	JNE     case295
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5794,9 +5863,9 @@ case284:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip294
+	JEQ     skip296
 
-loop295:
+loop297:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5805,9 +5874,9 @@ loop295:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip296
+	JGE    skip298
 
-loop297:
+loop299:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -5830,13 +5899,13 @@ loop297:
 	VFMADD231PS  Z16, Z17, Z9
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop297
+	JLT          loop299
+
+skip298:
+	DECQ BX
+	JNE  loop297
 
 skip296:
-	DECQ BX
-	JNE  loop295
-
-skip294:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -5845,7 +5914,7 @@ skip294:
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip298
+	JEQ          skip300
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z13
 	VMULPS       Z13, Z2, Z2
@@ -5861,9 +5930,9 @@ skip294:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z9, Z9
 
-skip298:
+skip300:
 	TESTQ        $+2, SI
-	JEQ          skip299
+	JEQ          skip301
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -5891,9 +5960,9 @@ skip298:
 	VFMADD231PS  Z13, Z16, Z12
 	VFMADD231PS  Z13, Z17, Z9
 
-skip299:
+skip301:
 	TESTQ     $+4, SI
-	JEQ       skip300
+	JEQ       skip302
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      2024(SP), R8
@@ -5928,9 +5997,9 @@ skip299:
 	VADDPS    Z15, Z12, Z12
 	VADDPS    Z16, Z9, Z9
 
-skip300:
+skip302:
 	TESTQ     $+16, SI
-	JEQ       skip301
+	JEQ       skip303
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1768(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5968,7 +6037,7 @@ skip300:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z9, K6, Z9
 
-skip301:
+skip303:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5981,11 +6050,11 @@ skip301:
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
 	VMOVUPS Z9, K4, 192(AX)(CX*4)
-	JMP     done265
+	JMP     done267
 
-case293:
+case295:
 	CMPQ    2048(SP), $+2
-	JNE     case302
+	JNE     case304
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6001,9 +6070,9 @@ case293:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip303
+	JEQ     skip305
 
-loop304:
+loop306:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -6011,9 +6080,9 @@ loop304:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip305
+	JGE    skip307
 
-loop306:
+loop308:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VMOVUPS.Z    128(AX), K3, Z11
@@ -6031,13 +6100,13 @@ loop306:
 	VFMADD231PS  Z12, Z13, Z5
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop306
+	JLT          loop308
+
+skip307:
+	DECQ BX
+	JNE  loop306
 
 skip305:
-	DECQ BX
-	JNE  loop304
-
-skip303:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), DX
@@ -6045,7 +6114,7 @@ skip303:
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip307
+	JEQ          skip309
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z9
 	VMULPS       Z9, Z2, Z2
@@ -6057,9 +6126,9 @@ skip303:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z5, Z5
 
-skip307:
+skip309:
 	TESTQ        $+2, BX
-	JEQ          skip308
+	JEQ          skip310
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -6079,9 +6148,9 @@ skip307:
 	VFMADD231PS  Z9, Z12, Z8
 	VFMADD231PS  Z9, Z13, Z5
 
-skip308:
+skip310:
 	TESTQ     $+4, BX
-	JEQ       skip309
+	JEQ       skip311
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      2024(SP), DI
@@ -6108,9 +6177,9 @@ skip308:
 	VADDPS    Z11, Z8, Z8
 	VADDPS    Z12, Z5, Z5
 
-skip309:
+skip311:
 	TESTQ     $+16, BX
-	JEQ       skip310
+	JEQ       skip312
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1792(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6136,7 +6205,7 @@ skip309:
 	VMOVUPS.Z Z8, K5, Z8
 	VMOVUPS.Z Z5, K6, Z5
 
-skip310:
+skip312:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6145,9 +6214,9 @@ skip310:
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
 	VMOVUPS Z8, K3, 128(AX)(CX*4)
 	VMOVUPS Z5, K4, 192(AX)(CX*4)
-	JMP     done265
+	JMP     done267
 
-case302:
+case304:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6159,18 +6228,18 @@ case302:
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip312
+	JEQ     skip314
 
-loop313:
+loop315:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip314
+	JGE    skip316
 
-loop315:
+loop317:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VMOVUPS.Z    128(AX), K3, Z7
@@ -6183,20 +6252,20 @@ loop315:
 	VFMADD231PS  Z8, Z9, Z1
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop315
+	JLT          loop317
+
+skip316:
+	DECQ BX
+	JNE  loop315
 
 skip314:
-	DECQ BX
-	JNE  loop313
-
-skip312:
 	MOVQ         2056(SP), AX
 	MOVQ         2064(SP), CX
 	MOVQ         (AX), AX
 	MOVQ         work+0(FP), DX
 	MOVQ         72(DX), DX
 	TESTQ        $+1, DX
-	JEQ          skip316
+	JEQ          skip318
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z5
 	VMULPS       Z5, Z2, Z2
@@ -6204,9 +6273,9 @@ skip312:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z1, Z1
 
-skip316:
+skip318:
 	TESTQ        $+2, DX
-	JEQ          skip317
+	JEQ          skip319
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z5
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
@@ -6218,9 +6287,9 @@ skip316:
 	VFMADD231PS  Z5, Z8, Z4
 	VFMADD231PS  Z5, Z9, Z1
 
-skip317:
+skip319:
 	TESTQ     $+4, DX
-	JEQ       skip318
+	JEQ       skip320
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
 	MOVQ      2024(SP), SI
@@ -6239,9 +6308,9 @@ skip317:
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z1, Z1
 
-skip318:
+skip320:
 	TESTQ     $+16, DX
-	JEQ       skip319
+	JEQ       skip321
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1808(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6255,13 +6324,13 @@ skip318:
 	VMOVUPS.Z Z4, K5, Z4
 	VMOVUPS.Z Z1, K6, Z1
 
-skip319:
+skip321:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
 	VMOVUPS Z1, K4, 192(AX)(CX*4)
 
-done265:
+done267:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
@@ -6440,11 +6509,11 @@ skip20:
 
 // func multiplyF32AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·multiplyF32AVX2(SB), $1784-8
+TEXT ·multiplyF32AVX2(SB), $1776-8
 	LEAQ 63(SP), AX
 	ANDQ $-64, AX
 	MOVQ $+0, CX
-	MOVQ CX, 1736(SP)
+	MOVQ CX, 1720(SP)
 	MOVQ $+0, CX
 	MOVQ CX, 1712(SP)
 	MOVQ work+0(FP), CX
@@ -6463,10 +6532,10 @@ loop2:
 	CMPQ    BX, DX
 	CMOVQLT BX, DX
 	TESTQ   CX, CX
-	MOVQ    DX, 1752(SP)
-	MOVQ    1752(SP), CX
+	MOVQ    DX, 1744(SP)
+	MOVQ    1744(SP), CX
 	CMOVQLT 1696(SP), CX
-	MOVQ    CX, 1752(SP)
+	MOVQ    CX, 1744(SP)
 	MOVQ    work+0(FP), CX
 	MOVQ    56(CX), CX
 	CMPQ    CX, $+0
@@ -6474,7 +6543,7 @@ loop2:
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
-	MOVQ    1736(SP), BX
+	MOVQ    1720(SP), BX
 	IMULQ   CX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    16(SI), SI
@@ -6505,7 +6574,7 @@ back4:
 	MOVQ   work+0(FP), CX
 	MOVQ   184(CX), CX
 	LEAQ   48(AX), DX
-	MOVQ   1736(SP), BX
+	MOVQ   1720(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   160(SI), SI
@@ -6530,23 +6599,23 @@ back13:
 back11:
 	MOVQ work+0(FP), CX
 	MOVQ 272(CX), CX
-	MOVQ CX, 1744(SP)
+	MOVQ CX, 1736(SP)
 	MOVQ work+0(FP), CX
 	MOVQ 8(CX), CX
 	MOVQ CX, 1728(SP)
 	MOVQ $+0, CX
-	MOVQ CX, 1760(SP)
+	MOVQ CX, 1752(SP)
 
 loop22:
 	MOVQ    work+0(FP), CX
 	MOVQ    8(CX), CX
-	MOVQ    CX, 1768(SP)
-	MOVQ    1768(SP), CX
-	SUBQ    1760(SP), CX
-	MOVQ    CX, 1768(SP)
-	CMPQ    1768(SP), $+16
+	MOVQ    CX, 1760(SP)
+	MOVQ    1760(SP), CX
+	SUBQ    1752(SP), CX
+	MOVQ    CX, 1760(SP)
+	CMPQ    1760(SP), $+16
 	JLT     case24
-	CMPQ    1752(SP), $+6
+	CMPQ    1744(SP), $+6
 	JNE     case26
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
@@ -6560,7 +6629,7 @@ loop22:
 	VMOVUPS Y8, Y9
 	VXORPS  Y10, Y10, Y10
 	VMOVUPS Y10, Y11
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    CX, BX
@@ -6583,7 +6652,7 @@ skip27:
 	CMPQ       DI, $+32
 	JLT        skip28
 	MOVQ       AX, DI
-	MOVQ       1760(SP), R8
+	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVQ       16(DI), R11
@@ -6601,8 +6670,8 @@ skip28:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
 	MOVQ 152(R8), R8
-	MOVQ R8, 1776(SP)
-	CMPQ 1776(SP), $+0
+	MOVQ R8, 1768(SP)
+	CMPQ 1768(SP), $+0
 	JEQ  skip29
 
 loop30:
@@ -6741,12 +6810,12 @@ loop34:
 	JLT          loop34
 
 skip33:
-	DECQ 1776(SP)
+	DECQ 1768(SP)
 	JNE  loop30
 
 skip29:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -6808,12 +6877,12 @@ skip36:
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
-	MOVQ    1736(SP), R13
+	MOVQ    1720(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
 	MOVQ    88(R14), R14
 	ADDQ    R14, R13
-	MOVQ    1760(SP), R14
+	MOVQ    1752(SP), R14
 	LEAQ    (R13)(R14*4), R13
 	VMOVUPS (R13), Y12
 	VMOVUPS 32(R13), Y13
@@ -6885,7 +6954,7 @@ skip38:
 	JMP     done25
 
 case26:
-	CMPQ    1752(SP), $+5
+	CMPQ    1744(SP), $+5
 	JNE     case39
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
@@ -6897,7 +6966,7 @@ case26:
 	VMOVUPS Y6, Y7
 	VXORPS  Y8, Y8, Y8
 	VMOVUPS Y8, Y9
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    CX, BX
@@ -6920,7 +6989,7 @@ skip40:
 	CMPQ       DI, $+32
 	JLT        skip41
 	MOVQ       AX, DI
-	MOVQ       1760(SP), R8
+	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVQ       16(DI), R11
@@ -7064,7 +7133,7 @@ skip46:
 
 skip42:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -7119,12 +7188,12 @@ skip49:
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
-	MOVQ    1736(SP), R12
+	MOVQ    1720(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
 	MOVQ    88(R13), R13
 	ADDQ    R13, R12
-	MOVQ    1760(SP), R13
+	MOVQ    1752(SP), R13
 	LEAQ    (R12)(R13*4), R12
 	VMOVUPS (R12), Y10
 	VMOVUPS 32(R12), Y11
@@ -7186,7 +7255,7 @@ skip51:
 	JMP     done25
 
 case39:
-	CMPQ    1752(SP), $+4
+	CMPQ    1744(SP), $+4
 	JNE     case52
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
@@ -7196,7 +7265,7 @@ case39:
 	VMOVUPS Y4, Y5
 	VXORPS  Y6, Y6, Y6
 	VMOVUPS Y6, Y7
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    CX, BX
@@ -7219,7 +7288,7 @@ skip53:
 	CMPQ       DI, $+32
 	JLT        skip54
 	MOVQ       AX, DI
-	MOVQ       1760(SP), R8
+	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVQ       16(DI), R11
@@ -7347,7 +7416,7 @@ skip59:
 
 skip55:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -7395,12 +7464,12 @@ skip62:
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	IMUL3Q  $+3, R9, R10
-	MOVQ    1736(SP), R11
+	MOVQ    1720(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
 	MOVQ    88(R12), R12
 	ADDQ    R12, R11
-	MOVQ    1760(SP), R12
+	MOVQ    1752(SP), R12
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS (R11), Y8
 	VMOVUPS 32(R11), Y9
@@ -7451,7 +7520,7 @@ skip64:
 	JMP     done25
 
 case52:
-	CMPQ    1752(SP), $+3
+	CMPQ    1744(SP), $+3
 	JNE     case65
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
@@ -7459,7 +7528,7 @@ case52:
 	VMOVUPS Y2, Y3
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y4, Y5
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    CX, BX
@@ -7482,7 +7551,7 @@ skip66:
 	CMPQ       DI, $+32
 	JLT        skip67
 	MOVQ       AX, DI
-	MOVQ       1760(SP), R8
+	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVQ       16(DI), DI
@@ -7592,7 +7661,7 @@ skip72:
 
 skip68:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), CX
@@ -7632,12 +7701,12 @@ skip75:
 	JEQ     skip76
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
-	MOVQ    1736(SP), R9
+	MOVQ    1720(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R10
 	MOVQ    88(R10), R10
 	ADDQ    R10, R9
-	MOVQ    1760(SP), R10
+	MOVQ    1752(SP), R10
 	LEAQ    (R9)(R10*4), R9
 	VMOVUPS (R9), Y6
 	VMOVUPS 32(R9), Y7
@@ -7678,13 +7747,13 @@ skip77:
 	JMP     done25
 
 case65:
-	CMPQ    1752(SP), $+2
+	CMPQ    1744(SP), $+2
 	JNE     case78
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
 	VMOVUPS Y2, Y3
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
@@ -7723,7 +7792,7 @@ skip81:
 
 skip79:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), CX
 	MOVQ         work+0(FP), SI
@@ -7756,12 +7825,12 @@ skip84:
 	JEQ     skip85
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
-	MOVQ    1736(SP), R8
+	MOVQ    1720(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
 	MOVQ    88(R9), R9
 	ADDQ    R9, R8
-	MOVQ    1760(SP), R9
+	MOVQ    1752(SP), R9
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS (R8), Y4
 	VMOVUPS 32(R8), Y5
@@ -7794,7 +7863,7 @@ skip86:
 case78:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
@@ -7829,7 +7898,7 @@ skip90:
 
 skip88:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), CX
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
@@ -7855,12 +7924,12 @@ skip93:
 	JEQ     skip94
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
-	MOVQ    1736(SP), DI
+	MOVQ    1720(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), SI
 	MOVQ    88(SI), SI
 	ADDQ    SI, DI
-	MOVQ    1760(SP), SI
+	MOVQ    1752(SP), SI
 	LEAQ    (DI)(SI*4), SI
 	VMOVUPS (SI), Y2
 	VMOVUPS 32(SI), Y3
@@ -7883,12 +7952,12 @@ done25:
 	JMP done23
 
 case24:
-	CMPQ         1768(SP), $+9
+	CMPQ         1760(SP), $+9
 	JGE          case96
-	VMOVD        1768(SP), X0
+	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
-	CMPQ         1752(SP), $+6
+	CMPQ         1744(SP), $+6
 	JNE          case98
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
@@ -7896,7 +7965,7 @@ case24:
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         1744(SP), CX
+	MOVQ         1736(SP), CX
 	MOVQ         work+0(FP), DX
 	MOVQ         296(DX), DX
 	MOVQ         AX, BX
@@ -7916,7 +7985,7 @@ loop100:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
-	CMPQ   DI, $+0
+	CMPQ   DI, $-12
 	JGE    skip101
 
 loop102:
@@ -7934,17 +8003,82 @@ loop102:
 	VFMADD231PS  Y7, Y8, Y5
 	VBROADCASTSS (R13)(DI*1), Y8
 	VFMADD231PS  Y7, Y8, Y6
-	ADDQ         $+4, DI
-	CMPQ         DI, $+0
+	VMASKMOVPS   (CX), Y0, Y7
+	ADDQ         DX, CX
+	VBROADCASTSS 4(R8)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS 4(R9)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 4(R10)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 4(R11)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 4(R12)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 4(R13)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMASKMOVPS   (CX), Y0, Y7
+	ADDQ         DX, CX
+	VBROADCASTSS 8(R8)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS 8(R9)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 8(R10)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 8(R11)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 8(R12)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 8(R13)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMASKMOVPS   (CX), Y0, Y7
+	ADDQ         DX, CX
+	VBROADCASTSS 12(R8)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS 12(R9)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 12(R10)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 12(R11)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 12(R12)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 12(R13)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         $+16, DI
+	CMPQ         DI, $-12
 	JLT          loop102
 
 skip101:
+	CMPQ DI, $+0
+	JGE  skip103
+
+loop104:
+	VMASKMOVPS   (CX), Y0, Y7
+	ADDQ         DX, CX
+	VBROADCASTSS (R8)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R9)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (R10)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R11)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R12)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R13)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         $+4, DI
+	CMPQ         DI, $+0
+	JLT          loop104
+
+skip103:
 	DECQ SI
 	JNE  loop100
 
 skip99:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -7954,7 +8088,7 @@ skip99:
 	MOVQ         work+0(FP), R10
 	MOVQ         72(R10), R10
 	TESTQ        $+1, R10
-	JEQ          skip103
+	JEQ          skip105
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y7
 	VMULPS       Y7, Y1, Y1
@@ -7964,9 +8098,9 @@ skip99:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip103:
+skip105:
 	TESTQ        $+2, R10
-	JEQ          skip104
+	JEQ          skip106
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y7
 	VMASKMOVPS   (BX)(DX*4), Y0, Y8
@@ -7982,18 +8116,18 @@ skip103:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip104:
+skip106:
 	TESTQ      $+4, R10
-	JEQ        skip105
+	JEQ        skip107
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
-	MOVQ       1736(SP), R13
+	MOVQ       1720(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
 	MOVQ       88(R14), R14
 	ADDQ       R14, R13
-	MOVQ       1760(SP), R14
+	MOVQ       1752(SP), R14
 	LEAQ       (R13)(R14*4), R13
 	VMASKMOVPS (R13), Y0, Y7
 	VADDPS     Y7, Y1, Y1
@@ -8009,9 +8143,9 @@ skip104:
 	VMASKMOVPS (R12)(R11*1), Y0, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip105:
+skip107:
 	TESTQ  $+16, R10
-	JEQ    skip106
+	JEQ    skip108
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y7
 	VANDPS Y1, Y7, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
@@ -8025,183 +8159,183 @@ skip105:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip106:
+skip108:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip107
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip109
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip107:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip108
+skip109:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip110
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip108:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip109
+skip110:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip111
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip109:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip110
+skip111:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip112
 	VMOVD X1, (BX)
 
-skip110:
+skip112:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip111
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip113
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip111:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip112
+skip113:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip114
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip112:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip113
+skip114:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip115
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip113:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip114
+skip115:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip116
 	VMOVD X2, (BX)
 
-skip114:
+skip116:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip115
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip117
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip115:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip116
+skip117:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip118
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip116:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip117
+skip118:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip119
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip117:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip118
+skip119:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip120
 	VMOVD X3, (BX)
 
-skip118:
+skip120:
 	LEAQ    (R8)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip119
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip121
 	VMOVUPS Y4, (BX)
 	ADDQ    $+32, BX
 
-skip119:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip120
+skip121:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip122
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip120:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip121
+skip122:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip123
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip121:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip122
+skip123:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip124
 	VMOVD X4, (BX)
 
-skip122:
+skip124:
 	LEAQ    (R9)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip123
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip125
 	VMOVUPS Y5, (BX)
 	ADDQ    $+32, BX
 
-skip123:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip124
+skip125:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip126
 	VMOVUPS      X5, (BX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, BX
 
-skip124:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip125
+skip126:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip127
 	VMOVQ   X5, (BX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, BX
 
-skip125:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip126
+skip127:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip128
 	VMOVD X5, (BX)
 
-skip126:
+skip128:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip127
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip129
 	VMOVUPS Y6, (CX)
 	ADDQ    $+32, CX
 
-skip127:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip128
+skip129:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip130
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip128:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip129
+skip130:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip131
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip129:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip130
+skip131:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip132
 	VMOVD X6, (CX)
 
-skip130:
+skip132:
 	JMP done97
 
 case98:
-	CMPQ   1752(SP), $+5
-	JNE    case131
+	CMPQ   1744(SP), $+5
+	JNE    case133
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	MOVQ   1744(SP), CX
+	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
 	MOVQ   296(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip132
+	JEQ    skip134
 
-loop133:
+loop135:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8212,9 +8346,9 @@ loop133:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip134
+	JGE    skip136
 
-loop135:
+loop137:
 	VMASKMOVPS   (CX), Y0, Y6
 	ADDQ         DX, CX
 	VBROADCASTSS (R8)(DI*1), Y7
@@ -8229,15 +8363,15 @@ loop135:
 	VFMADD231PS  Y6, Y7, Y5
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop135
+	JLT          loop137
+
+skip136:
+	DECQ SI
+	JNE  loop135
 
 skip134:
-	DECQ SI
-	JNE  loop133
-
-skip132:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -8246,7 +8380,7 @@ skip132:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip136
+	JEQ          skip138
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y6
 	VMULPS       Y6, Y1, Y1
@@ -8255,9 +8389,9 @@ skip132:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip136:
+skip138:
 	TESTQ        $+2, R9
-	JEQ          skip137
+	JEQ          skip139
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y6
 	VMASKMOVPS   (BX)(DX*4), Y0, Y7
@@ -8271,18 +8405,18 @@ skip136:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip137:
+skip139:
 	TESTQ      $+4, R9
-	JEQ        skip138
+	JEQ        skip140
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
-	MOVQ       1736(SP), R12
+	MOVQ       1720(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
 	MOVQ       88(R13), R13
 	ADDQ       R13, R12
-	MOVQ       1760(SP), R13
+	MOVQ       1752(SP), R13
 	LEAQ       (R12)(R13*4), R12
 	VMASKMOVPS (R12), Y0, Y6
 	VADDPS     Y6, Y1, Y1
@@ -8296,9 +8430,9 @@ skip137:
 	VMASKMOVPS (R10), Y0, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip138:
+skip140:
 	TESTQ  $+16, R9
-	JEQ    skip139
+	JEQ    skip141
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y1, Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y6
@@ -8310,156 +8444,156 @@ skip138:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip139:
+skip141:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip140
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip142
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip140:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip141
+skip142:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip143
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip141:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip142
+skip143:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip144
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip142:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip143
+skip144:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip145
 	VMOVD X1, (BX)
 
-skip143:
+skip145:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip144
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip146
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip144:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip145
+skip146:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip147
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip145:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip146
+skip147:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip148
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip146:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip147
+skip148:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip149
 	VMOVD X2, (BX)
 
-skip147:
+skip149:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip148
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip150
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip148:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip149
+skip150:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip151
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip149:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip150
+skip151:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip152
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip150:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip151
+skip152:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip153
 	VMOVD X3, (BX)
 
-skip151:
+skip153:
 	LEAQ    (R8)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip152
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip154
 	VMOVUPS Y4, (BX)
 	ADDQ    $+32, BX
 
-skip152:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip153
+skip154:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip155
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip153:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip154
+skip155:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip156
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip154:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip155
+skip156:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip157
 	VMOVD X4, (BX)
 
-skip155:
+skip157:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip156
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip158
 	VMOVUPS Y5, (CX)
 	ADDQ    $+32, CX
 
-skip156:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip157
+skip158:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip159
 	VMOVUPS      X5, (CX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, CX
 
-skip157:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip158
+skip159:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip160
 	VMOVQ   X5, (CX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, CX
 
-skip158:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip159
+skip160:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip161
 	VMOVD X5, (CX)
 
-skip159:
+skip161:
 	JMP done97
 
-case131:
-	CMPQ   1752(SP), $+4
-	JNE    case160
+case133:
+	CMPQ   1744(SP), $+4
+	JNE    case162
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   1744(SP), CX
+	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
 	MOVQ   296(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip161
+	JEQ    skip163
 
-loop162:
+loop164:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8469,9 +8603,9 @@ loop162:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip163
+	JGE    skip165
 
-loop164:
+loop166:
 	VMASKMOVPS   (CX), Y0, Y5
 	ADDQ         DX, CX
 	VBROADCASTSS (R8)(DI*1), Y6
@@ -8484,15 +8618,15 @@ loop164:
 	VFMADD231PS  Y5, Y6, Y4
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop164
+	JLT          loop166
+
+skip165:
+	DECQ SI
+	JNE  loop164
 
 skip163:
-	DECQ SI
-	JNE  loop162
-
-skip161:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -8500,7 +8634,7 @@ skip161:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip165
+	JEQ          skip167
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y5
 	VMULPS       Y5, Y1, Y1
@@ -8508,9 +8642,9 @@ skip161:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip165:
+skip167:
 	TESTQ        $+2, R8
-	JEQ          skip166
+	JEQ          skip168
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y5
 	VMASKMOVPS   (BX)(DX*4), Y0, Y6
@@ -8522,18 +8656,18 @@ skip165:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip166:
+skip168:
 	TESTQ      $+4, R8
-	JEQ        skip167
+	JEQ        skip169
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
-	MOVQ       1736(SP), R11
+	MOVQ       1720(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
 	MOVQ       88(R12), R12
 	ADDQ       R12, R11
-	MOVQ       1760(SP), R12
+	MOVQ       1752(SP), R12
 	LEAQ       (R11)(R12*4), R11
 	VMASKMOVPS (R11), Y0, Y5
 	VADDPS     Y5, Y1, Y1
@@ -8544,9 +8678,9 @@ skip166:
 	VMASKMOVPS (R11)(R10*1), Y0, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip167:
+skip169:
 	TESTQ  $+16, R8
-	JEQ    skip168
+	JEQ    skip170
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y5
 	VANDPS Y1, Y5, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
@@ -8556,129 +8690,129 @@ skip167:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip168:
+skip170:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip169
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip171
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip169:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip170
+skip171:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip172
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip170:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip171
+skip172:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip173
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip171:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip172
+skip173:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip174
 	VMOVD X1, (BX)
 
-skip172:
+skip174:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip173
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip175
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip173:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip174
+skip175:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip176
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip174:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip175
+skip176:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip177
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip175:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip176
+skip177:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip178
 	VMOVD X2, (BX)
 
-skip176:
+skip178:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip177
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip179
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip177:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip178
+skip179:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip180
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip178:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip179
+skip180:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip181
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip179:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip180
+skip181:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip182
 	VMOVD X3, (BX)
 
-skip180:
+skip182:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip181
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip183
 	VMOVUPS Y4, (CX)
 	ADDQ    $+32, CX
 
-skip181:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip182
+skip183:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip184
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip182:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip183
+skip184:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip185
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip183:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip184
+skip185:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip186
 	VMOVD X4, (CX)
 
-skip184:
+skip186:
 	JMP done97
 
-case160:
-	CMPQ   1752(SP), $+3
-	JNE    case185
+case162:
+	CMPQ   1744(SP), $+3
+	JNE    case187
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   1744(SP), CX
+	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
 	MOVQ   296(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip186
+	JEQ    skip188
 
-loop187:
+loop189:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8687,9 +8821,9 @@ loop187:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip188
+	JGE    skip190
 
-loop189:
+loop191:
 	VMASKMOVPS   (CX), Y0, Y4
 	ADDQ         DX, CX
 	VBROADCASTSS (R8)(DI*1), Y5
@@ -8700,31 +8834,31 @@ loop189:
 	VFMADD231PS  Y4, Y5, Y3
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop189
+	JLT          loop191
+
+skip190:
+	DECQ SI
+	JNE  loop189
 
 skip188:
-	DECQ SI
-	JNE  loop187
-
-skip186:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), CX
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip190
+	JEQ          skip192
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip190:
+skip192:
 	TESTQ        $+2, DI
-	JEQ          skip191
+	JEQ          skip193
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y4
 	VMASKMOVPS   (BX)(DX*4), Y0, Y5
@@ -8734,17 +8868,17 @@ skip190:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip191:
+skip193:
 	TESTQ      $+4, DI
-	JEQ        skip192
+	JEQ        skip194
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
-	MOVQ       1736(SP), R9
+	MOVQ       1720(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
 	MOVQ       88(R10), R10
 	ADDQ       R10, R9
-	MOVQ       1760(SP), R10
+	MOVQ       1752(SP), R10
 	LEAQ       (R9)(R10*4), R9
 	VMASKMOVPS (R9), Y0, Y4
 	VADDPS     Y4, Y1, Y1
@@ -8753,9 +8887,9 @@ skip191:
 	VMASKMOVPS (R9)(R8*2), Y0, Y4
 	VADDPS     Y4, Y3, Y3
 
-skip192:
+skip194:
 	TESTQ  $+16, DI
-	JEQ    skip193
+	JEQ    skip195
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VANDPS Y1, Y4, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y4
@@ -8763,102 +8897,102 @@ skip192:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y3, Y4
 	VANDPS Y3, Y4, Y3
 
-skip193:
+skip195:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip194
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip196
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip194:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip195
+skip196:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip197
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip195:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip196
+skip197:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip198
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip196:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip197
+skip198:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip199
 	VMOVD X1, (BX)
 
-skip197:
+skip199:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip198
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip200
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip198:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip199
+skip200:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip201
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip199:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip200
+skip201:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip202
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip200:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip201
+skip202:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip203
 	VMOVD X2, (BX)
 
-skip201:
+skip203:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip202
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip204
 	VMOVUPS Y3, (CX)
 	ADDQ    $+32, CX
 
-skip202:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip203
+skip204:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip205
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip203:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip204
+skip205:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip206
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip204:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip205
+skip206:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip207
 	VMOVD X3, (CX)
 
-skip205:
+skip207:
 	JMP done97
 
-case185:
-	CMPQ   1752(SP), $+2
-	JNE    case206
+case187:
+	CMPQ   1744(SP), $+2
+	JNE    case208
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
-	MOVQ   1744(SP), CX
+	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
 	MOVQ   296(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip207
+	JEQ    skip209
 
-loop208:
+loop210:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8866,9 +9000,9 @@ loop208:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip209
+	JGE    skip211
 
-loop210:
+loop212:
 	VMASKMOVPS   (CX), Y0, Y3
 	ADDQ         DX, CX
 	VBROADCASTSS (R8)(DI*1), Y4
@@ -8877,29 +9011,29 @@ loop210:
 	VFMADD231PS  Y3, Y4, Y2
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop210
+	JLT          loop212
+
+skip211:
+	DECQ SI
+	JNE  loop210
 
 skip209:
-	DECQ SI
-	JNE  loop208
-
-skip207:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), CX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip211
+	JEQ          skip213
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip211:
+skip213:
 	TESTQ        $+2, SI
-	JEQ          skip212
+	JEQ          skip214
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y3
 	VMASKMOVPS   (BX)(DX*4), Y0, Y4
@@ -8907,198 +9041,198 @@ skip211:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y4
 	VFMADD231PS  Y3, Y4, Y2
 
-skip212:
+skip214:
 	TESTQ      $+4, SI
-	JEQ        skip213
+	JEQ        skip215
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
-	MOVQ       1736(SP), R8
+	MOVQ       1720(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
 	MOVQ       88(R9), R9
 	ADDQ       R9, R8
-	MOVQ       1760(SP), R9
+	MOVQ       1752(SP), R9
 	LEAQ       (R8)(R9*4), R8
 	VMASKMOVPS (R8), Y0, Y3
 	VADDPS     Y3, Y1, Y1
 	VMASKMOVPS (R8)(DI*1), Y0, Y3
 	VADDPS     Y3, Y2, Y2
 
-skip213:
+skip215:
 	TESTQ  $+16, SI
-	JEQ    skip214
+	JEQ    skip216
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y1, Y3, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y3
 	VANDPS Y2, Y3, Y2
 
-skip214:
+skip216:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip215
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip217
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip215:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip216
+skip217:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip218
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip216:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip217
+skip218:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip219
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip217:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip218
+skip219:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip220
 	VMOVD X1, (BX)
 
-skip218:
+skip220:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip219
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip221
 	VMOVUPS Y2, (CX)
 	ADDQ    $+32, CX
 
-skip219:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip220
+skip221:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip222
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip220:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip221
+skip222:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip223
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip221:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip222
+skip223:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip224
 	VMOVD X2, (CX)
 
-skip222:
+skip224:
 	JMP done97
 
-case206:
+case208:
 	VXORPS Y1, Y1, Y1
-	MOVQ   1744(SP), CX
+	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
 	MOVQ   296(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip224
+	JEQ    skip226
 
-loop225:
+loop227:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip226
+	JGE    skip228
 
-loop227:
+loop229:
 	VMASKMOVPS   (CX), Y0, Y2
 	ADDQ         DX, CX
 	VBROADCASTSS (R8)(DI*1), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop227
+	JLT          loop229
+
+skip228:
+	DECQ SI
+	JNE  loop227
 
 skip226:
-	DECQ SI
-	JNE  loop225
-
-skip224:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), CX
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip228
+	JEQ          skip230
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y2
 	VMULPS       Y2, Y1, Y1
 
-skip228:
+skip230:
 	TESTQ        $+2, BX
-	JEQ          skip229
+	JEQ          skip231
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y2
 	VMASKMOVPS   (CX)(DX*4), Y0, Y3
 	VFMADD231PS  Y2, Y3, Y1
 
-skip229:
+skip231:
 	TESTQ      $+4, BX
-	JEQ        skip230
+	JEQ        skip232
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
-	MOVQ       1736(SP), DI
+	MOVQ       1720(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), SI
 	MOVQ       88(SI), SI
 	ADDQ       SI, DI
-	MOVQ       1760(SP), SI
+	MOVQ       1752(SP), SI
 	LEAQ       (DI)(SI*4), SI
 	VMASKMOVPS (SI), Y0, Y0
 	VADDPS     Y0, Y1, Y1
 
-skip230:
+skip232:
 	TESTQ  $+16, BX
-	JEQ    skip231
+	JEQ    skip233
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y0
 	VANDPS Y1, Y0, Y1
 
-skip231:
+skip233:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip232
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip234
 	VMOVUPS Y1, (CX)
 	ADDQ    $+32, CX
 
-skip232:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip233
+skip234:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip235
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip233:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip234
+skip235:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip236
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip234:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip235
+skip236:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip237
 	VMOVD X1, (CX)
 
-skip235:
+skip237:
 done97:
 	JMP done23
 
 case96:
-	VMOVD        1768(SP), X0
+	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
 	VMOVUPS      Y1, 1600(AX)
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y0
-	CMPQ         1752(SP), $+6
-	JNE          case238
+	CMPQ         1744(SP), $+6
+	JNE          case240
 	VXORPS       Y1, Y1, Y1
 	VMOVUPS      Y1, Y2
 	VXORPS       Y3, Y3, Y3
@@ -9111,16 +9245,16 @@ case96:
 	VMOVUPS      Y9, Y10
 	VXORPS       Y11, Y11, Y11
 	VMOVUPS      Y11, Y12
-	MOVQ         1744(SP), CX
+	MOVQ         1736(SP), CX
 	MOVQ         work+0(FP), DX
 	MOVQ         296(DX), DX
 	MOVQ         AX, BX
 	MOVQ         work+0(FP), SI
 	MOVQ         152(SI), SI
 	CMPQ         SI, $+0
-	JEQ          skip239
+	JEQ          skip241
 
-loop240:
+loop242:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9132,9 +9266,9 @@ loop240:
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
 	CMPQ   DI, $+0
-	JGE    skip241
+	JGE    skip243
 
-loop242:
+loop244:
 	VMOVUPS      1600(AX), Y13
 	VMASKMOVPS   (CX), Y13, Y13
 	VMASKMOVPS   32(CX), Y0, Y14
@@ -9159,15 +9293,15 @@ loop242:
 	VFMADD231PS  Y14, Y15, Y11
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop242
+	JLT          loop244
+
+skip243:
+	DECQ SI
+	JNE  loop242
 
 skip241:
-	DECQ SI
-	JNE  loop240
-
-skip239:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -9177,7 +9311,7 @@ skip239:
 	MOVQ         work+0(FP), R10
 	MOVQ         72(R10), R10
 	TESTQ        $+1, R10
-	JEQ          skip243
+	JEQ          skip245
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y13
 	VMULPS       Y13, Y2, Y2
@@ -9193,9 +9327,9 @@ skip239:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip243:
+skip245:
 	TESTQ        $+2, R10
-	JEQ          skip244
+	JEQ          skip246
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y13
 	VMOVUPS      1600(AX), Y14
@@ -9229,18 +9363,18 @@ skip243:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip244:
+skip246:
 	TESTQ      $+4, R10
-	JEQ        skip245
+	JEQ        skip247
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
-	MOVQ       1736(SP), R13
+	MOVQ       1720(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
 	MOVQ       88(R14), R14
 	ADDQ       R14, R13
-	MOVQ       1760(SP), R14
+	MOVQ       1752(SP), R14
 	LEAQ       (R13)(R14*4), R13
 	VMOVUPS    1600(AX), Y13
 	VMASKMOVPS (R13), Y13, Y13
@@ -9274,9 +9408,9 @@ skip244:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip245:
+skip247:
 	TESTQ  $+16, R10
-	JEQ    skip246
+	JEQ    skip248
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y14
 	VANDPS Y2, Y13, Y2
@@ -9302,216 +9436,216 @@ skip245:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip246:
+skip248:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip247
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip249
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip247:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip248
+skip249:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip250
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip248:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip249
+skip250:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip251
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip249:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip250
+skip251:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip252
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip250:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip251
+skip252:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip253
 	VMOVD X2, (BX)
 
-skip251:
+skip253:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip252
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip254
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip252:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip253
+skip254:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip255
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip253:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip254
+skip255:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip256
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip254:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip255
+skip256:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip257
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip255:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip256
+skip257:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip258
 	VMOVD X4, (BX)
 
-skip256:
+skip258:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip257
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip259
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip257:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip258
+skip259:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip260
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip258:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip259
+skip260:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip261
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip259:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip260
+skip261:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip262
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip260:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip261
+skip262:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip263
 	VMOVD X6, (BX)
 
-skip261:
+skip263:
 	LEAQ    (R8)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip262
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip264
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip262:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip263
+skip264:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip265
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip263:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip264
+skip265:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip266
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip264:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip265
+skip266:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip267
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip265:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip266
+skip267:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip268
 	VMOVD X8, (BX)
 
-skip266:
+skip268:
 	LEAQ    (R9)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip267
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip269
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    $+64, BX
 
-skip267:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip268
+skip269:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip270
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, BX
 
-skip268:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip269
+skip270:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip271
 	VMOVUPS      X10, (BX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, BX
 
-skip269:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip270
+skip271:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip272
 	VMOVQ   X10, (BX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, BX
 
-skip270:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip271
+skip272:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip273
 	VMOVD X10, (BX)
 
-skip271:
+skip273:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip272
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip274
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, 32(CX)
 	ADDQ    $+64, CX
 
-skip272:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip273
+skip274:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip275
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, CX
 
-skip273:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip274
+skip275:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip276
 	VMOVUPS      X12, (CX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, CX
 
-skip274:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip275
+skip276:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip277
 	VMOVQ   X12, (CX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, CX
 
-skip275:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip276
+skip277:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip278
 	VMOVD X12, (CX)
 
-skip276:
-	JMP done237
+skip278:
+	JMP done239
 
-case238:
-	CMPQ    1752(SP), $+5
-	JNE     case277
+case240:
+	CMPQ    1744(SP), $+5
+	JNE     case279
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -9522,16 +9656,16 @@ case238:
 	VMOVUPS Y7, Y8
 	VXORPS  Y9, Y9, Y9
 	VMOVUPS Y9, Y10
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip278
+	JEQ     skip280
 
-loop279:
+loop281:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9542,9 +9676,9 @@ loop279:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip280
+	JGE    skip282
 
-loop281:
+loop283:
 	VMOVUPS      1600(AX), Y11
 	VMASKMOVPS   (CX), Y11, Y11
 	VMASKMOVPS   32(CX), Y0, Y12
@@ -9566,15 +9700,15 @@ loop281:
 	VFMADD231PS  Y12, Y13, Y9
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop281
+	JLT          loop283
+
+skip282:
+	DECQ SI
+	JNE  loop281
 
 skip280:
-	DECQ SI
-	JNE  loop279
-
-skip278:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -9583,7 +9717,7 @@ skip278:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip282
+	JEQ          skip284
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y11
 	VMULPS       Y11, Y2, Y2
@@ -9597,9 +9731,9 @@ skip278:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip282:
+skip284:
 	TESTQ        $+2, R9
-	JEQ          skip283
+	JEQ          skip285
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y11
 	VMOVUPS      1600(AX), Y12
@@ -9628,18 +9762,18 @@ skip282:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip283:
+skip285:
 	TESTQ      $+4, R9
-	JEQ        skip284
+	JEQ        skip286
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
-	MOVQ       1736(SP), R12
+	MOVQ       1720(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
 	MOVQ       88(R13), R13
 	ADDQ       R13, R12
-	MOVQ       1760(SP), R13
+	MOVQ       1752(SP), R13
 	LEAQ       (R12)(R13*4), R12
 	VMOVUPS    1600(AX), Y11
 	VMASKMOVPS (R12), Y11, Y11
@@ -9668,9 +9802,9 @@ skip283:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip284:
+skip286:
 	TESTQ  $+16, R9
-	JEQ    skip285
+	JEQ    skip287
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y12
 	VANDPS Y2, Y11, Y2
@@ -9692,182 +9826,182 @@ skip284:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip285:
+skip287:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip286
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip288
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip286:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip287
+skip288:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip289
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip287:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip288
+skip289:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip290
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip288:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip289
+skip290:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip291
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip289:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip290
+skip291:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip292
 	VMOVD X2, (BX)
 
-skip290:
+skip292:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip291
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip293
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip291:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip292
+skip293:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip294
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip292:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip293
+skip294:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip295
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip293:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip294
+skip295:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip296
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip294:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip295
+skip296:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip297
 	VMOVD X4, (BX)
 
-skip295:
+skip297:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip296
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip298
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip296:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip297
+skip298:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip299
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip297:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip298
+skip299:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip300
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip298:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip299
+skip300:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip301
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip299:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip300
+skip301:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip302
 	VMOVD X6, (BX)
 
-skip300:
+skip302:
 	LEAQ    (R8)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip301
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip303
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip301:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip302
+skip303:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip304
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip302:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip303
+skip304:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip305
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip303:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip304
+skip305:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip306
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip304:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip305
+skip306:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip307
 	VMOVD X8, (BX)
 
-skip305:
+skip307:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip306
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip308
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, 32(CX)
 	ADDQ    $+64, CX
 
-skip306:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip307
+skip308:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip309
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, CX
 
-skip307:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip308
+skip309:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip310
 	VMOVUPS      X10, (CX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, CX
 
-skip308:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip309
+skip310:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip311
 	VMOVQ   X10, (CX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, CX
 
-skip309:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip310
+skip311:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip312
 	VMOVD X10, (CX)
 
-skip310:
-	JMP done237
+skip312:
+	JMP done239
 
-case277:
-	CMPQ    1752(SP), $+4
-	JNE     case311
+case279:
+	CMPQ    1744(SP), $+4
+	JNE     case313
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -9876,16 +10010,16 @@ case277:
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
 	VMOVUPS Y7, Y8
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip312
+	JEQ     skip314
 
-loop313:
+loop315:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9895,9 +10029,9 @@ loop313:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip314
+	JGE    skip316
 
-loop315:
+loop317:
 	VMOVUPS      1600(AX), Y9
 	VMASKMOVPS   (CX), Y9, Y9
 	VMASKMOVPS   32(CX), Y0, Y10
@@ -9916,15 +10050,15 @@ loop315:
 	VFMADD231PS  Y10, Y11, Y7
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop315
+	JLT          loop317
+
+skip316:
+	DECQ SI
+	JNE  loop315
 
 skip314:
-	DECQ SI
-	JNE  loop313
-
-skip312:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), DI
@@ -9932,7 +10066,7 @@ skip312:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip316
+	JEQ          skip318
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y9
 	VMULPS       Y9, Y2, Y2
@@ -9944,9 +10078,9 @@ skip312:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip316:
+skip318:
 	TESTQ        $+2, R8
-	JEQ          skip317
+	JEQ          skip319
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y9
 	VMOVUPS      1600(AX), Y10
@@ -9970,18 +10104,18 @@ skip316:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip317:
+skip319:
 	TESTQ      $+4, R8
-	JEQ        skip318
+	JEQ        skip320
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
-	MOVQ       1736(SP), R11
+	MOVQ       1720(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
 	MOVQ       88(R12), R12
 	ADDQ       R12, R11
-	MOVQ       1760(SP), R12
+	MOVQ       1752(SP), R12
 	LEAQ       (R11)(R12*4), R11
 	VMOVUPS    1600(AX), Y9
 	VMASKMOVPS (R11), Y9, Y9
@@ -10004,9 +10138,9 @@ skip317:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip318:
+skip320:
 	TESTQ  $+16, R8
-	JEQ    skip319
+	JEQ    skip321
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VANDPS Y2, Y9, Y2
@@ -10024,164 +10158,164 @@ skip318:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip319:
+skip321:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip320
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip322
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip320:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip321
+skip322:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip323
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip321:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip322
+skip323:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip324
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip322:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip323
+skip324:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip325
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip323:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip324
+skip325:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip326
 	VMOVD X2, (BX)
 
-skip324:
+skip326:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip325
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip327
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip325:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip326
+skip327:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip328
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip326:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip327
+skip328:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip329
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip327:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip328
+skip329:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip330
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip328:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip329
+skip330:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip331
 	VMOVD X4, (BX)
 
-skip329:
+skip331:
 	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip330
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip332
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip330:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip331
+skip332:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip333
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip331:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip332
+skip333:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip334
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip332:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip333
+skip334:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip335
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip333:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip334
+skip335:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip336
 	VMOVD X6, (BX)
 
-skip334:
+skip336:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip335
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip337
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, 32(CX)
 	ADDQ    $+64, CX
 
-skip335:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip336
+skip337:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip338
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, CX
 
-skip336:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip337
+skip338:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip339
 	VMOVUPS      X8, (CX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, CX
 
-skip337:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip338
+skip339:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip340
 	VMOVQ   X8, (CX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, CX
 
-skip338:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip339
+skip340:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip341
 	VMOVD X8, (CX)
 
-skip339:
-	JMP done237
+skip341:
+	JMP done239
 
-case311:
-	CMPQ    1752(SP), $+3
-	JNE     case340
+case313:
+	CMPQ    1744(SP), $+3
+	JNE     case342
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
 	VMOVUPS Y3, Y4
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip341
+	JEQ     skip343
 
-loop342:
+loop344:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -10190,9 +10324,9 @@ loop342:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip343
+	JGE    skip345
 
-loop344:
+loop346:
 	VMOVUPS      1600(AX), Y7
 	VMASKMOVPS   (CX), Y7, Y7
 	VMASKMOVPS   32(CX), Y0, Y8
@@ -10208,22 +10342,22 @@ loop344:
 	VFMADD231PS  Y8, Y9, Y5
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop344
+	JLT          loop346
+
+skip345:
+	DECQ SI
+	JNE  loop344
 
 skip343:
-	DECQ SI
-	JNE  loop342
-
-skip341:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), SI
 	MOVQ         16(CX), CX
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip345
+	JEQ          skip347
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y7
 	VMULPS       Y7, Y2, Y2
@@ -10233,9 +10367,9 @@ skip341:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 
-skip345:
+skip347:
 	TESTQ        $+2, DI
-	JEQ          skip346
+	JEQ          skip348
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y7
 	VMOVUPS      1600(AX), Y8
@@ -10254,17 +10388,17 @@ skip345:
 	VFMADD231PS  Y7, Y8, Y6
 	VFMADD231PS  Y7, Y9, Y5
 
-skip346:
+skip348:
 	TESTQ      $+4, DI
-	JEQ        skip347
+	JEQ        skip349
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
-	MOVQ       1736(SP), R9
+	MOVQ       1720(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
 	MOVQ       88(R10), R10
 	ADDQ       R10, R9
-	MOVQ       1760(SP), R10
+	MOVQ       1752(SP), R10
 	LEAQ       (R9)(R10*4), R9
 	VMOVUPS    1600(AX), Y7
 	VMASKMOVPS (R9), Y7, Y7
@@ -10282,9 +10416,9 @@ skip346:
 	VADDPS     Y7, Y6, Y6
 	VADDPS     Y8, Y5, Y5
 
-skip347:
+skip349:
 	TESTQ  $+16, DI
-	JEQ    skip348
+	JEQ    skip350
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VANDPS Y2, Y7, Y2
@@ -10298,128 +10432,128 @@ skip347:
 	VANDPS Y6, Y7, Y6
 	VANDPS Y5, Y8, Y5
 
-skip348:
+skip350:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip349
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip351
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip349:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip350
+skip351:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip352
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip350:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip351
+skip352:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip353
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip351:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip352
+skip353:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip354
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip352:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip353
+skip354:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip355
 	VMOVD X2, (BX)
 
-skip353:
+skip355:
 	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip354
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip356
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip354:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip355
+skip356:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip357
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip355:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip356
+skip357:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip358
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip356:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip357
+skip358:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip359
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip357:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip358
+skip359:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip360
 	VMOVD X4, (BX)
 
-skip358:
+skip360:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip359
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip361
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, 32(CX)
 	ADDQ    $+64, CX
 
-skip359:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip360
+skip361:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip362
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, CX
 
-skip360:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip361
+skip362:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip363
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip361:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip362
+skip363:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip364
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip362:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip363
+skip364:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip365
 	VMOVD X6, (CX)
 
-skip363:
-	JMP done237
+skip365:
+	JMP done239
 
-case340:
-	CMPQ    1752(SP), $+2
-	JNE     case364
+case342:
+	CMPQ    1744(SP), $+2
+	JNE     case366
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
 	VMOVUPS Y3, Y4
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip365
+	JEQ     skip367
 
-loop366:
+loop368:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -10427,9 +10561,9 @@ loop366:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip367
+	JGE    skip369
 
-loop368:
+loop370:
 	VMOVUPS      1600(AX), Y5
 	VMASKMOVPS   (CX), Y5, Y5
 	VMASKMOVPS   32(CX), Y0, Y6
@@ -10442,21 +10576,21 @@ loop368:
 	VFMADD231PS  Y6, Y7, Y3
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop368
+	JLT          loop370
+
+skip369:
+	DECQ SI
+	JNE  loop368
 
 skip367:
-	DECQ SI
-	JNE  loop366
-
-skip365:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), BX
 	MOVQ         8(CX), CX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip369
+	JEQ          skip371
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y5
 	VMULPS       Y5, Y2, Y2
@@ -10464,9 +10598,9 @@ skip365:
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
 
-skip369:
+skip371:
 	TESTQ        $+2, SI
-	JEQ          skip370
+	JEQ          skip372
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y5
 	VMOVUPS      1600(AX), Y6
@@ -10480,17 +10614,17 @@ skip369:
 	VFMADD231PS  Y5, Y6, Y4
 	VFMADD231PS  Y5, Y7, Y3
 
-skip370:
+skip372:
 	TESTQ      $+4, SI
-	JEQ        skip371
+	JEQ        skip373
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
-	MOVQ       1736(SP), R8
+	MOVQ       1720(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
 	MOVQ       88(R9), R9
 	ADDQ       R9, R8
-	MOVQ       1760(SP), R9
+	MOVQ       1752(SP), R9
 	LEAQ       (R8)(R9*4), R8
 	VMOVUPS    1600(AX), Y5
 	VMASKMOVPS (R8), Y5, Y5
@@ -10503,9 +10637,9 @@ skip370:
 	VADDPS     Y5, Y4, Y4
 	VADDPS     Y6, Y3, Y3
 
-skip371:
+skip373:
 	TESTQ  $+16, SI
-	JEQ    skip372
+	JEQ    skip374
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y2, Y5, Y2
@@ -10515,99 +10649,99 @@ skip371:
 	VANDPS Y4, Y5, Y4
 	VANDPS Y3, Y6, Y3
 
-skip372:
+skip374:
 	LEAQ    (BX)(DX*4), BX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip373
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip375
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip373:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip374
+skip375:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip376
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip374:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip375
+skip376:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip377
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip375:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip376
+skip377:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip378
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip376:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip377
+skip378:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip379
 	VMOVD X2, (BX)
 
-skip377:
+skip379:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip378
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip380
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, 32(CX)
 	ADDQ    $+64, CX
 
-skip378:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip379
+skip380:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip381
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, CX
 
-skip379:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip380
+skip381:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip382
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip380:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip381
+skip382:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip383
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip381:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip382
+skip383:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip384
 	VMOVD X4, (CX)
 
-skip382:
-	JMP done237
+skip384:
+	JMP done239
 
-case364:
+case366:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
-	MOVQ    1744(SP), CX
+	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
 	MOVQ    296(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip384
+	JEQ     skip386
 
-loop385:
+loop387:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip386
+	JGE    skip388
 
-loop387:
+loop389:
 	VMOVUPS      1600(AX), Y3
 	VMASKMOVPS   (CX), Y3, Y3
 	VMASKMOVPS   32(CX), Y0, Y4
@@ -10617,28 +10751,28 @@ loop387:
 	VFMADD231PS  Y4, Y5, Y1
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop387
+	JLT          loop389
+
+skip388:
+	DECQ SI
+	JNE  loop387
 
 skip386:
-	DECQ SI
-	JNE  loop385
-
-skip384:
 	MOVQ         AX, CX
-	MOVQ         1760(SP), DX
+	MOVQ         1752(SP), DX
 	MOVQ         (CX), CX
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip388
+	JEQ          skip390
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y3, Y1, Y1
 
-skip388:
+skip390:
 	TESTQ        $+2, BX
-	JEQ          skip389
+	JEQ          skip391
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y3
 	VMOVUPS      1600(AX), Y4
@@ -10647,17 +10781,17 @@ skip388:
 	VFMADD231PS  Y3, Y4, Y2
 	VFMADD231PS  Y3, Y5, Y1
 
-skip389:
+skip391:
 	TESTQ      $+4, BX
-	JEQ        skip390
+	JEQ        skip392
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
-	MOVQ       1736(SP), DI
+	MOVQ       1720(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), SI
 	MOVQ       88(SI), SI
 	ADDQ       SI, DI
-	MOVQ       1760(SP), SI
+	MOVQ       1752(SP), SI
 	LEAQ       (DI)(SI*4), SI
 	VMOVUPS    1600(AX), Y3
 	VMASKMOVPS (SI), Y3, Y3
@@ -10665,63 +10799,63 @@ skip389:
 	VADDPS     Y3, Y2, Y2
 	VADDPS     Y0, Y1, Y1
 
-skip390:
+skip392:
 	TESTQ  $+16, BX
-	JEQ    skip391
+	JEQ    skip393
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y0
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y2, Y0, Y2
 	VANDPS Y1, Y3, Y1
 
-skip391:
+skip393:
 	LEAQ    (CX)(DX*4), CX
-	TESTQ   $+16, 1768(SP)
-	JEQ     skip392
+	TESTQ   $+16, 1760(SP)
+	JEQ     skip394
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, 32(CX)
 	ADDQ    $+64, CX
 
-skip392:
-	TESTQ   $+8, 1768(SP)
-	JEQ     skip393
+skip394:
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip395
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, CX
 
-skip393:
-	TESTQ        $+4, 1768(SP)
-	JEQ          skip394
+skip395:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip396
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip394:
-	TESTQ   $+2, 1768(SP)
-	JEQ     skip395
+skip396:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip397
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip395:
-	TESTQ $+1, 1768(SP)
-	JEQ   skip396
+skip397:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip398
 	VMOVD X2, (CX)
 
-skip396:
-done237:
+skip398:
+done239:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX
-	ADDQ CX, 1744(SP)
-	ADDQ $+16, 1760(SP)
+	ADDQ CX, 1736(SP)
+	ADDQ $+16, 1752(SP)
 	MOVQ 1728(SP), CX
-	CMPQ 1760(SP), CX
+	CMPQ 1752(SP), CX
 	JLT  loop22
-	MOVQ 1736(SP), CX
-	ADDQ 1752(SP), CX
-	MOVQ CX, 1736(SP)
+	MOVQ 1720(SP), CX
+	ADDQ 1744(SP), CX
+	MOVQ CX, 1720(SP)
 	MOVQ 1696(SP), CX
-	SUBQ 1752(SP), CX
+	SUBQ 1744(SP), CX
 	MOVQ CX, 1696(SP)
 	CMPQ 1696(SP), $+0
 	JNE  loop2
@@ -10741,7 +10875,7 @@ rare3:
 	MOVQ 56(SI), SI
 	MOVQ work+0(FP), DI
 	MOVQ 64(DI), DI
-	MOVQ 1736(SP), R8
+	MOVQ 1720(SP), R8
 	CMPQ R8, $+0
 	JEQ  skip5
 
@@ -10788,7 +10922,7 @@ rare12:
 	MOVQ 200(SI), SI
 	MOVQ work+0(FP), DI
 	MOVQ 208(DI), DI
-	MOVQ 1736(SP), R8
+	MOVQ 1720(SP), R8
 	CMPQ R8, $+0
 	JEQ  skip14
 
@@ -10839,46 +10973,10993 @@ rare10:
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
 	MOVQ   184(DX), DX
-	MOVQ   DX, 1720(SP)
-	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   248(BX), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $+4, SI, SI
+	ADDQ   SI, BX
+	MOVQ   1720(SP), SI
+	IMULQ  1704(SP), SI
+	MOVQ   work+0(FP), DI
+	MOVQ   216(DI), DI
+	ADDQ   DI, SI
+	IMUL3Q $+8, 1744(SP), DI
+	MOVQ   $+0, R8
+
+loop19:
+	MOVQ SI, R9
+	ADDQ 1704(SP), SI
+	LEAQ (AX)(R8*1), R10
+	MOVQ work+0(FP), R11
+	MOVQ 152(R11), R11
+	CMPQ R11, $+0
+	JEQ  skip20
+
+loop21:
+	ADDQ    $+48, R10
+	MOVLQSX (R9), R12
+	MOVQ    R12, R13
+	IMULQ   DX, R13
+	ADDQ    CX, R13
+	TESTQ   R12, R12
+	CMOVQLT BX, R13
+	MOVQ    R13, (R10)
+	ADDQ    $+4, R9
+	DECQ    R11
+	JNE     loop21
+
+skip20:
+	ADDQ $+8, R8
+	CMPQ R8, DI
+	JLT  loop19
+	JMP  back11
+
+// func multiplyTallAVX512(work *matmul.Block)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+TEXT ·multiplyTallAVX512(SB), $2288-8
+	LEAQ         63(SP), AX
+	MOVQ         AX, 2240(SP)
+	ANDQ         $-64, 2240(SP)
+	VBROADCASTSS splat1_00000000<>+0(SB), Z0
+	MOVQ         $+0, AX
+	MOVQ         AX, 2208(SP)
+	MOVQ         work+0(FP), AX
+	MOVQ         (AX), AX
+	MOVQ         AX, 2176(SP)
+	CMPQ         2176(SP), $+0
+	JEQ          skip1
+
+loop2:
+	MOVQ    2176(SP), AX
+	SUBQ    $+9, AX
+	MOVQ    2176(SP), CX
+	ADDQ    $+1, CX
+	SHRQ    $0x01, CX
+	MOVQ    $+8, DX
+	CMPQ    DX, CX
+	CMOVQLT DX, CX
+	TESTQ   AX, AX
+	MOVQ    CX, 2232(SP)
+	MOVQ    2232(SP), AX
+	CMOVQLT 2176(SP), AX
+	MOVQ    AX, 2232(SP)
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    40(AX), AX
+	MOVQ    2240(SP), CX
+	MOVQ    2208(SP), DX
+	IMULQ   AX, DX
+	MOVQ    work+0(FP), BX
+	MOVQ    16(BX), BX
+	ADDQ    BX, DX
+	MOVQ    $+0, BX
+	ADDQ    BX, DX
+	MOVQ    DX, (CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 8(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 16(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 24(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 32(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 40(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 48(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 56(CX)
+
+back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   224(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare10
+	MOVQ   work+0(FP), AX
+	MOVQ   200(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare12
+	MOVQ   work+0(FP), AX
+	MOVQ   184(AX), AX
+	MOVQ   2240(SP), CX
+	LEAQ   64(CX), CX
+	MOVQ   2208(SP), DX
+	IMULQ  AX, DX
+	MOVQ   work+0(FP), BX
+	MOVQ   160(BX), BX
+	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
 	MOVQ   144(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
-	MOVQ   1736(SP), BX
-	IMULQ  1704(SP), BX
+	MOVQ   DX, (CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 8(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 16(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 24(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 32(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 40(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 48(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 56(CX)
+
+back13:
+back11:
+	MOVQ work+0(FP), AX
+	MOVQ 272(AX), AX
+	MOVQ AX, 2216(SP)
+	MOVQ work+0(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ AX, 2200(SP)
+	MOVQ $+0, AX
+	MOVQ AX, 2248(SP)
+
+loop22:
+	MOVQ       work+0(FP), AX
+	MOVQ       8(AX), AX
+	MOVQ       AX, 2224(SP)
+	MOVQ       2224(SP), AX
+	SUBQ       2248(SP), AX
+	MOVQ       AX, 2224(SP)
+	CMPQ       2224(SP), $+48
+	JLT        case24
+	CMPQ       2232(SP), $+8
+	JNE        case26
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	VXORPS     Z10, Z10, Z10
+	VMOVUPS    Z10, Z11
+	VMOVUPS    Z10, Z12
+	VXORPS     Z13, Z13, Z13
+	VMOVUPS    Z13, Z14
+	VMOVUPS    Z13, Z15
+	VXORPS     Z16, Z16, Z16
+	VMOVUPS    Z16, Z17
+	VMOVUPS    Z16, Z18
+	VXORPS     Z19, Z19, Z19
+	VMOVUPS    Z19, Z20
+	VMOVUPS    Z19, Z21
+	VXORPS     Z22, Z22, Z22
+	VMOVUPS    Z22, Z23
+	VMOVUPS    Z22, Z24
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip27
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), R11
+	MOVQ       48(DX), R12
+	MOVQ       56(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	PREFETCHT0 128(R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 64(R9)(BX*4)
+	PREFETCHT0 128(R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 64(R10)(BX*4)
+	PREFETCHT0 128(R10)(BX*4)
+	PREFETCHT0 (R11)(BX*4)
+	PREFETCHT0 64(R11)(BX*4)
+	PREFETCHT0 128(R11)(BX*4)
+	PREFETCHT0 (R12)(BX*4)
+	PREFETCHT0 64(R12)(BX*4)
+	PREFETCHT0 128(R12)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip27:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip28
+
+loop29:
+	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
-	ADDQ   SI, BX
-	IMUL3Q $+8, 1752(SP), SI
-	MOVQ   $+0, DI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $-12
+	JGE    skip30
+
+loop31:
+	VMOVUPS      (AX), Z25
+	VMOVUPS      64(AX), Z26
+	VMOVUPS      128(AX), Z27
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS (R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS (R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS (R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS (R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS (R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	VMOVUPS      (AX), Z25
+	VMOVUPS      64(AX), Z26
+	VMOVUPS      128(AX), Z27
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS 4(R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS 4(R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS 4(R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS 4(R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS 4(R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	VMOVUPS      (AX), Z25
+	VMOVUPS      64(AX), Z26
+	VMOVUPS      128(AX), Z27
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS 8(R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS 8(R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS 8(R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS 8(R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS 8(R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	VMOVUPS      (AX), Z25
+	VMOVUPS      64(AX), Z26
+	VMOVUPS      128(AX), Z27
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS 12(R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS 12(R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS 12(R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS 12(R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS 12(R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop31
+
+skip30:
+	CMPQ SI, $+0
+	JGE  skip32
+
+loop33:
+	VMOVUPS      (AX), Z25
+	VMOVUPS      64(AX), Z26
+	VMOVUPS      128(AX), Z27
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS (R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS (R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS (R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS (R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS (R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop33
+
+skip32:
+	DECQ BX
+	JNE  loop29
+
+skip28:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), AX
+	MOVQ         AX, 2256(SP)
+	MOVQ         work+0(FP), AX
+	MOVQ         72(AX), AX
+	TESTQ        $+1, AX
+	JEQ          skip34
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z25
+	VMULPS       Z25, Z2, Z2
+	VMULPS       Z25, Z3, Z3
+	VMULPS       Z25, Z1, Z1
+	VMULPS       Z25, Z5, Z5
+	VMULPS       Z25, Z6, Z6
+	VMULPS       Z25, Z4, Z4
+	VMULPS       Z25, Z8, Z8
+	VMULPS       Z25, Z9, Z9
+	VMULPS       Z25, Z7, Z7
+	VMULPS       Z25, Z11, Z11
+	VMULPS       Z25, Z12, Z12
+	VMULPS       Z25, Z10, Z10
+	VMULPS       Z25, Z14, Z14
+	VMULPS       Z25, Z15, Z15
+	VMULPS       Z25, Z13, Z13
+	VMULPS       Z25, Z17, Z17
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z25, Z16, Z16
+	VMULPS       Z25, Z20, Z20
+	VMULPS       Z25, Z21, Z21
+	VMULPS       Z25, Z19, Z19
+	VMULPS       Z25, Z23, Z23
+	VMULPS       Z25, Z24, Z24
+	VMULPS       Z25, Z22, Z22
+
+skip34:
+	TESTQ        $+2, AX
+	JEQ          skip35
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z25
+	VMOVUPS      (DX)(CX*4), Z26
+	VMOVUPS      64(DX)(CX*4), Z27
+	VMOVUPS      128(DX)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z2
+	VFMADD231PS  Z25, Z27, Z3
+	VFMADD231PS  Z25, Z28, Z1
+	VMOVUPS      (BX)(CX*4), Z26
+	VMOVUPS      64(BX)(CX*4), Z27
+	VMOVUPS      128(BX)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z5
+	VFMADD231PS  Z25, Z27, Z6
+	VFMADD231PS  Z25, Z28, Z4
+	VMOVUPS      (SI)(CX*4), Z26
+	VMOVUPS      64(SI)(CX*4), Z27
+	VMOVUPS      128(SI)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z8
+	VFMADD231PS  Z25, Z27, Z9
+	VFMADD231PS  Z25, Z28, Z7
+	VMOVUPS      (DI)(CX*4), Z26
+	VMOVUPS      64(DI)(CX*4), Z27
+	VMOVUPS      128(DI)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z11
+	VFMADD231PS  Z25, Z27, Z12
+	VFMADD231PS  Z25, Z28, Z10
+	VMOVUPS      (R8)(CX*4), Z26
+	VMOVUPS      64(R8)(CX*4), Z27
+	VMOVUPS      128(R8)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z14
+	VFMADD231PS  Z25, Z27, Z15
+	VFMADD231PS  Z25, Z28, Z13
+	VMOVUPS      (R9)(CX*4), Z26
+	VMOVUPS      64(R9)(CX*4), Z27
+	VMOVUPS      128(R9)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z17
+	VFMADD231PS  Z25, Z27, Z18
+	VFMADD231PS  Z25, Z28, Z16
+	VMOVUPS      (R10)(CX*4), Z26
+	VMOVUPS      64(R10)(CX*4), Z27
+	VMOVUPS      128(R10)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z20
+	VFMADD231PS  Z25, Z27, Z21
+	VFMADD231PS  Z25, Z28, Z19
+	MOVQ         2256(SP), R11
+	VMOVUPS      (R11)(CX*4), Z26
+	MOVQ         2256(SP), R11
+	VMOVUPS      64(R11)(CX*4), Z27
+	MOVQ         2256(SP), R11
+	VMOVUPS      128(R11)(CX*4), Z28
+	VFMADD231PS  Z25, Z26, Z23
+	VFMADD231PS  Z25, Z27, Z24
+	VFMADD231PS  Z25, Z28, Z22
+
+skip35:
+	TESTQ   $+4, AX
+	JEQ     skip36
+	MOVQ    work+0(FP), R11
+	MOVQ    112(R11), R11
+	IMUL3Q  $+3, R11, R12
+	MOVQ    2208(SP), R13
+	IMULQ   R11, R13
+	MOVQ    work+0(FP), R14
+	MOVQ    88(R14), R14
+	ADDQ    R14, R13
+	MOVQ    2248(SP), R14
+	LEAQ    (R13)(R14*4), R13
+	VMOVUPS (R13), Z25
+	VMOVUPS 64(R13), Z26
+	VMOVUPS 128(R13), Z27
+	VADDPS  Z25, Z2, Z2
+	VADDPS  Z26, Z3, Z3
+	VADDPS  Z27, Z1, Z1
+	VMOVUPS (R13)(R11*1), Z25
+	VMOVUPS 64(R13)(R11*1), Z26
+	VMOVUPS 128(R13)(R11*1), Z27
+	VADDPS  Z25, Z5, Z5
+	VADDPS  Z26, Z6, Z6
+	VADDPS  Z27, Z4, Z4
+	VMOVUPS (R13)(R11*2), Z25
+	VMOVUPS 64(R13)(R11*2), Z26
+	VMOVUPS 128(R13)(R11*2), Z27
+	VADDPS  Z25, Z8, Z8
+	VADDPS  Z26, Z9, Z9
+	VADDPS  Z27, Z7, Z7
+	VMOVUPS (R13)(R12*1), Z25
+	VMOVUPS 64(R13)(R12*1), Z26
+	VMOVUPS 128(R13)(R12*1), Z27
+	VADDPS  Z25, Z11, Z11
+	VADDPS  Z26, Z12, Z12
+	VADDPS  Z27, Z10, Z10
+	LEAQ    (R13)(R11*4), R13
+	VMOVUPS (R13), Z25
+	VMOVUPS 64(R13), Z26
+	VMOVUPS 128(R13), Z27
+	VADDPS  Z25, Z14, Z14
+	VADDPS  Z26, Z15, Z15
+	VADDPS  Z27, Z13, Z13
+	VMOVUPS (R13)(R11*1), Z25
+	VMOVUPS 64(R13)(R11*1), Z26
+	VMOVUPS 128(R13)(R11*1), Z27
+	VADDPS  Z25, Z17, Z17
+	VADDPS  Z26, Z18, Z18
+	VADDPS  Z27, Z16, Z16
+	VMOVUPS (R13)(R11*2), Z25
+	VMOVUPS 64(R13)(R11*2), Z26
+	VMOVUPS 128(R13)(R11*2), Z27
+	VADDPS  Z25, Z20, Z20
+	VADDPS  Z26, Z21, Z21
+	VADDPS  Z27, Z19, Z19
+	VMOVUPS (R13)(R12*1), Z25
+	VMOVUPS 64(R13)(R12*1), Z26
+	VMOVUPS 128(R13)(R12*1), Z27
+	VADDPS  Z25, Z23, Z23
+	VADDPS  Z26, Z24, Z24
+	VADDPS  Z27, Z22, Z22
+
+skip36:
+	TESTQ     $+16, AX
+	JEQ       skip37
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+	VCMPPS    $0x16, Z0, Z11, K1
+	VCMPPS    $0x16, Z0, Z12, K2
+	VCMPPS    $0x16, Z0, Z10, K3
+	VMOVUPS.Z Z11, K1, Z11
+	VMOVUPS.Z Z12, K2, Z12
+	VMOVUPS.Z Z10, K3, Z10
+	VCMPPS    $0x16, Z0, Z14, K1
+	VCMPPS    $0x16, Z0, Z15, K2
+	VCMPPS    $0x16, Z0, Z13, K3
+	VMOVUPS.Z Z14, K1, Z14
+	VMOVUPS.Z Z15, K2, Z15
+	VMOVUPS.Z Z13, K3, Z13
+	VCMPPS    $0x16, Z0, Z17, K1
+	VCMPPS    $0x16, Z0, Z18, K2
+	VCMPPS    $0x16, Z0, Z16, K3
+	VMOVUPS.Z Z17, K1, Z17
+	VMOVUPS.Z Z18, K2, Z18
+	VMOVUPS.Z Z16, K3, Z16
+	VCMPPS    $0x16, Z0, Z20, K1
+	VCMPPS    $0x16, Z0, Z21, K2
+	VCMPPS    $0x16, Z0, Z19, K3
+	VMOVUPS.Z Z20, K1, Z20
+	VMOVUPS.Z Z21, K2, Z21
+	VMOVUPS.Z Z19, K3, Z19
+	VCMPPS    $0x16, Z0, Z23, K1
+	VCMPPS    $0x16, Z0, Z24, K2
+	VCMPPS    $0x16, Z0, Z22, K3
+	VMOVUPS.Z Z23, K1, Z23
+	VMOVUPS.Z Z24, K2, Z24
+	VMOVUPS.Z Z22, K3, Z22
+
+skip37:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (SI)(CX*4)
+	VMOVUPS Z9, 64(SI)(CX*4)
+	VMOVUPS Z7, 128(SI)(CX*4)
+	VMOVUPS Z11, (DI)(CX*4)
+	VMOVUPS Z12, 64(DI)(CX*4)
+	VMOVUPS Z10, 128(DI)(CX*4)
+	VMOVUPS Z14, (R8)(CX*4)
+	VMOVUPS Z15, 64(R8)(CX*4)
+	VMOVUPS Z13, 128(R8)(CX*4)
+	VMOVUPS Z17, (R9)(CX*4)
+	VMOVUPS Z18, 64(R9)(CX*4)
+	VMOVUPS Z16, 128(R9)(CX*4)
+	VMOVUPS Z20, (R10)(CX*4)
+	VMOVUPS Z21, 64(R10)(CX*4)
+	VMOVUPS Z19, 128(R10)(CX*4)
+	MOVQ    2256(SP), AX
+	VMOVUPS Z23, (AX)(CX*4)
+	MOVQ    2256(SP), AX
+	VMOVUPS Z24, 64(AX)(CX*4)
+	MOVQ    2256(SP), AX
+	VMOVUPS Z22, 128(AX)(CX*4)
+	JMP     done25
+
+case26:
+	CMPQ       2232(SP), $+7
+	JNE        case38
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	VXORPS     Z10, Z10, Z10
+	VMOVUPS    Z10, Z11
+	VMOVUPS    Z10, Z12
+	VXORPS     Z13, Z13, Z13
+	VMOVUPS    Z13, Z14
+	VMOVUPS    Z13, Z15
+	VXORPS     Z16, Z16, Z16
+	VMOVUPS    Z16, Z17
+	VMOVUPS    Z16, Z18
+	VXORPS     Z19, Z19, Z19
+	VMOVUPS    Z19, Z20
+	VMOVUPS    Z19, Z21
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip39
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), R11
+	MOVQ       48(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	PREFETCHT0 128(R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 64(R9)(BX*4)
+	PREFETCHT0 128(R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 64(R10)(BX*4)
+	PREFETCHT0 128(R10)(BX*4)
+	PREFETCHT0 (R11)(BX*4)
+	PREFETCHT0 64(R11)(BX*4)
+	PREFETCHT0 128(R11)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip39:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip40
+
+loop41:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $-12
+	JGE    skip42
+
+loop43:
+	VMOVUPS      (AX), Z22
+	VMOVUPS      64(AX), Z23
+	VMOVUPS      128(AX), Z24
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS (R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS (R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS (R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS (R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS (R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS (R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	VMOVUPS      (AX), Z22
+	VMOVUPS      64(AX), Z23
+	VMOVUPS      128(AX), Z24
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS 4(R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS 4(R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS 4(R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS 4(R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	VMOVUPS      (AX), Z22
+	VMOVUPS      64(AX), Z23
+	VMOVUPS      128(AX), Z24
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS 8(R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS 8(R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS 8(R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS 8(R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	VMOVUPS      (AX), Z22
+	VMOVUPS      64(AX), Z23
+	VMOVUPS      128(AX), Z24
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS 12(R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS 12(R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS 12(R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS 12(R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop43
+
+skip42:
+	CMPQ SI, $+0
+	JGE  skip44
+
+loop45:
+	VMOVUPS      (AX), Z22
+	VMOVUPS      64(AX), Z23
+	VMOVUPS      128(AX), Z24
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS (R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS (R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS (R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS (R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS (R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS (R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop45
+
+skip44:
+	DECQ BX
+	JNE  loop41
+
+skip40:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip46
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z22
+	VMULPS       Z22, Z2, Z2
+	VMULPS       Z22, Z3, Z3
+	VMULPS       Z22, Z1, Z1
+	VMULPS       Z22, Z5, Z5
+	VMULPS       Z22, Z6, Z6
+	VMULPS       Z22, Z4, Z4
+	VMULPS       Z22, Z8, Z8
+	VMULPS       Z22, Z9, Z9
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z22, Z11, Z11
+	VMULPS       Z22, Z12, Z12
+	VMULPS       Z22, Z10, Z10
+	VMULPS       Z22, Z14, Z14
+	VMULPS       Z22, Z15, Z15
+	VMULPS       Z22, Z13, Z13
+	VMULPS       Z22, Z17, Z17
+	VMULPS       Z22, Z18, Z18
+	VMULPS       Z22, Z16, Z16
+	VMULPS       Z22, Z20, Z20
+	VMULPS       Z22, Z21, Z21
+	VMULPS       Z22, Z19, Z19
+
+skip46:
+	TESTQ        $+2, R10
+	JEQ          skip47
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z22
+	VMOVUPS      (DX)(CX*4), Z23
+	VMOVUPS      64(DX)(CX*4), Z24
+	VMOVUPS      128(DX)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z2
+	VFMADD231PS  Z22, Z24, Z3
+	VFMADD231PS  Z22, Z25, Z1
+	VMOVUPS      (BX)(CX*4), Z23
+	VMOVUPS      64(BX)(CX*4), Z24
+	VMOVUPS      128(BX)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z22, Z25, Z4
+	VMOVUPS      (SI)(CX*4), Z23
+	VMOVUPS      64(SI)(CX*4), Z24
+	VMOVUPS      128(SI)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z8
+	VFMADD231PS  Z22, Z24, Z9
+	VFMADD231PS  Z22, Z25, Z7
+	VMOVUPS      (DI)(CX*4), Z23
+	VMOVUPS      64(DI)(CX*4), Z24
+	VMOVUPS      128(DI)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z11
+	VFMADD231PS  Z22, Z24, Z12
+	VFMADD231PS  Z22, Z25, Z10
+	VMOVUPS      (R8)(CX*4), Z23
+	VMOVUPS      64(R8)(CX*4), Z24
+	VMOVUPS      128(R8)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z14
+	VFMADD231PS  Z22, Z24, Z15
+	VFMADD231PS  Z22, Z25, Z13
+	VMOVUPS      (R9)(CX*4), Z23
+	VMOVUPS      64(R9)(CX*4), Z24
+	VMOVUPS      128(R9)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z22, Z25, Z16
+	VMOVUPS      (AX)(CX*4), Z23
+	VMOVUPS      64(AX)(CX*4), Z24
+	VMOVUPS      128(AX)(CX*4), Z25
+	VFMADD231PS  Z22, Z23, Z20
+	VFMADD231PS  Z22, Z24, Z21
+	VFMADD231PS  Z22, Z25, Z19
+
+skip47:
+	TESTQ   $+4, R10
+	JEQ     skip48
+	MOVQ    work+0(FP), R11
+	MOVQ    112(R11), R11
+	IMUL3Q  $+3, R11, R12
+	MOVQ    2208(SP), R13
+	IMULQ   R11, R13
+	MOVQ    work+0(FP), R14
+	MOVQ    88(R14), R14
+	ADDQ    R14, R13
+	MOVQ    2248(SP), R14
+	LEAQ    (R13)(R14*4), R13
+	VMOVUPS (R13), Z22
+	VMOVUPS 64(R13), Z23
+	VMOVUPS 128(R13), Z24
+	VADDPS  Z22, Z2, Z2
+	VADDPS  Z23, Z3, Z3
+	VADDPS  Z24, Z1, Z1
+	VMOVUPS (R13)(R11*1), Z22
+	VMOVUPS 64(R13)(R11*1), Z23
+	VMOVUPS 128(R13)(R11*1), Z24
+	VADDPS  Z22, Z5, Z5
+	VADDPS  Z23, Z6, Z6
+	VADDPS  Z24, Z4, Z4
+	VMOVUPS (R13)(R11*2), Z22
+	VMOVUPS 64(R13)(R11*2), Z23
+	VMOVUPS 128(R13)(R11*2), Z24
+	VADDPS  Z22, Z8, Z8
+	VADDPS  Z23, Z9, Z9
+	VADDPS  Z24, Z7, Z7
+	VMOVUPS (R13)(R12*1), Z22
+	VMOVUPS 64(R13)(R12*1), Z23
+	VMOVUPS 128(R13)(R12*1), Z24
+	VADDPS  Z22, Z11, Z11
+	VADDPS  Z23, Z12, Z12
+	VADDPS  Z24, Z10, Z10
+	LEAQ    (R13)(R11*4), R12
+	VMOVUPS (R12), Z22
+	VMOVUPS 64(R12), Z23
+	VMOVUPS 128(R12), Z24
+	VADDPS  Z22, Z14, Z14
+	VADDPS  Z23, Z15, Z15
+	VADDPS  Z24, Z13, Z13
+	VMOVUPS (R12)(R11*1), Z22
+	VMOVUPS 64(R12)(R11*1), Z23
+	VMOVUPS 128(R12)(R11*1), Z24
+	VADDPS  Z22, Z17, Z17
+	VADDPS  Z23, Z18, Z18
+	VADDPS  Z24, Z16, Z16
+	VMOVUPS (R12)(R11*2), Z22
+	VMOVUPS 64(R12)(R11*2), Z23
+	VMOVUPS 128(R12)(R11*2), Z24
+	VADDPS  Z22, Z20, Z20
+	VADDPS  Z23, Z21, Z21
+	VADDPS  Z24, Z19, Z19
+
+skip48:
+	TESTQ     $+16, R10
+	JEQ       skip49
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+	VCMPPS    $0x16, Z0, Z11, K1
+	VCMPPS    $0x16, Z0, Z12, K2
+	VCMPPS    $0x16, Z0, Z10, K3
+	VMOVUPS.Z Z11, K1, Z11
+	VMOVUPS.Z Z12, K2, Z12
+	VMOVUPS.Z Z10, K3, Z10
+	VCMPPS    $0x16, Z0, Z14, K1
+	VCMPPS    $0x16, Z0, Z15, K2
+	VCMPPS    $0x16, Z0, Z13, K3
+	VMOVUPS.Z Z14, K1, Z14
+	VMOVUPS.Z Z15, K2, Z15
+	VMOVUPS.Z Z13, K3, Z13
+	VCMPPS    $0x16, Z0, Z17, K1
+	VCMPPS    $0x16, Z0, Z18, K2
+	VCMPPS    $0x16, Z0, Z16, K3
+	VMOVUPS.Z Z17, K1, Z17
+	VMOVUPS.Z Z18, K2, Z18
+	VMOVUPS.Z Z16, K3, Z16
+	VCMPPS    $0x16, Z0, Z20, K1
+	VCMPPS    $0x16, Z0, Z21, K2
+	VCMPPS    $0x16, Z0, Z19, K3
+	VMOVUPS.Z Z20, K1, Z20
+	VMOVUPS.Z Z21, K2, Z21
+	VMOVUPS.Z Z19, K3, Z19
+
+skip49:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (SI)(CX*4)
+	VMOVUPS Z9, 64(SI)(CX*4)
+	VMOVUPS Z7, 128(SI)(CX*4)
+	VMOVUPS Z11, (DI)(CX*4)
+	VMOVUPS Z12, 64(DI)(CX*4)
+	VMOVUPS Z10, 128(DI)(CX*4)
+	VMOVUPS Z14, (R8)(CX*4)
+	VMOVUPS Z15, 64(R8)(CX*4)
+	VMOVUPS Z13, 128(R8)(CX*4)
+	VMOVUPS Z17, (R9)(CX*4)
+	VMOVUPS Z18, 64(R9)(CX*4)
+	VMOVUPS Z16, 128(R9)(CX*4)
+	VMOVUPS Z20, (AX)(CX*4)
+	VMOVUPS Z21, 64(AX)(CX*4)
+	VMOVUPS Z19, 128(AX)(CX*4)
+	JMP     done25
+
+case38:
+	CMPQ       2232(SP), $+6
+	JNE        case50
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	VXORPS     Z10, Z10, Z10
+	VMOVUPS    Z10, Z11
+	VMOVUPS    Z10, Z12
+	VXORPS     Z13, Z13, Z13
+	VMOVUPS    Z13, Z14
+	VMOVUPS    Z13, Z15
+	VXORPS     Z16, Z16, Z16
+	VMOVUPS    Z16, Z17
+	VMOVUPS    Z16, Z18
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip51
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	PREFETCHT0 128(R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 64(R9)(BX*4)
+	PREFETCHT0 128(R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 64(R10)(BX*4)
+	PREFETCHT0 128(R10)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip51:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip52
+
+loop53:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $-12
+	JGE    skip54
+
+loop55:
+	VMOVUPS      (AX), Z19
+	VMOVUPS      64(AX), Z20
+	VMOVUPS      128(AX), Z21
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS (R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS (R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS (R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS (R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS (R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	VMOVUPS      (AX), Z19
+	VMOVUPS      64(AX), Z20
+	VMOVUPS      128(AX), Z21
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS 4(R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS 4(R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS 4(R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	VMOVUPS      (AX), Z19
+	VMOVUPS      64(AX), Z20
+	VMOVUPS      128(AX), Z21
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS 8(R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS 8(R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS 8(R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	VMOVUPS      (AX), Z19
+	VMOVUPS      64(AX), Z20
+	VMOVUPS      128(AX), Z21
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS 12(R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS 12(R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS 12(R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop55
+
+skip54:
+	CMPQ SI, $+0
+	JGE  skip56
+
+loop57:
+	VMOVUPS      (AX), Z19
+	VMOVUPS      64(AX), Z20
+	VMOVUPS      128(AX), Z21
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS (R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS (R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS (R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS (R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS (R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop57
+
+skip56:
+	DECQ BX
+	JNE  loop53
+
+skip52:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip58
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z19
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z19, Z3, Z3
+	VMULPS       Z19, Z1, Z1
+	VMULPS       Z19, Z5, Z5
+	VMULPS       Z19, Z6, Z6
+	VMULPS       Z19, Z4, Z4
+	VMULPS       Z19, Z8, Z8
+	VMULPS       Z19, Z9, Z9
+	VMULPS       Z19, Z7, Z7
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z19, Z12, Z12
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z19, Z15, Z15
+	VMULPS       Z19, Z13, Z13
+	VMULPS       Z19, Z17, Z17
+	VMULPS       Z19, Z18, Z18
+	VMULPS       Z19, Z16, Z16
+
+skip58:
+	TESTQ        $+2, R9
+	JEQ          skip59
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z19
+	VMOVUPS      (DX)(CX*4), Z20
+	VMOVUPS      64(DX)(CX*4), Z21
+	VMOVUPS      128(DX)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z2
+	VFMADD231PS  Z19, Z21, Z3
+	VFMADD231PS  Z19, Z22, Z1
+	VMOVUPS      (BX)(CX*4), Z20
+	VMOVUPS      64(BX)(CX*4), Z21
+	VMOVUPS      128(BX)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z5
+	VFMADD231PS  Z19, Z21, Z6
+	VFMADD231PS  Z19, Z22, Z4
+	VMOVUPS      (SI)(CX*4), Z20
+	VMOVUPS      64(SI)(CX*4), Z21
+	VMOVUPS      128(SI)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z8
+	VFMADD231PS  Z19, Z21, Z9
+	VFMADD231PS  Z19, Z22, Z7
+	VMOVUPS      (DI)(CX*4), Z20
+	VMOVUPS      64(DI)(CX*4), Z21
+	VMOVUPS      128(DI)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z11
+	VFMADD231PS  Z19, Z21, Z12
+	VFMADD231PS  Z19, Z22, Z10
+	VMOVUPS      (R8)(CX*4), Z20
+	VMOVUPS      64(R8)(CX*4), Z21
+	VMOVUPS      128(R8)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z14
+	VFMADD231PS  Z19, Z21, Z15
+	VFMADD231PS  Z19, Z22, Z13
+	VMOVUPS      (AX)(CX*4), Z20
+	VMOVUPS      64(AX)(CX*4), Z21
+	VMOVUPS      128(AX)(CX*4), Z22
+	VFMADD231PS  Z19, Z20, Z17
+	VFMADD231PS  Z19, Z21, Z18
+	VFMADD231PS  Z19, Z22, Z16
+
+skip59:
+	TESTQ   $+4, R9
+	JEQ     skip60
+	MOVQ    work+0(FP), R10
+	MOVQ    112(R10), R10
+	IMUL3Q  $+3, R10, R11
+	MOVQ    2208(SP), R12
+	IMULQ   R10, R12
+	MOVQ    work+0(FP), R13
+	MOVQ    88(R13), R13
+	ADDQ    R13, R12
+	MOVQ    2248(SP), R13
+	LEAQ    (R12)(R13*4), R12
+	VMOVUPS (R12), Z19
+	VMOVUPS 64(R12), Z20
+	VMOVUPS 128(R12), Z21
+	VADDPS  Z19, Z2, Z2
+	VADDPS  Z20, Z3, Z3
+	VADDPS  Z21, Z1, Z1
+	VMOVUPS (R12)(R10*1), Z19
+	VMOVUPS 64(R12)(R10*1), Z20
+	VMOVUPS 128(R12)(R10*1), Z21
+	VADDPS  Z19, Z5, Z5
+	VADDPS  Z20, Z6, Z6
+	VADDPS  Z21, Z4, Z4
+	VMOVUPS (R12)(R10*2), Z19
+	VMOVUPS 64(R12)(R10*2), Z20
+	VMOVUPS 128(R12)(R10*2), Z21
+	VADDPS  Z19, Z8, Z8
+	VADDPS  Z20, Z9, Z9
+	VADDPS  Z21, Z7, Z7
+	VMOVUPS (R12)(R11*1), Z19
+	VMOVUPS 64(R12)(R11*1), Z20
+	VMOVUPS 128(R12)(R11*1), Z21
+	VADDPS  Z19, Z11, Z11
+	VADDPS  Z20, Z12, Z12
+	VADDPS  Z21, Z10, Z10
+	LEAQ    (R12)(R10*4), R11
+	VMOVUPS (R11), Z19
+	VMOVUPS 64(R11), Z20
+	VMOVUPS 128(R11), Z21
+	VADDPS  Z19, Z14, Z14
+	VADDPS  Z20, Z15, Z15
+	VADDPS  Z21, Z13, Z13
+	VMOVUPS (R11)(R10*1), Z19
+	VMOVUPS 64(R11)(R10*1), Z20
+	VMOVUPS 128(R11)(R10*1), Z21
+	VADDPS  Z19, Z17, Z17
+	VADDPS  Z20, Z18, Z18
+	VADDPS  Z21, Z16, Z16
+
+skip60:
+	TESTQ     $+16, R9
+	JEQ       skip61
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+	VCMPPS    $0x16, Z0, Z11, K1
+	VCMPPS    $0x16, Z0, Z12, K2
+	VCMPPS    $0x16, Z0, Z10, K3
+	VMOVUPS.Z Z11, K1, Z11
+	VMOVUPS.Z Z12, K2, Z12
+	VMOVUPS.Z Z10, K3, Z10
+	VCMPPS    $0x16, Z0, Z14, K1
+	VCMPPS    $0x16, Z0, Z15, K2
+	VCMPPS    $0x16, Z0, Z13, K3
+	VMOVUPS.Z Z14, K1, Z14
+	VMOVUPS.Z Z15, K2, Z15
+	VMOVUPS.Z Z13, K3, Z13
+	VCMPPS    $0x16, Z0, Z17, K1
+	VCMPPS    $0x16, Z0, Z18, K2
+	VCMPPS    $0x16, Z0, Z16, K3
+	VMOVUPS.Z Z17, K1, Z17
+	VMOVUPS.Z Z18, K2, Z18
+	VMOVUPS.Z Z16, K3, Z16
+
+skip61:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (SI)(CX*4)
+	VMOVUPS Z9, 64(SI)(CX*4)
+	VMOVUPS Z7, 128(SI)(CX*4)
+	VMOVUPS Z11, (DI)(CX*4)
+	VMOVUPS Z12, 64(DI)(CX*4)
+	VMOVUPS Z10, 128(DI)(CX*4)
+	VMOVUPS Z14, (R8)(CX*4)
+	VMOVUPS Z15, 64(R8)(CX*4)
+	VMOVUPS Z13, 128(R8)(CX*4)
+	VMOVUPS Z17, (AX)(CX*4)
+	VMOVUPS Z18, 64(AX)(CX*4)
+	VMOVUPS Z16, 128(AX)(CX*4)
+	JMP     done25
+
+case50:
+	CMPQ       2232(SP), $+5
+	JNE        case62
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	VXORPS     Z10, Z10, Z10
+	VMOVUPS    Z10, Z11
+	VMOVUPS    Z10, Z12
+	VXORPS     Z13, Z13, Z13
+	VMOVUPS    Z13, Z14
+	VMOVUPS    Z13, Z15
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip63
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	PREFETCHT0 128(R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 64(R9)(BX*4)
+	PREFETCHT0 128(R9)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip63:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip64
+
+loop65:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $-12
+	JGE    skip66
+
+loop67:
+	VMOVUPS      (AX), Z16
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      128(AX), Z18
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS (R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS (R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS (R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS (R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	VMOVUPS      (AX), Z16
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      128(AX), Z18
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS 4(R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS 4(R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	VMOVUPS      (AX), Z16
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      128(AX), Z18
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS 8(R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS 8(R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	VMOVUPS      (AX), Z16
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      128(AX), Z18
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS 12(R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS 12(R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop67
+
+skip66:
+	CMPQ SI, $+0
+	JGE  skip68
+
+loop69:
+	VMOVUPS      (AX), Z16
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      128(AX), Z18
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS (R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS (R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS (R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS (R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop69
+
+skip68:
+	DECQ BX
+	JNE  loop65
+
+skip64:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip70
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z16
+	VMULPS       Z16, Z2, Z2
+	VMULPS       Z16, Z3, Z3
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z16, Z5, Z5
+	VMULPS       Z16, Z6, Z6
+	VMULPS       Z16, Z4, Z4
+	VMULPS       Z16, Z8, Z8
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z16, Z11, Z11
+	VMULPS       Z16, Z12, Z12
+	VMULPS       Z16, Z10, Z10
+	VMULPS       Z16, Z14, Z14
+	VMULPS       Z16, Z15, Z15
+	VMULPS       Z16, Z13, Z13
+
+skip70:
+	TESTQ        $+2, R8
+	JEQ          skip71
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z16
+	VMOVUPS      (DX)(CX*4), Z17
+	VMOVUPS      64(DX)(CX*4), Z18
+	VMOVUPS      128(DX)(CX*4), Z19
+	VFMADD231PS  Z16, Z17, Z2
+	VFMADD231PS  Z16, Z18, Z3
+	VFMADD231PS  Z16, Z19, Z1
+	VMOVUPS      (BX)(CX*4), Z17
+	VMOVUPS      64(BX)(CX*4), Z18
+	VMOVUPS      128(BX)(CX*4), Z19
+	VFMADD231PS  Z16, Z17, Z5
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z16, Z19, Z4
+	VMOVUPS      (SI)(CX*4), Z17
+	VMOVUPS      64(SI)(CX*4), Z18
+	VMOVUPS      128(SI)(CX*4), Z19
+	VFMADD231PS  Z16, Z17, Z8
+	VFMADD231PS  Z16, Z18, Z9
+	VFMADD231PS  Z16, Z19, Z7
+	VMOVUPS      (DI)(CX*4), Z17
+	VMOVUPS      64(DI)(CX*4), Z18
+	VMOVUPS      128(DI)(CX*4), Z19
+	VFMADD231PS  Z16, Z17, Z11
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z16, Z19, Z10
+	VMOVUPS      (AX)(CX*4), Z17
+	VMOVUPS      64(AX)(CX*4), Z18
+	VMOVUPS      128(AX)(CX*4), Z19
+	VFMADD231PS  Z16, Z17, Z14
+	VFMADD231PS  Z16, Z18, Z15
+	VFMADD231PS  Z16, Z19, Z13
+
+skip71:
+	TESTQ   $+4, R8
+	JEQ     skip72
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	IMUL3Q  $+3, R9, R10
+	MOVQ    2208(SP), R11
+	IMULQ   R9, R11
+	MOVQ    work+0(FP), R12
+	MOVQ    88(R12), R12
+	ADDQ    R12, R11
+	MOVQ    2248(SP), R12
+	LEAQ    (R11)(R12*4), R11
+	VMOVUPS (R11), Z16
+	VMOVUPS 64(R11), Z17
+	VMOVUPS 128(R11), Z18
+	VADDPS  Z16, Z2, Z2
+	VADDPS  Z17, Z3, Z3
+	VADDPS  Z18, Z1, Z1
+	VMOVUPS (R11)(R9*1), Z16
+	VMOVUPS 64(R11)(R9*1), Z17
+	VMOVUPS 128(R11)(R9*1), Z18
+	VADDPS  Z16, Z5, Z5
+	VADDPS  Z17, Z6, Z6
+	VADDPS  Z18, Z4, Z4
+	VMOVUPS (R11)(R9*2), Z16
+	VMOVUPS 64(R11)(R9*2), Z17
+	VMOVUPS 128(R11)(R9*2), Z18
+	VADDPS  Z16, Z8, Z8
+	VADDPS  Z17, Z9, Z9
+	VADDPS  Z18, Z7, Z7
+	VMOVUPS (R11)(R10*1), Z16
+	VMOVUPS 64(R11)(R10*1), Z17
+	VMOVUPS 128(R11)(R10*1), Z18
+	VADDPS  Z16, Z11, Z11
+	VADDPS  Z17, Z12, Z12
+	VADDPS  Z18, Z10, Z10
+	LEAQ    (R11)(R9*4), R9
+	VMOVUPS (R9), Z16
+	VMOVUPS 64(R9), Z17
+	VMOVUPS 128(R9), Z18
+	VADDPS  Z16, Z14, Z14
+	VADDPS  Z17, Z15, Z15
+	VADDPS  Z18, Z13, Z13
+
+skip72:
+	TESTQ     $+16, R8
+	JEQ       skip73
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+	VCMPPS    $0x16, Z0, Z11, K1
+	VCMPPS    $0x16, Z0, Z12, K2
+	VCMPPS    $0x16, Z0, Z10, K3
+	VMOVUPS.Z Z11, K1, Z11
+	VMOVUPS.Z Z12, K2, Z12
+	VMOVUPS.Z Z10, K3, Z10
+	VCMPPS    $0x16, Z0, Z14, K1
+	VCMPPS    $0x16, Z0, Z15, K2
+	VCMPPS    $0x16, Z0, Z13, K3
+	VMOVUPS.Z Z14, K1, Z14
+	VMOVUPS.Z Z15, K2, Z15
+	VMOVUPS.Z Z13, K3, Z13
+
+skip73:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (SI)(CX*4)
+	VMOVUPS Z9, 64(SI)(CX*4)
+	VMOVUPS Z7, 128(SI)(CX*4)
+	VMOVUPS Z11, (DI)(CX*4)
+	VMOVUPS Z12, 64(DI)(CX*4)
+	VMOVUPS Z10, 128(DI)(CX*4)
+	VMOVUPS Z14, (AX)(CX*4)
+	VMOVUPS Z15, 64(AX)(CX*4)
+	VMOVUPS Z13, 128(AX)(CX*4)
+	JMP     done25
+
+case62:
+	CMPQ       2232(SP), $+4
+	JNE        case74
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	VXORPS     Z10, Z10, Z10
+	VMOVUPS    Z10, Z11
+	VMOVUPS    Z10, Z12
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip75
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 64(R8)(BX*4)
+	PREFETCHT0 128(R8)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip75:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip76
+
+loop77:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $-12
+	JGE    skip78
+
+loop79:
+	VMOVUPS      (AX), Z13
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      128(AX), Z15
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS (R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	VMOVUPS      (AX), Z13
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      128(AX), Z15
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS 4(R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	VMOVUPS      (AX), Z13
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      128(AX), Z15
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS 8(R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	VMOVUPS      (AX), Z13
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      128(AX), Z15
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS 12(R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop79
+
+skip78:
+	CMPQ SI, $+0
+	JGE  skip80
+
+loop81:
+	VMOVUPS      (AX), Z13
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      128(AX), Z15
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS (R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop81
+
+skip80:
+	DECQ BX
+	JNE  loop77
+
+skip76:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip82
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Z13
+	VMULPS       Z13, Z2, Z2
+	VMULPS       Z13, Z3, Z3
+	VMULPS       Z13, Z1, Z1
+	VMULPS       Z13, Z5, Z5
+	VMULPS       Z13, Z6, Z6
+	VMULPS       Z13, Z4, Z4
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z13, Z9, Z9
+	VMULPS       Z13, Z7, Z7
+	VMULPS       Z13, Z11, Z11
+	VMULPS       Z13, Z12, Z12
+	VMULPS       Z13, Z10, Z10
+
+skip82:
+	TESTQ        $+2, DI
+	JEQ          skip83
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Z13
+	VMOVUPS      (DX)(CX*4), Z14
+	VMOVUPS      64(DX)(CX*4), Z15
+	VMOVUPS      128(DX)(CX*4), Z16
+	VFMADD231PS  Z13, Z14, Z2
+	VFMADD231PS  Z13, Z15, Z3
+	VFMADD231PS  Z13, Z16, Z1
+	VMOVUPS      (BX)(CX*4), Z14
+	VMOVUPS      64(BX)(CX*4), Z15
+	VMOVUPS      128(BX)(CX*4), Z16
+	VFMADD231PS  Z13, Z14, Z5
+	VFMADD231PS  Z13, Z15, Z6
+	VFMADD231PS  Z13, Z16, Z4
+	VMOVUPS      (SI)(CX*4), Z14
+	VMOVUPS      64(SI)(CX*4), Z15
+	VMOVUPS      128(SI)(CX*4), Z16
+	VFMADD231PS  Z13, Z14, Z8
+	VFMADD231PS  Z13, Z15, Z9
+	VFMADD231PS  Z13, Z16, Z7
+	VMOVUPS      (AX)(CX*4), Z14
+	VMOVUPS      64(AX)(CX*4), Z15
+	VMOVUPS      128(AX)(CX*4), Z16
+	VFMADD231PS  Z13, Z14, Z11
+	VFMADD231PS  Z13, Z15, Z12
+	VFMADD231PS  Z13, Z16, Z10
+
+skip83:
+	TESTQ   $+4, DI
+	JEQ     skip84
+	MOVQ    work+0(FP), R8
+	MOVQ    112(R8), R8
+	IMUL3Q  $+3, R8, R9
+	MOVQ    2208(SP), R10
+	IMULQ   R8, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    88(R11), R11
+	ADDQ    R11, R10
+	MOVQ    2248(SP), R11
+	LEAQ    (R10)(R11*4), R10
+	VMOVUPS (R10), Z13
+	VMOVUPS 64(R10), Z14
+	VMOVUPS 128(R10), Z15
+	VADDPS  Z13, Z2, Z2
+	VADDPS  Z14, Z3, Z3
+	VADDPS  Z15, Z1, Z1
+	VMOVUPS (R10)(R8*1), Z13
+	VMOVUPS 64(R10)(R8*1), Z14
+	VMOVUPS 128(R10)(R8*1), Z15
+	VADDPS  Z13, Z5, Z5
+	VADDPS  Z14, Z6, Z6
+	VADDPS  Z15, Z4, Z4
+	VMOVUPS (R10)(R8*2), Z13
+	VMOVUPS 64(R10)(R8*2), Z14
+	VMOVUPS 128(R10)(R8*2), Z15
+	VADDPS  Z13, Z8, Z8
+	VADDPS  Z14, Z9, Z9
+	VADDPS  Z15, Z7, Z7
+	VMOVUPS (R10)(R9*1), Z13
+	VMOVUPS 64(R10)(R9*1), Z14
+	VMOVUPS 128(R10)(R9*1), Z15
+	VADDPS  Z13, Z11, Z11
+	VADDPS  Z14, Z12, Z12
+	VADDPS  Z15, Z10, Z10
+
+skip84:
+	TESTQ     $+16, DI
+	JEQ       skip85
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+	VCMPPS    $0x16, Z0, Z11, K1
+	VCMPPS    $0x16, Z0, Z12, K2
+	VCMPPS    $0x16, Z0, Z10, K3
+	VMOVUPS.Z Z11, K1, Z11
+	VMOVUPS.Z Z12, K2, Z12
+	VMOVUPS.Z Z10, K3, Z10
+
+skip85:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (SI)(CX*4)
+	VMOVUPS Z9, 64(SI)(CX*4)
+	VMOVUPS Z7, 128(SI)(CX*4)
+	VMOVUPS Z11, (AX)(CX*4)
+	VMOVUPS Z12, 64(AX)(CX*4)
+	VMOVUPS Z10, 128(AX)(CX*4)
+	JMP     done25
+
+case74:
+	CMPQ       2232(SP), $+3
+	JNE        case86
+	VXORPS     Z1, Z1, Z1
+	VMOVUPS    Z1, Z2
+	VMOVUPS    Z1, Z3
+	VXORPS     Z4, Z4, Z4
+	VMOVUPS    Z4, Z5
+	VMOVUPS    Z4, Z6
+	VXORPS     Z7, Z7, Z7
+	VMOVUPS    Z7, Z8
+	VMOVUPS    Z7, Z9
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip87
+	MOVQ       2240(SP), DX
+	MOVQ       2248(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 64(SI)(BX*4)
+	PREFETCHT0 128(SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 64(DI)(BX*4)
+	PREFETCHT0 128(DI)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+	PREFETCHT0 64(DX)(BX*4)
+	PREFETCHT0 128(DX)(BX*4)
+
+skip87:
+	MOVQ 2240(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip88
+
+loop89:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $-12
+	JGE    skip90
+
+loop91:
+	VMOVUPS      (AX), Z10
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      128(AX), Z12
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS (R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS (R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	VMOVUPS      (AX), Z10
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      128(AX), Z12
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS 4(R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	VMOVUPS      (AX), Z10
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      128(AX), Z12
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS 8(R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	VMOVUPS      (AX), Z10
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      128(AX), Z12
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS 12(R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop91
+
+skip90:
+	CMPQ SI, $+0
+	JGE  skip92
+
+loop93:
+	VMOVUPS      (AX), Z10
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      128(AX), Z12
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS (R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS (R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop93
+
+skip92:
+	DECQ BX
+	JNE  loop89
+
+skip88:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip94
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Z10
+	VMULPS       Z10, Z2, Z2
+	VMULPS       Z10, Z3, Z3
+	VMULPS       Z10, Z1, Z1
+	VMULPS       Z10, Z5, Z5
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z10, Z4, Z4
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z10, Z9, Z9
+	VMULPS       Z10, Z7, Z7
+
+skip94:
+	TESTQ        $+2, SI
+	JEQ          skip95
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Z10
+	VMOVUPS      (DX)(CX*4), Z11
+	VMOVUPS      64(DX)(CX*4), Z12
+	VMOVUPS      128(DX)(CX*4), Z13
+	VFMADD231PS  Z10, Z11, Z2
+	VFMADD231PS  Z10, Z12, Z3
+	VFMADD231PS  Z10, Z13, Z1
+	VMOVUPS      (BX)(CX*4), Z11
+	VMOVUPS      64(BX)(CX*4), Z12
+	VMOVUPS      128(BX)(CX*4), Z13
+	VFMADD231PS  Z10, Z11, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z10, Z13, Z4
+	VMOVUPS      (AX)(CX*4), Z11
+	VMOVUPS      64(AX)(CX*4), Z12
+	VMOVUPS      128(AX)(CX*4), Z13
+	VFMADD231PS  Z10, Z11, Z8
+	VFMADD231PS  Z10, Z12, Z9
+	VFMADD231PS  Z10, Z13, Z7
+
+skip95:
+	TESTQ   $+4, SI
+	JEQ     skip96
+	MOVQ    work+0(FP), DI
+	MOVQ    112(DI), DI
+	MOVQ    2208(SP), R8
+	IMULQ   DI, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R8
+	MOVQ    2248(SP), R9
+	LEAQ    (R8)(R9*4), R8
+	VMOVUPS (R8), Z10
+	VMOVUPS 64(R8), Z11
+	VMOVUPS 128(R8), Z12
+	VADDPS  Z10, Z2, Z2
+	VADDPS  Z11, Z3, Z3
+	VADDPS  Z12, Z1, Z1
+	VMOVUPS (R8)(DI*1), Z10
+	VMOVUPS 64(R8)(DI*1), Z11
+	VMOVUPS 128(R8)(DI*1), Z12
+	VADDPS  Z10, Z5, Z5
+	VADDPS  Z11, Z6, Z6
+	VADDPS  Z12, Z4, Z4
+	VMOVUPS (R8)(DI*2), Z10
+	VMOVUPS 64(R8)(DI*2), Z11
+	VMOVUPS 128(R8)(DI*2), Z12
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VADDPS  Z12, Z7, Z7
+
+skip96:
+	TESTQ     $+16, SI
+	JEQ       skip97
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+	VCMPPS    $0x16, Z0, Z8, K1
+	VCMPPS    $0x16, Z0, Z9, K2
+	VCMPPS    $0x16, Z0, Z7, K3
+	VMOVUPS.Z Z8, K1, Z8
+	VMOVUPS.Z Z9, K2, Z9
+	VMOVUPS.Z Z7, K3, Z7
+
+skip97:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (BX)(CX*4)
+	VMOVUPS Z6, 64(BX)(CX*4)
+	VMOVUPS Z4, 128(BX)(CX*4)
+	VMOVUPS Z8, (AX)(CX*4)
+	VMOVUPS Z9, 64(AX)(CX*4)
+	VMOVUPS Z7, 128(AX)(CX*4)
+	JMP     done25
+
+case86:
+	CMPQ    2232(SP), $+2
+	JNE     case98
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip99
+
+loop100:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip101
+
+loop102:
+	VMOVUPS      (AX), Z7
+	VMOVUPS      64(AX), Z8
+	VMOVUPS      128(AX), Z9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z10
+	VFMADD231PS  Z7, Z10, Z2
+	VFMADD231PS  Z8, Z10, Z3
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R8)(SI*1), Z10
+	VFMADD231PS  Z7, Z10, Z5
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z4
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop102
+
+skip101:
+	DECQ BX
+	JNE  loop100
+
+skip99:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip103
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Z7
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z7, Z6, Z6
+	VMULPS       Z7, Z4, Z4
+
+skip103:
+	TESTQ        $+2, BX
+	JEQ          skip104
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Z7
+	VMOVUPS      (DX)(CX*4), Z8
+	VMOVUPS      64(DX)(CX*4), Z9
+	VMOVUPS      128(DX)(CX*4), Z10
+	VFMADD231PS  Z7, Z8, Z2
+	VFMADD231PS  Z7, Z9, Z3
+	VFMADD231PS  Z7, Z10, Z1
+	VMOVUPS      (AX)(CX*4), Z8
+	VMOVUPS      64(AX)(CX*4), Z9
+	VMOVUPS      128(AX)(CX*4), Z10
+	VFMADD231PS  Z7, Z8, Z5
+	VFMADD231PS  Z7, Z9, Z6
+	VFMADD231PS  Z7, Z10, Z4
+
+skip104:
+	TESTQ   $+4, BX
+	JEQ     skip105
+	MOVQ    work+0(FP), SI
+	MOVQ    112(SI), SI
+	MOVQ    2208(SP), DI
+	IMULQ   SI, DI
+	MOVQ    work+0(FP), R8
+	MOVQ    88(R8), R8
+	ADDQ    R8, DI
+	MOVQ    2248(SP), R8
+	LEAQ    (DI)(R8*4), DI
+	VMOVUPS (DI), Z7
+	VMOVUPS 64(DI), Z8
+	VMOVUPS 128(DI), Z9
+	VADDPS  Z7, Z2, Z2
+	VADDPS  Z8, Z3, Z3
+	VADDPS  Z9, Z1, Z1
+	VMOVUPS (DI)(SI*1), Z7
+	VMOVUPS 64(DI)(SI*1), Z8
+	VMOVUPS 128(DI)(SI*1), Z9
+	VADDPS  Z7, Z5, Z5
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z4, Z4
+
+skip105:
+	TESTQ     $+16, BX
+	JEQ       skip106
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+	VCMPPS    $0x16, Z0, Z5, K1
+	VCMPPS    $0x16, Z0, Z6, K2
+	VCMPPS    $0x16, Z0, Z4, K3
+	VMOVUPS.Z Z5, K1, Z5
+	VMOVUPS.Z Z6, K2, Z6
+	VMOVUPS.Z Z4, K3, Z4
+
+skip106:
+	VMOVUPS Z2, (DX)(CX*4)
+	VMOVUPS Z3, 64(DX)(CX*4)
+	VMOVUPS Z1, 128(DX)(CX*4)
+	VMOVUPS Z5, (AX)(CX*4)
+	VMOVUPS Z6, 64(AX)(CX*4)
+	VMOVUPS Z4, 128(AX)(CX*4)
+	JMP     done25
+
+case98:
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip108
+
+loop109:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip110
+
+loop111:
+	VMOVUPS      (AX), Z4
+	VMOVUPS      64(AX), Z5
+	VMOVUPS      128(AX), Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VFMADD231PS  Z4, Z7, Z2
+	VFMADD231PS  Z5, Z7, Z3
+	VFMADD231PS  Z6, Z7, Z1
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop111
+
+skip110:
+	DECQ BX
+	JNE  loop109
+
+skip108:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip112
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VMULPS       Z4, Z1, Z1
+
+skip112:
+	TESTQ        $+2, DX
+	JEQ          skip113
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Z4
+	VMOVUPS      (AX)(CX*4), Z5
+	VMOVUPS      64(AX)(CX*4), Z6
+	VMOVUPS      128(AX)(CX*4), Z7
+	VFMADD231PS  Z4, Z5, Z2
+	VFMADD231PS  Z4, Z6, Z3
+	VFMADD231PS  Z4, Z7, Z1
+
+skip113:
+	TESTQ   $+4, DX
+	JEQ     skip114
+	MOVQ    work+0(FP), BX
+	MOVQ    112(BX), BX
+	MOVQ    2208(SP), SI
+	IMULQ   BX, SI
+	MOVQ    work+0(FP), BX
+	MOVQ    88(BX), BX
+	ADDQ    BX, SI
+	MOVQ    2248(SP), BX
+	LEAQ    (SI)(BX*4), BX
+	VMOVUPS (BX), Z4
+	VMOVUPS 64(BX), Z5
+	VMOVUPS 128(BX), Z6
+	VADDPS  Z4, Z2, Z2
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z1, Z1
+
+skip114:
+	TESTQ     $+16, DX
+	JEQ       skip115
+	VCMPPS    $0x16, Z0, Z2, K1
+	VCMPPS    $0x16, Z0, Z3, K2
+	VCMPPS    $0x16, Z0, Z1, K3
+	VMOVUPS.Z Z2, K1, Z2
+	VMOVUPS.Z Z3, K2, Z3
+	VMOVUPS.Z Z1, K3, Z1
+
+skip115:
+	VMOVUPS Z2, (AX)(CX*4)
+	VMOVUPS Z3, 64(AX)(CX*4)
+	VMOVUPS Z1, 128(AX)(CX*4)
+
+done25:
+	JMP done23
+
+case24:
+	CMPQ   2224(SP), $+17
+	JGE    case116
+	MOVQ   $-1, AX
+	MOVQ   2224(SP), CX
+	BZHIQ  CX, AX, AX
+	KMOVQ  AX, K1
+	CMPQ   2232(SP), $+8
+	JNE    case118
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip119
+
+loop120:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $-12
+	JGE    skip121
+
+loop122:
+	VMOVUPS.Z    (AX), K1, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R8)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R10)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VBROADCASTSS (R11)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R12)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VBROADCASTSS (R13)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VBROADCASTSS (R14)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	VMOVUPS.Z    (AX), K1, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS 4(R8)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VBROADCASTSS 4(R9)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS 4(R10)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VBROADCASTSS 4(R11)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS 4(R12)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VBROADCASTSS 4(R13)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VBROADCASTSS 4(R14)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	VMOVUPS.Z    (AX), K1, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS 8(R8)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VBROADCASTSS 8(R9)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS 8(R10)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VBROADCASTSS 8(R11)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS 8(R12)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VBROADCASTSS 8(R13)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VBROADCASTSS 8(R14)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	VMOVUPS.Z    (AX), K1, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS 12(R8)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VBROADCASTSS 12(R9)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS 12(R10)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VBROADCASTSS 12(R11)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS 12(R12)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VBROADCASTSS 12(R13)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VBROADCASTSS 12(R14)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop122
+
+skip121:
+	CMPQ SI, $+0
+	JGE  skip123
+
+loop124:
+	VMOVUPS.Z    (AX), K1, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R8)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VBROADCASTSS (R9)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R10)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VBROADCASTSS (R11)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R12)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VBROADCASTSS (R13)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VBROADCASTSS (R14)(SI*1), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop124
+
+skip123:
+	DECQ BX
+	JNE  loop120
+
+skip119:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         DX, 2264(SP)
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip125
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z9
+	VMULPS       Z9, Z1, Z1
+	VMULPS       Z9, Z2, Z2
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z9, Z8, Z8
+
+skip125:
+	TESTQ        $+2, R10
+	JEQ          skip126
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z9
+	MOVQ         2264(SP), R11
+	VMOVUPS.Z    (R11)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VMOVUPS.Z    (DX)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VMOVUPS.Z    (BX)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VMOVUPS.Z    (DI)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VMOVUPS.Z    (R8)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VMOVUPS.Z    (R9)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VMOVUPS.Z    (AX)(CX*4), K1, Z10
+	VFMADD231PS  Z9, Z10, Z8
+
+skip126:
+	TESTQ     $+4, R10
+	JEQ       skip127
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z9
+	VADDPS    Z9, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z9
+	VADDPS    Z9, Z2, Z2
+	VMOVUPS.Z (R13)(R11*2), K1, Z9
+	VADDPS    Z9, Z3, Z3
+	VMOVUPS.Z (R13)(R12*1), K1, Z9
+	VADDPS    Z9, Z4, Z4
+	LEAQ      (R13)(R11*4), R13
+	VMOVUPS.Z (R13), K1, Z9
+	VADDPS    Z9, Z5, Z5
+	VMOVUPS.Z (R13)(R11*1), K1, Z9
+	VADDPS    Z9, Z6, Z6
+	VMOVUPS.Z (R13)(R11*2), K1, Z9
+	VADDPS    Z9, Z7, Z7
+	VMOVUPS.Z (R13)(R12*1), K1, Z9
+	VADDPS    Z9, Z8, Z8
+
+skip127:
+	TESTQ     $+16, R10
+	JEQ       skip128
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+	VCMPPS    $0x16, Z0, Z4, K2
+	VMOVUPS.Z Z4, K2, Z4
+	VCMPPS    $0x16, Z0, Z5, K2
+	VMOVUPS.Z Z5, K2, Z5
+	VCMPPS    $0x16, Z0, Z6, K2
+	VMOVUPS.Z Z6, K2, Z6
+	VCMPPS    $0x16, Z0, Z7, K2
+	VMOVUPS.Z Z7, K2, Z7
+	VCMPPS    $0x16, Z0, Z8, K2
+	VMOVUPS.Z Z8, K2, Z8
+
+skip128:
+	MOVQ    2264(SP), R10
+	VMOVUPS Z1, K1, (R10)(CX*4)
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K1, (BX)(CX*4)
+	VMOVUPS Z4, K1, (SI)(CX*4)
+	VMOVUPS Z5, K1, (DI)(CX*4)
+	VMOVUPS Z6, K1, (R8)(CX*4)
+	VMOVUPS Z7, K1, (R9)(CX*4)
+	VMOVUPS Z8, K1, (AX)(CX*4)
+	JMP     done117
+
+case118:
+	CMPQ   2232(SP), $+7
+	JNE    case129
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip130
+
+loop131:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $+0
+	JGE    skip132
+
+loop133:
+	VMOVUPS.Z    (AX), K1, Z8
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z2
+	VBROADCASTSS (R9)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z3
+	VBROADCASTSS (R10)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z4
+	VBROADCASTSS (R11)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z5
+	VBROADCASTSS (R12)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z6
+	VBROADCASTSS (R13)(SI*1), Z9
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop133
+
+skip132:
+	DECQ BX
+	JNE  loop131
+
+skip130:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip134
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z8
+	VMULPS       Z8, Z1, Z1
+	VMULPS       Z8, Z2, Z2
+	VMULPS       Z8, Z3, Z3
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z8, Z5, Z5
+	VMULPS       Z8, Z6, Z6
+	VMULPS       Z8, Z7, Z7
+
+skip134:
+	TESTQ        $+2, R10
+	JEQ          skip135
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z8
+	VMOVUPS.Z    (DX)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z2
+	VMOVUPS.Z    (SI)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z3
+	VMOVUPS.Z    (DI)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z4
+	VMOVUPS.Z    (R8)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z5
+	VMOVUPS.Z    (R9)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z6
+	VMOVUPS.Z    (AX)(CX*4), K1, Z9
+	VFMADD231PS  Z8, Z9, Z7
+
+skip135:
+	TESTQ     $+4, R10
+	JEQ       skip136
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z8
+	VADDPS    Z8, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z8
+	VADDPS    Z8, Z2, Z2
+	VMOVUPS.Z (R13)(R11*2), K1, Z8
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (R13)(R12*1), K1, Z8
+	VADDPS    Z8, Z4, Z4
+	LEAQ      (R13)(R11*4), R12
+	VMOVUPS.Z (R12), K1, Z8
+	VADDPS    Z8, Z5, Z5
+	VMOVUPS.Z (R12)(R11*1), K1, Z8
+	VADDPS    Z8, Z6, Z6
+	VMOVUPS.Z (R12)(R11*2), K1, Z8
+	VADDPS    Z8, Z7, Z7
+
+skip136:
+	TESTQ     $+16, R10
+	JEQ       skip137
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+	VCMPPS    $0x16, Z0, Z4, K2
+	VMOVUPS.Z Z4, K2, Z4
+	VCMPPS    $0x16, Z0, Z5, K2
+	VMOVUPS.Z Z5, K2, Z5
+	VCMPPS    $0x16, Z0, Z6, K2
+	VMOVUPS.Z Z6, K2, Z6
+	VCMPPS    $0x16, Z0, Z7, K2
+	VMOVUPS.Z Z7, K2, Z7
+
+skip137:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (SI)(CX*4)
+	VMOVUPS Z4, K1, (DI)(CX*4)
+	VMOVUPS Z5, K1, (R8)(CX*4)
+	VMOVUPS Z6, K1, (R9)(CX*4)
+	VMOVUPS Z7, K1, (AX)(CX*4)
+	JMP     done117
+
+case129:
+	CMPQ   2232(SP), $+6
+	JNE    case138
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip139
+
+loop140:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $+0
+	JGE    skip141
+
+loop142:
+	VMOVUPS.Z    (AX), K1, Z7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R8)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VBROADCASTSS (R9)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R10)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS (R11)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS (R12)(SI*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop142
+
+skip141:
+	DECQ BX
+	JNE  loop140
+
+skip139:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip143
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z7
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z7, Z6, Z6
+
+skip143:
+	TESTQ        $+2, R9
+	JEQ          skip144
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z7
+	VMOVUPS.Z    (DX)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VMOVUPS.Z    (SI)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VMOVUPS.Z    (DI)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VMOVUPS.Z    (R8)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VMOVUPS.Z    (AX)(CX*4), K1, Z8
+	VFMADD231PS  Z7, Z8, Z6
+
+skip144:
+	TESTQ     $+4, R9
+	JEQ       skip145
+	MOVQ      work+0(FP), R10
+	MOVQ      112(R10), R10
+	IMUL3Q    $+3, R10, R11
+	MOVQ      2208(SP), R12
+	IMULQ     R10, R12
+	MOVQ      work+0(FP), R13
+	MOVQ      88(R13), R13
+	ADDQ      R13, R12
+	MOVQ      2248(SP), R13
+	LEAQ      (R12)(R13*4), R12
+	VMOVUPS.Z (R12), K1, Z7
+	VADDPS    Z7, Z1, Z1
+	VMOVUPS.Z (R12)(R10*1), K1, Z7
+	VADDPS    Z7, Z2, Z2
+	VMOVUPS.Z (R12)(R10*2), K1, Z7
+	VADDPS    Z7, Z3, Z3
+	VMOVUPS.Z (R12)(R11*1), K1, Z7
+	VADDPS    Z7, Z4, Z4
+	LEAQ      (R12)(R10*4), R11
+	VMOVUPS.Z (R11), K1, Z7
+	VADDPS    Z7, Z5, Z5
+	VMOVUPS.Z (R11)(R10*1), K1, Z7
+	VADDPS    Z7, Z6, Z6
+
+skip145:
+	TESTQ     $+16, R9
+	JEQ       skip146
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+	VCMPPS    $0x16, Z0, Z4, K2
+	VMOVUPS.Z Z4, K2, Z4
+	VCMPPS    $0x16, Z0, Z5, K2
+	VMOVUPS.Z Z5, K2, Z5
+	VCMPPS    $0x16, Z0, Z6, K2
+	VMOVUPS.Z Z6, K2, Z6
+
+skip146:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (SI)(CX*4)
+	VMOVUPS Z4, K1, (DI)(CX*4)
+	VMOVUPS Z5, K1, (R8)(CX*4)
+	VMOVUPS Z6, K1, (AX)(CX*4)
+	JMP     done117
+
+case138:
+	CMPQ   2232(SP), $+5
+	JNE    case147
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip148
+
+loop149:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $+0
+	JGE    skip150
+
+loop151:
+	VMOVUPS.Z    (AX), K1, Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R8)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R9)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R10)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R11)(SI*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop151
+
+skip150:
+	DECQ BX
+	JNE  loop149
+
+skip148:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip152
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z6
+	VMULPS       Z6, Z1, Z1
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z6, Z3, Z3
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z6, Z5, Z5
+
+skip152:
+	TESTQ        $+2, R8
+	JEQ          skip153
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z6
+	VMOVUPS.Z    (DX)(CX*4), K1, Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VMOVUPS.Z    (SI)(CX*4), K1, Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VMOVUPS.Z    (DI)(CX*4), K1, Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VMOVUPS.Z    (AX)(CX*4), K1, Z7
+	VFMADD231PS  Z6, Z7, Z5
+
+skip153:
+	TESTQ     $+4, R8
+	JEQ       skip154
+	MOVQ      work+0(FP), R9
+	MOVQ      112(R9), R9
+	IMUL3Q    $+3, R9, R10
+	MOVQ      2208(SP), R11
+	IMULQ     R9, R11
+	MOVQ      work+0(FP), R12
+	MOVQ      88(R12), R12
+	ADDQ      R12, R11
+	MOVQ      2248(SP), R12
+	LEAQ      (R11)(R12*4), R11
+	VMOVUPS.Z (R11), K1, Z6
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (R11)(R9*1), K1, Z6
+	VADDPS    Z6, Z2, Z2
+	VMOVUPS.Z (R11)(R9*2), K1, Z6
+	VADDPS    Z6, Z3, Z3
+	VMOVUPS.Z (R11)(R10*1), K1, Z6
+	VADDPS    Z6, Z4, Z4
+	LEAQ      (R11)(R9*4), R9
+	VMOVUPS.Z (R9), K1, Z6
+	VADDPS    Z6, Z5, Z5
+
+skip154:
+	TESTQ     $+16, R8
+	JEQ       skip155
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+	VCMPPS    $0x16, Z0, Z4, K2
+	VMOVUPS.Z Z4, K2, Z4
+	VCMPPS    $0x16, Z0, Z5, K2
+	VMOVUPS.Z Z5, K2, Z5
+
+skip155:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (SI)(CX*4)
+	VMOVUPS Z4, K1, (DI)(CX*4)
+	VMOVUPS Z5, K1, (AX)(CX*4)
+	JMP     done117
+
+case147:
+	CMPQ   2232(SP), $+4
+	JNE    case156
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip157
+
+loop158:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $+0
+	JGE    skip159
+
+loop160:
+	VMOVUPS.Z    (AX), K1, Z5
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R8)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R9)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R10)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop160
+
+skip159:
+	DECQ BX
+	JNE  loop158
+
+skip157:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip161
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Z5
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z5, Z2, Z2
+	VMULPS       Z5, Z3, Z3
+	VMULPS       Z5, Z4, Z4
+
+skip161:
+	TESTQ        $+2, DI
+	JEQ          skip162
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Z5
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VMOVUPS.Z    (SI)(CX*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VMOVUPS.Z    (AX)(CX*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z4
+
+skip162:
+	TESTQ     $+4, DI
+	JEQ       skip163
+	MOVQ      work+0(FP), R8
+	MOVQ      112(R8), R8
+	IMUL3Q    $+3, R8, R9
+	MOVQ      2208(SP), R10
+	IMULQ     R8, R10
+	MOVQ      work+0(FP), R11
+	MOVQ      88(R11), R11
+	ADDQ      R11, R10
+	MOVQ      2248(SP), R11
+	LEAQ      (R10)(R11*4), R10
+	VMOVUPS.Z (R10), K1, Z5
+	VADDPS    Z5, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z5
+	VADDPS    Z5, Z2, Z2
+	VMOVUPS.Z (R10)(R8*2), K1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVUPS.Z (R10)(R9*1), K1, Z5
+	VADDPS    Z5, Z4, Z4
+
+skip163:
+	TESTQ     $+16, DI
+	JEQ       skip164
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+	VCMPPS    $0x16, Z0, Z4, K2
+	VMOVUPS.Z Z4, K2, Z4
+
+skip164:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (SI)(CX*4)
+	VMOVUPS Z4, K1, (AX)(CX*4)
+	JMP     done117
+
+case156:
+	CMPQ   2232(SP), $+3
+	JNE    case165
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip166
+
+loop167:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $+0
+	JGE    skip168
+
+loop169:
+	VMOVUPS.Z    (AX), K1, Z4
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R8)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop169
+
+skip168:
+	DECQ BX
+	JNE  loop167
+
+skip166:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip170
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Z4
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+
+skip170:
+	TESTQ        $+2, SI
+	JEQ          skip171
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Z4
+	VMOVUPS.Z    (DX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VMOVUPS.Z    (AX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z3
+
+skip171:
+	TESTQ     $+4, SI
+	JEQ       skip172
+	MOVQ      work+0(FP), DI
+	MOVQ      112(DI), DI
+	MOVQ      2208(SP), R8
+	IMULQ     DI, R8
+	MOVQ      work+0(FP), R9
+	MOVQ      88(R9), R9
+	ADDQ      R9, R8
+	MOVQ      2248(SP), R9
+	LEAQ      (R8)(R9*4), R8
+	VMOVUPS.Z (R8), K1, Z4
+	VADDPS    Z4, Z1, Z1
+	VMOVUPS.Z (R8)(DI*1), K1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS.Z (R8)(DI*2), K1, Z4
+	VADDPS    Z4, Z3, Z3
+
+skip172:
+	TESTQ     $+16, SI
+	JEQ       skip173
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+
+skip173:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (AX)(CX*4)
+	JMP     done117
+
+case165:
+	CMPQ   2232(SP), $+2
+	JNE    case174
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip175
+
+loop176:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip177
+
+loop178:
+	VMOVUPS.Z    (AX), K1, Z3
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop178
+
+skip177:
+	DECQ BX
+	JNE  loop176
+
+skip175:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip179
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z3, Z2, Z2
+
+skip179:
+	TESTQ        $+2, BX
+	JEQ          skip180
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Z3
+	VMOVUPS.Z    (DX)(CX*4), K1, Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VMOVUPS.Z    (AX)(CX*4), K1, Z4
+	VFMADD231PS  Z3, Z4, Z2
+
+skip180:
+	TESTQ     $+4, BX
+	JEQ       skip181
+	MOVQ      work+0(FP), SI
+	MOVQ      112(SI), SI
+	MOVQ      2208(SP), DI
+	IMULQ     SI, DI
+	MOVQ      work+0(FP), R8
+	MOVQ      88(R8), R8
+	ADDQ      R8, DI
+	MOVQ      2248(SP), R8
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS.Z (DI), K1, Z3
+	VADDPS    Z3, Z1, Z1
+	VMOVUPS.Z (DI)(SI*1), K1, Z3
+	VADDPS    Z3, Z2, Z2
+
+skip181:
+	TESTQ     $+16, BX
+	JEQ       skip182
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+
+skip182:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (AX)(CX*4)
+	JMP     done117
+
+case174:
+	VXORPS Z1, Z1, Z1
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2240(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip184
+
+loop185:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip186
+
+loop187:
+	VMOVUPS.Z    (AX), K1, Z2
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop187
+
+skip186:
+	DECQ BX
+	JNE  loop185
+
+skip184:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip188
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Z2
+	VMULPS       Z2, Z1, Z1
+
+skip188:
+	TESTQ        $+2, DX
+	JEQ          skip189
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Z2
+	VMOVUPS.Z    (AX)(CX*4), K1, Z3
+	VFMADD231PS  Z2, Z3, Z1
+
+skip189:
+	TESTQ     $+4, DX
+	JEQ       skip190
+	MOVQ      work+0(FP), BX
+	MOVQ      112(BX), BX
+	MOVQ      2208(SP), SI
+	IMULQ     BX, SI
+	MOVQ      work+0(FP), BX
+	MOVQ      88(BX), BX
+	ADDQ      BX, SI
+	MOVQ      2248(SP), BX
+	LEAQ      (SI)(BX*4), BX
+	VMOVUPS.Z (BX), K1, Z2
+	VADDPS    Z2, Z1, Z1
+
+skip190:
+	TESTQ     $+16, DX
+	JEQ       skip191
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+
+skip191:
+	VMOVUPS Z1, K1, (AX)(CX*4)
+
+done117:
+	JMP done23
+
+case116:
+	CMPQ     2224(SP), $+33
+	JGE      case192
+	MOVQ     $-1, AX
+	MOVQ     2224(SP), CX
+	BZHIQ    CX, AX, AX
+	KMOVQ    AX, K1
+	KSHIFTRQ $0x10, K1, K2
+	CMPQ     2232(SP), $+8
+	JNE      case194
+	VXORPS   Z1, Z1, Z1
+	VMOVUPS  Z1, Z2
+	VXORPS   Z3, Z3, Z3
+	VMOVUPS  Z3, Z4
+	VXORPS   Z5, Z5, Z5
+	VMOVUPS  Z5, Z6
+	VXORPS   Z7, Z7, Z7
+	VMOVUPS  Z7, Z8
+	VXORPS   Z9, Z9, Z9
+	VMOVUPS  Z9, Z10
+	VXORPS   Z11, Z11, Z11
+	VMOVUPS  Z11, Z12
+	VXORPS   Z13, Z13, Z13
+	VMOVUPS  Z13, Z14
+	VXORPS   Z15, Z15, Z15
+	VMOVUPS  Z15, Z16
+	MOVQ     2216(SP), AX
+	MOVQ     work+0(FP), CX
+	MOVQ     296(CX), CX
+	MOVQ     2240(SP), DX
+	MOVQ     work+0(FP), BX
+	MOVQ     152(BX), BX
+	CMPQ     BX, $+0
+	JEQ      skip195
+
+loop196:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $+0
+	JGE    skip197
+
+loop198:
+	VMOVUPS.Z    (AX), K1, Z17
+	VMOVUPS.Z    64(AX), K2, Z18
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z2
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS (R8)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z4
+	VFMADD231PS  Z18, Z19, Z3
+	VBROADCASTSS (R9)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z5
+	VBROADCASTSS (R10)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z8
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS (R11)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z10
+	VFMADD231PS  Z18, Z19, Z9
+	VBROADCASTSS (R12)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z11
+	VBROADCASTSS (R13)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z14
+	VFMADD231PS  Z18, Z19, Z13
+	VBROADCASTSS (R14)(SI*1), Z19
+	VFMADD231PS  Z17, Z19, Z16
+	VFMADD231PS  Z18, Z19, Z15
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop198
+
+skip197:
+	DECQ BX
+	JNE  loop196
+
+skip195:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), AX
+	MOVQ         AX, 2272(SP)
+	MOVQ         work+0(FP), AX
+	MOVQ         72(AX), AX
+	TESTQ        $+1, AX
+	JEQ          skip199
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z17
+	VMULPS       Z17, Z2, Z2
+	VMULPS       Z17, Z1, Z1
+	VMULPS       Z17, Z4, Z4
+	VMULPS       Z17, Z3, Z3
+	VMULPS       Z17, Z6, Z6
+	VMULPS       Z17, Z5, Z5
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z17, Z7, Z7
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z17, Z16, Z16
+	VMULPS       Z17, Z15, Z15
+
+skip199:
+	TESTQ        $+2, AX
+	JEQ          skip200
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z17
+	VMOVUPS.Z    (DX)(CX*4), K1, Z18
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z2
+	VFMADD231PS  Z17, Z19, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z18
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z4
+	VFMADD231PS  Z17, Z19, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z18
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z6
+	VFMADD231PS  Z17, Z19, Z5
+	VMOVUPS.Z    (DI)(CX*4), K1, Z18
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z8
+	VFMADD231PS  Z17, Z19, Z7
+	VMOVUPS.Z    (R8)(CX*4), K1, Z18
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z10
+	VFMADD231PS  Z17, Z19, Z9
+	VMOVUPS.Z    (R9)(CX*4), K1, Z18
+	VMOVUPS.Z    64(R9)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z12
+	VFMADD231PS  Z17, Z19, Z11
+	VMOVUPS.Z    (R10)(CX*4), K1, Z18
+	VMOVUPS.Z    64(R10)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z14
+	VFMADD231PS  Z17, Z19, Z13
+	MOVQ         2272(SP), R11
+	VMOVUPS.Z    (R11)(CX*4), K1, Z18
+	MOVQ         2272(SP), R11
+	VMOVUPS.Z    64(R11)(CX*4), K2, Z19
+	VFMADD231PS  Z17, Z18, Z16
+	VFMADD231PS  Z17, Z19, Z15
+
+skip200:
+	TESTQ     $+4, AX
+	JEQ       skip201
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z17
+	VMOVUPS.Z 64(R13), K2, Z18
+	VADDPS    Z17, Z2, Z2
+	VADDPS    Z18, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z17
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z18
+	VADDPS    Z17, Z4, Z4
+	VADDPS    Z18, Z3, Z3
+	VMOVUPS.Z (R13)(R11*2), K1, Z17
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z18
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z5, Z5
+	VMOVUPS.Z (R13)(R12*1), K1, Z17
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z18
+	VADDPS    Z17, Z8, Z8
+	VADDPS    Z18, Z7, Z7
+	LEAQ      (R13)(R11*4), R13
+	VMOVUPS.Z (R13), K1, Z17
+	VMOVUPS.Z 64(R13), K2, Z18
+	VADDPS    Z17, Z10, Z10
+	VADDPS    Z18, Z9, Z9
+	VMOVUPS.Z (R13)(R11*1), K1, Z17
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z18
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z18, Z11, Z11
+	VMOVUPS.Z (R13)(R11*2), K1, Z17
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z18
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z18, Z13, Z13
+	VMOVUPS.Z (R13)(R12*1), K1, Z17
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z18
+	VADDPS    Z17, Z16, Z16
+	VADDPS    Z18, Z15, Z15
+
+skip201:
+	TESTQ     $+16, AX
+	JEQ       skip202
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+	VCMPPS    $0x16, Z0, Z8, K3
+	VCMPPS    $0x16, Z0, Z7, K4
+	VMOVUPS.Z Z8, K3, Z8
+	VMOVUPS.Z Z7, K4, Z7
+	VCMPPS    $0x16, Z0, Z10, K3
+	VCMPPS    $0x16, Z0, Z9, K4
+	VMOVUPS.Z Z10, K3, Z10
+	VMOVUPS.Z Z9, K4, Z9
+	VCMPPS    $0x16, Z0, Z12, K3
+	VCMPPS    $0x16, Z0, Z11, K4
+	VMOVUPS.Z Z12, K3, Z12
+	VMOVUPS.Z Z11, K4, Z11
+	VCMPPS    $0x16, Z0, Z14, K3
+	VCMPPS    $0x16, Z0, Z13, K4
+	VMOVUPS.Z Z14, K3, Z14
+	VMOVUPS.Z Z13, K4, Z13
+	VCMPPS    $0x16, Z0, Z16, K3
+	VCMPPS    $0x16, Z0, Z15, K4
+	VMOVUPS.Z Z16, K3, Z16
+	VMOVUPS.Z Z15, K4, Z15
+
+skip202:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (SI)(CX*4)
+	VMOVUPS Z5, K2, 64(SI)(CX*4)
+	VMOVUPS Z8, K1, (DI)(CX*4)
+	VMOVUPS Z7, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K1, (R8)(CX*4)
+	VMOVUPS Z9, K2, 64(R8)(CX*4)
+	VMOVUPS Z12, K1, (R9)(CX*4)
+	VMOVUPS Z11, K2, 64(R9)(CX*4)
+	VMOVUPS Z14, K1, (R10)(CX*4)
+	VMOVUPS Z13, K2, 64(R10)(CX*4)
+	MOVQ    2272(SP), AX
+	VMOVUPS Z16, K1, (AX)(CX*4)
+	MOVQ    2272(SP), AX
+	VMOVUPS Z15, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case194:
+	CMPQ    2232(SP), $+7
+	JNE     case203
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS Z5, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS Z9, Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS Z11, Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS Z13, Z14
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip204
+
+loop205:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $+0
+	JGE    skip206
+
+loop207:
+	VMOVUPS.Z    (AX), K1, Z15
+	VMOVUPS.Z    64(AX), K2, Z16
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z2
+	VFMADD231PS  Z16, Z17, Z1
+	VBROADCASTSS (R8)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z4
+	VFMADD231PS  Z16, Z17, Z3
+	VBROADCASTSS (R9)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z6
+	VFMADD231PS  Z16, Z17, Z5
+	VBROADCASTSS (R10)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z8
+	VFMADD231PS  Z16, Z17, Z7
+	VBROADCASTSS (R11)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z10
+	VFMADD231PS  Z16, Z17, Z9
+	VBROADCASTSS (R12)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z12
+	VFMADD231PS  Z16, Z17, Z11
+	VBROADCASTSS (R13)(SI*1), Z17
+	VFMADD231PS  Z15, Z17, Z14
+	VFMADD231PS  Z16, Z17, Z13
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop207
+
+skip206:
+	DECQ BX
+	JNE  loop205
+
+skip204:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip208
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z15
+	VMULPS       Z15, Z2, Z2
+	VMULPS       Z15, Z1, Z1
+	VMULPS       Z15, Z4, Z4
+	VMULPS       Z15, Z3, Z3
+	VMULPS       Z15, Z6, Z6
+	VMULPS       Z15, Z5, Z5
+	VMULPS       Z15, Z8, Z8
+	VMULPS       Z15, Z7, Z7
+	VMULPS       Z15, Z10, Z10
+	VMULPS       Z15, Z9, Z9
+	VMULPS       Z15, Z12, Z12
+	VMULPS       Z15, Z11, Z11
+	VMULPS       Z15, Z14, Z14
+	VMULPS       Z15, Z13, Z13
+
+skip208:
+	TESTQ        $+2, R10
+	JEQ          skip209
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z15
+	VMOVUPS.Z    (DX)(CX*4), K1, Z16
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z2
+	VFMADD231PS  Z15, Z17, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z16
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z4
+	VFMADD231PS  Z15, Z17, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z16
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z6
+	VFMADD231PS  Z15, Z17, Z5
+	VMOVUPS.Z    (DI)(CX*4), K1, Z16
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z8
+	VFMADD231PS  Z15, Z17, Z7
+	VMOVUPS.Z    (R8)(CX*4), K1, Z16
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z10
+	VFMADD231PS  Z15, Z17, Z9
+	VMOVUPS.Z    (R9)(CX*4), K1, Z16
+	VMOVUPS.Z    64(R9)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z12
+	VFMADD231PS  Z15, Z17, Z11
+	VMOVUPS.Z    (AX)(CX*4), K1, Z16
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z17
+	VFMADD231PS  Z15, Z16, Z14
+	VFMADD231PS  Z15, Z17, Z13
+
+skip209:
+	TESTQ     $+4, R10
+	JEQ       skip210
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z15
+	VMOVUPS.Z 64(R13), K2, Z16
+	VADDPS    Z15, Z2, Z2
+	VADDPS    Z16, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z15
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z16
+	VADDPS    Z15, Z4, Z4
+	VADDPS    Z16, Z3, Z3
+	VMOVUPS.Z (R13)(R11*2), K1, Z15
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z16
+	VADDPS    Z15, Z6, Z6
+	VADDPS    Z16, Z5, Z5
+	VMOVUPS.Z (R13)(R12*1), K1, Z15
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z16
+	VADDPS    Z15, Z8, Z8
+	VADDPS    Z16, Z7, Z7
+	LEAQ      (R13)(R11*4), R12
+	VMOVUPS.Z (R12), K1, Z15
+	VMOVUPS.Z 64(R12), K2, Z16
+	VADDPS    Z15, Z10, Z10
+	VADDPS    Z16, Z9, Z9
+	VMOVUPS.Z (R12)(R11*1), K1, Z15
+	VMOVUPS.Z 64(R12)(R11*1), K2, Z16
+	VADDPS    Z15, Z12, Z12
+	VADDPS    Z16, Z11, Z11
+	VMOVUPS.Z (R12)(R11*2), K1, Z15
+	VMOVUPS.Z 64(R12)(R11*2), K2, Z16
+	VADDPS    Z15, Z14, Z14
+	VADDPS    Z16, Z13, Z13
+
+skip210:
+	TESTQ     $+16, R10
+	JEQ       skip211
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+	VCMPPS    $0x16, Z0, Z8, K3
+	VCMPPS    $0x16, Z0, Z7, K4
+	VMOVUPS.Z Z8, K3, Z8
+	VMOVUPS.Z Z7, K4, Z7
+	VCMPPS    $0x16, Z0, Z10, K3
+	VCMPPS    $0x16, Z0, Z9, K4
+	VMOVUPS.Z Z10, K3, Z10
+	VMOVUPS.Z Z9, K4, Z9
+	VCMPPS    $0x16, Z0, Z12, K3
+	VCMPPS    $0x16, Z0, Z11, K4
+	VMOVUPS.Z Z12, K3, Z12
+	VMOVUPS.Z Z11, K4, Z11
+	VCMPPS    $0x16, Z0, Z14, K3
+	VCMPPS    $0x16, Z0, Z13, K4
+	VMOVUPS.Z Z14, K3, Z14
+	VMOVUPS.Z Z13, K4, Z13
+
+skip211:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (SI)(CX*4)
+	VMOVUPS Z5, K2, 64(SI)(CX*4)
+	VMOVUPS Z8, K1, (DI)(CX*4)
+	VMOVUPS Z7, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K1, (R8)(CX*4)
+	VMOVUPS Z9, K2, 64(R8)(CX*4)
+	VMOVUPS Z12, K1, (R9)(CX*4)
+	VMOVUPS Z11, K2, 64(R9)(CX*4)
+	VMOVUPS Z14, K1, (AX)(CX*4)
+	VMOVUPS Z13, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case203:
+	CMPQ    2232(SP), $+6
+	JNE     case212
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS Z5, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS Z9, Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS Z11, Z12
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip213
+
+loop214:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $+0
+	JGE    skip215
+
+loop216:
+	VMOVUPS.Z    (AX), K1, Z13
+	VMOVUPS.Z    64(AX), K2, Z14
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z2
+	VFMADD231PS  Z14, Z15, Z1
+	VBROADCASTSS (R8)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z3
+	VBROADCASTSS (R9)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z6
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R10)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z8
+	VFMADD231PS  Z14, Z15, Z7
+	VBROADCASTSS (R11)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z9
+	VBROADCASTSS (R12)(SI*1), Z15
+	VFMADD231PS  Z13, Z15, Z12
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop216
+
+skip215:
+	DECQ BX
+	JNE  loop214
+
+skip213:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip217
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z13
+	VMULPS       Z13, Z2, Z2
+	VMULPS       Z13, Z1, Z1
+	VMULPS       Z13, Z4, Z4
+	VMULPS       Z13, Z3, Z3
+	VMULPS       Z13, Z6, Z6
+	VMULPS       Z13, Z5, Z5
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z13, Z7, Z7
+	VMULPS       Z13, Z10, Z10
+	VMULPS       Z13, Z9, Z9
+	VMULPS       Z13, Z12, Z12
+	VMULPS       Z13, Z11, Z11
+
+skip217:
+	TESTQ        $+2, R9
+	JEQ          skip218
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z13
+	VMOVUPS.Z    (DX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z2
+	VFMADD231PS  Z13, Z15, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z4
+	VFMADD231PS  Z13, Z15, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z14
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z6
+	VFMADD231PS  Z13, Z15, Z5
+	VMOVUPS.Z    (DI)(CX*4), K1, Z14
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z8
+	VFMADD231PS  Z13, Z15, Z7
+	VMOVUPS.Z    (R8)(CX*4), K1, Z14
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z10
+	VFMADD231PS  Z13, Z15, Z9
+	VMOVUPS.Z    (AX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z15
+	VFMADD231PS  Z13, Z14, Z12
+	VFMADD231PS  Z13, Z15, Z11
+
+skip218:
+	TESTQ     $+4, R9
+	JEQ       skip219
+	MOVQ      work+0(FP), R10
+	MOVQ      112(R10), R10
+	IMUL3Q    $+3, R10, R11
+	MOVQ      2208(SP), R12
+	IMULQ     R10, R12
+	MOVQ      work+0(FP), R13
+	MOVQ      88(R13), R13
+	ADDQ      R13, R12
+	MOVQ      2248(SP), R13
+	LEAQ      (R12)(R13*4), R12
+	VMOVUPS.Z (R12), K1, Z13
+	VMOVUPS.Z 64(R12), K2, Z14
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z1, Z1
+	VMOVUPS.Z (R12)(R10*1), K1, Z13
+	VMOVUPS.Z 64(R12)(R10*1), K2, Z14
+	VADDPS    Z13, Z4, Z4
+	VADDPS    Z14, Z3, Z3
+	VMOVUPS.Z (R12)(R10*2), K1, Z13
+	VMOVUPS.Z 64(R12)(R10*2), K2, Z14
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z5, Z5
+	VMOVUPS.Z (R12)(R11*1), K1, Z13
+	VMOVUPS.Z 64(R12)(R11*1), K2, Z14
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z7, Z7
+	LEAQ      (R12)(R10*4), R11
+	VMOVUPS.Z (R11), K1, Z13
+	VMOVUPS.Z 64(R11), K2, Z14
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z14, Z9, Z9
+	VMOVUPS.Z (R11)(R10*1), K1, Z13
+	VMOVUPS.Z 64(R11)(R10*1), K2, Z14
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z14, Z11, Z11
+
+skip219:
+	TESTQ     $+16, R9
+	JEQ       skip220
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+	VCMPPS    $0x16, Z0, Z8, K3
+	VCMPPS    $0x16, Z0, Z7, K4
+	VMOVUPS.Z Z8, K3, Z8
+	VMOVUPS.Z Z7, K4, Z7
+	VCMPPS    $0x16, Z0, Z10, K3
+	VCMPPS    $0x16, Z0, Z9, K4
+	VMOVUPS.Z Z10, K3, Z10
+	VMOVUPS.Z Z9, K4, Z9
+	VCMPPS    $0x16, Z0, Z12, K3
+	VCMPPS    $0x16, Z0, Z11, K4
+	VMOVUPS.Z Z12, K3, Z12
+	VMOVUPS.Z Z11, K4, Z11
+
+skip220:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (SI)(CX*4)
+	VMOVUPS Z5, K2, 64(SI)(CX*4)
+	VMOVUPS Z8, K1, (DI)(CX*4)
+	VMOVUPS Z7, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K1, (R8)(CX*4)
+	VMOVUPS Z9, K2, 64(R8)(CX*4)
+	VMOVUPS Z12, K1, (AX)(CX*4)
+	VMOVUPS Z11, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case212:
+	CMPQ    2232(SP), $+5
+	JNE     case221
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS Z5, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS Z9, Z10
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip222
+
+loop223:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $+0
+	JGE    skip224
+
+loop225:
+	VMOVUPS.Z    (AX), K1, Z11
+	VMOVUPS.Z    64(AX), K2, Z12
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z13
+	VFMADD231PS  Z11, Z13, Z2
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS (R8)(SI*1), Z13
+	VFMADD231PS  Z11, Z13, Z4
+	VFMADD231PS  Z12, Z13, Z3
+	VBROADCASTSS (R9)(SI*1), Z13
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z5
+	VBROADCASTSS (R10)(SI*1), Z13
+	VFMADD231PS  Z11, Z13, Z8
+	VFMADD231PS  Z12, Z13, Z7
+	VBROADCASTSS (R11)(SI*1), Z13
+	VFMADD231PS  Z11, Z13, Z10
+	VFMADD231PS  Z12, Z13, Z9
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop225
+
+skip224:
+	DECQ BX
+	JNE  loop223
+
+skip222:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip226
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z11
+	VMULPS       Z11, Z2, Z2
+	VMULPS       Z11, Z1, Z1
+	VMULPS       Z11, Z4, Z4
+	VMULPS       Z11, Z3, Z3
+	VMULPS       Z11, Z6, Z6
+	VMULPS       Z11, Z5, Z5
+	VMULPS       Z11, Z8, Z8
+	VMULPS       Z11, Z7, Z7
+	VMULPS       Z11, Z10, Z10
+	VMULPS       Z11, Z9, Z9
+
+skip226:
+	TESTQ        $+2, R8
+	JEQ          skip227
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z11
+	VMOVUPS.Z    (DX)(CX*4), K1, Z12
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z13
+	VFMADD231PS  Z11, Z12, Z2
+	VFMADD231PS  Z11, Z13, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z12
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z13
+	VFMADD231PS  Z11, Z12, Z4
+	VFMADD231PS  Z11, Z13, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z12
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z13
+	VFMADD231PS  Z11, Z12, Z6
+	VFMADD231PS  Z11, Z13, Z5
+	VMOVUPS.Z    (DI)(CX*4), K1, Z12
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z13
+	VFMADD231PS  Z11, Z12, Z8
+	VFMADD231PS  Z11, Z13, Z7
+	VMOVUPS.Z    (AX)(CX*4), K1, Z12
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z13
+	VFMADD231PS  Z11, Z12, Z10
+	VFMADD231PS  Z11, Z13, Z9
+
+skip227:
+	TESTQ     $+4, R8
+	JEQ       skip228
+	MOVQ      work+0(FP), R9
+	MOVQ      112(R9), R9
+	IMUL3Q    $+3, R9, R10
+	MOVQ      2208(SP), R11
+	IMULQ     R9, R11
+	MOVQ      work+0(FP), R12
+	MOVQ      88(R12), R12
+	ADDQ      R12, R11
+	MOVQ      2248(SP), R12
+	LEAQ      (R11)(R12*4), R11
+	VMOVUPS.Z (R11), K1, Z11
+	VMOVUPS.Z 64(R11), K2, Z12
+	VADDPS    Z11, Z2, Z2
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (R11)(R9*1), K1, Z11
+	VMOVUPS.Z 64(R11)(R9*1), K2, Z12
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z3, Z3
+	VMOVUPS.Z (R11)(R9*2), K1, Z11
+	VMOVUPS.Z 64(R11)(R9*2), K2, Z12
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z5, Z5
+	VMOVUPS.Z (R11)(R10*1), K1, Z11
+	VMOVUPS.Z 64(R11)(R10*1), K2, Z12
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z7, Z7
+	LEAQ      (R11)(R9*4), R9
+	VMOVUPS.Z (R9), K1, Z11
+	VMOVUPS.Z 64(R9), K2, Z12
+	VADDPS    Z11, Z10, Z10
+	VADDPS    Z12, Z9, Z9
+
+skip228:
+	TESTQ     $+16, R8
+	JEQ       skip229
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+	VCMPPS    $0x16, Z0, Z8, K3
+	VCMPPS    $0x16, Z0, Z7, K4
+	VMOVUPS.Z Z8, K3, Z8
+	VMOVUPS.Z Z7, K4, Z7
+	VCMPPS    $0x16, Z0, Z10, K3
+	VCMPPS    $0x16, Z0, Z9, K4
+	VMOVUPS.Z Z10, K3, Z10
+	VMOVUPS.Z Z9, K4, Z9
+
+skip229:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (SI)(CX*4)
+	VMOVUPS Z5, K2, 64(SI)(CX*4)
+	VMOVUPS Z8, K1, (DI)(CX*4)
+	VMOVUPS Z7, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K1, (AX)(CX*4)
+	VMOVUPS Z9, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case221:
+	CMPQ    2232(SP), $+4
+	JNE     case230
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS Z5, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip231
+
+loop232:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $+0
+	JGE    skip233
+
+loop234:
+	VMOVUPS.Z    (AX), K1, Z9
+	VMOVUPS.Z    64(AX), K2, Z10
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z11
+	VFMADD231PS  Z9, Z11, Z2
+	VFMADD231PS  Z10, Z11, Z1
+	VBROADCASTSS (R8)(SI*1), Z11
+	VFMADD231PS  Z9, Z11, Z4
+	VFMADD231PS  Z10, Z11, Z3
+	VBROADCASTSS (R9)(SI*1), Z11
+	VFMADD231PS  Z9, Z11, Z6
+	VFMADD231PS  Z10, Z11, Z5
+	VBROADCASTSS (R10)(SI*1), Z11
+	VFMADD231PS  Z9, Z11, Z8
+	VFMADD231PS  Z10, Z11, Z7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop234
+
+skip233:
+	DECQ BX
+	JNE  loop232
+
+skip231:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip235
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Z9
+	VMULPS       Z9, Z2, Z2
+	VMULPS       Z9, Z1, Z1
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z9, Z3, Z3
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z9, Z8, Z8
+	VMULPS       Z9, Z7, Z7
+
+skip235:
+	TESTQ        $+2, DI
+	JEQ          skip236
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Z9
+	VMOVUPS.Z    (DX)(CX*4), K1, Z10
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z11
+	VFMADD231PS  Z9, Z10, Z2
+	VFMADD231PS  Z9, Z11, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z10
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z11
+	VFMADD231PS  Z9, Z10, Z4
+	VFMADD231PS  Z9, Z11, Z3
+	VMOVUPS.Z    (SI)(CX*4), K1, Z10
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z11
+	VFMADD231PS  Z9, Z10, Z6
+	VFMADD231PS  Z9, Z11, Z5
+	VMOVUPS.Z    (AX)(CX*4), K1, Z10
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z11
+	VFMADD231PS  Z9, Z10, Z8
+	VFMADD231PS  Z9, Z11, Z7
+
+skip236:
+	TESTQ     $+4, DI
+	JEQ       skip237
+	MOVQ      work+0(FP), R8
+	MOVQ      112(R8), R8
+	IMUL3Q    $+3, R8, R9
+	MOVQ      2208(SP), R10
+	IMULQ     R8, R10
+	MOVQ      work+0(FP), R11
+	MOVQ      88(R11), R11
+	ADDQ      R11, R10
+	MOVQ      2248(SP), R11
+	LEAQ      (R10)(R11*4), R10
+	VMOVUPS.Z (R10), K1, Z9
+	VMOVUPS.Z 64(R10), K2, Z10
+	VADDPS    Z9, Z2, Z2
+	VADDPS    Z10, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z9
+	VMOVUPS.Z 64(R10)(R8*1), K2, Z10
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z3, Z3
+	VMOVUPS.Z (R10)(R8*2), K1, Z9
+	VMOVUPS.Z 64(R10)(R8*2), K2, Z10
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z5, Z5
+	VMOVUPS.Z (R10)(R9*1), K1, Z9
+	VMOVUPS.Z 64(R10)(R9*1), K2, Z10
+	VADDPS    Z9, Z8, Z8
+	VADDPS    Z10, Z7, Z7
+
+skip237:
+	TESTQ     $+16, DI
+	JEQ       skip238
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+	VCMPPS    $0x16, Z0, Z8, K3
+	VCMPPS    $0x16, Z0, Z7, K4
+	VMOVUPS.Z Z8, K3, Z8
+	VMOVUPS.Z Z7, K4, Z7
+
+skip238:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (SI)(CX*4)
+	VMOVUPS Z5, K2, 64(SI)(CX*4)
+	VMOVUPS Z8, K1, (AX)(CX*4)
+	VMOVUPS Z7, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case230:
+	CMPQ    2232(SP), $+3
+	JNE     case239
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS Z5, Z6
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip240
+
+loop241:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $+0
+	JGE    skip242
+
+loop243:
+	VMOVUPS.Z    (AX), K1, Z7
+	VMOVUPS.Z    64(AX), K2, Z8
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z9
+	VFMADD231PS  Z7, Z9, Z2
+	VFMADD231PS  Z8, Z9, Z1
+	VBROADCASTSS (R8)(SI*1), Z9
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Z8, Z9, Z3
+	VBROADCASTSS (R9)(SI*1), Z9
+	VFMADD231PS  Z7, Z9, Z6
+	VFMADD231PS  Z8, Z9, Z5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop243
+
+skip242:
+	DECQ BX
+	JNE  loop241
+
+skip240:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip244
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Z7
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z7, Z6, Z6
+	VMULPS       Z7, Z5, Z5
+
+skip244:
+	TESTQ        $+2, SI
+	JEQ          skip245
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Z7
+	VMOVUPS.Z    (DX)(CX*4), K1, Z8
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
+	VFMADD231PS  Z7, Z8, Z2
+	VFMADD231PS  Z7, Z9, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z8
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z9
+	VFMADD231PS  Z7, Z8, Z4
+	VFMADD231PS  Z7, Z9, Z3
+	VMOVUPS.Z    (AX)(CX*4), K1, Z8
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z9
+	VFMADD231PS  Z7, Z8, Z6
+	VFMADD231PS  Z7, Z9, Z5
+
+skip245:
+	TESTQ     $+4, SI
+	JEQ       skip246
+	MOVQ      work+0(FP), DI
+	MOVQ      112(DI), DI
+	MOVQ      2208(SP), R8
+	IMULQ     DI, R8
+	MOVQ      work+0(FP), R9
+	MOVQ      88(R9), R9
+	ADDQ      R9, R8
+	MOVQ      2248(SP), R9
+	LEAQ      (R8)(R9*4), R8
+	VMOVUPS.Z (R8), K1, Z7
+	VMOVUPS.Z 64(R8), K2, Z8
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z1, Z1
+	VMOVUPS.Z (R8)(DI*1), K1, Z7
+	VMOVUPS.Z 64(R8)(DI*1), K2, Z8
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (R8)(DI*2), K1, Z7
+	VMOVUPS.Z 64(R8)(DI*2), K2, Z8
+	VADDPS    Z7, Z6, Z6
+	VADDPS    Z8, Z5, Z5
+
+skip246:
+	TESTQ     $+16, SI
+	JEQ       skip247
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+	VCMPPS    $0x16, Z0, Z6, K3
+	VCMPPS    $0x16, Z0, Z5, K4
+	VMOVUPS.Z Z6, K3, Z6
+	VMOVUPS.Z Z5, K4, Z5
+
+skip247:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (BX)(CX*4)
+	VMOVUPS Z3, K2, 64(BX)(CX*4)
+	VMOVUPS Z6, K1, (AX)(CX*4)
+	VMOVUPS Z5, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case239:
+	CMPQ    2232(SP), $+2
+	JNE     case248
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS Z3, Z4
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip249
+
+loop250:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip251
+
+loop252:
+	VMOVUPS.Z    (AX), K1, Z5
+	VMOVUPS.Z    64(AX), K2, Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VFMADD231PS  Z5, Z7, Z2
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R8)(SI*1), Z7
+	VFMADD231PS  Z5, Z7, Z4
+	VFMADD231PS  Z6, Z7, Z3
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop252
+
+skip251:
+	DECQ BX
+	JNE  loop250
+
+skip249:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip253
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Z5
+	VMULPS       Z5, Z2, Z2
+	VMULPS       Z5, Z1, Z1
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z5, Z3, Z3
+
+skip253:
+	TESTQ        $+2, BX
+	JEQ          skip254
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Z5
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z7
+	VFMADD231PS  Z5, Z6, Z2
+	VFMADD231PS  Z5, Z7, Z1
+	VMOVUPS.Z    (AX)(CX*4), K1, Z6
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z7
+	VFMADD231PS  Z5, Z6, Z4
+	VFMADD231PS  Z5, Z7, Z3
+
+skip254:
+	TESTQ     $+4, BX
+	JEQ       skip255
+	MOVQ      work+0(FP), SI
+	MOVQ      112(SI), SI
+	MOVQ      2208(SP), DI
+	IMULQ     SI, DI
+	MOVQ      work+0(FP), R8
+	MOVQ      88(R8), R8
+	ADDQ      R8, DI
+	MOVQ      2248(SP), R8
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS.Z (DI), K1, Z5
+	VMOVUPS.Z 64(DI), K2, Z6
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (DI)(SI*1), K1, Z5
+	VMOVUPS.Z 64(DI)(SI*1), K2, Z6
+	VADDPS    Z5, Z4, Z4
+	VADDPS    Z6, Z3, Z3
+
+skip255:
+	TESTQ     $+16, BX
+	JEQ       skip256
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+	VCMPPS    $0x16, Z0, Z4, K3
+	VCMPPS    $0x16, Z0, Z3, K4
+	VMOVUPS.Z Z4, K3, Z4
+	VMOVUPS.Z Z3, K4, Z3
+
+skip256:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z1, K2, 64(DX)(CX*4)
+	VMOVUPS Z4, K1, (AX)(CX*4)
+	VMOVUPS Z3, K2, 64(AX)(CX*4)
+	JMP     done193
+
+case248:
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip258
+
+loop259:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip260
+
+loop261:
+	VMOVUPS.Z    (AX), K1, Z3
+	VMOVUPS.Z    64(AX), K2, Z4
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z5
+	VFMADD231PS  Z3, Z5, Z2
+	VFMADD231PS  Z4, Z5, Z1
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop261
+
+skip260:
+	DECQ BX
+	JNE  loop259
+
+skip258:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip262
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Z3
+	VMULPS       Z3, Z2, Z2
+	VMULPS       Z3, Z1, Z1
+
+skip262:
+	TESTQ        $+2, DX
+	JEQ          skip263
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Z3
+	VMOVUPS.Z    (AX)(CX*4), K1, Z4
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z5
+	VFMADD231PS  Z3, Z4, Z2
+	VFMADD231PS  Z3, Z5, Z1
+
+skip263:
+	TESTQ     $+4, DX
+	JEQ       skip264
+	MOVQ      work+0(FP), BX
+	MOVQ      112(BX), BX
+	MOVQ      2208(SP), SI
+	IMULQ     BX, SI
+	MOVQ      work+0(FP), BX
+	MOVQ      88(BX), BX
+	ADDQ      BX, SI
+	MOVQ      2248(SP), BX
+	LEAQ      (SI)(BX*4), BX
+	VMOVUPS.Z (BX), K1, Z3
+	VMOVUPS.Z 64(BX), K2, Z4
+	VADDPS    Z3, Z2, Z2
+	VADDPS    Z4, Z1, Z1
+
+skip264:
+	TESTQ     $+16, DX
+	JEQ       skip265
+	VCMPPS    $0x16, Z0, Z2, K3
+	VCMPPS    $0x16, Z0, Z1, K4
+	VMOVUPS.Z Z2, K3, Z2
+	VMOVUPS.Z Z1, K4, Z1
+
+skip265:
+	VMOVUPS Z2, K1, (AX)(CX*4)
+	VMOVUPS Z1, K2, 64(AX)(CX*4)
+
+done193:
+	JMP done23
+
+case192:
+	MOVQ     $-1, AX
+	MOVQ     2224(SP), CX
+	BZHIQ    CX, AX, AX
+	KMOVQ    AX, K1
+	KSHIFTRQ $0x10, K1, K2
+	KSHIFTRQ $0x20, K1, K3
+	CMPQ     2232(SP), $+8
+	JNE      case268
+	VXORPS   Z1, Z1, Z1
+	VMOVUPS  Z1, Z2
+	VMOVUPS  Z1, Z3
+	VXORPS   Z4, Z4, Z4
+	VMOVUPS  Z4, Z5
+	VMOVUPS  Z4, Z6
+	VXORPS   Z7, Z7, Z7
+	VMOVUPS  Z7, Z8
+	VMOVUPS  Z7, Z9
+	VXORPS   Z10, Z10, Z10
+	VMOVUPS  Z10, Z11
+	VMOVUPS  Z10, Z12
+	VXORPS   Z13, Z13, Z13
+	VMOVUPS  Z13, Z14
+	VMOVUPS  Z13, Z15
+	VXORPS   Z16, Z16, Z16
+	VMOVUPS  Z16, Z17
+	VMOVUPS  Z16, Z18
+	VXORPS   Z19, Z19, Z19
+	VMOVUPS  Z19, Z20
+	VMOVUPS  Z19, Z21
+	VXORPS   Z22, Z22, Z22
+	VMOVUPS  Z22, Z23
+	VMOVUPS  Z22, Z24
+	MOVQ     2216(SP), AX
+	MOVQ     work+0(FP), CX
+	MOVQ     296(CX), CX
+	MOVQ     2240(SP), DX
+	MOVQ     work+0(FP), BX
+	MOVQ     152(BX), BX
+	CMPQ     BX, $+0
+	JEQ      skip269
+
+loop270:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $+0
+	JGE    skip271
+
+loop272:
+	VMOVUPS.Z    (AX), K1, Z25
+	VMOVUPS.Z    64(AX), K2, Z26
+	VMOVUPS.Z    128(AX), K3, Z27
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD231PS  Z26, Z28, Z3
+	VFMADD231PS  Z27, Z28, Z1
+	VBROADCASTSS (R8)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z5
+	VFMADD231PS  Z26, Z28, Z6
+	VFMADD231PS  Z27, Z28, Z4
+	VBROADCASTSS (R9)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z8
+	VFMADD231PS  Z26, Z28, Z9
+	VFMADD231PS  Z27, Z28, Z7
+	VBROADCASTSS (R10)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z11
+	VFMADD231PS  Z26, Z28, Z12
+	VFMADD231PS  Z27, Z28, Z10
+	VBROADCASTSS (R11)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z14
+	VFMADD231PS  Z26, Z28, Z15
+	VFMADD231PS  Z27, Z28, Z13
+	VBROADCASTSS (R12)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z17
+	VFMADD231PS  Z26, Z28, Z18
+	VFMADD231PS  Z27, Z28, Z16
+	VBROADCASTSS (R13)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z20
+	VFMADD231PS  Z26, Z28, Z21
+	VFMADD231PS  Z27, Z28, Z19
+	VBROADCASTSS (R14)(SI*1), Z28
+	VFMADD231PS  Z25, Z28, Z23
+	VFMADD231PS  Z26, Z28, Z24
+	VFMADD231PS  Z27, Z28, Z22
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop272
+
+skip271:
+	DECQ BX
+	JNE  loop270
+
+skip269:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), AX
+	MOVQ         AX, 2280(SP)
+	MOVQ         work+0(FP), AX
+	MOVQ         72(AX), AX
+	TESTQ        $+1, AX
+	JEQ          skip273
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z25
+	VMULPS       Z25, Z2, Z2
+	VMULPS       Z25, Z3, Z3
+	VMULPS       Z25, Z1, Z1
+	VMULPS       Z25, Z5, Z5
+	VMULPS       Z25, Z6, Z6
+	VMULPS       Z25, Z4, Z4
+	VMULPS       Z25, Z8, Z8
+	VMULPS       Z25, Z9, Z9
+	VMULPS       Z25, Z7, Z7
+	VMULPS       Z25, Z11, Z11
+	VMULPS       Z25, Z12, Z12
+	VMULPS       Z25, Z10, Z10
+	VMULPS       Z25, Z14, Z14
+	VMULPS       Z25, Z15, Z15
+	VMULPS       Z25, Z13, Z13
+	VMULPS       Z25, Z17, Z17
+	VMULPS       Z25, Z18, Z18
+	VMULPS       Z25, Z16, Z16
+	VMULPS       Z25, Z20, Z20
+	VMULPS       Z25, Z21, Z21
+	VMULPS       Z25, Z19, Z19
+	VMULPS       Z25, Z23, Z23
+	VMULPS       Z25, Z24, Z24
+	VMULPS       Z25, Z22, Z22
+
+skip273:
+	TESTQ        $+2, AX
+	JEQ          skip274
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z25
+	VMOVUPS.Z    (DX)(CX*4), K1, Z26
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z27
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z2
+	VFMADD231PS  Z25, Z27, Z3
+	VFMADD231PS  Z25, Z28, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z26
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z27
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z5
+	VFMADD231PS  Z25, Z27, Z6
+	VFMADD231PS  Z25, Z28, Z4
+	VMOVUPS.Z    (SI)(CX*4), K1, Z26
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z27
+	VMOVUPS.Z    128(SI)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z8
+	VFMADD231PS  Z25, Z27, Z9
+	VFMADD231PS  Z25, Z28, Z7
+	VMOVUPS.Z    (DI)(CX*4), K1, Z26
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z27
+	VMOVUPS.Z    128(DI)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z11
+	VFMADD231PS  Z25, Z27, Z12
+	VFMADD231PS  Z25, Z28, Z10
+	VMOVUPS.Z    (R8)(CX*4), K1, Z26
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z27
+	VMOVUPS.Z    128(R8)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z14
+	VFMADD231PS  Z25, Z27, Z15
+	VFMADD231PS  Z25, Z28, Z13
+	VMOVUPS.Z    (R9)(CX*4), K1, Z26
+	VMOVUPS.Z    64(R9)(CX*4), K2, Z27
+	VMOVUPS.Z    128(R9)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z17
+	VFMADD231PS  Z25, Z27, Z18
+	VFMADD231PS  Z25, Z28, Z16
+	VMOVUPS.Z    (R10)(CX*4), K1, Z26
+	VMOVUPS.Z    64(R10)(CX*4), K2, Z27
+	VMOVUPS.Z    128(R10)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z20
+	VFMADD231PS  Z25, Z27, Z21
+	VFMADD231PS  Z25, Z28, Z19
+	MOVQ         2280(SP), R11
+	VMOVUPS.Z    (R11)(CX*4), K1, Z26
+	MOVQ         2280(SP), R11
+	VMOVUPS.Z    64(R11)(CX*4), K2, Z27
+	MOVQ         2280(SP), R11
+	VMOVUPS.Z    128(R11)(CX*4), K3, Z28
+	VFMADD231PS  Z25, Z26, Z23
+	VFMADD231PS  Z25, Z27, Z24
+	VFMADD231PS  Z25, Z28, Z22
+
+skip274:
+	TESTQ     $+4, AX
+	JEQ       skip275
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z25
+	VMOVUPS.Z 64(R13), K2, Z26
+	VMOVUPS.Z 128(R13), K3, Z27
+	VADDPS    Z25, Z2, Z2
+	VADDPS    Z26, Z3, Z3
+	VADDPS    Z27, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z25
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z26
+	VMOVUPS.Z 128(R13)(R11*1), K3, Z27
+	VADDPS    Z25, Z5, Z5
+	VADDPS    Z26, Z6, Z6
+	VADDPS    Z27, Z4, Z4
+	VMOVUPS.Z (R13)(R11*2), K1, Z25
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z26
+	VMOVUPS.Z 128(R13)(R11*2), K3, Z27
+	VADDPS    Z25, Z8, Z8
+	VADDPS    Z26, Z9, Z9
+	VADDPS    Z27, Z7, Z7
+	VMOVUPS.Z (R13)(R12*1), K1, Z25
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z26
+	VMOVUPS.Z 128(R13)(R12*1), K3, Z27
+	VADDPS    Z25, Z11, Z11
+	VADDPS    Z26, Z12, Z12
+	VADDPS    Z27, Z10, Z10
+	LEAQ      (R13)(R11*4), R13
+	VMOVUPS.Z (R13), K1, Z25
+	VMOVUPS.Z 64(R13), K2, Z26
+	VMOVUPS.Z 128(R13), K3, Z27
+	VADDPS    Z25, Z14, Z14
+	VADDPS    Z26, Z15, Z15
+	VADDPS    Z27, Z13, Z13
+	VMOVUPS.Z (R13)(R11*1), K1, Z25
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z26
+	VMOVUPS.Z 128(R13)(R11*1), K3, Z27
+	VADDPS    Z25, Z17, Z17
+	VADDPS    Z26, Z18, Z18
+	VADDPS    Z27, Z16, Z16
+	VMOVUPS.Z (R13)(R11*2), K1, Z25
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z26
+	VMOVUPS.Z 128(R13)(R11*2), K3, Z27
+	VADDPS    Z25, Z20, Z20
+	VADDPS    Z26, Z21, Z21
+	VADDPS    Z27, Z19, Z19
+	VMOVUPS.Z (R13)(R12*1), K1, Z25
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z26
+	VMOVUPS.Z 128(R13)(R12*1), K3, Z27
+	VADDPS    Z25, Z23, Z23
+	VADDPS    Z26, Z24, Z24
+	VADDPS    Z27, Z22, Z22
+
+skip275:
+	TESTQ     $+16, AX
+	JEQ       skip276
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+	VCMPPS    $0x16, Z0, Z11, K4
+	VCMPPS    $0x16, Z0, Z12, K5
+	VCMPPS    $0x16, Z0, Z10, K6
+	VMOVUPS.Z Z11, K4, Z11
+	VMOVUPS.Z Z12, K5, Z12
+	VMOVUPS.Z Z10, K6, Z10
+	VCMPPS    $0x16, Z0, Z14, K4
+	VCMPPS    $0x16, Z0, Z15, K5
+	VCMPPS    $0x16, Z0, Z13, K6
+	VMOVUPS.Z Z14, K4, Z14
+	VMOVUPS.Z Z15, K5, Z15
+	VMOVUPS.Z Z13, K6, Z13
+	VCMPPS    $0x16, Z0, Z17, K4
+	VCMPPS    $0x16, Z0, Z18, K5
+	VCMPPS    $0x16, Z0, Z16, K6
+	VMOVUPS.Z Z17, K4, Z17
+	VMOVUPS.Z Z18, K5, Z18
+	VMOVUPS.Z Z16, K6, Z16
+	VCMPPS    $0x16, Z0, Z20, K4
+	VCMPPS    $0x16, Z0, Z21, K5
+	VCMPPS    $0x16, Z0, Z19, K6
+	VMOVUPS.Z Z20, K4, Z20
+	VMOVUPS.Z Z21, K5, Z21
+	VMOVUPS.Z Z19, K6, Z19
+	VCMPPS    $0x16, Z0, Z23, K4
+	VCMPPS    $0x16, Z0, Z24, K5
+	VCMPPS    $0x16, Z0, Z22, K6
+	VMOVUPS.Z Z23, K4, Z23
+	VMOVUPS.Z Z24, K5, Z24
+	VMOVUPS.Z Z22, K6, Z22
+
+skip276:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (SI)(CX*4)
+	VMOVUPS Z9, K2, 64(SI)(CX*4)
+	VMOVUPS Z7, K3, 128(SI)(CX*4)
+	VMOVUPS Z11, K1, (DI)(CX*4)
+	VMOVUPS Z12, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K3, 128(DI)(CX*4)
+	VMOVUPS Z14, K1, (R8)(CX*4)
+	VMOVUPS Z15, K2, 64(R8)(CX*4)
+	VMOVUPS Z13, K3, 128(R8)(CX*4)
+	VMOVUPS Z17, K1, (R9)(CX*4)
+	VMOVUPS Z18, K2, 64(R9)(CX*4)
+	VMOVUPS Z16, K3, 128(R9)(CX*4)
+	VMOVUPS Z20, K1, (R10)(CX*4)
+	VMOVUPS Z21, K2, 64(R10)(CX*4)
+	VMOVUPS Z19, K3, 128(R10)(CX*4)
+	MOVQ    2280(SP), AX
+	VMOVUPS Z23, K1, (AX)(CX*4)
+	MOVQ    2280(SP), AX
+	VMOVUPS Z24, K2, 64(AX)(CX*4)
+	MOVQ    2280(SP), AX
+	VMOVUPS Z22, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case268:
+	CMPQ    2232(SP), $+7
+	JNE     case277
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VMOVUPS Z7, Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS Z10, Z11
+	VMOVUPS Z10, Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS Z13, Z14
+	VMOVUPS Z13, Z15
+	VXORPS  Z16, Z16, Z16
+	VMOVUPS Z16, Z17
+	VMOVUPS Z16, Z18
+	VXORPS  Z19, Z19, Z19
+	VMOVUPS Z19, Z20
+	VMOVUPS Z19, Z21
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip278
+
+loop279:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $+0
+	JGE    skip280
+
+loop281:
+	VMOVUPS.Z    (AX), K1, Z22
+	VMOVUPS.Z    64(AX), K2, Z23
+	VMOVUPS.Z    128(AX), K3, Z24
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z1
+	VBROADCASTSS (R8)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z5
+	VFMADD231PS  Z23, Z25, Z6
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS (R9)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z8
+	VFMADD231PS  Z23, Z25, Z9
+	VFMADD231PS  Z24, Z25, Z7
+	VBROADCASTSS (R10)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z11
+	VFMADD231PS  Z23, Z25, Z12
+	VFMADD231PS  Z24, Z25, Z10
+	VBROADCASTSS (R11)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z14
+	VFMADD231PS  Z23, Z25, Z15
+	VFMADD231PS  Z24, Z25, Z13
+	VBROADCASTSS (R12)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z16
+	VBROADCASTSS (R13)(SI*1), Z25
+	VFMADD231PS  Z22, Z25, Z20
+	VFMADD231PS  Z23, Z25, Z21
+	VFMADD231PS  Z24, Z25, Z19
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop281
+
+skip280:
+	DECQ BX
+	JNE  loop279
+
+skip278:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip282
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Z22
+	VMULPS       Z22, Z2, Z2
+	VMULPS       Z22, Z3, Z3
+	VMULPS       Z22, Z1, Z1
+	VMULPS       Z22, Z5, Z5
+	VMULPS       Z22, Z6, Z6
+	VMULPS       Z22, Z4, Z4
+	VMULPS       Z22, Z8, Z8
+	VMULPS       Z22, Z9, Z9
+	VMULPS       Z22, Z7, Z7
+	VMULPS       Z22, Z11, Z11
+	VMULPS       Z22, Z12, Z12
+	VMULPS       Z22, Z10, Z10
+	VMULPS       Z22, Z14, Z14
+	VMULPS       Z22, Z15, Z15
+	VMULPS       Z22, Z13, Z13
+	VMULPS       Z22, Z17, Z17
+	VMULPS       Z22, Z18, Z18
+	VMULPS       Z22, Z16, Z16
+	VMULPS       Z22, Z20, Z20
+	VMULPS       Z22, Z21, Z21
+	VMULPS       Z22, Z19, Z19
+
+skip282:
+	TESTQ        $+2, R10
+	JEQ          skip283
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Z22
+	VMOVUPS.Z    (DX)(CX*4), K1, Z23
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z24
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z2
+	VFMADD231PS  Z22, Z24, Z3
+	VFMADD231PS  Z22, Z25, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z23
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z24
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z5
+	VFMADD231PS  Z22, Z24, Z6
+	VFMADD231PS  Z22, Z25, Z4
+	VMOVUPS.Z    (SI)(CX*4), K1, Z23
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z24
+	VMOVUPS.Z    128(SI)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z8
+	VFMADD231PS  Z22, Z24, Z9
+	VFMADD231PS  Z22, Z25, Z7
+	VMOVUPS.Z    (DI)(CX*4), K1, Z23
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z24
+	VMOVUPS.Z    128(DI)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z11
+	VFMADD231PS  Z22, Z24, Z12
+	VFMADD231PS  Z22, Z25, Z10
+	VMOVUPS.Z    (R8)(CX*4), K1, Z23
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z24
+	VMOVUPS.Z    128(R8)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z14
+	VFMADD231PS  Z22, Z24, Z15
+	VFMADD231PS  Z22, Z25, Z13
+	VMOVUPS.Z    (R9)(CX*4), K1, Z23
+	VMOVUPS.Z    64(R9)(CX*4), K2, Z24
+	VMOVUPS.Z    128(R9)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z17
+	VFMADD231PS  Z22, Z24, Z18
+	VFMADD231PS  Z22, Z25, Z16
+	VMOVUPS.Z    (AX)(CX*4), K1, Z23
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z24
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z25
+	VFMADD231PS  Z22, Z23, Z20
+	VFMADD231PS  Z22, Z24, Z21
+	VFMADD231PS  Z22, Z25, Z19
+
+skip283:
+	TESTQ     $+4, R10
+	JEQ       skip284
+	MOVQ      work+0(FP), R11
+	MOVQ      112(R11), R11
+	IMUL3Q    $+3, R11, R12
+	MOVQ      2208(SP), R13
+	IMULQ     R11, R13
+	MOVQ      work+0(FP), R14
+	MOVQ      88(R14), R14
+	ADDQ      R14, R13
+	MOVQ      2248(SP), R14
+	LEAQ      (R13)(R14*4), R13
+	VMOVUPS.Z (R13), K1, Z22
+	VMOVUPS.Z 64(R13), K2, Z23
+	VMOVUPS.Z 128(R13), K3, Z24
+	VADDPS    Z22, Z2, Z2
+	VADDPS    Z23, Z3, Z3
+	VADDPS    Z24, Z1, Z1
+	VMOVUPS.Z (R13)(R11*1), K1, Z22
+	VMOVUPS.Z 64(R13)(R11*1), K2, Z23
+	VMOVUPS.Z 128(R13)(R11*1), K3, Z24
+	VADDPS    Z22, Z5, Z5
+	VADDPS    Z23, Z6, Z6
+	VADDPS    Z24, Z4, Z4
+	VMOVUPS.Z (R13)(R11*2), K1, Z22
+	VMOVUPS.Z 64(R13)(R11*2), K2, Z23
+	VMOVUPS.Z 128(R13)(R11*2), K3, Z24
+	VADDPS    Z22, Z8, Z8
+	VADDPS    Z23, Z9, Z9
+	VADDPS    Z24, Z7, Z7
+	VMOVUPS.Z (R13)(R12*1), K1, Z22
+	VMOVUPS.Z 64(R13)(R12*1), K2, Z23
+	VMOVUPS.Z 128(R13)(R12*1), K3, Z24
+	VADDPS    Z22, Z11, Z11
+	VADDPS    Z23, Z12, Z12
+	VADDPS    Z24, Z10, Z10
+	LEAQ      (R13)(R11*4), R12
+	VMOVUPS.Z (R12), K1, Z22
+	VMOVUPS.Z 64(R12), K2, Z23
+	VMOVUPS.Z 128(R12), K3, Z24
+	VADDPS    Z22, Z14, Z14
+	VADDPS    Z23, Z15, Z15
+	VADDPS    Z24, Z13, Z13
+	VMOVUPS.Z (R12)(R11*1), K1, Z22
+	VMOVUPS.Z 64(R12)(R11*1), K2, Z23
+	VMOVUPS.Z 128(R12)(R11*1), K3, Z24
+	VADDPS    Z22, Z17, Z17
+	VADDPS    Z23, Z18, Z18
+	VADDPS    Z24, Z16, Z16
+	VMOVUPS.Z (R12)(R11*2), K1, Z22
+	VMOVUPS.Z 64(R12)(R11*2), K2, Z23
+	VMOVUPS.Z 128(R12)(R11*2), K3, Z24
+	VADDPS    Z22, Z20, Z20
+	VADDPS    Z23, Z21, Z21
+	VADDPS    Z24, Z19, Z19
+
+skip284:
+	TESTQ     $+16, R10
+	JEQ       skip285
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+	VCMPPS    $0x16, Z0, Z11, K4
+	VCMPPS    $0x16, Z0, Z12, K5
+	VCMPPS    $0x16, Z0, Z10, K6
+	VMOVUPS.Z Z11, K4, Z11
+	VMOVUPS.Z Z12, K5, Z12
+	VMOVUPS.Z Z10, K6, Z10
+	VCMPPS    $0x16, Z0, Z14, K4
+	VCMPPS    $0x16, Z0, Z15, K5
+	VCMPPS    $0x16, Z0, Z13, K6
+	VMOVUPS.Z Z14, K4, Z14
+	VMOVUPS.Z Z15, K5, Z15
+	VMOVUPS.Z Z13, K6, Z13
+	VCMPPS    $0x16, Z0, Z17, K4
+	VCMPPS    $0x16, Z0, Z18, K5
+	VCMPPS    $0x16, Z0, Z16, K6
+	VMOVUPS.Z Z17, K4, Z17
+	VMOVUPS.Z Z18, K5, Z18
+	VMOVUPS.Z Z16, K6, Z16
+	VCMPPS    $0x16, Z0, Z20, K4
+	VCMPPS    $0x16, Z0, Z21, K5
+	VCMPPS    $0x16, Z0, Z19, K6
+	VMOVUPS.Z Z20, K4, Z20
+	VMOVUPS.Z Z21, K5, Z21
+	VMOVUPS.Z Z19, K6, Z19
+
+skip285:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (SI)(CX*4)
+	VMOVUPS Z9, K2, 64(SI)(CX*4)
+	VMOVUPS Z7, K3, 128(SI)(CX*4)
+	VMOVUPS Z11, K1, (DI)(CX*4)
+	VMOVUPS Z12, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K3, 128(DI)(CX*4)
+	VMOVUPS Z14, K1, (R8)(CX*4)
+	VMOVUPS Z15, K2, 64(R8)(CX*4)
+	VMOVUPS Z13, K3, 128(R8)(CX*4)
+	VMOVUPS Z17, K1, (R9)(CX*4)
+	VMOVUPS Z18, K2, 64(R9)(CX*4)
+	VMOVUPS Z16, K3, 128(R9)(CX*4)
+	VMOVUPS Z20, K1, (AX)(CX*4)
+	VMOVUPS Z21, K2, 64(AX)(CX*4)
+	VMOVUPS Z19, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case277:
+	CMPQ    2232(SP), $+6
+	JNE     case286
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VMOVUPS Z7, Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS Z10, Z11
+	VMOVUPS Z10, Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS Z13, Z14
+	VMOVUPS Z13, Z15
+	VXORPS  Z16, Z16, Z16
+	VMOVUPS Z16, Z17
+	VMOVUPS Z16, Z18
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip287
+
+loop288:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $+0
+	JGE    skip289
+
+loop290:
+	VMOVUPS.Z    (AX), K1, Z19
+	VMOVUPS.Z    64(AX), K2, Z20
+	VMOVUPS.Z    128(AX), K3, Z21
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z2
+	VFMADD231PS  Z20, Z22, Z3
+	VFMADD231PS  Z21, Z22, Z1
+	VBROADCASTSS (R8)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z5
+	VFMADD231PS  Z20, Z22, Z6
+	VFMADD231PS  Z21, Z22, Z4
+	VBROADCASTSS (R9)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z8
+	VFMADD231PS  Z20, Z22, Z9
+	VFMADD231PS  Z21, Z22, Z7
+	VBROADCASTSS (R10)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z11
+	VFMADD231PS  Z20, Z22, Z12
+	VFMADD231PS  Z21, Z22, Z10
+	VBROADCASTSS (R11)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z14
+	VFMADD231PS  Z20, Z22, Z15
+	VFMADD231PS  Z21, Z22, Z13
+	VBROADCASTSS (R12)(SI*1), Z22
+	VFMADD231PS  Z19, Z22, Z17
+	VFMADD231PS  Z20, Z22, Z18
+	VFMADD231PS  Z21, Z22, Z16
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop290
+
+skip289:
+	DECQ BX
+	JNE  loop288
+
+skip287:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip291
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z19
+	VMULPS       Z19, Z2, Z2
+	VMULPS       Z19, Z3, Z3
+	VMULPS       Z19, Z1, Z1
+	VMULPS       Z19, Z5, Z5
+	VMULPS       Z19, Z6, Z6
+	VMULPS       Z19, Z4, Z4
+	VMULPS       Z19, Z8, Z8
+	VMULPS       Z19, Z9, Z9
+	VMULPS       Z19, Z7, Z7
+	VMULPS       Z19, Z11, Z11
+	VMULPS       Z19, Z12, Z12
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z19, Z15, Z15
+	VMULPS       Z19, Z13, Z13
+	VMULPS       Z19, Z17, Z17
+	VMULPS       Z19, Z18, Z18
+	VMULPS       Z19, Z16, Z16
+
+skip291:
+	TESTQ        $+2, R9
+	JEQ          skip292
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z19
+	VMOVUPS.Z    (DX)(CX*4), K1, Z20
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z21
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z2
+	VFMADD231PS  Z19, Z21, Z3
+	VFMADD231PS  Z19, Z22, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z20
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z21
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z5
+	VFMADD231PS  Z19, Z21, Z6
+	VFMADD231PS  Z19, Z22, Z4
+	VMOVUPS.Z    (SI)(CX*4), K1, Z20
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z21
+	VMOVUPS.Z    128(SI)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z8
+	VFMADD231PS  Z19, Z21, Z9
+	VFMADD231PS  Z19, Z22, Z7
+	VMOVUPS.Z    (DI)(CX*4), K1, Z20
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z21
+	VMOVUPS.Z    128(DI)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z11
+	VFMADD231PS  Z19, Z21, Z12
+	VFMADD231PS  Z19, Z22, Z10
+	VMOVUPS.Z    (R8)(CX*4), K1, Z20
+	VMOVUPS.Z    64(R8)(CX*4), K2, Z21
+	VMOVUPS.Z    128(R8)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z14
+	VFMADD231PS  Z19, Z21, Z15
+	VFMADD231PS  Z19, Z22, Z13
+	VMOVUPS.Z    (AX)(CX*4), K1, Z20
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z21
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z22
+	VFMADD231PS  Z19, Z20, Z17
+	VFMADD231PS  Z19, Z21, Z18
+	VFMADD231PS  Z19, Z22, Z16
+
+skip292:
+	TESTQ     $+4, R9
+	JEQ       skip293
+	MOVQ      work+0(FP), R10
+	MOVQ      112(R10), R10
+	IMUL3Q    $+3, R10, R11
+	MOVQ      2208(SP), R12
+	IMULQ     R10, R12
+	MOVQ      work+0(FP), R13
+	MOVQ      88(R13), R13
+	ADDQ      R13, R12
+	MOVQ      2248(SP), R13
+	LEAQ      (R12)(R13*4), R12
+	VMOVUPS.Z (R12), K1, Z19
+	VMOVUPS.Z 64(R12), K2, Z20
+	VMOVUPS.Z 128(R12), K3, Z21
+	VADDPS    Z19, Z2, Z2
+	VADDPS    Z20, Z3, Z3
+	VADDPS    Z21, Z1, Z1
+	VMOVUPS.Z (R12)(R10*1), K1, Z19
+	VMOVUPS.Z 64(R12)(R10*1), K2, Z20
+	VMOVUPS.Z 128(R12)(R10*1), K3, Z21
+	VADDPS    Z19, Z5, Z5
+	VADDPS    Z20, Z6, Z6
+	VADDPS    Z21, Z4, Z4
+	VMOVUPS.Z (R12)(R10*2), K1, Z19
+	VMOVUPS.Z 64(R12)(R10*2), K2, Z20
+	VMOVUPS.Z 128(R12)(R10*2), K3, Z21
+	VADDPS    Z19, Z8, Z8
+	VADDPS    Z20, Z9, Z9
+	VADDPS    Z21, Z7, Z7
+	VMOVUPS.Z (R12)(R11*1), K1, Z19
+	VMOVUPS.Z 64(R12)(R11*1), K2, Z20
+	VMOVUPS.Z 128(R12)(R11*1), K3, Z21
+	VADDPS    Z19, Z11, Z11
+	VADDPS    Z20, Z12, Z12
+	VADDPS    Z21, Z10, Z10
+	LEAQ      (R12)(R10*4), R11
+	VMOVUPS.Z (R11), K1, Z19
+	VMOVUPS.Z 64(R11), K2, Z20
+	VMOVUPS.Z 128(R11), K3, Z21
+	VADDPS    Z19, Z14, Z14
+	VADDPS    Z20, Z15, Z15
+	VADDPS    Z21, Z13, Z13
+	VMOVUPS.Z (R11)(R10*1), K1, Z19
+	VMOVUPS.Z 64(R11)(R10*1), K2, Z20
+	VMOVUPS.Z 128(R11)(R10*1), K3, Z21
+	VADDPS    Z19, Z17, Z17
+	VADDPS    Z20, Z18, Z18
+	VADDPS    Z21, Z16, Z16
+
+skip293:
+	TESTQ     $+16, R9
+	JEQ       skip294
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+	VCMPPS    $0x16, Z0, Z11, K4
+	VCMPPS    $0x16, Z0, Z12, K5
+	VCMPPS    $0x16, Z0, Z10, K6
+	VMOVUPS.Z Z11, K4, Z11
+	VMOVUPS.Z Z12, K5, Z12
+	VMOVUPS.Z Z10, K6, Z10
+	VCMPPS    $0x16, Z0, Z14, K4
+	VCMPPS    $0x16, Z0, Z15, K5
+	VCMPPS    $0x16, Z0, Z13, K6
+	VMOVUPS.Z Z14, K4, Z14
+	VMOVUPS.Z Z15, K5, Z15
+	VMOVUPS.Z Z13, K6, Z13
+	VCMPPS    $0x16, Z0, Z17, K4
+	VCMPPS    $0x16, Z0, Z18, K5
+	VCMPPS    $0x16, Z0, Z16, K6
+	VMOVUPS.Z Z17, K4, Z17
+	VMOVUPS.Z Z18, K5, Z18
+	VMOVUPS.Z Z16, K6, Z16
+
+skip294:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (SI)(CX*4)
+	VMOVUPS Z9, K2, 64(SI)(CX*4)
+	VMOVUPS Z7, K3, 128(SI)(CX*4)
+	VMOVUPS Z11, K1, (DI)(CX*4)
+	VMOVUPS Z12, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K3, 128(DI)(CX*4)
+	VMOVUPS Z14, K1, (R8)(CX*4)
+	VMOVUPS Z15, K2, 64(R8)(CX*4)
+	VMOVUPS Z13, K3, 128(R8)(CX*4)
+	VMOVUPS Z17, K1, (AX)(CX*4)
+	VMOVUPS Z18, K2, 64(AX)(CX*4)
+	VMOVUPS Z16, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case286:
+	CMPQ    2232(SP), $+5
+	JNE     case295
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VMOVUPS Z7, Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS Z10, Z11
+	VMOVUPS Z10, Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS Z13, Z14
+	VMOVUPS Z13, Z15
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip296
+
+loop297:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $+0
+	JGE    skip298
+
+loop299:
+	VMOVUPS.Z    (AX), K1, Z16
+	VMOVUPS.Z    64(AX), K2, Z17
+	VMOVUPS.Z    128(AX), K3, Z18
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z2
+	VFMADD231PS  Z17, Z19, Z3
+	VFMADD231PS  Z18, Z19, Z1
+	VBROADCASTSS (R8)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z5
+	VFMADD231PS  Z17, Z19, Z6
+	VFMADD231PS  Z18, Z19, Z4
+	VBROADCASTSS (R9)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z8
+	VFMADD231PS  Z17, Z19, Z9
+	VFMADD231PS  Z18, Z19, Z7
+	VBROADCASTSS (R10)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z11
+	VFMADD231PS  Z17, Z19, Z12
+	VFMADD231PS  Z18, Z19, Z10
+	VBROADCASTSS (R11)(SI*1), Z19
+	VFMADD231PS  Z16, Z19, Z14
+	VFMADD231PS  Z17, Z19, Z15
+	VFMADD231PS  Z18, Z19, Z13
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop299
+
+skip298:
+	DECQ BX
+	JNE  loop297
+
+skip296:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip300
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z16
+	VMULPS       Z16, Z2, Z2
+	VMULPS       Z16, Z3, Z3
+	VMULPS       Z16, Z1, Z1
+	VMULPS       Z16, Z5, Z5
+	VMULPS       Z16, Z6, Z6
+	VMULPS       Z16, Z4, Z4
+	VMULPS       Z16, Z8, Z8
+	VMULPS       Z16, Z9, Z9
+	VMULPS       Z16, Z7, Z7
+	VMULPS       Z16, Z11, Z11
+	VMULPS       Z16, Z12, Z12
+	VMULPS       Z16, Z10, Z10
+	VMULPS       Z16, Z14, Z14
+	VMULPS       Z16, Z15, Z15
+	VMULPS       Z16, Z13, Z13
+
+skip300:
+	TESTQ        $+2, R8
+	JEQ          skip301
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z16
+	VMOVUPS.Z    (DX)(CX*4), K1, Z17
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z18
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z19
+	VFMADD231PS  Z16, Z17, Z2
+	VFMADD231PS  Z16, Z18, Z3
+	VFMADD231PS  Z16, Z19, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z17
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z18
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z19
+	VFMADD231PS  Z16, Z17, Z5
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z16, Z19, Z4
+	VMOVUPS.Z    (SI)(CX*4), K1, Z17
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z18
+	VMOVUPS.Z    128(SI)(CX*4), K3, Z19
+	VFMADD231PS  Z16, Z17, Z8
+	VFMADD231PS  Z16, Z18, Z9
+	VFMADD231PS  Z16, Z19, Z7
+	VMOVUPS.Z    (DI)(CX*4), K1, Z17
+	VMOVUPS.Z    64(DI)(CX*4), K2, Z18
+	VMOVUPS.Z    128(DI)(CX*4), K3, Z19
+	VFMADD231PS  Z16, Z17, Z11
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z16, Z19, Z10
+	VMOVUPS.Z    (AX)(CX*4), K1, Z17
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z18
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z19
+	VFMADD231PS  Z16, Z17, Z14
+	VFMADD231PS  Z16, Z18, Z15
+	VFMADD231PS  Z16, Z19, Z13
+
+skip301:
+	TESTQ     $+4, R8
+	JEQ       skip302
+	MOVQ      work+0(FP), R9
+	MOVQ      112(R9), R9
+	IMUL3Q    $+3, R9, R10
+	MOVQ      2208(SP), R11
+	IMULQ     R9, R11
+	MOVQ      work+0(FP), R12
+	MOVQ      88(R12), R12
+	ADDQ      R12, R11
+	MOVQ      2248(SP), R12
+	LEAQ      (R11)(R12*4), R11
+	VMOVUPS.Z (R11), K1, Z16
+	VMOVUPS.Z 64(R11), K2, Z17
+	VMOVUPS.Z 128(R11), K3, Z18
+	VADDPS    Z16, Z2, Z2
+	VADDPS    Z17, Z3, Z3
+	VADDPS    Z18, Z1, Z1
+	VMOVUPS.Z (R11)(R9*1), K1, Z16
+	VMOVUPS.Z 64(R11)(R9*1), K2, Z17
+	VMOVUPS.Z 128(R11)(R9*1), K3, Z18
+	VADDPS    Z16, Z5, Z5
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z4, Z4
+	VMOVUPS.Z (R11)(R9*2), K1, Z16
+	VMOVUPS.Z 64(R11)(R9*2), K2, Z17
+	VMOVUPS.Z 128(R11)(R9*2), K3, Z18
+	VADDPS    Z16, Z8, Z8
+	VADDPS    Z17, Z9, Z9
+	VADDPS    Z18, Z7, Z7
+	VMOVUPS.Z (R11)(R10*1), K1, Z16
+	VMOVUPS.Z 64(R11)(R10*1), K2, Z17
+	VMOVUPS.Z 128(R11)(R10*1), K3, Z18
+	VADDPS    Z16, Z11, Z11
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z18, Z10, Z10
+	LEAQ      (R11)(R9*4), R9
+	VMOVUPS.Z (R9), K1, Z16
+	VMOVUPS.Z 64(R9), K2, Z17
+	VMOVUPS.Z 128(R9), K3, Z18
+	VADDPS    Z16, Z14, Z14
+	VADDPS    Z17, Z15, Z15
+	VADDPS    Z18, Z13, Z13
+
+skip302:
+	TESTQ     $+16, R8
+	JEQ       skip303
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+	VCMPPS    $0x16, Z0, Z11, K4
+	VCMPPS    $0x16, Z0, Z12, K5
+	VCMPPS    $0x16, Z0, Z10, K6
+	VMOVUPS.Z Z11, K4, Z11
+	VMOVUPS.Z Z12, K5, Z12
+	VMOVUPS.Z Z10, K6, Z10
+	VCMPPS    $0x16, Z0, Z14, K4
+	VCMPPS    $0x16, Z0, Z15, K5
+	VCMPPS    $0x16, Z0, Z13, K6
+	VMOVUPS.Z Z14, K4, Z14
+	VMOVUPS.Z Z15, K5, Z15
+	VMOVUPS.Z Z13, K6, Z13
+
+skip303:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (SI)(CX*4)
+	VMOVUPS Z9, K2, 64(SI)(CX*4)
+	VMOVUPS Z7, K3, 128(SI)(CX*4)
+	VMOVUPS Z11, K1, (DI)(CX*4)
+	VMOVUPS Z12, K2, 64(DI)(CX*4)
+	VMOVUPS Z10, K3, 128(DI)(CX*4)
+	VMOVUPS Z14, K1, (AX)(CX*4)
+	VMOVUPS Z15, K2, 64(AX)(CX*4)
+	VMOVUPS Z13, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case295:
+	CMPQ    2232(SP), $+4
+	JNE     case304
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VMOVUPS Z7, Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS Z10, Z11
+	VMOVUPS Z10, Z12
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip305
+
+loop306:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $+0
+	JGE    skip307
+
+loop308:
+	VMOVUPS.Z    (AX), K1, Z13
+	VMOVUPS.Z    64(AX), K2, Z14
+	VMOVUPS.Z    128(AX), K3, Z15
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z2
+	VFMADD231PS  Z14, Z16, Z3
+	VFMADD231PS  Z15, Z16, Z1
+	VBROADCASTSS (R8)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z5
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Z15, Z16, Z4
+	VBROADCASTSS (R9)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z8
+	VFMADD231PS  Z14, Z16, Z9
+	VFMADD231PS  Z15, Z16, Z7
+	VBROADCASTSS (R10)(SI*1), Z16
+	VFMADD231PS  Z13, Z16, Z11
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Z15, Z16, Z10
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop308
+
+skip307:
+	DECQ BX
+	JNE  loop306
+
+skip305:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip309
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Z13
+	VMULPS       Z13, Z2, Z2
+	VMULPS       Z13, Z3, Z3
+	VMULPS       Z13, Z1, Z1
+	VMULPS       Z13, Z5, Z5
+	VMULPS       Z13, Z6, Z6
+	VMULPS       Z13, Z4, Z4
+	VMULPS       Z13, Z8, Z8
+	VMULPS       Z13, Z9, Z9
+	VMULPS       Z13, Z7, Z7
+	VMULPS       Z13, Z11, Z11
+	VMULPS       Z13, Z12, Z12
+	VMULPS       Z13, Z10, Z10
+
+skip309:
+	TESTQ        $+2, DI
+	JEQ          skip310
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Z13
+	VMOVUPS.Z    (DX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z16
+	VFMADD231PS  Z13, Z14, Z2
+	VFMADD231PS  Z13, Z15, Z3
+	VFMADD231PS  Z13, Z16, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z15
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z16
+	VFMADD231PS  Z13, Z14, Z5
+	VFMADD231PS  Z13, Z15, Z6
+	VFMADD231PS  Z13, Z16, Z4
+	VMOVUPS.Z    (SI)(CX*4), K1, Z14
+	VMOVUPS.Z    64(SI)(CX*4), K2, Z15
+	VMOVUPS.Z    128(SI)(CX*4), K3, Z16
+	VFMADD231PS  Z13, Z14, Z8
+	VFMADD231PS  Z13, Z15, Z9
+	VFMADD231PS  Z13, Z16, Z7
+	VMOVUPS.Z    (AX)(CX*4), K1, Z14
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z15
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z16
+	VFMADD231PS  Z13, Z14, Z11
+	VFMADD231PS  Z13, Z15, Z12
+	VFMADD231PS  Z13, Z16, Z10
+
+skip310:
+	TESTQ     $+4, DI
+	JEQ       skip311
+	MOVQ      work+0(FP), R8
+	MOVQ      112(R8), R8
+	IMUL3Q    $+3, R8, R9
+	MOVQ      2208(SP), R10
+	IMULQ     R8, R10
+	MOVQ      work+0(FP), R11
+	MOVQ      88(R11), R11
+	ADDQ      R11, R10
+	MOVQ      2248(SP), R11
+	LEAQ      (R10)(R11*4), R10
+	VMOVUPS.Z (R10), K1, Z13
+	VMOVUPS.Z 64(R10), K2, Z14
+	VMOVUPS.Z 128(R10), K3, Z15
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z3, Z3
+	VADDPS    Z15, Z1, Z1
+	VMOVUPS.Z (R10)(R8*1), K1, Z13
+	VMOVUPS.Z 64(R10)(R8*1), K2, Z14
+	VMOVUPS.Z 128(R10)(R8*1), K3, Z15
+	VADDPS    Z13, Z5, Z5
+	VADDPS    Z14, Z6, Z6
+	VADDPS    Z15, Z4, Z4
+	VMOVUPS.Z (R10)(R8*2), K1, Z13
+	VMOVUPS.Z 64(R10)(R8*2), K2, Z14
+	VMOVUPS.Z 128(R10)(R8*2), K3, Z15
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z9, Z9
+	VADDPS    Z15, Z7, Z7
+	VMOVUPS.Z (R10)(R9*1), K1, Z13
+	VMOVUPS.Z 64(R10)(R9*1), K2, Z14
+	VMOVUPS.Z 128(R10)(R9*1), K3, Z15
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z14, Z12, Z12
+	VADDPS    Z15, Z10, Z10
+
+skip311:
+	TESTQ     $+16, DI
+	JEQ       skip312
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+	VCMPPS    $0x16, Z0, Z11, K4
+	VCMPPS    $0x16, Z0, Z12, K5
+	VCMPPS    $0x16, Z0, Z10, K6
+	VMOVUPS.Z Z11, K4, Z11
+	VMOVUPS.Z Z12, K5, Z12
+	VMOVUPS.Z Z10, K6, Z10
+
+skip312:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (SI)(CX*4)
+	VMOVUPS Z9, K2, 64(SI)(CX*4)
+	VMOVUPS Z7, K3, 128(SI)(CX*4)
+	VMOVUPS Z11, K1, (AX)(CX*4)
+	VMOVUPS Z12, K2, 64(AX)(CX*4)
+	VMOVUPS Z10, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case304:
+	CMPQ    2232(SP), $+3
+	JNE     case313
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS Z7, Z8
+	VMOVUPS Z7, Z9
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip314
+
+loop315:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $+0
+	JGE    skip316
+
+loop317:
+	VMOVUPS.Z    (AX), K1, Z10
+	VMOVUPS.Z    64(AX), K2, Z11
+	VMOVUPS.Z    128(AX), K3, Z12
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z2
+	VFMADD231PS  Z11, Z13, Z3
+	VFMADD231PS  Z12, Z13, Z1
+	VBROADCASTSS (R8)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z6
+	VFMADD231PS  Z12, Z13, Z4
+	VBROADCASTSS (R9)(SI*1), Z13
+	VFMADD231PS  Z10, Z13, Z8
+	VFMADD231PS  Z11, Z13, Z9
+	VFMADD231PS  Z12, Z13, Z7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop317
+
+skip316:
+	DECQ BX
+	JNE  loop315
+
+skip314:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip318
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Z10
+	VMULPS       Z10, Z2, Z2
+	VMULPS       Z10, Z3, Z3
+	VMULPS       Z10, Z1, Z1
+	VMULPS       Z10, Z5, Z5
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z10, Z4, Z4
+	VMULPS       Z10, Z8, Z8
+	VMULPS       Z10, Z9, Z9
+	VMULPS       Z10, Z7, Z7
+
+skip318:
+	TESTQ        $+2, SI
+	JEQ          skip319
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Z10
+	VMOVUPS.Z    (DX)(CX*4), K1, Z11
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z12
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z13
+	VFMADD231PS  Z10, Z11, Z2
+	VFMADD231PS  Z10, Z12, Z3
+	VFMADD231PS  Z10, Z13, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z11
+	VMOVUPS.Z    64(BX)(CX*4), K2, Z12
+	VMOVUPS.Z    128(BX)(CX*4), K3, Z13
+	VFMADD231PS  Z10, Z11, Z5
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z10, Z13, Z4
+	VMOVUPS.Z    (AX)(CX*4), K1, Z11
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z12
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z13
+	VFMADD231PS  Z10, Z11, Z8
+	VFMADD231PS  Z10, Z12, Z9
+	VFMADD231PS  Z10, Z13, Z7
+
+skip319:
+	TESTQ     $+4, SI
+	JEQ       skip320
+	MOVQ      work+0(FP), DI
+	MOVQ      112(DI), DI
+	MOVQ      2208(SP), R8
+	IMULQ     DI, R8
+	MOVQ      work+0(FP), R9
+	MOVQ      88(R9), R9
+	ADDQ      R9, R8
+	MOVQ      2248(SP), R9
+	LEAQ      (R8)(R9*4), R8
+	VMOVUPS.Z (R8), K1, Z10
+	VMOVUPS.Z 64(R8), K2, Z11
+	VMOVUPS.Z 128(R8), K3, Z12
+	VADDPS    Z10, Z2, Z2
+	VADDPS    Z11, Z3, Z3
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (R8)(DI*1), K1, Z10
+	VMOVUPS.Z 64(R8)(DI*1), K2, Z11
+	VMOVUPS.Z 128(R8)(DI*1), K3, Z12
+	VADDPS    Z10, Z5, Z5
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z4, Z4
+	VMOVUPS.Z (R8)(DI*2), K1, Z10
+	VMOVUPS.Z 64(R8)(DI*2), K2, Z11
+	VMOVUPS.Z 128(R8)(DI*2), K3, Z12
+	VADDPS    Z10, Z8, Z8
+	VADDPS    Z11, Z9, Z9
+	VADDPS    Z12, Z7, Z7
+
+skip320:
+	TESTQ     $+16, SI
+	JEQ       skip321
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+	VCMPPS    $0x16, Z0, Z8, K4
+	VCMPPS    $0x16, Z0, Z9, K5
+	VCMPPS    $0x16, Z0, Z7, K6
+	VMOVUPS.Z Z8, K4, Z8
+	VMOVUPS.Z Z9, K5, Z9
+	VMOVUPS.Z Z7, K6, Z7
+
+skip321:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (BX)(CX*4)
+	VMOVUPS Z6, K2, 64(BX)(CX*4)
+	VMOVUPS Z4, K3, 128(BX)(CX*4)
+	VMOVUPS Z8, K1, (AX)(CX*4)
+	VMOVUPS Z9, K2, 64(AX)(CX*4)
+	VMOVUPS Z7, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case313:
+	CMPQ    2232(SP), $+2
+	JNE     case322
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip323
+
+loop324:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip325
+
+loop326:
+	VMOVUPS.Z    (AX), K1, Z7
+	VMOVUPS.Z    64(AX), K2, Z8
+	VMOVUPS.Z    128(AX), K3, Z9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z10
+	VFMADD231PS  Z7, Z10, Z2
+	VFMADD231PS  Z8, Z10, Z3
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R8)(SI*1), Z10
+	VFMADD231PS  Z7, Z10, Z5
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z4
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop326
+
+skip325:
+	DECQ BX
+	JNE  loop324
+
+skip323:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip327
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Z7
+	VMULPS       Z7, Z2, Z2
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z7, Z5, Z5
+	VMULPS       Z7, Z6, Z6
+	VMULPS       Z7, Z4, Z4
+
+skip327:
+	TESTQ        $+2, BX
+	JEQ          skip328
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Z7
+	VMOVUPS.Z    (DX)(CX*4), K1, Z8
+	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
+	VMOVUPS.Z    128(DX)(CX*4), K3, Z10
+	VFMADD231PS  Z7, Z8, Z2
+	VFMADD231PS  Z7, Z9, Z3
+	VFMADD231PS  Z7, Z10, Z1
+	VMOVUPS.Z    (AX)(CX*4), K1, Z8
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z9
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z10
+	VFMADD231PS  Z7, Z8, Z5
+	VFMADD231PS  Z7, Z9, Z6
+	VFMADD231PS  Z7, Z10, Z4
+
+skip328:
+	TESTQ     $+4, BX
+	JEQ       skip329
+	MOVQ      work+0(FP), SI
+	MOVQ      112(SI), SI
+	MOVQ      2208(SP), DI
+	IMULQ     SI, DI
+	MOVQ      work+0(FP), R8
+	MOVQ      88(R8), R8
+	ADDQ      R8, DI
+	MOVQ      2248(SP), R8
+	LEAQ      (DI)(R8*4), DI
+	VMOVUPS.Z (DI), K1, Z7
+	VMOVUPS.Z 64(DI), K2, Z8
+	VMOVUPS.Z 128(DI), K3, Z9
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z3, Z3
+	VADDPS    Z9, Z1, Z1
+	VMOVUPS.Z (DI)(SI*1), K1, Z7
+	VMOVUPS.Z 64(DI)(SI*1), K2, Z8
+	VMOVUPS.Z 128(DI)(SI*1), K3, Z9
+	VADDPS    Z7, Z5, Z5
+	VADDPS    Z8, Z6, Z6
+	VADDPS    Z9, Z4, Z4
+
+skip329:
+	TESTQ     $+16, BX
+	JEQ       skip330
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+	VCMPPS    $0x16, Z0, Z5, K4
+	VCMPPS    $0x16, Z0, Z6, K5
+	VCMPPS    $0x16, Z0, Z4, K6
+	VMOVUPS.Z Z5, K4, Z5
+	VMOVUPS.Z Z6, K5, Z6
+	VMOVUPS.Z Z4, K6, Z4
+
+skip330:
+	VMOVUPS Z2, K1, (DX)(CX*4)
+	VMOVUPS Z3, K2, 64(DX)(CX*4)
+	VMOVUPS Z1, K3, 128(DX)(CX*4)
+	VMOVUPS Z5, K1, (AX)(CX*4)
+	VMOVUPS Z6, K2, 64(AX)(CX*4)
+	VMOVUPS Z4, K3, 128(AX)(CX*4)
+	JMP     done267
+
+case322:
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS Z1, Z2
+	VMOVUPS Z1, Z3
+	MOVQ    2216(SP), AX
+	MOVQ    work+0(FP), CX
+	MOVQ    296(CX), CX
+	MOVQ    2240(SP), DX
+	MOVQ    work+0(FP), BX
+	MOVQ    152(BX), BX
+	CMPQ    BX, $+0
+	JEQ     skip332
+
+loop333:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip334
+
+loop335:
+	VMOVUPS.Z    (AX), K1, Z4
+	VMOVUPS.Z    64(AX), K2, Z5
+	VMOVUPS.Z    128(AX), K3, Z6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Z7
+	VFMADD231PS  Z4, Z7, Z2
+	VFMADD231PS  Z5, Z7, Z3
+	VFMADD231PS  Z6, Z7, Z1
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop335
+
+skip334:
+	DECQ BX
+	JNE  loop333
+
+skip332:
+	MOVQ         2240(SP), AX
+	MOVQ         2248(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip336
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Z4
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+	VMULPS       Z4, Z1, Z1
+
+skip336:
+	TESTQ        $+2, DX
+	JEQ          skip337
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Z4
+	VMOVUPS.Z    (AX)(CX*4), K1, Z5
+	VMOVUPS.Z    64(AX)(CX*4), K2, Z6
+	VMOVUPS.Z    128(AX)(CX*4), K3, Z7
+	VFMADD231PS  Z4, Z5, Z2
+	VFMADD231PS  Z4, Z6, Z3
+	VFMADD231PS  Z4, Z7, Z1
+
+skip337:
+	TESTQ     $+4, DX
+	JEQ       skip338
+	MOVQ      work+0(FP), BX
+	MOVQ      112(BX), BX
+	MOVQ      2208(SP), SI
+	IMULQ     BX, SI
+	MOVQ      work+0(FP), BX
+	MOVQ      88(BX), BX
+	ADDQ      BX, SI
+	MOVQ      2248(SP), BX
+	LEAQ      (SI)(BX*4), BX
+	VMOVUPS.Z (BX), K1, Z4
+	VMOVUPS.Z 64(BX), K2, Z5
+	VMOVUPS.Z 128(BX), K3, Z6
+	VADDPS    Z4, Z2, Z2
+	VADDPS    Z5, Z3, Z3
+	VADDPS    Z6, Z1, Z1
+
+skip338:
+	TESTQ     $+16, DX
+	JEQ       skip339
+	VCMPPS    $0x16, Z0, Z2, K4
+	VCMPPS    $0x16, Z0, Z3, K5
+	VCMPPS    $0x16, Z0, Z1, K6
+	VMOVUPS.Z Z2, K4, Z2
+	VMOVUPS.Z Z3, K5, Z3
+	VMOVUPS.Z Z1, K6, Z1
+
+skip339:
+	VMOVUPS Z2, K1, (AX)(CX*4)
+	VMOVUPS Z3, K2, 64(AX)(CX*4)
+	VMOVUPS Z1, K3, 128(AX)(CX*4)
+
+done267:
+done23:
+	MOVQ work+0(FP), AX
+	MOVQ 304(AX), AX
+	ADDQ AX, 2216(SP)
+	ADDQ $+48, 2248(SP)
+	MOVQ 2200(SP), AX
+	CMPQ 2248(SP), AX
+	JLT  loop22
+	MOVQ 2208(SP), AX
+	ADDQ 2232(SP), AX
+	MOVQ AX, 2208(SP)
+	MOVQ 2176(SP), AX
+	SUBQ 2232(SP), AX
+	MOVQ AX, 2176(SP)
+	CMPQ 2176(SP), $+0
+	JNE  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+rare3:
+	MOVQ work+0(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ work+0(FP), CX
+	MOVQ 40(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 48(DX), DX
+	MOVQ work+0(FP), BX
+	MOVQ 56(BX), BX
+	MOVQ work+0(FP), SI
+	MOVQ 64(SI), SI
+	MOVQ 2208(SP), DI
+	CMPQ DI, $+0
+	JEQ  skip5
+
+loop6:
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip7
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip7:
+	DECQ DI
+	JNE  loop6
+
+skip5:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop8:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip9
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip9:
+	MOVQ $+0, R10
+	ADDQ R10, R9
+	MOVQ 2240(SP), R10
+	MOVQ R9, (R10)(R8*1)
+	ADDQ $+8, R8
+	CMPQ R8, DI
+	JLT  loop8
+	JMP  back4
+
+rare12:
+	MOVQ work+0(FP), AX
+	MOVQ 160(AX), AX
+	MOVQ work+0(FP), CX
+	MOVQ 184(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 192(DX), DX
+	MOVQ work+0(FP), BX
+	MOVQ 200(BX), BX
+	MOVQ work+0(FP), SI
+	MOVQ 208(SI), SI
+	MOVQ 2208(SP), DI
+	CMPQ DI, $+0
+	JEQ  skip14
+
+loop15:
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip16
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip16:
+	DECQ DI
+	JNE  loop15
+
+skip14:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop17:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip18
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip18:
+	MOVQ   work+0(FP), R10
+	MOVQ   144(R10), R10
+	IMUL3Q $+4, R10, R10
+	ADDQ   R10, R9
+	MOVQ   2240(SP), R10
+	MOVQ   R9, 64(R10)(R8*1)
+	ADDQ   $+8, R8
+	CMPQ   R8, DI
+	JLT    loop17
+	JMP    back13
+
+rare10:
+	MOVQ   work+0(FP), AX
+	MOVQ   240(AX), AX
+	IMUL3Q $+4, AX, AX
+	MOVQ   AX, 2184(SP)
+	MOVQ   work+0(FP), AX
+	MOVQ   160(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, AX
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	MOVQ   CX, 2192(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   144(DX), DX
+	IMUL3Q $+4, DX, DX
+	ADDQ   DX, CX
+	MOVQ   2208(SP), DX
+	IMULQ  2184(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   216(BX), BX
+	ADDQ   BX, DX
+	IMUL3Q $+8, 2232(SP), BX
+	MOVQ   $+0, SI
 
 loop19:
-	MOVQ BX, R8
-	ADDQ 1704(SP), BX
-	LEAQ (AX)(DI*1), R9
-	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
-	CMPQ R10, $+0
+	MOVQ DX, DI
+	ADDQ 2184(SP), DX
+	MOVQ 2240(SP), R8
+	LEAQ (R8)(SI*1), R8
+	MOVQ work+0(FP), R9
+	MOVQ 152(R9), R9
+	CMPQ R9, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+48, R9
-	MOVLQSX (R8), R11
-	MOVQ    R11, R12
-	IMULQ   1720(SP), R12
-	ADDQ    CX, R12
-	TESTQ   R11, R11
-	CMOVQLT DX, R12
-	MOVQ    R12, (R9)
-	ADDQ    $+4, R8
-	DECQ    R10
+	ADDQ    $+64, R8
+	MOVLQSX (DI), R10
+	MOVQ    R10, R11
+	IMULQ   2192(SP), R11
+	ADDQ    AX, R11
+	TESTQ   R10, R10
+	CMOVQLT CX, R11
+	MOVQ    R11, (R8)
+	ADDQ    $+4, DI
+	DECQ    R9
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, DI
-	CMPQ DI, SI
+	ADDQ $+8, SI
+	CMPQ SI, BX
+	JLT  loop19
+	JMP  back11
+
+// func multiplyTallAVX2(work *matmul.Block)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·multiplyTallAVX2(SB), $2272-8
+	LEAQ    63(SP), AX
+	MOVQ    AX, 2232(SP)
+	ANDQ    $-64, 2232(SP)
+	VMOVUPS table_ff1f6ee5<>+0(SB), Y0
+	VMOVUPS splat8_00000000<>+0(SB), Y1
+	MOVQ    $+0, AX
+	MOVQ    AX, 2208(SP)
+	MOVQ    work+0(FP), AX
+	MOVQ    (AX), AX
+	MOVQ    AX, 2176(SP)
+	CMPQ    2176(SP), $+0
+	JEQ     skip1
+
+loop2:
+	MOVQ    2176(SP), AX
+	SUBQ    $+9, AX
+	MOVQ    2176(SP), CX
+	ADDQ    $+1, CX
+	SHRQ    $0x01, CX
+	MOVQ    $+8, DX
+	CMPQ    DX, CX
+	CMOVQLT DX, CX
+	TESTQ   AX, AX
+	MOVQ    CX, 2224(SP)
+	MOVQ    2224(SP), AX
+	CMOVQLT 2176(SP), AX
+	MOVQ    AX, 2224(SP)
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    40(AX), AX
+	MOVQ    2232(SP), CX
+	MOVQ    2208(SP), DX
+	IMULQ   AX, DX
+	MOVQ    work+0(FP), BX
+	MOVQ    16(BX), BX
+	ADDQ    BX, DX
+	MOVQ    $+0, BX
+	ADDQ    BX, DX
+	MOVQ    DX, (CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 8(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 16(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 24(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 32(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 40(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 48(CX)
+	ADDQ    AX, DX
+	MOVQ    DX, 56(CX)
+
+back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   224(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare10
+	MOVQ   work+0(FP), AX
+	MOVQ   200(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare12
+	MOVQ   work+0(FP), AX
+	MOVQ   184(AX), AX
+	MOVQ   2232(SP), CX
+	LEAQ   64(CX), CX
+	MOVQ   2208(SP), DX
+	IMULQ  AX, DX
+	MOVQ   work+0(FP), BX
+	MOVQ   160(BX), BX
+	ADDQ   BX, DX
+	MOVQ   work+0(FP), BX
+	MOVQ   144(BX), BX
+	IMUL3Q $+4, BX, BX
+	ADDQ   BX, DX
+	MOVQ   DX, (CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 8(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 16(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 24(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 32(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 40(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 48(CX)
+	ADDQ   AX, DX
+	MOVQ   DX, 56(CX)
+
+back13:
+back11:
+	MOVQ work+0(FP), AX
+	MOVQ 272(AX), AX
+	MOVQ AX, 2216(SP)
+	MOVQ work+0(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ AX, 2200(SP)
+	MOVQ $+0, AX
+	MOVQ AX, 2240(SP)
+
+loop22:
+	MOVQ       work+0(FP), AX
+	MOVQ       8(AX), AX
+	MOVQ       AX, 2248(SP)
+	MOVQ       2248(SP), AX
+	SUBQ       2240(SP), AX
+	MOVQ       AX, 2248(SP)
+	CMPQ       2248(SP), $+8
+	JLT        case24
+	CMPQ       2224(SP), $+8
+	JNE        case26
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip27
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), R11
+	MOVQ       48(DX), R12
+	MOVQ       56(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 (R11)(BX*4)
+	PREFETCHT0 (R12)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip27:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip28
+
+loop29:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $-12
+	JGE    skip30
+
+loop31:
+	VMOVUPS      (AX), Y10
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VBROADCASTSS (R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS (R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS (R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS (R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS (R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS (R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS (R14)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	VMOVUPS      (AX), Y10
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS 4(R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS 4(R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS 4(R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS 4(R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS 4(R14)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	VMOVUPS      (AX), Y10
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS 8(R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS 8(R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS 8(R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS 8(R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS 8(R14)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	VMOVUPS      (AX), Y10
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS 12(R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS 12(R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS 12(R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS 12(R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS 12(R14)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop31
+
+skip30:
+	CMPQ SI, $+0
+	JGE  skip32
+
+loop33:
+	VMOVUPS      (AX), Y10
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VBROADCASTSS (R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS (R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS (R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS (R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS (R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS (R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS (R14)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop33
+
+skip32:
+	DECQ BX
+	JNE  loop29
+
+skip28:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         DX, 2256(SP)
+	MOVQ         8(AX), DX
+	MOVQ         16(AX), BX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         48(AX), R9
+	MOVQ         56(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip34
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Y10
+	VMULPS       Y10, Y2, Y2
+	VMULPS       Y10, Y3, Y3
+	VMULPS       Y10, Y4, Y4
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+
+skip34:
+	TESTQ        $+2, R10
+	JEQ          skip35
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Y10
+	MOVQ         2256(SP), R11
+	VMOVUPS      (R11)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VMOVUPS      (DX)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VMOVUPS      (BX)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VMOVUPS      (SI)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VMOVUPS      (DI)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VMOVUPS      (R8)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VMOVUPS      (R9)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VMOVUPS      (AX)(CX*4), Y11
+	VFMADD231PS  Y10, Y11, Y9
+
+skip35:
+	TESTQ   $+4, R10
+	JEQ     skip36
+	MOVQ    work+0(FP), R11
+	MOVQ    112(R11), R11
+	IMUL3Q  $+3, R11, R12
+	MOVQ    2208(SP), R13
+	IMULQ   R11, R13
+	MOVQ    work+0(FP), R14
+	MOVQ    88(R14), R14
+	ADDQ    R14, R13
+	MOVQ    2240(SP), R14
+	LEAQ    (R13)(R14*4), R13
+	VMOVUPS (R13), Y10
+	VADDPS  Y10, Y2, Y2
+	VMOVUPS (R13)(R11*1), Y10
+	VADDPS  Y10, Y3, Y3
+	VMOVUPS (R13)(R11*2), Y10
+	VADDPS  Y10, Y4, Y4
+	VMOVUPS (R13)(R12*1), Y10
+	VADDPS  Y10, Y5, Y5
+	LEAQ    (R13)(R11*4), R13
+	VMOVUPS (R13), Y10
+	VADDPS  Y10, Y6, Y6
+	VMOVUPS (R13)(R11*1), Y10
+	VADDPS  Y10, Y7, Y7
+	VMOVUPS (R13)(R11*2), Y10
+	VADDPS  Y10, Y8, Y8
+	VMOVUPS (R13)(R12*1), Y10
+	VADDPS  Y10, Y9, Y9
+
+skip36:
+	TESTQ  $+16, R10
+	JEQ    skip37
+	VCMPPS $0x16, Y1, Y2, Y10
+	VANDPS Y2, Y10, Y2
+	VCMPPS $0x16, Y1, Y3, Y10
+	VANDPS Y3, Y10, Y3
+	VCMPPS $0x16, Y1, Y4, Y10
+	VANDPS Y4, Y10, Y4
+	VCMPPS $0x16, Y1, Y5, Y10
+	VANDPS Y5, Y10, Y5
+	VCMPPS $0x16, Y1, Y6, Y10
+	VANDPS Y6, Y10, Y6
+	VCMPPS $0x16, Y1, Y7, Y10
+	VANDPS Y7, Y10, Y7
+	VCMPPS $0x16, Y1, Y8, Y10
+	VANDPS Y8, Y10, Y8
+	VCMPPS $0x16, Y1, Y9, Y10
+	VANDPS Y9, Y10, Y9
+
+skip37:
+	MOVQ    2256(SP), R10
+	VMOVUPS Y2, (R10)(CX*4)
+	VMOVUPS Y3, (DX)(CX*4)
+	VMOVUPS Y4, (BX)(CX*4)
+	VMOVUPS Y5, (SI)(CX*4)
+	VMOVUPS Y6, (DI)(CX*4)
+	VMOVUPS Y7, (R8)(CX*4)
+	VMOVUPS Y8, (R9)(CX*4)
+	VMOVUPS Y9, (AX)(CX*4)
+	JMP     done25
+
+case26:
+	CMPQ       2224(SP), $+7
+	JNE        case38
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip39
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), R11
+	MOVQ       48(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 (R11)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip39:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip40
+
+loop41:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $-12
+	JGE    skip42
+
+loop43:
+	VMOVUPS      (AX), Y9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS (R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS (R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS (R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS (R13)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	VMOVUPS      (AX), Y9
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS 4(R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS 4(R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS 4(R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS 4(R13)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	VMOVUPS      (AX), Y9
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS 8(R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS 8(R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS 8(R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS 8(R13)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	VMOVUPS      (AX), Y9
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS 12(R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS 12(R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS 12(R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS 12(R13)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop43
+
+skip42:
+	CMPQ SI, $+0
+	JGE  skip44
+
+loop45:
+	VMOVUPS      (AX), Y9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS (R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS (R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS (R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS (R13)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop45
+
+skip44:
+	DECQ BX
+	JNE  loop41
+
+skip40:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip46
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Y9
+	VMULPS       Y9, Y2, Y2
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y9, Y8, Y8
+
+skip46:
+	TESTQ        $+2, R10
+	JEQ          skip47
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Y9
+	VMOVUPS      (DX)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VMOVUPS      (BX)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VMOVUPS      (SI)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VMOVUPS      (DI)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VMOVUPS      (R8)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VMOVUPS      (R9)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VMOVUPS      (AX)(CX*4), Y10
+	VFMADD231PS  Y9, Y10, Y8
+
+skip47:
+	TESTQ   $+4, R10
+	JEQ     skip48
+	MOVQ    work+0(FP), R11
+	MOVQ    112(R11), R11
+	IMUL3Q  $+3, R11, R12
+	MOVQ    2208(SP), R13
+	IMULQ   R11, R13
+	MOVQ    work+0(FP), R14
+	MOVQ    88(R14), R14
+	ADDQ    R14, R13
+	MOVQ    2240(SP), R14
+	LEAQ    (R13)(R14*4), R13
+	VMOVUPS (R13), Y9
+	VADDPS  Y9, Y2, Y2
+	VMOVUPS (R13)(R11*1), Y9
+	VADDPS  Y9, Y3, Y3
+	VMOVUPS (R13)(R11*2), Y9
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS (R13)(R12*1), Y9
+	VADDPS  Y9, Y5, Y5
+	LEAQ    (R13)(R11*4), R12
+	VMOVUPS (R12), Y9
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS (R12)(R11*1), Y9
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (R12)(R11*2), Y9
+	VADDPS  Y9, Y8, Y8
+
+skip48:
+	TESTQ  $+16, R10
+	JEQ    skip49
+	VCMPPS $0x16, Y1, Y2, Y9
+	VANDPS Y2, Y9, Y2
+	VCMPPS $0x16, Y1, Y3, Y9
+	VANDPS Y3, Y9, Y3
+	VCMPPS $0x16, Y1, Y4, Y9
+	VANDPS Y4, Y9, Y4
+	VCMPPS $0x16, Y1, Y5, Y9
+	VANDPS Y5, Y9, Y5
+	VCMPPS $0x16, Y1, Y6, Y9
+	VANDPS Y6, Y9, Y6
+	VCMPPS $0x16, Y1, Y7, Y9
+	VANDPS Y7, Y9, Y7
+	VCMPPS $0x16, Y1, Y8, Y9
+	VANDPS Y8, Y9, Y8
+
+skip49:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (BX)(CX*4)
+	VMOVUPS Y4, (SI)(CX*4)
+	VMOVUPS Y5, (DI)(CX*4)
+	VMOVUPS Y6, (R8)(CX*4)
+	VMOVUPS Y7, (R9)(CX*4)
+	VMOVUPS Y8, (AX)(CX*4)
+	JMP     done25
+
+case38:
+	CMPQ       2224(SP), $+6
+	JNE        case50
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip51
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), R10
+	MOVQ       40(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 (R10)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip51:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip52
+
+loop53:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $-12
+	JGE    skip54
+
+loop55:
+	VMOVUPS      (AX), Y8
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS (R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS (R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS (R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS (R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS (R12)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	VMOVUPS      (AX), Y8
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 4(R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 4(R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 4(R12)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	VMOVUPS      (AX), Y8
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 8(R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 8(R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 8(R12)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	VMOVUPS      (AX), Y8
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 12(R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 12(R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 12(R12)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop55
+
+skip54:
+	CMPQ SI, $+0
+	JGE  skip56
+
+loop57:
+	VMOVUPS      (AX), Y8
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS (R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS (R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS (R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS (R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS (R12)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop57
+
+skip56:
+	DECQ BX
+	JNE  loop53
+
+skip52:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip58
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Y8
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+
+skip58:
+	TESTQ        $+2, R9
+	JEQ          skip59
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Y8
+	VMOVUPS      (DX)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VMOVUPS      (BX)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VMOVUPS      (SI)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VMOVUPS      (DI)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VMOVUPS      (R8)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VMOVUPS      (AX)(CX*4), Y9
+	VFMADD231PS  Y8, Y9, Y7
+
+skip59:
+	TESTQ   $+4, R9
+	JEQ     skip60
+	MOVQ    work+0(FP), R10
+	MOVQ    112(R10), R10
+	IMUL3Q  $+3, R10, R11
+	MOVQ    2208(SP), R12
+	IMULQ   R10, R12
+	MOVQ    work+0(FP), R13
+	MOVQ    88(R13), R13
+	ADDQ    R13, R12
+	MOVQ    2240(SP), R13
+	LEAQ    (R12)(R13*4), R12
+	VMOVUPS (R12), Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS (R12)(R10*1), Y8
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS (R12)(R10*2), Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS (R12)(R11*1), Y8
+	VADDPS  Y8, Y5, Y5
+	LEAQ    (R12)(R10*4), R11
+	VMOVUPS (R11), Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS (R11)(R10*1), Y8
+	VADDPS  Y8, Y7, Y7
+
+skip60:
+	TESTQ  $+16, R9
+	JEQ    skip61
+	VCMPPS $0x16, Y1, Y2, Y8
+	VANDPS Y2, Y8, Y2
+	VCMPPS $0x16, Y1, Y3, Y8
+	VANDPS Y3, Y8, Y3
+	VCMPPS $0x16, Y1, Y4, Y8
+	VANDPS Y4, Y8, Y4
+	VCMPPS $0x16, Y1, Y5, Y8
+	VANDPS Y5, Y8, Y5
+	VCMPPS $0x16, Y1, Y6, Y8
+	VANDPS Y6, Y8, Y6
+	VCMPPS $0x16, Y1, Y7, Y8
+	VANDPS Y7, Y8, Y7
+
+skip61:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (BX)(CX*4)
+	VMOVUPS Y4, (SI)(CX*4)
+	VMOVUPS Y5, (DI)(CX*4)
+	VMOVUPS Y6, (R8)(CX*4)
+	VMOVUPS Y7, (AX)(CX*4)
+	JMP     done25
+
+case50:
+	CMPQ       2224(SP), $+5
+	JNE        case62
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip63
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), R9
+	MOVQ       32(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 (R9)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip63:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip64
+
+loop65:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $-12
+	JGE    skip66
+
+loop67:
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R11)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 4(R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 4(R11)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 8(R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 8(R11)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS 12(R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS 12(R11)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop67
+
+skip66:
+	CMPQ SI, $+0
+	JGE  skip68
+
+loop69:
+	VMOVUPS      (AX), Y7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R11)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop69
+
+skip68:
+	DECQ BX
+	JNE  loop65
+
+skip64:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip70
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y7
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y7, Y6, Y6
+
+skip70:
+	TESTQ        $+2, R8
+	JEQ          skip71
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y7
+	VMOVUPS      (DX)(CX*4), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VMOVUPS      (BX)(CX*4), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VMOVUPS      (SI)(CX*4), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VMOVUPS      (DI)(CX*4), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VMOVUPS      (AX)(CX*4), Y8
+	VFMADD231PS  Y7, Y8, Y6
+
+skip71:
+	TESTQ   $+4, R8
+	JEQ     skip72
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	IMUL3Q  $+3, R9, R10
+	MOVQ    2208(SP), R11
+	IMULQ   R9, R11
+	MOVQ    work+0(FP), R12
+	MOVQ    88(R12), R12
+	ADDQ    R12, R11
+	MOVQ    2240(SP), R12
+	LEAQ    (R11)(R12*4), R11
+	VMOVUPS (R11), Y7
+	VADDPS  Y7, Y2, Y2
+	VMOVUPS (R11)(R9*1), Y7
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS (R11)(R9*2), Y7
+	VADDPS  Y7, Y4, Y4
+	VMOVUPS (R11)(R10*1), Y7
+	VADDPS  Y7, Y5, Y5
+	LEAQ    (R11)(R9*4), R9
+	VMOVUPS (R9), Y7
+	VADDPS  Y7, Y6, Y6
+
+skip72:
+	TESTQ  $+16, R8
+	JEQ    skip73
+	VCMPPS $0x16, Y1, Y2, Y7
+	VANDPS Y2, Y7, Y2
+	VCMPPS $0x16, Y1, Y3, Y7
+	VANDPS Y3, Y7, Y3
+	VCMPPS $0x16, Y1, Y4, Y7
+	VANDPS Y4, Y7, Y4
+	VCMPPS $0x16, Y1, Y5, Y7
+	VANDPS Y5, Y7, Y5
+	VCMPPS $0x16, Y1, Y6, Y7
+	VANDPS Y6, Y7, Y6
+
+skip73:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (BX)(CX*4)
+	VMOVUPS Y4, (SI)(CX*4)
+	VMOVUPS Y5, (DI)(CX*4)
+	VMOVUPS Y6, (AX)(CX*4)
+	JMP     done25
+
+case62:
+	CMPQ       2224(SP), $+4
+	JNE        case74
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip75
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (R8)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip75:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip76
+
+loop77:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $-12
+	JGE    skip78
+
+loop79:
+	VMOVUPS      (AX), Y6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VMOVUPS      (AX), Y6
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS 4(R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VMOVUPS      (AX), Y6
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS 8(R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VMOVUPS      (AX), Y6
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS 12(R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop79
+
+skip78:
+	CMPQ SI, $+0
+	JGE  skip80
+
+loop81:
+	VMOVUPS      (AX), Y6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop81
+
+skip80:
+	DECQ BX
+	JNE  loop77
+
+skip76:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip82
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Y6
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+
+skip82:
+	TESTQ        $+2, DI
+	JEQ          skip83
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Y6
+	VMOVUPS      (DX)(CX*4), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VMOVUPS      (BX)(CX*4), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VMOVUPS      (SI)(CX*4), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VMOVUPS      (AX)(CX*4), Y7
+	VFMADD231PS  Y6, Y7, Y5
+
+skip83:
+	TESTQ   $+4, DI
+	JEQ     skip84
+	MOVQ    work+0(FP), R8
+	MOVQ    112(R8), R8
+	IMUL3Q  $+3, R8, R9
+	MOVQ    2208(SP), R10
+	IMULQ   R8, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    88(R11), R11
+	ADDQ    R11, R10
+	MOVQ    2240(SP), R11
+	LEAQ    (R10)(R11*4), R10
+	VMOVUPS (R10), Y6
+	VADDPS  Y6, Y2, Y2
+	VMOVUPS (R10)(R8*1), Y6
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS (R10)(R8*2), Y6
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS (R10)(R9*1), Y6
+	VADDPS  Y6, Y5, Y5
+
+skip84:
+	TESTQ  $+16, DI
+	JEQ    skip85
+	VCMPPS $0x16, Y1, Y2, Y6
+	VANDPS Y2, Y6, Y2
+	VCMPPS $0x16, Y1, Y3, Y6
+	VANDPS Y3, Y6, Y3
+	VCMPPS $0x16, Y1, Y4, Y6
+	VANDPS Y4, Y6, Y4
+	VCMPPS $0x16, Y1, Y5, Y6
+	VANDPS Y5, Y6, Y5
+
+skip85:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (BX)(CX*4)
+	VMOVUPS Y4, (SI)(CX*4)
+	VMOVUPS Y5, (AX)(CX*4)
+	JMP     done25
+
+case74:
+	CMPQ       2224(SP), $+3
+	JNE        case86
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       2216(SP), AX
+	MOVQ       work+0(FP), CX
+	MOVQ       296(CX), CX
+	MOVQ       work+0(FP), DX
+	MOVQ       144(DX), DX
+	CMPQ       DX, $+32
+	JLT        skip87
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), DX
+	PREFETCHT0 (SI)(BX*4)
+	PREFETCHT0 (DI)(BX*4)
+	PREFETCHT0 (DX)(BX*4)
+
+skip87:
+	MOVQ 2232(SP), DX
+	MOVQ work+0(FP), BX
+	MOVQ 152(BX), BX
+	CMPQ BX, $+0
+	JEQ  skip88
+
+loop89:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $-12
+	JGE    skip90
+
+loop91:
+	VMOVUPS      (AX), Y5
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	VMOVUPS      (AX), Y5
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS 4(R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS 4(R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	VMOVUPS      (AX), Y5
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS 8(R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS 8(R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	VMOVUPS      (AX), Y5
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS 12(R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS 12(R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop91
+
+skip90:
+	CMPQ SI, $+0
+	JGE  skip92
+
+loop93:
+	VMOVUPS      (AX), Y5
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R9)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop93
+
+skip92:
+	DECQ BX
+	JNE  loop89
+
+skip88:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip94
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Y5
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y5, Y4, Y4
+
+skip94:
+	TESTQ        $+2, SI
+	JEQ          skip95
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Y5
+	VMOVUPS      (DX)(CX*4), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VMOVUPS      (BX)(CX*4), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VMOVUPS      (AX)(CX*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+
+skip95:
+	TESTQ   $+4, SI
+	JEQ     skip96
+	MOVQ    work+0(FP), DI
+	MOVQ    112(DI), DI
+	MOVQ    2208(SP), R8
+	IMULQ   DI, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R8
+	MOVQ    2240(SP), R9
+	LEAQ    (R8)(R9*4), R8
+	VMOVUPS (R8), Y5
+	VADDPS  Y5, Y2, Y2
+	VMOVUPS (R8)(DI*1), Y5
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS (R8)(DI*2), Y5
+	VADDPS  Y5, Y4, Y4
+
+skip96:
+	TESTQ  $+16, SI
+	JEQ    skip97
+	VCMPPS $0x16, Y1, Y2, Y5
+	VANDPS Y2, Y5, Y2
+	VCMPPS $0x16, Y1, Y3, Y5
+	VANDPS Y3, Y5, Y3
+	VCMPPS $0x16, Y1, Y4, Y5
+	VANDPS Y4, Y5, Y4
+
+skip97:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (BX)(CX*4)
+	VMOVUPS Y4, (AX)(CX*4)
+	JMP     done25
+
+case86:
+	CMPQ   2224(SP), $+2
+	JNE    case98
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip99
+
+loop100:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip101
+
+loop102:
+	VMOVUPS      (AX), Y4
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R8)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop102
+
+skip101:
+	DECQ BX
+	JNE  loop100
+
+skip99:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip103
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+
+skip103:
+	TESTQ        $+2, BX
+	JEQ          skip104
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Y4
+	VMOVUPS      (DX)(CX*4), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VMOVUPS      (AX)(CX*4), Y5
+	VFMADD231PS  Y4, Y5, Y3
+
+skip104:
+	TESTQ   $+4, BX
+	JEQ     skip105
+	MOVQ    work+0(FP), SI
+	MOVQ    112(SI), SI
+	MOVQ    2208(SP), DI
+	IMULQ   SI, DI
+	MOVQ    work+0(FP), R8
+	MOVQ    88(R8), R8
+	ADDQ    R8, DI
+	MOVQ    2240(SP), R8
+	LEAQ    (DI)(R8*4), DI
+	VMOVUPS (DI), Y4
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS (DI)(SI*1), Y4
+	VADDPS  Y4, Y3, Y3
+
+skip105:
+	TESTQ  $+16, BX
+	JEQ    skip106
+	VCMPPS $0x16, Y1, Y2, Y4
+	VANDPS Y2, Y4, Y2
+	VCMPPS $0x16, Y1, Y3, Y4
+	VANDPS Y3, Y4, Y3
+
+skip106:
+	VMOVUPS Y2, (DX)(CX*4)
+	VMOVUPS Y3, (AX)(CX*4)
+	JMP     done25
+
+case98:
+	VXORPS Y2, Y2, Y2
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip108
+
+loop109:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip110
+
+loop111:
+	VMOVUPS      (AX), Y3
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop111
+
+skip110:
+	DECQ BX
+	JNE  loop109
+
+skip108:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip112
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Y3
+	VMULPS       Y3, Y2, Y2
+
+skip112:
+	TESTQ        $+2, DX
+	JEQ          skip113
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Y3
+	VMOVUPS      (AX)(CX*4), Y4
+	VFMADD231PS  Y3, Y4, Y2
+
+skip113:
+	TESTQ   $+4, DX
+	JEQ     skip114
+	MOVQ    work+0(FP), BX
+	MOVQ    112(BX), BX
+	MOVQ    2208(SP), SI
+	IMULQ   BX, SI
+	MOVQ    work+0(FP), BX
+	MOVQ    88(BX), BX
+	ADDQ    BX, SI
+	MOVQ    2240(SP), BX
+	LEAQ    (SI)(BX*4), BX
+	VMOVUPS (BX), Y3
+	VADDPS  Y3, Y2, Y2
+
+skip114:
+	TESTQ  $+16, DX
+	JEQ    skip115
+	VCMPPS $0x16, Y1, Y2, Y3
+	VANDPS Y2, Y3, Y2
+
+skip115:
+	VMOVUPS Y2, (AX)(CX*4)
+
+done25:
+	JMP done23
+
+case24:
+	VMOVD        2248(SP), X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y0, Y2, Y2
+	CMPQ         2224(SP), $+8
+	JNE          case118
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	MOVQ         2216(SP), AX
+	MOVQ         work+0(FP), CX
+	MOVQ         296(CX), CX
+	MOVQ         2232(SP), DX
+	MOVQ         work+0(FP), BX
+	MOVQ         152(BX), BX
+	CMPQ         BX, $+0
+	JEQ          skip119
+
+loop120:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	MOVQ   56(DX), R14
+	CMPQ   SI, $-12
+	JGE    skip121
+
+loop122:
+	VMASKMOVPS   (AX), Y2, Y11
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R8)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R10)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VBROADCASTSS (R11)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R12)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VBROADCASTSS (R13)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VBROADCASTSS (R14)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	VMASKMOVPS   (AX), Y2, Y11
+	ADDQ         CX, AX
+	VBROADCASTSS 4(DI)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS 4(R8)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VBROADCASTSS 4(R9)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS 4(R10)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VBROADCASTSS 4(R11)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS 4(R12)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VBROADCASTSS 4(R13)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VBROADCASTSS 4(R14)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	VMASKMOVPS   (AX), Y2, Y11
+	ADDQ         CX, AX
+	VBROADCASTSS 8(DI)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS 8(R8)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VBROADCASTSS 8(R9)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS 8(R10)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VBROADCASTSS 8(R11)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS 8(R12)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VBROADCASTSS 8(R13)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VBROADCASTSS 8(R14)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	VMASKMOVPS   (AX), Y2, Y11
+	ADDQ         CX, AX
+	VBROADCASTSS 12(DI)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS 12(R8)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VBROADCASTSS 12(R9)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS 12(R10)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VBROADCASTSS 12(R11)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS 12(R12)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VBROADCASTSS 12(R13)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VBROADCASTSS 12(R14)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	ADDQ         $+16, SI
+	CMPQ         SI, $-12
+	JLT          loop122
+
+skip121:
+	CMPQ SI, $+0
+	JGE  skip123
+
+loop124:
+	VMASKMOVPS   (AX), Y2, Y11
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R8)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VBROADCASTSS (R9)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R10)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VBROADCASTSS (R11)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R12)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VBROADCASTSS (R13)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VBROADCASTSS (R14)(SI*1), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop124
+
+skip123:
+	DECQ BX
+	JNE  loop120
+
+skip119:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), R10
+	MOVQ         56(AX), AX
+	MOVQ         AX, 2264(SP)
+	MOVQ         work+0(FP), AX
+	MOVQ         72(AX), AX
+	TESTQ        $+1, AX
+	JEQ          skip125
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Y11
+	VMULPS       Y11, Y3, Y3
+	VMULPS       Y11, Y4, Y4
+	VMULPS       Y11, Y5, Y5
+	VMULPS       Y11, Y6, Y6
+	VMULPS       Y11, Y7, Y7
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y11, Y9, Y9
+	VMULPS       Y11, Y10, Y10
+
+skip125:
+	TESTQ        $+2, AX
+	JEQ          skip126
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Y11
+	VMASKMOVPS   (DX)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VMASKMOVPS   (SI)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VMASKMOVPS   (DI)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VMASKMOVPS   (R8)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VMASKMOVPS   (R9)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VMASKMOVPS   (R10)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y9
+	MOVQ         2264(SP), R11
+	VMASKMOVPS   (R11)(CX*4), Y2, Y12
+	VFMADD231PS  Y11, Y12, Y10
+
+skip126:
+	TESTQ      $+4, AX
+	JEQ        skip127
+	MOVQ       work+0(FP), R11
+	MOVQ       112(R11), R11
+	IMUL3Q     $+3, R11, R12
+	MOVQ       2208(SP), R13
+	IMULQ      R11, R13
+	MOVQ       work+0(FP), R14
+	MOVQ       88(R14), R14
+	ADDQ       R14, R13
+	MOVQ       2240(SP), R14
+	LEAQ       (R13)(R14*4), R13
+	VMASKMOVPS (R13), Y2, Y11
+	VADDPS     Y11, Y3, Y3
+	VMASKMOVPS (R13)(R11*1), Y2, Y11
+	VADDPS     Y11, Y4, Y4
+	VMASKMOVPS (R13)(R11*2), Y2, Y11
+	VADDPS     Y11, Y5, Y5
+	VMASKMOVPS (R13)(R12*1), Y2, Y11
+	VADDPS     Y11, Y6, Y6
+	LEAQ       (R13)(R11*4), R13
+	VMASKMOVPS (R13), Y2, Y11
+	VADDPS     Y11, Y7, Y7
+	VMASKMOVPS (R13)(R11*1), Y2, Y11
+	VADDPS     Y11, Y8, Y8
+	VMASKMOVPS (R13)(R11*2), Y2, Y11
+	VADDPS     Y11, Y9, Y9
+	VMASKMOVPS (R13)(R12*1), Y2, Y11
+	VADDPS     Y11, Y10, Y10
+
+skip127:
+	TESTQ  $+16, AX
+	JEQ    skip128
+	VCMPPS $0x16, Y1, Y3, Y11
+	VANDPS Y3, Y11, Y3
+	VCMPPS $0x16, Y1, Y4, Y11
+	VANDPS Y4, Y11, Y4
+	VCMPPS $0x16, Y1, Y5, Y11
+	VANDPS Y5, Y11, Y5
+	VCMPPS $0x16, Y1, Y6, Y11
+	VANDPS Y6, Y11, Y6
+	VCMPPS $0x16, Y1, Y7, Y11
+	VANDPS Y7, Y11, Y7
+	VCMPPS $0x16, Y1, Y8, Y11
+	VANDPS Y8, Y11, Y8
+	VCMPPS $0x16, Y1, Y9, Y11
+	VANDPS Y9, Y11, Y9
+	VCMPPS $0x16, Y1, Y10, Y11
+	VANDPS Y10, Y11, Y10
+
+skip128:
+	LEAQ    (DX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip129
+	VMOVUPS Y3, (AX)
+	ADDQ    $+32, AX
+
+skip129:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip130
+	VMOVUPS      X3, (AX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, AX
+
+skip130:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip131
+	VMOVQ   X3, (AX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, AX
+
+skip131:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip132
+	VMOVD X3, (AX)
+
+skip132:
+	LEAQ    (BX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip133
+	VMOVUPS Y4, (AX)
+	ADDQ    $+32, AX
+
+skip133:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip134
+	VMOVUPS      X4, (AX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, AX
+
+skip134:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip135
+	VMOVQ   X4, (AX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, AX
+
+skip135:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip136
+	VMOVD X4, (AX)
+
+skip136:
+	LEAQ    (SI)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip137
+	VMOVUPS Y5, (AX)
+	ADDQ    $+32, AX
+
+skip137:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip138
+	VMOVUPS      X5, (AX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, AX
+
+skip138:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip139
+	VMOVQ   X5, (AX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, AX
+
+skip139:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip140
+	VMOVD X5, (AX)
+
+skip140:
+	LEAQ    (DI)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip141
+	VMOVUPS Y6, (AX)
+	ADDQ    $+32, AX
+
+skip141:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip142
+	VMOVUPS      X6, (AX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, AX
+
+skip142:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip143
+	VMOVQ   X6, (AX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, AX
+
+skip143:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip144
+	VMOVD X6, (AX)
+
+skip144:
+	LEAQ    (R8)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip145
+	VMOVUPS Y7, (AX)
+	ADDQ    $+32, AX
+
+skip145:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip146
+	VMOVUPS      X7, (AX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, AX
+
+skip146:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip147
+	VMOVQ   X7, (AX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, AX
+
+skip147:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip148
+	VMOVD X7, (AX)
+
+skip148:
+	LEAQ    (R9)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip149
+	VMOVUPS Y8, (AX)
+	ADDQ    $+32, AX
+
+skip149:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip150
+	VMOVUPS      X8, (AX)
+	VEXTRACTF128 $0x01, Y8, X8
+	ADDQ         $+16, AX
+
+skip150:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip151
+	VMOVQ   X8, (AX)
+	VPSRLDQ $0x08, X8, X8
+	ADDQ    $+8, AX
+
+skip151:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip152
+	VMOVD X8, (AX)
+
+skip152:
+	LEAQ    (R10)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip153
+	VMOVUPS Y9, (AX)
+	ADDQ    $+32, AX
+
+skip153:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip154
+	VMOVUPS      X9, (AX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         $+16, AX
+
+skip154:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip155
+	VMOVQ   X9, (AX)
+	VPSRLDQ $0x08, X9, X9
+	ADDQ    $+8, AX
+
+skip155:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip156
+	VMOVD X9, (AX)
+
+skip156:
+	MOVQ    2264(SP), AX
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip157
+	VMOVUPS Y10, (AX)
+	ADDQ    $+32, AX
+
+skip157:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip158
+	VMOVUPS      X10, (AX)
+	VEXTRACTF128 $0x01, Y10, X10
+	ADDQ         $+16, AX
+
+skip158:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip159
+	VMOVQ   X10, (AX)
+	VPSRLDQ $0x08, X10, X10
+	ADDQ    $+8, AX
+
+skip159:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip160
+	VMOVD X10, (AX)
+
+skip160:
+	JMP done117
+
+case118:
+	CMPQ   2224(SP), $+7
+	JNE    case161
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip162
+
+loop163:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	MOVQ   48(DX), R13
+	CMPQ   SI, $+0
+	JGE    skip164
+
+loop165:
+	VMASKMOVPS   (AX), Y2, Y10
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VBROADCASTSS (R8)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VBROADCASTSS (R9)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VBROADCASTSS (R10)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VBROADCASTSS (R11)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VBROADCASTSS (R12)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VBROADCASTSS (R13)(SI*1), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop165
+
+skip164:
+	DECQ BX
+	JNE  loop163
+
+skip162:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         48(AX), AX
+	MOVQ         work+0(FP), R10
+	MOVQ         72(R10), R10
+	TESTQ        $+1, R10
+	JEQ          skip166
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 80(R11), Y10
+	VMULPS       Y10, Y3, Y3
+	VMULPS       Y10, Y4, Y4
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+
+skip166:
+	TESTQ        $+2, R10
+	JEQ          skip167
+	MOVQ         work+0(FP), R11
+	VBROADCASTSS 84(R11), Y10
+	VMASKMOVPS   (DX)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VMASKMOVPS   (SI)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VMASKMOVPS   (DI)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VMASKMOVPS   (R8)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VMASKMOVPS   (R9)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VMASKMOVPS   (AX)(CX*4), Y2, Y11
+	VFMADD231PS  Y10, Y11, Y9
+
+skip167:
+	TESTQ      $+4, R10
+	JEQ        skip168
+	MOVQ       work+0(FP), R11
+	MOVQ       112(R11), R11
+	IMUL3Q     $+3, R11, R12
+	MOVQ       2208(SP), R13
+	IMULQ      R11, R13
+	MOVQ       work+0(FP), R14
+	MOVQ       88(R14), R14
+	ADDQ       R14, R13
+	MOVQ       2240(SP), R14
+	LEAQ       (R13)(R14*4), R13
+	VMASKMOVPS (R13), Y2, Y10
+	VADDPS     Y10, Y3, Y3
+	VMASKMOVPS (R13)(R11*1), Y2, Y10
+	VADDPS     Y10, Y4, Y4
+	VMASKMOVPS (R13)(R11*2), Y2, Y10
+	VADDPS     Y10, Y5, Y5
+	VMASKMOVPS (R13)(R12*1), Y2, Y10
+	VADDPS     Y10, Y6, Y6
+	LEAQ       (R13)(R11*4), R12
+	VMASKMOVPS (R12), Y2, Y10
+	VADDPS     Y10, Y7, Y7
+	VMASKMOVPS (R12)(R11*1), Y2, Y10
+	VADDPS     Y10, Y8, Y8
+	VMASKMOVPS (R12)(R11*2), Y2, Y10
+	VADDPS     Y10, Y9, Y9
+
+skip168:
+	TESTQ  $+16, R10
+	JEQ    skip169
+	VCMPPS $0x16, Y1, Y3, Y10
+	VANDPS Y3, Y10, Y3
+	VCMPPS $0x16, Y1, Y4, Y10
+	VANDPS Y4, Y10, Y4
+	VCMPPS $0x16, Y1, Y5, Y10
+	VANDPS Y5, Y10, Y5
+	VCMPPS $0x16, Y1, Y6, Y10
+	VANDPS Y6, Y10, Y6
+	VCMPPS $0x16, Y1, Y7, Y10
+	VANDPS Y7, Y10, Y7
+	VCMPPS $0x16, Y1, Y8, Y10
+	VANDPS Y8, Y10, Y8
+	VCMPPS $0x16, Y1, Y9, Y10
+	VANDPS Y9, Y10, Y9
+
+skip169:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip170
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip170:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip171
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip171:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip172
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip172:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip173
+	VMOVD X3, (DX)
+
+skip173:
+	LEAQ    (BX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip174
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
+
+skip174:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip175
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
+
+skip175:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip176
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip176:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip177
+	VMOVD X4, (DX)
+
+skip177:
+	LEAQ    (SI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip178
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
+
+skip178:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip179
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip179:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip180
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip180:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip181
+	VMOVD X5, (DX)
+
+skip181:
+	LEAQ    (DI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip182
+	VMOVUPS Y6, (DX)
+	ADDQ    $+32, DX
+
+skip182:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip183
+	VMOVUPS      X6, (DX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, DX
+
+skip183:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip184
+	VMOVQ   X6, (DX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, DX
+
+skip184:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip185
+	VMOVD X6, (DX)
+
+skip185:
+	LEAQ    (R8)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip186
+	VMOVUPS Y7, (DX)
+	ADDQ    $+32, DX
+
+skip186:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip187
+	VMOVUPS      X7, (DX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, DX
+
+skip187:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip188
+	VMOVQ   X7, (DX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, DX
+
+skip188:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip189
+	VMOVD X7, (DX)
+
+skip189:
+	LEAQ    (R9)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip190
+	VMOVUPS Y8, (DX)
+	ADDQ    $+32, DX
+
+skip190:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip191
+	VMOVUPS      X8, (DX)
+	VEXTRACTF128 $0x01, Y8, X8
+	ADDQ         $+16, DX
+
+skip191:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip192
+	VMOVQ   X8, (DX)
+	VPSRLDQ $0x08, X8, X8
+	ADDQ    $+8, DX
+
+skip192:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip193
+	VMOVD X8, (DX)
+
+skip193:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip194
+	VMOVUPS Y9, (AX)
+	ADDQ    $+32, AX
+
+skip194:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip195
+	VMOVUPS      X9, (AX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         $+16, AX
+
+skip195:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip196
+	VMOVQ   X9, (AX)
+	VPSRLDQ $0x08, X9, X9
+	ADDQ    $+8, AX
+
+skip196:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip197
+	VMOVD X9, (AX)
+
+skip197:
+	JMP done117
+
+case161:
+	CMPQ   2224(SP), $+6
+	JNE    case198
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip199
+
+loop200:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	MOVQ   40(DX), R12
+	CMPQ   SI, $+0
+	JGE    skip201
+
+loop202:
+	VMASKMOVPS   (AX), Y2, Y9
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R8)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS (R9)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R10)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS (R11)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VBROADCASTSS (R12)(SI*1), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop202
+
+skip201:
+	DECQ BX
+	JNE  loop200
+
+skip199:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), R8
+	MOVQ         40(AX), AX
+	MOVQ         work+0(FP), R9
+	MOVQ         72(R9), R9
+	TESTQ        $+1, R9
+	JEQ          skip203
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Y9
+	VMULPS       Y9, Y3, Y3
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y9, Y8, Y8
+
+skip203:
+	TESTQ        $+2, R9
+	JEQ          skip204
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Y9
+	VMASKMOVPS   (DX)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VMASKMOVPS   (SI)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VMASKMOVPS   (DI)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VMASKMOVPS   (R8)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VMASKMOVPS   (AX)(CX*4), Y2, Y10
+	VFMADD231PS  Y9, Y10, Y8
+
+skip204:
+	TESTQ      $+4, R9
+	JEQ        skip205
+	MOVQ       work+0(FP), R10
+	MOVQ       112(R10), R10
+	IMUL3Q     $+3, R10, R11
+	MOVQ       2208(SP), R12
+	IMULQ      R10, R12
+	MOVQ       work+0(FP), R13
+	MOVQ       88(R13), R13
+	ADDQ       R13, R12
+	MOVQ       2240(SP), R13
+	LEAQ       (R12)(R13*4), R12
+	VMASKMOVPS (R12), Y2, Y9
+	VADDPS     Y9, Y3, Y3
+	VMASKMOVPS (R12)(R10*1), Y2, Y9
+	VADDPS     Y9, Y4, Y4
+	VMASKMOVPS (R12)(R10*2), Y2, Y9
+	VADDPS     Y9, Y5, Y5
+	VMASKMOVPS (R12)(R11*1), Y2, Y9
+	VADDPS     Y9, Y6, Y6
+	LEAQ       (R12)(R10*4), R11
+	VMASKMOVPS (R11), Y2, Y9
+	VADDPS     Y9, Y7, Y7
+	VMASKMOVPS (R11)(R10*1), Y2, Y9
+	VADDPS     Y9, Y8, Y8
+
+skip205:
+	TESTQ  $+16, R9
+	JEQ    skip206
+	VCMPPS $0x16, Y1, Y3, Y9
+	VANDPS Y3, Y9, Y3
+	VCMPPS $0x16, Y1, Y4, Y9
+	VANDPS Y4, Y9, Y4
+	VCMPPS $0x16, Y1, Y5, Y9
+	VANDPS Y5, Y9, Y5
+	VCMPPS $0x16, Y1, Y6, Y9
+	VANDPS Y6, Y9, Y6
+	VCMPPS $0x16, Y1, Y7, Y9
+	VANDPS Y7, Y9, Y7
+	VCMPPS $0x16, Y1, Y8, Y9
+	VANDPS Y8, Y9, Y8
+
+skip206:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip207
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip207:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip208
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip208:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip209
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip209:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip210
+	VMOVD X3, (DX)
+
+skip210:
+	LEAQ    (BX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip211
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
+
+skip211:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip212
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
+
+skip212:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip213
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip213:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip214
+	VMOVD X4, (DX)
+
+skip214:
+	LEAQ    (SI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip215
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
+
+skip215:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip216
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip216:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip217
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip217:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip218
+	VMOVD X5, (DX)
+
+skip218:
+	LEAQ    (DI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip219
+	VMOVUPS Y6, (DX)
+	ADDQ    $+32, DX
+
+skip219:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip220
+	VMOVUPS      X6, (DX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, DX
+
+skip220:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip221
+	VMOVQ   X6, (DX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, DX
+
+skip221:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip222
+	VMOVD X6, (DX)
+
+skip222:
+	LEAQ    (R8)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip223
+	VMOVUPS Y7, (DX)
+	ADDQ    $+32, DX
+
+skip223:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip224
+	VMOVUPS      X7, (DX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, DX
+
+skip224:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip225
+	VMOVQ   X7, (DX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, DX
+
+skip225:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip226
+	VMOVD X7, (DX)
+
+skip226:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip227
+	VMOVUPS Y8, (AX)
+	ADDQ    $+32, AX
+
+skip227:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip228
+	VMOVUPS      X8, (AX)
+	VEXTRACTF128 $0x01, Y8, X8
+	ADDQ         $+16, AX
+
+skip228:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip229
+	VMOVQ   X8, (AX)
+	VPSRLDQ $0x08, X8, X8
+	ADDQ    $+8, AX
+
+skip229:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip230
+	VMOVD X8, (AX)
+
+skip230:
+	JMP done117
+
+case198:
+	CMPQ   2224(SP), $+5
+	JNE    case231
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip232
+
+loop233:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	MOVQ   32(DX), R11
+	CMPQ   SI, $+0
+	JGE    skip234
+
+loop235:
+	VMASKMOVPS   (AX), Y2, Y8
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS (R8)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS (R9)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS (R10)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS (R11)(SI*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop235
+
+skip234:
+	DECQ BX
+	JNE  loop233
+
+skip232:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), DI
+	MOVQ         32(AX), AX
+	MOVQ         work+0(FP), R8
+	MOVQ         72(R8), R8
+	TESTQ        $+1, R8
+	JEQ          skip236
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y8
+	VMULPS       Y8, Y3, Y3
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+
+skip236:
+	TESTQ        $+2, R8
+	JEQ          skip237
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y8
+	VMASKMOVPS   (DX)(CX*4), Y2, Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VMASKMOVPS   (SI)(CX*4), Y2, Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VMASKMOVPS   (DI)(CX*4), Y2, Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VMASKMOVPS   (AX)(CX*4), Y2, Y9
+	VFMADD231PS  Y8, Y9, Y7
+
+skip237:
+	TESTQ      $+4, R8
+	JEQ        skip238
+	MOVQ       work+0(FP), R9
+	MOVQ       112(R9), R9
+	IMUL3Q     $+3, R9, R10
+	MOVQ       2208(SP), R11
+	IMULQ      R9, R11
+	MOVQ       work+0(FP), R12
+	MOVQ       88(R12), R12
+	ADDQ       R12, R11
+	MOVQ       2240(SP), R12
+	LEAQ       (R11)(R12*4), R11
+	VMASKMOVPS (R11), Y2, Y8
+	VADDPS     Y8, Y3, Y3
+	VMASKMOVPS (R11)(R9*1), Y2, Y8
+	VADDPS     Y8, Y4, Y4
+	VMASKMOVPS (R11)(R9*2), Y2, Y8
+	VADDPS     Y8, Y5, Y5
+	VMASKMOVPS (R11)(R10*1), Y2, Y8
+	VADDPS     Y8, Y6, Y6
+	LEAQ       (R11)(R9*4), R9
+	VMASKMOVPS (R9), Y2, Y8
+	VADDPS     Y8, Y7, Y7
+
+skip238:
+	TESTQ  $+16, R8
+	JEQ    skip239
+	VCMPPS $0x16, Y1, Y3, Y8
+	VANDPS Y3, Y8, Y3
+	VCMPPS $0x16, Y1, Y4, Y8
+	VANDPS Y4, Y8, Y4
+	VCMPPS $0x16, Y1, Y5, Y8
+	VANDPS Y5, Y8, Y5
+	VCMPPS $0x16, Y1, Y6, Y8
+	VANDPS Y6, Y8, Y6
+	VCMPPS $0x16, Y1, Y7, Y8
+	VANDPS Y7, Y8, Y7
+
+skip239:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip240
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip240:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip241
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip241:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip242
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip242:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip243
+	VMOVD X3, (DX)
+
+skip243:
+	LEAQ    (BX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip244
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
+
+skip244:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip245
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
+
+skip245:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip246
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip246:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip247
+	VMOVD X4, (DX)
+
+skip247:
+	LEAQ    (SI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip248
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
+
+skip248:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip249
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip249:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip250
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip250:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip251
+	VMOVD X5, (DX)
+
+skip251:
+	LEAQ    (DI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip252
+	VMOVUPS Y6, (DX)
+	ADDQ    $+32, DX
+
+skip252:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip253
+	VMOVUPS      X6, (DX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, DX
+
+skip253:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip254
+	VMOVQ   X6, (DX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, DX
+
+skip254:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip255
+	VMOVD X6, (DX)
+
+skip255:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip256
+	VMOVUPS Y7, (AX)
+	ADDQ    $+32, AX
+
+skip256:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip257
+	VMOVUPS      X7, (AX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, AX
+
+skip257:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip258
+	VMOVQ   X7, (AX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, AX
+
+skip258:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip259
+	VMOVD X7, (AX)
+
+skip259:
+	JMP done117
+
+case231:
+	CMPQ   2224(SP), $+4
+	JNE    case260
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip261
+
+loop262:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	MOVQ   24(DX), R10
+	CMPQ   SI, $+0
+	JGE    skip263
+
+loop264:
+	VMASKMOVPS   (AX), Y2, Y7
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R8)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R9)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R10)(SI*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop264
+
+skip263:
+	DECQ BX
+	JNE  loop262
+
+skip261:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         work+0(FP), DI
+	MOVQ         72(DI), DI
+	TESTQ        $+1, DI
+	JEQ          skip265
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Y7
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y7, Y6, Y6
+
+skip265:
+	TESTQ        $+2, DI
+	JEQ          skip266
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Y7
+	VMASKMOVPS   (DX)(CX*4), Y2, Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VMASKMOVPS   (SI)(CX*4), Y2, Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VMASKMOVPS   (AX)(CX*4), Y2, Y8
+	VFMADD231PS  Y7, Y8, Y6
+
+skip266:
+	TESTQ      $+4, DI
+	JEQ        skip267
+	MOVQ       work+0(FP), R8
+	MOVQ       112(R8), R8
+	IMUL3Q     $+3, R8, R9
+	MOVQ       2208(SP), R10
+	IMULQ      R8, R10
+	MOVQ       work+0(FP), R11
+	MOVQ       88(R11), R11
+	ADDQ       R11, R10
+	MOVQ       2240(SP), R11
+	LEAQ       (R10)(R11*4), R10
+	VMASKMOVPS (R10), Y2, Y7
+	VADDPS     Y7, Y3, Y3
+	VMASKMOVPS (R10)(R8*1), Y2, Y7
+	VADDPS     Y7, Y4, Y4
+	VMASKMOVPS (R10)(R8*2), Y2, Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS (R10)(R9*1), Y2, Y7
+	VADDPS     Y7, Y6, Y6
+
+skip267:
+	TESTQ  $+16, DI
+	JEQ    skip268
+	VCMPPS $0x16, Y1, Y3, Y7
+	VANDPS Y3, Y7, Y3
+	VCMPPS $0x16, Y1, Y4, Y7
+	VANDPS Y4, Y7, Y4
+	VCMPPS $0x16, Y1, Y5, Y7
+	VANDPS Y5, Y7, Y5
+	VCMPPS $0x16, Y1, Y6, Y7
+	VANDPS Y6, Y7, Y6
+
+skip268:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip269
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip269:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip270
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip270:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip271
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip271:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip272
+	VMOVD X3, (DX)
+
+skip272:
+	LEAQ    (BX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip273
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
+
+skip273:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip274
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
+
+skip274:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip275
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip275:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip276
+	VMOVD X4, (DX)
+
+skip276:
+	LEAQ    (SI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip277
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
+
+skip277:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip278
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip278:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip279
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip279:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip280
+	VMOVD X5, (DX)
+
+skip280:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip281
+	VMOVUPS Y6, (AX)
+	ADDQ    $+32, AX
+
+skip281:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip282
+	VMOVUPS      X6, (AX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, AX
+
+skip282:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip283
+	VMOVQ   X6, (AX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, AX
+
+skip283:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip284
+	VMOVD X6, (AX)
+
+skip284:
+	JMP done117
+
+case260:
+	CMPQ   2224(SP), $+3
+	JNE    case285
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip286
+
+loop287:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
+	CMPQ   SI, $+0
+	JGE    skip288
+
+loop289:
+	VMASKMOVPS   (AX), Y2, Y6
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R8)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R9)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop289
+
+skip288:
+	DECQ BX
+	JNE  loop287
+
+skip286:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), BX
+	MOVQ         16(AX), AX
+	MOVQ         work+0(FP), SI
+	MOVQ         72(SI), SI
+	TESTQ        $+1, SI
+	JEQ          skip290
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+
+skip290:
+	TESTQ        $+2, SI
+	JEQ          skip291
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Y6
+	VMASKMOVPS   (DX)(CX*4), Y2, Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VMASKMOVPS   (BX)(CX*4), Y2, Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VMASKMOVPS   (AX)(CX*4), Y2, Y7
+	VFMADD231PS  Y6, Y7, Y5
+
+skip291:
+	TESTQ      $+4, SI
+	JEQ        skip292
+	MOVQ       work+0(FP), DI
+	MOVQ       112(DI), DI
+	MOVQ       2208(SP), R8
+	IMULQ      DI, R8
+	MOVQ       work+0(FP), R9
+	MOVQ       88(R9), R9
+	ADDQ       R9, R8
+	MOVQ       2240(SP), R9
+	LEAQ       (R8)(R9*4), R8
+	VMASKMOVPS (R8), Y2, Y6
+	VADDPS     Y6, Y3, Y3
+	VMASKMOVPS (R8)(DI*1), Y2, Y6
+	VADDPS     Y6, Y4, Y4
+	VMASKMOVPS (R8)(DI*2), Y2, Y6
+	VADDPS     Y6, Y5, Y5
+
+skip292:
+	TESTQ  $+16, SI
+	JEQ    skip293
+	VCMPPS $0x16, Y1, Y3, Y6
+	VANDPS Y3, Y6, Y3
+	VCMPPS $0x16, Y1, Y4, Y6
+	VANDPS Y4, Y6, Y4
+	VCMPPS $0x16, Y1, Y5, Y6
+	VANDPS Y5, Y6, Y5
+
+skip293:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip294
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip294:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip295
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip295:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip296
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip296:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip297
+	VMOVD X3, (DX)
+
+skip297:
+	LEAQ    (BX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip298
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
+
+skip298:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip299
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
+
+skip299:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip300
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
+
+skip300:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip301
+	VMOVD X4, (DX)
+
+skip301:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip302
+	VMOVUPS Y5, (AX)
+	ADDQ    $+32, AX
+
+skip302:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip303
+	VMOVUPS      X5, (AX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, AX
+
+skip303:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip304
+	VMOVQ   X5, (AX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, AX
+
+skip304:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip305
+	VMOVD X5, (AX)
+
+skip305:
+	JMP done117
+
+case285:
+	CMPQ   2224(SP), $+2
+	JNE    case306
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip307
+
+loop308:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip309
+
+loop310:
+	VMASKMOVPS   (AX), Y2, Y5
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R8)(SI*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop310
+
+skip309:
+	DECQ BX
+	JNE  loop308
+
+skip307:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), DX
+	MOVQ         8(AX), AX
+	MOVQ         work+0(FP), BX
+	MOVQ         72(BX), BX
+	TESTQ        $+1, BX
+	JEQ          skip311
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 80(SI), Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y5, Y4, Y4
+
+skip311:
+	TESTQ        $+2, BX
+	JEQ          skip312
+	MOVQ         work+0(FP), SI
+	VBROADCASTSS 84(SI), Y5
+	VMASKMOVPS   (DX)(CX*4), Y2, Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VMASKMOVPS   (AX)(CX*4), Y2, Y6
+	VFMADD231PS  Y5, Y6, Y4
+
+skip312:
+	TESTQ      $+4, BX
+	JEQ        skip313
+	MOVQ       work+0(FP), SI
+	MOVQ       112(SI), SI
+	MOVQ       2208(SP), DI
+	IMULQ      SI, DI
+	MOVQ       work+0(FP), R8
+	MOVQ       88(R8), R8
+	ADDQ       R8, DI
+	MOVQ       2240(SP), R8
+	LEAQ       (DI)(R8*4), DI
+	VMASKMOVPS (DI), Y2, Y5
+	VADDPS     Y5, Y3, Y3
+	VMASKMOVPS (DI)(SI*1), Y2, Y5
+	VADDPS     Y5, Y4, Y4
+
+skip313:
+	TESTQ  $+16, BX
+	JEQ    skip314
+	VCMPPS $0x16, Y1, Y3, Y5
+	VANDPS Y3, Y5, Y3
+	VCMPPS $0x16, Y1, Y4, Y5
+	VANDPS Y4, Y5, Y4
+
+skip314:
+	LEAQ    (DX)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip315
+	VMOVUPS Y3, (DX)
+	ADDQ    $+32, DX
+
+skip315:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip316
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, DX
+
+skip316:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip317
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, DX
+
+skip317:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip318
+	VMOVD X3, (DX)
+
+skip318:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip319
+	VMOVUPS Y4, (AX)
+	ADDQ    $+32, AX
+
+skip319:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip320
+	VMOVUPS      X4, (AX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, AX
+
+skip320:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip321
+	VMOVQ   X4, (AX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, AX
+
+skip321:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip322
+	VMOVD X4, (AX)
+
+skip322:
+	JMP done117
+
+case306:
+	VXORPS Y3, Y3, Y3
+	MOVQ   2216(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2232(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip324
+
+loop325:
+	ADDQ   $+64, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	CMPQ   SI, $+0
+	JGE    skip326
+
+loop327:
+	VMASKMOVPS   (AX), Y2, Y4
+	ADDQ         CX, AX
+	VBROADCASTSS (DI)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop327
+
+skip326:
+	DECQ BX
+	JNE  loop325
+
+skip324:
+	MOVQ         2232(SP), AX
+	MOVQ         2240(SP), CX
+	MOVQ         (AX), AX
+	MOVQ         work+0(FP), DX
+	MOVQ         72(DX), DX
+	TESTQ        $+1, DX
+	JEQ          skip328
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 80(BX), Y4
+	VMULPS       Y4, Y3, Y3
+
+skip328:
+	TESTQ        $+2, DX
+	JEQ          skip329
+	MOVQ         work+0(FP), BX
+	VBROADCASTSS 84(BX), Y4
+	VMASKMOVPS   (AX)(CX*4), Y2, Y5
+	VFMADD231PS  Y4, Y5, Y3
+
+skip329:
+	TESTQ      $+4, DX
+	JEQ        skip330
+	MOVQ       work+0(FP), BX
+	MOVQ       112(BX), BX
+	MOVQ       2208(SP), SI
+	IMULQ      BX, SI
+	MOVQ       work+0(FP), BX
+	MOVQ       88(BX), BX
+	ADDQ       BX, SI
+	MOVQ       2240(SP), BX
+	LEAQ       (SI)(BX*4), BX
+	VMASKMOVPS (BX), Y2, Y2
+	VADDPS     Y2, Y3, Y3
+
+skip330:
+	TESTQ  $+16, DX
+	JEQ    skip331
+	VCMPPS $0x16, Y1, Y3, Y2
+	VANDPS Y3, Y2, Y3
+
+skip331:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip332
+	VMOVUPS Y3, (AX)
+	ADDQ    $+32, AX
+
+skip332:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip333
+	VMOVUPS      X3, (AX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, AX
+
+skip333:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip334
+	VMOVQ   X3, (AX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, AX
+
+skip334:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip335
+	VMOVD X3, (AX)
+
+skip335:
+done117:
+done23:
+	MOVQ work+0(FP), AX
+	MOVQ 304(AX), AX
+	ADDQ AX, 2216(SP)
+	ADDQ $+8, 2240(SP)
+	MOVQ 2200(SP), AX
+	CMPQ 2240(SP), AX
+	JLT  loop22
+	MOVQ 2208(SP), AX
+	ADDQ 2224(SP), AX
+	MOVQ AX, 2208(SP)
+	MOVQ 2176(SP), AX
+	SUBQ 2224(SP), AX
+	MOVQ AX, 2176(SP)
+	CMPQ 2176(SP), $+0
+	JNE  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+rare3:
+	MOVQ work+0(FP), AX
+	MOVQ 16(AX), AX
+	MOVQ work+0(FP), CX
+	MOVQ 40(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 48(DX), DX
+	MOVQ work+0(FP), BX
+	MOVQ 56(BX), BX
+	MOVQ work+0(FP), SI
+	MOVQ 64(SI), SI
+	MOVQ 2208(SP), DI
+	CMPQ DI, $+0
+	JEQ  skip5
+
+loop6:
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip7
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip7:
+	DECQ DI
+	JNE  loop6
+
+skip5:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop8:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip9
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip9:
+	MOVQ $+0, R10
+	ADDQ R10, R9
+	MOVQ 2232(SP), R10
+	MOVQ R9, (R10)(R8*1)
+	ADDQ $+8, R8
+	CMPQ R8, DI
+	JLT  loop8
+	JMP  back4
+
+rare12:
+	MOVQ work+0(FP), AX
+	MOVQ 160(AX), AX
+	MOVQ work+0(FP), CX
+	MOVQ 184(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 192(DX), DX
+	MOVQ work+0(FP), BX
+	MOVQ 200(BX), BX
+	MOVQ work+0(FP), SI
+	MOVQ 208(SI), SI
+	MOVQ 2208(SP), DI
+	CMPQ DI, $+0
+	JEQ  skip14
+
+loop15:
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip16
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip16:
+	DECQ DI
+	JNE  loop15
+
+skip14:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop17:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip18
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip18:
+	MOVQ   work+0(FP), R10
+	MOVQ   144(R10), R10
+	IMUL3Q $+4, R10, R10
+	ADDQ   R10, R9
+	MOVQ   2232(SP), R10
+	MOVQ   R9, 64(R10)(R8*1)
+	ADDQ   $+8, R8
+	CMPQ   R8, DI
+	JLT    loop17
+	JMP    back13
+
+rare10:
+	MOVQ   work+0(FP), AX
+	MOVQ   240(AX), AX
+	IMUL3Q $+4, AX, AX
+	MOVQ   AX, 2184(SP)
+	MOVQ   work+0(FP), AX
+	MOVQ   160(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, AX
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	MOVQ   CX, 2192(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   144(DX), DX
+	IMUL3Q $+4, DX, DX
+	ADDQ   DX, CX
+	MOVQ   2208(SP), DX
+	IMULQ  2184(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   216(BX), BX
+	ADDQ   BX, DX
+	IMUL3Q $+8, 2224(SP), BX
+	MOVQ   $+0, SI
+
+loop19:
+	MOVQ DX, DI
+	ADDQ 2184(SP), DX
+	MOVQ 2232(SP), R8
+	LEAQ (R8)(SI*1), R8
+	MOVQ work+0(FP), R9
+	MOVQ 152(R9), R9
+	CMPQ R9, $+0
+	JEQ  skip20
+
+loop21:
+	ADDQ    $+64, R8
+	MOVLQSX (DI), R10
+	MOVQ    R10, R11
+	IMULQ   2192(SP), R11
+	ADDQ    AX, R11
+	TESTQ   R10, R10
+	CMOVQLT CX, R11
+	MOVQ    R11, (R8)
+	ADDQ    $+4, DI
+	DECQ    R9
+	JNE     loop21
+
+skip20:
+	ADDQ $+8, SI
+	CMPQ SI, BX
 	JLT  loop19
 	JMP  back11
 
@@ -12039,7 +23120,7 @@ loop74:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
-	CMPQ   R8, $+0
+	CMPQ   R8, $-12
 	JGE    skip75
 
 loop76:
@@ -12054,11 +23135,64 @@ loop76:
 	VFMADD231PS  Z7, Z8, Z5
 	VBROADCASTSS (R12)(R8*1), Z8
 	VFMADD231PS  Z7, Z8, Z6
-	ADDQ         $+4, R8
-	CMPQ         R8, $+0
+	VMOVDQU16.Z  (DX), K2, Y7
+	VPERMW.Z     Z7, Z2, K1, Z7
+	ADDQ         BX, DX
+	VBROADCASTSS 4(R9)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 4(R10)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 4(R11)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 4(R12)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMOVDQU16.Z  (DX), K2, Y7
+	VPERMW.Z     Z7, Z2, K1, Z7
+	ADDQ         BX, DX
+	VBROADCASTSS 8(R9)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 8(R10)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 8(R11)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 8(R12)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMOVDQU16.Z  (DX), K2, Y7
+	VPERMW.Z     Z7, Z2, K1, Z7
+	ADDQ         BX, DX
+	VBROADCASTSS 12(R9)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS 12(R10)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS 12(R11)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS 12(R12)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         $+16, R8
+	CMPQ         R8, $-12
 	JLT          loop76
 
 skip75:
+	CMPQ R8, $+0
+	JGE  skip77
+
+loop78:
+	VMOVDQU16.Z  (DX), K2, Y7
+	VPERMW.Z     Z7, Z2, K1, Z7
+	ADDQ         BX, DX
+	VBROADCASTSS (R9)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R10)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VBROADCASTSS (R11)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VBROADCASTSS (R12)(R8*1), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         $+4, R8
+	CMPQ         R8, $+0
+	JLT          loop78
+
+skip77:
 	DECQ DI
 	JNE  loop74
 
@@ -12072,7 +23206,7 @@ skip73:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip77
+	JEQ          skip79
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z7
 	VMULPS       Z7, Z3, Z3
@@ -12080,9 +23214,9 @@ skip73:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip77:
+skip79:
 	TESTQ        $+2, R9
-	JEQ          skip78
+	JEQ          skip80
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
@@ -12094,9 +23228,9 @@ skip77:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip78:
+skip80:
 	TESTQ     $+4, R9
-	JEQ       skip79
+	JEQ       skip81
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -12115,9 +23249,9 @@ skip78:
 	VMOVUPS.Z (R12)(R11*1), K2, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip79:
+skip81:
 	TESTQ     $+16, R9
-	JEQ       skip80
+	JEQ       skip82
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -12127,7 +23261,7 @@ skip79:
 	VCMPPS    $0x16, Z0, Z6, K3
 	VMOVUPS.Z Z6, K3, Z6
 
-skip80:
+skip82:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (R8)(BX*4)
@@ -12136,7 +23270,7 @@ skip80:
 
 case72:
 	CMPQ   1192(SP), $+3
-	JNE    case81
+	JNE    case83
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -12147,9 +23281,9 @@ case72:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip82
+	JEQ    skip84
 
-loop83:
+loop85:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12158,9 +23292,9 @@ loop83:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip84
+	JGE    skip86
 
-loop85:
+loop87:
 	VMOVDQU16.Z  (DX), K2, Y6
 	VPERMW.Z     Z6, Z2, K1, Z6
 	ADDQ         BX, DX
@@ -12172,13 +23306,13 @@ loop85:
 	VFMADD231PS  Z6, Z7, Z5
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop85
+	JLT          loop87
+
+skip86:
+	DECQ DI
+	JNE  loop85
 
 skip84:
-	DECQ DI
-	JNE  loop83
-
-skip82:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -12187,16 +23321,16 @@ skip82:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip86
+	JEQ          skip88
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z6
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip86:
+skip88:
 	TESTQ        $+2, R8
-	JEQ          skip87
+	JEQ          skip89
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z6
 	VMOVUPS.Z    (SI)(BX*4), K2, Z7
@@ -12206,9 +23340,9 @@ skip86:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip87:
+skip89:
 	TESTQ     $+4, R8
-	JEQ       skip88
+	JEQ       skip90
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -12224,9 +23358,9 @@ skip87:
 	VMOVUPS.Z (R10)(R9*2), K2, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip88:
+skip90:
 	TESTQ     $+16, R8
-	JEQ       skip89
+	JEQ       skip91
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -12234,15 +23368,15 @@ skip88:
 	VCMPPS    $0x16, Z0, Z5, K3
 	VMOVUPS.Z Z5, K3, Z5
 
-skip89:
+skip91:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (DX)(BX*4)
 	JMP     done71
 
-case81:
+case83:
 	CMPQ   1192(SP), $+2
-	JNE    case90
+	JNE    case92
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   1184(SP), DX
@@ -12252,9 +23386,9 @@ case81:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip91
+	JEQ    skip93
 
-loop92:
+loop94:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12262,9 +23396,9 @@ loop92:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip93
+	JGE    skip95
 
-loop94:
+loop96:
 	VMOVDQU16.Z  (DX), K2, Y5
 	VPERMW.Z     Z5, Z2, K1, Z5
 	ADDQ         BX, DX
@@ -12274,13 +23408,13 @@ loop94:
 	VFMADD231PS  Z5, Z6, Z4
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop94
+	JLT          loop96
+
+skip95:
+	DECQ DI
+	JNE  loop94
 
 skip93:
-	DECQ DI
-	JNE  loop92
-
-skip91:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -12288,15 +23422,15 @@ skip91:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip95
+	JEQ          skip97
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z5
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip95:
+skip97:
 	TESTQ        $+2, DI
-	JEQ          skip96
+	JEQ          skip98
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z5
 	VMOVUPS.Z    (SI)(BX*4), K2, Z6
@@ -12304,9 +23438,9 @@ skip95:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip96:
+skip98:
 	TESTQ     $+4, DI
-	JEQ       skip97
+	JEQ       skip99
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -12320,20 +23454,20 @@ skip96:
 	VMOVUPS.Z (R9)(R8*1), K2, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip97:
+skip99:
 	TESTQ     $+16, DI
-	JEQ       skip98
+	JEQ       skip100
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
 	VMOVUPS.Z Z4, K3, Z4
 
-skip98:
+skip100:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	JMP     done71
 
-case90:
+case92:
 	VXORPS Z3, Z3, Z3
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
@@ -12342,18 +23476,18 @@ case90:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip100
+	JEQ    skip102
 
-loop101:
+loop103:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip102
+	JGE    skip104
 
-loop103:
+loop105:
 	VMOVDQU16.Z  (DX), K2, Y4
 	VPERMW.Z     Z4, Z2, K1, Z4
 	ADDQ         BX, DX
@@ -12361,35 +23495,35 @@ loop103:
 	VFMADD231PS  Z4, Z5, Z3
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop103
+	JLT          loop105
+
+skip104:
+	DECQ DI
+	JNE  loop103
 
 skip102:
-	DECQ DI
-	JNE  loop101
-
-skip100:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), DX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip104
+	JEQ          skip106
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z4
 	VMULPS       Z4, Z3, Z3
 
-skip104:
+skip106:
 	TESTQ        $+2, SI
-	JEQ          skip105
+	JEQ          skip107
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z4
 	VMOVUPS.Z    (DX)(BX*4), K2, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip105:
+skip107:
 	TESTQ     $+4, SI
-	JEQ       skip106
+	JEQ       skip108
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -12401,13 +23535,13 @@ skip105:
 	VMOVUPS.Z (DI), K2, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip106:
+skip108:
 	TESTQ     $+16, SI
-	JEQ       skip107
+	JEQ       skip109
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 
-skip107:
+skip109:
 	VMOVUPS Z3, K2, (DX)(BX*4)
 
 done71:
@@ -12415,13 +23549,13 @@ done71:
 
 case70:
 	CMPQ     CX, $+33
-	JGE      case108
+	JGE      case110
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	CMPQ     1192(SP), $+4
-	JNE      case110
+	JNE      case112
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VXORPS   Z5, Z5, Z5
@@ -12437,9 +23571,9 @@ case70:
 	MOVQ     work+0(FP), DI
 	MOVQ     152(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip111
+	JEQ      skip113
 
-loop112:
+loop114:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12449,9 +23583,9 @@ loop112:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip113
+	JGE    skip115
 
-loop114:
+loop116:
 	VMOVDQU16.Z  (DX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -12470,13 +23604,13 @@ loop114:
 	VFMADD231PS  Z11, Z13, Z9
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop114
+	JLT          loop116
+
+skip115:
+	DECQ DI
+	JNE  loop114
 
 skip113:
-	DECQ DI
-	JNE  loop112
-
-skip111:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -12486,7 +23620,7 @@ skip111:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip115
+	JEQ          skip117
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z11
 	VMULPS       Z11, Z4, Z4
@@ -12498,9 +23632,9 @@ skip111:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip115:
+skip117:
 	TESTQ        $+2, R9
-	JEQ          skip116
+	JEQ          skip118
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z11
 	VMOVUPS.Z    (SI)(BX*4), K2, Z12
@@ -12520,9 +23654,9 @@ skip115:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip116:
+skip118:
 	TESTQ     $+4, R9
-	JEQ       skip117
+	JEQ       skip119
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -12549,9 +23683,9 @@ skip116:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip117:
+skip119:
 	TESTQ     $+16, R9
-	JEQ       skip118
+	JEQ       skip120
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -12569,7 +23703,7 @@ skip117:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z9, K5, Z9
 
-skip118:
+skip120:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
@@ -12578,11 +23712,11 @@ skip118:
 	VMOVUPS Z7, K3, 64(R8)(BX*4)
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z9, K3, 64(DX)(BX*4)
-	JMP     done109
+	JMP     done111
 
-case110:
+case112:
 	CMPQ    1192(SP), $+3
-	JNE     case119
+	JNE     case121
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
@@ -12596,9 +23730,9 @@ case110:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip120
+	JEQ     skip122
 
-loop121:
+loop123:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12607,9 +23741,9 @@ loop121:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip122
+	JGE    skip124
 
-loop123:
+loop125:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -12625,13 +23759,13 @@ loop123:
 	VFMADD231PS  Z9, Z11, Z7
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop123
+	JLT          loop125
+
+skip124:
+	DECQ DI
+	JNE  loop123
 
 skip122:
-	DECQ DI
-	JNE  loop121
-
-skip120:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -12640,7 +23774,7 @@ skip120:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip124
+	JEQ          skip126
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z9
 	VMULPS       Z9, Z4, Z4
@@ -12650,9 +23784,9 @@ skip120:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip124:
+skip126:
 	TESTQ        $+2, R8
-	JEQ          skip125
+	JEQ          skip127
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
@@ -12668,9 +23802,9 @@ skip124:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip125:
+skip127:
 	TESTQ     $+4, R8
-	JEQ       skip126
+	JEQ       skip128
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -12692,9 +23826,9 @@ skip125:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip126:
+skip128:
 	TESTQ     $+16, R8
-	JEQ       skip127
+	JEQ       skip129
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -12708,18 +23842,18 @@ skip126:
 	VMOVUPS.Z Z8, K4, Z8
 	VMOVUPS.Z Z7, K5, Z7
 
-skip127:
+skip129:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
 	VMOVUPS Z5, K3, 64(DI)(BX*4)
 	VMOVUPS Z8, K2, (DX)(BX*4)
 	VMOVUPS Z7, K3, 64(DX)(BX*4)
-	JMP     done109
+	JMP     done111
 
-case119:
+case121:
 	CMPQ    1192(SP), $+2
-	JNE     case128
+	JNE     case130
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
@@ -12731,9 +23865,9 @@ case119:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip129
+	JEQ     skip131
 
-loop130:
+loop132:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12741,9 +23875,9 @@ loop130:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip131
+	JGE    skip133
 
-loop132:
+loop134:
 	VMOVDQU16.Z  (DX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -12756,13 +23890,13 @@ loop132:
 	VFMADD231PS  Z7, Z9, Z5
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop132
+	JLT          loop134
+
+skip133:
+	DECQ DI
+	JNE  loop132
 
 skip131:
-	DECQ DI
-	JNE  loop130
-
-skip129:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -12770,7 +23904,7 @@ skip129:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip133
+	JEQ          skip135
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z7
 	VMULPS       Z7, Z4, Z4
@@ -12778,9 +23912,9 @@ skip129:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip133:
+skip135:
 	TESTQ        $+2, DI
-	JEQ          skip134
+	JEQ          skip136
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
@@ -12792,9 +23926,9 @@ skip133:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip134:
+skip136:
 	TESTQ     $+4, DI
-	JEQ       skip135
+	JEQ       skip137
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -12812,9 +23946,9 @@ skip134:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip135:
+skip137:
 	TESTQ     $+16, DI
-	JEQ       skip136
+	JEQ       skip138
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -12824,14 +23958,14 @@ skip135:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z5, K5, Z5
 
-skip136:
+skip138:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
-	JMP     done109
+	JMP     done111
 
-case128:
+case130:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	MOVQ    1184(SP), DX
@@ -12841,18 +23975,18 @@ case128:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip138
+	JEQ     skip140
 
-loop139:
+loop141:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip140
+	JGE    skip142
 
-loop141:
+loop143:
 	VMOVDQU16.Z  (DX), K2, Z5
 	VPERMW.Z     Z5, Z2, K1, Z6
 	VPERMW.Z     Z5, Z1, K1, Z5
@@ -12862,28 +23996,28 @@ loop141:
 	VFMADD231PS  Z5, Z7, Z3
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop141
+	JLT          loop143
+
+skip142:
+	DECQ DI
+	JNE  loop141
 
 skip140:
-	DECQ DI
-	JNE  loop139
-
-skip138:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), DX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip142
+	JEQ          skip144
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z5
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip142:
+skip144:
 	TESTQ        $+2, SI
-	JEQ          skip143
+	JEQ          skip145
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z5
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
@@ -12891,9 +24025,9 @@ skip142:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip143:
+skip145:
 	TESTQ     $+4, SI
-	JEQ       skip144
+	JEQ       skip146
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -12907,31 +24041,31 @@ skip143:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip144:
+skip146:
 	TESTQ     $+16, SI
-	JEQ       skip145
+	JEQ       skip147
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
 	VMOVUPS.Z Z3, K5, Z3
 
-skip145:
+skip147:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z3, K3, 64(DX)(BX*4)
 
-done109:
+done111:
 	JMP done23
 
-case108:
+case110:
 	CMPQ     CX, $+49
-	JGE      case146
+	JGE      case148
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	KSHIFTRQ $0x20, K2, K4
 	CMPQ     1192(SP), $+4
-	JNE      case148
+	JNE      case150
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -12951,9 +24085,9 @@ case108:
 	MOVQ     work+0(FP), DI
 	MOVQ     152(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip149
+	JEQ      skip151
 
-loop150:
+loop152:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -12963,9 +24097,9 @@ loop150:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip151
+	JGE    skip153
 
-loop152:
+loop154:
 	VMOVDQU16.Z  (DX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -12990,13 +24124,13 @@ loop152:
 	VFMADD231PS  Z17, Z18, Z12
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop152
+	JLT          loop154
+
+skip153:
+	DECQ DI
+	JNE  loop152
 
 skip151:
-	DECQ DI
-	JNE  loop150
-
-skip149:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -13006,7 +24140,7 @@ skip149:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip153
+	JEQ          skip155
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z15
 	VMULPS       Z15, Z4, Z4
@@ -13022,9 +24156,9 @@ skip149:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z12, Z12
 
-skip153:
+skip155:
 	TESTQ        $+2, R9
-	JEQ          skip154
+	JEQ          skip156
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z15
 	VMOVUPS.Z    (SI)(BX*4), K2, Z16
@@ -13052,9 +24186,9 @@ skip153:
 	VFMADD231PS  Z15, Z17, Z14
 	VFMADD231PS  Z15, Z18, Z12
 
-skip154:
+skip156:
 	TESTQ     $+4, R9
-	JEQ       skip155
+	JEQ       skip157
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -13089,9 +24223,9 @@ skip154:
 	VADDPS    Z16, Z14, Z14
 	VADDPS    Z17, Z12, Z12
 
-skip155:
+skip157:
 	TESTQ     $+16, R9
-	JEQ       skip156
+	JEQ       skip158
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -13117,7 +24251,7 @@ skip155:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z12, K7, Z12
 
-skip156:
+skip158:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -13130,11 +24264,11 @@ skip156:
 	VMOVUPS Z13, K2, (DX)(BX*4)
 	VMOVUPS Z14, K3, 64(DX)(BX*4)
 	VMOVUPS Z12, K4, 128(DX)(BX*4)
-	JMP     done147
+	JMP     done149
 
-case148:
+case150:
 	CMPQ    1192(SP), $+3
-	JNE     case157
+	JNE     case159
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -13151,9 +24285,9 @@ case148:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip158
+	JEQ     skip160
 
-loop159:
+loop161:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -13162,9 +24296,9 @@ loop159:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip160
+	JGE    skip162
 
-loop161:
+loop163:
 	VMOVDQU16.Z  (DX), K2, Z12
 	VPERMW.Z     Z12, Z2, K1, Z13
 	VPERMW.Z     Z12, Z1, K1, Z12
@@ -13185,13 +24319,13 @@ loop161:
 	VFMADD231PS  Z14, Z15, Z9
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop161
+	JLT          loop163
+
+skip162:
+	DECQ DI
+	JNE  loop161
 
 skip160:
-	DECQ DI
-	JNE  loop159
-
-skip158:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -13200,7 +24334,7 @@ skip158:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip162
+	JEQ          skip164
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z12
 	VMULPS       Z12, Z4, Z4
@@ -13213,9 +24347,9 @@ skip158:
 	VMULPS       Z12, Z11, Z11
 	VMULPS       Z12, Z9, Z9
 
-skip162:
+skip164:
 	TESTQ        $+2, R8
-	JEQ          skip163
+	JEQ          skip165
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z12
 	VMOVUPS.Z    (SI)(BX*4), K2, Z13
@@ -13237,9 +24371,9 @@ skip162:
 	VFMADD231PS  Z12, Z14, Z11
 	VFMADD231PS  Z12, Z15, Z9
 
-skip163:
+skip165:
 	TESTQ     $+4, R8
-	JEQ       skip164
+	JEQ       skip166
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -13267,9 +24401,9 @@ skip163:
 	VADDPS    Z13, Z11, Z11
 	VADDPS    Z14, Z9, Z9
 
-skip164:
+skip166:
 	TESTQ     $+16, R8
-	JEQ       skip165
+	JEQ       skip167
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -13289,7 +24423,7 @@ skip164:
 	VMOVUPS.Z Z11, K6, Z11
 	VMOVUPS.Z Z9, K7, Z9
 
-skip165:
+skip167:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -13299,11 +24433,11 @@ skip165:
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z11, K3, 64(DX)(BX*4)
 	VMOVUPS Z9, K4, 128(DX)(BX*4)
-	JMP     done147
+	JMP     done149
 
-case157:
+case159:
 	CMPQ    1192(SP), $+2
-	JNE     case166
+	JNE     case168
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -13317,9 +24451,9 @@ case157:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip167
+	JEQ     skip169
 
-loop168:
+loop170:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -13327,9 +24461,9 @@ loop168:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip169
+	JGE    skip171
 
-loop170:
+loop172:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -13346,13 +24480,13 @@ loop170:
 	VFMADD231PS  Z11, Z12, Z6
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop170
+	JLT          loop172
+
+skip171:
+	DECQ DI
+	JNE  loop170
 
 skip169:
-	DECQ DI
-	JNE  loop168
-
-skip167:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -13360,7 +24494,7 @@ skip167:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip171
+	JEQ          skip173
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z9
 	VMULPS       Z9, Z4, Z4
@@ -13370,9 +24504,9 @@ skip167:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z6, Z6
 
-skip171:
+skip173:
 	TESTQ        $+2, DI
-	JEQ          skip172
+	JEQ          skip174
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
@@ -13388,9 +24522,9 @@ skip171:
 	VFMADD231PS  Z9, Z11, Z8
 	VFMADD231PS  Z9, Z12, Z6
 
-skip172:
+skip174:
 	TESTQ     $+4, DI
-	JEQ       skip173
+	JEQ       skip175
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -13412,9 +24546,9 @@ skip172:
 	VADDPS    Z10, Z8, Z8
 	VADDPS    Z11, Z6, Z6
 
-skip173:
+skip175:
 	TESTQ     $+16, DI
-	JEQ       skip174
+	JEQ       skip176
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -13428,16 +24562,16 @@ skip173:
 	VMOVUPS.Z Z8, K6, Z8
 	VMOVUPS.Z Z6, K7, Z6
 
-skip174:
+skip176:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
 	VMOVUPS Z7, K2, (DX)(BX*4)
 	VMOVUPS Z8, K3, 64(DX)(BX*4)
 	VMOVUPS Z6, K4, 128(DX)(BX*4)
-	JMP     done147
+	JMP     done149
 
-case166:
+case168:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -13448,18 +24582,18 @@ case166:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip176
+	JEQ     skip178
 
-loop177:
+loop179:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip178
+	JGE    skip180
 
-loop179:
+loop181:
 	VMOVDQU16.Z  (DX), K2, Z6
 	VPERMW.Z     Z6, Z2, K1, Z7
 	VPERMW.Z     Z6, Z1, K1, Z6
@@ -13472,29 +24606,29 @@ loop179:
 	VFMADD231PS  Z8, Z9, Z3
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop179
+	JLT          loop181
+
+skip180:
+	DECQ DI
+	JNE  loop179
 
 skip178:
-	DECQ DI
-	JNE  loop177
-
-skip176:
 	MOVQ         1200(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), DX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip180
+	JEQ          skip182
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z6
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 	VMULPS       Z6, Z3, Z3
 
-skip180:
+skip182:
 	TESTQ        $+2, SI
-	JEQ          skip181
+	JEQ          skip183
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z6
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
@@ -13504,9 +24638,9 @@ skip180:
 	VFMADD231PS  Z6, Z8, Z5
 	VFMADD231PS  Z6, Z9, Z3
 
-skip181:
+skip183:
 	TESTQ     $+4, SI
-	JEQ       skip182
+	JEQ       skip184
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -13522,9 +24656,9 @@ skip181:
 	VADDPS    Z7, Z5, Z5
 	VADDPS    Z8, Z3, Z3
 
-skip182:
+skip184:
 	TESTQ     $+16, SI
-	JEQ       skip183
+	JEQ       skip185
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -13532,15 +24666,15 @@ skip182:
 	VMOVUPS.Z Z5, K6, Z5
 	VMOVUPS.Z Z3, K7, Z3
 
-skip183:
+skip185:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
 	VMOVUPS Z3, K4, 128(DX)(BX*4)
 
-done147:
+done149:
 	JMP done23
 
-case146:
+case148:
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, CX
 	KMOVQ    CX, K2
@@ -13550,7 +24684,7 @@ case146:
 	KSHIFTRQ $0x30, K2, K4
 	KMOVQ    K4, 1128(SP)
 	CMPQ     1192(SP), $+4
-	JNE      case186
+	JNE      case188
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -13574,9 +24708,9 @@ case146:
 	MOVQ     work+0(FP), SI
 	MOVQ     152(SI), SI
 	CMPQ     SI, $+0
-	JEQ      skip187
+	JEQ      skip189
 
-loop188:
+loop190:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -13586,9 +24720,9 @@ loop188:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip189
+	JGE    skip191
 
-loop190:
+loop192:
 	VMOVDQU16.Z  (CX), K2, Z19
 	VPERMW.Z     Z19, Z2, K1, Z20
 	VPERMW.Z     Z19, Z1, K1, Z19
@@ -13618,13 +24752,13 @@ loop190:
 	VFMADD231PS  Z21, Z23, Z15
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop190
+	JLT          loop192
+
+skip191:
+	DECQ SI
+	JNE  loop190
 
 skip189:
-	DECQ SI
-	JNE  loop188
-
-skip187:
 	MOVQ         1200(SP), CX
 	MOVQ         AX, DX
 	MOVQ         (CX), BX
@@ -13634,7 +24768,7 @@ skip187:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip191
+	JEQ          skip193
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z19
 	VMULPS       Z19, Z4, Z4
@@ -13654,9 +24788,9 @@ skip187:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z15, Z15
 
-skip191:
+skip193:
 	TESTQ        $+2, R8
-	JEQ          skip192
+	JEQ          skip194
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z19
 	VMOVUPS.Z    (BX)(DX*4), K2, Z20
@@ -13700,9 +24834,9 @@ skip191:
 	VFMADD231PS  Z19, Z22, Z18
 	VFMADD231PS  Z19, Z23, Z15
 
-skip192:
+skip194:
 	TESTQ     $+4, R8
-	JEQ       skip193
+	JEQ       skip195
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -13753,9 +24887,9 @@ skip192:
 	VADDPS    Z21, Z18, Z18
 	VADDPS    Z22, Z15, Z15
 
-skip193:
+skip195:
 	TESTQ     $+16, R8
-	JEQ       skip194
+	JEQ       skip196
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -13789,7 +24923,7 @@ skip193:
 	VMOVUPS.Z Z18, K6, Z18
 	VMOVUPS.Z Z15, K7, Z15
 
-skip194:
+skip196:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -13814,11 +24948,11 @@ skip194:
 	VMOVUPS Z18, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z15, K4, 192(CX)(DX*4)
-	JMP     done185
+	JMP     done187
 
-case186:
+case188:
 	CMPQ    1192(SP), $+3
-	JNE     case195
+	JNE     case197
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -13838,9 +24972,9 @@ case186:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip196
+	JEQ     skip198
 
-loop197:
+loop199:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -13849,9 +24983,9 @@ loop197:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip198
+	JGE    skip200
 
-loop199:
+loop201:
 	VMOVDQU16.Z  (CX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -13876,13 +25010,13 @@ loop199:
 	VFMADD231PS  Z17, Z19, Z11
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop199
+	JLT          loop201
+
+skip200:
+	DECQ SI
+	JNE  loop199
 
 skip198:
-	DECQ SI
-	JNE  loop197
-
-skip196:
 	MOVQ         1200(SP), CX
 	MOVQ         AX, DX
 	MOVQ         (CX), BX
@@ -13891,7 +25025,7 @@ skip196:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip200
+	JEQ          skip202
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z15
 	VMULPS       Z15, Z4, Z4
@@ -13907,9 +25041,9 @@ skip196:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z11, Z11
 
-skip200:
+skip202:
 	TESTQ        $+2, DI
-	JEQ          skip201
+	JEQ          skip203
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z15
 	VMOVUPS.Z    (BX)(DX*4), K2, Z16
@@ -13943,9 +25077,9 @@ skip200:
 	VFMADD231PS  Z15, Z18, Z14
 	VFMADD231PS  Z15, Z19, Z11
 
-skip201:
+skip203:
 	TESTQ     $+4, DI
-	JEQ       skip202
+	JEQ       skip204
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -13985,9 +25119,9 @@ skip201:
 	VADDPS    Z17, Z14, Z14
 	VADDPS    Z18, Z11, Z11
 
-skip202:
+skip204:
 	TESTQ     $+16, DI
-	JEQ       skip203
+	JEQ       skip205
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -14013,7 +25147,7 @@ skip202:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z11, K7, Z11
 
-skip203:
+skip205:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -14032,11 +25166,11 @@ skip203:
 	VMOVUPS Z14, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z11, K4, 192(CX)(DX*4)
-	JMP     done185
+	JMP     done187
 
-case195:
+case197:
 	CMPQ    1192(SP), $+2
-	JNE     case204
+	JNE     case206
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -14052,9 +25186,9 @@ case195:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip205
+	JEQ     skip207
 
-loop206:
+loop208:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -14062,9 +25196,9 @@ loop206:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip207
+	JGE    skip209
 
-loop208:
+loop210:
 	VMOVDQU16.Z  (CX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -14084,13 +25218,13 @@ loop208:
 	VFMADD231PS  Z13, Z15, Z7
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop208
+	JLT          loop210
+
+skip209:
+	DECQ SI
+	JNE  loop208
 
 skip207:
-	DECQ SI
-	JNE  loop206
-
-skip205:
 	MOVQ         1200(SP), CX
 	MOVQ         AX, DX
 	MOVQ         (CX), BX
@@ -14098,7 +25232,7 @@ skip205:
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip209
+	JEQ          skip211
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z11
 	VMULPS       Z11, Z4, Z4
@@ -14110,9 +25244,9 @@ skip205:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z7, Z7
 
-skip209:
+skip211:
 	TESTQ        $+2, SI
-	JEQ          skip210
+	JEQ          skip212
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z11
 	VMOVUPS.Z    (BX)(DX*4), K2, Z12
@@ -14136,9 +25270,9 @@ skip209:
 	VFMADD231PS  Z11, Z14, Z10
 	VFMADD231PS  Z11, Z15, Z7
 
-skip210:
+skip212:
 	TESTQ     $+4, SI
-	JEQ       skip211
+	JEQ       skip213
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -14168,9 +25302,9 @@ skip210:
 	VADDPS    Z13, Z10, Z10
 	VADDPS    Z14, Z7, Z7
 
-skip211:
+skip213:
 	TESTQ     $+16, SI
-	JEQ       skip212
+	JEQ       skip214
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -14188,7 +25322,7 @@ skip211:
 	VMOVUPS.Z Z10, K6, Z10
 	VMOVUPS.Z Z7, K7, Z7
 
-skip212:
+skip214:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -14201,9 +25335,9 @@ skip212:
 	VMOVUPS Z10, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z7, K4, 192(CX)(DX*4)
-	JMP     done185
+	JMP     done187
 
-case204:
+case206:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -14215,18 +25349,18 @@ case204:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip214
+	JEQ     skip216
 
-loop215:
+loop217:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip216
+	JGE    skip218
 
-loop217:
+loop219:
 	VMOVDQU16.Z  (CX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -14241,20 +25375,20 @@ loop217:
 	VFMADD231PS  Z9, Z11, Z3
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop217
+	JLT          loop219
+
+skip218:
+	DECQ SI
+	JNE  loop217
 
 skip216:
-	DECQ SI
-	JNE  loop215
-
-skip214:
 	MOVQ         1200(SP), CX
 	MOVQ         AX, DX
 	MOVQ         (CX), CX
 	MOVQ         work+0(FP), BX
 	MOVQ         72(BX), BX
 	TESTQ        $+1, BX
-	JEQ          skip218
+	JEQ          skip220
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z4, Z4
@@ -14262,9 +25396,9 @@ skip214:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z3, Z3
 
-skip218:
+skip220:
 	TESTQ        $+2, BX
-	JEQ          skip219
+	JEQ          skip221
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS.Z    (CX)(DX*4), K2, Z8
@@ -14278,9 +25412,9 @@ skip218:
 	VFMADD231PS  Z7, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z3
 
-skip219:
+skip221:
 	TESTQ     $+4, BX
-	JEQ       skip220
+	JEQ       skip222
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1176(SP), DI
@@ -14300,9 +25434,9 @@ skip219:
 	VADDPS    Z9, Z6, Z6
 	VADDPS    Z10, Z3, Z3
 
-skip220:
+skip222:
 	TESTQ     $+16, BX
-	JEQ       skip221
+	JEQ       skip223
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -14312,7 +25446,7 @@ skip220:
 	VMOVUPS.Z Z6, K6, Z6
 	VMOVUPS.Z Z3, K7, Z3
 
-skip221:
+skip223:
 	VMOVUPS Z4, K2, (CX)(DX*4)
 	KMOVQ   1120(SP), K2
 	VMOVUPS Z5, K2, 64(CX)(DX*4)
@@ -14320,7 +25454,7 @@ skip221:
 	KMOVQ   1128(SP), K2
 	VMOVUPS Z3, K2, 192(CX)(DX*4)
 
-done185:
+done187:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX
@@ -15341,7 +26475,7 @@ loop74:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
-	CMPQ   R8, $+0
+	CMPQ   R8, $-12
 	JGE    skip75
 
 loop76:
@@ -15361,11 +26495,84 @@ loop76:
 	VFMADD231PS  Y8, Y9, Y6
 	VBROADCASTSS (R12)(R8*1), Y9
 	VFMADD231PS  Y8, Y9, Y7
-	ADDQ         $+4, R8
-	CMPQ         R8, $+0
+	MOVQ         DX, R13
+	VPBROADCASTW -2(R13)(CX*2), Y8
+	VPMASKMOVD   (DX), Y3, Y9
+	VANDPS       Y8, Y1, Y8
+	VPOR         Y8, Y9, Y8
+	VPERMQ       $0x44, Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	ADDQ         BX, DX
+	VBROADCASTSS 4(R9)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 4(R10)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 4(R11)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 4(R12)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	MOVQ         DX, R13
+	VPBROADCASTW -2(R13)(CX*2), Y8
+	VPMASKMOVD   (DX), Y3, Y9
+	VANDPS       Y8, Y1, Y8
+	VPOR         Y8, Y9, Y8
+	VPERMQ       $0x44, Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	ADDQ         BX, DX
+	VBROADCASTSS 8(R9)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 8(R10)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 8(R11)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 8(R12)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	MOVQ         DX, R13
+	VPBROADCASTW -2(R13)(CX*2), Y8
+	VPMASKMOVD   (DX), Y3, Y9
+	VANDPS       Y8, Y1, Y8
+	VPOR         Y8, Y9, Y8
+	VPERMQ       $0x44, Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	ADDQ         BX, DX
+	VBROADCASTSS 12(R9)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS 12(R10)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS 12(R11)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS 12(R12)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+16, R8
+	CMPQ         R8, $-12
 	JLT          loop76
 
 skip75:
+	CMPQ R8, $+0
+	JGE  skip77
+
+loop78:
+	MOVQ         DX, R13
+	VPBROADCASTW -2(R13)(CX*2), Y8
+	VPMASKMOVD   (DX), Y3, Y9
+	VANDPS       Y8, Y1, Y8
+	VPOR         Y8, Y9, Y8
+	VPERMQ       $0x44, Y8, Y8
+	VPSHUFB      Y0, Y8, Y8
+	ADDQ         BX, DX
+	VBROADCASTSS (R9)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS (R10)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS (R11)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS (R12)(R8*1), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         $+4, R8
+	CMPQ         R8, $+0
+	JLT          loop78
+
+skip77:
 	DECQ DI
 	JNE  loop74
 
@@ -15379,7 +26586,7 @@ skip73:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip77
+	JEQ          skip79
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y8
 	VMULPS       Y8, Y4, Y4
@@ -15387,9 +26594,9 @@ skip73:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip77:
+skip79:
 	TESTQ        $+2, R9
-	JEQ          skip78
+	JEQ          skip80
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y8
 	VMASKMOVPS   (SI)(BX*4), Y2, Y9
@@ -15401,9 +26608,9 @@ skip77:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip78:
+skip80:
 	TESTQ      $+4, R9
-	JEQ        skip79
+	JEQ        skip81
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -15422,9 +26629,9 @@ skip78:
 	VMASKMOVPS (R12)(R11*1), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip79:
+skip81:
 	TESTQ  $+16, R9
-	JEQ    skip80
+	JEQ    skip82
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y8
 	VANDPS Y4, Y8, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y8
@@ -15434,116 +26641,116 @@ skip79:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip80:
+skip82:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip81
+	JEQ     skip83
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip81:
+skip83:
 	TESTQ        $+4, CX
-	JEQ          skip82
+	JEQ          skip84
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip82:
+skip84:
 	TESTQ   $+2, CX
-	JEQ     skip83
+	JEQ     skip85
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip83:
+skip85:
 	TESTQ $+1, CX
-	JEQ   skip84
+	JEQ   skip86
 	VMOVD X4, (SI)
 
-skip84:
+skip86:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip85
+	JEQ     skip87
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip85:
+skip87:
 	TESTQ        $+4, CX
-	JEQ          skip86
+	JEQ          skip88
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip86:
+skip88:
 	TESTQ   $+2, CX
-	JEQ     skip87
+	JEQ     skip89
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip87:
+skip89:
 	TESTQ $+1, CX
-	JEQ   skip88
+	JEQ   skip90
 	VMOVD X5, (SI)
 
-skip88:
+skip90:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip89
+	JEQ     skip91
 	VMOVUPS Y6, (SI)
 	ADDQ    $+32, SI
 
-skip89:
+skip91:
 	TESTQ        $+4, CX
-	JEQ          skip90
+	JEQ          skip92
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip90:
+skip92:
 	TESTQ   $+2, CX
-	JEQ     skip91
+	JEQ     skip93
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip91:
+skip93:
 	TESTQ $+1, CX
-	JEQ   skip92
+	JEQ   skip94
 	VMOVD X6, (SI)
 
-skip92:
+skip94:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip93
+	JEQ     skip95
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip93:
+skip95:
 	TESTQ        $+4, CX
-	JEQ          skip94
+	JEQ          skip96
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip94:
+skip96:
 	TESTQ   $+2, CX
-	JEQ     skip95
+	JEQ     skip97
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip95:
+skip97:
 	TESTQ $+1, CX
-	JEQ   skip96
+	JEQ   skip98
 	VMOVD X7, (DX)
 
-skip96:
+skip98:
 	JMP done71
 
 case72:
 	CMPQ   1168(SP), $+3
-	JNE    case97
+	JNE    case99
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -15554,9 +26761,9 @@ case72:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip98
+	JEQ    skip100
 
-loop99:
+loop101:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -15565,9 +26772,9 @@ loop99:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip100
+	JGE    skip102
 
-loop101:
+loop103:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y7
 	VPMASKMOVD   (DX), Y3, Y8
@@ -15584,13 +26791,13 @@ loop101:
 	VFMADD231PS  Y7, Y8, Y6
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop101
+	JLT          loop103
+
+skip102:
+	DECQ DI
+	JNE  loop101
 
 skip100:
-	DECQ DI
-	JNE  loop99
-
-skip98:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -15599,16 +26806,16 @@ skip98:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip102
+	JEQ          skip104
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y7
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip102:
+skip104:
 	TESTQ        $+2, R8
-	JEQ          skip103
+	JEQ          skip105
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y7
 	VMASKMOVPS   (SI)(BX*4), Y2, Y8
@@ -15618,9 +26825,9 @@ skip102:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip103:
+skip105:
 	TESTQ      $+4, R8
-	JEQ        skip104
+	JEQ        skip106
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	MOVQ       1160(SP), R10
@@ -15636,9 +26843,9 @@ skip103:
 	VMASKMOVPS (R10)(R9*2), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip104:
+skip106:
 	TESTQ  $+16, R8
-	JEQ    skip105
+	JEQ    skip107
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y7
 	VANDPS Y4, Y7, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y7
@@ -15646,90 +26853,90 @@ skip104:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip105:
+skip107:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip106
+	JEQ     skip108
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip106:
+skip108:
 	TESTQ        $+4, CX
-	JEQ          skip107
+	JEQ          skip109
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip107:
+skip109:
 	TESTQ   $+2, CX
-	JEQ     skip108
+	JEQ     skip110
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip108:
+skip110:
 	TESTQ $+1, CX
-	JEQ   skip109
+	JEQ   skip111
 	VMOVD X4, (SI)
 
-skip109:
+skip111:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip110
+	JEQ     skip112
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip110:
+skip112:
 	TESTQ        $+4, CX
-	JEQ          skip111
+	JEQ          skip113
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip111:
+skip113:
 	TESTQ   $+2, CX
-	JEQ     skip112
+	JEQ     skip114
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip112:
+skip114:
 	TESTQ $+1, CX
-	JEQ   skip113
+	JEQ   skip115
 	VMOVD X5, (SI)
 
-skip113:
+skip115:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip114
+	JEQ     skip116
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip114:
+skip116:
 	TESTQ        $+4, CX
-	JEQ          skip115
+	JEQ          skip117
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip115:
+skip117:
 	TESTQ   $+2, CX
-	JEQ     skip116
+	JEQ     skip118
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip116:
+skip118:
 	TESTQ $+1, CX
-	JEQ   skip117
+	JEQ   skip119
 	VMOVD X6, (DX)
 
-skip117:
+skip119:
 	JMP done71
 
-case97:
+case99:
 	CMPQ   1168(SP), $+2
-	JNE    case118
+	JNE    case120
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   1176(SP), DX
@@ -15739,9 +26946,9 @@ case97:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip119
+	JEQ    skip121
 
-loop120:
+loop122:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -15749,9 +26956,9 @@ loop120:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip121
+	JGE    skip123
 
-loop122:
+loop124:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y6
 	VPMASKMOVD   (DX), Y3, Y7
@@ -15766,13 +26973,13 @@ loop122:
 	VFMADD231PS  Y6, Y7, Y5
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop122
+	JLT          loop124
+
+skip123:
+	DECQ DI
+	JNE  loop122
 
 skip121:
-	DECQ DI
-	JNE  loop120
-
-skip119:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -15780,15 +26987,15 @@ skip119:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip123
+	JEQ          skip125
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y6
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip123:
+skip125:
 	TESTQ        $+2, DI
-	JEQ          skip124
+	JEQ          skip126
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y6
 	VMASKMOVPS   (SI)(BX*4), Y2, Y7
@@ -15796,9 +27003,9 @@ skip123:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip124:
+skip126:
 	TESTQ      $+4, DI
-	JEQ        skip125
+	JEQ        skip127
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1160(SP), R9
@@ -15812,70 +27019,70 @@ skip124:
 	VMASKMOVPS (R9)(R8*1), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip125:
+skip127:
 	TESTQ  $+16, DI
-	JEQ    skip126
+	JEQ    skip128
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y6
 	VANDPS Y4, Y6, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip126:
+skip128:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip127
+	JEQ     skip129
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip127:
+skip129:
 	TESTQ        $+4, CX
-	JEQ          skip128
+	JEQ          skip130
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip128:
+skip130:
 	TESTQ   $+2, CX
-	JEQ     skip129
+	JEQ     skip131
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip129:
+skip131:
 	TESTQ $+1, CX
-	JEQ   skip130
+	JEQ   skip132
 	VMOVD X4, (SI)
 
-skip130:
+skip132:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip131
+	JEQ     skip133
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip131:
+skip133:
 	TESTQ        $+4, CX
-	JEQ          skip132
+	JEQ          skip134
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip132:
+skip134:
 	TESTQ   $+2, CX
-	JEQ     skip133
+	JEQ     skip135
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip133:
+skip135:
 	TESTQ $+1, CX
-	JEQ   skip134
+	JEQ   skip136
 	VMOVD X5, (DX)
 
-skip134:
+skip136:
 	JMP done71
 
-case118:
+case120:
 	VXORPS Y4, Y4, Y4
 	MOVQ   1176(SP), DX
 	MOVQ   work+0(FP), BX
@@ -15884,18 +27091,18 @@ case118:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip136
+	JEQ    skip138
 
-loop137:
+loop139:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip138
+	JGE    skip140
 
-loop139:
+loop141:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y5
 	VPMASKMOVD   (DX), Y3, Y6
@@ -15908,35 +27115,35 @@ loop139:
 	VFMADD231PS  Y5, Y6, Y4
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop139
+	JLT          loop141
+
+skip140:
+	DECQ DI
+	JNE  loop139
 
 skip138:
-	DECQ DI
-	JNE  loop137
-
-skip136:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), DX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip140
+	JEQ          skip142
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y1
 	VMULPS       Y1, Y4, Y4
 
-skip140:
+skip142:
 	TESTQ        $+2, SI
-	JEQ          skip141
+	JEQ          skip143
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y3
 	VFMADD231PS  Y1, Y3, Y4
 
-skip141:
+skip143:
 	TESTQ      $+4, SI
-	JEQ        skip142
+	JEQ        skip144
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1160(SP), R8
@@ -15948,39 +27155,39 @@ skip141:
 	VMASKMOVPS (DI), Y2, Y1
 	VADDPS     Y1, Y4, Y4
 
-skip142:
+skip144:
 	TESTQ  $+16, SI
-	JEQ    skip143
+	JEQ    skip145
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y1
 	VANDPS Y4, Y1, Y4
 
-skip143:
+skip145:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip144
+	JEQ     skip146
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip144:
+skip146:
 	TESTQ        $+4, CX
-	JEQ          skip145
+	JEQ          skip147
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip145:
+skip147:
 	TESTQ   $+2, CX
-	JEQ     skip146
+	JEQ     skip148
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip146:
+skip148:
 	TESTQ $+1, CX
-	JEQ   skip147
+	JEQ   skip149
 	VMOVD X4, (DX)
 
-skip147:
+skip149:
 done71:
 	JMP done23
 
@@ -15994,7 +27201,7 @@ case70:
 	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
 	CMPQ         1168(SP), $+4
-	JNE          case150
+	JNE          case152
 	VXORPS       Y5, Y5, Y5
 	VMOVUPS      Y5, Y6
 	VXORPS       Y7, Y7, Y7
@@ -16010,9 +27217,9 @@ case70:
 	MOVQ         work+0(FP), DI
 	MOVQ         152(DI), DI
 	CMPQ         DI, $+0
-	JEQ          skip151
+	JEQ          skip153
 
-loop152:
+loop154:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -16022,9 +27229,9 @@ loop152:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip153
+	JGE    skip155
 
-loop154:
+loop156:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y13
 	VPMASKMOVD   (DX), Y4, Y14
@@ -16049,13 +27256,13 @@ loop154:
 	VFMADD231PS  Y13, Y15, Y11
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop154
+	JLT          loop156
+
+skip155:
+	DECQ DI
+	JNE  loop154
 
 skip153:
-	DECQ DI
-	JNE  loop152
-
-skip151:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -16065,7 +27272,7 @@ skip151:
 	MOVQ         work+0(FP), R9
 	MOVQ         72(R9), R9
 	TESTQ        $+1, R9
-	JEQ          skip155
+	JEQ          skip157
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y13
 	VMULPS       Y13, Y6, Y6
@@ -16077,9 +27284,9 @@ skip151:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip155:
+skip157:
 	TESTQ        $+2, R9
-	JEQ          skip156
+	JEQ          skip158
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y13
 	VMASKMOVPS   (SI)(BX*4), Y2, Y14
@@ -16099,9 +27306,9 @@ skip155:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip156:
+skip158:
 	TESTQ      $+4, R9
-	JEQ        skip157
+	JEQ        skip159
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -16128,9 +27335,9 @@ skip156:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip157:
+skip159:
 	TESTQ  $+16, R9
-	JEQ    skip158
+	JEQ    skip160
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y14
 	VANDPS Y6, Y13, Y6
@@ -16148,148 +27355,148 @@ skip157:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip158:
+skip160:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip159
+	JEQ     skip161
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip159:
+skip161:
 	TESTQ   $+8, CX
-	JEQ     skip160
+	JEQ     skip162
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip160:
+skip162:
 	TESTQ        $+4, CX
-	JEQ          skip161
+	JEQ          skip163
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip161:
+skip163:
 	TESTQ   $+2, CX
-	JEQ     skip162
+	JEQ     skip164
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip162:
+skip164:
 	TESTQ $+1, CX
-	JEQ   skip163
+	JEQ   skip165
 	VMOVD X6, (SI)
 
-skip163:
+skip165:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip164
+	JEQ     skip166
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip164:
+skip166:
 	TESTQ   $+8, CX
-	JEQ     skip165
+	JEQ     skip167
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip165:
+skip167:
 	TESTQ        $+4, CX
-	JEQ          skip166
+	JEQ          skip168
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip166:
+skip168:
 	TESTQ   $+2, CX
-	JEQ     skip167
+	JEQ     skip169
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip167:
+skip169:
 	TESTQ $+1, CX
-	JEQ   skip168
+	JEQ   skip170
 	VMOVD X8, (SI)
 
-skip168:
+skip170:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip169
+	JEQ     skip171
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, 32(SI)
 	ADDQ    $+64, SI
 
-skip169:
+skip171:
 	TESTQ   $+8, CX
-	JEQ     skip170
+	JEQ     skip172
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, SI
 
-skip170:
+skip172:
 	TESTQ        $+4, CX
-	JEQ          skip171
+	JEQ          skip173
 	VMOVUPS      X10, (SI)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, SI
 
-skip171:
+skip173:
 	TESTQ   $+2, CX
-	JEQ     skip172
+	JEQ     skip174
 	VMOVQ   X10, (SI)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, SI
 
-skip172:
+skip174:
 	TESTQ $+1, CX
-	JEQ   skip173
+	JEQ   skip175
 	VMOVD X10, (SI)
 
-skip173:
+skip175:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip174
+	JEQ     skip176
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    $+64, DX
 
-skip174:
+skip176:
 	TESTQ   $+8, CX
-	JEQ     skip175
+	JEQ     skip177
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, DX
 
-skip175:
+skip177:
 	TESTQ        $+4, CX
-	JEQ          skip176
+	JEQ          skip178
 	VMOVUPS      X12, (DX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, DX
 
-skip176:
+skip178:
 	TESTQ   $+2, CX
-	JEQ     skip177
+	JEQ     skip179
 	VMOVQ   X12, (DX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, DX
 
-skip177:
+skip179:
 	TESTQ $+1, CX
-	JEQ   skip178
+	JEQ   skip180
 	VMOVD X12, (DX)
 
-skip178:
-	JMP done149
+skip180:
+	JMP done151
 
-case150:
+case152:
 	CMPQ    1168(SP), $+3
-	JNE     case179
+	JNE     case181
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
@@ -16303,9 +27510,9 @@ case150:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip180
+	JEQ     skip182
 
-loop181:
+loop183:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -16314,9 +27521,9 @@ loop181:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip182
+	JGE    skip184
 
-loop183:
+loop185:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y11
 	VPMASKMOVD   (DX), Y4, Y12
@@ -16338,13 +27545,13 @@ loop183:
 	VFMADD231PS  Y11, Y13, Y9
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop183
+	JLT          loop185
+
+skip184:
+	DECQ DI
+	JNE  loop183
 
 skip182:
-	DECQ DI
-	JNE  loop181
-
-skip180:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -16353,7 +27560,7 @@ skip180:
 	MOVQ         work+0(FP), R8
 	MOVQ         72(R8), R8
 	TESTQ        $+1, R8
-	JEQ          skip184
+	JEQ          skip186
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y11
 	VMULPS       Y11, Y6, Y6
@@ -16363,9 +27570,9 @@ skip180:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip184:
+skip186:
 	TESTQ        $+2, R8
-	JEQ          skip185
+	JEQ          skip187
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y11
 	VMASKMOVPS   (SI)(BX*4), Y2, Y12
@@ -16381,9 +27588,9 @@ skip184:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip185:
+skip187:
 	TESTQ      $+4, R8
-	JEQ        skip186
+	JEQ        skip188
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	MOVQ       1160(SP), R10
@@ -16405,9 +27612,9 @@ skip185:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip186:
+skip188:
 	TESTQ  $+16, R8
-	JEQ    skip187
+	JEQ    skip189
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y12
 	VANDPS Y6, Y11, Y6
@@ -16421,114 +27628,114 @@ skip186:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip187:
+skip189:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip188
+	JEQ     skip190
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip188:
+skip190:
 	TESTQ   $+8, CX
-	JEQ     skip189
+	JEQ     skip191
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip189:
+skip191:
 	TESTQ        $+4, CX
-	JEQ          skip190
+	JEQ          skip192
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip190:
+skip192:
 	TESTQ   $+2, CX
-	JEQ     skip191
+	JEQ     skip193
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip191:
+skip193:
 	TESTQ $+1, CX
-	JEQ   skip192
+	JEQ   skip194
 	VMOVD X6, (SI)
 
-skip192:
+skip194:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip193
+	JEQ     skip195
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip193:
+skip195:
 	TESTQ   $+8, CX
-	JEQ     skip194
+	JEQ     skip196
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip194:
+skip196:
 	TESTQ        $+4, CX
-	JEQ          skip195
+	JEQ          skip197
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip195:
+skip197:
 	TESTQ   $+2, CX
-	JEQ     skip196
+	JEQ     skip198
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip196:
+skip198:
 	TESTQ $+1, CX
-	JEQ   skip197
+	JEQ   skip199
 	VMOVD X8, (SI)
 
-skip197:
+skip199:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip198
+	JEQ     skip200
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    $+64, DX
 
-skip198:
+skip200:
 	TESTQ   $+8, CX
-	JEQ     skip199
+	JEQ     skip201
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, DX
 
-skip199:
+skip201:
 	TESTQ        $+4, CX
-	JEQ          skip200
+	JEQ          skip202
 	VMOVUPS      X10, (DX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, DX
 
-skip200:
+skip202:
 	TESTQ   $+2, CX
-	JEQ     skip201
+	JEQ     skip203
 	VMOVQ   X10, (DX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, DX
 
-skip201:
+skip203:
 	TESTQ $+1, CX
-	JEQ   skip202
+	JEQ   skip204
 	VMOVD X10, (DX)
 
-skip202:
-	JMP done149
+skip204:
+	JMP done151
 
-case179:
+case181:
 	CMPQ    1168(SP), $+2
-	JNE     case203
+	JNE     case205
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
@@ -16540,9 +27747,9 @@ case179:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip204
+	JEQ     skip206
 
-loop205:
+loop207:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -16550,9 +27757,9 @@ loop205:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip206
+	JGE    skip208
 
-loop207:
+loop209:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y9
 	VPMASKMOVD   (DX), Y4, Y10
@@ -16571,13 +27778,13 @@ loop207:
 	VFMADD231PS  Y9, Y11, Y7
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop207
+	JLT          loop209
+
+skip208:
+	DECQ DI
+	JNE  loop207
 
 skip206:
-	DECQ DI
-	JNE  loop205
-
-skip204:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), SI
@@ -16585,7 +27792,7 @@ skip204:
 	MOVQ         work+0(FP), DI
 	MOVQ         72(DI), DI
 	TESTQ        $+1, DI
-	JEQ          skip208
+	JEQ          skip210
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y9
 	VMULPS       Y9, Y6, Y6
@@ -16593,9 +27800,9 @@ skip204:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip208:
+skip210:
 	TESTQ        $+2, DI
-	JEQ          skip209
+	JEQ          skip211
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y9
 	VMASKMOVPS   (SI)(BX*4), Y2, Y10
@@ -16607,9 +27814,9 @@ skip208:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip209:
+skip211:
 	TESTQ      $+4, DI
-	JEQ        skip210
+	JEQ        skip212
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1160(SP), R9
@@ -16627,9 +27834,9 @@ skip209:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip210:
+skip212:
 	TESTQ  $+16, DI
-	JEQ    skip211
+	JEQ    skip213
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y10
 	VANDPS Y6, Y9, Y6
@@ -16639,78 +27846,78 @@ skip210:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip211:
+skip213:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip212
+	JEQ     skip214
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip212:
+skip214:
 	TESTQ   $+8, CX
-	JEQ     skip213
+	JEQ     skip215
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip213:
+skip215:
 	TESTQ        $+4, CX
-	JEQ          skip214
+	JEQ          skip216
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip214:
+skip216:
 	TESTQ   $+2, CX
-	JEQ     skip215
+	JEQ     skip217
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip215:
+skip217:
 	TESTQ $+1, CX
-	JEQ   skip216
+	JEQ   skip218
 	VMOVD X6, (SI)
 
-skip216:
+skip218:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip217
+	JEQ     skip219
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    $+64, DX
 
-skip217:
+skip219:
 	TESTQ   $+8, CX
-	JEQ     skip218
+	JEQ     skip220
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, DX
 
-skip218:
+skip220:
 	TESTQ        $+4, CX
-	JEQ          skip219
+	JEQ          skip221
 	VMOVUPS      X8, (DX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, DX
 
-skip219:
+skip221:
 	TESTQ   $+2, CX
-	JEQ     skip220
+	JEQ     skip222
 	VMOVQ   X8, (DX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, DX
 
-skip220:
+skip222:
 	TESTQ $+1, CX
-	JEQ   skip221
+	JEQ   skip223
 	VMOVD X8, (DX)
 
-skip221:
-	JMP done149
+skip223:
+	JMP done151
 
-case203:
+case205:
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	MOVQ    1176(SP), DX
@@ -16720,18 +27927,18 @@ case203:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip223
+	JEQ     skip225
 
-loop224:
+loop226:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip225
+	JGE    skip227
 
-loop226:
+loop228:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y7
 	VPMASKMOVD   (DX), Y4, Y8
@@ -16747,28 +27954,28 @@ loop226:
 	VFMADD231PS  Y7, Y9, Y5
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop226
+	JLT          loop228
+
+skip227:
+	DECQ DI
+	JNE  loop226
 
 skip225:
-	DECQ DI
-	JNE  loop224
-
-skip223:
 	MOVQ         1184(SP), DX
 	MOVQ         AX, BX
 	MOVQ         (DX), DX
 	MOVQ         work+0(FP), SI
 	MOVQ         72(SI), SI
 	TESTQ        $+1, SI
-	JEQ          skip227
+	JEQ          skip229
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
-skip227:
+skip229:
 	TESTQ        $+2, SI
-	JEQ          skip228
+	JEQ          skip230
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y4
@@ -16776,9 +27983,9 @@ skip227:
 	VFMADD231PS  Y1, Y4, Y6
 	VFMADD231PS  Y1, Y7, Y5
 
-skip228:
+skip230:
 	TESTQ      $+4, SI
-	JEQ        skip229
+	JEQ        skip231
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1160(SP), R8
@@ -16792,50 +27999,50 @@ skip228:
 	VADDPS     Y1, Y6, Y6
 	VADDPS     Y2, Y5, Y5
 
-skip229:
+skip231:
 	TESTQ  $+16, SI
-	JEQ    skip230
+	JEQ    skip232
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y2
 	VANDPS Y6, Y1, Y6
 	VANDPS Y5, Y2, Y5
 
-skip230:
+skip232:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip231
+	JEQ     skip233
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    $+64, DX
 
-skip231:
+skip233:
 	TESTQ   $+8, CX
-	JEQ     skip232
+	JEQ     skip234
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, DX
 
-skip232:
+skip234:
 	TESTQ        $+4, CX
-	JEQ          skip233
+	JEQ          skip235
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip233:
+skip235:
 	TESTQ   $+2, CX
-	JEQ     skip234
+	JEQ     skip236
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip234:
+skip236:
 	TESTQ $+1, CX
-	JEQ   skip235
+	JEQ   skip237
 	VMOVD X6, (DX)
 
-skip235:
-done149:
+skip237:
+done151:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX

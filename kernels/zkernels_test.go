@@ -63,6 +63,7 @@ var GeneratedKernels = []string{
 	"gatherRows32",
 	"gatherRows64",
 	"multiplyF32",
+	"multiplyTall",
 	"multiplyBF16",
 	"finishSums",
 	"dotsF32",

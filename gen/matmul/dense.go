@@ -12,6 +12,7 @@ import (
 type dense struct {
 	bElem    vec.Elem
 	tileRows int
+	width    func(lanes int) int
 	integer  bool
 	// mulAdd adds to each lane of sum the products of its words of a and b.
 	mulAdd func(sum, a, b vec.F32) vec.F32
@@ -23,7 +24,7 @@ var args matmul.Block
 // first cache while the panels of B pass by from the second.
 func (d dense) describe(k *vec.Kernel) {
 	t := &tiles{dense: d, Kernel: k, starts: k.Local(8 * d.tileRows * (1 + matmul.MaxSegments)), row: k.Int(0), prefetches: k.Int(0)}
-	width := matmul.PanelWidth(k.Target.Lanes)
+	width := d.width(k.Target.Lanes)
 	left := field(k, unsafe.Offsetof(args.Rows))
 	k.While(left.NonZero(), func() {
 		// Two even tiles are quicker than a whole one and a sliver.
@@ -111,15 +112,18 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 	}
 	b, bStride := t.panel.Var(), field(k, unsafe.Offsetof(args.BStride))
 	isMain := span.IsWhole() && m > 2 // the others are rare, or wait for memory
+	fetchesAhead := isMain && t.tileRows <= matmul.TileRows // a taller tile leaves no register for it
 
 	var ahead, aheadStride vec.Int
-	if isMain {
+	if fetchesAhead {
 		ahead, aheadStride = b.Var(), k.Int(0)
 		k.If(t.prefetches.Less(length(k, unsafe.Offsetof(args.Ahead))), func() {
 			ahead.Set(field(k, unsafe.Offsetof(args.Ahead)).Array(vec.Byte).Plus(8, t.prefetches).LoadInt(8))
 			aheadStride.Set(field(k, unsafe.Offsetof(args.AheadStride)))
 			t.prefetches.Advance(vec.Imm(1))
 		})
+	}
+	if isMain {
 		k.If(field(k, unsafe.Offsetof(args.Depth)).AtLeast(vec.Imm(32)), func() {
 			c := t.c(m, col)
 			for r := range m {
@@ -147,12 +151,16 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 				i.Advance(vec.Imm(4 * steps))
 			})
 		}
-		if isMain {
+		switch {
+		case fetchesAhead:
 			loop(matmul.StepsAtOnce, matmul.Prefetches(m, span.Width()*t.bElem.Bytes()))
-			k.Aside(func() { loop(1, 0) })
-		} else {
+		case isMain || m == t.tileRows && span.Width() == k.Target.Lanes:
+			loop(matmul.StepsAtOnce, 0)
+		default:
 			loop(1, 0)
+			return
 		}
+		k.Aside(func() { loop(1, 0) })
 	})
 	finish(k, t.integer, sums, t.c(m, col), t.row, col)
 }

@@ -18,9 +18,10 @@ import (
 func FloatKernels() []emit.Kernel {
 	fma := func(sum, a, b vec.F32) vec.F32 { return a.MulAdd(b, sum) }
 	return []emit.Kernel{
-		kernel("multiplyF32", "Block", "multiplies float32 operands.", dense{vec.Float32, matmul.TileRows, false, fma}.describe),
+		kernel("multiplyF32", "Block", "multiplies float32 operands.", dense{vec.Float32, matmul.TileRows, matmul.PanelWidth, false, fma}.describe),
+		kernel("multiplyTall", "Block", "is multiplyF32 with the tall tile.", dense{vec.Float32, matmul.TallRows, matmul.TallWidth, false, fma}.describe),
 		// Taller products widen B beforehand.
-		kernel("multiplyBF16", "Block", "multiplies a float32 A by a bf16 B.", dense{vec.BFloat16, 4, false, fma}.describe),
+		kernel("multiplyBF16", "Block", "multiplies a float32 A by a bf16 B.", dense{vec.BFloat16, 4, matmul.PanelWidth, false, fma}.describe),
 		kernel("finishSums", "Block", "finishes the float32 sums in A.", func(k *vec.Kernel) { finishSums(k, false) }),
 		kernel("dotsF32", "Dots", "takes a float32 Y.", func(k *vec.Kernel) { dots(k, vec.Float32) }),
 		kernel("dotsBF16", "Dots", "takes a bf16 Y.", func(k *vec.Kernel) { dots(k, vec.BFloat16) }),
@@ -38,7 +39,7 @@ func FloatKernels() []emit.Kernel {
 // IntegerKernels lists the kernels of the 8-bit products.
 func IntegerKernels() []emit.Kernel {
 	adding := func(dot func(sum, a, b vec.Ints[float32]) vec.Ints[float32]) func(*vec.Kernel) {
-		return dense{vec.Float32, matmul.TileRows, true, func(sum, a, b vec.F32) vec.F32 { return dot(sum.Bits(), a.Bits(), b.Bits()).Floats() }}.describe
+		return dense{vec.Float32, matmul.TileRows, matmul.PanelWidth, true, func(sum, a, b vec.F32) vec.F32 { return dot(sum.Bits(), a.Bits(), b.Bits()).Floats() }}.describe
 	}
 	bytes := kernel("multiplyBytes", "Block", "multiplies an unsigned A by a signed B, in bytes.", adding(vec.AddByteProducts))
 	bytes.Targets = []*vec.Target{vec.AVX512VNNI}

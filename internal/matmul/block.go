@@ -12,6 +12,13 @@ const TileRows = 6
 // with so many float32 lanes. With TileRows, three quarters of its registers hold sums.
 func PanelWidth(lanes int) int { return lanes * lanes / 4 }
 
+// TallRows is the height of a second float32 kernel. It serves narrow
+// products, and those whose rows it covers in fewer passes over B.
+const TallRows = 8
+
+// TallWidth returns the columns of the tall tile.
+func TallWidth(lanes int) int { return lanes * (lanes/4 - 1) }
+
 // MaxSegments bounds Block.Segments.
 const MaxSegments = 32
 
@@ -88,10 +95,11 @@ const StepsAtOnce = 4
 // Prefetches returns the lines that an iteration prefetches in a tile of so many
 // rows. Short tiles come in pairs, and each fetches half of a later panel.
 func Prefetches(rows, panelRowBytes int) int {
+	lines := StepsAtOnce * panelRowBytes / 64
 	if rows > 4 {
-		return 1
+		return max(1, lines/8)
 	}
-	return StepsAtOnce * panelRowBytes / 64 / 2
+	return lines / 2
 }
 
 // DotRows is the rows of Y that a dot kernel takes at once.

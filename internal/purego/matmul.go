@@ -9,6 +9,8 @@ import (
 	"github.com/avokern/avokern/internal/mem"
 )
 
+// The wrappers of generic functions are not inlined, or w would escape to the heap.
+
 var panelWidth = matmul.PanelWidth(isa.PureGo.Lanes())
 
 // segment returns one segment of a row of A.
@@ -24,16 +26,25 @@ func segment(w *matmul.Block, r, s int) []byte {
 	return w.A.Row(int(w.Index[r*w.Taps+s]))[:4*w.Depth]
 }
 
-// panelRow returns word d of the columns from col on, which begins a panel.
-func panelRow[T any](w *matmul.Block, d, col, cols int) []T {
-	return mem.Cast[T](w.B[col/panelWidth*w.PanelStride+d*w.BStride:])[:cols]
+// panelRow returns word d of a panel's columns.
+func panelRow[T any](w *matmul.Block, d, panel, cols int) []T {
+	return mem.Cast[T](w.B[panel*w.PanelStride+d*w.BStride:])[:cols]
 }
 
 // MultiplyF32 multiplies float32 operands.
-func MultiplyF32(w *matmul.Block) { multiplyFloats[float32](w) }
+//
+//go:noinline
+func MultiplyF32(w *matmul.Block) { multiplyFloats[float32](w, panelWidth) }
+
+// MultiplyTall is MultiplyF32 on the panels of the tall tile.
+//
+//go:noinline
+func MultiplyTall(w *matmul.Block) { multiplyFloats[float32](w, matmul.TallWidth(isa.PureGo.Lanes())) }
 
 // MultiplyBF16 multiplies a float32 A by a bf16 B.
-func MultiplyBF16(w *matmul.Block) { multiplyFloats[uint16](w) }
+//
+//go:noinline
+func MultiplyBF16(w *matmul.Block) { multiplyFloats[uint16](w, panelWidth) }
 
 func widen[T element](x T) float32 {
 	if mem.SizeOf[T]() == 2 {
@@ -44,15 +55,15 @@ func widen[T element](x T) float32 {
 
 // multiplyFloats takes two rows and four steps at a time, to save loads and stores.
 // Each sum still grows in the order of the depth.
-func multiplyFloats[T element](w *matmul.Block) {
-	for col := 0; col < w.Cols; col += panelWidth {
-		cols := min(panelWidth, w.Cols-col)
+func multiplyFloats[T element](w *matmul.Block, width int) {
+	for panel, col := 0, 0; col < w.Cols; panel, col = panel+1, col+width {
+		cols := min(width, w.Cols-col)
 		for r := 0; r < w.Rows; r += 2 {
 			var buffer [2][64]float32
 			upper, lower := buffer[0][:cols], buffer[1][:cols]
 			for s := range w.Segments {
 				x, y := mem.Cast[float32](segment(w, r, s)), mem.Cast[float32](segment(w, min(r+1, w.Rows-1), s))
-				b := func(d int) []T { return panelRow[T](w, s*w.Depth+d, col, cols) }
+				b := func(d int) []T { return panelRow[T](w, s*w.Depth+d, panel, cols) }
 				d := 0
 				for ; d+4 <= len(x); d += 4 {
 					addFourSteps(upper, lower, (*[4]float32)(x[d:]), (*[4]float32)(y[d:]), b(d), b(d+1), b(d+2), b(d+3))
@@ -110,9 +121,13 @@ func FinishSums(w *matmul.Block) {
 }
 
 // DotsF32 takes a float32 Y.
+//
+//go:noinline
 func DotsF32(w *matmul.Dots) { dots[float32](w) }
 
 // DotsBF16 takes a bf16 Y.
+//
+//go:noinline
 func DotsBF16(w *matmul.Dots) { dots[uint16](w) }
 
 func dots[T element](w *matmul.Dots) {

@@ -43,7 +43,7 @@ func multiplyIntegers[A, B any](w *matmul.Block, addStep func(sums []int32, a A,
 		for col := 0; col < w.Cols; col += panelWidth {
 			cols := min(panelWidth, w.Cols-col)
 			for d, a := range mem.Cast[A](segment(w, r, 0)) {
-				addStep(c[col:][:cols], a, panelRow[B](w, d, col, cols))
+				addStep(c[col:][:cols], a, panelRow[B](w, d, col/panelWidth, cols))
 			}
 		}
 	}
