@@ -126,7 +126,7 @@ func newConvAxis(side string, a convAxis) (convAxis, error) {
 	a.stride, a.dilation = max(a.stride, 1), max(a.dilation, 1)
 	padded, reach := a.in+2*a.pad, int64(a.kernel-1)*int64(a.dilation)+1
 	if reach > int64(padded) {
-		return a, fmt.Errorf("Kernel%s is %d and reaches over %d pixels, need at most the padded %s, which is %d", side, a.kernel, reach, side, padded)
+		return a, badField("Kernel"+side, a.kernel, fmt.Sprintf("one that fits: it reaches over %d pixels, and the padded %s is %d", reach, side, padded))
 	}
 	a.out = (padded-int(reach))/a.stride + 1
 	return a, nil

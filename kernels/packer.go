@@ -186,8 +186,6 @@ func (p *packer) kernel(packed, matrix []byte, grid *packing.Grid) {
 		unpackBAcross8(packed, matrix, grid)
 	case choice{systolicB, 2, true}:
 		unpackBAcross16(packed, matrix, grid)
-	case choice{byteWords, 0, false}:
-		packWordsAlong(packed, matrix, grid)
 	case choice{byteWords, 1, false}:
 		packWordsAcross(packed, matrix, grid)
 	default:

@@ -13,6 +13,15 @@ type aheadList struct {
 	panels int // tiles side by side
 }
 
+// isFar reports whether the operand is too large to be in the last cache.
+func (o *operand) isFar() bool { return len(o.data) > 16<<20 }
+
+// planPrefetch leaves to the processor what it fetches well enough alone.
+func (p *product) planPrefetch() {
+	rows := p.left.lanes
+	p.prefetch = rows > fewRows && len(p.right.data) > inSecondCache/2 || rows > 2 && p.right.isFar()
+}
+
 // aheadOfRight lists the block that begins at step, or the next rectangle's first.
 func (w *productWorker) aheadOfRight(step int) aheadList {
 	next := region{w.col, step, w.cols, 0}
@@ -29,14 +38,17 @@ func (w *productWorker) aheadOfRight(step int) aheadList {
 	return list
 }
 
-// aheadOfLeft lists the next rows, unless the processor will have them in cache.
-func (w *productWorker) aheadOfLeft(next region) (starts []uintptr, stride int) {
-	if !w.left.isPlain() || len(w.left.data) <= inSecondCache/2 {
-		return nil, 0
+// aimAhead gives the call on a region of the left operand its part of the right
+// one's list, or else the next group of its own rows.
+func (w *productWorker) aimAhead(right aheadList, r region, group int) {
+	b, left := &w.block, w.left
+	b.Ahead, b.AheadStride = right.forRows(r.lane-w.row, w.rows, group), right.stride
+	if len(b.Ahead) == 0 && left.isPlain() && len(left.data) > inSecondCache/2 {
+		r.lane += r.lanes
+		r.lanes = min(group, left.lanes-r.lane)
+		list := w.listRuns(w.leftAhead, left, r)
+		w.leftAhead, b.Ahead, b.AheadStride = list.starts, list.starts, list.stride
 	}
-	list := w.listRuns(w.leftAhead, w.left, next)
-	w.leftAhead = list.starts
-	return list.starts, list.stride
 }
 
 func (w *productWorker) listRuns(buffer []uintptr, o *operand, r region) aheadList {

@@ -75,6 +75,8 @@ func (p *product) check(transA, transB bool, threads int, actName string, act Ac
 	switch {
 	case p.b.depth != p.k:
 		return fmt.Errorf("a gives a %d×%d operand and b a %d×%d one, need as many columns in the first as rows in the second", p.m, p.k, p.b.depth, p.n)
+	case p.c.lanes != p.m && p.c.planes.Height != 0:
+		return fmt.Errorf("c is %d×%d without the padding of opt.PlanesC, need %d×%d for the product of a and b", p.c.lanes, p.c.depth, p.m, p.n)
 	case p.c.lanes != p.m || p.c.depth != p.n:
 		return fmt.Errorf("c is %d×%d, need %d×%d for the product of a and b", p.c.lanes, p.c.depth, p.m, p.n)
 	case threads < 0:

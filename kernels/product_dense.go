@@ -15,13 +15,10 @@ func evenPart(n, limit int) int {
 // followsTable reports whether the dense kernel reads an indirect operand where it lies.
 func (o *operand) followsTable() bool { return o.taps != 0 && o.size == 4 && !o.across && o.depth > 0 }
 
-// inLastCache is the bytes of an operand that may still be in the last cache.
-const inLastCache = 16 << 20
-
 func (p *product) planTiles() {
 	rows, right := p.left.lanes, p.right
-	isFar := len(right.data) > inLastCache
-	p.prefetch = rows > fewRows && len(right.data) > inSecondCache/2 || rows > 2 && isFar
+	isFar := right.isFar()
+	p.planPrefetch()
 	switch rowBytes := right.lanes * right.size; {
 	case right.isPacked():
 		p.inPlace = right.size == 4 || rows <= fewRows
@@ -33,7 +30,7 @@ func (p *product) planTiles() {
 		// Memory delivers a few long rows much faster than many short ones.
 		p.inPlace, p.width = true, 4096
 		if rows <= 2 && rowBytes >= 4096 {
-			p.depth = 8
+			p.width, p.depth = 16<<10, 16
 		} else if isFar {
 			p.depth = 32
 		}
@@ -95,9 +92,7 @@ func (w *productWorker) multiplyTiles() {
 			default:
 				b.A = w.floatRows(region{row, step, rows, depth})
 			}
-			if b.Ahead, b.AheadStride = ahead.forRows(row-w.row, w.rows, group), ahead.stride; len(b.Ahead) == 0 {
-				b.Ahead, b.AheadStride = w.aheadOfLeft(region{row + rows, step, min(group, left.lanes-row-rows), depth})
-			}
+			w.aimAhead(ahead, region{row, step, rows, depth}, group)
 			part := rect{row, rows, w.col, w.cols}
 			if w.swapped {
 				w.aimAtSums(part, step == 0)

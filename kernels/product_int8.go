@@ -14,8 +14,6 @@ import (
 // With x and y the values that a kernel sees, and K the depth padded to whole words,
 //
 //	Σ (x − zx)(y − zy) = Σ xy − zy·Σx − zx·Σy + K·zx·zy
-//
-// The kernel also makes Σx and Σy, as products with ones.
 
 func usesByteDot() bool { return isa.ByteDot && isa.Active != isa.AVX2 }
 
@@ -24,6 +22,7 @@ func (p *product) planIntegers() {
 	if usesByteDot() {
 		p.depth = 1024
 	}
+	p.planPrefetch()
 }
 
 // An encoding is how the kernel at hand sees an operand's bytes.
@@ -79,6 +78,8 @@ func (w *productWorker) multiplyIntegers() {
 		b.Depth, b.Segments = padded/4, 1
 		right := w.bytePanels(region{w.col, step, w.cols, depth}, y, passes)
 
+		ahead := w.aheadOfRight(step + depth)
+
 		var steps matmul.Steps
 		if zx != 0 || padded != depth {
 			// Each padding byte is a zero, whose product with the other must go.
@@ -93,22 +94,21 @@ func (w *productWorker) multiplyIntegers() {
 		}
 		for row, rows, end := w.row, 0, w.row+w.rows; row < end; row += rows {
 			rows = cut(row, end, group)
-			left := w.byteRows(region{row, step, rows, depth}, x, passes)
+			var rowSums []int32
 			if zy != 0 {
-				for pass := range passes {
-					w.multiplyWords(left[pass], onesPanel(), matmul.Result{Rows: rows, Cols: 1, C: matmul.Rows{Data: mem.Bytes(rowTerms), Stride: 4}, Steps: addsOld(pass > 0)})
-				}
-				for i := range rowTerms[:rows] {
-					rowTerms[i] *= -zy
-				}
-				steps |= matmul.AddRowTerms
+				rowSums, steps = rowTerms[:roundUp(rows, 4)], steps|matmul.AddRowTerms
 			}
+			left := w.byteRows(region{row, step, rows, depth}, x, passes, rowSums)
+			for i, sum := range rowSums {
+				rowTerms[i] = -zy * (sum + int32(padded)*x.shift)
+			}
+			w.aimAhead(ahead, region{row, step, rows, depth}, group)
 			part := rect{row, rows, w.col, w.cols}
 			result := matmul.Result{Rows: rows, Cols: w.cols, Steps: steps | addsOld(step > 0), Bias: mem.Bytes(colTerms), RowTerms: rowTerms}
 			result.C = w.c.from(row, w.col) // float32 has room for the sums
 			for pass := range passes {
 				w.multiplyWords(left[pass], right[pass], result)
-				result.Steps = matmul.AddOld
+				result.Steps, b.Ahead = matmul.AddOld, nil
 			}
 			if last && w.scaled {
 				w.scale(part)
@@ -135,7 +135,7 @@ func (w *productWorker) multiplyWords(left matmul.Rows, right panels, result mat
 	}
 }
 
-// The ones are as long as a block is deep, and as a panel is wide.
+// The integer ones are as long as a block is deep, and the others as it is wide.
 var byteOnes, int16Ones, floatOnes = repeated[uint8](1024), repeated[int16](256), repeated[float32](256)
 
 func repeated[T uint8 | int16 | float32](n int) []byte {
@@ -146,19 +146,16 @@ func repeated[T uint8 | int16 | float32](n int) []byte {
 	return mem.Bytes(ones)
 }
 
-func onesPanel() panels {
-	if usesByteDot() {
-		return panels{data: byteOnes}
-	}
-	return panels{data: int16Ones}
-}
-
 // columnSums sums a block's columns. Weights know the sums over their whole depth,
 // which count for the first block.
 func (w *productWorker) columnSums(sums []int32, passes []panels, step, padded int, y encoding) {
 	if !w.right.isPacked() {
+		ones := matmul.Rows{Data: int16Ones}
+		if usesByteDot() {
+			ones.Data = byteOnes
+		}
 		for pass, right := range passes {
-			w.multiplyWords(matmul.Rows{Data: onesPanel().data}, right, matmul.Result{Rows: 1, Cols: len(sums), C: matmul.Rows{Data: mem.Bytes(sums)}, Steps: addsOld(pass > 0)})
+			w.multiplyWords(ones, right, matmul.Result{Rows: 1, Cols: len(sums), C: matmul.Rows{Data: mem.Bytes(sums)}, Steps: addsOld(pass > 0)})
 		}
 		return
 	}
@@ -169,22 +166,29 @@ func (w *productWorker) columnSums(sums []int32, passes []panels, step, padded i
 	}
 }
 
-// byteRows returns a region of the left operand for each pass.
-func (w *productWorker) byteRows(r region, e encoding, passes int) (rows [2]matmul.Rows) {
+// byteRows returns a region of the left operand for each pass. If sums is not nil,
+// it gets the sum of each row as it is stored.
+func (w *productWorker) byteRows(r region, e encoding, passes int, sums []int32) (rows [2]matmul.Rows) {
 	o := w.left
+	clear(sums)
 	switch {
 	case r.depth == 0:
 		return rows
-	case e.isIdentity() && !o.across && r.depth%4 == 0:
-		rows[0] = o.from(r.lane, r.step)
+	case e.isIdentity() && !o.across && r.depth%4 == 0 && (sums == nil || r.depth%32 == 0 && r.lanes%4 == 0):
+		if rows[0] = o.from(r.lane, r.step); sums != nil {
+			sumAlong(sums, rows[0].Data, r.depth, o.stride, o.signed)
+		}
 		return rows
 	}
 	stride := roundUp(r.depth, mem.CacheLine)
-	raw := w.leftRaw.take(r.lanes * stride)
-	if r.depth%4 != 0 {
-		copyRows(raw[r.depth&^3:], zeros[:], r.lanes, 4, stride, 0, false)
+	raw := w.leftRaw.take(roundUp(r.lanes, 4) * stride)
+	if r.depth < stride {
+		copyRows(raw[stride-mem.CacheLine:], zeros[:], r.lanes, mem.CacheLine, stride, 0, false)
 	}
 	w.copyLanes(o, raw, stride, r)
+	if sums != nil {
+		sumAlong(sums, raw, stride, stride, o.signed)
+	}
 	for pass := passes - 1; pass >= 0; pass-- {
 		rows[pass] = matmul.Rows{Data: raw, Stride: stride}
 		if pass == 1 {
@@ -224,10 +228,22 @@ func (w *productWorker) bytePanels(r region, e encoding, passes int) (blocks [2]
 	return blocks
 }
 
-// copyWords packs a region of a plain matrix of bytes, and fills its panels with zeros.
+// copyWords packs a region of a plain matrix of bytes, and fills its last words with zeros.
 func (o *operand) copyWords(dst panels, r region) {
 	width := dst.stride / 4
-	p := packer{kind: byteWords, across: o.across}
+	if !o.across {
+		whole := r.depth / 4
+		if words := (operand{view: o.view, size: 4}); whole > 0 {
+			words.copyPanels(dst, region{r.lane, r.step / 4, r.lanes, whole})
+		}
+		for lane := 0; lane < r.lanes && r.depth%4 != 0; lane += width {
+			last := dst.data[lane/width*dst.panelStride+whole*dst.stride:][:dst.stride]
+			clear(last)
+			copyRows(last, o.row(r.lane + lane)[r.step+4*whole:], min(width, r.lanes-lane), r.depth%4, 4, o.stride, false)
+		}
+		return
+	}
+	p := packer{kind: byteWords, across: true}
 	p.packFormat = packFormat{layout: packing.ByteWords, lanes: r.lanes, depth: r.depth, panel: width, padded: roundUp(r.depth, 4), panels: ceilDiv(r.lanes, width)}
 	p.packed, p.matrix = view{data: dst.data, stride: dst.panelStride}, o.view
 	p.matrix.data = p.corner(r)

@@ -32,7 +32,7 @@ func (p *product) planSparse(left, right *operand) bool {
 		return false
 	}
 	p.method, p.wordByWord = byNonzeros, density > wordByWordAbove
-	p.height, p.depth = 516, sparseDepth
+	p.depth = sparseDepth
 	return true
 }
 

@@ -752,16 +752,6 @@ func recodeBytesAVX512(dst, src []byte, flip, shift, keep, offset int)
 //go:noescape
 func recodeBytesAVX2(dst, src []byte, flip, shift, keep, offset int)
 
-// packWordsAlongAVX512 packs the slabs of a grid.
-//
-//go:noescape
-func packWordsAlongAVX512(packed, matrix []byte, grid *packing.Grid)
-
-// packWordsAlongAVX2 packs the slabs of a grid.
-//
-//go:noescape
-func packWordsAlongAVX2(packed, matrix []byte, grid *packing.Grid)
-
 // packWordsAcrossAVX512 packs the slabs of a grid.
 //
 //go:noescape
@@ -893,25 +883,25 @@ func unpackBAcross16AVX512(packed, matrix []byte, grid *packing.Grid)
 func unpackBAcross16AVX2(packed, matrix []byte, grid *packing.Grid)
 
 // sumAlongAVX512 adds to each sum the first depth bytes of its row.
-// The sums are whole slabs, and depth is a multiple of 32.
+// The sums are a multiple of 4, and depth of 32.
 //
 //go:noescape
 func sumAlongAVX512(sums []int32, matrix []byte, depth, stride int, signed bool)
 
 // sumAlongAVX2 adds to each sum the first depth bytes of its row.
-// The sums are whole slabs, and depth is a multiple of 32.
+// The sums are a multiple of 4, and depth of 32.
 //
 //go:noescape
 func sumAlongAVX2(sums []int32, matrix []byte, depth, stride int, signed bool)
 
 // sumAcrossAVX512 adds to each sum the first depth bytes of its column.
-// The sums are whole slabs, and depth is a multiple of 32 up to 256.
+// The sums are a multiple of 16, and depth of 32 up to 256.
 //
 //go:noescape
 func sumAcrossAVX512(sums []int32, matrix []byte, depth, stride int, signed bool)
 
 // sumAcrossAVX2 adds to each sum the first depth bytes of its column.
-// The sums are whole slabs, and depth is a multiple of 32 up to 256.
+// The sums are a multiple of 16, and depth of 32 up to 256.
 //
 //go:noescape
 func sumAcrossAVX2(sums []int32, matrix []byte, depth, stride int, signed bool)

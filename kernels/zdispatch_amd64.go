@@ -923,19 +923,6 @@ func recodeBytes(dst, src []byte, flip, shift, keep, offset int) {
 }
 
 //go:noinline
-func packWordsAlong(packed, matrix []byte, grid *packing.Grid) {
-	switch isa.Active {
-	case isa.AVX512:
-		packWordsAlongAVX512(packed, matrix, grid)
-	case isa.AVX2:
-		packWordsAlongAVX2(packed, matrix, grid)
-	default:
-		isa.NoteFallback("packWordsAlong")
-		purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
-	}
-}
-
-//go:noinline
 func packWordsAcross(packed, matrix []byte, grid *packing.Grid) {
 	switch isa.Active {
 	case isa.AVX512:

@@ -361,11 +361,6 @@ func recodeBytes(dst, src []byte, flip, shift, keep, offset int) {
 	purego.RecodeBytes(dst, src, flip, shift, keep, offset)
 }
 
-func packWordsAlong(packed, matrix []byte, grid *packing.Grid) {
-	isa.NoteFallback("packWordsAlong")
-	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: false, Back: false}.Run(packed, matrix, grid)
-}
-
 func packWordsAcross(packed, matrix []byte, grid *packing.Grid) {
 	isa.NoteFallback("packWordsAcross")
 	purego.Packer{Layout: packing.Layout{ElemBytes: 1, Depth: 4, Lanes: 16, Group: 4}, Across: true, Back: false}.Run(packed, matrix, grid)

@@ -74,7 +74,6 @@ var GeneratedKernels = []string{
 	"multiplyInt16",
 	"scaleSums",
 	"recodeBytes",
-	"packWordsAlong",
 	"packWordsAcross",
 	"packAAlong",
 	"packAAcross8",

@@ -20,6 +20,10 @@ type dense struct {
 
 var args matmul.Block
 
+// streamAhead is how far a tile of one or two rows prefetches B: down a packed
+// panel, or along a row.
+const streamAhead = 2048
+
 // describe goes through the tiles row by row, so a tile's rows of A stay in the
 // first cache while the panels of B pass by from the second.
 func (d dense) describe(k *vec.Kernel) {
@@ -141,6 +145,9 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 			k.While(i.Less(vec.Imm(4-4*steps)), func() {
 				for step := range steps {
 					row := b.Array(t.bElem).Load(bSpan)
+					if span.IsWhole() && !isMain {
+						b.Array(vec.Byte).Skip(streamAhead).As(t.bElem).Prefetch(span)
+					}
 					b.Advance(bStride)
 					sums.Broadcast(a.Skip(4*step), func(sum, value vec.F32) vec.F32 { return t.mulAdd(sum, value, row) })
 					for range (prefetches + step) / steps {

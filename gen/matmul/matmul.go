@@ -54,7 +54,6 @@ func IntegerKernels() []emit.Kernel {
 			Fallback: "purego.RecodeBytes",
 			Describe: recodeBytes,
 		},
-		pack.Packer{Name: "WordsAlong", Layout: packing.ByteWords}.Kernel(),
 		pack.Packer{Name: "WordsAcross", Layout: packing.ByteWords, Across: true}.Kernel(),
 	}
 }

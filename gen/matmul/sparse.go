@@ -29,7 +29,7 @@ func sparse(k *vec.Kernel) {
 			a, bits, b := nextA(), nextBits(), strip.Var()
 			c := nextSums().Array(vec.Float32).At(col).Address()
 			inC := func(panel int) vec.Array { return c.Array(vec.Float32).Skip(panel * width) }
-			sums := block.Load(inC, vec.Float32, panels, span) // each panel is a row of the block
+			sums := block.Zero(k, panels, span) // each panel is a row of the block
 			k.Repeat(field(k, unsafe.Offsetof(sparseArgs.Words)), func() {
 				bits.Field(0).EachBit(func(d vec.Int) {
 					value := a.Array(vec.Float32).At(d).Broadcast()
@@ -39,6 +39,7 @@ func sparse(k *vec.Kernel) {
 				b.Advance(vec.Imm(64 * 4 * width))
 				bits.Advance(vec.Imm(8))
 			})
+			sums.Combine(inC, func(sum, old vec.F32) vec.F32 { return sum.Add(old) })
 			sums.Store(inC, vec.Float32)
 		})
 	})

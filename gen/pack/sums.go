@@ -11,10 +11,10 @@ import (
 
 func sumKernels() []emit.Kernel {
 	const params = "sums []int32, matrix []byte, depth, stride int, signed bool"
-	const doc = "adds to each sum the first depth bytes of its %s.\n// The sums are whole slabs, and depth is a multiple of 32"
+	const doc = "adds to each sum the first depth bytes of its %s.\n// The sums are a multiple of %d, and depth of 32"
 	return []emit.Kernel{
-		{Name: "sumAlong", Doc: fmt.Sprintf(doc, "row") + ".", Params: params, Fallback: "purego.SumAlong", Describe: sumAlong},
-		{Name: "sumAcross", Doc: fmt.Sprintf(doc, "column") + " up to 256.", Params: params, Fallback: "purego.SumAcross", Describe: sumAcross},
+		{Name: "sumAlong", Doc: fmt.Sprintf(doc, "row", 4) + ".", Params: params, Fallback: "purego.SumAlong", Describe: sumAlong},
+		{Name: "sumAcross", Doc: fmt.Sprintf(doc, "column", packing.SlabLanes) + " up to 256.", Params: params, Fallback: "purego.SumAcross", Describe: sumAcross},
 	}
 }
 

@@ -151,7 +151,8 @@ func MultiplySparse(w *matmul.Sparse) {
 	for panel := range w.Strips * matmul.SparseRegisters * isa.PureGo.Lanes() / panelWidth {
 		b := mem.Cast[float32](w.B[panel*w.PanelStride:])
 		for r := range w.Rows {
-			a, sums := mem.Cast[float32](w.A.Row(r)), mem.Cast[float32](w.Sums.Row(r))[panel*panelWidth:][:panelWidth]
+			var sums [64]float32
+			a, totals := mem.Cast[float32](w.A.Row(r)), mem.Cast[float32](w.Sums.Row(r))[panel*panelWidth:][:len(sums)]
 			for i, octet := range w.Bits.Row(r)[:8*w.Words] {
 				for ; octet != 0; octet &= octet - 1 {
 					d := 8*i + bits.TrailingZeros8(octet)
@@ -159,6 +160,9 @@ func MultiplySparse(w *matmul.Sparse) {
 						sums[j] += a[d] * v
 					}
 				}
+			}
+			for j, sum := range sums {
+				totals[j] += sum
 			}
 		}
 	}
