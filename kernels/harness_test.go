@@ -9,7 +9,7 @@ import (
 )
 
 // subjects lists every public function that calls a kernel itself, and Activate.
-var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects)
+var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects, matMulSubjects)
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
 func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }
@@ -24,3 +24,4 @@ func FuzzBatchNorm(f *testing.F)   { harness.Fuzz(f, batchNormSubjects) }
 func FuzzTranspose(f *testing.F)   { harness.Fuzz(f, transposeSubjects) }
 func FuzzPackets(f *testing.F)     { harness.Fuzz(f, packetSubjects) }
 func FuzzPack(f *testing.F)        { harness.Fuzz(f, packSubjects) }
+func FuzzMatMul(f *testing.F)      { harness.Fuzz(f, matMulSubjects) }

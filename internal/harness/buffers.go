@@ -24,6 +24,7 @@ type buffer struct {
 
 type traits struct {
 	optional, setsLength, mayBeLonger bool
+	witness                           bool
 	mayBe                             string
 	unusedEnd                         int
 }
@@ -36,6 +37,10 @@ func Optional(t *traits) { t.optional = true }
 
 // MayBeLonger marks an argument that may be longer than the call needs.
 func MayBeLonger(t *traits) { t.mayBeLonger = true }
+
+// Witness marks an output that is no argument of the function, but where the
+// subject shows an opaque result. It is never spoiled.
+func Witness(t *traits) { t.witness = true }
 
 // UnusedEnd marks an argument whose last bytes a call needs and does not touch.
 func UnusedEnd(bytes int) Trait { return func(t *traits) { t.unusedEnd = bytes } }
@@ -82,7 +87,8 @@ var guard = bytes.Repeat(binary.LittleEndian.AppendUint32(nil, Guard), margin/4)
 // margin is how many guard bytes lie on each side of an argument.
 const margin = 512
 
-func fillGuard(b []byte) {
+// FillGuard fills b with guard values.
+func FillGuard(b []byte) {
 	for len(b) > 0 {
 		b = b[copy(b, guard):]
 	}
@@ -106,9 +112,9 @@ func (t *Trial) add(b *buffer, n int, traits []Trait) []byte {
 	default:
 		b.region = t.arena.region(size, t.place)
 		b.before, b.data, b.after = b.region.cut(size, b.elemBytes, len(t.buffers), t.place)
-		fillGuard(b.before)
-		fillGuard(b.data)
-		fillGuard(b.after)
+		FillGuard(b.before)
+		FillGuard(b.data)
+		FillGuard(b.after)
 	}
 	t.buffers = append(t.buffers, b)
 	return b.data

@@ -220,6 +220,9 @@ func (c *checker) allocations(t *testing.T) {
 	if mem.RaceEnabled {
 		t.Skip("the race detector makes pools forget")
 	}
+	if c.Allocates {
+		t.Skip("its result is new memory")
+	}
 	EachTarget(t, func(t *testing.T) {
 		for _, size := range []int{100, c.cases(200_000)} {
 			trial := c.prepare(Plan{Mode: Typical, Size: size, Threads: 1}, &c.candidate)

@@ -37,6 +37,9 @@ type Subject struct {
 	// Such a function is taken to panic, and to have only a length to vary, unless
 	// these say that it returns an error, or that it has a shape or options.
 	ReturnsError, Shaped bool
+
+	// Allocates marks a function that returns new memory.
+	Allocates bool
 }
 
 func (s *Subject) hasThreads() bool      { return s.OnStack == nil }

@@ -36,6 +36,9 @@ func (f fault) length(name string, n int) int {
 func (t *Trial) faults() []fault {
 	var list []fault
 	for i, b := range t.buffers {
+		if b.witness {
+			continue
+		}
 		if !b.setsLength {
 			list = append(list, fault{kind: short, name: b.name})
 		}
