@@ -147,7 +147,7 @@ func TestMatMulWarmCallsDoNotAllocate(t *testing.T) {
 		}
 	}
 	for threads := 1; threads <= 2; threads++ {
-		for _, g := range productPaths() {
+		for _, g := range append(productPaths(), gemm{m: 8, k: 8, n: 8}) {
 			g.Threads = threads
 			p, q := newGemmCall[float32, float32, float32](supply{Rand: r}, g), newGemmCall[kernels.BF16, kernels.BF16, kernels.BF16](supply{Rand: r}, g)
 			check(p, p.into(p.c))

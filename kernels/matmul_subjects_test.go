@@ -10,12 +10,12 @@ import (
 )
 
 var matMulSubjects = []harness.Subject{
-	gemmSubject[float32, float32, float32]("MatMul", "f32", thinned(gemmVariants, firstTile+1)),
+	gemmSubject[float32, float32, float32]("MatMul", "f32", everyTile(gemmVariants, firstTile+1)),
 	gemmSubject[kernels.BF16, kernels.BF16, kernels.BF16]("MatMul", "bf16", thinned(firstTile, 1)),
 	// With these types the bf16 kernels touch all three matrices, and no copy.
-	gemmSubject[float32, float32, kernels.BF16]("MatMul", "mixed", thinned(gemmVariants, firstTile+1)),
+	gemmSubject[float32, float32, kernels.BF16]("MatMul", "mixed", everyTile(gemmVariants, firstTile+1)),
 	gemmSubject[float32, float32, float32]("MatMulPacked", "f32", 1),
-	intSubject[uint8, int8]("MatMulInt8", "u8i8", thinned(2+2*matmul.TileRows, 2), intGemm{}),
+	intSubject[uint8, int8]("MatMulInt8", "u8i8", everyTile(2+2*matmul.TileRows, 2), intGemm{}),
 	intSubject[int8, uint8]("MatMulInt8ScaledPacked", "i8u8", 2, intGemm{packed: true, scaled: true}),
 	weightsSubject[float32]("f32", showFloatWeights),
 	weightsSubject[kernels.BF16]("bf16", showFloatWeights),
@@ -30,6 +30,14 @@ const (
 	firstTile           // n, with a last tile of one row; and so on up to a full tile
 	gemmVariants = firstTile + matmul.TileRows
 )
+
+// everyTile returns all the variants, or few where tests are slow.
+func everyTile(all, few int) int {
+	if triesLarge() {
+		return all
+	}
+	return few
+}
 
 // gemmSides returns m, k and n. In an exact trial, any one of them is the trial's size.
 func gemmSides(t *harness.Trial) (m, k, n int) {
