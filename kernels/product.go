@@ -40,6 +40,7 @@ type productPlan struct {
 
 	inPlace      bool // the dense kernel reads the right operand where it lies
 	prefetch     bool // it fetches the right operand's next block meanwhile
+	byRows       bool // it takes single rows across whole strips
 	tall         bool // it has the tall tile
 	wordByWord   bool // the sparse kernel keeps its part of the right operand in the first cache
 	height       int  // the most rows of a rectangle,
@@ -69,7 +70,8 @@ func (p *product) release() {
 
 func panelWidth() int { return matmul.PanelWidth(isa.Active.Lanes()) }
 
-func tallWidth() int { return matmul.TallWidth(isa.Active.Lanes()) }
+func stripWidth() int { return matmul.StripWidth(isa.Active.Lanes()) }
+func tallWidth() int  { return matmul.TallWidth(isa.Active.Lanes()) }
 
 // The blocks are sized for a first cache of 32 KiB and a second of 256 KiB, or of
 // 512 KiB with AVX-512: the least that Intel and AMD have built.
@@ -159,7 +161,10 @@ func (p *product) columnUnit() int {
 	case byDots:
 		return 16
 	case byNonzeros:
-		return sparseStrip()
+		return stripWidth()
+	}
+	if p.byRows {
+		return stripWidth()
 	}
 	return panelWidth()
 }

@@ -1,7 +1,9 @@
 package kernels
 
 import (
+	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/internal/matmul"
+	"github.com/avokern/avokern/internal/mem"
 )
 
 // evenPart returns the next of the fewest equal parts, of at most limit, that make up n.
@@ -19,6 +21,9 @@ func (p *product) planTiles() {
 	rows, right := p.left.lanes, p.right
 	isFar := right.isFar()
 	p.planPrefetch()
+	// A tall tile that is narrower than a cache line would fetch each twice.
+	savesAPass := right.size == 4 && right.across && !right.isPacked() && !isFar && 4*tallWidth() >= mem.CacheLine &&
+		rows <= 2*matmul.TallRows && ceilDiv(rows, matmul.TallRows) < ceilDiv(rows, matmul.TileRows)
 	switch rowBytes := right.lanes * right.size; {
 	case right.isPacked():
 		p.inPlace = right.size == 4 || rows <= fewRows
@@ -29,17 +34,16 @@ func (p *product) planTiles() {
 	case rows <= fewRows:
 		// Memory delivers a few long rows much faster than many short ones.
 		p.inPlace, p.width = true, 4096
-		if rows <= 2 && rowBytes >= 4096 {
+		if rows <= 2 && rowBytes >= 2048 {
 			p.width, p.depth = 16<<10, 16
-		} else if isFar {
-			p.depth = 32
+		} else if isFar || right.stride%4096 == 0 && 4*panelWidth() <= mem.CacheLine {
+			p.depth = 2 * isa.Active.Lanes()
 		}
 	case right.size == 4:
 		isCompact := min(p.k, p.depth)*right.stride <= 72<<10 && (right.isAligned() || rows <= 8*fewRows)
 		p.inPlace = isCompact || rows <= 2*fewRows && !isFar
 	}
-	savesAPass := p.inPlace && !right.isPacked() && !isFar && rows <= 2*matmul.TallRows &&
-		ceilDiv(rows, matmul.TallRows) < ceilDiv(rows, matmul.TileRows)
+	p.byRows = p.inPlace && rows <= 2
 	p.tall = (right.size == 4 || !p.inPlace) && (right.lanes <= tallWidth() || savesAPass)
 }
 
@@ -102,10 +106,10 @@ func (w *productWorker) multiplyTiles() {
 			switch {
 			case w.tall:
 				multiplyTall(b)
-			case w.inPlace && w.right.size == 2:
-				multiplyBF16(b)
+			case w.byRows && b.Cols >= stripWidth() && depth > 0:
+				w.multiplyRows()
 			default:
-				multiplyF32(b)
+				w.multiplyPanels(b)
 			}
 			if last && !w.swapped {
 				w.complete(part)
@@ -115,6 +119,33 @@ func (w *productWorker) multiplyTiles() {
 	}
 	if w.swapped {
 		w.finishSums(w.takeSums())
+	}
+}
+
+func (w *productWorker) multiplyPanels(b *matmul.Block) {
+	if w.inPlace && w.right.size == 2 {
+		multiplyBF16(b)
+	} else {
+		multiplyF32(b)
+	}
+}
+
+// multiplyRows does the block's whole strips, and then the rest by panels.
+func (w *productWorker) multiplyRows() {
+	b := &w.block
+	cols, whole := b.Cols, b.Cols&-stripWidth()
+	if b.Cols = whole; w.right.size == 2 {
+		multiplyRowsBF16(b)
+	} else {
+		multiplyRowsF32(b)
+	}
+	if whole < cols {
+		rest := *b
+		rest.Cols, rest.C.Data, rest.B = cols-whole, b.C.Data[4*whole:], b.B[whole/panelWidth()*b.PanelStride:]
+		if b.Steps&matmul.AddBias != 0 {
+			rest.Bias = b.Bias[4*whole:]
+		}
+		w.multiplyPanels(&rest)
 	}
 }
 

@@ -3,12 +3,9 @@ package kernels
 import (
 	"math/bits"
 
-	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/mem"
 )
-
-func sparseStrip() int { return matmul.SparseRegisters * isa.Active.Lanes() }
 
 const (
 	sparseDepth = 256
@@ -24,11 +21,11 @@ const (
 func (p *product) planSparse(left, right *operand) bool {
 	// Few rows do not repay packing and checking the other operand.
 	enoughRows := left.lanes >= 32 || right.isPacked() && right.size == 4
-	if !enoughRows || right.lanes < sparseStrip()/2 || p.k < 32 || !right.isPlain() && !right.isPacked() {
+	if !enoughRows || right.lanes < stripWidth()/2 || p.k < 32 || !right.isPlain() && !right.isPacked() {
 		return false
 	}
 	density := left.density()
-	if filled := float64(right.lanes) / float64(roundUp(right.lanes, sparseStrip())); density > denseAbove*filled || !right.allFinite() {
+	if filled := float64(right.lanes) / float64(roundUp(right.lanes, stripWidth())); density > denseAbove*filled || !right.allFinite() {
 		return false
 	}
 	p.method, p.wordByWord = byNonzeros, density > wordByWordAbove
@@ -97,7 +94,7 @@ func (w *productWorker) multiplyNonzeros() {
 	clear(sums.Data)
 	for step := 0; step < w.k; step += sparseDepth {
 		depth := min(sparseDepth, w.k-step)
-		right := w.floatPanels(region{w.col, step, w.cols, depth}, sparseStrip())
+		right := w.floatPanels(region{w.col, step, w.cols, depth}, stripWidth())
 		for i := 0; i < w.rows; i += group {
 			rows := min(group, w.rows-i)
 			left, masks := w.floatRows(region{w.row + i, step, rows, depth}), w.terms.take(rows*maskBytes)
@@ -106,7 +103,7 @@ func (w *productWorker) multiplyNonzeros() {
 			}
 			nonzeroBits(masks, left.Data, rows, depth, maskBytes, left.Stride)
 			s := matmul.Sparse{
-				Rows: rows, Strips: ceilDiv(w.cols, sparseStrip()), Words: ceilDiv(depth, 64),
+				Rows: rows, Strips: ceilDiv(w.cols, stripWidth()), Words: ceilDiv(depth, 64),
 				Sums: matmul.Rows{Data: sums.Row(i), Stride: sums.Stride}, PanelStride: right.panelStride,
 			}
 			if w.wordByWord {

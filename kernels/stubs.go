@@ -665,6 +665,26 @@ func multiplyBF16AVX512(work *matmul.Block)
 //go:noescape
 func multiplyBF16AVX2(work *matmul.Block)
 
+// multiplyRowsF32AVX512 is multiplyF32 a row at a time, on whole strips.
+//
+//go:noescape
+func multiplyRowsF32AVX512(work *matmul.Block)
+
+// multiplyRowsF32AVX2 is multiplyF32 a row at a time, on whole strips.
+//
+//go:noescape
+func multiplyRowsF32AVX2(work *matmul.Block)
+
+// multiplyRowsBF16AVX512 is multiplyBF16 a row at a time, on whole strips.
+//
+//go:noescape
+func multiplyRowsBF16AVX512(work *matmul.Block)
+
+// multiplyRowsBF16AVX2 is multiplyBF16 a row at a time, on whole strips.
+//
+//go:noescape
+func multiplyRowsBF16AVX2(work *matmul.Block)
+
 // finishSumsAVX512 finishes the float32 sums in A.
 //
 //go:noescape

@@ -47,7 +47,7 @@ func (o *operand) pack() (operand, error) {
 		return packed, nil
 	}
 	o.note(mem.NoteRead)
-	depth, unit, stepBytes := o.depth, sparseStrip(), packed.panel*o.size
+	depth, unit, stepBytes := o.depth, stripWidth(), packed.panel*o.size
 	if o.size == 1 {
 		depth, unit, stepBytes = roundUp(depth, 4), packed.panel, 4*stepBytes
 	}

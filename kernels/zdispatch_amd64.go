@@ -808,6 +808,32 @@ func multiplyBF16(work *matmul.Block) {
 }
 
 //go:noinline
+func multiplyRowsF32(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyRowsF32AVX512(work)
+	case isa.AVX2:
+		multiplyRowsF32AVX2(work)
+	default:
+		isa.NoteFallback("multiplyRowsF32")
+		purego.MultiplyF32(work)
+	}
+}
+
+//go:noinline
+func multiplyRowsBF16(work *matmul.Block) {
+	switch isa.Active {
+	case isa.AVX512:
+		multiplyRowsBF16AVX512(work)
+	case isa.AVX2:
+		multiplyRowsBF16AVX2(work)
+	default:
+		isa.NoteFallback("multiplyRowsBF16")
+		purego.MultiplyBF16(work)
+	}
+}
+
+//go:noinline
 func finishSums(work *matmul.Block) {
 	switch isa.Active {
 	case isa.AVX512:

@@ -316,6 +316,16 @@ func multiplyBF16(work *matmul.Block) {
 	purego.MultiplyBF16(work)
 }
 
+func multiplyRowsF32(work *matmul.Block) {
+	isa.NoteFallback("multiplyRowsF32")
+	purego.MultiplyF32(work)
+}
+
+func multiplyRowsBF16(work *matmul.Block) {
+	isa.NoteFallback("multiplyRowsBF16")
+	purego.MultiplyBF16(work)
+}
+
 func finishSums(work *matmul.Block) {
 	isa.NoteFallback("finishSums")
 	purego.FinishSums(work)

@@ -41499,26 +41499,25 @@ loop4:
 	JMP        done1
 
 case2:
-	CMPQ   rows+48(FP), $+128
-	JLT    case5
-	CMPQ   cols+56(FP), $+9
-	JGE    case5
-	MOVQ   cols+56(FP), CX
-	IMUL3Q $+1, CX, CX
-	CMPQ   srcStride+72(FP), CX
-	JNE    case5
-	CMPQ   cols+56(FP), $+1
-	JNE    case7
-	MOVQ   dst_base+0(FP), CX
-	MOVQ   dstStride+64(FP), DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   cols+56(FP), R8
-	MOVQ   R8, 5496(SP)
-	MOVQ   5496(SP), R8
-	SUBQ   $+1, R8
-	MOVQ   $+0, R9
+	CMPQ rows+48(FP), $+128
+	JLT  case5
+	CMPQ cols+56(FP), $+9
+	JGE  case5
+	MOVQ cols+56(FP), CX
+	CMPQ srcStride+72(FP), CX
+	JNE  case5
+	CMPQ cols+56(FP), $+1
+	JNE  case7
+	MOVQ dst_base+0(FP), CX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ cols+56(FP), R8
+	MOVQ R8, 5496(SP)
+	MOVQ 5496(SP), R8
+	SUBQ $+1, R8
+	MOVQ $+0, R9
 
 loop8:
 	CMPQ    R8, R9
@@ -42330,27 +42329,26 @@ done6:
 	JMP done1
 
 case5:
-	CMPQ   cols+56(FP), $+128
-	JLT    case31
-	CMPQ   rows+48(FP), $+9
-	JGE    case31
-	MOVQ   rows+48(FP), CX
-	IMUL3Q $+1, CX, CX
-	CMPQ   dstStride+64(FP), CX
-	JNE    case31
-	CMPQ   rows+48(FP), $+1
-	JNE    case33
-	MOVQ   dst_base+0(FP), CX
-	MOVQ   dstStride+64(FP), DX
-	MOVQ   src_base+24(FP), BX
-	MOVQ   srcStride+72(FP), SI
-	MOVQ   rows+48(FP), DI
-	MOVQ   DI, 5600(SP)
-	MOVQ   cols+56(FP), DI
-	MOVQ   5600(SP), R8
-	MOVQ   R8, 5608(SP)
-	SUBQ   $+1, 5608(SP)
-	MOVQ   $+0, R8
+	CMPQ cols+56(FP), $+128
+	JLT  case31
+	CMPQ rows+48(FP), $+9
+	JGE  case31
+	MOVQ rows+48(FP), CX
+	CMPQ dstStride+64(FP), CX
+	JNE  case31
+	CMPQ rows+48(FP), $+1
+	JNE  case33
+	MOVQ dst_base+0(FP), CX
+	MOVQ dstStride+64(FP), DX
+	MOVQ src_base+24(FP), BX
+	MOVQ srcStride+72(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ DI, 5600(SP)
+	MOVQ cols+56(FP), DI
+	MOVQ 5600(SP), R8
+	MOVQ R8, 5608(SP)
+	SUBQ $+1, 5608(SP)
+	MOVQ $+0, R8
 
 loop34:
 	CMPQ    5608(SP), R8
@@ -46657,26 +46655,25 @@ loop4:
 	JMP         done1
 
 case2:
-	CMPQ   rows+48(FP), $+64
-	JLT    case5
-	CMPQ   cols+56(FP), $+9
-	JGE    case5
-	MOVQ   cols+56(FP), AX
-	IMUL3Q $+1, AX, AX
-	CMPQ   srcStride+72(FP), AX
-	JNE    case5
-	CMPQ   cols+56(FP), $+1
-	JNE    case7
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   cols+56(FP), DI
-	MOVQ   DI, 976(SP)
-	MOVQ   976(SP), DI
-	SUBQ   $+1, DI
-	MOVQ   $+0, R8
+	CMPQ rows+48(FP), $+64
+	JLT  case5
+	CMPQ cols+56(FP), $+9
+	JGE  case5
+	MOVQ cols+56(FP), AX
+	CMPQ srcStride+72(FP), AX
+	JNE  case5
+	CMPQ cols+56(FP), $+1
+	JNE  case7
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ rows+48(FP), SI
+	MOVQ cols+56(FP), DI
+	MOVQ DI, 976(SP)
+	MOVQ 976(SP), DI
+	SUBQ $+1, DI
+	MOVQ $+0, R8
 
 loop8:
 	CMPQ    DI, R8
@@ -47388,27 +47385,26 @@ done6:
 	JMP done1
 
 case5:
-	CMPQ   cols+56(FP), $+64
-	JLT    case31
-	CMPQ   rows+48(FP), $+9
-	JGE    case31
-	MOVQ   rows+48(FP), AX
-	IMUL3Q $+1, AX, AX
-	CMPQ   dstStride+64(FP), AX
-	JNE    case31
-	CMPQ   rows+48(FP), $+1
-	JNE    case33
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dstStride+64(FP), CX
-	MOVQ   src_base+24(FP), DX
-	MOVQ   srcStride+72(FP), BX
-	MOVQ   rows+48(FP), SI
-	MOVQ   SI, 1080(SP)
-	MOVQ   cols+56(FP), SI
-	MOVQ   1080(SP), DI
-	MOVQ   DI, 1088(SP)
-	SUBQ   $+1, 1088(SP)
-	MOVQ   $+0, DI
+	CMPQ cols+56(FP), $+64
+	JLT  case31
+	CMPQ rows+48(FP), $+9
+	JGE  case31
+	MOVQ rows+48(FP), AX
+	CMPQ dstStride+64(FP), AX
+	JNE  case31
+	CMPQ rows+48(FP), $+1
+	JNE  case33
+	MOVQ dst_base+0(FP), AX
+	MOVQ dstStride+64(FP), CX
+	MOVQ src_base+24(FP), DX
+	MOVQ srcStride+72(FP), BX
+	MOVQ rows+48(FP), SI
+	MOVQ SI, 1080(SP)
+	MOVQ cols+56(FP), SI
+	MOVQ 1080(SP), DI
+	MOVQ DI, 1088(SP)
+	SUBQ $+1, 1088(SP)
+	MOVQ $+0, DI
 
 loop34:
 	CMPQ    1088(SP), DI

@@ -221,7 +221,6 @@ loop32:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -252,11 +251,11 @@ loop32:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -287,11 +286,11 @@ loop32:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -322,13 +321,13 @@ loop32:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -359,6 +358,7 @@ loop32:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -374,7 +374,6 @@ loop34:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -405,6 +404,7 @@ loop34:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop34
@@ -700,7 +700,6 @@ loop44:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -726,11 +725,11 @@ loop44:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -756,11 +755,11 @@ loop44:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -786,13 +785,13 @@ loop44:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -818,6 +817,7 @@ loop44:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -833,7 +833,6 @@ loop46:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -859,6 +858,7 @@ loop46:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop46
@@ -1118,7 +1118,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -1139,6 +1138,7 @@ loop56:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1147,7 +1147,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -1168,6 +1167,7 @@ loop56:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1176,7 +1176,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -1197,6 +1196,7 @@ loop56:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1205,7 +1205,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -1226,6 +1225,7 @@ loop56:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1243,7 +1243,6 @@ loop58:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -1264,6 +1263,7 @@ loop58:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop58
@@ -1486,7 +1486,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -1502,6 +1501,7 @@ loop68:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1510,7 +1510,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -1526,6 +1525,7 @@ loop68:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1534,7 +1534,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -1550,6 +1549,7 @@ loop68:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1558,7 +1558,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -1574,6 +1573,7 @@ loop68:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -1591,7 +1591,6 @@ loop70:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -1607,6 +1606,7 @@ loop70:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop70
@@ -1759,11 +1759,6 @@ loop78:
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
 	VMOVUPS      192(AX), Z11
-	PREFETCHT0   2048(AX)
-	PREFETCHT0   2112(AX)
-	PREFETCHT0   2176(AX)
-	PREFETCHT0   2240(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z8, Z12, Z1
 	VPDPBUSD     Z9, Z12, Z2
@@ -1774,6 +1769,7 @@ loop78:
 	VPDPBUSD     Z9, Z12, Z6
 	VPDPBUSD     Z10, Z12, Z7
 	VPDPBUSD     Z11, Z12, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop78
@@ -1893,16 +1889,12 @@ loop86:
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
 	VMOVUPS      192(AX), Z7
-	PREFETCHT0   2048(AX)
-	PREFETCHT0   2112(AX)
-	PREFETCHT0   2176(AX)
-	PREFETCHT0   2240(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPDPBUSD     Z4, Z8, Z1
 	VPDPBUSD     Z5, Z8, Z2
 	VPDPBUSD     Z6, Z8, Z3
 	VPDPBUSD     Z7, Z8, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop86
@@ -2010,7 +2002,6 @@ loop94:
 
 loop96:
 	VMOVUPS      (AX), Z6
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
 	VBROADCASTSS (R8)(SI*1), Z7
@@ -2023,8 +2014,8 @@ loop96:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 4(DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
 	VBROADCASTSS 4(R8)(SI*1), Z7
@@ -2037,8 +2028,8 @@ loop96:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS 4(R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 8(DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
 	VBROADCASTSS 8(R8)(SI*1), Z7
@@ -2051,8 +2042,8 @@ loop96:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS 8(R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 12(DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
 	VBROADCASTSS 12(R8)(SI*1), Z7
@@ -2065,6 +2056,7 @@ loop96:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS 12(R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
+	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
 	JLT          loop96
@@ -2075,7 +2067,6 @@ skip95:
 
 loop98:
 	VMOVUPS      (AX), Z6
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
 	VBROADCASTSS (R8)(SI*1), Z7
@@ -2088,6 +2079,7 @@ loop98:
 	VPDPBUSD     Z6, Z7, Z4
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop98
@@ -2209,7 +2201,6 @@ loop104:
 
 loop106:
 	VMOVUPS      (AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z5, Z6, Z0
 	VBROADCASTSS (R8)(SI*1), Z6
@@ -2220,6 +2211,7 @@ loop106:
 	VPDPBUSD     Z5, Z6, Z3
 	VBROADCASTSS (R11)(SI*1), Z6
 	VPDPBUSD     Z5, Z6, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop106
@@ -2331,7 +2323,6 @@ loop112:
 
 loop114:
 	VMOVUPS      (AX), Z4
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z5
 	VPDPBUSD     Z4, Z5, Z0
 	VBROADCASTSS (R8)(SI*1), Z5
@@ -2340,6 +2331,7 @@ loop114:
 	VPDPBUSD     Z4, Z5, Z2
 	VBROADCASTSS (R10)(SI*1), Z5
 	VPDPBUSD     Z4, Z5, Z3
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop114
@@ -2440,13 +2432,13 @@ loop120:
 
 loop122:
 	VMOVUPS      (AX), Z3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPDPBUSD     Z3, Z4, Z0
 	VBROADCASTSS (R8)(SI*1), Z4
 	VPDPBUSD     Z3, Z4, Z1
 	VBROADCASTSS (R9)(SI*1), Z4
 	VPDPBUSD     Z3, Z4, Z2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop122
@@ -2536,11 +2528,11 @@ loop128:
 
 loop130:
 	VMOVUPS      (AX), Z2
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z3
 	VPDPBUSD     Z2, Z3, Z0
 	VBROADCASTSS (R8)(SI*1), Z3
 	VPDPBUSD     Z2, Z3, Z1
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop130
@@ -2618,9 +2610,9 @@ loop136:
 
 loop138:
 	VMOVUPS      (AX), Z1
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z2
 	VPDPBUSD     Z1, Z2, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop138
@@ -2718,7 +2710,6 @@ loop146:
 loop148:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z14
 	VPDPBUSD     Z12, Z14, Z1
 	VPDPBUSD     Z13, Z14, Z0
@@ -2737,6 +2728,7 @@ loop148:
 	VBROADCASTSS (R12)(SI*1), Z14
 	VPDPBUSD     Z12, Z14, Z11
 	VPDPBUSD     Z13, Z14, Z10
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop148
@@ -2900,7 +2892,6 @@ loop154:
 loop156:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z10, Z12, Z1
 	VPDPBUSD     Z11, Z12, Z0
@@ -2916,6 +2907,7 @@ loop156:
 	VBROADCASTSS (R11)(SI*1), Z12
 	VPDPBUSD     Z10, Z12, Z9
 	VPDPBUSD     Z11, Z12, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop156
@@ -3062,7 +3054,6 @@ loop162:
 loop164:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z10
 	VPDPBUSD     Z8, Z10, Z1
 	VPDPBUSD     Z9, Z10, Z0
@@ -3075,6 +3066,7 @@ loop164:
 	VBROADCASTSS (R10)(SI*1), Z10
 	VPDPBUSD     Z8, Z10, Z7
 	VPDPBUSD     Z9, Z10, Z6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop164
@@ -3203,7 +3195,6 @@ loop170:
 loop172:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPDPBUSD     Z6, Z8, Z1
 	VPDPBUSD     Z7, Z8, Z0
@@ -3213,6 +3204,7 @@ loop172:
 	VBROADCASTSS (R9)(SI*1), Z8
 	VPDPBUSD     Z6, Z8, Z5
 	VPDPBUSD     Z7, Z8, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop172
@@ -3323,13 +3315,13 @@ loop178:
 loop180:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z4, Z6, Z1
 	VPDPBUSD     Z5, Z6, Z0
 	VBROADCASTSS (R8)(SI*1), Z6
 	VPDPBUSD     Z4, Z6, Z3
 	VPDPBUSD     Z5, Z6, Z2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop180
@@ -3421,10 +3413,10 @@ loop186:
 loop188:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPDPBUSD     Z2, Z4, Z1
 	VPDPBUSD     Z3, Z4, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop188
@@ -3536,7 +3528,6 @@ loop198:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z21
 	VPDPBUSD     Z18, Z21, Z1
 	VPDPBUSD     Z19, Z21, Z2
@@ -3561,6 +3552,7 @@ loop198:
 	VPDPBUSD     Z18, Z21, Z16
 	VPDPBUSD     Z19, Z21, Z17
 	VPDPBUSD     Z20, Z21, Z15
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop198
@@ -3766,7 +3758,6 @@ loop206:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z18
 	VPDPBUSD     Z15, Z18, Z1
 	VPDPBUSD     Z16, Z18, Z2
@@ -3787,6 +3778,7 @@ loop206:
 	VPDPBUSD     Z15, Z18, Z13
 	VPDPBUSD     Z16, Z18, Z14
 	VPDPBUSD     Z17, Z18, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop206
@@ -3968,7 +3960,6 @@ loop214:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z15
 	VPDPBUSD     Z12, Z15, Z1
 	VPDPBUSD     Z13, Z15, Z2
@@ -3985,6 +3976,7 @@ loop214:
 	VPDPBUSD     Z12, Z15, Z10
 	VPDPBUSD     Z13, Z15, Z11
 	VPDPBUSD     Z14, Z15, Z9
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop214
@@ -4141,7 +4133,6 @@ loop222:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z9, Z12, Z1
 	VPDPBUSD     Z10, Z12, Z2
@@ -4154,6 +4145,7 @@ loop222:
 	VPDPBUSD     Z9, Z12, Z7
 	VPDPBUSD     Z10, Z12, Z8
 	VPDPBUSD     Z11, Z12, Z6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop222
@@ -4285,7 +4277,6 @@ loop230:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z9
 	VPDPBUSD     Z6, Z9, Z1
 	VPDPBUSD     Z7, Z9, Z2
@@ -4294,6 +4285,7 @@ loop230:
 	VPDPBUSD     Z6, Z9, Z4
 	VPDPBUSD     Z7, Z9, Z5
 	VPDPBUSD     Z8, Z9, Z3
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop230
@@ -4399,11 +4391,11 @@ loop238:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z3, Z6, Z1
 	VPDPBUSD     Z4, Z6, Z2
 	VPDPBUSD     Z5, Z6, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop238
@@ -4527,7 +4519,6 @@ loop248:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z28
 	VPDPBUSD     Z24, Z28, Z1
 	VPDPBUSD     Z25, Z28, Z2
@@ -4558,6 +4549,7 @@ loop248:
 	VPDPBUSD     Z25, Z28, Z22
 	VPDPBUSD     Z26, Z28, Z23
 	VPDPBUSD     Z27, Z28, Z20
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop248
@@ -4805,7 +4797,6 @@ loop256:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z24
 	VPDPBUSD     Z20, Z24, Z1
 	VPDPBUSD     Z21, Z24, Z2
@@ -4831,6 +4822,7 @@ loop256:
 	VPDPBUSD     Z21, Z24, Z18
 	VPDPBUSD     Z22, Z24, Z19
 	VPDPBUSD     Z23, Z24, Z16
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop256
@@ -5047,7 +5039,6 @@ loop264:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z20
 	VPDPBUSD     Z16, Z20, Z1
 	VPDPBUSD     Z17, Z20, Z2
@@ -5068,6 +5059,7 @@ loop264:
 	VPDPBUSD     Z17, Z20, Z14
 	VPDPBUSD     Z18, Z20, Z15
 	VPDPBUSD     Z19, Z20, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop264
@@ -5252,7 +5244,6 @@ loop272:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z16
 	VPDPBUSD     Z12, Z16, Z1
 	VPDPBUSD     Z13, Z16, Z2
@@ -5268,6 +5259,7 @@ loop272:
 	VPDPBUSD     Z13, Z16, Z10
 	VPDPBUSD     Z14, Z16, Z11
 	VPDPBUSD     Z15, Z16, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop272
@@ -5420,7 +5412,6 @@ loop280:
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
 	VMOVUPS      192(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z8, Z12, Z1
 	VPDPBUSD     Z9, Z12, Z2
@@ -5431,6 +5422,7 @@ loop280:
 	VPDPBUSD     Z9, Z12, Z6
 	VPDPBUSD     Z10, Z12, Z7
 	VPDPBUSD     Z11, Z12, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop280
@@ -5550,12 +5542,12 @@ loop288:
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
 	VMOVUPS      192(AX), Z7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPDPBUSD     Z4, Z8, Z1
 	VPDPBUSD     Z5, Z8, Z2
 	VPDPBUSD     Z6, Z8, Z3
 	VPDPBUSD     Z7, Z8, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop288
@@ -6014,7 +6006,6 @@ loop32:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -6069,11 +6060,11 @@ loop32:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -6128,11 +6119,11 @@ loop32:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -6187,13 +6178,13 @@ loop32:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -6248,6 +6239,7 @@ loop32:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -6263,7 +6255,6 @@ loop34:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -6318,6 +6309,7 @@ loop34:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop34
@@ -6613,7 +6605,6 @@ loop44:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -6659,11 +6650,11 @@ loop44:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -6709,11 +6700,11 @@ loop44:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -6759,13 +6750,13 @@ loop44:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -6811,6 +6802,7 @@ loop44:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -6826,7 +6818,6 @@ loop46:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -6872,6 +6863,7 @@ loop46:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop46
@@ -7131,7 +7123,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -7168,6 +7159,7 @@ loop56:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7176,7 +7168,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -7213,6 +7204,7 @@ loop56:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7221,7 +7213,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -7258,6 +7249,7 @@ loop56:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7266,7 +7258,6 @@ loop56:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -7303,6 +7294,7 @@ loop56:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7320,7 +7312,6 @@ loop58:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -7357,6 +7348,7 @@ loop58:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop58
@@ -7579,7 +7571,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -7607,6 +7598,7 @@ loop68:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7615,7 +7607,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -7643,6 +7634,7 @@ loop68:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7651,7 +7643,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -7679,6 +7670,7 @@ loop68:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7687,7 +7679,6 @@ loop68:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -7715,6 +7706,7 @@ loop68:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	PREFETCHT1   (DX)
@@ -7732,7 +7724,6 @@ loop70:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -7760,6 +7751,7 @@ loop70:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop70
@@ -7912,11 +7904,6 @@ loop78:
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
 	VMOVUPS      192(AX), Z11
-	PREFETCHT0   2048(AX)
-	PREFETCHT0   2112(AX)
-	PREFETCHT0   2176(AX)
-	PREFETCHT0   2240(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPMADDWD     Z8, Z12, Z13
 	VPADDD       Z13, Z1, Z1
@@ -7935,6 +7922,7 @@ loop78:
 	VPADDD       Z8, Z7, Z7
 	VPMADDWD     Z11, Z12, Z8
 	VPADDD       Z8, Z4, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop78
@@ -8054,11 +8042,6 @@ loop86:
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
 	VMOVUPS      192(AX), Z7
-	PREFETCHT0   2048(AX)
-	PREFETCHT0   2112(AX)
-	PREFETCHT0   2176(AX)
-	PREFETCHT0   2240(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPMADDWD     Z4, Z8, Z4
 	VPADDD       Z4, Z1, Z1
@@ -8068,6 +8051,7 @@ loop86:
 	VPADDD       Z4, Z3, Z3
 	VPMADDWD     Z7, Z8, Z4
 	VPADDD       Z4, Z0, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop86
@@ -8175,7 +8159,6 @@ loop94:
 
 loop96:
 	VMOVUPS      (AX), Z6
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
 	VPADDD       Z7, Z0, Z0
@@ -8194,8 +8177,8 @@ loop96:
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 4(DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
 	VPADDD       Z7, Z0, Z0
@@ -8214,8 +8197,8 @@ loop96:
 	VBROADCASTSS 4(R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 8(DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
 	VPADDD       Z7, Z0, Z0
@@ -8234,8 +8217,8 @@ loop96:
 	VBROADCASTSS 8(R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
-	VMOVUPS      (AX), Z6
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
 	VBROADCASTSS 12(DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
 	VPADDD       Z7, Z0, Z0
@@ -8254,6 +8237,7 @@ loop96:
 	VBROADCASTSS 12(R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
+	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
 	JLT          loop96
@@ -8264,7 +8248,6 @@ skip95:
 
 loop98:
 	VMOVUPS      (AX), Z6
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
 	VPADDD       Z7, Z0, Z0
@@ -8283,6 +8266,7 @@ loop98:
 	VBROADCASTSS (R12)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop98
@@ -8404,7 +8388,6 @@ loop104:
 
 loop106:
 	VMOVUPS      (AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPMADDWD     Z5, Z6, Z6
 	VPADDD       Z6, Z0, Z0
@@ -8420,6 +8403,7 @@ loop106:
 	VBROADCASTSS (R11)(SI*1), Z6
 	VPMADDWD     Z5, Z6, Z5
 	VPADDD       Z5, Z4, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop106
@@ -8531,7 +8515,6 @@ loop112:
 
 loop114:
 	VMOVUPS      (AX), Z4
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z5
 	VPMADDWD     Z4, Z5, Z5
 	VPADDD       Z5, Z0, Z0
@@ -8544,6 +8527,7 @@ loop114:
 	VBROADCASTSS (R10)(SI*1), Z5
 	VPMADDWD     Z4, Z5, Z4
 	VPADDD       Z4, Z3, Z3
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop114
@@ -8644,7 +8628,6 @@ loop120:
 
 loop122:
 	VMOVUPS      (AX), Z3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPMADDWD     Z3, Z4, Z4
 	VPADDD       Z4, Z0, Z0
@@ -8654,6 +8637,7 @@ loop122:
 	VBROADCASTSS (R9)(SI*1), Z4
 	VPMADDWD     Z3, Z4, Z3
 	VPADDD       Z3, Z2, Z2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop122
@@ -8743,13 +8727,13 @@ loop128:
 
 loop130:
 	VMOVUPS      (AX), Z2
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z3
 	VPMADDWD     Z2, Z3, Z3
 	VPADDD       Z3, Z0, Z0
 	VBROADCASTSS (R8)(SI*1), Z3
 	VPMADDWD     Z2, Z3, Z2
 	VPADDD       Z2, Z1, Z1
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop130
@@ -8827,10 +8811,10 @@ loop136:
 
 loop138:
 	VMOVUPS      (AX), Z1
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z2
 	VPMADDWD     Z1, Z2, Z1
 	VPADDD       Z1, Z0, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop138
@@ -8928,7 +8912,6 @@ loop146:
 loop148:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z14
 	VPMADDWD     Z12, Z14, Z15
 	VPADDD       Z15, Z1, Z1
@@ -8959,6 +8942,7 @@ loop148:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z13, Z14, Z12
 	VPADDD       Z12, Z10, Z10
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop148
@@ -9122,7 +9106,6 @@ loop154:
 loop156:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPMADDWD     Z10, Z12, Z13
 	VPADDD       Z13, Z1, Z1
@@ -9148,6 +9131,7 @@ loop156:
 	VPADDD       Z10, Z9, Z9
 	VPMADDWD     Z11, Z12, Z10
 	VPADDD       Z10, Z8, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop156
@@ -9294,7 +9278,6 @@ loop162:
 loop164:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z10
 	VPMADDWD     Z8, Z10, Z11
 	VPADDD       Z11, Z1, Z1
@@ -9315,6 +9298,7 @@ loop164:
 	VPADDD       Z8, Z7, Z7
 	VPMADDWD     Z9, Z10, Z8
 	VPADDD       Z8, Z6, Z6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop164
@@ -9443,7 +9427,6 @@ loop170:
 loop172:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPMADDWD     Z6, Z8, Z9
 	VPADDD       Z9, Z1, Z1
@@ -9459,6 +9442,7 @@ loop172:
 	VPADDD       Z6, Z5, Z5
 	VPMADDWD     Z7, Z8, Z6
 	VPADDD       Z6, Z4, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop172
@@ -9569,7 +9553,6 @@ loop178:
 loop180:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPMADDWD     Z4, Z6, Z7
 	VPADDD       Z7, Z1, Z1
@@ -9580,6 +9563,7 @@ loop180:
 	VPADDD       Z4, Z3, Z3
 	VPMADDWD     Z5, Z6, Z4
 	VPADDD       Z4, Z2, Z2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop180
@@ -9671,12 +9655,12 @@ loop186:
 loop188:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPMADDWD     Z2, Z4, Z2
 	VPADDD       Z2, Z1, Z1
 	VPMADDWD     Z3, Z4, Z2
 	VPADDD       Z2, Z0, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop188
@@ -9788,7 +9772,6 @@ loop198:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z21
 	VPMADDWD     Z18, Z21, Z22
 	VPADDD       Z22, Z1, Z1
@@ -9831,6 +9814,7 @@ loop198:
 	VPADDD       Z18, Z17, Z17
 	VPMADDWD     Z20, Z21, Z18
 	VPADDD       Z18, Z15, Z15
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop198
@@ -10036,7 +10020,6 @@ loop206:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z18
 	VPMADDWD     Z15, Z18, Z19
 	VPADDD       Z19, Z1, Z1
@@ -10072,6 +10055,7 @@ loop206:
 	VPADDD       Z15, Z14, Z14
 	VPMADDWD     Z17, Z18, Z15
 	VPADDD       Z15, Z12, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop206
@@ -10253,7 +10237,6 @@ loop214:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z15
 	VPMADDWD     Z12, Z15, Z16
 	VPADDD       Z16, Z1, Z1
@@ -10282,6 +10265,7 @@ loop214:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z14, Z15, Z12
 	VPADDD       Z12, Z9, Z9
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop214
@@ -10438,7 +10422,6 @@ loop222:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPMADDWD     Z9, Z12, Z13
 	VPADDD       Z13, Z1, Z1
@@ -10460,6 +10443,7 @@ loop222:
 	VPADDD       Z9, Z8, Z8
 	VPMADDWD     Z11, Z12, Z9
 	VPADDD       Z9, Z6, Z6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop222
@@ -10591,7 +10575,6 @@ loop230:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z9
 	VPMADDWD     Z6, Z9, Z10
 	VPADDD       Z10, Z1, Z1
@@ -10606,6 +10589,7 @@ loop230:
 	VPADDD       Z6, Z5, Z5
 	VPMADDWD     Z8, Z9, Z6
 	VPADDD       Z6, Z3, Z3
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop230
@@ -10711,7 +10695,6 @@ loop238:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPMADDWD     Z3, Z6, Z3
 	VPADDD       Z3, Z1, Z1
@@ -10719,6 +10702,7 @@ loop238:
 	VPADDD       Z3, Z2, Z2
 	VPMADDWD     Z5, Z6, Z3
 	VPADDD       Z3, Z0, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop238
@@ -10842,7 +10826,6 @@ loop248:
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z28
 	VPMADDWD     Z24, Z28, Z29
 	VPADDD       Z29, Z1, Z1
@@ -10897,6 +10880,7 @@ loop248:
 	VPADDD       Z24, Z23, Z23
 	VPMADDWD     Z27, Z28, Z24
 	VPADDD       Z24, Z20, Z20
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop248
@@ -11144,7 +11128,6 @@ loop256:
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
 	VMOVUPS      192(AX), Z23
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z24
 	VPMADDWD     Z20, Z24, Z25
 	VPADDD       Z25, Z1, Z1
@@ -11190,6 +11173,7 @@ loop256:
 	VPADDD       Z20, Z19, Z19
 	VPMADDWD     Z23, Z24, Z20
 	VPADDD       Z20, Z16, Z16
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop256
@@ -11406,7 +11390,6 @@ loop264:
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
 	VMOVUPS      192(AX), Z19
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z20
 	VPMADDWD     Z16, Z20, Z21
 	VPADDD       Z21, Z1, Z1
@@ -11443,6 +11426,7 @@ loop264:
 	VPADDD       Z16, Z15, Z15
 	VPMADDWD     Z19, Z20, Z16
 	VPADDD       Z16, Z12, Z12
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop264
@@ -11627,7 +11611,6 @@ loop272:
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
 	VMOVUPS      192(AX), Z15
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z16
 	VPMADDWD     Z12, Z16, Z17
 	VPADDD       Z17, Z1, Z1
@@ -11655,6 +11638,7 @@ loop272:
 	VPADDD       Z12, Z11, Z11
 	VPMADDWD     Z15, Z16, Z12
 	VPADDD       Z12, Z8, Z8
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop272
@@ -11807,7 +11791,6 @@ loop280:
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
 	VMOVUPS      192(AX), Z11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z12
 	VPMADDWD     Z8, Z12, Z13
 	VPADDD       Z13, Z1, Z1
@@ -11826,6 +11809,7 @@ loop280:
 	VPADDD       Z8, Z7, Z7
 	VPMADDWD     Z11, Z12, Z8
 	VPADDD       Z8, Z4, Z4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop280
@@ -11945,7 +11929,6 @@ loop288:
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
 	VMOVUPS      192(AX), Z7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Z8
 	VPMADDWD     Z4, Z8, Z4
 	VPADDD       Z4, Z1, Z1
@@ -11955,6 +11938,7 @@ loop288:
 	VPADDD       Z4, Z3, Z3
 	VPMADDWD     Z7, Z8, Z4
 	VPADDD       Z4, Z0, Z0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop288
@@ -12381,7 +12365,6 @@ loop30:
 loop32:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -12412,9 +12395,9 @@ loop32:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -12445,9 +12428,9 @@ loop32:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -12478,9 +12461,9 @@ loop32:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -12511,6 +12494,7 @@ loop32:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -12524,7 +12508,6 @@ skip31:
 loop34:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -12555,6 +12538,7 @@ loop34:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop34
@@ -12751,7 +12735,6 @@ loop42:
 loop44:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -12777,9 +12760,9 @@ loop44:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -12805,9 +12788,9 @@ loop44:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -12833,9 +12816,9 @@ loop44:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -12861,6 +12844,7 @@ loop44:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -12874,7 +12858,6 @@ skip43:
 loop46:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -12900,6 +12883,7 @@ loop46:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop46
@@ -13077,7 +13061,6 @@ loop54:
 loop56:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -13098,9 +13081,9 @@ loop56:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -13121,9 +13104,9 @@ loop56:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -13144,11 +13127,11 @@ loop56:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -13169,6 +13152,7 @@ loop56:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -13182,7 +13166,6 @@ skip55:
 loop58:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -13203,6 +13186,7 @@ loop58:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop58
@@ -13360,7 +13344,6 @@ loop66:
 loop68:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -13376,9 +13359,9 @@ loop68:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS 4(R9)(R8*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -13394,9 +13377,9 @@ loop68:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS 8(R9)(R8*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -13412,11 +13395,11 @@ loop68:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS 12(R9)(R8*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -13432,6 +13415,7 @@ loop68:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	PREFETCHT1   (DX)
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
@@ -13445,7 +13429,6 @@ skip67:
 loop70:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS (R9)(R8*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -13461,6 +13444,7 @@ loop70:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
 	JLT          loop70
@@ -13571,8 +13555,6 @@ loop76:
 loop78:
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
-	PREFETCHT0   2048(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y6
 	VPMADDWD     Y4, Y6, Y7
 	VPADDD       Y7, Y1, Y1
@@ -13583,6 +13565,7 @@ loop78:
 	VPADDD       Y4, Y3, Y3
 	VPMADDWD     Y5, Y6, Y4
 	VPADDD       Y4, Y2, Y2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop78
@@ -13674,13 +13657,12 @@ loop84:
 loop86:
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
-	PREFETCHT0   2048(AX)
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y4
 	VPMADDWD     Y2, Y4, Y2
 	VPADDD       Y2, Y1, Y1
 	VPMADDWD     Y3, Y4, Y2
 	VPADDD       Y2, Y0, Y0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop86
@@ -13775,7 +13757,6 @@ loop94:
 
 loop96:
 	VMOVUPS      (AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y1, Y1
@@ -13794,8 +13775,8 @@ loop96:
 	VBROADCASTSS (R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
-	VMOVUPS      (AX), Y7
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Y7
 	VBROADCASTSS 4(DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y1, Y1
@@ -13814,8 +13795,8 @@ loop96:
 	VBROADCASTSS 4(R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
-	VMOVUPS      (AX), Y7
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Y7
 	VBROADCASTSS 8(DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y1, Y1
@@ -13834,8 +13815,8 @@ loop96:
 	VBROADCASTSS 8(R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
-	VMOVUPS      (AX), Y7
 	ADDQ         CX, AX
+	VMOVUPS      (AX), Y7
 	VBROADCASTSS 12(DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y1, Y1
@@ -13854,6 +13835,7 @@ loop96:
 	VBROADCASTSS 12(R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
+	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
 	JLT          loop96
@@ -13864,7 +13846,6 @@ skip95:
 
 loop98:
 	VMOVUPS      (AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
 	VPADDD       Y8, Y1, Y1
@@ -13883,6 +13864,7 @@ loop98:
 	VBROADCASTSS (R12)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop98
@@ -14154,7 +14136,6 @@ loop128:
 
 loop130:
 	VMOVUPS      (AX), Y6
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y1, Y1
@@ -14170,6 +14151,7 @@ loop130:
 	VBROADCASTSS (R11)(SI*1), Y7
 	VPMADDWD     Y6, Y7, Y6
 	VPADDD       Y6, Y5, Y5
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop130
@@ -14406,7 +14388,6 @@ loop156:
 
 loop158:
 	VMOVUPS      (AX), Y5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y6
 	VPMADDWD     Y5, Y6, Y6
 	VPADDD       Y6, Y1, Y1
@@ -14419,6 +14400,7 @@ loop158:
 	VBROADCASTSS (R10)(SI*1), Y6
 	VPMADDWD     Y5, Y6, Y5
 	VPADDD       Y5, Y4, Y4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop158
@@ -14619,7 +14601,6 @@ loop180:
 
 loop182:
 	VMOVUPS      (AX), Y4
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y5
 	VPMADDWD     Y4, Y5, Y5
 	VPADDD       Y5, Y1, Y1
@@ -14629,6 +14610,7 @@ loop182:
 	VBROADCASTSS (R9)(SI*1), Y5
 	VPMADDWD     Y4, Y5, Y4
 	VPADDD       Y4, Y3, Y3
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop182
@@ -14793,13 +14775,13 @@ loop200:
 
 loop202:
 	VMOVUPS      (AX), Y3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y4
 	VPMADDWD     Y3, Y4, Y4
 	VPADDD       Y4, Y1, Y1
 	VBROADCASTSS (R8)(SI*1), Y4
 	VPMADDWD     Y3, Y4, Y3
 	VPADDD       Y3, Y2, Y2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop202
@@ -14927,10 +14909,10 @@ loop216:
 
 loop218:
 	VMOVUPS      (AX), Y2
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y3
 	VPMADDWD     Y2, Y3, Y2
 	VPADDD       Y2, Y1, Y1
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop218
@@ -15053,7 +15035,6 @@ loop230:
 loop232:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y14
 	VPMADDWD     Y12, Y14, Y15
 	VPADDD       Y15, Y1, Y1
@@ -15084,6 +15065,7 @@ loop232:
 	VPADDD       Y12, Y11, Y11
 	VPMADDWD     Y13, Y14, Y12
 	VPADDD       Y12, Y10, Y10
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop232
@@ -15487,7 +15469,6 @@ loop268:
 loop270:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y12
 	VPMADDWD     Y10, Y12, Y13
 	VPADDD       Y13, Y1, Y1
@@ -15513,6 +15494,7 @@ loop270:
 	VPADDD       Y10, Y9, Y9
 	VPMADDWD     Y11, Y12, Y10
 	VPADDD       Y10, Y8, Y8
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop270
@@ -15859,7 +15841,6 @@ loop301:
 loop303:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y10
 	VPMADDWD     Y8, Y10, Y11
 	VPADDD       Y11, Y1, Y1
@@ -15880,6 +15861,7 @@ loop303:
 	VPADDD       Y8, Y7, Y7
 	VPMADDWD     Y9, Y10, Y8
 	VPADDD       Y8, Y6, Y6
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop303
@@ -16168,7 +16150,6 @@ loop329:
 loop331:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y8
 	VPMADDWD     Y6, Y8, Y9
 	VPADDD       Y9, Y1, Y1
@@ -16184,6 +16165,7 @@ loop331:
 	VPADDD       Y6, Y5, Y5
 	VPMADDWD     Y7, Y8, Y6
 	VPADDD       Y6, Y4, Y4
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop331
@@ -16414,7 +16396,6 @@ loop352:
 loop354:
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y6
 	VPMADDWD     Y4, Y6, Y7
 	VPADDD       Y7, Y1, Y1
@@ -16425,6 +16406,7 @@ loop354:
 	VPADDD       Y4, Y3, Y3
 	VPMADDWD     Y5, Y6, Y4
 	VPADDD       Y4, Y2, Y2
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop354
@@ -16596,12 +16578,12 @@ loop370:
 loop372:
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
-	ADDQ         CX, AX
 	VBROADCASTSS (DI)(SI*1), Y4
 	VPMADDWD     Y2, Y4, Y2
 	VPADDD       Y2, Y1, Y1
 	VPMADDWD     Y3, Y4, Y2
 	VPADDD       Y2, Y0, Y0
+	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
 	JLT          loop372

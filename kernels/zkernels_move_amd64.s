@@ -1553,7 +1553,7 @@ TEXT ·streamTranspose1AVX512(SB), $8656-112
 	MOVQ   BX, 8560(SP)
 	MOVQ   stage_base+48(FP), BX
 	MOVQ   BX, 8552(SP)
-	IMUL3Q $+1, 8560(SP), BX
+	MOVQ   8560(SP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   cols+80(FP), DI
 	MOVQ   DI, 8520(SP)
@@ -3200,7 +3200,7 @@ TEXT ·streamTranspose1AVX2(SB), $2512-112
 	MOVQ   BX, 2416(SP)
 	MOVQ   stage_base+48(FP), BX
 	MOVQ   BX, 2408(SP)
-	IMUL3Q $+1, 2416(SP), BX
+	MOVQ   2416(SP), BX
 	IMUL3Q $+3, BX, SI
 	MOVQ   cols+80(FP), DI
 	MOVQ   DI, 2376(SP)

@@ -65,6 +65,8 @@ var GeneratedKernels = []string{
 	"multiplyF32",
 	"multiplyTall",
 	"multiplyBF16",
+	"multiplyRowsF32",
+	"multiplyRowsBF16",
 	"finishSums",
 	"dotsF32",
 	"dotsBF16",

@@ -20,7 +20,7 @@ type dense struct {
 
 var args matmul.Block
 
-// streamAhead is how far a tile of one or two rows prefetches B: down a packed
+// streamAhead is how far a single row prefetches B: down a packed
 // panel, or along a row.
 const streamAhead = 2048
 
@@ -36,9 +36,13 @@ func (d dense) describe(k *vec.Kernel) {
 		t.findRows(rows)
 		t.panel = field(k, unsafe.Offsetof(args.B))
 		k.Count(field(k, unsafe.Offsetof(args.Cols)), width, func(col vec.Int) {
-			colsLeft := field(k, unsafe.Offsetof(args.Cols)).Sub(col)
-			block.Bounded(k, rows, colsLeft, d.tileRows, width/k.Target.Lanes, func(m int, span vec.Span) { t.tile(m, span, col) })
-			t.panel.Advance(field(k, unsafe.Offsetof(args.PanelStride)))
+			if t.panels() > 1 {
+				t.tile(1, k.Whole(width/t.panels()/k.Target.Lanes), col)
+			} else {
+				colsLeft := field(k, unsafe.Offsetof(args.Cols)).Sub(col)
+				block.Bounded(k, rows, colsLeft, d.tileRows, width/k.Target.Lanes, func(m int, span vec.Span) { t.tile(m, span, col) })
+			}
+			t.panel.Advance(field(k, unsafe.Offsetof(args.PanelStride)).Mul(vec.Imm(t.panels())))
 		})
 		t.row.Advance(rows)
 		left.Set(left.Sub(rows))
@@ -52,6 +56,11 @@ type tiles struct {
 	row, panel vec.Int
 	prefetches vec.Int   // the entries of Ahead that are used up
 	starts     vec.Array // addresses: the tile's rows of C, then the ends of its rows of A in each segment
+}
+
+// panels returns how many of them a tile covers.
+func (t *tiles) panels() int {
+	return max(1, t.width(t.Target.Lanes)/matmul.PanelWidth(t.Target.Lanes))
 }
 
 // findRows fills starts. Every shape of tile shares this code.
@@ -109,13 +118,17 @@ func (t *tiles) c(m int, col vec.Int) block.Rows {
 
 func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 	k := t.Kernel
-	sums := block.Zero(k, m, span)
+	var sums []block.Block // for each panel
+	for range t.panels() {
+		sums = append(sums, block.Zero(k, m, span))
+	}
 	bSpan := span
 	if t.integer {
 		bSpan = span.Whole()
 	}
+	panels := block.NewStride(field(k, unsafe.Offsetof(args.PanelStride)))
 	b, bStride := t.panel.Var(), field(k, unsafe.Offsetof(args.BStride))
-	isMain := span.IsWhole() && m > 2 // the others are rare, or wait for memory
+	isMain := span.IsWhole() && m > 2                       // the others are rare, or wait for memory
 	fetchesAhead := isMain && t.tileRows <= matmul.TileRows // a taller tile leaves no register for it
 
 	var ahead, aheadStride vec.Int
@@ -144,12 +157,14 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 		loop := func(steps, prefetches int) {
 			k.While(i.Less(vec.Imm(4-4*steps)), func() {
 				for step := range steps {
-					row := b.Array(t.bElem).Load(bSpan)
-					if span.IsWhole() && !isMain {
-						b.Array(vec.Byte).Skip(streamAhead).As(t.bElem).Prefetch(span)
+					for p, at := 0, panels.From(b); p < len(sums); p++ {
+						row := at(p).As(t.bElem).Load(bSpan)
+						if len(sums) > 1 {
+							at(p).Skip(streamAhead).As(t.bElem).Prefetch(bSpan)
+						}
+						sums[p].Broadcast(a.Skip(4*step), func(sum, value vec.F32) vec.F32 { return t.mulAdd(sum, value, row) })
 					}
 					b.Advance(bStride)
-					sums.Broadcast(a.Skip(4*step), func(sum, value vec.F32) vec.F32 { return t.mulAdd(sum, value, row) })
 					for range (prefetches + step) / steps {
 						ahead.Array(vec.Byte).PrefetchFar()
 						ahead.Advance(aheadStride)
@@ -169,5 +184,10 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 		}
 		k.Aside(func() { loop(1, 0) })
 	})
-	finish(k, t.integer, sums, t.c(m, col), t.row, col)
+	for p, panel := range sums {
+		if p > 0 {
+			col = col.Add(vec.Imm(span.Width()))
+		}
+		finish(k, t.integer, panel, t.c(m, col), t.row, col)
+	}
 }

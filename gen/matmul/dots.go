@@ -16,12 +16,12 @@ func dots(k *vec.Kernel, yElem vec.Elem) {
 	rowsOf := func(matrix uintptr) (first vec.Int, stride vec.Int) {
 		return field(k, matrix), field(k, matrix+unsafe.Offsetof(dotArgs.X.Stride))
 	}
-	run := k.Run(field(k, unsafe.Offsetof(dotArgs.Depth)), 1)
 	y, yStride := rowsOf(unsafe.Offsetof(dotArgs.Y))
 	yRows := field(k, unsafe.Offsetof(dotArgs.YRows))
 	lastY, nextY := yRows.Sub(vec.Imm(1)).Times(yStride).Add(y), block.Walk(y, yStride)
 	ahead := yStride.Mul(matmul.DotRows)
-	most := 2 + k.Target.Lanes/8 // rows of X that the registers hold
+	// A row of X takes a register, and one for each of its sums. Y takes one, or two to be widened.
+	most := min(4, (k.Target.Registers()-4/yElem.Bytes())/(1+matmul.DotRows))
 
 	k.Count(yRows, matmul.DotRows, func(j vec.Int) {
 		ys := block.Cursor(func() vec.Int { return nextY().Min(lastY) }).Take(matmul.DotRows)
@@ -29,10 +29,15 @@ func dots(k *vec.Kernel, yElem vec.Elem) {
 		left := field(k, unsafe.Offsetof(dotArgs.XRows))
 		for m := most; m >= 1; m-- {
 			k.While(left.AtLeast(vec.Imm(m)), func() {
+				registers := 1
+				if m == 1 {
+					registers = 2 // or four chains of sums would hold up the loads
+				}
+				run := k.Run(field(k, unsafe.Offsetof(dotArgs.Depth)), registers)
 				xs, i, later := nextX.Take(m), k.Int(0), ahead.Var()
 				var sums [matmul.DotRows]block.Block
 				for c := range sums {
-					sums[c] = block.Zero(k, m, k.Whole(1))
+					sums[c] = block.Zero(k, m, k.Whole(registers))
 				}
 				run.Each(func(span vec.Span) {
 					x := block.Load(func(r int) vec.Array { return xs(r).As(vec.Float32).At(i) }, vec.Float32, m, span)
@@ -40,7 +45,7 @@ func dots(k *vec.Kernel, yElem vec.Elem) {
 						column := ys(c).As(yElem).At(i).Load(span)
 						sums[c].Update(func(r int, sum vec.F32) vec.F32 { return x.Row(r).MulAdd(column, sum) })
 						if span.IsWhole() {
-							ys(c).At(later).PrefetchLine()
+							ys(c).At(later).As(yElem).Prefetch(span)
 						}
 					}
 					span.Advance(i, vec.Imm(span.Width()))
@@ -48,7 +53,10 @@ func dots(k *vec.Kernel, yElem vec.Elem) {
 				})
 				for r := range m {
 					to := nextSums().Array(vec.Float32).At(j)
-					four := [4]vec.Bytes{sums[0].Row(r).Bytes(), sums[1].Row(r).Bytes(), sums[2].Row(r).Bytes(), sums[3].Row(r).Bytes()}
+					var four [matmul.DotRows]vec.Bytes
+					for c := range four {
+						four[c] = sums[c].Row(r).Fold().Bytes()
+					}
 					block.Totals(four, vec.Bytes.AddFloats).AddFloats(k.LoadPieces(vec.ChunkBytes, to)).Store(to)
 				}
 				left.Advance(vec.Imm(-m))

@@ -17,11 +17,17 @@ import (
 // FloatKernels lists the kernels of the float32 and bf16 products.
 func FloatKernels() []emit.Kernel {
 	fma := func(sum, a, b vec.F32) vec.F32 { return a.MulAdd(b, sum) }
+	row := func(name string, elem vec.Elem) emit.Kernel {
+		k := kernel("multiplyRows"+name, "Block", "is multiply"+name+" a row at a time, on whole strips.", dense{elem, 1, matmul.StripWidth, false, fma}.describe)
+		k.Fallback = "purego.Multiply" + name
+		return k
+	}
 	return []emit.Kernel{
 		kernel("multiplyF32", "Block", "multiplies float32 operands.", dense{vec.Float32, matmul.TileRows, matmul.PanelWidth, false, fma}.describe),
 		kernel("multiplyTall", "Block", "is multiplyF32 with the tall tile.", dense{vec.Float32, matmul.TallRows, matmul.TallWidth, false, fma}.describe),
 		// Taller products widen B beforehand.
 		kernel("multiplyBF16", "Block", "multiplies a float32 A by a bf16 B.", dense{vec.BFloat16, 4, matmul.PanelWidth, false, fma}.describe),
+		row("F32", vec.Float32), row("BF16", vec.BFloat16),
 		kernel("finishSums", "Block", "finishes the float32 sums in A.", func(k *vec.Kernel) { finishSums(k, false) }),
 		kernel("dotsF32", "Dots", "takes a float32 Y.", func(k *vec.Kernel) { dots(k, vec.Float32) }),
 		kernel("dotsBF16", "Dots", "takes a bf16 Y.", func(k *vec.Kernel) { dots(k, vec.BFloat16) }),

@@ -15,7 +15,7 @@ var sparseArgs matmul.Sparse
 func sparse(k *vec.Kernel) {
 	width := matmul.PanelWidth(k.Target.Lanes)
 	span := k.Whole(width / k.Target.Lanes)
-	panels := matmul.SparseRegisters * k.Target.Lanes / width
+	panels := matmul.StripWidth(k.Target.Lanes) / width
 	panelStride := block.NewStride(field(k, unsafe.Offsetof(sparseArgs.PanelStride)))
 	nextStrip := block.Walk(field(k, unsafe.Offsetof(sparseArgs.B)), panelStride.Bytes.Mul(vec.Imm(panels)))
 

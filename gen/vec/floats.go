@@ -132,6 +132,14 @@ func (a Floats[L]) Neg() Floats[L] { return a.Bits().Xor(a.signBit()).Floats() }
 // TimesSignOf flips a's sign where b's sign bit is set.
 func (a Floats[L]) TimesSignOf(b Floats[L]) Floats[L] { return a.Bits().Xor(b.Sign().Bits()).Floats() }
 
+// Fold adds the registers of a bundle, a power of two of them, pairwise.
+func (a Floats[L]) Fold() Floats[L] {
+	for n := len(a.regs) / 2; n > 0; n /= 2 {
+		a = a.with(a.regs[:n]).Add(a.with(a.regs[n:]))
+	}
+	return a
+}
+
 // Widen converts exactly.
 func Widen(a F32) F64 {
 	var regs []reg.Register

@@ -209,13 +209,7 @@ func (a Array) Accumulate(x F32) {
 
 // AccumulateTotal adds x's lanes pairwise in float32, and their total to the
 // first element of a Float64 array.
-func (a Array) AccumulateTotal(x F32) {
-	regs := x.regs
-	for n := len(regs) / 2; n > 0; n /= 2 {
-		regs = a.k.binary(addFloats, 4, regs[:n], regs[n:])
-	}
-	a.k.addTotalTo(a.at, regs[0])
-}
+func (a Array) AccumulateTotal(x F32) { a.k.addTotalTo(a.at, x.Fold().regs[0]) }
 
 // Prefetch asks for the cache lines of a whole span. It never faults.
 func (a Array) Prefetch(s Span) {

@@ -151,6 +151,9 @@ func (a Int) And(b Scalar) Int { return a.apply(x86.ANDQ, b.operand()) }
 
 // Mul returns a · b.
 func (a Int) Mul(b Imm) Int {
+	if b == 1 {
+		return a.Var()
+	}
 	if a.k.code.IsConstant(a.r) {
 		a = a.Var() // go vet cannot tell the size of an argument in this instruction
 	}

@@ -73,6 +73,9 @@ var generalRegisters = []reg.Index{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14}
 // RegisterBytes returns the size of a vector register.
 func (t *Target) RegisterBytes() int { return 4 * t.Lanes }
 
+// Registers returns the number of vector registers.
+func (t *Target) Registers() int { return t.vectorRegisters }
+
 func (t *Target) classes() map[reg.Kind]regalloc.Class {
 	from := func(first, n int) (indices []reg.Index) {
 		for i := range n {

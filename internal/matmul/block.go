@@ -112,8 +112,9 @@ type Dots struct {
 	X, Y, Sums          Rows
 }
 
-// SparseRegisters is the width of a sparse kernel's strip of C.
-const SparseRegisters = 8
+// StripWidth returns the columns of C, whole panels, that the kernels for single
+// rows hold at once. Eight chains of sums keep the multipliers busy.
+func StripWidth(lanes int) int { return 8 * lanes }
 
 // Sparse is the work of one call of the sparse kernel, which adds to each row of
 // Sums the rows of B that Bits selects, times A's values. It does whole strips.

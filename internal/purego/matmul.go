@@ -148,7 +148,7 @@ func dots[T element](w *matmul.Dots) {
 
 // MultiplySparse multiplies the nonzeros of A.
 func MultiplySparse(w *matmul.Sparse) {
-	for panel := range w.Strips * matmul.SparseRegisters * isa.PureGo.Lanes() / panelWidth {
+	for panel := range w.Strips * matmul.StripWidth(isa.PureGo.Lanes()) / panelWidth {
 		b := mem.Cast[float32](w.B[panel*w.PanelStride:])
 		for r := range w.Rows {
 			var sums [64]float32
