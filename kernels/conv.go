@@ -29,23 +29,25 @@ func (c Conv2D) OutputSize() (h, w int, err error) {
 
 // Index returns the table that joins the pixels of x under each output pixel.
 // With it, x·w is y, and with TransA as well, x·dy is the gradient of w.
-func (c Conv2D) Index() (Indirect, error) {
+//
+// The table's entries, and the pixels that they name, must each be fewer than 2^31.
+func (c Conv2D) Index() (t Indirect, err error) {
 	rows, cols, err := c.axes()
-	if err != nil {
-		return Indirect{}, failed("Conv2D.Index", err)
+	if err == nil {
+		t, err = c.table(rows.out, cols.out, rows.in, cols.in, rows.input, cols.input)
 	}
-	return c.table(rows.out, cols.out, rows.in, cols.in, rows.input, cols.input), nil
+	return t, failed("Conv2D.Index", err)
 }
 
 // GradientIndex returns the table that joins the pixels of dy which each input
 // pixel reaches. With it, dy·w′ is the gradient of x, where w′ is w with each tap's
-// Cin×Cout block transposed.
-func (c Conv2D) GradientIndex() (Indirect, error) {
+// Cin×Cout block transposed. It has the limits of [Conv2D.Index].
+func (c Conv2D) GradientIndex() (t Indirect, err error) {
 	rows, cols, err := c.axes()
-	if err != nil {
-		return Indirect{}, failed("Conv2D.GradientIndex", err)
+	if err == nil {
+		t, err = c.table(rows.in, cols.in, rows.out, cols.out, rows.output, cols.output)
 	}
-	return c.table(rows.in, cols.in, rows.out, cols.out, rows.output, cols.output), nil
+	return t, failed("Conv2D.GradientIndex", err)
 }
 
 // input returns the input position under a tap of an output position, or −1.
@@ -65,10 +67,17 @@ func (a convAxis) output(in, tap int) int {
 }
 
 // table has a row for each pixel of h×w images, naming pixels of fromH×fromW ones.
-func (c Conv2D) table(h, w, fromH, fromW int, row, col func(at, tap int) int) Indirect {
-	t := Indirect{make([]int32, c.N*h*w*c.KernelH*c.KernelW), c.KernelH * c.KernelW}
-	if len(t.Index) == 0 {
-		return t
+func (c Conv2D) table(h, w, fromH, fromW int, row, col func(at, tap int) int) (Indirect, error) {
+	taps, ok1 := checkedProduct(c.KernelH, c.KernelW)
+	entries, ok2 := checkedProduct(c.N, h, w, taps)
+	pixels, ok3 := checkedProduct(c.N, fromH, fromW)
+	if !ok1 || !ok2 || !ok3 || max(entries, pixels) > maxTable {
+		return Indirect{}, fmt.Errorf("%d images of %d×%d under a kernel of %d×%d overflow a table, need at most %d entries and pixels",
+			c.N, c.H, c.W, c.KernelH, c.KernelW, maxTable)
+	}
+	t := Indirect{make([]int32, entries), taps}
+	if entries == 0 {
+		return t, nil
 	}
 	image := t.Index[: 0 : len(t.Index)/c.N]
 	for pixel := range h * w {
@@ -89,10 +98,10 @@ func (c Conv2D) table(h, w, fromH, fromW int, row, col func(at, tap int) int) In
 			to[i] = (entry + int32(n*fromH*fromW)) | entry>>31 // −1 stays
 		}
 	}
-	return t
+	return t, nil
 }
 
-// maxTable bounds the entries of a table, and so the pixels that an entry can name.
+// maxTable bounds the entries of a table, and the pixels that they name.
 const maxTable = math.MaxInt32
 
 func (c Conv2D) axes() (rows, cols convAxis, err error) {
@@ -103,12 +112,6 @@ func (c Conv2D) axes() (rows, cols convAxis, err error) {
 	cols, errW := newConvAxis("W", convAxis{c.W, 0, c.KernelW, c.StrideW, c.Pad.W, c.DilationW})
 	if err := cmp.Or(errH, errW); err != nil {
 		return convAxis{}, convAxis{}, err
-	}
-	for _, image := range [][2]int{{rows.in, cols.in}, {rows.out, cols.out}} {
-		if entries, ok := checkedProduct(max(c.N, 1), max(image[0], 1), max(image[1], 1), c.KernelH, c.KernelW); !ok || entries > maxTable {
-			return convAxis{}, convAxis{}, fmt.Errorf("%d images of %d×%d under a kernel of %d×%d overflow a table, need at most %d entries",
-				c.N, image[0], image[1], c.KernelH, c.KernelW, maxTable)
-		}
 	}
 	return rows, cols, nil
 }

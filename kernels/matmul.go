@@ -38,7 +38,8 @@ type Indirect struct {
 
 // Planes makes a [Matrix] a stack of padded planes: after every Height rows come
 // Pad rows that are neither read nor written. The Matrix's Rows counts those too,
-// and may end anywhere. The zero value turns it off.
+// and may end anywhere. The padding counts as part of the matrix when
+// overlaps are checked. The zero value turns it off.
 type Planes struct{ Height, Pad int }
 
 // MatMul multiplies the m×k matrix a by the k×n matrix b into c:
@@ -46,7 +47,10 @@ type Planes struct{ Height, Pad int }
 //	c[i][j] = Σ a[i][p]·b[p][j]
 //
 // Products and sums are float32, and are rounded to C once. On ordinary data the
-// error is within 2e-6·Σ|a||b| for k up to 1,000. NaN and infinities propagate, so
+// error is within 2e-6·Σ|a||b| for k up to 1,000; a constant matrix, whose roundings
+// all go the same way, can reach 5e-6.
+//
+// NaN and infinities propagate, so
 // 0·Inf is NaN, also with a sparse hint. The bits are the same for every thread count.
 //
 // It returns an error, having written nothing, if the shapes or options disagree

@@ -116,6 +116,8 @@ func (p *product) run(sparseA, sparseB bool) {
 // plan picks the method and its blocks.
 func (p *product) plan(sparseA, sparseB bool) {
 	p.productPlan = productPlan{left: &p.a, right: &p.b, height: blockRows, width: blockWidth(), depth: blockDepth}
+	p.a.straighten()
+	p.b.straighten()
 	swap := func() { p.swapped, p.left, p.right = true, &p.b, &p.a }
 	switch {
 	case p.a.size == 1:
@@ -223,8 +225,12 @@ type scratch []byte
 // take returns so many bytes. What they hold is arbitrary, and stays unless they are more than ever.
 func (s *scratch) take(bytes int) []byte {
 	if len(*s) < bytes {
-		fresh := make([]byte, bytes+bytes/8+mem.CacheLine)
-		*s = fresh[mem.ToNextLine(fresh):]
+		*s = alignedBytes(bytes + bytes/8)
 	}
 	return (*s)[:bytes]
+}
+
+func alignedBytes(n int) []byte {
+	memory := make([]byte, n+mem.CacheLine)
+	return memory[mem.ToNextLine(memory):][:n]
 }

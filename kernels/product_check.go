@@ -61,13 +61,13 @@ func (o *operand) stack(name string, planes Planes) error {
 
 // check settles the shapes, and what else the float and integer products share.
 func (p *product) check(transA, transB bool, threads int, actName string, act Activation) error {
-	if p.b.isPacked() && transB {
+	if p.b.isWeights && transB {
 		return badField("opt.TransB", true, "false, since PackWeights has settled that")
 	}
 	if transA {
 		p.a.turn()
 	}
-	if !transB && !p.b.isPacked() {
+	if !transB && !p.b.isWeights {
 		p.b.turn()
 	}
 	p.m, p.n, p.k, p.act, p.threads = p.a.lanes, p.b.lanes, p.a.depth, act, threads

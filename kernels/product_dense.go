@@ -65,6 +65,8 @@ func (p *product) nextDepth(step int) (depth, segments int) {
 // takes the rows of the left one past it, a group at a time.
 func (w *productWorker) multiplyTiles() {
 	b, left := &w.block, w.left
+	firstDepth, _ := w.nextDepth(0)
+	inScratch := w.swapped || w.beta != 0 && firstDepth < w.k // or else c holds the sums so far
 	for step, last := 0, false; !last; {
 		depth, segments := w.nextDepth(step)
 		last = step+depth == w.k
@@ -98,10 +100,10 @@ func (w *productWorker) multiplyTiles() {
 			}
 			w.aimAhead(ahead, region{row, step, rows, depth}, group)
 			part := rect{row, rows, w.col, w.cols}
-			if w.swapped {
+			if inScratch {
 				w.aimAtSums(part, step == 0)
 			} else {
-				w.aim(part, w.row, step == 0, last)
+				w.aim(part, step == 0, last)
 			}
 			switch {
 			case w.tall:
@@ -111,13 +113,13 @@ func (w *productWorker) multiplyTiles() {
 			default:
 				w.multiplyPanels(b)
 			}
-			if last && !w.swapped {
+			if last && !inScratch {
 				w.complete(part)
 			}
 		}
 		step += depth
 	}
-	if w.swapped {
+	if inScratch {
 		w.finishSums(w.takeSums())
 	}
 }

@@ -104,11 +104,11 @@ func (w *productWorker) multiplyIntegers() {
 			}
 			w.aimAhead(ahead, region{row, step, rows, depth}, group)
 			part := rect{row, rows, w.col, w.cols}
-			result := matmul.Result{Rows: rows, Cols: w.cols, Steps: steps | addsOld(step > 0), Bias: mem.Bytes(colTerms), RowTerms: rowTerms}
+			result := matmul.Result{Rows: rows, Cols: w.cols, Steps: steps | resumes(step > 0), Bias: mem.Bytes(colTerms), RowTerms: rowTerms}
 			result.C = w.c.from(row, w.col) // float32 has room for the sums
 			for pass := range passes {
 				w.multiplyWords(left[pass], right[pass], result)
-				result.Steps, b.Ahead = matmul.AddOld, nil
+				result.Steps, b.Ahead = matmul.Resume, nil
 			}
 			if last && w.scaled {
 				w.scale(part)
@@ -116,13 +116,6 @@ func (w *productWorker) multiplyIntegers() {
 		}
 		step += depth
 	}
-}
-
-func addsOld(on bool) matmul.Steps {
-	if on {
-		return matmul.AddOld
-	}
-	return 0
 }
 
 func (w *productWorker) multiplyWords(left matmul.Rows, right panels, result matmul.Result) {
@@ -150,12 +143,12 @@ func repeated[T uint8 | int16 | float32](n int) []byte {
 // which count for the first block.
 func (w *productWorker) columnSums(sums []int32, passes []panels, step, padded int, y encoding) {
 	if !w.right.isPacked() {
-		ones := matmul.Rows{Data: int16Ones}
+		ones := int16Ones
 		if usesByteDot() {
-			ones.Data = byteOnes
+			ones = byteOnes
 		}
 		for pass, right := range passes {
-			w.multiplyWords(ones, right, matmul.Result{Rows: 1, Cols: len(sums), C: matmul.Rows{Data: mem.Bytes(sums)}, Steps: addsOld(pass > 0)})
+			w.multiplyWords(matmul.Rows{Data: ones[:padded]}, right, matmul.Result{Rows: 1, Cols: len(sums), C: matmul.Rows{Data: mem.Bytes(sums)}, Steps: resumes(pass > 0)})
 		}
 		return
 	}
@@ -253,7 +246,7 @@ func (o *operand) copyWords(dst panels, r region) {
 // scale turns a part's sums, which are in c, into their float32 results.
 func (w *productWorker) scale(part rect) {
 	b := &w.block
-	b.A, b.B, b.Bias, b.BiasStride = b.C, floatOnes, zeros[:], 0
+	b.A, b.B, b.Bias, b.BiasStride = b.C, floatOnes[:4*part.cols], zeros[:4*part.cols], 0
 	if len(w.scales.data) > 0 {
 		b.B = w.scales.data[4*part.col:]
 	}

@@ -19,13 +19,21 @@ type operand struct {
 	taps   int
 	planes Planes
 
-	// Weights have a row of the view for each panel.
+	// Weights have a row of the view for each panel, unless they are narrower than one.
+	isWeights  bool
 	panel      int
 	isFinite   bool
 	columnSums []int32
 }
 
 func (o *operand) turn() { o.lanes, o.depth, o.across = o.depth, o.lanes, true }
+
+// straighten makes a dense column a row, which the dot kernel can take.
+func (o *operand) straighten() {
+	if o.lanes == 1 && o.across && o.isPlain() && o.stride == o.size {
+		o.view, o.across = vectorView(o.data), false
+	}
+}
 
 func (o *operand) isPacked() bool { return o.panel != 0 }
 func (o *operand) isPlain() bool  { return o.panel|o.taps|o.planes.Height == 0 }
@@ -57,7 +65,7 @@ func (o *operand) note(access func([]byte)) {
 		return
 	}
 	rows := o.lanes
-	if o.isPacked() {
+	if o.isWeights {
 		return // nobody can write it
 	} else if o.across {
 		rows = o.depth

@@ -6,37 +6,46 @@ import (
 )
 
 // aim sets the kernel's result to a part of c, for the first block of the depth,
-// the last, or one between. A bf16 c is summed in scratch memory, which begins
-// at row top.
-func (w *productWorker) aim(part rect, top int, first, last bool) {
+// the last, or one between. Only the last scales and adds, so that nothing is
+// rounded at the size of the bias before then. With a beta it must be the first too.
+//
+// A bf16 c is summed in scratch memory.
+func (w *productWorker) aim(part rect, first, last bool) {
 	r := &w.block.Result
-	r.Rows, r.Cols, r.Alpha, r.Beta, r.Steps = part.rows, part.cols, w.alpha, 1, matmul.AddOld
-	r.C = w.c.from(part.row, part.col)
+	r.Rows, r.Cols, r.C, r.Steps = part.rows, part.cols, w.c.from(part.row, part.col), resumes(!first)
 	if w.c.size == 2 {
-		old, stride, rows := r.C, roundUp(4*part.cols, mem.CacheLine), w.rows
+		old, stride, above, rows := r.C, roundUp(4*part.cols, mem.CacheLine), part.row-w.row, w.rows
 		if first && last {
-			top, rows = part.row, part.rows
+			above, rows = 0, part.rows
 		}
-		r.C = matmul.Rows{Data: w.unrounded.take(rows * stride)[(part.row-top)*stride:], Stride: stride}
-		for i := 0; first && w.beta != 0 && i < part.rows; i++ {
+		r.C = matmul.Rows{Data: w.unrounded.take(rows * stride)[above*stride:], Stride: stride}
+		for i := 0; w.beta != 0 && i < part.rows; i++ {
 			widen(r.C.Row(i), old.Row(i)[:2*part.cols])
 		}
 	}
-	if first {
-		if r.Beta = w.beta; w.beta == 0 {
-			r.Steps = 0
-		}
-		if len(w.bias.data) > 0 {
-			r.Bias, r.BiasStride = w.bias.row(part.row)[4*part.col:], w.bias.stride
-			r.Steps |= matmul.AddBias
-		}
+	if !last {
+		return
 	}
-	if w.alpha != 1 {
+	if r.Alpha = w.alpha; w.alpha != 1 {
 		r.Steps |= matmul.Scale
 	}
-	if last && w.act.Kind == ActReLU {
+	if r.Beta = w.beta; w.beta != 0 {
+		r.Steps |= matmul.AddOld
+	}
+	if len(w.bias.data) > 0 {
+		r.Bias, r.BiasStride = w.bias.row(part.row)[4*part.col:], w.bias.stride
+		r.Steps |= matmul.AddBias
+	}
+	if w.act.Kind == ActReLU {
 		r.Steps |= matmul.ReLU
 	}
+}
+
+func resumes(on bool) matmul.Steps {
+	if on {
+		return matmul.Resume
+	}
+	return 0
 }
 
 // lateActivation returns the activation, unless the kernel has applied it.
@@ -81,11 +90,8 @@ func (w *productWorker) takeSums() matmul.Rows {
 // aimAtSums sets the kernel's result to a part of the unfinished sums.
 func (w *productWorker) aimAtSums(part rect, first bool) {
 	r := &w.block.Result
-	r.Rows, r.Cols, r.C, r.Beta, r.Steps = part.rows, part.cols, w.takeSums(), 1, matmul.AddOld
+	r.Rows, r.Cols, r.C, r.Steps = part.rows, part.cols, w.takeSums(), resumes(!first)
 	r.C.Data = r.C.Row(part.row - w.row)
-	if first {
-		r.Steps = 0
-	}
 }
 
 // finishSums turns the rectangle's sums into its part of c.
@@ -104,7 +110,7 @@ func (w *productWorker) finishSums(sums matmul.Rows) {
 		} else {
 			w.block.A = matmul.Rows{Data: sums.Row(i), Stride: sums.Stride}
 		}
-		w.aim(part, part.row, true, true)
+		w.aim(part, true, true)
 		finishSums(&w.block)
 		w.complete(part)
 	}

@@ -19,13 +19,20 @@ const (
 
 // planSparse plans to skip the zeros of left, if that is right and quicker.
 func (p *product) planSparse(left, right *operand) bool {
-	// Few rows do not repay packing and checking the other operand.
-	enoughRows := left.lanes >= 32 || right.isPacked() && right.size == 4
-	if !enoughRows || right.lanes < stripWidth()/2 || p.k < 32 || !right.isPlain() && !right.isPacked() {
+	// Packing and checking the other operand takes as long as some dense rows do.
+	rows, extraRows, isReady := float64(left.lanes), 8.0, right.isPacked() && right.size == 4
+	if len(right.data) > inSecondCache {
+		extraRows = 28
+	}
+	limit := denseAbove * (1 - extraRows/rows)
+	if isReady {
+		limit = max(limit, min(denseAbove, 1/rows)) // then some of its rows are never read
+	}
+	if left.lanes < 32 && !isReady || right.lanes < stripWidth()/2 || p.k < 32 || !right.isPlain() && !right.isPacked() {
 		return false
 	}
 	density := left.density()
-	if filled := float64(right.lanes) / float64(roundUp(right.lanes, stripWidth())); density > denseAbove*filled || !right.allFinite() {
+	if filled := float64(right.lanes) / float64(roundUp(right.lanes, stripWidth())); density > limit*filled || !right.allFinite() {
 		return false
 	}
 	p.method, p.wordByWord = byNonzeros, density > wordByWordAbove
@@ -82,10 +89,12 @@ func (o *operand) allFinite() bool {
 	for row, cols := 0, o.width/o.size; row < o.rows && cols > 0; row += len(sums) {
 		for col := 0; col < cols; col += d.Depth {
 			d.YRows, d.Depth, d.Y = min(len(sums), o.rows-row), min(2048, cols-col), o.from(row, col)
-			addDots(&d, o.size)
+			if addDots(&d, o.size); sums != [len(sums)]float32{} {
+				return false
+			}
 		}
 	}
-	return sums == [len(sums)]float32{}
+	return true
 }
 
 func (w *productWorker) multiplyNonzeros() {

@@ -424,7 +424,7 @@ skip29:
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
 	MOVQ    72(R9), R9
-	TESTQ   $+2, R9
+	TESTQ   $+1, R9
 	JEQ     skip35
 	VMOVUPS (DX)(CX*4), Z24
 	VMOVUPS 64(DX)(CX*4), Z25
@@ -476,7 +476,7 @@ skip29:
 	VPADDD  Z27, Z20, Z20
 
 skip35:
-	TESTQ   $+4, R9
+	TESTQ   $+8, R9
 	JEQ     skip36
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
@@ -539,7 +539,7 @@ skip35:
 	VPADDD  Z27, Z20, Z20
 
 skip36:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip37
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -877,7 +877,7 @@ skip41:
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
 	MOVQ    72(R8), R8
-	TESTQ   $+2, R8
+	TESTQ   $+1, R8
 	JEQ     skip47
 	VMOVUPS (DX)(CX*4), Z20
 	VMOVUPS 64(DX)(CX*4), Z21
@@ -921,7 +921,7 @@ skip41:
 	VPADDD  Z23, Z16, Z16
 
 skip47:
-	TESTQ   $+4, R8
+	TESTQ   $+8, R8
 	JEQ     skip48
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
@@ -976,7 +976,7 @@ skip47:
 	VPADDD  Z23, Z16, Z16
 
 skip48:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip49
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -1281,7 +1281,7 @@ skip53:
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
 	MOVQ    72(DI), DI
-	TESTQ   $+2, DI
+	TESTQ   $+1, DI
 	JEQ     skip59
 	VMOVUPS (DX)(CX*4), Z16
 	VMOVUPS 64(DX)(CX*4), Z17
@@ -1317,7 +1317,7 @@ skip53:
 	VPADDD  Z19, Z12, Z12
 
 skip59:
-	TESTQ   $+4, DI
+	TESTQ   $+8, DI
 	JEQ     skip60
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
@@ -1363,7 +1363,7 @@ skip59:
 	VPADDD  Z19, Z12, Z12
 
 skip60:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip61
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -1623,7 +1623,7 @@ skip65:
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
 	MOVQ    72(SI), SI
-	TESTQ   $+2, SI
+	TESTQ   $+1, SI
 	JEQ     skip71
 	VMOVUPS (DX)(CX*4), Z12
 	VMOVUPS 64(DX)(CX*4), Z13
@@ -1651,7 +1651,7 @@ skip65:
 	VPADDD  Z15, Z8, Z8
 
 skip71:
-	TESTQ   $+4, SI
+	TESTQ   $+8, SI
 	JEQ     skip72
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
@@ -1688,7 +1688,7 @@ skip71:
 	VPADDD  Z15, Z8, Z8
 
 skip72:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip73
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -1785,7 +1785,7 @@ skip75:
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
 	MOVQ    72(BX), BX
-	TESTQ   $+2, BX
+	TESTQ   $+1, BX
 	JEQ     skip79
 	VMOVUPS (DX)(CX*4), Z8
 	VMOVUPS 64(DX)(CX*4), Z9
@@ -1805,7 +1805,7 @@ skip75:
 	VPADDD  Z11, Z4, Z4
 
 skip79:
-	TESTQ   $+4, BX
+	TESTQ   $+8, BX
 	JEQ     skip80
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
@@ -1834,7 +1834,7 @@ skip79:
 	VPADDD  Z11, Z4, Z4
 
 skip80:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip81
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -1909,7 +1909,7 @@ skip83:
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
 	MOVQ    72(DX), DX
-	TESTQ   $+2, DX
+	TESTQ   $+1, DX
 	JEQ     skip87
 	VMOVUPS (AX)(CX*4), Z4
 	VMOVUPS 64(AX)(CX*4), Z5
@@ -1921,7 +1921,7 @@ skip83:
 	VPADDD  Z7, Z0, Z0
 
 skip87:
-	TESTQ   $+4, DX
+	TESTQ   $+8, DX
 	JEQ     skip88
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
@@ -1942,7 +1942,7 @@ skip87:
 	VPADDD  Z7, Z0, Z0
 
 skip88:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip89
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -2099,7 +2099,7 @@ skip93:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip99
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
@@ -2115,7 +2115,7 @@ skip93:
 	VPADDD    Z6, Z5, Z5
 
 skip99:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip100
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -2142,7 +2142,7 @@ skip99:
 	VPADDD    Z6, Z5, Z5
 
 skip100:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -2230,7 +2230,7 @@ skip103:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip107
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
@@ -2244,7 +2244,7 @@ skip103:
 	VPADDD    Z5, Z4, Z4
 
 skip107:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip108
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -2269,7 +2269,7 @@ skip107:
 	VPADDD    Z5, Z4, Z4
 
 skip108:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip109
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -2349,7 +2349,7 @@ skip111:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip115
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
@@ -2361,7 +2361,7 @@ skip111:
 	VPADDD    Z4, Z3, Z3
 
 skip115:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip116
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -2383,7 +2383,7 @@ skip115:
 	VPADDD    Z4, Z3, Z3
 
 skip116:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip117
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -2455,7 +2455,7 @@ skip119:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip123
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
@@ -2465,7 +2465,7 @@ skip119:
 	VPADDD    Z3, Z2, Z2
 
 skip123:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip124
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -2484,7 +2484,7 @@ skip123:
 	VPADDD    Z3, Z2, Z2
 
 skip124:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip125
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -2548,7 +2548,7 @@ skip127:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip131
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
@@ -2556,7 +2556,7 @@ skip127:
 	VPADDD    Z2, Z1, Z1
 
 skip131:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip132
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -2573,7 +2573,7 @@ skip131:
 	VPADDD    Z2, Z1, Z1
 
 skip132:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip133
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -2627,13 +2627,13 @@ skip135:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip139
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
 skip139:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip140
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -2648,7 +2648,7 @@ skip139:
 	VPADDD    Z1, Z0, Z0
 
 skip140:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip141
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -2748,7 +2748,7 @@ skip145:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip149
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -2776,7 +2776,7 @@ skip145:
 	VPADDD    Z13, Z10, Z10
 
 skip149:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip150
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -2815,7 +2815,7 @@ skip149:
 	VPADDD    Z13, Z10, Z10
 
 skip150:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip151
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -2926,7 +2926,7 @@ skip153:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip157
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
@@ -2950,7 +2950,7 @@ skip153:
 	VPADDD    Z11, Z8, Z8
 
 skip157:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip158
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -2985,7 +2985,7 @@ skip157:
 	VPADDD    Z11, Z8, Z8
 
 skip158:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip159
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -3084,7 +3084,7 @@ skip161:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip165
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
@@ -3104,7 +3104,7 @@ skip161:
 	VPADDD    Z9, Z6, Z6
 
 skip165:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip166
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -3134,7 +3134,7 @@ skip165:
 	VPADDD    Z9, Z6, Z6
 
 skip166:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip167
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -3221,7 +3221,7 @@ skip169:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip173
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
@@ -3237,7 +3237,7 @@ skip169:
 	VPADDD    Z7, Z4, Z4
 
 skip173:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip174
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -3262,7 +3262,7 @@ skip173:
 	VPADDD    Z7, Z4, Z4
 
 skip174:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip175
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -3337,7 +3337,7 @@ skip177:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip181
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
@@ -3349,7 +3349,7 @@ skip177:
 	VPADDD    Z5, Z2, Z2
 
 skip181:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip182
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -3370,7 +3370,7 @@ skip181:
 	VPADDD    Z5, Z2, Z2
 
 skip182:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip183
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -3431,7 +3431,7 @@ skip185:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip189
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
@@ -3439,7 +3439,7 @@ skip185:
 	VPADDD    Z3, Z0, Z0
 
 skip189:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip190
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -3456,7 +3456,7 @@ skip189:
 	VPADDD    Z3, Z0, Z0
 
 skip190:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip191
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -3572,7 +3572,7 @@ skip195:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip199
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
@@ -3612,7 +3612,7 @@ skip195:
 	VPADDD    Z20, Z15, Z15
 
 skip199:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip200
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -3663,7 +3663,7 @@ skip199:
 	VPADDD    Z20, Z15, Z15
 
 skip200:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip201
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -3797,7 +3797,7 @@ skip203:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip207
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
@@ -3831,7 +3831,7 @@ skip203:
 	VPADDD    Z17, Z12, Z12
 
 skip207:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip208
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -3876,7 +3876,7 @@ skip207:
 	VPADDD    Z17, Z12, Z12
 
 skip208:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip209
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -3994,7 +3994,7 @@ skip211:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip215
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -4022,7 +4022,7 @@ skip211:
 	VPADDD    Z14, Z9, Z9
 
 skip215:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip216
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -4060,7 +4060,7 @@ skip215:
 	VPADDD    Z14, Z9, Z9
 
 skip216:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip217
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -4162,7 +4162,7 @@ skip219:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip223
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
@@ -4184,7 +4184,7 @@ skip219:
 	VPADDD    Z11, Z6, Z6
 
 skip223:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip224
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -4215,7 +4215,7 @@ skip223:
 	VPADDD    Z11, Z6, Z6
 
 skip224:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip225
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -4301,7 +4301,7 @@ skip227:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip231
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
@@ -4317,7 +4317,7 @@ skip227:
 	VPADDD    Z8, Z3, Z3
 
 skip231:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip232
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -4342,7 +4342,7 @@ skip231:
 	VPADDD    Z8, Z3, Z3
 
 skip232:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip233
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -4410,7 +4410,7 @@ skip235:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip239
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
@@ -4420,7 +4420,7 @@ skip235:
 	VPADDD    Z5, Z0, Z0
 
 skip239:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip240
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -4439,7 +4439,7 @@ skip239:
 	VPADDD    Z5, Z0, Z0
 
 skip240:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip241
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -4569,7 +4569,7 @@ skip245:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip249
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
@@ -4621,7 +4621,7 @@ skip245:
 	VPADDD    Z27, Z20, Z20
 
 skip249:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip250
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -4684,7 +4684,7 @@ skip249:
 	VPADDD    Z27, Z20, Z20
 
 skip250:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip251
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -4841,7 +4841,7 @@ skip253:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip257
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
@@ -4885,7 +4885,7 @@ skip253:
 	VPADDD    Z23, Z16, Z16
 
 skip257:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip258
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -4940,7 +4940,7 @@ skip257:
 	VPADDD    Z23, Z16, Z16
 
 skip258:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip259
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -5077,7 +5077,7 @@ skip261:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip265
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
@@ -5113,7 +5113,7 @@ skip261:
 	VPADDD    Z19, Z12, Z12
 
 skip265:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip266
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -5159,7 +5159,7 @@ skip265:
 	VPADDD    Z19, Z12, Z12
 
 skip266:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -5276,7 +5276,7 @@ skip269:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip273
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -5304,7 +5304,7 @@ skip269:
 	VPADDD    Z15, Z8, Z8
 
 skip273:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip274
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -5341,7 +5341,7 @@ skip273:
 	VPADDD    Z15, Z8, Z8
 
 skip274:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip275
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -5438,7 +5438,7 @@ skip277:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip281
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
@@ -5458,7 +5458,7 @@ skip277:
 	VPADDD    Z11, Z4, Z4
 
 skip281:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip282
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -5487,7 +5487,7 @@ skip281:
 	VPADDD    Z11, Z4, Z4
 
 skip282:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip283
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -5562,7 +5562,7 @@ skip285:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip289
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
@@ -5574,7 +5574,7 @@ skip285:
 	VPADDD    Z7, Z0, Z0
 
 skip289:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip290
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -5595,7 +5595,7 @@ skip289:
 	VPADDD    Z7, Z0, Z0
 
 skip290:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip291
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -6329,7 +6329,7 @@ skip29:
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
 	MOVQ    72(R9), R9
-	TESTQ   $+2, R9
+	TESTQ   $+1, R9
 	JEQ     skip35
 	VMOVUPS (DX)(CX*4), Z24
 	VMOVUPS 64(DX)(CX*4), Z25
@@ -6381,7 +6381,7 @@ skip29:
 	VPADDD  Z27, Z20, Z20
 
 skip35:
-	TESTQ   $+4, R9
+	TESTQ   $+8, R9
 	JEQ     skip36
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
@@ -6444,7 +6444,7 @@ skip35:
 	VPADDD  Z27, Z20, Z20
 
 skip36:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip37
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -6882,7 +6882,7 @@ skip41:
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
 	MOVQ    72(R8), R8
-	TESTQ   $+2, R8
+	TESTQ   $+1, R8
 	JEQ     skip47
 	VMOVUPS (DX)(CX*4), Z20
 	VMOVUPS 64(DX)(CX*4), Z21
@@ -6926,7 +6926,7 @@ skip41:
 	VPADDD  Z23, Z16, Z16
 
 skip47:
-	TESTQ   $+4, R8
+	TESTQ   $+8, R8
 	JEQ     skip48
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
@@ -6981,7 +6981,7 @@ skip47:
 	VPADDD  Z23, Z16, Z16
 
 skip48:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip49
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -7366,7 +7366,7 @@ skip53:
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
 	MOVQ    72(DI), DI
-	TESTQ   $+2, DI
+	TESTQ   $+1, DI
 	JEQ     skip59
 	VMOVUPS (DX)(CX*4), Z16
 	VMOVUPS 64(DX)(CX*4), Z17
@@ -7402,7 +7402,7 @@ skip53:
 	VPADDD  Z19, Z12, Z12
 
 skip59:
-	TESTQ   $+4, DI
+	TESTQ   $+8, DI
 	JEQ     skip60
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
@@ -7448,7 +7448,7 @@ skip59:
 	VPADDD  Z19, Z12, Z12
 
 skip60:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip61
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -7768,7 +7768,7 @@ skip65:
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
 	MOVQ    72(SI), SI
-	TESTQ   $+2, SI
+	TESTQ   $+1, SI
 	JEQ     skip71
 	VMOVUPS (DX)(CX*4), Z12
 	VMOVUPS 64(DX)(CX*4), Z13
@@ -7796,7 +7796,7 @@ skip65:
 	VPADDD  Z15, Z8, Z8
 
 skip71:
-	TESTQ   $+4, SI
+	TESTQ   $+8, SI
 	JEQ     skip72
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
@@ -7833,7 +7833,7 @@ skip71:
 	VPADDD  Z15, Z8, Z8
 
 skip72:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip73
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -7938,7 +7938,7 @@ skip75:
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
 	MOVQ    72(BX), BX
-	TESTQ   $+2, BX
+	TESTQ   $+1, BX
 	JEQ     skip79
 	VMOVUPS (DX)(CX*4), Z8
 	VMOVUPS 64(DX)(CX*4), Z9
@@ -7958,7 +7958,7 @@ skip75:
 	VPADDD  Z11, Z4, Z4
 
 skip79:
-	TESTQ   $+4, BX
+	TESTQ   $+8, BX
 	JEQ     skip80
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
@@ -7987,7 +7987,7 @@ skip79:
 	VPADDD  Z11, Z4, Z4
 
 skip80:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip81
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -8066,7 +8066,7 @@ skip83:
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
 	MOVQ    72(DX), DX
-	TESTQ   $+2, DX
+	TESTQ   $+1, DX
 	JEQ     skip87
 	VMOVUPS (AX)(CX*4), Z4
 	VMOVUPS 64(AX)(CX*4), Z5
@@ -8078,7 +8078,7 @@ skip83:
 	VPADDD  Z7, Z0, Z0
 
 skip87:
-	TESTQ   $+4, DX
+	TESTQ   $+8, DX
 	JEQ     skip88
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
@@ -8099,7 +8099,7 @@ skip87:
 	VPADDD  Z7, Z0, Z0
 
 skip88:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip89
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -8286,7 +8286,7 @@ skip93:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip99
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
@@ -8302,7 +8302,7 @@ skip93:
 	VPADDD    Z6, Z5, Z5
 
 skip99:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip100
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -8329,7 +8329,7 @@ skip99:
 	VPADDD    Z6, Z5, Z5
 
 skip100:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -8422,7 +8422,7 @@ skip103:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip107
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
@@ -8436,7 +8436,7 @@ skip103:
 	VPADDD    Z5, Z4, Z4
 
 skip107:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip108
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -8461,7 +8461,7 @@ skip107:
 	VPADDD    Z5, Z4, Z4
 
 skip108:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip109
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -8545,7 +8545,7 @@ skip111:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip115
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
@@ -8557,7 +8557,7 @@ skip111:
 	VPADDD    Z4, Z3, Z3
 
 skip115:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip116
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -8579,7 +8579,7 @@ skip115:
 	VPADDD    Z4, Z3, Z3
 
 skip116:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip117
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -8654,7 +8654,7 @@ skip119:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip123
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
@@ -8664,7 +8664,7 @@ skip119:
 	VPADDD    Z3, Z2, Z2
 
 skip123:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip124
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -8683,7 +8683,7 @@ skip123:
 	VPADDD    Z3, Z2, Z2
 
 skip124:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip125
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -8749,7 +8749,7 @@ skip127:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip131
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
@@ -8757,7 +8757,7 @@ skip127:
 	VPADDD    Z2, Z1, Z1
 
 skip131:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip132
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -8774,7 +8774,7 @@ skip131:
 	VPADDD    Z2, Z1, Z1
 
 skip132:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip133
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -8829,13 +8829,13 @@ skip135:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip139
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
 skip139:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip140
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -8850,7 +8850,7 @@ skip139:
 	VPADDD    Z1, Z0, Z0
 
 skip140:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip141
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -8962,7 +8962,7 @@ skip145:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip149
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -8990,7 +8990,7 @@ skip145:
 	VPADDD    Z13, Z10, Z10
 
 skip149:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip150
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -9029,7 +9029,7 @@ skip149:
 	VPADDD    Z13, Z10, Z10
 
 skip150:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip151
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -9150,7 +9150,7 @@ skip153:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip157
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
@@ -9174,7 +9174,7 @@ skip153:
 	VPADDD    Z11, Z8, Z8
 
 skip157:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip158
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -9209,7 +9209,7 @@ skip157:
 	VPADDD    Z11, Z8, Z8
 
 skip158:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip159
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -9316,7 +9316,7 @@ skip161:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip165
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
@@ -9336,7 +9336,7 @@ skip161:
 	VPADDD    Z9, Z6, Z6
 
 skip165:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip166
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -9366,7 +9366,7 @@ skip165:
 	VPADDD    Z9, Z6, Z6
 
 skip166:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip167
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -9459,7 +9459,7 @@ skip169:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip173
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
@@ -9475,7 +9475,7 @@ skip169:
 	VPADDD    Z7, Z4, Z4
 
 skip173:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip174
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -9500,7 +9500,7 @@ skip173:
 	VPADDD    Z7, Z4, Z4
 
 skip174:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip175
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -9579,7 +9579,7 @@ skip177:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip181
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
@@ -9591,7 +9591,7 @@ skip177:
 	VPADDD    Z5, Z2, Z2
 
 skip181:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip182
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -9612,7 +9612,7 @@ skip181:
 	VPADDD    Z5, Z2, Z2
 
 skip182:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip183
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -9675,7 +9675,7 @@ skip185:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip189
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
@@ -9683,7 +9683,7 @@ skip185:
 	VPADDD    Z3, Z0, Z0
 
 skip189:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip190
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -9700,7 +9700,7 @@ skip189:
 	VPADDD    Z3, Z0, Z0
 
 skip190:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip191
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -9834,7 +9834,7 @@ skip195:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip199
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
@@ -9874,7 +9874,7 @@ skip195:
 	VPADDD    Z20, Z15, Z15
 
 skip199:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip200
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -9925,7 +9925,7 @@ skip199:
 	VPADDD    Z20, Z15, Z15
 
 skip200:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip201
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -10074,7 +10074,7 @@ skip203:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip207
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
@@ -10108,7 +10108,7 @@ skip203:
 	VPADDD    Z17, Z12, Z12
 
 skip207:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip208
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -10153,7 +10153,7 @@ skip207:
 	VPADDD    Z17, Z12, Z12
 
 skip208:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip209
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -10283,7 +10283,7 @@ skip211:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip215
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -10311,7 +10311,7 @@ skip211:
 	VPADDD    Z14, Z9, Z9
 
 skip215:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip216
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -10349,7 +10349,7 @@ skip215:
 	VPADDD    Z14, Z9, Z9
 
 skip216:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip217
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -10460,7 +10460,7 @@ skip219:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip223
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
@@ -10482,7 +10482,7 @@ skip219:
 	VPADDD    Z11, Z6, Z6
 
 skip223:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip224
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -10513,7 +10513,7 @@ skip223:
 	VPADDD    Z11, Z6, Z6
 
 skip224:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip225
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -10605,7 +10605,7 @@ skip227:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip231
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
@@ -10621,7 +10621,7 @@ skip227:
 	VPADDD    Z8, Z3, Z3
 
 skip231:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip232
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -10646,7 +10646,7 @@ skip231:
 	VPADDD    Z8, Z3, Z3
 
 skip232:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip233
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -10717,7 +10717,7 @@ skip235:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip239
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
@@ -10727,7 +10727,7 @@ skip235:
 	VPADDD    Z5, Z0, Z0
 
 skip239:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip240
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -10746,7 +10746,7 @@ skip239:
 	VPADDD    Z5, Z0, Z0
 
 skip240:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip241
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -10900,7 +10900,7 @@ skip245:
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
 	MOVQ      72(R9), R9
-	TESTQ     $+2, R9
+	TESTQ     $+1, R9
 	JEQ       skip249
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
@@ -10952,7 +10952,7 @@ skip245:
 	VPADDD    Z27, Z20, Z20
 
 skip249:
-	TESTQ     $+4, R9
+	TESTQ     $+8, R9
 	JEQ       skip250
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
@@ -11015,7 +11015,7 @@ skip249:
 	VPADDD    Z27, Z20, Z20
 
 skip250:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip251
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -11192,7 +11192,7 @@ skip253:
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
 	MOVQ      72(R8), R8
-	TESTQ     $+2, R8
+	TESTQ     $+1, R8
 	JEQ       skip257
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
@@ -11236,7 +11236,7 @@ skip253:
 	VPADDD    Z23, Z16, Z16
 
 skip257:
-	TESTQ     $+4, R8
+	TESTQ     $+8, R8
 	JEQ       skip258
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
@@ -11291,7 +11291,7 @@ skip257:
 	VPADDD    Z23, Z16, Z16
 
 skip258:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip259
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -11444,7 +11444,7 @@ skip261:
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
 	MOVQ      72(DI), DI
-	TESTQ     $+2, DI
+	TESTQ     $+1, DI
 	JEQ       skip265
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
@@ -11480,7 +11480,7 @@ skip261:
 	VPADDD    Z19, Z12, Z12
 
 skip265:
-	TESTQ     $+4, DI
+	TESTQ     $+8, DI
 	JEQ       skip266
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
@@ -11526,7 +11526,7 @@ skip265:
 	VPADDD    Z19, Z12, Z12
 
 skip266:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -11655,7 +11655,7 @@ skip269:
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
 	MOVQ      72(SI), SI
-	TESTQ     $+2, SI
+	TESTQ     $+1, SI
 	JEQ       skip273
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
@@ -11683,7 +11683,7 @@ skip269:
 	VPADDD    Z15, Z8, Z8
 
 skip273:
-	TESTQ     $+4, SI
+	TESTQ     $+8, SI
 	JEQ       skip274
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
@@ -11720,7 +11720,7 @@ skip273:
 	VPADDD    Z15, Z8, Z8
 
 skip274:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip275
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -11825,7 +11825,7 @@ skip277:
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
 	MOVQ      72(BX), BX
-	TESTQ     $+2, BX
+	TESTQ     $+1, BX
 	JEQ       skip281
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
@@ -11845,7 +11845,7 @@ skip277:
 	VPADDD    Z11, Z4, Z4
 
 skip281:
-	TESTQ     $+4, BX
+	TESTQ     $+8, BX
 	JEQ       skip282
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
@@ -11874,7 +11874,7 @@ skip281:
 	VPADDD    Z11, Z4, Z4
 
 skip282:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip283
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -11953,7 +11953,7 @@ skip285:
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
 	MOVQ      72(DX), DX
-	TESTQ     $+2, DX
+	TESTQ     $+1, DX
 	JEQ       skip289
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
@@ -11965,7 +11965,7 @@ skip285:
 	VPADDD    Z7, Z0, Z0
 
 skip289:
-	TESTQ     $+4, DX
+	TESTQ     $+8, DX
 	JEQ       skip290
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
@@ -11986,7 +11986,7 @@ skip289:
 	VPADDD    Z7, Z0, Z0
 
 skip290:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip291
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -12558,7 +12558,7 @@ skip29:
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
 	MOVQ    72(R9), R9
-	TESTQ   $+2, R9
+	TESTQ   $+1, R9
 	JEQ     skip35
 	VMOVUPS (DX)(CX*4), Y12
 	VMOVUPS 32(DX)(CX*4), Y13
@@ -12586,7 +12586,7 @@ skip29:
 	VPADDD  Y13, Y10, Y10
 
 skip35:
-	TESTQ   $+4, R9
+	TESTQ   $+8, R9
 	JEQ     skip36
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
@@ -12625,7 +12625,7 @@ skip35:
 	VPADDD  Y13, Y10, Y10
 
 skip36:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip37
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -12902,7 +12902,7 @@ skip41:
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
 	MOVQ    72(R8), R8
-	TESTQ   $+2, R8
+	TESTQ   $+1, R8
 	JEQ     skip47
 	VMOVUPS (DX)(CX*4), Y10
 	VMOVUPS 32(DX)(CX*4), Y11
@@ -12926,7 +12926,7 @@ skip41:
 	VPADDD  Y11, Y8, Y8
 
 skip47:
-	TESTQ   $+4, R8
+	TESTQ   $+8, R8
 	JEQ     skip48
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
@@ -12961,7 +12961,7 @@ skip47:
 	VPADDD  Y11, Y8, Y8
 
 skip48:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip49
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -13204,7 +13204,7 @@ skip53:
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
 	MOVQ    72(DI), DI
-	TESTQ   $+2, DI
+	TESTQ   $+1, DI
 	JEQ     skip59
 	VMOVUPS (DX)(CX*4), Y8
 	VMOVUPS 32(DX)(CX*4), Y9
@@ -13224,7 +13224,7 @@ skip53:
 	VPADDD  Y9, Y6, Y6
 
 skip59:
-	TESTQ   $+4, DI
+	TESTQ   $+8, DI
 	JEQ     skip60
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
@@ -13254,7 +13254,7 @@ skip59:
 	VPADDD  Y9, Y6, Y6
 
 skip60:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip61
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -13461,7 +13461,7 @@ skip65:
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
 	MOVQ    72(SI), SI
-	TESTQ   $+2, SI
+	TESTQ   $+1, SI
 	JEQ     skip71
 	VMOVUPS (DX)(CX*4), Y6
 	VMOVUPS 32(DX)(CX*4), Y7
@@ -13477,7 +13477,7 @@ skip65:
 	VPADDD  Y7, Y4, Y4
 
 skip71:
-	TESTQ   $+4, SI
+	TESTQ   $+8, SI
 	JEQ     skip72
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
@@ -13502,7 +13502,7 @@ skip71:
 	VPADDD  Y7, Y4, Y4
 
 skip72:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip73
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -13581,7 +13581,7 @@ skip75:
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
 	MOVQ    72(BX), BX
-	TESTQ   $+2, BX
+	TESTQ   $+1, BX
 	JEQ     skip79
 	VMOVUPS (DX)(CX*4), Y4
 	VMOVUPS 32(DX)(CX*4), Y5
@@ -13593,7 +13593,7 @@ skip75:
 	VPADDD  Y5, Y2, Y2
 
 skip79:
-	TESTQ   $+4, BX
+	TESTQ   $+8, BX
 	JEQ     skip80
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
@@ -13614,7 +13614,7 @@ skip79:
 	VPADDD  Y5, Y2, Y2
 
 skip80:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip81
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -13677,7 +13677,7 @@ skip83:
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
 	MOVQ    72(DX), DX
-	TESTQ   $+2, DX
+	TESTQ   $+1, DX
 	JEQ     skip87
 	VMOVUPS (AX)(CX*4), Y2
 	VMOVUPS 32(AX)(CX*4), Y3
@@ -13685,7 +13685,7 @@ skip83:
 	VPADDD  Y3, Y0, Y0
 
 skip87:
-	TESTQ   $+4, DX
+	TESTQ   $+8, DX
 	JEQ     skip88
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
@@ -13702,7 +13702,7 @@ skip87:
 	VPADDD  Y3, Y0, Y0
 
 skip88:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip89
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -13884,7 +13884,7 @@ skip93:
 	MOVQ       40(AX), AX
 	MOVQ       work+0(FP), R9
 	MOVQ       72(R9), R9
-	TESTQ      $+2, R9
+	TESTQ      $+1, R9
 	JEQ        skip99
 	VMASKMOVPS (DX)(CX*4), Y0, Y7
 	VPADDD     Y7, Y1, Y1
@@ -13900,7 +13900,7 @@ skip93:
 	VPADDD     Y7, Y6, Y6
 
 skip99:
-	TESTQ      $+4, R9
+	TESTQ      $+8, R9
 	JEQ        skip100
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
@@ -13927,7 +13927,7 @@ skip99:
 	VPADDD     Y7, Y6, Y6
 
 skip100:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip101
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -14170,7 +14170,7 @@ skip127:
 	MOVQ       32(AX), AX
 	MOVQ       work+0(FP), R8
 	MOVQ       72(R8), R8
-	TESTQ      $+2, R8
+	TESTQ      $+1, R8
 	JEQ        skip131
 	VMASKMOVPS (DX)(CX*4), Y0, Y6
 	VPADDD     Y6, Y1, Y1
@@ -14184,7 +14184,7 @@ skip127:
 	VPADDD     Y6, Y5, Y5
 
 skip131:
-	TESTQ      $+4, R8
+	TESTQ      $+8, R8
 	JEQ        skip132
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
@@ -14209,7 +14209,7 @@ skip131:
 	VPADDD     Y6, Y5, Y5
 
 skip132:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip133
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -14418,7 +14418,7 @@ skip155:
 	MOVQ       24(AX), AX
 	MOVQ       work+0(FP), DI
 	MOVQ       72(DI), DI
-	TESTQ      $+2, DI
+	TESTQ      $+1, DI
 	JEQ        skip159
 	VMASKMOVPS (DX)(CX*4), Y0, Y5
 	VPADDD     Y5, Y1, Y1
@@ -14430,7 +14430,7 @@ skip155:
 	VPADDD     Y5, Y4, Y4
 
 skip159:
-	TESTQ      $+4, DI
+	TESTQ      $+8, DI
 	JEQ        skip160
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
@@ -14452,7 +14452,7 @@ skip159:
 	VPADDD     Y5, Y4, Y4
 
 skip160:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip161
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -14627,7 +14627,7 @@ skip179:
 	MOVQ       16(AX), AX
 	MOVQ       work+0(FP), SI
 	MOVQ       72(SI), SI
-	TESTQ      $+2, SI
+	TESTQ      $+1, SI
 	JEQ        skip183
 	VMASKMOVPS (DX)(CX*4), Y0, Y4
 	VPADDD     Y4, Y1, Y1
@@ -14637,7 +14637,7 @@ skip179:
 	VPADDD     Y4, Y3, Y3
 
 skip183:
-	TESTQ      $+4, SI
+	TESTQ      $+8, SI
 	JEQ        skip184
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
@@ -14656,7 +14656,7 @@ skip183:
 	VPADDD     Y4, Y3, Y3
 
 skip184:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip185
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -14797,7 +14797,7 @@ skip199:
 	MOVQ       8(AX), AX
 	MOVQ       work+0(FP), BX
 	MOVQ       72(BX), BX
-	TESTQ      $+2, BX
+	TESTQ      $+1, BX
 	JEQ        skip203
 	VMASKMOVPS (DX)(CX*4), Y0, Y3
 	VPADDD     Y3, Y1, Y1
@@ -14805,7 +14805,7 @@ skip199:
 	VPADDD     Y3, Y2, Y2
 
 skip203:
-	TESTQ      $+4, BX
+	TESTQ      $+8, BX
 	JEQ        skip204
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
@@ -14822,7 +14822,7 @@ skip203:
 	VPADDD     Y3, Y2, Y2
 
 skip204:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip205
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -14927,13 +14927,13 @@ skip215:
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
 	MOVQ       72(DX), DX
-	TESTQ      $+2, DX
+	TESTQ      $+1, DX
 	JEQ        skip219
 	VMASKMOVPS (AX)(CX*4), Y0, Y2
 	VPADDD     Y2, Y1, Y1
 
 skip219:
-	TESTQ      $+4, DX
+	TESTQ      $+8, DX
 	JEQ        skip220
 	MOVQ       work+0(FP), BX
 	MOVQ       112(BX), BX
@@ -14948,7 +14948,7 @@ skip219:
 	VPADDD     Y0, Y1, Y1
 
 skip220:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip221
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX
@@ -15085,7 +15085,7 @@ skip229:
 	MOVQ       40(AX), AX
 	MOVQ       work+0(FP), R9
 	MOVQ       72(R9), R9
-	TESTQ      $+2, R9
+	TESTQ      $+1, R9
 	JEQ        skip233
 	MOVQ       1800(SP), R10
 	VMOVUPS    1600(R10), Y12
@@ -15137,7 +15137,7 @@ skip229:
 	VPADDD     Y13, Y10, Y10
 
 skip233:
-	TESTQ      $+4, R9
+	TESTQ      $+8, R9
 	JEQ        skip234
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
@@ -15200,7 +15200,7 @@ skip233:
 	VPADDD     Y13, Y10, Y10
 
 skip234:
-	TESTQ        $+8, R9
+	TESTQ        $+16, R9
 	JEQ          skip235
 	MOVQ         work+0(FP), R9
 	MOVQ         120(R9), R9
@@ -15513,7 +15513,7 @@ skip267:
 	MOVQ       32(AX), AX
 	MOVQ       work+0(FP), R8
 	MOVQ       72(R8), R8
-	TESTQ      $+2, R8
+	TESTQ      $+1, R8
 	JEQ        skip271
 	MOVQ       1800(SP), R9
 	VMOVUPS    1600(R9), Y10
@@ -15557,7 +15557,7 @@ skip267:
 	VPADDD     Y11, Y8, Y8
 
 skip271:
-	TESTQ      $+4, R8
+	TESTQ      $+8, R8
 	JEQ        skip272
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
@@ -15612,7 +15612,7 @@ skip271:
 	VPADDD     Y11, Y8, Y8
 
 skip272:
-	TESTQ        $+8, R8
+	TESTQ        $+16, R8
 	JEQ          skip273
 	MOVQ         work+0(FP), R8
 	MOVQ         120(R8), R8
@@ -15879,7 +15879,7 @@ skip300:
 	MOVQ       24(AX), AX
 	MOVQ       work+0(FP), DI
 	MOVQ       72(DI), DI
-	TESTQ      $+2, DI
+	TESTQ      $+1, DI
 	JEQ        skip304
 	MOVQ       1800(SP), R8
 	VMOVUPS    1600(R8), Y8
@@ -15915,7 +15915,7 @@ skip300:
 	VPADDD     Y9, Y6, Y6
 
 skip304:
-	TESTQ      $+4, DI
+	TESTQ      $+8, DI
 	JEQ        skip305
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
@@ -15961,7 +15961,7 @@ skip304:
 	VPADDD     Y9, Y6, Y6
 
 skip305:
-	TESTQ        $+8, DI
+	TESTQ        $+16, DI
 	JEQ          skip306
 	MOVQ         work+0(FP), DI
 	MOVQ         120(DI), DI
@@ -16182,7 +16182,7 @@ skip328:
 	MOVQ       16(AX), AX
 	MOVQ       work+0(FP), SI
 	MOVQ       72(SI), SI
-	TESTQ      $+2, SI
+	TESTQ      $+1, SI
 	JEQ        skip332
 	MOVQ       1800(SP), DI
 	VMOVUPS    1600(DI), Y6
@@ -16210,7 +16210,7 @@ skip328:
 	VPADDD     Y7, Y4, Y4
 
 skip332:
-	TESTQ      $+4, SI
+	TESTQ      $+8, SI
 	JEQ        skip333
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
@@ -16247,7 +16247,7 @@ skip332:
 	VPADDD     Y7, Y4, Y4
 
 skip333:
-	TESTQ        $+8, SI
+	TESTQ        $+16, SI
 	JEQ          skip334
 	MOVQ         work+0(FP), SI
 	MOVQ         120(SI), SI
@@ -16422,7 +16422,7 @@ skip351:
 	MOVQ       8(AX), AX
 	MOVQ       work+0(FP), BX
 	MOVQ       72(BX), BX
-	TESTQ      $+2, BX
+	TESTQ      $+1, BX
 	JEQ        skip355
 	MOVQ       1800(SP), SI
 	VMOVUPS    1600(SI), Y4
@@ -16442,7 +16442,7 @@ skip351:
 	VPADDD     Y5, Y2, Y2
 
 skip355:
-	TESTQ      $+4, BX
+	TESTQ      $+8, BX
 	JEQ        skip356
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
@@ -16471,7 +16471,7 @@ skip355:
 	VPADDD     Y5, Y2, Y2
 
 skip356:
-	TESTQ        $+8, BX
+	TESTQ        $+16, BX
 	JEQ          skip357
 	MOVQ         work+0(FP), BX
 	MOVQ         120(BX), BX
@@ -16598,7 +16598,7 @@ skip369:
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
 	MOVQ       72(DX), DX
-	TESTQ      $+2, DX
+	TESTQ      $+1, DX
 	JEQ        skip373
 	MOVQ       1800(SP), BX
 	VMOVUPS    1600(BX), Y2
@@ -16610,7 +16610,7 @@ skip369:
 	VPADDD     Y3, Y0, Y0
 
 skip373:
-	TESTQ      $+4, DX
+	TESTQ      $+8, DX
 	JEQ        skip374
 	MOVQ       work+0(FP), BX
 	MOVQ       112(BX), BX
@@ -16631,7 +16631,7 @@ skip373:
 	VPADDD     Y3, Y0, Y0
 
 skip374:
-	TESTQ        $+8, DX
+	TESTQ        $+16, DX
 	JEQ          skip375
 	MOVQ         work+0(FP), DX
 	MOVQ         120(DX), DX

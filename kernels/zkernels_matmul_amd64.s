@@ -6,13 +6,13 @@
 
 // func multiplyF32AVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
-TEXT ·multiplyF32AVX512(SB), $2072-8
+TEXT ·multiplyF32AVX512(SB), $2064-8
 	LEAQ         63(SP), AX
-	MOVQ         AX, 2056(SP)
-	ANDQ         $-64, 2056(SP)
+	MOVQ         AX, 2048(SP)
+	ANDQ         $-64, 2048(SP)
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         $+0, AX
-	MOVQ         AX, 2024(SP)
+	MOVQ         AX, 2008(SP)
 	MOVQ         $+0, AX
 	MOVQ         AX, 1992(SP)
 	MOVQ         work+0(FP), AX
@@ -31,18 +31,18 @@ loop2:
 	CMPQ    DX, CX
 	CMOVQLT DX, CX
 	TESTQ   AX, AX
-	MOVQ    CX, 2048(SP)
-	MOVQ    2048(SP), AX
+	MOVQ    CX, 2040(SP)
+	MOVQ    2040(SP), AX
 	CMOVQLT 1984(SP), AX
-	MOVQ    AX, 2048(SP)
+	MOVQ    AX, 2040(SP)
 	MOVQ    work+0(FP), AX
 	MOVQ    56(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
-	MOVQ    2056(SP), CX
-	MOVQ    2024(SP), DX
+	MOVQ    2048(SP), CX
+	MOVQ    2008(SP), DX
 	IMULQ   AX, DX
 	MOVQ    work+0(FP), BX
 	MOVQ    16(BX), BX
@@ -72,9 +72,9 @@ back4:
 	JNE    rare12
 	MOVQ   work+0(FP), AX
 	MOVQ   184(AX), AX
-	MOVQ   2056(SP), CX
+	MOVQ   2048(SP), CX
 	LEAQ   48(CX), CX
-	MOVQ   2024(SP), DX
+	MOVQ   2008(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
 	MOVQ   160(BX), BX
@@ -99,23 +99,23 @@ back13:
 back11:
 	MOVQ work+0(FP), AX
 	MOVQ 272(AX), AX
-	MOVQ AX, 2032(SP)
+	MOVQ AX, 2024(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
 	MOVQ AX, 2016(SP)
 	MOVQ $+0, AX
-	MOVQ AX, 2064(SP)
+	MOVQ AX, 2056(SP)
 
 loop22:
 	MOVQ    work+0(FP), AX
 	MOVQ    8(AX), AX
-	MOVQ    AX, 2040(SP)
-	MOVQ    2040(SP), AX
-	SUBQ    2064(SP), AX
-	MOVQ    AX, 2040(SP)
-	CMPQ    2040(SP), $+64
+	MOVQ    AX, 2032(SP)
+	MOVQ    2032(SP), AX
+	SUBQ    2056(SP), AX
+	MOVQ    AX, 2032(SP)
+	CMPQ    2032(SP), $+64
 	JLT     case24
-	CMPQ    2048(SP), $+6
+	CMPQ    2040(SP), $+6
 	JNE     case26
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
@@ -141,7 +141,7 @@ loop22:
 	VMOVUPS Z21, Z22
 	VMOVUPS Z21, Z23
 	VMOVUPS Z21, Z24
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
 	MOVQ    AX, DX
@@ -163,8 +163,8 @@ skip27:
 	MOVQ       144(SI), SI
 	CMPQ       SI, $+32
 	JLT        skip28
-	MOVQ       2056(SP), SI
-	MOVQ       2064(SP), DI
+	MOVQ       2048(SP), SI
+	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
 	MOVQ       8(SI), R9
 	MOVQ       16(SI), R10
@@ -197,7 +197,7 @@ skip27:
 	PREFETCHT0 192(SI)(DI*4)
 
 skip28:
-	MOVQ 2056(SP), SI
+	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
 	MOVQ 152(DI), DI
 	CMPQ DI, $+0
@@ -415,18 +415,70 @@ skip33:
 	JNE  loop30
 
 skip29:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip35
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), AX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip35
+	VMOVUPS (DX)(CX*4), Z25
+	VMOVUPS 64(DX)(CX*4), Z26
+	VMOVUPS 128(DX)(CX*4), Z27
+	VMOVUPS 192(DX)(CX*4), Z28
+	VADDPS  Z25, Z2, Z2
+	VADDPS  Z26, Z3, Z3
+	VADDPS  Z27, Z4, Z4
+	VADDPS  Z28, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z25
+	VMOVUPS 64(BX)(CX*4), Z26
+	VMOVUPS 128(BX)(CX*4), Z27
+	VMOVUPS 192(BX)(CX*4), Z28
+	VADDPS  Z25, Z6, Z6
+	VADDPS  Z26, Z7, Z7
+	VADDPS  Z27, Z8, Z8
+	VADDPS  Z28, Z5, Z5
+	VMOVUPS (SI)(CX*4), Z25
+	VMOVUPS 64(SI)(CX*4), Z26
+	VMOVUPS 128(SI)(CX*4), Z27
+	VMOVUPS 192(SI)(CX*4), Z28
+	VADDPS  Z25, Z10, Z10
+	VADDPS  Z26, Z11, Z11
+	VADDPS  Z27, Z12, Z12
+	VADDPS  Z28, Z9, Z9
+	VMOVUPS (DI)(CX*4), Z25
+	VMOVUPS 64(DI)(CX*4), Z26
+	VMOVUPS 128(DI)(CX*4), Z27
+	VMOVUPS 192(DI)(CX*4), Z28
+	VADDPS  Z25, Z14, Z14
+	VADDPS  Z26, Z15, Z15
+	VADDPS  Z27, Z16, Z16
+	VADDPS  Z28, Z13, Z13
+	VMOVUPS (R8)(CX*4), Z25
+	VMOVUPS 64(R8)(CX*4), Z26
+	VMOVUPS 128(R8)(CX*4), Z27
+	VMOVUPS 192(R8)(CX*4), Z28
+	VADDPS  Z25, Z18, Z18
+	VADDPS  Z26, Z19, Z19
+	VADDPS  Z27, Z20, Z20
+	VADDPS  Z28, Z17, Z17
+	VMOVUPS (AX)(CX*4), Z25
+	VMOVUPS 64(AX)(CX*4), Z26
+	VMOVUPS 128(AX)(CX*4), Z27
+	VMOVUPS 192(AX)(CX*4), Z28
+	VADDPS  Z25, Z22, Z22
+	VADDPS  Z26, Z23, Z23
+	VADDPS  Z27, Z24, Z24
+	VADDPS  Z28, Z21, Z21
+
+skip35:
+	TESTQ        $+2, R9
+	JEQ          skip36
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z25
 	VMULPS       Z25, Z2, Z2
@@ -454,9 +506,9 @@ skip29:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z21, Z21
 
-skip35:
-	TESTQ        $+2, R9
-	JEQ          skip36
+skip36:
+	TESTQ        $+4, R9
+	JEQ          skip37
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z25
 	VMOVUPS      (DX)(CX*4), Z26
@@ -508,18 +560,18 @@ skip35:
 	VFMADD231PS  Z25, Z28, Z24
 	VFMADD231PS  Z25, Z29, Z21
 
-skip36:
-	TESTQ   $+4, R9
-	JEQ     skip37
+skip37:
+	TESTQ   $+8, R9
+	JEQ     skip38
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
-	MOVQ    2024(SP), R12
+	MOVQ    2008(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
 	MOVQ    88(R13), R13
 	ADDQ    R13, R12
-	MOVQ    2064(SP), R13
+	MOVQ    2056(SP), R13
 	LEAQ    (R12)(R13*4), R12
 	VMOVUPS (R12), Z25
 	VMOVUPS 64(R12), Z26
@@ -571,9 +623,9 @@ skip36:
 	VADDPS  Z27, Z24, Z24
 	VADDPS  Z28, Z21, Z21
 
-skip37:
-	TESTQ     $+16, R9
-	JEQ       skip38
+skip38:
+	TESTQ     $+32, R9
+	JEQ       skip39
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -623,7 +675,7 @@ skip37:
 	VMOVUPS.Z Z24, K3, Z24
 	VMOVUPS.Z Z21, K4, Z21
 
-skip38:
+skip39:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -651,8 +703,8 @@ skip38:
 	JMP     done25
 
 case26:
-	CMPQ    2048(SP), $+5
-	JNE     case39
+	CMPQ    2040(SP), $+5
+	JNE     case40
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -673,7 +725,7 @@ case26:
 	VMOVUPS Z17, Z18
 	VMOVUPS Z17, Z19
 	VMOVUPS Z17, Z20
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
 	MOVQ    AX, DX
@@ -681,7 +733,7 @@ case26:
 	MOVQ    work+0(FP), SI
 	MOVQ    320(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip40
+	JGE     skip41
 	MOVQ    work+0(FP), SI
 	MOVQ    312(SI), SI
 	MOVQ    1992(SP), DI
@@ -690,13 +742,13 @@ case26:
 	MOVQ    336(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip40:
+skip41:
 	MOVQ       work+0(FP), SI
 	MOVQ       144(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip41
-	MOVQ       2056(SP), SI
-	MOVQ       2064(SP), DI
+	JLT        skip42
+	MOVQ       2048(SP), SI
+	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
 	MOVQ       8(SI), R9
 	MOVQ       16(SI), R10
@@ -723,14 +775,14 @@ skip40:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip41:
-	MOVQ 2056(SP), SI
+skip42:
+	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
 	MOVQ 152(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip42
+	JEQ  skip43
 
-loop43:
+loop44:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -741,9 +793,9 @@ loop43:
 	MOVQ   24(SI), R12
 	MOVQ   32(SI), R13
 	CMPQ   R8, $-12
-	JGE    skip44
+	JGE    skip45
 
-loop45:
+loop46:
 	VMOVUPS      (AX), Z21
 	VMOVUPS      64(AX), Z22
 	VMOVUPS      128(AX), Z23
@@ -870,13 +922,13 @@ loop45:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop45
+	JLT          loop46
 
-skip44:
+skip45:
 	CMPQ R8, $+0
-	JGE  skip46
+	JGE  skip47
 
-loop47:
+loop48:
 	VMOVUPS      (AX), Z21
 	VMOVUPS      64(AX), Z22
 	VMOVUPS      128(AX), Z23
@@ -909,24 +961,68 @@ loop47:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop47
+	JLT          loop48
 
-skip46:
+skip47:
 	DECQ DI
-	JNE  loop43
+	JNE  loop44
 
-skip42:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip48
+skip43:
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), AX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip49
+	VMOVUPS (DX)(CX*4), Z21
+	VMOVUPS 64(DX)(CX*4), Z22
+	VMOVUPS 128(DX)(CX*4), Z23
+	VMOVUPS 192(DX)(CX*4), Z24
+	VADDPS  Z21, Z2, Z2
+	VADDPS  Z22, Z3, Z3
+	VADDPS  Z23, Z4, Z4
+	VADDPS  Z24, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z21
+	VMOVUPS 64(BX)(CX*4), Z22
+	VMOVUPS 128(BX)(CX*4), Z23
+	VMOVUPS 192(BX)(CX*4), Z24
+	VADDPS  Z21, Z6, Z6
+	VADDPS  Z22, Z7, Z7
+	VADDPS  Z23, Z8, Z8
+	VADDPS  Z24, Z5, Z5
+	VMOVUPS (SI)(CX*4), Z21
+	VMOVUPS 64(SI)(CX*4), Z22
+	VMOVUPS 128(SI)(CX*4), Z23
+	VMOVUPS 192(SI)(CX*4), Z24
+	VADDPS  Z21, Z10, Z10
+	VADDPS  Z22, Z11, Z11
+	VADDPS  Z23, Z12, Z12
+	VADDPS  Z24, Z9, Z9
+	VMOVUPS (DI)(CX*4), Z21
+	VMOVUPS 64(DI)(CX*4), Z22
+	VMOVUPS 128(DI)(CX*4), Z23
+	VMOVUPS 192(DI)(CX*4), Z24
+	VADDPS  Z21, Z14, Z14
+	VADDPS  Z22, Z15, Z15
+	VADDPS  Z23, Z16, Z16
+	VADDPS  Z24, Z13, Z13
+	VMOVUPS (AX)(CX*4), Z21
+	VMOVUPS 64(AX)(CX*4), Z22
+	VMOVUPS 128(AX)(CX*4), Z23
+	VMOVUPS 192(AX)(CX*4), Z24
+	VADDPS  Z21, Z18, Z18
+	VADDPS  Z22, Z19, Z19
+	VADDPS  Z23, Z20, Z20
+	VADDPS  Z24, Z17, Z17
+
+skip49:
+	TESTQ        $+2, R8
+	JEQ          skip50
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z21
 	VMULPS       Z21, Z2, Z2
@@ -950,9 +1046,9 @@ skip42:
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z17, Z17
 
-skip48:
-	TESTQ        $+2, R8
-	JEQ          skip49
+skip50:
+	TESTQ        $+4, R8
+	JEQ          skip51
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z21
 	VMOVUPS      (DX)(CX*4), Z22
@@ -996,18 +1092,18 @@ skip48:
 	VFMADD231PS  Z21, Z24, Z20
 	VFMADD231PS  Z21, Z25, Z17
 
-skip49:
-	TESTQ   $+4, R8
-	JEQ     skip50
+skip51:
+	TESTQ   $+8, R8
+	JEQ     skip52
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	IMUL3Q  $+3, R9, R10
-	MOVQ    2024(SP), R11
+	MOVQ    2008(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
 	MOVQ    88(R12), R12
 	ADDQ    R12, R11
-	MOVQ    2064(SP), R12
+	MOVQ    2056(SP), R12
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS (R11), Z21
 	VMOVUPS 64(R11), Z22
@@ -1051,9 +1147,9 @@ skip49:
 	VADDPS  Z23, Z20, Z20
 	VADDPS  Z24, Z17, Z17
 
-skip50:
-	TESTQ     $+16, R8
-	JEQ       skip51
+skip52:
+	TESTQ     $+32, R8
+	JEQ       skip53
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -1095,7 +1191,7 @@ skip50:
 	VMOVUPS.Z Z20, K3, Z20
 	VMOVUPS.Z Z17, K4, Z17
 
-skip51:
+skip53:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -1118,9 +1214,9 @@ skip51:
 	VMOVUPS Z17, 192(AX)(CX*4)
 	JMP     done25
 
-case39:
-	CMPQ    2048(SP), $+4
-	JNE     case52
+case40:
+	CMPQ    2040(SP), $+4
+	JNE     case54
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -1137,7 +1233,7 @@ case39:
 	VMOVUPS Z13, Z14
 	VMOVUPS Z13, Z15
 	VMOVUPS Z13, Z16
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
 	MOVQ    AX, DX
@@ -1145,7 +1241,7 @@ case39:
 	MOVQ    work+0(FP), SI
 	MOVQ    320(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip53
+	JGE     skip55
 	MOVQ    work+0(FP), SI
 	MOVQ    312(SI), SI
 	MOVQ    1992(SP), DI
@@ -1154,13 +1250,13 @@ case39:
 	MOVQ    336(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip53:
+skip55:
 	MOVQ       work+0(FP), SI
 	MOVQ       144(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip54
-	MOVQ       2056(SP), SI
-	MOVQ       2064(SP), DI
+	JLT        skip56
+	MOVQ       2048(SP), SI
+	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
 	MOVQ       8(SI), R9
 	MOVQ       16(SI), R10
@@ -1182,14 +1278,14 @@ skip53:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip54:
-	MOVQ 2056(SP), SI
+skip56:
+	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
 	MOVQ 152(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip55
+	JEQ  skip57
 
-loop56:
+loop58:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -1199,9 +1295,9 @@ loop56:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip57
+	JGE    skip59
 
-loop58:
+loop60:
 	VMOVUPS      (AX), Z17
 	VMOVUPS      64(AX), Z18
 	VMOVUPS      128(AX), Z19
@@ -1320,13 +1416,13 @@ loop58:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop58
+	JLT          loop60
 
-skip57:
+skip59:
 	CMPQ R8, $+0
-	JGE  skip59
+	JGE  skip61
 
-loop60:
+loop62:
 	VMOVUPS      (AX), Z17
 	VMOVUPS      64(AX), Z18
 	VMOVUPS      128(AX), Z19
@@ -1354,23 +1450,59 @@ loop60:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop60
+	JLT          loop62
 
-skip59:
+skip61:
 	DECQ DI
-	JNE  loop56
+	JNE  loop58
 
-skip55:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip61
+skip57:
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), AX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip63
+	VMOVUPS (DX)(CX*4), Z17
+	VMOVUPS 64(DX)(CX*4), Z18
+	VMOVUPS 128(DX)(CX*4), Z19
+	VMOVUPS 192(DX)(CX*4), Z20
+	VADDPS  Z17, Z2, Z2
+	VADDPS  Z18, Z3, Z3
+	VADDPS  Z19, Z4, Z4
+	VADDPS  Z20, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z17
+	VMOVUPS 64(BX)(CX*4), Z18
+	VMOVUPS 128(BX)(CX*4), Z19
+	VMOVUPS 192(BX)(CX*4), Z20
+	VADDPS  Z17, Z6, Z6
+	VADDPS  Z18, Z7, Z7
+	VADDPS  Z19, Z8, Z8
+	VADDPS  Z20, Z5, Z5
+	VMOVUPS (SI)(CX*4), Z17
+	VMOVUPS 64(SI)(CX*4), Z18
+	VMOVUPS 128(SI)(CX*4), Z19
+	VMOVUPS 192(SI)(CX*4), Z20
+	VADDPS  Z17, Z10, Z10
+	VADDPS  Z18, Z11, Z11
+	VADDPS  Z19, Z12, Z12
+	VADDPS  Z20, Z9, Z9
+	VMOVUPS (AX)(CX*4), Z17
+	VMOVUPS 64(AX)(CX*4), Z18
+	VMOVUPS 128(AX)(CX*4), Z19
+	VMOVUPS 192(AX)(CX*4), Z20
+	VADDPS  Z17, Z14, Z14
+	VADDPS  Z18, Z15, Z15
+	VADDPS  Z19, Z16, Z16
+	VADDPS  Z20, Z13, Z13
+
+skip63:
+	TESTQ        $+2, DI
+	JEQ          skip64
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z17
 	VMULPS       Z17, Z2, Z2
@@ -1390,9 +1522,9 @@ skip55:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z13, Z13
 
-skip61:
-	TESTQ        $+2, DI
-	JEQ          skip62
+skip64:
+	TESTQ        $+4, DI
+	JEQ          skip65
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z17
 	VMOVUPS      (DX)(CX*4), Z18
@@ -1428,18 +1560,18 @@ skip61:
 	VFMADD231PS  Z17, Z20, Z16
 	VFMADD231PS  Z17, Z21, Z13
 
-skip62:
-	TESTQ   $+4, DI
-	JEQ     skip63
+skip65:
+	TESTQ   $+8, DI
+	JEQ     skip66
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	IMUL3Q  $+3, R8, R9
-	MOVQ    2024(SP), R10
+	MOVQ    2008(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
 	MOVQ    88(R11), R11
 	ADDQ    R11, R10
-	MOVQ    2064(SP), R11
+	MOVQ    2056(SP), R11
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS (R10), Z17
 	VMOVUPS 64(R10), Z18
@@ -1474,9 +1606,9 @@ skip62:
 	VADDPS  Z19, Z16, Z16
 	VADDPS  Z20, Z13, Z13
 
-skip63:
-	TESTQ     $+16, DI
-	JEQ       skip64
+skip66:
+	TESTQ     $+32, DI
+	JEQ       skip67
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -1510,7 +1642,7 @@ skip63:
 	VMOVUPS.Z Z16, K3, Z16
 	VMOVUPS.Z Z13, K4, Z13
 
-skip64:
+skip67:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -1529,9 +1661,9 @@ skip64:
 	VMOVUPS Z13, 192(AX)(CX*4)
 	JMP     done25
 
-case52:
-	CMPQ    2048(SP), $+3
-	JNE     case65
+case54:
+	CMPQ    2040(SP), $+3
+	JNE     case68
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -1544,7 +1676,7 @@ case52:
 	VMOVUPS Z9, Z10
 	VMOVUPS Z9, Z11
 	VMOVUPS Z9, Z12
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
 	MOVQ    AX, DX
@@ -1552,7 +1684,7 @@ case52:
 	MOVQ    work+0(FP), SI
 	MOVQ    320(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip66
+	JGE     skip69
 	MOVQ    work+0(FP), SI
 	MOVQ    312(SI), SI
 	MOVQ    1992(SP), DI
@@ -1561,13 +1693,13 @@ case52:
 	MOVQ    336(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip66:
+skip69:
 	MOVQ       work+0(FP), SI
 	MOVQ       144(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip67
-	MOVQ       2056(SP), SI
-	MOVQ       2064(SP), DI
+	JLT        skip70
+	MOVQ       2048(SP), SI
+	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
 	MOVQ       8(SI), R9
 	MOVQ       16(SI), SI
@@ -1584,14 +1716,14 @@ skip66:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip67:
-	MOVQ 2056(SP), SI
+skip70:
+	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
 	MOVQ 152(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip68
+	JEQ  skip71
 
-loop69:
+loop72:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -1600,9 +1732,9 @@ loop69:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $-12
-	JGE    skip70
+	JGE    skip73
 
-loop71:
+loop74:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -1701,13 +1833,13 @@ loop71:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop71
+	JLT          loop74
 
-skip70:
+skip73:
 	CMPQ R8, $+0
-	JGE  skip72
+	JGE  skip75
 
-loop73:
+loop76:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -1730,22 +1862,50 @@ loop73:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop73
+	JLT          loop76
 
-skip72:
+skip75:
 	DECQ DI
-	JNE  loop69
+	JNE  loop72
 
-skip68:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip74
+skip71:
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), AX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip77
+	VMOVUPS (DX)(CX*4), Z13
+	VMOVUPS 64(DX)(CX*4), Z14
+	VMOVUPS 128(DX)(CX*4), Z15
+	VMOVUPS 192(DX)(CX*4), Z16
+	VADDPS  Z13, Z2, Z2
+	VADDPS  Z14, Z3, Z3
+	VADDPS  Z15, Z4, Z4
+	VADDPS  Z16, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z13
+	VMOVUPS 64(BX)(CX*4), Z14
+	VMOVUPS 128(BX)(CX*4), Z15
+	VMOVUPS 192(BX)(CX*4), Z16
+	VADDPS  Z13, Z6, Z6
+	VADDPS  Z14, Z7, Z7
+	VADDPS  Z15, Z8, Z8
+	VADDPS  Z16, Z5, Z5
+	VMOVUPS (AX)(CX*4), Z13
+	VMOVUPS 64(AX)(CX*4), Z14
+	VMOVUPS 128(AX)(CX*4), Z15
+	VMOVUPS 192(AX)(CX*4), Z16
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z11, Z11
+	VADDPS  Z15, Z12, Z12
+	VADDPS  Z16, Z9, Z9
+
+skip77:
+	TESTQ        $+2, SI
+	JEQ          skip78
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z13
 	VMULPS       Z13, Z2, Z2
@@ -1761,9 +1921,9 @@ skip68:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z9, Z9
 
-skip74:
-	TESTQ        $+2, SI
-	JEQ          skip75
+skip78:
+	TESTQ        $+4, SI
+	JEQ          skip79
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z13
 	VMOVUPS      (DX)(CX*4), Z14
@@ -1791,17 +1951,17 @@ skip74:
 	VFMADD231PS  Z13, Z16, Z12
 	VFMADD231PS  Z13, Z17, Z9
 
-skip75:
-	TESTQ   $+4, SI
-	JEQ     skip76
+skip79:
+	TESTQ   $+8, SI
+	JEQ     skip80
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
-	MOVQ    2024(SP), R8
+	MOVQ    2008(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
 	MOVQ    88(R9), R9
 	ADDQ    R9, R8
-	MOVQ    2064(SP), R9
+	MOVQ    2056(SP), R9
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS (R8), Z13
 	VMOVUPS 64(R8), Z14
@@ -1828,9 +1988,9 @@ skip75:
 	VADDPS  Z15, Z12, Z12
 	VADDPS  Z16, Z9, Z9
 
-skip76:
-	TESTQ     $+16, SI
-	JEQ       skip77
+skip80:
+	TESTQ     $+32, SI
+	JEQ       skip81
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -1856,7 +2016,7 @@ skip76:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z9, K4, Z9
 
-skip77:
+skip81:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -1871,9 +2031,9 @@ skip77:
 	VMOVUPS Z9, 192(AX)(CX*4)
 	JMP     done25
 
-case65:
-	CMPQ    2048(SP), $+2
-	JNE     case78
+case68:
+	CMPQ    2040(SP), $+2
+	JNE     case82
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -1882,16 +2042,16 @@ case65:
 	VMOVUPS Z5, Z6
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip79
+	JEQ     skip83
 
-loop80:
+loop84:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -1899,9 +2059,9 @@ loop80:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip81
+	JGE    skip85
 
-loop82:
+loop86:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -1919,21 +2079,41 @@ loop82:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop82
+	JLT          loop86
 
-skip81:
+skip85:
 	DECQ BX
-	JNE  loop80
+	JNE  loop84
 
-skip79:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip83
+skip83:
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), AX
+	MOVQ    work+0(FP), BX
+	MOVQ    72(BX), BX
+	TESTQ   $+1, BX
+	JEQ     skip87
+	VMOVUPS (DX)(CX*4), Z9
+	VMOVUPS 64(DX)(CX*4), Z10
+	VMOVUPS 128(DX)(CX*4), Z11
+	VMOVUPS 192(DX)(CX*4), Z12
+	VADDPS  Z9, Z2, Z2
+	VADDPS  Z10, Z3, Z3
+	VADDPS  Z11, Z4, Z4
+	VADDPS  Z12, Z1, Z1
+	VMOVUPS (AX)(CX*4), Z9
+	VMOVUPS 64(AX)(CX*4), Z10
+	VMOVUPS 128(AX)(CX*4), Z11
+	VMOVUPS 192(AX)(CX*4), Z12
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z7, Z7
+	VADDPS  Z11, Z8, Z8
+	VADDPS  Z12, Z5, Z5
+
+skip87:
+	TESTQ        $+2, BX
+	JEQ          skip88
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z9
 	VMULPS       Z9, Z2, Z2
@@ -1945,9 +2125,9 @@ skip79:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z5, Z5
 
-skip83:
-	TESTQ        $+2, BX
-	JEQ          skip84
+skip88:
+	TESTQ        $+4, BX
+	JEQ          skip89
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z9
 	VMOVUPS      (DX)(CX*4), Z10
@@ -1967,17 +2147,17 @@ skip83:
 	VFMADD231PS  Z9, Z12, Z8
 	VFMADD231PS  Z9, Z13, Z5
 
-skip84:
-	TESTQ   $+4, BX
-	JEQ     skip85
+skip89:
+	TESTQ   $+8, BX
+	JEQ     skip90
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
-	MOVQ    2024(SP), DI
+	MOVQ    2008(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
 	MOVQ    88(R8), R8
 	ADDQ    R8, DI
-	MOVQ    2064(SP), R8
+	MOVQ    2056(SP), R8
 	LEAQ    (DI)(R8*4), DI
 	VMOVUPS (DI), Z9
 	VMOVUPS 64(DI), Z10
@@ -1996,9 +2176,9 @@ skip84:
 	VADDPS  Z11, Z8, Z8
 	VADDPS  Z12, Z5, Z5
 
-skip85:
-	TESTQ     $+16, BX
-	JEQ       skip86
+skip90:
+	TESTQ     $+32, BX
+	JEQ       skip91
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -2016,7 +2196,7 @@ skip85:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z5, K4, Z5
 
-skip86:
+skip91:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -2027,30 +2207,30 @@ skip86:
 	VMOVUPS Z5, 192(AX)(CX*4)
 	JMP     done25
 
-case78:
+case82:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip88
+	JEQ     skip93
 
-loop89:
+loop94:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip90
+	JGE    skip95
 
-loop91:
+loop96:
 	VMOVUPS      (AX), Z5
 	VMOVUPS      64(AX), Z6
 	VMOVUPS      128(AX), Z7
@@ -2063,20 +2243,32 @@ loop91:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop91
+	JLT          loop96
 
-skip90:
+skip95:
 	DECQ BX
-	JNE  loop89
+	JNE  loop94
 
-skip88:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip92
+skip93:
+	MOVQ    2048(SP), AX
+	MOVQ    2056(SP), CX
+	MOVQ    (AX), AX
+	MOVQ    work+0(FP), DX
+	MOVQ    72(DX), DX
+	TESTQ   $+1, DX
+	JEQ     skip97
+	VMOVUPS (AX)(CX*4), Z5
+	VMOVUPS 64(AX)(CX*4), Z6
+	VMOVUPS 128(AX)(CX*4), Z7
+	VMOVUPS 192(AX)(CX*4), Z8
+	VADDPS  Z5, Z2, Z2
+	VADDPS  Z6, Z3, Z3
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z1, Z1
+
+skip97:
+	TESTQ        $+2, DX
+	JEQ          skip98
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z5
 	VMULPS       Z5, Z2, Z2
@@ -2084,9 +2276,9 @@ skip88:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z1, Z1
 
-skip92:
-	TESTQ        $+2, DX
-	JEQ          skip93
+skip98:
+	TESTQ        $+4, DX
+	JEQ          skip99
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z5
 	VMOVUPS      (AX)(CX*4), Z6
@@ -2098,17 +2290,17 @@ skip92:
 	VFMADD231PS  Z5, Z8, Z4
 	VFMADD231PS  Z5, Z9, Z1
 
-skip93:
-	TESTQ   $+4, DX
-	JEQ     skip94
+skip99:
+	TESTQ   $+8, DX
+	JEQ     skip100
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
-	MOVQ    2024(SP), SI
+	MOVQ    2008(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
 	MOVQ    88(BX), BX
 	ADDQ    BX, SI
-	MOVQ    2064(SP), BX
+	MOVQ    2056(SP), BX
 	LEAQ    (SI)(BX*4), BX
 	VMOVUPS (BX), Z5
 	VMOVUPS 64(BX), Z6
@@ -2119,9 +2311,9 @@ skip93:
 	VADDPS  Z7, Z4, Z4
 	VADDPS  Z8, Z1, Z1
 
-skip94:
-	TESTQ     $+16, DX
-	JEQ       skip95
+skip100:
+	TESTQ     $+32, DX
+	JEQ       skip101
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -2131,7 +2323,7 @@ skip94:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z1, K4, Z1
 
-skip95:
+skip101:
 	VMOVUPS Z2, (AX)(CX*4)
 	VMOVUPS Z3, 64(AX)(CX*4)
 	VMOVUPS Z4, 128(AX)(CX*4)
@@ -2141,30 +2333,30 @@ done25:
 	JMP done23
 
 case24:
-	CMPQ   2040(SP), $+17
-	JGE    case96
+	CMPQ   2032(SP), $+17
+	JGE    case102
 	MOVQ   $-1, AX
-	MOVQ   2040(SP), CX
+	MOVQ   2032(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
-	CMPQ   2048(SP), $+6
-	JNE    case98
+	CMPQ   2040(SP), $+6
+	JNE    case104
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
-	MOVQ   2032(SP), AX
+	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
+	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip99
+	JEQ    skip105
 
-loop100:
+loop106:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2176,9 +2368,9 @@ loop100:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip101
+	JGE    skip107
 
-loop102:
+loop108:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -2237,13 +2429,13 @@ loop102:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop102
+	JLT          loop108
 
-skip101:
+skip107:
 	CMPQ SI, $+0
-	JGE  skip103
+	JGE  skip109
 
-loop104:
+loop110:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -2260,25 +2452,41 @@ loop104:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop104
+	JLT          loop110
 
-skip103:
+skip109:
 	DECQ BX
-	JNE  loop100
+	JNE  loop106
 
-skip99:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip105
+skip105:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip111
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VADDPS    Z7, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z7
+	VADDPS    Z7, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z7
+	VADDPS    Z7, Z3, Z3
+	VMOVUPS.Z (DI)(CX*4), K1, Z7
+	VADDPS    Z7, Z4, Z4
+	VMOVUPS.Z (R8)(CX*4), K1, Z7
+	VADDPS    Z7, Z5, Z5
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VADDPS    Z7, Z6, Z6
+
+skip111:
+	TESTQ        $+2, R9
+	JEQ          skip112
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z7
 	VMULPS       Z7, Z1, Z1
@@ -2288,9 +2496,9 @@ skip99:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip105:
-	TESTQ        $+2, R9
-	JEQ          skip106
+skip112:
+	TESTQ        $+4, R9
+	JEQ          skip113
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -2306,18 +2514,18 @@ skip105:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip106:
-	TESTQ     $+4, R9
-	JEQ       skip107
+skip113:
+	TESTQ     $+8, R9
+	JEQ       skip114
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2024(SP), R12
+	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2064(SP), R13
+	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z7
 	VADDPS    Z7, Z1, Z1
@@ -2333,9 +2541,9 @@ skip106:
 	VMOVUPS.Z (R11)(R10*1), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip107:
-	TESTQ     $+16, R9
-	JEQ       skip108
+skip114:
+	TESTQ     $+32, R9
+	JEQ       skip115
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2349,33 +2557,33 @@ skip107:
 	VCMPPS    $0x16, Z0, Z6, K2
 	VMOVUPS.Z Z6, K2, Z6
 
-skip108:
+skip115:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
-	JMP     done97
+	JMP     done103
 
-case98:
-	CMPQ   2048(SP), $+5
-	JNE    case109
+case104:
+	CMPQ   2040(SP), $+5
+	JNE    case116
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   2032(SP), AX
+	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
+	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip110
+	JEQ    skip117
 
-loop111:
+loop118:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2386,9 +2594,9 @@ loop111:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip112
+	JGE    skip119
 
-loop113:
+loop120:
 	VMOVUPS.Z    (AX), K1, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
@@ -2403,24 +2611,38 @@ loop113:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop113
+	JLT          loop120
 
-skip112:
+skip119:
 	DECQ BX
-	JNE  loop111
+	JNE  loop118
 
-skip110:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip114
+skip117:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip121
+	VMOVUPS.Z (DX)(CX*4), K1, Z6
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z6
+	VADDPS    Z6, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z6
+	VADDPS    Z6, Z3, Z3
+	VMOVUPS.Z (DI)(CX*4), K1, Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVUPS.Z (AX)(CX*4), K1, Z6
+	VADDPS    Z6, Z5, Z5
+
+skip121:
+	TESTQ        $+2, R8
+	JEQ          skip122
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z6
 	VMULPS       Z6, Z1, Z1
@@ -2429,9 +2651,9 @@ skip110:
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip114:
-	TESTQ        $+2, R8
-	JEQ          skip115
+skip122:
+	TESTQ        $+4, R8
+	JEQ          skip123
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z6
 	VMOVUPS.Z    (DX)(CX*4), K1, Z7
@@ -2445,18 +2667,18 @@ skip114:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip115:
-	TESTQ     $+4, R8
-	JEQ       skip116
+skip123:
+	TESTQ     $+8, R8
+	JEQ       skip124
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2024(SP), R11
+	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2064(SP), R12
+	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z6
 	VADDPS    Z6, Z1, Z1
@@ -2470,9 +2692,9 @@ skip115:
 	VMOVUPS.Z (R9), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip116:
-	TESTQ     $+16, R8
-	JEQ       skip117
+skip124:
+	TESTQ     $+32, R8
+	JEQ       skip125
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2484,31 +2706,31 @@ skip116:
 	VCMPPS    $0x16, Z0, Z5, K2
 	VMOVUPS.Z Z5, K2, Z5
 
-skip117:
+skip125:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done97
+	JMP     done103
 
-case109:
-	CMPQ   2048(SP), $+4
-	JNE    case118
+case116:
+	CMPQ   2040(SP), $+4
+	JNE    case126
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	MOVQ   2032(SP), AX
+	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
+	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip119
+	JEQ    skip127
 
-loop120:
+loop128:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2518,9 +2740,9 @@ loop120:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip121
+	JGE    skip129
 
-loop122:
+loop130:
 	VMOVUPS.Z    (AX), K1, Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VFMADD231PS  Z5, Z6, Z1
@@ -2533,23 +2755,35 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop122
+	JLT          loop130
 
-skip121:
+skip129:
 	DECQ BX
-	JNE  loop120
+	JNE  loop128
 
-skip119:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip123
+skip127:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip131
+	VMOVUPS.Z (DX)(CX*4), K1, Z5
+	VADDPS    Z5, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z5
+	VADDPS    Z5, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVUPS.Z (AX)(CX*4), K1, Z5
+	VADDPS    Z5, Z4, Z4
+
+skip131:
+	TESTQ        $+2, DI
+	JEQ          skip132
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z5
 	VMULPS       Z5, Z1, Z1
@@ -2557,9 +2791,9 @@ skip119:
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip123:
-	TESTQ        $+2, DI
-	JEQ          skip124
+skip132:
+	TESTQ        $+4, DI
+	JEQ          skip133
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -2571,18 +2805,18 @@ skip123:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip124:
-	TESTQ     $+4, DI
-	JEQ       skip125
+skip133:
+	TESTQ     $+8, DI
+	JEQ       skip134
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2024(SP), R10
+	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2064(SP), R11
+	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z5
 	VADDPS    Z5, Z1, Z1
@@ -2593,9 +2827,9 @@ skip124:
 	VMOVUPS.Z (R10)(R9*1), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip125:
-	TESTQ     $+16, DI
-	JEQ       skip126
+skip134:
+	TESTQ     $+32, DI
+	JEQ       skip135
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2605,128 +2839,23 @@ skip125:
 	VCMPPS    $0x16, Z0, Z4, K2
 	VMOVUPS.Z Z4, K2, Z4
 
-skip126:
+skip135:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done97
+	JMP     done103
 
-case118:
-	CMPQ   2048(SP), $+3
-	JNE    case127
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   2032(SP), AX
-	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
-	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
-	CMPQ   BX, $+0
-	JEQ    skip128
-
-loop129:
-	ADDQ   $+48, DX
-	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
-	IMUL3Q $-4, SI, SI
-	MOVQ   (DX), DI
-	MOVQ   8(DX), R8
-	MOVQ   16(DX), R9
-	CMPQ   SI, $+0
-	JGE    skip130
-
-loop131:
-	VMOVUPS.Z    (AX), K1, Z4
-	VBROADCASTSS (DI)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R8)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(SI*1), Z5
-	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         CX, AX
-	ADDQ         $+4, SI
-	CMPQ         SI, $+0
-	JLT          loop131
-
-skip130:
-	DECQ BX
-	JNE  loop129
-
-skip128:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip132
-	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z4
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z4, Z2, Z2
-	VMULPS       Z4, Z3, Z3
-
-skip132:
-	TESTQ        $+2, SI
-	JEQ          skip133
-	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z4
-	VMOVUPS.Z    (DX)(CX*4), K1, Z5
-	VFMADD231PS  Z4, Z5, Z1
-	VMOVUPS.Z    (BX)(CX*4), K1, Z5
-	VFMADD231PS  Z4, Z5, Z2
-	VMOVUPS.Z    (AX)(CX*4), K1, Z5
-	VFMADD231PS  Z4, Z5, Z3
-
-skip133:
-	TESTQ     $+4, SI
-	JEQ       skip134
-	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
-	MOVQ      2024(SP), R8
-	IMULQ     DI, R8
-	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
-	ADDQ      R9, R8
-	MOVQ      2064(SP), R9
-	LEAQ      (R8)(R9*4), R8
-	VMOVUPS.Z (R8), K1, Z4
-	VADDPS    Z4, Z1, Z1
-	VMOVUPS.Z (R8)(DI*1), K1, Z4
-	VADDPS    Z4, Z2, Z2
-	VMOVUPS.Z (R8)(DI*2), K1, Z4
-	VADDPS    Z4, Z3, Z3
-
-skip134:
-	TESTQ     $+16, SI
-	JEQ       skip135
-	VCMPPS    $0x16, Z0, Z1, K2
-	VMOVUPS.Z Z1, K2, Z1
-	VCMPPS    $0x16, Z0, Z2, K2
-	VMOVUPS.Z Z2, K2, Z2
-	VCMPPS    $0x16, Z0, Z3, K2
-	VMOVUPS.Z Z3, K2, Z3
-
-skip135:
-	VMOVUPS Z1, K1, (DX)(CX*4)
-	VMOVUPS Z2, K1, (BX)(CX*4)
-	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done97
-
-case127:
-	CMPQ   2048(SP), $+2
+case126:
+	CMPQ   2040(SP), $+3
 	JNE    case136
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	MOVQ   2032(SP), AX
+	VXORPS Z3, Z3, Z3
+	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
+	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
@@ -2739,15 +2868,18 @@ loop138:
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
+	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
 	JGE    skip139
 
 loop140:
-	VMOVUPS.Z    (AX), K1, Z3
-	VBROADCASTSS (DI)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R8)(SI*1), Z4
-	VFMADD231PS  Z3, Z4, Z2
+	VMOVUPS.Z    (AX), K1, Z4
+	VBROADCASTSS (DI)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R8)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(SI*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
@@ -2758,22 +2890,142 @@ skip139:
 	JNE  loop138
 
 skip137:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip141
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip141
+	VMOVUPS.Z (DX)(CX*4), K1, Z4
+	VADDPS    Z4, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS.Z (AX)(CX*4), K1, Z4
+	VADDPS    Z4, Z3, Z3
+
+skip141:
+	TESTQ        $+2, SI
+	JEQ          skip142
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 80(DI), Z4
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z4, Z2, Z2
+	VMULPS       Z4, Z3, Z3
+
+skip142:
+	TESTQ        $+4, SI
+	JEQ          skip143
+	MOVQ         work+0(FP), DI
+	VBROADCASTSS 84(DI), Z4
+	VMOVUPS.Z    (DX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VMOVUPS.Z    (BX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VMOVUPS.Z    (AX)(CX*4), K1, Z5
+	VFMADD231PS  Z4, Z5, Z3
+
+skip143:
+	TESTQ     $+8, SI
+	JEQ       skip144
+	MOVQ      work+0(FP), DI
+	MOVQ      112(DI), DI
+	MOVQ      2008(SP), R8
+	IMULQ     DI, R8
+	MOVQ      work+0(FP), R9
+	MOVQ      88(R9), R9
+	ADDQ      R9, R8
+	MOVQ      2056(SP), R9
+	LEAQ      (R8)(R9*4), R8
+	VMOVUPS.Z (R8), K1, Z4
+	VADDPS    Z4, Z1, Z1
+	VMOVUPS.Z (R8)(DI*1), K1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS.Z (R8)(DI*2), K1, Z4
+	VADDPS    Z4, Z3, Z3
+
+skip144:
+	TESTQ     $+32, SI
+	JEQ       skip145
+	VCMPPS    $0x16, Z0, Z1, K2
+	VMOVUPS.Z Z1, K2, Z1
+	VCMPPS    $0x16, Z0, Z2, K2
+	VMOVUPS.Z Z2, K2, Z2
+	VCMPPS    $0x16, Z0, Z3, K2
+	VMOVUPS.Z Z3, K2, Z3
+
+skip145:
+	VMOVUPS Z1, K1, (DX)(CX*4)
+	VMOVUPS Z2, K1, (BX)(CX*4)
+	VMOVUPS Z3, K1, (AX)(CX*4)
+	JMP     done103
+
+case136:
+	CMPQ   2040(SP), $+2
+	JNE    case146
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   2024(SP), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   296(CX), CX
+	MOVQ   2048(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   152(BX), BX
+	CMPQ   BX, $+0
+	JEQ    skip147
+
+loop148:
+	ADDQ   $+48, DX
+	MOVQ   work+0(FP), SI
+	MOVQ   144(SI), SI
+	IMUL3Q $-4, SI, SI
+	MOVQ   (DX), DI
+	MOVQ   8(DX), R8
+	CMPQ   SI, $+0
+	JGE    skip149
+
+loop150:
+	VMOVUPS.Z    (AX), K1, Z3
+	VBROADCASTSS (DI)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R8)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         CX, AX
+	ADDQ         $+4, SI
+	CMPQ         SI, $+0
+	JLT          loop150
+
+skip149:
+	DECQ BX
+	JNE  loop148
+
+skip147:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip151
+	VMOVUPS.Z (DX)(CX*4), K1, Z3
+	VADDPS    Z3, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z3
+	VADDPS    Z3, Z2, Z2
+
+skip151:
+	TESTQ        $+2, BX
+	JEQ          skip152
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip141:
-	TESTQ        $+2, BX
-	JEQ          skip142
+skip152:
+	TESTQ        $+4, BX
+	JEQ          skip153
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z3
 	VMOVUPS.Z    (DX)(CX*4), K1, Z4
@@ -2781,126 +3033,132 @@ skip141:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-skip142:
-	TESTQ     $+4, BX
-	JEQ       skip143
+skip153:
+	TESTQ     $+8, BX
+	JEQ       skip154
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2024(SP), DI
+	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2064(SP), R8
+	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z3
 	VADDPS    Z3, Z1, Z1
 	VMOVUPS.Z (DI)(SI*1), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip143:
-	TESTQ     $+16, BX
-	JEQ       skip144
+skip154:
+	TESTQ     $+32, BX
+	JEQ       skip155
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
 	VMOVUPS.Z Z2, K2, Z2
 
-skip144:
+skip155:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done97
+	JMP     done103
 
-case136:
+case146:
 	VXORPS Z1, Z1, Z1
-	MOVQ   2032(SP), AX
+	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2056(SP), DX
+	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip146
+	JEQ    skip157
 
-loop147:
+loop158:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip148
+	JGE    skip159
 
-loop149:
+loop160:
 	VMOVUPS.Z    (AX), K1, Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop149
+	JLT          loop160
 
-skip148:
+skip159:
 	DECQ BX
-	JNE  loop147
+	JNE  loop158
 
-skip146:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip150
+skip157:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip161
+	VMOVUPS.Z (AX)(CX*4), K1, Z2
+	VADDPS    Z2, Z1, Z1
+
+skip161:
+	TESTQ        $+2, DX
+	JEQ          skip162
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z2
 	VMULPS       Z2, Z1, Z1
 
-skip150:
-	TESTQ        $+2, DX
-	JEQ          skip151
+skip162:
+	TESTQ        $+4, DX
+	JEQ          skip163
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z2
 	VMOVUPS.Z    (AX)(CX*4), K1, Z3
 	VFMADD231PS  Z2, Z3, Z1
 
-skip151:
-	TESTQ     $+4, DX
-	JEQ       skip152
+skip163:
+	TESTQ     $+8, DX
+	JEQ       skip164
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2024(SP), SI
+	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2064(SP), BX
+	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip152:
-	TESTQ     $+16, DX
-	JEQ       skip153
+skip164:
+	TESTQ     $+32, DX
+	JEQ       skip165
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 
-skip153:
+skip165:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 
-done97:
+done103:
 	JMP done23
 
-case96:
-	CMPQ     2040(SP), $+33
-	JGE      case154
+case102:
+	CMPQ     2032(SP), $+33
+	JGE      case166
 	MOVQ     $-1, AX
-	MOVQ     2040(SP), CX
+	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
-	CMPQ     2048(SP), $+6
-	JNE      case156
+	CMPQ     2040(SP), $+6
+	JNE      case168
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VXORPS   Z3, Z3, Z3
@@ -2913,16 +3171,16 @@ case96:
 	VMOVUPS  Z9, Z10
 	VXORPS   Z11, Z11, Z11
 	VMOVUPS  Z11, Z12
-	MOVQ     2032(SP), AX
+	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
 	MOVQ     296(CX), CX
-	MOVQ     2056(SP), DX
+	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip157
+	JEQ      skip169
 
-loop158:
+loop170:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -2934,9 +3192,9 @@ loop158:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip159
+	JGE    skip171
 
-loop160:
+loop172:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VBROADCASTSS (DI)(SI*1), Z15
@@ -2960,25 +3218,53 @@ loop160:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop160
+	JLT          loop172
 
-skip159:
+skip171:
 	DECQ BX
-	JNE  loop158
+	JNE  loop170
 
-skip157:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip161
+skip169:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip173
+	VMOVUPS.Z (DX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z14
+	VADDPS    Z13, Z4, Z4
+	VADDPS    Z14, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z14
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z14
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z7, Z7
+	VMOVUPS.Z (R8)(CX*4), K1, Z13
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z14
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z14, Z9, Z9
+	VMOVUPS.Z (AX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z14
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z14, Z11, Z11
+
+skip173:
+	TESTQ        $+2, R9
+	JEQ          skip174
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z13
 	VMULPS       Z13, Z2, Z2
@@ -2994,9 +3280,9 @@ skip157:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z11, Z11
 
-skip161:
-	TESTQ        $+2, R9
-	JEQ          skip162
+skip174:
+	TESTQ        $+4, R9
+	JEQ          skip175
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -3024,18 +3310,18 @@ skip161:
 	VFMADD231PS  Z13, Z14, Z12
 	VFMADD231PS  Z13, Z15, Z11
 
-skip162:
-	TESTQ     $+4, R9
-	JEQ       skip163
+skip175:
+	TESTQ     $+8, R9
+	JEQ       skip176
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2024(SP), R12
+	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2064(SP), R13
+	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z13
 	VMOVUPS.Z 64(R12), K2, Z14
@@ -3063,9 +3349,9 @@ skip162:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip163:
-	TESTQ     $+16, R9
-	JEQ       skip164
+skip176:
+	TESTQ     $+32, R9
+	JEQ       skip177
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3091,7 +3377,7 @@ skip163:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z11, K4, Z11
 
-skip164:
+skip177:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3104,11 +3390,11 @@ skip164:
 	VMOVUPS Z9, K2, 64(R8)(CX*4)
 	VMOVUPS Z12, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
-	JMP     done155
+	JMP     done167
 
-case156:
-	CMPQ    2048(SP), $+5
-	JNE     case165
+case168:
+	CMPQ    2040(SP), $+5
+	JNE     case178
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3119,16 +3405,16 @@ case156:
 	VMOVUPS Z7, Z8
 	VXORPS  Z9, Z9, Z9
 	VMOVUPS Z9, Z10
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip166
+	JEQ     skip179
 
-loop167:
+loop180:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3139,9 +3425,9 @@ loop167:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip168
+	JGE    skip181
 
-loop169:
+loop182:
 	VMOVUPS.Z    (AX), K1, Z11
 	VMOVUPS.Z    64(AX), K2, Z12
 	VBROADCASTSS (DI)(SI*1), Z13
@@ -3162,24 +3448,48 @@ loop169:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop169
+	JLT          loop182
 
-skip168:
+skip181:
 	DECQ BX
-	JNE  loop167
+	JNE  loop180
 
-skip166:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip170
+skip179:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip183
+	VMOVUPS.Z (DX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z12
+	VADDPS    Z11, Z2, Z2
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z12
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z11
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z12
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z11
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z12
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z7, Z7
+	VMOVUPS.Z (AX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z12
+	VADDPS    Z11, Z10, Z10
+	VADDPS    Z12, Z9, Z9
+
+skip183:
+	TESTQ        $+2, R8
+	JEQ          skip184
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z11
 	VMULPS       Z11, Z2, Z2
@@ -3193,9 +3503,9 @@ skip166:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip170:
-	TESTQ        $+2, R8
-	JEQ          skip171
+skip184:
+	TESTQ        $+4, R8
+	JEQ          skip185
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z11
 	VMOVUPS.Z    (DX)(CX*4), K1, Z12
@@ -3219,18 +3529,18 @@ skip170:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip171:
-	TESTQ     $+4, R8
-	JEQ       skip172
+skip185:
+	TESTQ     $+8, R8
+	JEQ       skip186
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2024(SP), R11
+	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2064(SP), R12
+	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z11
 	VMOVUPS.Z 64(R11), K2, Z12
@@ -3254,9 +3564,9 @@ skip171:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip172:
-	TESTQ     $+16, R8
-	JEQ       skip173
+skip186:
+	TESTQ     $+32, R8
+	JEQ       skip187
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3278,7 +3588,7 @@ skip172:
 	VMOVUPS.Z Z10, K3, Z10
 	VMOVUPS.Z Z9, K4, Z9
 
-skip173:
+skip187:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3289,11 +3599,11 @@ skip173:
 	VMOVUPS Z7, K2, 64(DI)(CX*4)
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
-	JMP     done155
+	JMP     done167
 
-case165:
-	CMPQ    2048(SP), $+4
-	JNE     case174
+case178:
+	CMPQ    2040(SP), $+4
+	JNE     case188
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3302,16 +3612,16 @@ case165:
 	VMOVUPS Z5, Z6
 	VXORPS  Z7, Z7, Z7
 	VMOVUPS Z7, Z8
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip175
+	JEQ     skip189
 
-loop176:
+loop190:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3321,9 +3631,9 @@ loop176:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip177
+	JGE    skip191
 
-loop178:
+loop192:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VBROADCASTSS (DI)(SI*1), Z11
@@ -3341,23 +3651,43 @@ loop178:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop178
+	JLT          loop192
 
-skip177:
+skip191:
 	DECQ BX
-	JNE  loop176
+	JNE  loop190
 
-skip175:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip179
+skip189:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip193
+	VMOVUPS.Z (DX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
+	VADDPS    Z9, Z2, Z2
+	VADDPS    Z10, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z10
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z9
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z10
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z5, Z5
+	VMOVUPS.Z (AX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z10
+	VADDPS    Z9, Z8, Z8
+	VADDPS    Z10, Z7, Z7
+
+skip193:
+	TESTQ        $+2, DI
+	JEQ          skip194
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z9
 	VMULPS       Z9, Z2, Z2
@@ -3369,9 +3699,9 @@ skip175:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip179:
-	TESTQ        $+2, DI
-	JEQ          skip180
+skip194:
+	TESTQ        $+4, DI
+	JEQ          skip195
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -3391,18 +3721,18 @@ skip179:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip180:
-	TESTQ     $+4, DI
-	JEQ       skip181
+skip195:
+	TESTQ     $+8, DI
+	JEQ       skip196
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2024(SP), R10
+	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2064(SP), R11
+	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z9
 	VMOVUPS.Z 64(R10), K2, Z10
@@ -3421,9 +3751,9 @@ skip180:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip181:
-	TESTQ     $+16, DI
-	JEQ       skip182
+skip196:
+	TESTQ     $+32, DI
+	JEQ       skip197
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3441,7 +3771,7 @@ skip181:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z7, K4, Z7
 
-skip182:
+skip197:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3450,27 +3780,27 @@ skip182:
 	VMOVUPS Z5, K2, 64(SI)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
-	JMP     done155
+	JMP     done167
 
-case174:
-	CMPQ    2048(SP), $+3
-	JNE     case183
+case188:
+	CMPQ    2040(SP), $+3
+	JNE     case198
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
 	VMOVUPS Z5, Z6
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip184
+	JEQ     skip199
 
-loop185:
+loop200:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3479,9 +3809,9 @@ loop185:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip186
+	JGE    skip201
 
-loop187:
+loop202:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
@@ -3496,22 +3826,38 @@ loop187:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop187
+	JLT          loop202
 
-skip186:
+skip201:
 	DECQ BX
-	JNE  loop185
+	JNE  loop200
 
-skip184:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip188
+skip199:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip203
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z8
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z8
+	VADDPS    Z7, Z6, Z6
+	VADDPS    Z8, Z5, Z5
+
+skip203:
+	TESTQ        $+2, SI
+	JEQ          skip204
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -3521,9 +3867,9 @@ skip184:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip188:
-	TESTQ        $+2, SI
-	JEQ          skip189
+skip204:
+	TESTQ        $+4, SI
+	JEQ          skip205
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -3539,17 +3885,17 @@ skip188:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip189:
-	TESTQ     $+4, SI
-	JEQ       skip190
+skip205:
+	TESTQ     $+8, SI
+	JEQ       skip206
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2024(SP), R8
+	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2064(SP), R9
+	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z7
 	VMOVUPS.Z 64(R8), K2, Z8
@@ -3564,9 +3910,9 @@ skip189:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip190:
-	TESTQ     $+16, SI
-	JEQ       skip191
+skip206:
+	TESTQ     $+32, SI
+	JEQ       skip207
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3580,32 +3926,32 @@ skip190:
 	VMOVUPS.Z Z6, K3, Z6
 	VMOVUPS.Z Z5, K4, Z5
 
-skip191:
+skip207:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
 	VMOVUPS Z3, K2, 64(BX)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
-	JMP     done155
+	JMP     done167
 
-case183:
-	CMPQ    2048(SP), $+2
-	JNE     case192
+case198:
+	CMPQ    2040(SP), $+2
+	JNE     case208
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip193
+	JEQ     skip209
 
-loop194:
+loop210:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3613,9 +3959,9 @@ loop194:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip195
+	JGE    skip211
 
-loop196:
+loop212:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
@@ -3627,21 +3973,33 @@ loop196:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop196
+	JLT          loop212
 
-skip195:
+skip211:
 	DECQ BX
-	JNE  loop194
+	JNE  loop210
 
-skip193:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip197
+skip209:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip213
+	VMOVUPS.Z (DX)(CX*4), K1, Z5
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z6
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z5
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z6
+	VADDPS    Z5, Z4, Z4
+	VADDPS    Z6, Z3, Z3
+
+skip213:
+	TESTQ        $+2, BX
+	JEQ          skip214
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z5
 	VMULPS       Z5, Z2, Z2
@@ -3649,9 +4007,9 @@ skip193:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip197:
-	TESTQ        $+2, BX
-	JEQ          skip198
+skip214:
+	TESTQ        $+4, BX
+	JEQ          skip215
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -3663,17 +4021,17 @@ skip197:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip198:
-	TESTQ     $+4, BX
-	JEQ       skip199
+skip215:
+	TESTQ     $+8, BX
+	JEQ       skip216
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2024(SP), DI
+	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2064(SP), R8
+	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z5
 	VMOVUPS.Z 64(DI), K2, Z6
@@ -3684,9 +4042,9 @@ skip198:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip199:
-	TESTQ     $+16, BX
-	JEQ       skip200
+skip216:
+	TESTQ     $+32, BX
+	JEQ       skip217
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3696,35 +4054,35 @@ skip199:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z3, K4, Z3
 
-skip200:
+skip217:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
-	JMP     done155
+	JMP     done167
 
-case192:
+case208:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip202
+	JEQ     skip219
 
-loop203:
+loop220:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip204
+	JGE    skip221
 
-loop205:
+loop222:
 	VMOVUPS.Z    (AX), K1, Z3
 	VMOVUPS.Z    64(AX), K2, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -3733,28 +4091,36 @@ loop205:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop205
+	JLT          loop222
 
-skip204:
+skip221:
 	DECQ BX
-	JNE  loop203
+	JNE  loop220
 
-skip202:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip206
+skip219:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip223
+	VMOVUPS.Z (AX)(CX*4), K1, Z3
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
+	VADDPS    Z3, Z2, Z2
+	VADDPS    Z4, Z1, Z1
+
+skip223:
+	TESTQ        $+2, DX
+	JEQ          skip224
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z3
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 
-skip206:
-	TESTQ        $+2, DX
-	JEQ          skip207
+skip224:
+	TESTQ        $+4, DX
+	JEQ          skip225
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z3
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
@@ -3762,49 +4128,49 @@ skip206:
 	VFMADD231PS  Z3, Z4, Z2
 	VFMADD231PS  Z3, Z5, Z1
 
-skip207:
-	TESTQ     $+4, DX
-	JEQ       skip208
+skip225:
+	TESTQ     $+8, DX
+	JEQ       skip226
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2024(SP), SI
+	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2064(SP), BX
+	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z3
 	VMOVUPS.Z 64(BX), K2, Z4
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip208:
-	TESTQ     $+16, DX
-	JEQ       skip209
+skip226:
+	TESTQ     $+32, DX
+	JEQ       skip227
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
 	VMOVUPS.Z Z1, K4, Z1
 
-skip209:
+skip227:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z1, K2, 64(AX)(CX*4)
 
-done155:
+done167:
 	JMP done23
 
-case154:
-	CMPQ     2040(SP), $+49
-	JGE      case210
+case166:
+	CMPQ     2032(SP), $+49
+	JGE      case228
 	MOVQ     $-1, AX
-	MOVQ     2040(SP), CX
+	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
-	CMPQ     2048(SP), $+6
-	JNE      case212
+	CMPQ     2040(SP), $+6
+	JNE      case230
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -3823,16 +4189,16 @@ case154:
 	VXORPS   Z16, Z16, Z16
 	VMOVUPS  Z16, Z17
 	VMOVUPS  Z16, Z18
-	MOVQ     2032(SP), AX
+	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
 	MOVQ     296(CX), CX
-	MOVQ     2056(SP), DX
+	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip213
+	JEQ      skip231
 
-loop214:
+loop232:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -3844,9 +4210,9 @@ loop214:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip215
+	JGE    skip233
 
-loop216:
+loop234:
 	VMOVUPS.Z    (AX), K1, Z19
 	VMOVUPS.Z    64(AX), K2, Z20
 	VMOVUPS.Z    128(AX), K3, Z21
@@ -3877,25 +4243,65 @@ loop216:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop216
+	JLT          loop234
 
-skip215:
+skip233:
 	DECQ BX
-	JNE  loop214
+	JNE  loop232
 
-skip213:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip217
+skip231:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip235
+	VMOVUPS.Z (DX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z21
+	VADDPS    Z19, Z2, Z2
+	VADDPS    Z20, Z3, Z3
+	VADDPS    Z21, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z21
+	VADDPS    Z19, Z5, Z5
+	VADDPS    Z20, Z6, Z6
+	VADDPS    Z21, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z19
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z20
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z21
+	VADDPS    Z19, Z8, Z8
+	VADDPS    Z20, Z9, Z9
+	VADDPS    Z21, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z19
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z20
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z21
+	VADDPS    Z19, Z11, Z11
+	VADDPS    Z20, Z12, Z12
+	VADDPS    Z21, Z10, Z10
+	VMOVUPS.Z (R8)(CX*4), K1, Z19
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z20
+	VMOVUPS.Z 128(R8)(CX*4), K3, Z21
+	VADDPS    Z19, Z14, Z14
+	VADDPS    Z20, Z15, Z15
+	VADDPS    Z21, Z13, Z13
+	VMOVUPS.Z (AX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z21
+	VADDPS    Z19, Z17, Z17
+	VADDPS    Z20, Z18, Z18
+	VADDPS    Z21, Z16, Z16
+
+skip235:
+	TESTQ        $+2, R9
+	JEQ          skip236
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z19
 	VMULPS       Z19, Z2, Z2
@@ -3917,9 +4323,9 @@ skip213:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip217:
-	TESTQ        $+2, R9
-	JEQ          skip218
+skip236:
+	TESTQ        $+4, R9
+	JEQ          skip237
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z19
 	VMOVUPS.Z    (DX)(CX*4), K1, Z20
@@ -3959,18 +4365,18 @@ skip217:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip218:
-	TESTQ     $+4, R9
-	JEQ       skip219
+skip237:
+	TESTQ     $+8, R9
+	JEQ       skip238
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2024(SP), R12
+	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2064(SP), R13
+	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z19
 	VMOVUPS.Z 64(R12), K2, Z20
@@ -4010,9 +4416,9 @@ skip218:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip219:
-	TESTQ     $+16, R9
-	JEQ       skip220
+skip238:
+	TESTQ     $+32, R9
+	JEQ       skip239
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4050,7 +4456,7 @@ skip219:
 	VMOVUPS.Z Z18, K5, Z18
 	VMOVUPS.Z Z16, K6, Z16
 
-skip220:
+skip239:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4069,11 +4475,11 @@ skip220:
 	VMOVUPS Z17, K1, (AX)(CX*4)
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
-	JMP     done211
+	JMP     done229
 
-case212:
-	CMPQ    2048(SP), $+5
-	JNE     case221
+case230:
+	CMPQ    2040(SP), $+5
+	JNE     case240
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4089,16 +4495,16 @@ case212:
 	VXORPS  Z13, Z13, Z13
 	VMOVUPS Z13, Z14
 	VMOVUPS Z13, Z15
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip222
+	JEQ     skip241
 
-loop223:
+loop242:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4109,9 +4515,9 @@ loop223:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip224
+	JGE    skip243
 
-loop225:
+loop244:
 	VMOVUPS.Z    (AX), K1, Z16
 	VMOVUPS.Z    64(AX), K2, Z17
 	VMOVUPS.Z    128(AX), K3, Z18
@@ -4138,24 +4544,58 @@ loop225:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop225
+	JLT          loop244
 
-skip224:
+skip243:
 	DECQ BX
-	JNE  loop223
+	JNE  loop242
 
-skip222:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip226
+skip241:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip245
+	VMOVUPS.Z (DX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
+	VADDPS    Z16, Z2, Z2
+	VADDPS    Z17, Z3, Z3
+	VADDPS    Z18, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z18
+	VADDPS    Z16, Z5, Z5
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z16
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z17
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z18
+	VADDPS    Z16, Z8, Z8
+	VADDPS    Z17, Z9, Z9
+	VADDPS    Z18, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z16
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z17
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z18
+	VADDPS    Z16, Z11, Z11
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z18, Z10, Z10
+	VMOVUPS.Z (AX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z18
+	VADDPS    Z16, Z14, Z14
+	VADDPS    Z17, Z15, Z15
+	VADDPS    Z18, Z13, Z13
+
+skip245:
+	TESTQ        $+2, R8
+	JEQ          skip246
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z16
 	VMULPS       Z16, Z2, Z2
@@ -4174,9 +4614,9 @@ skip222:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip226:
-	TESTQ        $+2, R8
-	JEQ          skip227
+skip246:
+	TESTQ        $+4, R8
+	JEQ          skip247
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z16
 	VMOVUPS.Z    (DX)(CX*4), K1, Z17
@@ -4210,18 +4650,18 @@ skip226:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip227:
-	TESTQ     $+4, R8
-	JEQ       skip228
+skip247:
+	TESTQ     $+8, R8
+	JEQ       skip248
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2024(SP), R11
+	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2064(SP), R12
+	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z16
 	VMOVUPS.Z 64(R11), K2, Z17
@@ -4255,9 +4695,9 @@ skip227:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip228:
-	TESTQ     $+16, R8
-	JEQ       skip229
+skip248:
+	TESTQ     $+32, R8
+	JEQ       skip249
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4289,7 +4729,7 @@ skip228:
 	VMOVUPS.Z Z15, K5, Z15
 	VMOVUPS.Z Z13, K6, Z13
 
-skip229:
+skip249:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4305,11 +4745,11 @@ skip229:
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z13, K3, 128(AX)(CX*4)
-	JMP     done211
+	JMP     done229
 
-case221:
-	CMPQ    2048(SP), $+4
-	JNE     case230
+case240:
+	CMPQ    2040(SP), $+4
+	JNE     case250
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4322,16 +4762,16 @@ case221:
 	VXORPS  Z10, Z10, Z10
 	VMOVUPS Z10, Z11
 	VMOVUPS Z10, Z12
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip231
+	JEQ     skip251
 
-loop232:
+loop252:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4341,9 +4781,9 @@ loop232:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip233
+	JGE    skip253
 
-loop234:
+loop254:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -4366,23 +4806,51 @@ loop234:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop234
+	JLT          loop254
 
-skip233:
+skip253:
 	DECQ BX
-	JNE  loop232
+	JNE  loop252
 
-skip231:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip235
+skip251:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip255
+	VMOVUPS.Z (DX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z3, Z3
+	VADDPS    Z15, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z15
+	VADDPS    Z13, Z5, Z5
+	VADDPS    Z14, Z6, Z6
+	VADDPS    Z15, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z14
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z15
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z9, Z9
+	VADDPS    Z15, Z7, Z7
+	VMOVUPS.Z (AX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z15
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z14, Z12, Z12
+	VADDPS    Z15, Z10, Z10
+
+skip255:
+	TESTQ        $+2, DI
+	JEQ          skip256
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z13
 	VMULPS       Z13, Z2, Z2
@@ -4398,9 +4866,9 @@ skip231:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip235:
-	TESTQ        $+2, DI
-	JEQ          skip236
+skip256:
+	TESTQ        $+4, DI
+	JEQ          skip257
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -4428,18 +4896,18 @@ skip235:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip236:
-	TESTQ     $+4, DI
-	JEQ       skip237
+skip257:
+	TESTQ     $+8, DI
+	JEQ       skip258
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2024(SP), R10
+	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2064(SP), R11
+	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z13
 	VMOVUPS.Z 64(R10), K2, Z14
@@ -4466,9 +4934,9 @@ skip236:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip237:
-	TESTQ     $+16, DI
-	JEQ       skip238
+skip258:
+	TESTQ     $+32, DI
+	JEQ       skip259
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4494,7 +4962,7 @@ skip237:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z10, K6, Z10
 
-skip238:
+skip259:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4507,11 +4975,11 @@ skip238:
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z12, K2, 64(AX)(CX*4)
 	VMOVUPS Z10, K3, 128(AX)(CX*4)
-	JMP     done211
+	JMP     done229
 
-case230:
-	CMPQ    2048(SP), $+3
-	JNE     case239
+case250:
+	CMPQ    2040(SP), $+3
+	JNE     case260
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4521,16 +4989,16 @@ case230:
 	VXORPS  Z7, Z7, Z7
 	VMOVUPS Z7, Z8
 	VMOVUPS Z7, Z9
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip240
+	JEQ     skip261
 
-loop241:
+loop262:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4539,9 +5007,9 @@ loop241:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip242
+	JGE    skip263
 
-loop243:
+loop264:
 	VMOVUPS.Z    (AX), K1, Z10
 	VMOVUPS.Z    64(AX), K2, Z11
 	VMOVUPS.Z    128(AX), K3, Z12
@@ -4560,22 +5028,44 @@ loop243:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop243
+	JLT          loop264
 
-skip242:
+skip263:
 	DECQ BX
-	JNE  loop241
+	JNE  loop262
 
-skip240:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip244
+skip261:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip265
+	VMOVUPS.Z (DX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z12
+	VADDPS    Z10, Z2, Z2
+	VADDPS    Z11, Z3, Z3
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z12
+	VADDPS    Z10, Z5, Z5
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z4, Z4
+	VMOVUPS.Z (AX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z12
+	VADDPS    Z10, Z8, Z8
+	VADDPS    Z11, Z9, Z9
+	VADDPS    Z12, Z7, Z7
+
+skip265:
+	TESTQ        $+2, SI
+	JEQ          skip266
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z10
 	VMULPS       Z10, Z2, Z2
@@ -4588,9 +5078,9 @@ skip240:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip244:
-	TESTQ        $+2, SI
-	JEQ          skip245
+skip266:
+	TESTQ        $+4, SI
+	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z10
 	VMOVUPS.Z    (DX)(CX*4), K1, Z11
@@ -4612,17 +5102,17 @@ skip244:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip245:
-	TESTQ     $+4, SI
-	JEQ       skip246
+skip267:
+	TESTQ     $+8, SI
+	JEQ       skip268
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2024(SP), R8
+	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2064(SP), R9
+	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z10
 	VMOVUPS.Z 64(R8), K2, Z11
@@ -4643,9 +5133,9 @@ skip245:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip246:
-	TESTQ     $+16, SI
-	JEQ       skip247
+skip268:
+	TESTQ     $+32, SI
+	JEQ       skip269
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4665,7 +5155,7 @@ skip246:
 	VMOVUPS.Z Z9, K5, Z9
 	VMOVUPS.Z Z7, K6, Z7
 
-skip247:
+skip269:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4675,27 +5165,27 @@ skip247:
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
-	JMP     done211
+	JMP     done229
 
-case239:
-	CMPQ    2048(SP), $+2
-	JNE     case248
+case260:
+	CMPQ    2040(SP), $+2
+	JNE     case270
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z4, Z5
 	VMOVUPS Z4, Z6
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip249
+	JEQ     skip271
 
-loop250:
+loop272:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4703,9 +5193,9 @@ loop250:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip251
+	JGE    skip273
 
-loop252:
+loop274:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VMOVUPS.Z    128(AX), K3, Z9
@@ -4720,21 +5210,37 @@ loop252:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop252
+	JLT          loop274
 
-skip251:
+skip273:
 	DECQ BX
-	JNE  loop250
+	JNE  loop272
 
-skip249:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip253
+skip271:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip275
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z9
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z3, Z3
+	VADDPS    Z9, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z8
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z9
+	VADDPS    Z7, Z5, Z5
+	VADDPS    Z8, Z6, Z6
+	VADDPS    Z9, Z4, Z4
+
+skip275:
+	TESTQ        $+2, BX
+	JEQ          skip276
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -4744,9 +5250,9 @@ skip249:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip253:
-	TESTQ        $+2, BX
-	JEQ          skip254
+skip276:
+	TESTQ        $+4, BX
+	JEQ          skip277
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -4762,17 +5268,17 @@ skip253:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip254:
-	TESTQ     $+4, BX
-	JEQ       skip255
+skip277:
+	TESTQ     $+8, BX
+	JEQ       skip278
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2024(SP), DI
+	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2064(SP), R8
+	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z7
 	VMOVUPS.Z 64(DI), K2, Z8
@@ -4787,9 +5293,9 @@ skip254:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip255:
-	TESTQ     $+16, BX
-	JEQ       skip256
+skip278:
+	TESTQ     $+32, BX
+	JEQ       skip279
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4803,38 +5309,38 @@ skip255:
 	VMOVUPS.Z Z6, K5, Z6
 	VMOVUPS.Z Z4, K6, Z4
 
-skip256:
+skip279:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
-	JMP     done211
+	JMP     done229
 
-case248:
+case270:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip258
+	JEQ     skip281
 
-loop259:
+loop282:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip260
+	JGE    skip283
 
-loop261:
+loop284:
 	VMOVUPS.Z    (AX), K1, Z4
 	VMOVUPS.Z    64(AX), K2, Z5
 	VMOVUPS.Z    128(AX), K3, Z6
@@ -4845,29 +5351,39 @@ loop261:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop261
+	JLT          loop284
 
-skip260:
+skip283:
 	DECQ BX
-	JNE  loop259
+	JNE  loop282
 
-skip258:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip262
+skip281:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip285
+	VMOVUPS.Z (AX)(CX*4), K1, Z4
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
+	VADDPS    Z4, Z2, Z2
+	VADDPS    Z5, Z3, Z3
+	VADDPS    Z6, Z1, Z1
+
+skip285:
+	TESTQ        $+2, DX
+	JEQ          skip286
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip262:
-	TESTQ        $+2, DX
-	JEQ          skip263
+skip286:
+	TESTQ        $+4, DX
+	JEQ          skip287
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z4
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
@@ -4877,17 +5393,17 @@ skip262:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip263:
-	TESTQ     $+4, DX
-	JEQ       skip264
+skip287:
+	TESTQ     $+8, DX
+	JEQ       skip288
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2024(SP), SI
+	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2064(SP), BX
+	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z4
 	VMOVUPS.Z 64(BX), K2, Z5
@@ -4896,9 +5412,9 @@ skip263:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip264:
-	TESTQ     $+16, DX
-	JEQ       skip265
+skip288:
+	TESTQ     $+32, DX
+	JEQ       skip289
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4906,24 +5422,24 @@ skip264:
 	VMOVUPS.Z Z3, K5, Z3
 	VMOVUPS.Z Z1, K6, Z1
 
-skip265:
+skip289:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z1, K3, 128(AX)(CX*4)
 
-done211:
+done229:
 	JMP done23
 
-case210:
+case228:
 	MOVQ     $-1, AX
-	MOVQ     2040(SP), CX
+	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
-	CMPQ     2048(SP), $+6
-	JNE      case268
+	CMPQ     2040(SP), $+6
+	JNE      case292
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -4948,16 +5464,16 @@ case210:
 	VMOVUPS  Z21, Z22
 	VMOVUPS  Z21, Z23
 	VMOVUPS  Z21, Z24
-	MOVQ     2032(SP), AX
+	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
 	MOVQ     296(CX), CX
-	MOVQ     2056(SP), DX
+	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip269
+	JEQ      skip293
 
-loop270:
+loop294:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -4969,9 +5485,9 @@ loop270:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip271
+	JGE    skip295
 
-loop272:
+loop296:
 	VMOVUPS.Z    (AX), K1, Z25
 	VMOVUPS.Z    64(AX), K2, Z26
 	VMOVUPS.Z    128(AX), K3, Z27
@@ -5009,25 +5525,77 @@ loop272:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop272
+	JLT          loop296
 
-skip271:
+skip295:
 	DECQ BX
-	JNE  loop270
+	JNE  loop294
 
-skip269:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip273
+skip293:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip297
+	VMOVUPS.Z (DX)(CX*4), K1, Z25
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z26
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z27
+	VMOVUPS.Z 192(DX)(CX*4), K4, Z28
+	VADDPS    Z25, Z2, Z2
+	VADDPS    Z26, Z3, Z3
+	VADDPS    Z27, Z4, Z4
+	VADDPS    Z28, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z25
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z26
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z27
+	VMOVUPS.Z 192(BX)(CX*4), K4, Z28
+	VADDPS    Z25, Z6, Z6
+	VADDPS    Z26, Z7, Z7
+	VADDPS    Z27, Z8, Z8
+	VADDPS    Z28, Z5, Z5
+	VMOVUPS.Z (SI)(CX*4), K1, Z25
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z26
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z27
+	VMOVUPS.Z 192(SI)(CX*4), K4, Z28
+	VADDPS    Z25, Z10, Z10
+	VADDPS    Z26, Z11, Z11
+	VADDPS    Z27, Z12, Z12
+	VADDPS    Z28, Z9, Z9
+	VMOVUPS.Z (DI)(CX*4), K1, Z25
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z26
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z27
+	VMOVUPS.Z 192(DI)(CX*4), K4, Z28
+	VADDPS    Z25, Z14, Z14
+	VADDPS    Z26, Z15, Z15
+	VADDPS    Z27, Z16, Z16
+	VADDPS    Z28, Z13, Z13
+	VMOVUPS.Z (R8)(CX*4), K1, Z25
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z26
+	VMOVUPS.Z 128(R8)(CX*4), K3, Z27
+	VMOVUPS.Z 192(R8)(CX*4), K4, Z28
+	VADDPS    Z25, Z18, Z18
+	VADDPS    Z26, Z19, Z19
+	VADDPS    Z27, Z20, Z20
+	VADDPS    Z28, Z17, Z17
+	VMOVUPS.Z (AX)(CX*4), K1, Z25
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z26
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z27
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z28
+	VADDPS    Z25, Z22, Z22
+	VADDPS    Z26, Z23, Z23
+	VADDPS    Z27, Z24, Z24
+	VADDPS    Z28, Z21, Z21
+
+skip297:
+	TESTQ        $+2, R9
+	JEQ          skip298
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z25
 	VMULPS       Z25, Z2, Z2
@@ -5055,9 +5623,9 @@ skip269:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z21, Z21
 
-skip273:
-	TESTQ        $+2, R9
-	JEQ          skip274
+skip298:
+	TESTQ        $+4, R9
+	JEQ          skip299
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z25
 	VMOVUPS.Z    (DX)(CX*4), K1, Z26
@@ -5109,18 +5677,18 @@ skip273:
 	VFMADD231PS  Z25, Z28, Z24
 	VFMADD231PS  Z25, Z29, Z21
 
-skip274:
-	TESTQ     $+4, R9
-	JEQ       skip275
+skip299:
+	TESTQ     $+8, R9
+	JEQ       skip300
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2024(SP), R12
+	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2064(SP), R13
+	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z25
 	VMOVUPS.Z 64(R12), K2, Z26
@@ -5172,9 +5740,9 @@ skip274:
 	VADDPS    Z27, Z24, Z24
 	VADDPS    Z28, Z21, Z21
 
-skip275:
-	TESTQ     $+16, R9
-	JEQ       skip276
+skip300:
+	TESTQ     $+32, R9
+	JEQ       skip301
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1648(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5248,7 +5816,7 @@ skip275:
 	VMOVUPS.Z Z24, K5, Z24
 	VMOVUPS.Z Z21, K6, Z21
 
-skip276:
+skip301:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5273,11 +5841,11 @@ skip276:
 	VMOVUPS Z23, K2, 64(AX)(CX*4)
 	VMOVUPS Z24, K3, 128(AX)(CX*4)
 	VMOVUPS Z21, K4, 192(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case268:
-	CMPQ    2048(SP), $+5
-	JNE     case277
+case292:
+	CMPQ    2040(SP), $+5
+	JNE     case302
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5298,16 +5866,16 @@ case268:
 	VMOVUPS Z17, Z18
 	VMOVUPS Z17, Z19
 	VMOVUPS Z17, Z20
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip278
+	JEQ     skip303
 
-loop279:
+loop304:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5318,9 +5886,9 @@ loop279:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip280
+	JGE    skip305
 
-loop281:
+loop306:
 	VMOVUPS.Z    (AX), K1, Z21
 	VMOVUPS.Z    64(AX), K2, Z22
 	VMOVUPS.Z    128(AX), K3, Z23
@@ -5353,24 +5921,68 @@ loop281:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop281
+	JLT          loop306
 
-skip280:
+skip305:
 	DECQ BX
-	JNE  loop279
+	JNE  loop304
 
-skip278:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip282
+skip303:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip307
+	VMOVUPS.Z (DX)(CX*4), K1, Z21
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z22
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z23
+	VMOVUPS.Z 192(DX)(CX*4), K4, Z24
+	VADDPS    Z21, Z2, Z2
+	VADDPS    Z22, Z3, Z3
+	VADDPS    Z23, Z4, Z4
+	VADDPS    Z24, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z21
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z22
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z23
+	VMOVUPS.Z 192(BX)(CX*4), K4, Z24
+	VADDPS    Z21, Z6, Z6
+	VADDPS    Z22, Z7, Z7
+	VADDPS    Z23, Z8, Z8
+	VADDPS    Z24, Z5, Z5
+	VMOVUPS.Z (SI)(CX*4), K1, Z21
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z22
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z23
+	VMOVUPS.Z 192(SI)(CX*4), K4, Z24
+	VADDPS    Z21, Z10, Z10
+	VADDPS    Z22, Z11, Z11
+	VADDPS    Z23, Z12, Z12
+	VADDPS    Z24, Z9, Z9
+	VMOVUPS.Z (DI)(CX*4), K1, Z21
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z22
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z23
+	VMOVUPS.Z 192(DI)(CX*4), K4, Z24
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z22, Z15, Z15
+	VADDPS    Z23, Z16, Z16
+	VADDPS    Z24, Z13, Z13
+	VMOVUPS.Z (AX)(CX*4), K1, Z21
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z22
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z23
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z24
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z22, Z19, Z19
+	VADDPS    Z23, Z20, Z20
+	VADDPS    Z24, Z17, Z17
+
+skip307:
+	TESTQ        $+2, R8
+	JEQ          skip308
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z21
 	VMULPS       Z21, Z2, Z2
@@ -5394,9 +6006,9 @@ skip278:
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z17, Z17
 
-skip282:
-	TESTQ        $+2, R8
-	JEQ          skip283
+skip308:
+	TESTQ        $+4, R8
+	JEQ          skip309
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z21
 	VMOVUPS.Z    (DX)(CX*4), K1, Z22
@@ -5440,18 +6052,18 @@ skip282:
 	VFMADD231PS  Z21, Z24, Z20
 	VFMADD231PS  Z21, Z25, Z17
 
-skip283:
-	TESTQ     $+4, R8
-	JEQ       skip284
+skip309:
+	TESTQ     $+8, R8
+	JEQ       skip310
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2024(SP), R11
+	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2064(SP), R12
+	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z21
 	VMOVUPS.Z 64(R11), K2, Z22
@@ -5495,9 +6107,9 @@ skip283:
 	VADDPS    Z23, Z20, Z20
 	VADDPS    Z24, Z17, Z17
 
-skip284:
-	TESTQ     $+16, R8
-	JEQ       skip285
+skip310:
+	TESTQ     $+32, R8
+	JEQ       skip311
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1696(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5559,7 +6171,7 @@ skip284:
 	VMOVUPS.Z Z20, K5, Z20
 	VMOVUPS.Z Z17, K6, Z17
 
-skip285:
+skip311:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5580,11 +6192,11 @@ skip285:
 	VMOVUPS Z19, K2, 64(AX)(CX*4)
 	VMOVUPS Z20, K3, 128(AX)(CX*4)
 	VMOVUPS Z17, K4, 192(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case277:
-	CMPQ    2048(SP), $+4
-	JNE     case286
+case302:
+	CMPQ    2040(SP), $+4
+	JNE     case312
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5601,16 +6213,16 @@ case277:
 	VMOVUPS Z13, Z14
 	VMOVUPS Z13, Z15
 	VMOVUPS Z13, Z16
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip287
+	JEQ     skip313
 
-loop288:
+loop314:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5620,9 +6232,9 @@ loop288:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip289
+	JGE    skip315
 
-loop290:
+loop316:
 	VMOVUPS.Z    (AX), K1, Z17
 	VMOVUPS.Z    64(AX), K2, Z18
 	VMOVUPS.Z    128(AX), K3, Z19
@@ -5650,23 +6262,59 @@ loop290:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop290
+	JLT          loop316
 
-skip289:
+skip315:
 	DECQ BX
-	JNE  loop288
+	JNE  loop314
 
-skip287:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip291
+skip313:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip317
+	VMOVUPS.Z (DX)(CX*4), K1, Z17
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z18
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z19
+	VMOVUPS.Z 192(DX)(CX*4), K4, Z20
+	VADDPS    Z17, Z2, Z2
+	VADDPS    Z18, Z3, Z3
+	VADDPS    Z19, Z4, Z4
+	VADDPS    Z20, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z17
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z18
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z19
+	VMOVUPS.Z 192(BX)(CX*4), K4, Z20
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z7, Z7
+	VADDPS    Z19, Z8, Z8
+	VADDPS    Z20, Z5, Z5
+	VMOVUPS.Z (SI)(CX*4), K1, Z17
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z18
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z19
+	VMOVUPS.Z 192(SI)(CX*4), K4, Z20
+	VADDPS    Z17, Z10, Z10
+	VADDPS    Z18, Z11, Z11
+	VADDPS    Z19, Z12, Z12
+	VADDPS    Z20, Z9, Z9
+	VMOVUPS.Z (AX)(CX*4), K1, Z17
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z18
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z19
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z20
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z18, Z15, Z15
+	VADDPS    Z19, Z16, Z16
+	VADDPS    Z20, Z13, Z13
+
+skip317:
+	TESTQ        $+2, DI
+	JEQ          skip318
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z17
 	VMULPS       Z17, Z2, Z2
@@ -5686,9 +6334,9 @@ skip287:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z13, Z13
 
-skip291:
-	TESTQ        $+2, DI
-	JEQ          skip292
+skip318:
+	TESTQ        $+4, DI
+	JEQ          skip319
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z17
 	VMOVUPS.Z    (DX)(CX*4), K1, Z18
@@ -5724,18 +6372,18 @@ skip291:
 	VFMADD231PS  Z17, Z20, Z16
 	VFMADD231PS  Z17, Z21, Z13
 
-skip292:
-	TESTQ     $+4, DI
-	JEQ       skip293
+skip319:
+	TESTQ     $+8, DI
+	JEQ       skip320
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2024(SP), R10
+	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2064(SP), R11
+	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z17
 	VMOVUPS.Z 64(R10), K2, Z18
@@ -5770,9 +6418,9 @@ skip292:
 	VADDPS    Z19, Z16, Z16
 	VADDPS    Z20, Z13, Z13
 
-skip293:
-	TESTQ     $+16, DI
-	JEQ       skip294
+skip320:
+	TESTQ     $+32, DI
+	JEQ       skip321
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1736(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5822,7 +6470,7 @@ skip293:
 	VMOVUPS.Z Z16, K5, Z16
 	VMOVUPS.Z Z13, K6, Z13
 
-skip294:
+skip321:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5839,11 +6487,11 @@ skip294:
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
 	VMOVUPS Z13, K4, 192(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case286:
-	CMPQ    2048(SP), $+3
-	JNE     case295
+case312:
+	CMPQ    2040(SP), $+3
+	JNE     case322
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5856,16 +6504,16 @@ case286:
 	VMOVUPS Z9, Z10
 	VMOVUPS Z9, Z11
 	VMOVUPS Z9, Z12
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip296
+	JEQ     skip323
 
-loop297:
+loop324:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -5874,9 +6522,9 @@ loop297:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip298
+	JGE    skip325
 
-loop299:
+loop326:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -5899,22 +6547,50 @@ loop299:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop299
+	JLT          loop326
 
-skip298:
+skip325:
 	DECQ BX
-	JNE  loop297
+	JNE  loop324
 
-skip296:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip300
+skip323:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip327
+	VMOVUPS.Z (DX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
+	VMOVUPS.Z 192(DX)(CX*4), K4, Z16
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z3, Z3
+	VADDPS    Z15, Z4, Z4
+	VADDPS    Z16, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z15
+	VMOVUPS.Z 192(BX)(CX*4), K4, Z16
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z7, Z7
+	VADDPS    Z15, Z8, Z8
+	VADDPS    Z16, Z5, Z5
+	VMOVUPS.Z (AX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z15
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z16
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z14, Z11, Z11
+	VADDPS    Z15, Z12, Z12
+	VADDPS    Z16, Z9, Z9
+
+skip327:
+	TESTQ        $+2, SI
+	JEQ          skip328
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z13
 	VMULPS       Z13, Z2, Z2
@@ -5930,9 +6606,9 @@ skip296:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z9, Z9
 
-skip300:
-	TESTQ        $+2, SI
-	JEQ          skip301
+skip328:
+	TESTQ        $+4, SI
+	JEQ          skip329
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -5960,17 +6636,17 @@ skip300:
 	VFMADD231PS  Z13, Z16, Z12
 	VFMADD231PS  Z13, Z17, Z9
 
-skip301:
-	TESTQ     $+4, SI
-	JEQ       skip302
+skip329:
+	TESTQ     $+8, SI
+	JEQ       skip330
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2024(SP), R8
+	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2064(SP), R9
+	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z13
 	VMOVUPS.Z 64(R8), K2, Z14
@@ -5997,9 +6673,9 @@ skip301:
 	VADDPS    Z15, Z12, Z12
 	VADDPS    Z16, Z9, Z9
 
-skip302:
-	TESTQ     $+16, SI
-	JEQ       skip303
+skip330:
+	TESTQ     $+32, SI
+	JEQ       skip331
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1768(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6037,7 +6713,7 @@ skip302:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z9, K6, Z9
 
-skip303:
+skip331:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6050,11 +6726,11 @@ skip303:
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
 	VMOVUPS Z9, K4, 192(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case295:
-	CMPQ    2048(SP), $+2
-	JNE     case304
+case322:
+	CMPQ    2040(SP), $+2
+	JNE     case332
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6063,16 +6739,16 @@ case295:
 	VMOVUPS Z5, Z6
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip305
+	JEQ     skip333
 
-loop306:
+loop334:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -6080,9 +6756,9 @@ loop306:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip307
+	JGE    skip335
 
-loop308:
+loop336:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VMOVUPS.Z    128(AX), K3, Z11
@@ -6100,21 +6776,41 @@ loop308:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop308
+	JLT          loop336
 
-skip307:
+skip335:
 	DECQ BX
-	JNE  loop306
+	JNE  loop334
 
-skip305:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip309
+skip333:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip337
+	VMOVUPS.Z (DX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
+	VMOVUPS.Z 192(DX)(CX*4), K4, Z12
+	VADDPS    Z9, Z2, Z2
+	VADDPS    Z10, Z3, Z3
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z10
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z11
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z12
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z7, Z7
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z5, Z5
+
+skip337:
+	TESTQ        $+2, BX
+	JEQ          skip338
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z9
 	VMULPS       Z9, Z2, Z2
@@ -6126,9 +6822,9 @@ skip305:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z5, Z5
 
-skip309:
-	TESTQ        $+2, BX
-	JEQ          skip310
+skip338:
+	TESTQ        $+4, BX
+	JEQ          skip339
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -6148,17 +6844,17 @@ skip309:
 	VFMADD231PS  Z9, Z12, Z8
 	VFMADD231PS  Z9, Z13, Z5
 
-skip310:
-	TESTQ     $+4, BX
-	JEQ       skip311
+skip339:
+	TESTQ     $+8, BX
+	JEQ       skip340
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2024(SP), DI
+	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2064(SP), R8
+	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z9
 	VMOVUPS.Z 64(DI), K2, Z10
@@ -6177,9 +6873,9 @@ skip310:
 	VADDPS    Z11, Z8, Z8
 	VADDPS    Z12, Z5, Z5
 
-skip311:
-	TESTQ     $+16, BX
-	JEQ       skip312
+skip340:
+	TESTQ     $+32, BX
+	JEQ       skip341
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1792(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6205,7 +6901,7 @@ skip311:
 	VMOVUPS.Z Z8, K5, Z8
 	VMOVUPS.Z Z5, K6, Z5
 
-skip312:
+skip341:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6214,32 +6910,32 @@ skip312:
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
 	VMOVUPS Z8, K3, 128(AX)(CX*4)
 	VMOVUPS Z5, K4, 192(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case304:
+case332:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
-	MOVQ    2032(SP), AX
+	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2056(SP), DX
+	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip314
+	JEQ     skip343
 
-loop315:
+loop344:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip316
+	JGE    skip345
 
-loop317:
+loop346:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VMOVUPS.Z    128(AX), K3, Z7
@@ -6252,20 +6948,32 @@ loop317:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop317
+	JLT          loop346
 
-skip316:
+skip345:
 	DECQ BX
-	JNE  loop315
+	JNE  loop344
 
-skip314:
-	MOVQ         2056(SP), AX
-	MOVQ         2064(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip318
+skip343:
+	MOVQ      2048(SP), AX
+	MOVQ      2056(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip347
+	VMOVUPS.Z (AX)(CX*4), K1, Z5
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z6
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z7
+	VMOVUPS.Z 192(AX)(CX*4), K4, Z8
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z3, Z3
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z1, Z1
+
+skip347:
+	TESTQ        $+2, DX
+	JEQ          skip348
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z5
 	VMULPS       Z5, Z2, Z2
@@ -6273,9 +6981,9 @@ skip314:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z1, Z1
 
-skip318:
-	TESTQ        $+2, DX
-	JEQ          skip319
+skip348:
+	TESTQ        $+4, DX
+	JEQ          skip349
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z5
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
@@ -6287,17 +6995,17 @@ skip318:
 	VFMADD231PS  Z5, Z8, Z4
 	VFMADD231PS  Z5, Z9, Z1
 
-skip319:
-	TESTQ     $+4, DX
-	JEQ       skip320
+skip349:
+	TESTQ     $+8, DX
+	JEQ       skip350
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2024(SP), SI
+	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2064(SP), BX
+	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z5
 	VMOVUPS.Z 64(BX), K2, Z6
@@ -6308,9 +7016,9 @@ skip319:
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z1, Z1
 
-skip320:
-	TESTQ     $+16, DX
-	JEQ       skip321
+skip350:
+	TESTQ     $+32, DX
+	JEQ       skip351
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1808(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6324,26 +7032,26 @@ skip320:
 	VMOVUPS.Z Z4, K5, Z4
 	VMOVUPS.Z Z1, K6, Z1
 
-skip321:
+skip351:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
 	VMOVUPS Z1, K4, 192(AX)(CX*4)
 
-done267:
+done291:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
-	ADDQ AX, 2032(SP)
-	ADDQ $+64, 2064(SP)
+	ADDQ AX, 2024(SP)
+	ADDQ $+64, 2056(SP)
 	MOVQ 2016(SP), AX
-	CMPQ 2064(SP), AX
+	CMPQ 2056(SP), AX
 	JLT  loop22
-	MOVQ 2024(SP), AX
-	ADDQ 2048(SP), AX
-	MOVQ AX, 2024(SP)
+	MOVQ 2008(SP), AX
+	ADDQ 2040(SP), AX
+	MOVQ AX, 2008(SP)
 	MOVQ 1984(SP), AX
-	SUBQ 2048(SP), AX
+	SUBQ 2040(SP), AX
 	MOVQ AX, 1984(SP)
 	CMPQ 1984(SP), $+0
 	JNE  loop2
@@ -6363,7 +7071,7 @@ rare3:
 	MOVQ 56(BX), BX
 	MOVQ work+0(FP), SI
 	MOVQ 64(SI), SI
-	MOVQ 2024(SP), DI
+	MOVQ 2008(SP), DI
 	CMPQ DI, $+0
 	JEQ  skip5
 
@@ -6393,7 +7101,7 @@ loop8:
 skip9:
 	MOVQ $+0, R10
 	ADDQ R10, R9
-	MOVQ 2056(SP), R10
+	MOVQ 2048(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
@@ -6411,7 +7119,7 @@ rare12:
 	MOVQ 200(BX), BX
 	MOVQ work+0(FP), SI
 	MOVQ 208(SI), SI
-	MOVQ 2024(SP), DI
+	MOVQ 2008(SP), DI
 	CMPQ DI, $+0
 	JEQ  skip14
 
@@ -6443,7 +7151,7 @@ skip18:
 	MOVQ   144(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
-	MOVQ   2056(SP), R10
+	MOVQ   2048(SP), R10
 	MOVQ   R9, 48(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
@@ -6463,47 +7171,46 @@ rare10:
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
 	MOVQ   184(CX), CX
-	MOVQ   CX, 2008(SP)
-	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
-	IMUL3Q $+4, DX, DX
-	ADDQ   DX, CX
-	MOVQ   2024(SP), DX
-	IMULQ  2000(SP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   144(BX), BX
+	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
-	IMUL3Q $+8, 2048(SP), BX
-	MOVQ   $+0, SI
+	MOVQ   2008(SP), BX
+	IMULQ  2000(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   216(SI), SI
+	ADDQ   SI, BX
+	IMUL3Q $+8, 2040(SP), SI
+	MOVQ   $+0, DI
 
 loop19:
-	MOVQ DX, DI
-	ADDQ 2000(SP), DX
-	MOVQ 2056(SP), R8
-	LEAQ (R8)(SI*1), R8
-	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
-	CMPQ R9, $+0
+	MOVQ BX, R8
+	ADDQ 2000(SP), BX
+	MOVQ 2048(SP), R9
+	LEAQ (R9)(DI*1), R9
+	MOVQ work+0(FP), R10
+	MOVQ 152(R10), R10
+	CMPQ R10, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+48, R8
-	MOVLQSX (DI), R10
-	MOVQ    R10, R11
-	IMULQ   2008(SP), R11
-	ADDQ    AX, R11
-	TESTQ   R10, R10
-	CMOVQLT CX, R11
-	MOVQ    R11, (R8)
-	ADDQ    $+4, DI
-	DECQ    R9
+	ADDQ    $+48, R9
+	MOVLQSX (R8), R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	TESTQ   R11, R11
+	CMOVQLT DX, R12
+	MOVQ    R12, (R9)
+	ADDQ    $+4, R8
+	DECQ    R10
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, SI
-	CMPQ SI, BX
+	ADDQ $+8, DI
+	CMPQ DI, SI
 	JLT  loop19
 	JMP  back11
 
@@ -6814,18 +7521,46 @@ skip33:
 	JNE  loop30
 
 skip29:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), R9
-	MOVQ         40(CX), CX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip35
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), CX
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip35
+	VMOVUPS (BX)(DX*4), Y12
+	VMOVUPS 32(BX)(DX*4), Y13
+	VADDPS  Y12, Y1, Y1
+	VADDPS  Y13, Y0, Y0
+	VMOVUPS (SI)(DX*4), Y12
+	VMOVUPS 32(SI)(DX*4), Y13
+	VADDPS  Y12, Y3, Y3
+	VADDPS  Y13, Y2, Y2
+	VMOVUPS (DI)(DX*4), Y12
+	VMOVUPS 32(DI)(DX*4), Y13
+	VADDPS  Y12, Y5, Y5
+	VADDPS  Y13, Y4, Y4
+	VMOVUPS (R8)(DX*4), Y12
+	VMOVUPS 32(R8)(DX*4), Y13
+	VADDPS  Y12, Y7, Y7
+	VADDPS  Y13, Y6, Y6
+	VMOVUPS (R9)(DX*4), Y12
+	VMOVUPS 32(R9)(DX*4), Y13
+	VADDPS  Y12, Y9, Y9
+	VADDPS  Y13, Y8, Y8
+	VMOVUPS (CX)(DX*4), Y12
+	VMOVUPS 32(CX)(DX*4), Y13
+	VADDPS  Y12, Y11, Y11
+	VADDPS  Y13, Y10, Y10
+
+skip35:
+	TESTQ        $+2, R10
+	JEQ          skip36
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y12
 	VMULPS       Y12, Y1, Y1
@@ -6841,9 +7576,9 @@ skip29:
 	VMULPS       Y12, Y11, Y11
 	VMULPS       Y12, Y10, Y10
 
-skip35:
-	TESTQ        $+2, R10
-	JEQ          skip36
+skip36:
+	TESTQ        $+4, R10
+	JEQ          skip37
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y12
 	VMOVUPS      (BX)(DX*4), Y13
@@ -6871,9 +7606,9 @@ skip35:
 	VFMADD231PS  Y12, Y13, Y11
 	VFMADD231PS  Y12, Y14, Y10
 
-skip36:
-	TESTQ   $+4, R10
-	JEQ     skip37
+skip37:
+	TESTQ   $+8, R10
+	JEQ     skip38
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
@@ -6910,9 +7645,9 @@ skip36:
 	VADDPS  Y12, Y11, Y11
 	VADDPS  Y13, Y10, Y10
 
-skip37:
-	TESTQ  $+16, R10
-	JEQ    skip38
+skip38:
+	TESTQ  $+32, R10
+	JEQ    skip39
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y12
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y13
 	VANDPS Y1, Y12, Y1
@@ -6938,7 +7673,7 @@ skip37:
 	VANDPS Y11, Y12, Y11
 	VANDPS Y10, Y13, Y10
 
-skip38:
+skip39:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -6955,7 +7690,7 @@ skip38:
 
 case26:
 	CMPQ    1744(SP), $+5
-	JNE     case39
+	JNE     case40
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -6974,7 +7709,7 @@ case26:
 	MOVQ    work+0(FP), DI
 	MOVQ    320(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip40
+	JGE     skip41
 	MOVQ    work+0(FP), DI
 	MOVQ    312(DI), DI
 	MOVQ    1712(SP), R8
@@ -6983,11 +7718,11 @@ case26:
 	MOVQ    336(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip40:
+skip41:
 	MOVQ       work+0(FP), DI
 	MOVQ       144(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip41
+	JLT        skip42
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -7001,14 +7736,14 @@ skip40:
 	PREFETCHT0 (R12)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip41:
+skip42:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
 	MOVQ 152(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip42
+	JEQ  skip43
 
-loop43:
+loop44:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
 	MOVQ   144(R9), R9
@@ -7019,9 +7754,9 @@ loop43:
 	MOVQ   24(DI), R13
 	MOVQ   32(DI), R14
 	CMPQ   R9, $-12
-	JGE    skip44
+	JGE    skip45
 
-loop45:
+loop46:
 	VMOVUPS      (CX), Y10
 	VMOVUPS      32(CX), Y11
 	VBROADCASTSS (R10)(R9*1), Y12
@@ -7098,13 +7833,13 @@ loop45:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop45
+	JLT          loop46
 
-skip44:
+skip45:
 	CMPQ R9, $+0
-	JGE  skip46
+	JGE  skip47
 
-loop47:
+loop48:
 	VMOVUPS      (CX), Y10
 	VMOVUPS      32(CX), Y11
 	VBROADCASTSS (R10)(R9*1), Y12
@@ -7125,24 +7860,48 @@ loop47:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop47
+	JLT          loop48
 
-skip46:
+skip47:
 	DECQ R8
-	JNE  loop43
+	JNE  loop44
 
-skip42:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), CX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip48
+skip43:
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), CX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip49
+	VMOVUPS (BX)(DX*4), Y10
+	VMOVUPS 32(BX)(DX*4), Y11
+	VADDPS  Y10, Y1, Y1
+	VADDPS  Y11, Y0, Y0
+	VMOVUPS (SI)(DX*4), Y10
+	VMOVUPS 32(SI)(DX*4), Y11
+	VADDPS  Y10, Y3, Y3
+	VADDPS  Y11, Y2, Y2
+	VMOVUPS (DI)(DX*4), Y10
+	VMOVUPS 32(DI)(DX*4), Y11
+	VADDPS  Y10, Y5, Y5
+	VADDPS  Y11, Y4, Y4
+	VMOVUPS (R8)(DX*4), Y10
+	VMOVUPS 32(R8)(DX*4), Y11
+	VADDPS  Y10, Y7, Y7
+	VADDPS  Y11, Y6, Y6
+	VMOVUPS (CX)(DX*4), Y10
+	VMOVUPS 32(CX)(DX*4), Y11
+	VADDPS  Y10, Y9, Y9
+	VADDPS  Y11, Y8, Y8
+
+skip49:
+	TESTQ        $+2, R9
+	JEQ          skip50
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y10
 	VMULPS       Y10, Y1, Y1
@@ -7156,9 +7915,9 @@ skip42:
 	VMULPS       Y10, Y9, Y9
 	VMULPS       Y10, Y8, Y8
 
-skip48:
-	TESTQ        $+2, R9
-	JEQ          skip49
+skip50:
+	TESTQ        $+4, R9
+	JEQ          skip51
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y10
 	VMOVUPS      (BX)(DX*4), Y11
@@ -7182,9 +7941,9 @@ skip48:
 	VFMADD231PS  Y10, Y11, Y9
 	VFMADD231PS  Y10, Y12, Y8
 
-skip49:
-	TESTQ   $+4, R9
-	JEQ     skip50
+skip51:
+	TESTQ   $+8, R9
+	JEQ     skip52
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
@@ -7217,9 +7976,9 @@ skip49:
 	VADDPS  Y10, Y9, Y9
 	VADDPS  Y11, Y8, Y8
 
-skip50:
-	TESTQ  $+16, R9
-	JEQ    skip51
+skip52:
+	TESTQ  $+32, R9
+	JEQ    skip53
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y11
 	VANDPS Y1, Y10, Y1
@@ -7241,7 +8000,7 @@ skip50:
 	VANDPS Y9, Y10, Y9
 	VANDPS Y8, Y11, Y8
 
-skip51:
+skip53:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -7254,9 +8013,9 @@ skip51:
 	VMOVUPS Y8, 32(CX)(DX*4)
 	JMP     done25
 
-case39:
+case40:
 	CMPQ    1744(SP), $+4
-	JNE     case52
+	JNE     case54
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -7273,7 +8032,7 @@ case39:
 	MOVQ    work+0(FP), DI
 	MOVQ    320(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip53
+	JGE     skip55
 	MOVQ    work+0(FP), DI
 	MOVQ    312(DI), DI
 	MOVQ    1712(SP), R8
@@ -7282,11 +8041,11 @@ case39:
 	MOVQ    336(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip53:
+skip55:
 	MOVQ       work+0(FP), DI
 	MOVQ       144(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip54
+	JLT        skip56
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -7298,14 +8057,14 @@ skip53:
 	PREFETCHT0 (R11)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip54:
+skip56:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
 	MOVQ 152(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip55
+	JEQ  skip57
 
-loop56:
+loop58:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
 	MOVQ   144(R9), R9
@@ -7315,9 +8074,9 @@ loop56:
 	MOVQ   16(DI), R12
 	MOVQ   24(DI), R13
 	CMPQ   R9, $-12
-	JGE    skip57
+	JGE    skip59
 
-loop58:
+loop60:
 	VMOVUPS      (CX), Y8
 	VMOVUPS      32(CX), Y9
 	VBROADCASTSS (R10)(R9*1), Y10
@@ -7384,13 +8143,13 @@ loop58:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop58
+	JLT          loop60
 
-skip57:
+skip59:
 	CMPQ R9, $+0
-	JGE  skip59
+	JGE  skip61
 
-loop60:
+loop62:
 	VMOVUPS      (CX), Y8
 	VMOVUPS      32(CX), Y9
 	VBROADCASTSS (R10)(R9*1), Y10
@@ -7408,23 +8167,43 @@ loop60:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop60
+	JLT          loop62
 
-skip59:
+skip61:
 	DECQ R8
-	JNE  loop56
+	JNE  loop58
 
-skip55:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), CX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip61
+skip57:
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), CX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip63
+	VMOVUPS (BX)(DX*4), Y8
+	VMOVUPS 32(BX)(DX*4), Y9
+	VADDPS  Y8, Y1, Y1
+	VADDPS  Y9, Y0, Y0
+	VMOVUPS (SI)(DX*4), Y8
+	VMOVUPS 32(SI)(DX*4), Y9
+	VADDPS  Y8, Y3, Y3
+	VADDPS  Y9, Y2, Y2
+	VMOVUPS (DI)(DX*4), Y8
+	VMOVUPS 32(DI)(DX*4), Y9
+	VADDPS  Y8, Y5, Y5
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS (CX)(DX*4), Y8
+	VMOVUPS 32(CX)(DX*4), Y9
+	VADDPS  Y8, Y7, Y7
+	VADDPS  Y9, Y6, Y6
+
+skip63:
+	TESTQ        $+2, R8
+	JEQ          skip64
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y8
 	VMULPS       Y8, Y1, Y1
@@ -7436,9 +8215,9 @@ skip55:
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y6, Y6
 
-skip61:
-	TESTQ        $+2, R8
-	JEQ          skip62
+skip64:
+	TESTQ        $+4, R8
+	JEQ          skip65
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y8
 	VMOVUPS      (BX)(DX*4), Y9
@@ -7458,9 +8237,9 @@ skip61:
 	VFMADD231PS  Y8, Y9, Y7
 	VFMADD231PS  Y8, Y10, Y6
 
-skip62:
-	TESTQ   $+4, R8
-	JEQ     skip63
+skip65:
+	TESTQ   $+8, R8
+	JEQ     skip66
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	IMUL3Q  $+3, R9, R10
@@ -7488,9 +8267,9 @@ skip62:
 	VADDPS  Y8, Y7, Y7
 	VADDPS  Y9, Y6, Y6
 
-skip63:
-	TESTQ  $+16, R8
-	JEQ    skip64
+skip66:
+	TESTQ  $+32, R8
+	JEQ    skip67
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y9
 	VANDPS Y1, Y8, Y1
@@ -7508,7 +8287,7 @@ skip63:
 	VANDPS Y7, Y8, Y7
 	VANDPS Y6, Y9, Y6
 
-skip64:
+skip67:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -7519,9 +8298,9 @@ skip64:
 	VMOVUPS Y6, 32(CX)(DX*4)
 	JMP     done25
 
-case52:
+case54:
 	CMPQ    1744(SP), $+3
-	JNE     case65
+	JNE     case68
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -7536,7 +8315,7 @@ case52:
 	MOVQ    work+0(FP), DI
 	MOVQ    320(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip66
+	JGE     skip69
 	MOVQ    work+0(FP), DI
 	MOVQ    312(DI), DI
 	MOVQ    1712(SP), R8
@@ -7545,11 +8324,11 @@ case52:
 	MOVQ    336(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip66:
+skip69:
 	MOVQ       work+0(FP), DI
 	MOVQ       144(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip67
+	JLT        skip70
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -7559,14 +8338,14 @@ skip66:
 	PREFETCHT0 (R10)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip67:
+skip70:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
 	MOVQ 152(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip68
+	JEQ  skip71
 
-loop69:
+loop72:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
 	MOVQ   144(R9), R9
@@ -7575,9 +8354,9 @@ loop69:
 	MOVQ   8(DI), R11
 	MOVQ   16(DI), R12
 	CMPQ   R9, $-12
-	JGE    skip70
+	JGE    skip73
 
-loop71:
+loop74:
 	VMOVUPS      (CX), Y6
 	VMOVUPS      32(CX), Y7
 	VBROADCASTSS (R10)(R9*1), Y8
@@ -7632,13 +8411,13 @@ loop71:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop71
+	JLT          loop74
 
-skip70:
+skip73:
 	CMPQ R9, $+0
-	JGE  skip72
+	JGE  skip75
 
-loop73:
+loop76:
 	VMOVUPS      (CX), Y6
 	VMOVUPS      32(CX), Y7
 	VBROADCASTSS (R10)(R9*1), Y8
@@ -7653,22 +8432,38 @@ loop73:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop73
+	JLT          loop76
 
-skip72:
+skip75:
 	DECQ R8
-	JNE  loop69
+	JNE  loop72
 
-skip68:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), CX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip74
+skip71:
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), CX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip77
+	VMOVUPS (BX)(DX*4), Y6
+	VMOVUPS 32(BX)(DX*4), Y7
+	VADDPS  Y6, Y1, Y1
+	VADDPS  Y7, Y0, Y0
+	VMOVUPS (SI)(DX*4), Y6
+	VMOVUPS 32(SI)(DX*4), Y7
+	VADDPS  Y6, Y3, Y3
+	VADDPS  Y7, Y2, Y2
+	VMOVUPS (CX)(DX*4), Y6
+	VMOVUPS 32(CX)(DX*4), Y7
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y7, Y4, Y4
+
+skip77:
+	TESTQ        $+2, DI
+	JEQ          skip78
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y6
 	VMULPS       Y6, Y1, Y1
@@ -7678,9 +8473,9 @@ skip68:
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y6, Y4, Y4
 
-skip74:
-	TESTQ        $+2, DI
-	JEQ          skip75
+skip78:
+	TESTQ        $+4, DI
+	JEQ          skip79
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y6
 	VMOVUPS      (BX)(DX*4), Y7
@@ -7696,9 +8491,9 @@ skip74:
 	VFMADD231PS  Y6, Y7, Y5
 	VFMADD231PS  Y6, Y8, Y4
 
-skip75:
-	TESTQ   $+4, DI
-	JEQ     skip76
+skip79:
+	TESTQ   $+8, DI
+	JEQ     skip80
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	MOVQ    1720(SP), R9
@@ -7721,9 +8516,9 @@ skip75:
 	VADDPS  Y6, Y5, Y5
 	VADDPS  Y7, Y4, Y4
 
-skip76:
-	TESTQ  $+16, DI
-	JEQ    skip77
+skip80:
+	TESTQ  $+32, DI
+	JEQ    skip81
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y7
 	VANDPS Y1, Y6, Y1
@@ -7737,7 +8532,7 @@ skip76:
 	VANDPS Y5, Y6, Y5
 	VANDPS Y4, Y7, Y4
 
-skip77:
+skip81:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -7746,9 +8541,9 @@ skip77:
 	VMOVUPS Y4, 32(CX)(DX*4)
 	JMP     done25
 
-case65:
+case68:
 	CMPQ    1744(SP), $+2
-	JNE     case78
+	JNE     case82
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -7760,9 +8555,9 @@ case65:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip79
+	JEQ     skip83
 
-loop80:
+loop84:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -7770,9 +8565,9 @@ loop80:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip81
+	JGE    skip85
 
-loop82:
+loop86:
 	VMOVUPS      (CX), Y4
 	VMOVUPS      32(CX), Y5
 	VBROADCASTSS (R8)(DI*1), Y6
@@ -7784,21 +8579,33 @@ loop82:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop82
+	JLT          loop86
 
-skip81:
+skip85:
 	DECQ SI
-	JNE  loop80
+	JNE  loop84
 
-skip79:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), CX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip83
+skip83:
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), CX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip87
+	VMOVUPS (BX)(DX*4), Y4
+	VMOVUPS 32(BX)(DX*4), Y5
+	VADDPS  Y4, Y1, Y1
+	VADDPS  Y5, Y0, Y0
+	VMOVUPS (CX)(DX*4), Y4
+	VMOVUPS 32(CX)(DX*4), Y5
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y5, Y2, Y2
+
+skip87:
+	TESTQ        $+2, SI
+	JEQ          skip88
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y4
 	VMULPS       Y4, Y1, Y1
@@ -7806,9 +8613,9 @@ skip79:
 	VMULPS       Y4, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 
-skip83:
-	TESTQ        $+2, SI
-	JEQ          skip84
+skip88:
+	TESTQ        $+4, SI
+	JEQ          skip89
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y4
 	VMOVUPS      (BX)(DX*4), Y5
@@ -7820,9 +8627,9 @@ skip83:
 	VFMADD231PS  Y4, Y5, Y3
 	VFMADD231PS  Y4, Y6, Y2
 
-skip84:
-	TESTQ   $+4, SI
-	JEQ     skip85
+skip89:
+	TESTQ   $+8, SI
+	JEQ     skip90
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
 	MOVQ    1720(SP), R8
@@ -7841,9 +8648,9 @@ skip84:
 	VADDPS  Y4, Y3, Y3
 	VADDPS  Y5, Y2, Y2
 
-skip85:
-	TESTQ  $+16, SI
-	JEQ    skip86
+skip90:
+	TESTQ  $+32, SI
+	JEQ    skip91
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y5
 	VANDPS Y1, Y4, Y1
@@ -7853,14 +8660,14 @@ skip85:
 	VANDPS Y3, Y4, Y3
 	VANDPS Y2, Y5, Y2
 
-skip86:
+skip91:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (CX)(DX*4)
 	VMOVUPS Y2, 32(CX)(DX*4)
 	JMP     done25
 
-case78:
+case82:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	MOVQ    1736(SP), CX
@@ -7870,18 +8677,18 @@ case78:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip88
+	JEQ     skip93
 
-loop89:
+loop94:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip90
+	JGE    skip95
 
-loop91:
+loop96:
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
 	VBROADCASTSS (R8)(DI*1), Y4
@@ -7890,28 +8697,36 @@ loop91:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop91
+	JLT          loop96
 
-skip90:
+skip95:
 	DECQ SI
-	JNE  loop89
+	JNE  loop94
 
-skip88:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), CX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip92
+skip93:
+	MOVQ    AX, CX
+	MOVQ    1752(SP), DX
+	MOVQ    (CX), CX
+	MOVQ    work+0(FP), BX
+	MOVQ    72(BX), BX
+	TESTQ   $+1, BX
+	JEQ     skip97
+	VMOVUPS (CX)(DX*4), Y2
+	VMOVUPS 32(CX)(DX*4), Y3
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y3, Y0, Y0
+
+skip97:
+	TESTQ        $+2, BX
+	JEQ          skip98
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y2
 	VMULPS       Y2, Y1, Y1
 	VMULPS       Y2, Y0, Y0
 
-skip92:
-	TESTQ        $+2, BX
-	JEQ          skip93
+skip98:
+	TESTQ        $+4, BX
+	JEQ          skip99
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y2
 	VMOVUPS      (CX)(DX*4), Y3
@@ -7919,9 +8734,9 @@ skip92:
 	VFMADD231PS  Y2, Y3, Y1
 	VFMADD231PS  Y2, Y4, Y0
 
-skip93:
-	TESTQ   $+4, BX
-	JEQ     skip94
+skip99:
+	TESTQ   $+8, BX
+	JEQ     skip100
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
 	MOVQ    1720(SP), DI
@@ -7936,15 +8751,15 @@ skip93:
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y3, Y0, Y0
 
-skip94:
-	TESTQ  $+16, BX
-	JEQ    skip95
+skip100:
+	TESTQ  $+32, BX
+	JEQ    skip101
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y2
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y3
 	VANDPS Y1, Y2, Y1
 	VANDPS Y0, Y3, Y0
 
-skip95:
+skip101:
 	VMOVUPS Y1, (CX)(DX*4)
 	VMOVUPS Y0, 32(CX)(DX*4)
 
@@ -7953,12 +8768,12 @@ done25:
 
 case24:
 	CMPQ         1760(SP), $+9
-	JGE          case96
+	JGE          case102
 	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	CMPQ         1744(SP), $+6
-	JNE          case98
+	JNE          case104
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -7972,9 +8787,9 @@ case24:
 	MOVQ         work+0(FP), SI
 	MOVQ         152(SI), SI
 	CMPQ         SI, $+0
-	JEQ          skip99
+	JEQ          skip105
 
-loop100:
+loop106:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -7986,9 +8801,9 @@ loop100:
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
 	CMPQ   DI, $-12
-	JGE    skip101
+	JGE    skip107
 
-loop102:
+loop108:
 	VMASKMOVPS   (CX), Y0, Y7
 	VBROADCASTSS (R8)(DI*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8047,13 +8862,13 @@ loop102:
 	ADDQ         DX, CX
 	ADDQ         $+16, DI
 	CMPQ         DI, $-12
-	JLT          loop102
+	JLT          loop108
 
-skip101:
+skip107:
 	CMPQ DI, $+0
-	JGE  skip103
+	JGE  skip109
 
-loop104:
+loop110:
 	VMASKMOVPS   (CX), Y0, Y7
 	VBROADCASTSS (R8)(DI*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8070,25 +8885,41 @@ loop104:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop104
+	JLT          loop110
 
-skip103:
+skip109:
 	DECQ SI
-	JNE  loop100
+	JNE  loop106
 
-skip99:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), R9
-	MOVQ         40(CX), CX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip105
+skip105:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), R8
+	MOVQ       32(CX), R9
+	MOVQ       40(CX), CX
+	MOVQ       work+0(FP), R10
+	MOVQ       72(R10), R10
+	TESTQ      $+1, R10
+	JEQ        skip111
+	VMASKMOVPS (BX)(DX*4), Y0, Y7
+	VADDPS     Y7, Y1, Y1
+	VMASKMOVPS (SI)(DX*4), Y0, Y7
+	VADDPS     Y7, Y2, Y2
+	VMASKMOVPS (DI)(DX*4), Y0, Y7
+	VADDPS     Y7, Y3, Y3
+	VMASKMOVPS (R8)(DX*4), Y0, Y7
+	VADDPS     Y7, Y4, Y4
+	VMASKMOVPS (R9)(DX*4), Y0, Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS (CX)(DX*4), Y0, Y7
+	VADDPS     Y7, Y6, Y6
+
+skip111:
+	TESTQ        $+2, R10
+	JEQ          skip112
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y7
 	VMULPS       Y7, Y1, Y1
@@ -8098,9 +8929,9 @@ skip99:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip105:
-	TESTQ        $+2, R10
-	JEQ          skip106
+skip112:
+	TESTQ        $+4, R10
+	JEQ          skip113
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y7
 	VMASKMOVPS   (BX)(DX*4), Y0, Y8
@@ -8116,9 +8947,9 @@ skip105:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip106:
-	TESTQ      $+4, R10
-	JEQ        skip107
+skip113:
+	TESTQ      $+8, R10
+	JEQ        skip114
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
@@ -8143,9 +8974,9 @@ skip106:
 	VMASKMOVPS (R12)(R11*1), Y0, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip107:
-	TESTQ  $+16, R10
-	JEQ    skip108
+skip114:
+	TESTQ  $+32, R10
+	JEQ    skip115
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y7
 	VANDPS Y1, Y7, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
@@ -8159,168 +8990,168 @@ skip107:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip108:
+skip115:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip109
+	JEQ     skip116
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip109:
+skip116:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip110
+	JEQ          skip117
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip110:
+skip117:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip111
+	JEQ     skip118
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip111:
+skip118:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip112
+	JEQ   skip119
 	VMOVD X1, (BX)
 
-skip112:
+skip119:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip113
+	JEQ     skip120
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip113:
+skip120:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip114
+	JEQ          skip121
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip114:
+skip121:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip115
+	JEQ     skip122
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip115:
+skip122:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip116
+	JEQ   skip123
 	VMOVD X2, (BX)
 
-skip116:
+skip123:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip117
+	JEQ     skip124
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip117:
+skip124:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip118
+	JEQ          skip125
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip118:
+skip125:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip119
+	JEQ     skip126
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip119:
+skip126:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip120
+	JEQ   skip127
 	VMOVD X3, (BX)
 
-skip120:
+skip127:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip121
+	JEQ     skip128
 	VMOVUPS Y4, (BX)
 	ADDQ    $+32, BX
 
-skip121:
+skip128:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip122
+	JEQ          skip129
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip122:
+skip129:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip123
+	JEQ     skip130
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip123:
+skip130:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip124
+	JEQ   skip131
 	VMOVD X4, (BX)
 
-skip124:
+skip131:
 	LEAQ    (R9)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip125
+	JEQ     skip132
 	VMOVUPS Y5, (BX)
 	ADDQ    $+32, BX
 
-skip125:
+skip132:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip126
+	JEQ          skip133
 	VMOVUPS      X5, (BX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, BX
 
-skip126:
+skip133:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip127
+	JEQ     skip134
 	VMOVQ   X5, (BX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, BX
 
-skip127:
+skip134:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip128
+	JEQ   skip135
 	VMOVD X5, (BX)
 
-skip128:
+skip135:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip129
+	JEQ     skip136
 	VMOVUPS Y6, (CX)
 	ADDQ    $+32, CX
 
-skip129:
+skip136:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip130
+	JEQ          skip137
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip130:
+skip137:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip131
+	JEQ     skip138
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip131:
+skip138:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip132
+	JEQ   skip139
 	VMOVD X6, (CX)
 
-skip132:
-	JMP done97
+skip139:
+	JMP done103
 
-case98:
+case104:
 	CMPQ   1744(SP), $+5
-	JNE    case133
+	JNE    case140
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -8333,9 +9164,9 @@ case98:
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip134
+	JEQ    skip141
 
-loop135:
+loop142:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8346,9 +9177,9 @@ loop135:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip136
+	JGE    skip143
 
-loop137:
+loop144:
 	VMASKMOVPS   (CX), Y0, Y6
 	VBROADCASTSS (R8)(DI*1), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -8363,24 +9194,38 @@ loop137:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop137
+	JLT          loop144
 
-skip136:
+skip143:
 	DECQ SI
-	JNE  loop135
+	JNE  loop142
 
-skip134:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), CX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip138
+skip141:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), R8
+	MOVQ       32(CX), CX
+	MOVQ       work+0(FP), R9
+	MOVQ       72(R9), R9
+	TESTQ      $+1, R9
+	JEQ        skip145
+	VMASKMOVPS (BX)(DX*4), Y0, Y6
+	VADDPS     Y6, Y1, Y1
+	VMASKMOVPS (SI)(DX*4), Y0, Y6
+	VADDPS     Y6, Y2, Y2
+	VMASKMOVPS (DI)(DX*4), Y0, Y6
+	VADDPS     Y6, Y3, Y3
+	VMASKMOVPS (R8)(DX*4), Y0, Y6
+	VADDPS     Y6, Y4, Y4
+	VMASKMOVPS (CX)(DX*4), Y0, Y6
+	VADDPS     Y6, Y5, Y5
+
+skip145:
+	TESTQ        $+2, R9
+	JEQ          skip146
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y6
 	VMULPS       Y6, Y1, Y1
@@ -8389,9 +9234,9 @@ skip134:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip138:
-	TESTQ        $+2, R9
-	JEQ          skip139
+skip146:
+	TESTQ        $+4, R9
+	JEQ          skip147
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y6
 	VMASKMOVPS   (BX)(DX*4), Y0, Y7
@@ -8405,9 +9250,9 @@ skip138:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip139:
-	TESTQ      $+4, R9
-	JEQ        skip140
+skip147:
+	TESTQ      $+8, R9
+	JEQ        skip148
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -8430,9 +9275,9 @@ skip139:
 	VMASKMOVPS (R10), Y0, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip140:
-	TESTQ  $+16, R9
-	JEQ    skip141
+skip148:
+	TESTQ  $+32, R9
+	JEQ    skip149
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y1, Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y6
@@ -8444,142 +9289,142 @@ skip140:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip141:
+skip149:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip142
-	VMOVUPS Y1, (BX)
-	ADDQ    $+32, BX
-
-skip142:
-	TESTQ        $+4, 1760(SP)
-	JEQ          skip143
-	VMOVUPS      X1, (BX)
-	VEXTRACTF128 $0x01, Y1, X1
-	ADDQ         $+16, BX
-
-skip143:
-	TESTQ   $+2, 1760(SP)
-	JEQ     skip144
-	VMOVQ   X1, (BX)
-	VPSRLDQ $0x08, X1, X1
-	ADDQ    $+8, BX
-
-skip144:
-	TESTQ $+1, 1760(SP)
-	JEQ   skip145
-	VMOVD X1, (BX)
-
-skip145:
-	LEAQ    (SI)(DX*4), BX
-	TESTQ   $+8, 1760(SP)
-	JEQ     skip146
-	VMOVUPS Y2, (BX)
-	ADDQ    $+32, BX
-
-skip146:
-	TESTQ        $+4, 1760(SP)
-	JEQ          skip147
-	VMOVUPS      X2, (BX)
-	VEXTRACTF128 $0x01, Y2, X2
-	ADDQ         $+16, BX
-
-skip147:
-	TESTQ   $+2, 1760(SP)
-	JEQ     skip148
-	VMOVQ   X2, (BX)
-	VPSRLDQ $0x08, X2, X2
-	ADDQ    $+8, BX
-
-skip148:
-	TESTQ $+1, 1760(SP)
-	JEQ   skip149
-	VMOVD X2, (BX)
-
-skip149:
-	LEAQ    (DI)(DX*4), BX
-	TESTQ   $+8, 1760(SP)
 	JEQ     skip150
-	VMOVUPS Y3, (BX)
+	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
 skip150:
 	TESTQ        $+4, 1760(SP)
 	JEQ          skip151
-	VMOVUPS      X3, (BX)
-	VEXTRACTF128 $0x01, Y3, X3
+	VMOVUPS      X1, (BX)
+	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
 skip151:
 	TESTQ   $+2, 1760(SP)
 	JEQ     skip152
-	VMOVQ   X3, (BX)
-	VPSRLDQ $0x08, X3, X3
+	VMOVQ   X1, (BX)
+	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
 skip152:
 	TESTQ $+1, 1760(SP)
 	JEQ   skip153
-	VMOVD X3, (BX)
+	VMOVD X1, (BX)
 
 skip153:
-	LEAQ    (R8)(DX*4), BX
+	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
 	JEQ     skip154
-	VMOVUPS Y4, (BX)
+	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
 skip154:
 	TESTQ        $+4, 1760(SP)
 	JEQ          skip155
-	VMOVUPS      X4, (BX)
-	VEXTRACTF128 $0x01, Y4, X4
+	VMOVUPS      X2, (BX)
+	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
 skip155:
 	TESTQ   $+2, 1760(SP)
 	JEQ     skip156
-	VMOVQ   X4, (BX)
-	VPSRLDQ $0x08, X4, X4
+	VMOVQ   X2, (BX)
+	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
 skip156:
 	TESTQ $+1, 1760(SP)
 	JEQ   skip157
-	VMOVD X4, (BX)
+	VMOVD X2, (BX)
 
 skip157:
-	LEAQ    (CX)(DX*4), CX
+	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
 	JEQ     skip158
-	VMOVUPS Y5, (CX)
-	ADDQ    $+32, CX
+	VMOVUPS Y3, (BX)
+	ADDQ    $+32, BX
 
 skip158:
 	TESTQ        $+4, 1760(SP)
 	JEQ          skip159
-	VMOVUPS      X5, (CX)
-	VEXTRACTF128 $0x01, Y5, X5
-	ADDQ         $+16, CX
+	VMOVUPS      X3, (BX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         $+16, BX
 
 skip159:
 	TESTQ   $+2, 1760(SP)
 	JEQ     skip160
-	VMOVQ   X5, (CX)
-	VPSRLDQ $0x08, X5, X5
-	ADDQ    $+8, CX
+	VMOVQ   X3, (BX)
+	VPSRLDQ $0x08, X3, X3
+	ADDQ    $+8, BX
 
 skip160:
 	TESTQ $+1, 1760(SP)
 	JEQ   skip161
-	VMOVD X5, (CX)
+	VMOVD X3, (BX)
 
 skip161:
-	JMP done97
+	LEAQ    (R8)(DX*4), BX
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip162
+	VMOVUPS Y4, (BX)
+	ADDQ    $+32, BX
 
-case133:
+skip162:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip163
+	VMOVUPS      X4, (BX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, BX
+
+skip163:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip164
+	VMOVQ   X4, (BX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, BX
+
+skip164:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip165
+	VMOVD X4, (BX)
+
+skip165:
+	LEAQ    (CX)(DX*4), CX
+	TESTQ   $+8, 1760(SP)
+	JEQ     skip166
+	VMOVUPS Y5, (CX)
+	ADDQ    $+32, CX
+
+skip166:
+	TESTQ        $+4, 1760(SP)
+	JEQ          skip167
+	VMOVUPS      X5, (CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, CX
+
+skip167:
+	TESTQ   $+2, 1760(SP)
+	JEQ     skip168
+	VMOVQ   X5, (CX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, CX
+
+skip168:
+	TESTQ $+1, 1760(SP)
+	JEQ   skip169
+	VMOVD X5, (CX)
+
+skip169:
+	JMP done103
+
+case140:
 	CMPQ   1744(SP), $+4
-	JNE    case162
+	JNE    case170
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -8591,9 +9436,9 @@ case133:
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip163
+	JEQ    skip171
 
-loop164:
+loop172:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8603,9 +9448,9 @@ loop164:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip165
+	JGE    skip173
 
-loop166:
+loop174:
 	VMASKMOVPS   (CX), Y0, Y5
 	VBROADCASTSS (R8)(DI*1), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -8618,23 +9463,35 @@ loop166:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop166
+	JLT          loop174
 
-skip165:
+skip173:
 	DECQ SI
-	JNE  loop164
+	JNE  loop172
 
-skip163:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), CX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip167
+skip171:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), CX
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip175
+	VMASKMOVPS (BX)(DX*4), Y0, Y5
+	VADDPS     Y5, Y1, Y1
+	VMASKMOVPS (SI)(DX*4), Y0, Y5
+	VADDPS     Y5, Y2, Y2
+	VMASKMOVPS (DI)(DX*4), Y0, Y5
+	VADDPS     Y5, Y3, Y3
+	VMASKMOVPS (CX)(DX*4), Y0, Y5
+	VADDPS     Y5, Y4, Y4
+
+skip175:
+	TESTQ        $+2, R8
+	JEQ          skip176
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y5
 	VMULPS       Y5, Y1, Y1
@@ -8642,9 +9499,9 @@ skip163:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip167:
-	TESTQ        $+2, R8
-	JEQ          skip168
+skip176:
+	TESTQ        $+4, R8
+	JEQ          skip177
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y5
 	VMASKMOVPS   (BX)(DX*4), Y0, Y6
@@ -8656,9 +9513,9 @@ skip167:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip168:
-	TESTQ      $+4, R8
-	JEQ        skip169
+skip177:
+	TESTQ      $+8, R8
+	JEQ        skip178
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
@@ -8678,9 +9535,9 @@ skip168:
 	VMASKMOVPS (R11)(R10*1), Y0, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip169:
-	TESTQ  $+16, R8
-	JEQ    skip170
+skip178:
+	TESTQ  $+32, R8
+	JEQ    skip179
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y5
 	VANDPS Y1, Y5, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
@@ -8690,116 +9547,116 @@ skip169:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip170:
+skip179:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip171
+	JEQ     skip180
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip171:
+skip180:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip172
+	JEQ          skip181
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip172:
+skip181:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip173
+	JEQ     skip182
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip173:
+skip182:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip174
+	JEQ   skip183
 	VMOVD X1, (BX)
 
-skip174:
+skip183:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip175
+	JEQ     skip184
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip175:
+skip184:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip176
+	JEQ          skip185
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip176:
+skip185:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip177
+	JEQ     skip186
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip177:
+skip186:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip178
+	JEQ   skip187
 	VMOVD X2, (BX)
 
-skip178:
+skip187:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip179
+	JEQ     skip188
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip179:
+skip188:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip180
+	JEQ          skip189
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip180:
+skip189:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip181
+	JEQ     skip190
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip181:
+skip190:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip182
+	JEQ   skip191
 	VMOVD X3, (BX)
 
-skip182:
+skip191:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip183
+	JEQ     skip192
 	VMOVUPS Y4, (CX)
 	ADDQ    $+32, CX
 
-skip183:
+skip192:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip184
+	JEQ          skip193
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip184:
+skip193:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip185
+	JEQ     skip194
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip185:
+skip194:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip186
+	JEQ   skip195
 	VMOVD X4, (CX)
 
-skip186:
-	JMP done97
+skip195:
+	JMP done103
 
-case162:
+case170:
 	CMPQ   1744(SP), $+3
-	JNE    case187
+	JNE    case196
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -8810,9 +9667,9 @@ case162:
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip188
+	JEQ    skip197
 
-loop189:
+loop198:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -8821,9 +9678,9 @@ loop189:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip190
+	JGE    skip199
 
-loop191:
+loop200:
 	VMASKMOVPS   (CX), Y0, Y4
 	VBROADCASTSS (R8)(DI*1), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -8834,31 +9691,41 @@ loop191:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop191
+	JLT          loop200
 
-skip190:
+skip199:
 	DECQ SI
-	JNE  loop189
+	JNE  loop198
 
-skip188:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), CX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip192
+skip197:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), CX
+	MOVQ       work+0(FP), DI
+	MOVQ       72(DI), DI
+	TESTQ      $+1, DI
+	JEQ        skip201
+	VMASKMOVPS (BX)(DX*4), Y0, Y4
+	VADDPS     Y4, Y1, Y1
+	VMASKMOVPS (SI)(DX*4), Y0, Y4
+	VADDPS     Y4, Y2, Y2
+	VMASKMOVPS (CX)(DX*4), Y0, Y4
+	VADDPS     Y4, Y3, Y3
+
+skip201:
+	TESTQ        $+2, DI
+	JEQ          skip202
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip192:
-	TESTQ        $+2, DI
-	JEQ          skip193
+skip202:
+	TESTQ        $+4, DI
+	JEQ          skip203
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y4
 	VMASKMOVPS   (BX)(DX*4), Y0, Y5
@@ -8868,9 +9735,9 @@ skip192:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip193:
-	TESTQ      $+4, DI
-	JEQ        skip194
+skip203:
+	TESTQ      $+8, DI
+	JEQ        skip204
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1720(SP), R9
@@ -8887,9 +9754,9 @@ skip193:
 	VMASKMOVPS (R9)(R8*2), Y0, Y4
 	VADDPS     Y4, Y3, Y3
 
-skip194:
-	TESTQ  $+16, DI
-	JEQ    skip195
+skip204:
+	TESTQ  $+32, DI
+	JEQ    skip205
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VANDPS Y1, Y4, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y4
@@ -8897,90 +9764,90 @@ skip194:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y3, Y4
 	VANDPS Y3, Y4, Y3
 
-skip195:
+skip205:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip196
+	JEQ     skip206
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip196:
+skip206:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip197
+	JEQ          skip207
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip197:
+skip207:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip198
+	JEQ     skip208
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip198:
+skip208:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip199
+	JEQ   skip209
 	VMOVD X1, (BX)
 
-skip199:
+skip209:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip200
+	JEQ     skip210
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip200:
+skip210:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip201
+	JEQ          skip211
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip201:
+skip211:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip202
+	JEQ     skip212
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip202:
+skip212:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip203
+	JEQ   skip213
 	VMOVD X2, (BX)
 
-skip203:
+skip213:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip204
+	JEQ     skip214
 	VMOVUPS Y3, (CX)
 	ADDQ    $+32, CX
 
-skip204:
+skip214:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip205
+	JEQ          skip215
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip205:
+skip215:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip206
+	JEQ     skip216
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip206:
+skip216:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip207
+	JEQ   skip217
 	VMOVD X3, (CX)
 
-skip207:
-	JMP done97
+skip217:
+	JMP done103
 
-case187:
+case196:
 	CMPQ   1744(SP), $+2
-	JNE    case208
+	JNE    case218
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   1736(SP), CX
@@ -8990,9 +9857,9 @@ case187:
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip209
+	JEQ    skip219
 
-loop210:
+loop220:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9000,9 +9867,9 @@ loop210:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip211
+	JGE    skip221
 
-loop212:
+loop222:
 	VMASKMOVPS   (CX), Y0, Y3
 	VBROADCASTSS (R8)(DI*1), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -9011,29 +9878,37 @@ loop212:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop212
+	JLT          loop222
 
-skip211:
+skip221:
 	DECQ SI
-	JNE  loop210
+	JNE  loop220
 
-skip209:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), CX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip213
+skip219:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), CX
+	MOVQ       work+0(FP), SI
+	MOVQ       72(SI), SI
+	TESTQ      $+1, SI
+	JEQ        skip223
+	VMASKMOVPS (BX)(DX*4), Y0, Y3
+	VADDPS     Y3, Y1, Y1
+	VMASKMOVPS (CX)(DX*4), Y0, Y3
+	VADDPS     Y3, Y2, Y2
+
+skip223:
+	TESTQ        $+2, SI
+	JEQ          skip224
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip213:
-	TESTQ        $+2, SI
-	JEQ          skip214
+skip224:
+	TESTQ        $+4, SI
+	JEQ          skip225
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y3
 	VMASKMOVPS   (BX)(DX*4), Y0, Y4
@@ -9041,9 +9916,9 @@ skip213:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y4
 	VFMADD231PS  Y3, Y4, Y2
 
-skip214:
-	TESTQ      $+4, SI
-	JEQ        skip215
+skip225:
+	TESTQ      $+8, SI
+	JEQ        skip226
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1720(SP), R8
@@ -9058,70 +9933,70 @@ skip214:
 	VMASKMOVPS (R8)(DI*1), Y0, Y3
 	VADDPS     Y3, Y2, Y2
 
-skip215:
-	TESTQ  $+16, SI
-	JEQ    skip216
+skip226:
+	TESTQ  $+32, SI
+	JEQ    skip227
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y1, Y3, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y3
 	VANDPS Y2, Y3, Y2
 
-skip216:
+skip227:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip217
+	JEQ     skip228
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip217:
+skip228:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip218
+	JEQ          skip229
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip218:
+skip229:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip219
+	JEQ     skip230
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip219:
+skip230:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip220
+	JEQ   skip231
 	VMOVD X1, (BX)
 
-skip220:
+skip231:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip221
+	JEQ     skip232
 	VMOVUPS Y2, (CX)
 	ADDQ    $+32, CX
 
-skip221:
+skip232:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip222
+	JEQ          skip233
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip222:
+skip233:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip223
+	JEQ     skip234
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip223:
+skip234:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip224
+	JEQ   skip235
 	VMOVD X2, (CX)
 
-skip224:
-	JMP done97
+skip235:
+	JMP done103
 
-case208:
+case218:
 	VXORPS Y1, Y1, Y1
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
@@ -9130,53 +10005,59 @@ case208:
 	MOVQ   work+0(FP), SI
 	MOVQ   152(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip226
+	JEQ    skip237
 
-loop227:
+loop238:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip228
+	JGE    skip239
 
-loop229:
+loop240:
 	VMASKMOVPS   (CX), Y0, Y2
 	VBROADCASTSS (R8)(DI*1), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop229
+	JLT          loop240
 
-skip228:
+skip239:
 	DECQ SI
-	JNE  loop227
+	JNE  loop238
 
-skip226:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), CX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip230
+skip237:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), CX
+	MOVQ       work+0(FP), BX
+	MOVQ       72(BX), BX
+	TESTQ      $+1, BX
+	JEQ        skip241
+	VMASKMOVPS (CX)(DX*4), Y0, Y2
+	VADDPS     Y2, Y1, Y1
+
+skip241:
+	TESTQ        $+2, BX
+	JEQ          skip242
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y2
 	VMULPS       Y2, Y1, Y1
 
-skip230:
-	TESTQ        $+2, BX
-	JEQ          skip231
+skip242:
+	TESTQ        $+4, BX
+	JEQ          skip243
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y2
 	VMASKMOVPS   (CX)(DX*4), Y0, Y3
 	VFMADD231PS  Y2, Y3, Y1
 
-skip231:
-	TESTQ      $+4, BX
-	JEQ        skip232
+skip243:
+	TESTQ      $+8, BX
+	JEQ        skip244
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
 	MOVQ       1720(SP), DI
@@ -9189,50 +10070,50 @@ skip231:
 	VMASKMOVPS (SI), Y0, Y0
 	VADDPS     Y0, Y1, Y1
 
-skip232:
-	TESTQ  $+16, BX
-	JEQ    skip233
+skip244:
+	TESTQ  $+32, BX
+	JEQ    skip245
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y0
 	VANDPS Y1, Y0, Y1
 
-skip233:
+skip245:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip234
+	JEQ     skip246
 	VMOVUPS Y1, (CX)
 	ADDQ    $+32, CX
 
-skip234:
+skip246:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip235
+	JEQ          skip247
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip235:
+skip247:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip236
+	JEQ     skip248
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip236:
+skip248:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip237
+	JEQ   skip249
 	VMOVD X1, (CX)
 
-skip237:
-done97:
+skip249:
+done103:
 	JMP done23
 
-case96:
+case102:
 	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
 	VMOVUPS      Y1, 1600(AX)
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y0
 	CMPQ         1744(SP), $+6
-	JNE          case240
+	JNE          case252
 	VXORPS       Y1, Y1, Y1
 	VMOVUPS      Y1, Y2
 	VXORPS       Y3, Y3, Y3
@@ -9252,9 +10133,9 @@ case96:
 	MOVQ         work+0(FP), SI
 	MOVQ         152(SI), SI
 	CMPQ         SI, $+0
-	JEQ          skip241
+	JEQ          skip253
 
-loop242:
+loop254:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9266,9 +10147,9 @@ loop242:
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
 	CMPQ   DI, $+0
-	JGE    skip243
+	JGE    skip255
 
-loop244:
+loop256:
 	VMOVUPS      1600(AX), Y13
 	VMASKMOVPS   (CX), Y13, Y13
 	VMASKMOVPS   32(CX), Y0, Y14
@@ -9293,25 +10174,59 @@ loop244:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop244
+	JLT          loop256
 
-skip243:
+skip255:
 	DECQ SI
-	JNE  loop242
+	JNE  loop254
 
-skip241:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), R9
-	MOVQ         40(CX), CX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip245
+skip253:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), R8
+	MOVQ       32(CX), R9
+	MOVQ       40(CX), CX
+	MOVQ       work+0(FP), R10
+	MOVQ       72(R10), R10
+	TESTQ      $+1, R10
+	JEQ        skip257
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (BX)(DX*4), Y13, Y13
+	VMASKMOVPS 32(BX)(DX*4), Y0, Y14
+	VADDPS     Y13, Y2, Y2
+	VADDPS     Y14, Y1, Y1
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (SI)(DX*4), Y13, Y13
+	VMASKMOVPS 32(SI)(DX*4), Y0, Y14
+	VADDPS     Y13, Y4, Y4
+	VADDPS     Y14, Y3, Y3
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (DI)(DX*4), Y13, Y13
+	VMASKMOVPS 32(DI)(DX*4), Y0, Y14
+	VADDPS     Y13, Y6, Y6
+	VADDPS     Y14, Y5, Y5
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (R8)(DX*4), Y13, Y13
+	VMASKMOVPS 32(R8)(DX*4), Y0, Y14
+	VADDPS     Y13, Y8, Y8
+	VADDPS     Y14, Y7, Y7
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (R9)(DX*4), Y13, Y13
+	VMASKMOVPS 32(R9)(DX*4), Y0, Y14
+	VADDPS     Y13, Y10, Y10
+	VADDPS     Y14, Y9, Y9
+	VMOVUPS    1600(AX), Y13
+	VMASKMOVPS (CX)(DX*4), Y13, Y13
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y14
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y14, Y11, Y11
+
+skip257:
+	TESTQ        $+2, R10
+	JEQ          skip258
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y13
 	VMULPS       Y13, Y2, Y2
@@ -9327,9 +10242,9 @@ skip241:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip245:
-	TESTQ        $+2, R10
-	JEQ          skip246
+skip258:
+	TESTQ        $+4, R10
+	JEQ          skip259
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y13
 	VMOVUPS      1600(AX), Y14
@@ -9363,9 +10278,9 @@ skip245:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip246:
-	TESTQ      $+4, R10
-	JEQ        skip247
+skip259:
+	TESTQ      $+8, R10
+	JEQ        skip260
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
@@ -9408,9 +10323,9 @@ skip246:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip247:
-	TESTQ  $+16, R10
-	JEQ    skip248
+skip260:
+	TESTQ  $+32, R10
+	JEQ    skip261
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y14
 	VANDPS Y2, Y13, Y2
@@ -9436,216 +10351,216 @@ skip247:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip248:
+skip261:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip249
+	JEQ     skip262
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip249:
+skip262:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip250
+	JEQ     skip263
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip250:
+skip263:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip251
+	JEQ          skip264
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip251:
+skip264:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip252
+	JEQ     skip265
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip252:
+skip265:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip253
+	JEQ   skip266
 	VMOVD X2, (BX)
 
-skip253:
+skip266:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip254
+	JEQ     skip267
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip254:
+skip267:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip255
+	JEQ     skip268
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip255:
+skip268:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip256
+	JEQ          skip269
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip256:
+skip269:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip257
+	JEQ     skip270
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip257:
+skip270:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip258
+	JEQ   skip271
 	VMOVD X4, (BX)
 
-skip258:
+skip271:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip259
+	JEQ     skip272
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip259:
+skip272:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip260
+	JEQ     skip273
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip260:
+skip273:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip261
+	JEQ          skip274
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip261:
+skip274:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip262
+	JEQ     skip275
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip262:
+skip275:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip263
+	JEQ   skip276
 	VMOVD X6, (BX)
 
-skip263:
+skip276:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip264
+	JEQ     skip277
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip264:
+skip277:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip265
+	JEQ     skip278
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip265:
+skip278:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip266
+	JEQ          skip279
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip266:
+skip279:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip267
+	JEQ     skip280
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip267:
+skip280:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip268
+	JEQ   skip281
 	VMOVD X8, (BX)
 
-skip268:
+skip281:
 	LEAQ    (R9)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip269
+	JEQ     skip282
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    $+64, BX
 
-skip269:
+skip282:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip270
+	JEQ     skip283
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, BX
 
-skip270:
+skip283:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip271
+	JEQ          skip284
 	VMOVUPS      X10, (BX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, BX
 
-skip271:
+skip284:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip272
+	JEQ     skip285
 	VMOVQ   X10, (BX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, BX
 
-skip272:
+skip285:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip273
+	JEQ   skip286
 	VMOVD X10, (BX)
 
-skip273:
+skip286:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip274
+	JEQ     skip287
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, 32(CX)
 	ADDQ    $+64, CX
 
-skip274:
+skip287:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip275
+	JEQ     skip288
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, CX
 
-skip275:
+skip288:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip276
+	JEQ          skip289
 	VMOVUPS      X12, (CX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, CX
 
-skip276:
+skip289:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip277
+	JEQ     skip290
 	VMOVQ   X12, (CX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, CX
 
-skip277:
+skip290:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip278
+	JEQ   skip291
 	VMOVD X12, (CX)
 
-skip278:
-	JMP done239
+skip291:
+	JMP done251
 
-case240:
+case252:
 	CMPQ    1744(SP), $+5
-	JNE     case279
+	JNE     case292
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -9663,9 +10578,9 @@ case240:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip280
+	JEQ     skip293
 
-loop281:
+loop294:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -9676,9 +10591,9 @@ loop281:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip282
+	JGE    skip295
 
-loop283:
+loop296:
 	VMOVUPS      1600(AX), Y11
 	VMASKMOVPS   (CX), Y11, Y11
 	VMASKMOVPS   32(CX), Y0, Y12
@@ -9700,24 +10615,53 @@ loop283:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop283
+	JLT          loop296
 
-skip282:
+skip295:
 	DECQ SI
-	JNE  loop281
+	JNE  loop294
 
-skip280:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), R8
-	MOVQ         32(CX), CX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip284
+skip293:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), R8
+	MOVQ       32(CX), CX
+	MOVQ       work+0(FP), R9
+	MOVQ       72(R9), R9
+	TESTQ      $+1, R9
+	JEQ        skip297
+	VMOVUPS    1600(AX), Y11
+	VMASKMOVPS (BX)(DX*4), Y11, Y11
+	VMASKMOVPS 32(BX)(DX*4), Y0, Y12
+	VADDPS     Y11, Y2, Y2
+	VADDPS     Y12, Y1, Y1
+	VMOVUPS    1600(AX), Y11
+	VMASKMOVPS (SI)(DX*4), Y11, Y11
+	VMASKMOVPS 32(SI)(DX*4), Y0, Y12
+	VADDPS     Y11, Y4, Y4
+	VADDPS     Y12, Y3, Y3
+	VMOVUPS    1600(AX), Y11
+	VMASKMOVPS (DI)(DX*4), Y11, Y11
+	VMASKMOVPS 32(DI)(DX*4), Y0, Y12
+	VADDPS     Y11, Y6, Y6
+	VADDPS     Y12, Y5, Y5
+	VMOVUPS    1600(AX), Y11
+	VMASKMOVPS (R8)(DX*4), Y11, Y11
+	VMASKMOVPS 32(R8)(DX*4), Y0, Y12
+	VADDPS     Y11, Y8, Y8
+	VADDPS     Y12, Y7, Y7
+	VMOVUPS    1600(AX), Y11
+	VMASKMOVPS (CX)(DX*4), Y11, Y11
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y12
+	VADDPS     Y11, Y10, Y10
+	VADDPS     Y12, Y9, Y9
+
+skip297:
+	TESTQ        $+2, R9
+	JEQ          skip298
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y11
 	VMULPS       Y11, Y2, Y2
@@ -9731,9 +10675,9 @@ skip280:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip284:
-	TESTQ        $+2, R9
-	JEQ          skip285
+skip298:
+	TESTQ        $+4, R9
+	JEQ          skip299
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y11
 	VMOVUPS      1600(AX), Y12
@@ -9762,9 +10706,9 @@ skip284:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip285:
-	TESTQ      $+4, R9
-	JEQ        skip286
+skip299:
+	TESTQ      $+8, R9
+	JEQ        skip300
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -9802,9 +10746,9 @@ skip285:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip286:
-	TESTQ  $+16, R9
-	JEQ    skip287
+skip300:
+	TESTQ  $+32, R9
+	JEQ    skip301
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y12
 	VANDPS Y2, Y11, Y2
@@ -9826,182 +10770,182 @@ skip286:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip287:
+skip301:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip288
+	JEQ     skip302
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip288:
+skip302:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip289
+	JEQ     skip303
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip289:
+skip303:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip290
+	JEQ          skip304
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip290:
+skip304:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip291
+	JEQ     skip305
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip291:
+skip305:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip292
+	JEQ   skip306
 	VMOVD X2, (BX)
 
-skip292:
+skip306:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip293
+	JEQ     skip307
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip293:
+skip307:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip294
+	JEQ     skip308
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip294:
+skip308:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip295
+	JEQ          skip309
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip295:
+skip309:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip296
+	JEQ     skip310
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip296:
+skip310:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip297
+	JEQ   skip311
 	VMOVD X4, (BX)
 
-skip297:
+skip311:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip298
+	JEQ     skip312
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip298:
+skip312:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip299
+	JEQ     skip313
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip299:
+skip313:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip300
+	JEQ          skip314
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip300:
+skip314:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip301
+	JEQ     skip315
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip301:
+skip315:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip302
+	JEQ   skip316
 	VMOVD X6, (BX)
 
-skip302:
+skip316:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip303
+	JEQ     skip317
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip303:
+skip317:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip304
+	JEQ     skip318
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip304:
+skip318:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip305
+	JEQ          skip319
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip305:
+skip319:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip306
+	JEQ     skip320
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip306:
+skip320:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip307
+	JEQ   skip321
 	VMOVD X8, (BX)
 
-skip307:
+skip321:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip308
+	JEQ     skip322
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, 32(CX)
 	ADDQ    $+64, CX
 
-skip308:
+skip322:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip309
+	JEQ     skip323
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, CX
 
-skip309:
+skip323:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip310
+	JEQ          skip324
 	VMOVUPS      X10, (CX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, CX
 
-skip310:
+skip324:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip311
+	JEQ     skip325
 	VMOVQ   X10, (CX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, CX
 
-skip311:
+skip325:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip312
+	JEQ   skip326
 	VMOVD X10, (CX)
 
-skip312:
-	JMP done239
+skip326:
+	JMP done251
 
-case279:
+case292:
 	CMPQ    1744(SP), $+4
-	JNE     case313
+	JNE     case327
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -10017,9 +10961,9 @@ case279:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip314
+	JEQ     skip328
 
-loop315:
+loop329:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -10029,9 +10973,9 @@ loop315:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip316
+	JGE    skip330
 
-loop317:
+loop331:
 	VMOVUPS      1600(AX), Y9
 	VMASKMOVPS   (CX), Y9, Y9
 	VMASKMOVPS   32(CX), Y0, Y10
@@ -10050,23 +10994,47 @@ loop317:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop317
+	JLT          loop331
 
-skip316:
+skip330:
 	DECQ SI
-	JNE  loop315
+	JNE  loop329
 
-skip314:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), CX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip318
+skip328:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), DI
+	MOVQ       24(CX), CX
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip332
+	VMOVUPS    1600(AX), Y9
+	VMASKMOVPS (BX)(DX*4), Y9, Y9
+	VMASKMOVPS 32(BX)(DX*4), Y0, Y10
+	VADDPS     Y9, Y2, Y2
+	VADDPS     Y10, Y1, Y1
+	VMOVUPS    1600(AX), Y9
+	VMASKMOVPS (SI)(DX*4), Y9, Y9
+	VMASKMOVPS 32(SI)(DX*4), Y0, Y10
+	VADDPS     Y9, Y4, Y4
+	VADDPS     Y10, Y3, Y3
+	VMOVUPS    1600(AX), Y9
+	VMASKMOVPS (DI)(DX*4), Y9, Y9
+	VMASKMOVPS 32(DI)(DX*4), Y0, Y10
+	VADDPS     Y9, Y6, Y6
+	VADDPS     Y10, Y5, Y5
+	VMOVUPS    1600(AX), Y9
+	VMASKMOVPS (CX)(DX*4), Y9, Y9
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y10
+	VADDPS     Y9, Y8, Y8
+	VADDPS     Y10, Y7, Y7
+
+skip332:
+	TESTQ        $+2, R8
+	JEQ          skip333
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y9
 	VMULPS       Y9, Y2, Y2
@@ -10078,9 +11046,9 @@ skip314:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip318:
-	TESTQ        $+2, R8
-	JEQ          skip319
+skip333:
+	TESTQ        $+4, R8
+	JEQ          skip334
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y9
 	VMOVUPS      1600(AX), Y10
@@ -10104,9 +11072,9 @@ skip318:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip319:
-	TESTQ      $+4, R8
-	JEQ        skip320
+skip334:
+	TESTQ      $+8, R8
+	JEQ        skip335
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
@@ -10138,9 +11106,9 @@ skip319:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip320:
-	TESTQ  $+16, R8
-	JEQ    skip321
+skip335:
+	TESTQ  $+32, R8
+	JEQ    skip336
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VANDPS Y2, Y9, Y2
@@ -10158,148 +11126,148 @@ skip320:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip321:
+skip336:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip322
+	JEQ     skip337
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip322:
+skip337:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip323
+	JEQ     skip338
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip323:
+skip338:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip324
+	JEQ          skip339
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip324:
+skip339:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip325
+	JEQ     skip340
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip325:
+skip340:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip326
+	JEQ   skip341
 	VMOVD X2, (BX)
 
-skip326:
+skip341:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip327
+	JEQ     skip342
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip327:
+skip342:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip328
+	JEQ     skip343
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip328:
+skip343:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip329
+	JEQ          skip344
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip329:
+skip344:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip330
+	JEQ     skip345
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip330:
+skip345:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip331
+	JEQ   skip346
 	VMOVD X4, (BX)
 
-skip331:
+skip346:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip332
+	JEQ     skip347
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip332:
+skip347:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip333
+	JEQ     skip348
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip333:
+skip348:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip334
+	JEQ          skip349
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip334:
+skip349:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip335
+	JEQ     skip350
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip335:
+skip350:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip336
+	JEQ   skip351
 	VMOVD X6, (BX)
 
-skip336:
+skip351:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip337
+	JEQ     skip352
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, 32(CX)
 	ADDQ    $+64, CX
 
-skip337:
+skip352:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip338
+	JEQ     skip353
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, CX
 
-skip338:
+skip353:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip339
+	JEQ          skip354
 	VMOVUPS      X8, (CX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, CX
 
-skip339:
+skip354:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip340
+	JEQ     skip355
 	VMOVQ   X8, (CX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, CX
 
-skip340:
+skip355:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip341
+	JEQ   skip356
 	VMOVD X8, (CX)
 
-skip341:
-	JMP done239
+skip356:
+	JMP done251
 
-case313:
+case327:
 	CMPQ    1744(SP), $+3
-	JNE     case342
+	JNE     case357
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -10313,9 +11281,9 @@ case313:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip343
+	JEQ     skip358
 
-loop344:
+loop359:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -10324,9 +11292,9 @@ loop344:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip345
+	JGE    skip360
 
-loop346:
+loop361:
 	VMOVUPS      1600(AX), Y7
 	VMASKMOVPS   (CX), Y7, Y7
 	VMASKMOVPS   32(CX), Y0, Y8
@@ -10342,22 +11310,41 @@ loop346:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop346
+	JLT          loop361
 
-skip345:
+skip360:
 	DECQ SI
-	JNE  loop344
+	JNE  loop359
 
-skip343:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), CX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip347
+skip358:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), SI
+	MOVQ       16(CX), CX
+	MOVQ       work+0(FP), DI
+	MOVQ       72(DI), DI
+	TESTQ      $+1, DI
+	JEQ        skip362
+	VMOVUPS    1600(AX), Y7
+	VMASKMOVPS (BX)(DX*4), Y7, Y7
+	VMASKMOVPS 32(BX)(DX*4), Y0, Y8
+	VADDPS     Y7, Y2, Y2
+	VADDPS     Y8, Y1, Y1
+	VMOVUPS    1600(AX), Y7
+	VMASKMOVPS (SI)(DX*4), Y7, Y7
+	VMASKMOVPS 32(SI)(DX*4), Y0, Y8
+	VADDPS     Y7, Y4, Y4
+	VADDPS     Y8, Y3, Y3
+	VMOVUPS    1600(AX), Y7
+	VMASKMOVPS (CX)(DX*4), Y7, Y7
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y8
+	VADDPS     Y7, Y6, Y6
+	VADDPS     Y8, Y5, Y5
+
+skip362:
+	TESTQ        $+2, DI
+	JEQ          skip363
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y7
 	VMULPS       Y7, Y2, Y2
@@ -10367,9 +11354,9 @@ skip343:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 
-skip347:
-	TESTQ        $+2, DI
-	JEQ          skip348
+skip363:
+	TESTQ        $+4, DI
+	JEQ          skip364
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y7
 	VMOVUPS      1600(AX), Y8
@@ -10388,9 +11375,9 @@ skip347:
 	VFMADD231PS  Y7, Y8, Y6
 	VFMADD231PS  Y7, Y9, Y5
 
-skip348:
-	TESTQ      $+4, DI
-	JEQ        skip349
+skip364:
+	TESTQ      $+8, DI
+	JEQ        skip365
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1720(SP), R9
@@ -10416,9 +11403,9 @@ skip348:
 	VADDPS     Y7, Y6, Y6
 	VADDPS     Y8, Y5, Y5
 
-skip349:
-	TESTQ  $+16, DI
-	JEQ    skip350
+skip365:
+	TESTQ  $+32, DI
+	JEQ    skip366
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VANDPS Y2, Y7, Y2
@@ -10432,114 +11419,114 @@ skip349:
 	VANDPS Y6, Y7, Y6
 	VANDPS Y5, Y8, Y5
 
-skip350:
+skip366:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip351
+	JEQ     skip367
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip351:
+skip367:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip352
+	JEQ     skip368
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip352:
+skip368:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip353
+	JEQ          skip369
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip353:
+skip369:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip354
+	JEQ     skip370
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip354:
+skip370:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip355
+	JEQ   skip371
 	VMOVD X2, (BX)
 
-skip355:
+skip371:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip356
+	JEQ     skip372
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip356:
+skip372:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip357
+	JEQ     skip373
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip357:
+skip373:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip358
+	JEQ          skip374
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip358:
+skip374:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip359
+	JEQ     skip375
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip359:
+skip375:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip360
+	JEQ   skip376
 	VMOVD X4, (BX)
 
-skip360:
+skip376:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip361
+	JEQ     skip377
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, 32(CX)
 	ADDQ    $+64, CX
 
-skip361:
+skip377:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip362
+	JEQ     skip378
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, CX
 
-skip362:
+skip378:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip363
+	JEQ          skip379
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip363:
+skip379:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip364
+	JEQ     skip380
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip364:
+skip380:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip365
+	JEQ   skip381
 	VMOVD X6, (CX)
 
-skip365:
-	JMP done239
+skip381:
+	JMP done251
 
-case342:
+case357:
 	CMPQ    1744(SP), $+2
-	JNE     case366
+	JNE     case382
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -10551,9 +11538,9 @@ case342:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip367
+	JEQ     skip383
 
-loop368:
+loop384:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -10561,9 +11548,9 @@ loop368:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip369
+	JGE    skip385
 
-loop370:
+loop386:
 	VMOVUPS      1600(AX), Y5
 	VMASKMOVPS   (CX), Y5, Y5
 	VMASKMOVPS   32(CX), Y0, Y6
@@ -10576,21 +11563,35 @@ loop370:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop370
+	JLT          loop386
 
-skip369:
+skip385:
 	DECQ SI
-	JNE  loop368
+	JNE  loop384
 
-skip367:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), CX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip371
+skip383:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), BX
+	MOVQ       8(CX), CX
+	MOVQ       work+0(FP), SI
+	MOVQ       72(SI), SI
+	TESTQ      $+1, SI
+	JEQ        skip387
+	VMOVUPS    1600(AX), Y5
+	VMASKMOVPS (BX)(DX*4), Y5, Y5
+	VMASKMOVPS 32(BX)(DX*4), Y0, Y6
+	VADDPS     Y5, Y2, Y2
+	VADDPS     Y6, Y1, Y1
+	VMOVUPS    1600(AX), Y5
+	VMASKMOVPS (CX)(DX*4), Y5, Y5
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y6
+	VADDPS     Y5, Y4, Y4
+	VADDPS     Y6, Y3, Y3
+
+skip387:
+	TESTQ        $+2, SI
+	JEQ          skip388
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y5
 	VMULPS       Y5, Y2, Y2
@@ -10598,9 +11599,9 @@ skip367:
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
 
-skip371:
-	TESTQ        $+2, SI
-	JEQ          skip372
+skip388:
+	TESTQ        $+4, SI
+	JEQ          skip389
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y5
 	VMOVUPS      1600(AX), Y6
@@ -10614,9 +11615,9 @@ skip371:
 	VFMADD231PS  Y5, Y6, Y4
 	VFMADD231PS  Y5, Y7, Y3
 
-skip372:
-	TESTQ      $+4, SI
-	JEQ        skip373
+skip389:
+	TESTQ      $+8, SI
+	JEQ        skip390
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1720(SP), R8
@@ -10637,9 +11638,9 @@ skip372:
 	VADDPS     Y5, Y4, Y4
 	VADDPS     Y6, Y3, Y3
 
-skip373:
-	TESTQ  $+16, SI
-	JEQ    skip374
+skip390:
+	TESTQ  $+32, SI
+	JEQ    skip391
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y2, Y5, Y2
@@ -10649,78 +11650,78 @@ skip373:
 	VANDPS Y4, Y5, Y4
 	VANDPS Y3, Y6, Y3
 
-skip374:
+skip391:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip375
+	JEQ     skip392
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip375:
+skip392:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip376
+	JEQ     skip393
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip376:
+skip393:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip377
+	JEQ          skip394
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip377:
+skip394:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip378
+	JEQ     skip395
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip378:
+skip395:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip379
+	JEQ   skip396
 	VMOVD X2, (BX)
 
-skip379:
+skip396:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip380
+	JEQ     skip397
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, 32(CX)
 	ADDQ    $+64, CX
 
-skip380:
+skip397:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip381
+	JEQ     skip398
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, CX
 
-skip381:
+skip398:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip382
+	JEQ          skip399
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip382:
+skip399:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip383
+	JEQ     skip400
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip383:
+skip400:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip384
+	JEQ   skip401
 	VMOVD X4, (CX)
 
-skip384:
-	JMP done239
+skip401:
+	JMP done251
 
-case366:
+case382:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	MOVQ    1736(SP), CX
@@ -10730,18 +11731,18 @@ case366:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip386
+	JEQ     skip403
 
-loop387:
+loop404:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip388
+	JGE    skip405
 
-loop389:
+loop406:
 	VMOVUPS      1600(AX), Y3
 	VMASKMOVPS   (CX), Y3, Y3
 	VMASKMOVPS   32(CX), Y0, Y4
@@ -10751,28 +11752,37 @@ loop389:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop389
+	JLT          loop406
 
-skip388:
+skip405:
 	DECQ SI
-	JNE  loop387
+	JNE  loop404
 
-skip386:
-	MOVQ         AX, CX
-	MOVQ         1752(SP), DX
-	MOVQ         (CX), CX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip390
+skip403:
+	MOVQ       AX, CX
+	MOVQ       1752(SP), DX
+	MOVQ       (CX), CX
+	MOVQ       work+0(FP), BX
+	MOVQ       72(BX), BX
+	TESTQ      $+1, BX
+	JEQ        skip407
+	VMOVUPS    1600(AX), Y3
+	VMASKMOVPS (CX)(DX*4), Y3, Y3
+	VMASKMOVPS 32(CX)(DX*4), Y0, Y4
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y4, Y1, Y1
+
+skip407:
+	TESTQ        $+2, BX
+	JEQ          skip408
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y3, Y1, Y1
 
-skip390:
-	TESTQ        $+2, BX
-	JEQ          skip391
+skip408:
+	TESTQ        $+4, BX
+	JEQ          skip409
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y3
 	VMOVUPS      1600(AX), Y4
@@ -10781,9 +11791,9 @@ skip390:
 	VFMADD231PS  Y3, Y4, Y2
 	VFMADD231PS  Y3, Y5, Y1
 
-skip391:
-	TESTQ      $+4, BX
-	JEQ        skip392
+skip409:
+	TESTQ      $+8, BX
+	JEQ        skip410
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
 	MOVQ       1720(SP), DI
@@ -10799,50 +11809,50 @@ skip391:
 	VADDPS     Y3, Y2, Y2
 	VADDPS     Y0, Y1, Y1
 
-skip392:
-	TESTQ  $+16, BX
-	JEQ    skip393
+skip410:
+	TESTQ  $+32, BX
+	JEQ    skip411
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y0
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y2, Y0, Y2
 	VANDPS Y1, Y3, Y1
 
-skip393:
+skip411:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip394
+	JEQ     skip412
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, 32(CX)
 	ADDQ    $+64, CX
 
-skip394:
+skip412:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip395
+	JEQ     skip413
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, CX
 
-skip395:
+skip413:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip396
+	JEQ          skip414
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip396:
+skip414:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip397
+	JEQ     skip415
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip397:
+skip415:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip398
+	JEQ   skip416
 	VMOVD X2, (CX)
 
-skip398:
-done239:
+skip416:
+done251:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX
@@ -11017,13 +12027,13 @@ skip20:
 
 // func multiplyTallAVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
-TEXT ·multiplyTallAVX512(SB), $2288-8
+TEXT ·multiplyTallAVX512(SB), $2280-8
 	LEAQ         63(SP), AX
-	MOVQ         AX, 2240(SP)
-	ANDQ         $-64, 2240(SP)
+	MOVQ         AX, 2232(SP)
+	ANDQ         $-64, 2232(SP)
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         $+0, AX
-	MOVQ         AX, 2208(SP)
+	MOVQ         AX, 2192(SP)
 	MOVQ         work+0(FP), AX
 	MOVQ         (AX), AX
 	MOVQ         AX, 2176(SP)
@@ -11040,18 +12050,18 @@ loop2:
 	CMPQ    DX, CX
 	CMOVQLT DX, CX
 	TESTQ   AX, AX
-	MOVQ    CX, 2232(SP)
-	MOVQ    2232(SP), AX
+	MOVQ    CX, 2224(SP)
+	MOVQ    2224(SP), AX
 	CMOVQLT 2176(SP), AX
-	MOVQ    AX, 2232(SP)
+	MOVQ    AX, 2224(SP)
 	MOVQ    work+0(FP), AX
 	MOVQ    56(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
-	MOVQ    2240(SP), CX
-	MOVQ    2208(SP), DX
+	MOVQ    2232(SP), CX
+	MOVQ    2192(SP), DX
 	IMULQ   AX, DX
 	MOVQ    work+0(FP), BX
 	MOVQ    16(BX), BX
@@ -11085,9 +12095,9 @@ back4:
 	JNE    rare12
 	MOVQ   work+0(FP), AX
 	MOVQ   184(AX), AX
-	MOVQ   2240(SP), CX
+	MOVQ   2232(SP), CX
 	LEAQ   64(CX), CX
-	MOVQ   2208(SP), DX
+	MOVQ   2192(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
 	MOVQ   160(BX), BX
@@ -11116,23 +12126,23 @@ back13:
 back11:
 	MOVQ work+0(FP), AX
 	MOVQ 272(AX), AX
-	MOVQ AX, 2216(SP)
+	MOVQ AX, 2208(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
 	MOVQ AX, 2200(SP)
 	MOVQ $+0, AX
-	MOVQ AX, 2248(SP)
+	MOVQ AX, 2240(SP)
 
 loop22:
 	MOVQ       work+0(FP), AX
 	MOVQ       8(AX), AX
-	MOVQ       AX, 2224(SP)
-	MOVQ       2224(SP), AX
-	SUBQ       2248(SP), AX
-	MOVQ       AX, 2224(SP)
-	CMPQ       2224(SP), $+48
+	MOVQ       AX, 2216(SP)
+	MOVQ       2216(SP), AX
+	SUBQ       2240(SP), AX
+	MOVQ       AX, 2216(SP)
+	CMPQ       2216(SP), $+48
 	JLT        case24
-	CMPQ       2232(SP), $+8
+	CMPQ       2224(SP), $+8
 	JNE        case26
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
@@ -11158,15 +12168,15 @@ loop22:
 	VXORPS     Z22, Z22, Z22
 	VMOVUPS    Z22, Z23
 	VMOVUPS    Z22, Z24
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
 	JLT        skip27
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), R8
@@ -11201,7 +12211,7 @@ loop22:
 	PREFETCHT0 128(DX)(BX*4)
 
 skip27:
-	MOVQ 2240(SP), DX
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
@@ -11422,21 +12432,76 @@ skip32:
 	JNE  loop29
 
 skip28:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         56(AX), AX
-	MOVQ         AX, 2256(SP)
-	MOVQ         work+0(FP), AX
-	MOVQ         72(AX), AX
-	TESTQ        $+1, AX
-	JEQ          skip34
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    48(AX), R10
+	MOVQ    56(AX), AX
+	MOVQ    AX, 2248(SP)
+	MOVQ    work+0(FP), AX
+	MOVQ    72(AX), AX
+	TESTQ   $+1, AX
+	JEQ     skip34
+	VMOVUPS (DX)(CX*4), Z25
+	VMOVUPS 64(DX)(CX*4), Z26
+	VMOVUPS 128(DX)(CX*4), Z27
+	VADDPS  Z25, Z2, Z2
+	VADDPS  Z26, Z3, Z3
+	VADDPS  Z27, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z25
+	VMOVUPS 64(BX)(CX*4), Z26
+	VMOVUPS 128(BX)(CX*4), Z27
+	VADDPS  Z25, Z5, Z5
+	VADDPS  Z26, Z6, Z6
+	VADDPS  Z27, Z4, Z4
+	VMOVUPS (SI)(CX*4), Z25
+	VMOVUPS 64(SI)(CX*4), Z26
+	VMOVUPS 128(SI)(CX*4), Z27
+	VADDPS  Z25, Z8, Z8
+	VADDPS  Z26, Z9, Z9
+	VADDPS  Z27, Z7, Z7
+	VMOVUPS (DI)(CX*4), Z25
+	VMOVUPS 64(DI)(CX*4), Z26
+	VMOVUPS 128(DI)(CX*4), Z27
+	VADDPS  Z25, Z11, Z11
+	VADDPS  Z26, Z12, Z12
+	VADDPS  Z27, Z10, Z10
+	VMOVUPS (R8)(CX*4), Z25
+	VMOVUPS 64(R8)(CX*4), Z26
+	VMOVUPS 128(R8)(CX*4), Z27
+	VADDPS  Z25, Z14, Z14
+	VADDPS  Z26, Z15, Z15
+	VADDPS  Z27, Z13, Z13
+	VMOVUPS (R9)(CX*4), Z25
+	VMOVUPS 64(R9)(CX*4), Z26
+	VMOVUPS 128(R9)(CX*4), Z27
+	VADDPS  Z25, Z17, Z17
+	VADDPS  Z26, Z18, Z18
+	VADDPS  Z27, Z16, Z16
+	VMOVUPS (R10)(CX*4), Z25
+	VMOVUPS 64(R10)(CX*4), Z26
+	VMOVUPS 128(R10)(CX*4), Z27
+	VADDPS  Z25, Z20, Z20
+	VADDPS  Z26, Z21, Z21
+	VADDPS  Z27, Z19, Z19
+	MOVQ    2248(SP), R11
+	VMOVUPS (R11)(CX*4), Z25
+	MOVQ    2248(SP), R11
+	VMOVUPS 64(R11)(CX*4), Z26
+	MOVQ    2248(SP), R11
+	VMOVUPS 128(R11)(CX*4), Z27
+	VADDPS  Z25, Z23, Z23
+	VADDPS  Z26, Z24, Z24
+	VADDPS  Z27, Z22, Z22
+
+skip34:
+	TESTQ        $+2, AX
+	JEQ          skip35
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z25
 	VMULPS       Z25, Z2, Z2
@@ -11464,9 +12529,9 @@ skip28:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z22, Z22
 
-skip34:
-	TESTQ        $+2, AX
-	JEQ          skip35
+skip35:
+	TESTQ        $+4, AX
+	JEQ          skip36
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z25
 	VMOVUPS      (DX)(CX*4), Z26
@@ -11511,28 +12576,28 @@ skip34:
 	VFMADD231PS  Z25, Z26, Z20
 	VFMADD231PS  Z25, Z27, Z21
 	VFMADD231PS  Z25, Z28, Z19
-	MOVQ         2256(SP), R11
+	MOVQ         2248(SP), R11
 	VMOVUPS      (R11)(CX*4), Z26
-	MOVQ         2256(SP), R11
+	MOVQ         2248(SP), R11
 	VMOVUPS      64(R11)(CX*4), Z27
-	MOVQ         2256(SP), R11
+	MOVQ         2248(SP), R11
 	VMOVUPS      128(R11)(CX*4), Z28
 	VFMADD231PS  Z25, Z26, Z23
 	VFMADD231PS  Z25, Z27, Z24
 	VFMADD231PS  Z25, Z28, Z22
 
-skip35:
-	TESTQ   $+4, AX
-	JEQ     skip36
+skip36:
+	TESTQ   $+8, AX
+	JEQ     skip37
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
-	MOVQ    2208(SP), R13
+	MOVQ    2192(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
 	MOVQ    88(R14), R14
 	ADDQ    R14, R13
-	MOVQ    2248(SP), R14
+	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
 	VMOVUPS (R13), Z25
 	VMOVUPS 64(R13), Z26
@@ -11584,9 +12649,9 @@ skip35:
 	VADDPS  Z26, Z24, Z24
 	VADDPS  Z27, Z22, Z22
 
-skip36:
-	TESTQ     $+16, AX
-	JEQ       skip37
+skip37:
+	TESTQ     $+32, AX
+	JEQ       skip38
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -11636,7 +12701,7 @@ skip36:
 	VMOVUPS.Z Z24, K2, Z24
 	VMOVUPS.Z Z22, K3, Z22
 
-skip37:
+skip38:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -11658,17 +12723,17 @@ skip37:
 	VMOVUPS Z20, (R10)(CX*4)
 	VMOVUPS Z21, 64(R10)(CX*4)
 	VMOVUPS Z19, 128(R10)(CX*4)
-	MOVQ    2256(SP), AX
+	MOVQ    2248(SP), AX
 	VMOVUPS Z23, (AX)(CX*4)
-	MOVQ    2256(SP), AX
+	MOVQ    2248(SP), AX
 	VMOVUPS Z24, 64(AX)(CX*4)
-	MOVQ    2256(SP), AX
+	MOVQ    2248(SP), AX
 	VMOVUPS Z22, 128(AX)(CX*4)
 	JMP     done25
 
 case26:
-	CMPQ       2232(SP), $+7
-	JNE        case38
+	CMPQ       2224(SP), $+7
+	JNE        case39
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -11690,15 +12755,15 @@ case26:
 	VXORPS     Z19, Z19, Z19
 	VMOVUPS    Z19, Z20
 	VMOVUPS    Z19, Z21
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip39
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	JLT        skip40
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), R8
@@ -11728,14 +12793,14 @@ case26:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip39:
-	MOVQ 2240(SP), DX
+skip40:
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip40
+	JEQ  skip41
 
-loop41:
+loop42:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -11748,9 +12813,9 @@ loop41:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $-12
-	JGE    skip42
+	JGE    skip43
 
-loop43:
+loop44:
 	VMOVUPS      (AX), Z22
 	VMOVUPS      64(AX), Z23
 	VMOVUPS      128(AX), Z24
@@ -11881,13 +12946,13 @@ loop43:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop43
+	JLT          loop44
 
-skip42:
+skip43:
 	CMPQ SI, $+0
-	JGE  skip44
+	JGE  skip45
 
-loop45:
+loop46:
 	VMOVUPS      (AX), Z22
 	VMOVUPS      64(AX), Z23
 	VMOVUPS      128(AX), Z24
@@ -11922,26 +12987,72 @@ loop45:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop45
+	JLT          loop46
 
-skip44:
+skip45:
 	DECQ BX
-	JNE  loop41
+	JNE  loop42
 
-skip40:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip46
+skip41:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    48(AX), AX
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip47
+	VMOVUPS (DX)(CX*4), Z22
+	VMOVUPS 64(DX)(CX*4), Z23
+	VMOVUPS 128(DX)(CX*4), Z24
+	VADDPS  Z22, Z2, Z2
+	VADDPS  Z23, Z3, Z3
+	VADDPS  Z24, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z22
+	VMOVUPS 64(BX)(CX*4), Z23
+	VMOVUPS 128(BX)(CX*4), Z24
+	VADDPS  Z22, Z5, Z5
+	VADDPS  Z23, Z6, Z6
+	VADDPS  Z24, Z4, Z4
+	VMOVUPS (SI)(CX*4), Z22
+	VMOVUPS 64(SI)(CX*4), Z23
+	VMOVUPS 128(SI)(CX*4), Z24
+	VADDPS  Z22, Z8, Z8
+	VADDPS  Z23, Z9, Z9
+	VADDPS  Z24, Z7, Z7
+	VMOVUPS (DI)(CX*4), Z22
+	VMOVUPS 64(DI)(CX*4), Z23
+	VMOVUPS 128(DI)(CX*4), Z24
+	VADDPS  Z22, Z11, Z11
+	VADDPS  Z23, Z12, Z12
+	VADDPS  Z24, Z10, Z10
+	VMOVUPS (R8)(CX*4), Z22
+	VMOVUPS 64(R8)(CX*4), Z23
+	VMOVUPS 128(R8)(CX*4), Z24
+	VADDPS  Z22, Z14, Z14
+	VADDPS  Z23, Z15, Z15
+	VADDPS  Z24, Z13, Z13
+	VMOVUPS (R9)(CX*4), Z22
+	VMOVUPS 64(R9)(CX*4), Z23
+	VMOVUPS 128(R9)(CX*4), Z24
+	VADDPS  Z22, Z17, Z17
+	VADDPS  Z23, Z18, Z18
+	VADDPS  Z24, Z16, Z16
+	VMOVUPS (AX)(CX*4), Z22
+	VMOVUPS 64(AX)(CX*4), Z23
+	VMOVUPS 128(AX)(CX*4), Z24
+	VADDPS  Z22, Z20, Z20
+	VADDPS  Z23, Z21, Z21
+	VADDPS  Z24, Z19, Z19
+
+skip47:
+	TESTQ        $+2, R10
+	JEQ          skip48
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z22
 	VMULPS       Z22, Z2, Z2
@@ -11966,9 +13077,9 @@ skip40:
 	VMULPS       Z22, Z21, Z21
 	VMULPS       Z22, Z19, Z19
 
-skip46:
-	TESTQ        $+2, R10
-	JEQ          skip47
+skip48:
+	TESTQ        $+4, R10
+	JEQ          skip49
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z22
 	VMOVUPS      (DX)(CX*4), Z23
@@ -12014,18 +13125,18 @@ skip46:
 	VFMADD231PS  Z22, Z24, Z21
 	VFMADD231PS  Z22, Z25, Z19
 
-skip47:
-	TESTQ   $+4, R10
-	JEQ     skip48
+skip49:
+	TESTQ   $+8, R10
+	JEQ     skip50
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
-	MOVQ    2208(SP), R13
+	MOVQ    2192(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
 	MOVQ    88(R14), R14
 	ADDQ    R14, R13
-	MOVQ    2248(SP), R14
+	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
 	VMOVUPS (R13), Z22
 	VMOVUPS 64(R13), Z23
@@ -12071,9 +13182,9 @@ skip47:
 	VADDPS  Z23, Z21, Z21
 	VADDPS  Z24, Z19, Z19
 
-skip48:
-	TESTQ     $+16, R10
-	JEQ       skip49
+skip50:
+	TESTQ     $+32, R10
+	JEQ       skip51
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -12117,7 +13228,7 @@ skip48:
 	VMOVUPS.Z Z21, K2, Z21
 	VMOVUPS.Z Z19, K3, Z19
 
-skip49:
+skip51:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -12141,9 +13252,9 @@ skip49:
 	VMOVUPS Z19, 128(AX)(CX*4)
 	JMP     done25
 
-case38:
-	CMPQ       2232(SP), $+6
-	JNE        case50
+case39:
+	CMPQ       2224(SP), $+6
+	JNE        case52
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -12162,15 +13273,15 @@ case38:
 	VXORPS     Z16, Z16, Z16
 	VMOVUPS    Z16, Z17
 	VMOVUPS    Z16, Z18
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip51
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	JLT        skip53
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), R8
@@ -12196,14 +13307,14 @@ case38:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip51:
-	MOVQ 2240(SP), DX
+skip53:
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip52
+	JEQ  skip54
 
-loop53:
+loop55:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -12215,9 +13326,9 @@ loop53:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip54
+	JGE    skip56
 
-loop55:
+loop57:
 	VMOVUPS      (AX), Z19
 	VMOVUPS      64(AX), Z20
 	VMOVUPS      128(AX), Z21
@@ -12332,13 +13443,13 @@ loop55:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop55
+	JLT          loop57
 
-skip54:
+skip56:
 	CMPQ SI, $+0
-	JGE  skip56
+	JGE  skip58
 
-loop57:
+loop59:
 	VMOVUPS      (AX), Z19
 	VMOVUPS      64(AX), Z20
 	VMOVUPS      128(AX), Z21
@@ -12369,25 +13480,65 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop57
+	JLT          loop59
 
-skip56:
+skip58:
 	DECQ BX
-	JNE  loop53
+	JNE  loop55
 
-skip52:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip58
+skip54:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), AX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip60
+	VMOVUPS (DX)(CX*4), Z19
+	VMOVUPS 64(DX)(CX*4), Z20
+	VMOVUPS 128(DX)(CX*4), Z21
+	VADDPS  Z19, Z2, Z2
+	VADDPS  Z20, Z3, Z3
+	VADDPS  Z21, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z19
+	VMOVUPS 64(BX)(CX*4), Z20
+	VMOVUPS 128(BX)(CX*4), Z21
+	VADDPS  Z19, Z5, Z5
+	VADDPS  Z20, Z6, Z6
+	VADDPS  Z21, Z4, Z4
+	VMOVUPS (SI)(CX*4), Z19
+	VMOVUPS 64(SI)(CX*4), Z20
+	VMOVUPS 128(SI)(CX*4), Z21
+	VADDPS  Z19, Z8, Z8
+	VADDPS  Z20, Z9, Z9
+	VADDPS  Z21, Z7, Z7
+	VMOVUPS (DI)(CX*4), Z19
+	VMOVUPS 64(DI)(CX*4), Z20
+	VMOVUPS 128(DI)(CX*4), Z21
+	VADDPS  Z19, Z11, Z11
+	VADDPS  Z20, Z12, Z12
+	VADDPS  Z21, Z10, Z10
+	VMOVUPS (R8)(CX*4), Z19
+	VMOVUPS 64(R8)(CX*4), Z20
+	VMOVUPS 128(R8)(CX*4), Z21
+	VADDPS  Z19, Z14, Z14
+	VADDPS  Z20, Z15, Z15
+	VADDPS  Z21, Z13, Z13
+	VMOVUPS (AX)(CX*4), Z19
+	VMOVUPS 64(AX)(CX*4), Z20
+	VMOVUPS 128(AX)(CX*4), Z21
+	VADDPS  Z19, Z17, Z17
+	VADDPS  Z20, Z18, Z18
+	VADDPS  Z21, Z16, Z16
+
+skip60:
+	TESTQ        $+2, R9
+	JEQ          skip61
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z19
 	VMULPS       Z19, Z2, Z2
@@ -12409,9 +13560,9 @@ skip52:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip58:
-	TESTQ        $+2, R9
-	JEQ          skip59
+skip61:
+	TESTQ        $+4, R9
+	JEQ          skip62
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z19
 	VMOVUPS      (DX)(CX*4), Z20
@@ -12451,18 +13602,18 @@ skip58:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip59:
-	TESTQ   $+4, R9
-	JEQ     skip60
+skip62:
+	TESTQ   $+8, R9
+	JEQ     skip63
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
-	MOVQ    2208(SP), R12
+	MOVQ    2192(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
 	MOVQ    88(R13), R13
 	ADDQ    R13, R12
-	MOVQ    2248(SP), R13
+	MOVQ    2240(SP), R13
 	LEAQ    (R12)(R13*4), R12
 	VMOVUPS (R12), Z19
 	VMOVUPS 64(R12), Z20
@@ -12502,9 +13653,9 @@ skip59:
 	VADDPS  Z20, Z18, Z18
 	VADDPS  Z21, Z16, Z16
 
-skip60:
-	TESTQ     $+16, R9
-	JEQ       skip61
+skip63:
+	TESTQ     $+32, R9
+	JEQ       skip64
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -12542,7 +13693,7 @@ skip60:
 	VMOVUPS.Z Z18, K2, Z18
 	VMOVUPS.Z Z16, K3, Z16
 
-skip61:
+skip64:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -12563,9 +13714,9 @@ skip61:
 	VMOVUPS Z16, 128(AX)(CX*4)
 	JMP     done25
 
-case50:
-	CMPQ       2232(SP), $+5
-	JNE        case62
+case52:
+	CMPQ       2224(SP), $+5
+	JNE        case65
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -12581,15 +13732,15 @@ case50:
 	VXORPS     Z13, Z13, Z13
 	VMOVUPS    Z13, Z14
 	VMOVUPS    Z13, Z15
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip63
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	JLT        skip66
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), R8
@@ -12611,14 +13762,14 @@ case50:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip63:
-	MOVQ 2240(SP), DX
+skip66:
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip64
+	JEQ  skip67
 
-loop65:
+loop68:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -12629,9 +13780,9 @@ loop65:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $-12
-	JGE    skip66
+	JGE    skip69
 
-loop67:
+loop70:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -12730,13 +13881,13 @@ loop67:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop67
+	JLT          loop70
 
-skip66:
+skip69:
 	CMPQ SI, $+0
-	JGE  skip68
+	JGE  skip71
 
-loop69:
+loop72:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -12763,24 +13914,58 @@ loop69:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop69
+	JLT          loop72
 
-skip68:
+skip71:
 	DECQ BX
-	JNE  loop65
+	JNE  loop68
 
-skip64:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip70
+skip67:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), AX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip73
+	VMOVUPS (DX)(CX*4), Z16
+	VMOVUPS 64(DX)(CX*4), Z17
+	VMOVUPS 128(DX)(CX*4), Z18
+	VADDPS  Z16, Z2, Z2
+	VADDPS  Z17, Z3, Z3
+	VADDPS  Z18, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z16
+	VMOVUPS 64(BX)(CX*4), Z17
+	VMOVUPS 128(BX)(CX*4), Z18
+	VADDPS  Z16, Z5, Z5
+	VADDPS  Z17, Z6, Z6
+	VADDPS  Z18, Z4, Z4
+	VMOVUPS (SI)(CX*4), Z16
+	VMOVUPS 64(SI)(CX*4), Z17
+	VMOVUPS 128(SI)(CX*4), Z18
+	VADDPS  Z16, Z8, Z8
+	VADDPS  Z17, Z9, Z9
+	VADDPS  Z18, Z7, Z7
+	VMOVUPS (DI)(CX*4), Z16
+	VMOVUPS 64(DI)(CX*4), Z17
+	VMOVUPS 128(DI)(CX*4), Z18
+	VADDPS  Z16, Z11, Z11
+	VADDPS  Z17, Z12, Z12
+	VADDPS  Z18, Z10, Z10
+	VMOVUPS (AX)(CX*4), Z16
+	VMOVUPS 64(AX)(CX*4), Z17
+	VMOVUPS 128(AX)(CX*4), Z18
+	VADDPS  Z16, Z14, Z14
+	VADDPS  Z17, Z15, Z15
+	VADDPS  Z18, Z13, Z13
+
+skip73:
+	TESTQ        $+2, R8
+	JEQ          skip74
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z16
 	VMULPS       Z16, Z2, Z2
@@ -12799,9 +13984,9 @@ skip64:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip70:
-	TESTQ        $+2, R8
-	JEQ          skip71
+skip74:
+	TESTQ        $+4, R8
+	JEQ          skip75
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z16
 	VMOVUPS      (DX)(CX*4), Z17
@@ -12835,18 +14020,18 @@ skip70:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip71:
-	TESTQ   $+4, R8
-	JEQ     skip72
+skip75:
+	TESTQ   $+8, R8
+	JEQ     skip76
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	IMUL3Q  $+3, R9, R10
-	MOVQ    2208(SP), R11
+	MOVQ    2192(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
 	MOVQ    88(R12), R12
 	ADDQ    R12, R11
-	MOVQ    2248(SP), R12
+	MOVQ    2240(SP), R12
 	LEAQ    (R11)(R12*4), R11
 	VMOVUPS (R11), Z16
 	VMOVUPS 64(R11), Z17
@@ -12880,9 +14065,9 @@ skip71:
 	VADDPS  Z17, Z15, Z15
 	VADDPS  Z18, Z13, Z13
 
-skip72:
-	TESTQ     $+16, R8
-	JEQ       skip73
+skip76:
+	TESTQ     $+32, R8
+	JEQ       skip77
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -12914,7 +14099,7 @@ skip72:
 	VMOVUPS.Z Z15, K2, Z15
 	VMOVUPS.Z Z13, K3, Z13
 
-skip73:
+skip77:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -12932,9 +14117,9 @@ skip73:
 	VMOVUPS Z13, 128(AX)(CX*4)
 	JMP     done25
 
-case62:
-	CMPQ       2232(SP), $+4
-	JNE        case74
+case65:
+	CMPQ       2224(SP), $+4
+	JNE        case78
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -12947,15 +14132,15 @@ case62:
 	VXORPS     Z10, Z10, Z10
 	VMOVUPS    Z10, Z11
 	VMOVUPS    Z10, Z12
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip75
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	JLT        skip79
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), R8
@@ -12973,14 +14158,14 @@ case62:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip75:
-	MOVQ 2240(SP), DX
+skip79:
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip76
+	JEQ  skip80
 
-loop77:
+loop81:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -12990,9 +14175,9 @@ loop77:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $-12
-	JGE    skip78
+	JGE    skip82
 
-loop79:
+loop83:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -13075,13 +14260,13 @@ loop79:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop79
+	JLT          loop83
 
-skip78:
+skip82:
 	CMPQ SI, $+0
-	JGE  skip80
+	JGE  skip84
 
-loop81:
+loop85:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -13104,23 +14289,51 @@ loop81:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop81
+	JLT          loop85
+
+skip84:
+	DECQ BX
+	JNE  loop81
 
 skip80:
-	DECQ BX
-	JNE  loop77
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), AX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip86
+	VMOVUPS (DX)(CX*4), Z13
+	VMOVUPS 64(DX)(CX*4), Z14
+	VMOVUPS 128(DX)(CX*4), Z15
+	VADDPS  Z13, Z2, Z2
+	VADDPS  Z14, Z3, Z3
+	VADDPS  Z15, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z13
+	VMOVUPS 64(BX)(CX*4), Z14
+	VMOVUPS 128(BX)(CX*4), Z15
+	VADDPS  Z13, Z5, Z5
+	VADDPS  Z14, Z6, Z6
+	VADDPS  Z15, Z4, Z4
+	VMOVUPS (SI)(CX*4), Z13
+	VMOVUPS 64(SI)(CX*4), Z14
+	VMOVUPS 128(SI)(CX*4), Z15
+	VADDPS  Z13, Z8, Z8
+	VADDPS  Z14, Z9, Z9
+	VADDPS  Z15, Z7, Z7
+	VMOVUPS (AX)(CX*4), Z13
+	VMOVUPS 64(AX)(CX*4), Z14
+	VMOVUPS 128(AX)(CX*4), Z15
+	VADDPS  Z13, Z11, Z11
+	VADDPS  Z14, Z12, Z12
+	VADDPS  Z15, Z10, Z10
 
-skip76:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip82
+skip86:
+	TESTQ        $+2, DI
+	JEQ          skip87
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z13
 	VMULPS       Z13, Z2, Z2
@@ -13136,9 +14349,9 @@ skip76:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip82:
-	TESTQ        $+2, DI
-	JEQ          skip83
+skip87:
+	TESTQ        $+4, DI
+	JEQ          skip88
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z13
 	VMOVUPS      (DX)(CX*4), Z14
@@ -13166,18 +14379,18 @@ skip82:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip83:
-	TESTQ   $+4, DI
-	JEQ     skip84
+skip88:
+	TESTQ   $+8, DI
+	JEQ     skip89
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	IMUL3Q  $+3, R8, R9
-	MOVQ    2208(SP), R10
+	MOVQ    2192(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
 	MOVQ    88(R11), R11
 	ADDQ    R11, R10
-	MOVQ    2248(SP), R11
+	MOVQ    2240(SP), R11
 	LEAQ    (R10)(R11*4), R10
 	VMOVUPS (R10), Z13
 	VMOVUPS 64(R10), Z14
@@ -13204,9 +14417,9 @@ skip83:
 	VADDPS  Z14, Z12, Z12
 	VADDPS  Z15, Z10, Z10
 
-skip84:
-	TESTQ     $+16, DI
-	JEQ       skip85
+skip89:
+	TESTQ     $+32, DI
+	JEQ       skip90
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13232,7 +14445,7 @@ skip84:
 	VMOVUPS.Z Z12, K2, Z12
 	VMOVUPS.Z Z10, K3, Z10
 
-skip85:
+skip90:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -13247,9 +14460,9 @@ skip85:
 	VMOVUPS Z10, 128(AX)(CX*4)
 	JMP     done25
 
-case74:
-	CMPQ       2232(SP), $+3
-	JNE        case86
+case78:
+	CMPQ       2224(SP), $+3
+	JNE        case91
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -13259,15 +14472,15 @@ case74:
 	VXORPS     Z7, Z7, Z7
 	VMOVUPS    Z7, Z8
 	VMOVUPS    Z7, Z9
-	MOVQ       2216(SP), AX
+	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
 	MOVQ       296(CX), CX
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip87
-	MOVQ       2240(SP), DX
-	MOVQ       2248(SP), BX
+	JLT        skip92
+	MOVQ       2232(SP), DX
+	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), DX
@@ -13281,14 +14494,14 @@ case74:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip87:
-	MOVQ 2240(SP), DX
+skip92:
+	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip88
+	JEQ  skip93
 
-loop89:
+loop94:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -13297,9 +14510,9 @@ loop89:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $-12
-	JGE    skip90
+	JGE    skip95
 
-loop91:
+loop96:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VMOVUPS      128(AX), Z12
@@ -13366,13 +14579,13 @@ loop91:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop91
+	JLT          loop96
 
-skip90:
+skip95:
 	CMPQ SI, $+0
-	JGE  skip92
+	JGE  skip97
 
-loop93:
+loop98:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VMOVUPS      128(AX), Z12
@@ -13391,22 +14604,44 @@ loop93:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop93
+	JLT          loop98
 
-skip92:
+skip97:
 	DECQ BX
-	JNE  loop89
+	JNE  loop94
 
-skip88:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip94
+skip93:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), AX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip99
+	VMOVUPS (DX)(CX*4), Z10
+	VMOVUPS 64(DX)(CX*4), Z11
+	VMOVUPS 128(DX)(CX*4), Z12
+	VADDPS  Z10, Z2, Z2
+	VADDPS  Z11, Z3, Z3
+	VADDPS  Z12, Z1, Z1
+	VMOVUPS (BX)(CX*4), Z10
+	VMOVUPS 64(BX)(CX*4), Z11
+	VMOVUPS 128(BX)(CX*4), Z12
+	VADDPS  Z10, Z5, Z5
+	VADDPS  Z11, Z6, Z6
+	VADDPS  Z12, Z4, Z4
+	VMOVUPS (AX)(CX*4), Z10
+	VMOVUPS 64(AX)(CX*4), Z11
+	VMOVUPS 128(AX)(CX*4), Z12
+	VADDPS  Z10, Z8, Z8
+	VADDPS  Z11, Z9, Z9
+	VADDPS  Z12, Z7, Z7
+
+skip99:
+	TESTQ        $+2, SI
+	JEQ          skip100
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z10
 	VMULPS       Z10, Z2, Z2
@@ -13419,9 +14654,9 @@ skip88:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip94:
-	TESTQ        $+2, SI
-	JEQ          skip95
+skip100:
+	TESTQ        $+4, SI
+	JEQ          skip101
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z10
 	VMOVUPS      (DX)(CX*4), Z11
@@ -13443,17 +14678,17 @@ skip94:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip95:
-	TESTQ   $+4, SI
-	JEQ     skip96
+skip101:
+	TESTQ   $+8, SI
+	JEQ     skip102
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
-	MOVQ    2208(SP), R8
+	MOVQ    2192(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
 	MOVQ    88(R9), R9
 	ADDQ    R9, R8
-	MOVQ    2248(SP), R9
+	MOVQ    2240(SP), R9
 	LEAQ    (R8)(R9*4), R8
 	VMOVUPS (R8), Z10
 	VMOVUPS 64(R8), Z11
@@ -13474,9 +14709,9 @@ skip95:
 	VADDPS  Z11, Z9, Z9
 	VADDPS  Z12, Z7, Z7
 
-skip96:
-	TESTQ     $+16, SI
-	JEQ       skip97
+skip102:
+	TESTQ     $+32, SI
+	JEQ       skip103
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13496,7 +14731,7 @@ skip96:
 	VMOVUPS.Z Z9, K2, Z9
 	VMOVUPS.Z Z7, K3, Z7
 
-skip97:
+skip103:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -13508,25 +14743,25 @@ skip97:
 	VMOVUPS Z7, 128(AX)(CX*4)
 	JMP     done25
 
-case86:
-	CMPQ    2232(SP), $+2
-	JNE     case98
+case91:
+	CMPQ    2224(SP), $+2
+	JNE     case104
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z4, Z5
 	VMOVUPS Z4, Z6
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip99
+	JEQ     skip105
 
-loop100:
+loop106:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -13534,9 +14769,9 @@ loop100:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip101
+	JGE    skip107
 
-loop102:
+loop108:
 	VMOVUPS      (AX), Z7
 	VMOVUPS      64(AX), Z8
 	VMOVUPS      128(AX), Z9
@@ -13551,21 +14786,37 @@ loop102:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop102
+	JLT          loop108
 
-skip101:
+skip107:
 	DECQ BX
-	JNE  loop100
+	JNE  loop106
 
-skip99:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip103
+skip105:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), AX
+	MOVQ    work+0(FP), BX
+	MOVQ    72(BX), BX
+	TESTQ   $+1, BX
+	JEQ     skip109
+	VMOVUPS (DX)(CX*4), Z7
+	VMOVUPS 64(DX)(CX*4), Z8
+	VMOVUPS 128(DX)(CX*4), Z9
+	VADDPS  Z7, Z2, Z2
+	VADDPS  Z8, Z3, Z3
+	VADDPS  Z9, Z1, Z1
+	VMOVUPS (AX)(CX*4), Z7
+	VMOVUPS 64(AX)(CX*4), Z8
+	VMOVUPS 128(AX)(CX*4), Z9
+	VADDPS  Z7, Z5, Z5
+	VADDPS  Z8, Z6, Z6
+	VADDPS  Z9, Z4, Z4
+
+skip109:
+	TESTQ        $+2, BX
+	JEQ          skip110
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -13575,9 +14826,9 @@ skip99:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip103:
-	TESTQ        $+2, BX
-	JEQ          skip104
+skip110:
+	TESTQ        $+4, BX
+	JEQ          skip111
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS      (DX)(CX*4), Z8
@@ -13593,17 +14844,17 @@ skip103:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip104:
-	TESTQ   $+4, BX
-	JEQ     skip105
+skip111:
+	TESTQ   $+8, BX
+	JEQ     skip112
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
-	MOVQ    2208(SP), DI
+	MOVQ    2192(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
 	MOVQ    88(R8), R8
 	ADDQ    R8, DI
-	MOVQ    2248(SP), R8
+	MOVQ    2240(SP), R8
 	LEAQ    (DI)(R8*4), DI
 	VMOVUPS (DI), Z7
 	VMOVUPS 64(DI), Z8
@@ -13618,9 +14869,9 @@ skip104:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z4, Z4
 
-skip105:
-	TESTQ     $+16, BX
-	JEQ       skip106
+skip112:
+	TESTQ     $+32, BX
+	JEQ       skip113
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13634,7 +14885,7 @@ skip105:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS.Z Z4, K3, Z4
 
-skip106:
+skip113:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -13643,29 +14894,29 @@ skip106:
 	VMOVUPS Z4, 128(AX)(CX*4)
 	JMP     done25
 
-case98:
+case104:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip108
+	JEQ     skip115
 
-loop109:
+loop116:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip110
+	JGE    skip117
 
-loop111:
+loop118:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -13676,29 +14927,39 @@ loop111:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop111
+	JLT          loop118
 
-skip110:
+skip117:
 	DECQ BX
-	JNE  loop109
+	JNE  loop116
 
-skip108:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip112
+skip115:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), AX
+	MOVQ    work+0(FP), DX
+	MOVQ    72(DX), DX
+	TESTQ   $+1, DX
+	JEQ     skip119
+	VMOVUPS (AX)(CX*4), Z4
+	VMOVUPS 64(AX)(CX*4), Z5
+	VMOVUPS 128(AX)(CX*4), Z6
+	VADDPS  Z4, Z2, Z2
+	VADDPS  Z5, Z3, Z3
+	VADDPS  Z6, Z1, Z1
+
+skip119:
+	TESTQ        $+2, DX
+	JEQ          skip120
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip112:
-	TESTQ        $+2, DX
-	JEQ          skip113
+skip120:
+	TESTQ        $+4, DX
+	JEQ          skip121
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z4
 	VMOVUPS      (AX)(CX*4), Z5
@@ -13708,17 +14969,17 @@ skip112:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip113:
-	TESTQ   $+4, DX
-	JEQ     skip114
+skip121:
+	TESTQ   $+8, DX
+	JEQ     skip122
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
-	MOVQ    2208(SP), SI
+	MOVQ    2192(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
 	MOVQ    88(BX), BX
 	ADDQ    BX, SI
-	MOVQ    2248(SP), BX
+	MOVQ    2240(SP), BX
 	LEAQ    (SI)(BX*4), BX
 	VMOVUPS (BX), Z4
 	VMOVUPS 64(BX), Z5
@@ -13727,9 +14988,9 @@ skip113:
 	VADDPS  Z5, Z3, Z3
 	VADDPS  Z6, Z1, Z1
 
-skip114:
-	TESTQ     $+16, DX
-	JEQ       skip115
+skip122:
+	TESTQ     $+32, DX
+	JEQ       skip123
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13737,7 +14998,7 @@ skip114:
 	VMOVUPS.Z Z3, K2, Z3
 	VMOVUPS.Z Z1, K3, Z1
 
-skip115:
+skip123:
 	VMOVUPS Z2, (AX)(CX*4)
 	VMOVUPS Z3, 64(AX)(CX*4)
 	VMOVUPS Z1, 128(AX)(CX*4)
@@ -13746,14 +15007,14 @@ done25:
 	JMP done23
 
 case24:
-	CMPQ   2224(SP), $+17
-	JGE    case116
+	CMPQ   2216(SP), $+17
+	JGE    case124
 	MOVQ   $-1, AX
-	MOVQ   2224(SP), CX
+	MOVQ   2216(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
-	CMPQ   2232(SP), $+8
-	JNE    case118
+	CMPQ   2224(SP), $+8
+	JNE    case126
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -13762,16 +15023,16 @@ case24:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip119
+	JEQ    skip127
 
-loop120:
+loop128:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -13785,9 +15046,9 @@ loop120:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip121
+	JGE    skip129
 
-loop122:
+loop130:
 	VMOVUPS.Z    (AX), K1, Z9
 	VBROADCASTSS (DI)(SI*1), Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -13862,13 +15123,13 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop122
+	JLT          loop130
 
-skip121:
+skip129:
 	CMPQ SI, $+0
-	JGE  skip123
+	JGE  skip131
 
-loop124:
+loop132:
 	VMOVUPS.Z    (AX), K1, Z9
 	VBROADCASTSS (DI)(SI*1), Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -13889,28 +15150,49 @@ loop124:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop124
+	JLT          loop132
 
-skip123:
+skip131:
 	DECQ BX
-	JNE  loop120
+	JNE  loop128
 
-skip119:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         DX, 2264(SP)
-	MOVQ         8(AX), DX
-	MOVQ         16(AX), BX
-	MOVQ         24(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         56(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip125
+skip127:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      DX, 2256(SP)
+	MOVQ      8(AX), DX
+	MOVQ      16(AX), BX
+	MOVQ      24(AX), SI
+	MOVQ      32(AX), DI
+	MOVQ      40(AX), R8
+	MOVQ      48(AX), R9
+	MOVQ      56(AX), AX
+	MOVQ      work+0(FP), R10
+	MOVQ      72(R10), R10
+	TESTQ     $+1, R10
+	JEQ       skip133
+	MOVQ      2256(SP), R11
+	VMOVUPS.Z (R11)(CX*4), K1, Z9
+	VADDPS    Z9, Z1, Z1
+	VMOVUPS.Z (DX)(CX*4), K1, Z9
+	VADDPS    Z9, Z2, Z2
+	VMOVUPS.Z (BX)(CX*4), K1, Z9
+	VADDPS    Z9, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z9
+	VADDPS    Z9, Z4, Z4
+	VMOVUPS.Z (DI)(CX*4), K1, Z9
+	VADDPS    Z9, Z5, Z5
+	VMOVUPS.Z (R8)(CX*4), K1, Z9
+	VADDPS    Z9, Z6, Z6
+	VMOVUPS.Z (R9)(CX*4), K1, Z9
+	VADDPS    Z9, Z7, Z7
+	VMOVUPS.Z (AX)(CX*4), K1, Z9
+	VADDPS    Z9, Z8, Z8
+
+skip133:
+	TESTQ        $+2, R10
+	JEQ          skip134
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z9
 	VMULPS       Z9, Z1, Z1
@@ -13922,12 +15204,12 @@ skip119:
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z9, Z8, Z8
 
-skip125:
-	TESTQ        $+2, R10
-	JEQ          skip126
+skip134:
+	TESTQ        $+4, R10
+	JEQ          skip135
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z9
-	MOVQ         2264(SP), R11
+	MOVQ         2256(SP), R11
 	VMOVUPS.Z    (R11)(CX*4), K1, Z10
 	VFMADD231PS  Z9, Z10, Z1
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -13945,18 +15227,18 @@ skip125:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z10
 	VFMADD231PS  Z9, Z10, Z8
 
-skip126:
-	TESTQ     $+4, R10
-	JEQ       skip127
+skip135:
+	TESTQ     $+8, R10
+	JEQ       skip136
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z9
 	VADDPS    Z9, Z1, Z1
@@ -13976,9 +15258,9 @@ skip126:
 	VMOVUPS.Z (R13)(R12*1), K1, Z9
 	VADDPS    Z9, Z8, Z8
 
-skip127:
-	TESTQ     $+16, R10
-	JEQ       skip128
+skip136:
+	TESTQ     $+32, R10
+	JEQ       skip137
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -13996,8 +15278,8 @@ skip127:
 	VCMPPS    $0x16, Z0, Z8, K2
 	VMOVUPS.Z Z8, K2, Z8
 
-skip128:
-	MOVQ    2264(SP), R10
+skip137:
+	MOVQ    2256(SP), R10
 	VMOVUPS Z1, K1, (R10)(CX*4)
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -14006,11 +15288,11 @@ skip128:
 	VMOVUPS Z6, K1, (R8)(CX*4)
 	VMOVUPS Z7, K1, (R9)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case118:
-	CMPQ   2232(SP), $+7
-	JNE    case129
+case126:
+	CMPQ   2224(SP), $+7
+	JNE    case138
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -14018,16 +15300,16 @@ case118:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip130
+	JEQ    skip139
 
-loop131:
+loop140:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14040,9 +15322,9 @@ loop131:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip132
+	JGE    skip141
 
-loop133:
+loop142:
 	VMOVUPS.Z    (AX), K1, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
 	VFMADD231PS  Z8, Z9, Z1
@@ -14061,26 +15343,44 @@ loop133:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop133
+	JLT          loop142
 
-skip132:
+skip141:
 	DECQ BX
-	JNE  loop131
+	JNE  loop140
 
-skip130:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip134
+skip139:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), R9
+	MOVQ      48(AX), AX
+	MOVQ      work+0(FP), R10
+	MOVQ      72(R10), R10
+	TESTQ     $+1, R10
+	JEQ       skip143
+	VMOVUPS.Z (DX)(CX*4), K1, Z8
+	VADDPS    Z8, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z8
+	VADDPS    Z8, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z8
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (DI)(CX*4), K1, Z8
+	VADDPS    Z8, Z4, Z4
+	VMOVUPS.Z (R8)(CX*4), K1, Z8
+	VADDPS    Z8, Z5, Z5
+	VMOVUPS.Z (R9)(CX*4), K1, Z8
+	VADDPS    Z8, Z6, Z6
+	VMOVUPS.Z (AX)(CX*4), K1, Z8
+	VADDPS    Z8, Z7, Z7
+
+skip143:
+	TESTQ        $+2, R10
+	JEQ          skip144
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z8
 	VMULPS       Z8, Z1, Z1
@@ -14091,9 +15391,9 @@ skip130:
 	VMULPS       Z8, Z6, Z6
 	VMULPS       Z8, Z7, Z7
 
-skip134:
-	TESTQ        $+2, R10
-	JEQ          skip135
+skip144:
+	TESTQ        $+4, R10
+	JEQ          skip145
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z8
 	VMOVUPS.Z    (DX)(CX*4), K1, Z9
@@ -14111,18 +15411,18 @@ skip134:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z9
 	VFMADD231PS  Z8, Z9, Z7
 
-skip135:
-	TESTQ     $+4, R10
-	JEQ       skip136
+skip145:
+	TESTQ     $+8, R10
+	JEQ       skip146
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z8
 	VADDPS    Z8, Z1, Z1
@@ -14140,9 +15440,9 @@ skip135:
 	VMOVUPS.Z (R12)(R11*2), K1, Z8
 	VADDPS    Z8, Z7, Z7
 
-skip136:
-	TESTQ     $+16, R10
-	JEQ       skip137
+skip146:
+	TESTQ     $+32, R10
+	JEQ       skip147
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -14158,7 +15458,7 @@ skip136:
 	VCMPPS    $0x16, Z0, Z7, K2
 	VMOVUPS.Z Z7, K2, Z7
 
-skip137:
+skip147:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
@@ -14166,27 +15466,27 @@ skip137:
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (R9)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case129:
-	CMPQ   2232(SP), $+6
-	JNE    case138
+case138:
+	CMPQ   2224(SP), $+6
+	JNE    case148
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip139
+	JEQ    skip149
 
-loop140:
+loop150:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14198,9 +15498,9 @@ loop140:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip141
+	JGE    skip151
 
-loop142:
+loop152:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -14217,25 +15517,41 @@ loop142:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop142
+	JLT          loop152
 
-skip141:
+skip151:
 	DECQ BX
-	JNE  loop140
+	JNE  loop150
 
-skip139:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip143
+skip149:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip153
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VADDPS    Z7, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z7
+	VADDPS    Z7, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z7
+	VADDPS    Z7, Z3, Z3
+	VMOVUPS.Z (DI)(CX*4), K1, Z7
+	VADDPS    Z7, Z4, Z4
+	VMOVUPS.Z (R8)(CX*4), K1, Z7
+	VADDPS    Z7, Z5, Z5
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VADDPS    Z7, Z6, Z6
+
+skip153:
+	TESTQ        $+2, R9
+	JEQ          skip154
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z7
 	VMULPS       Z7, Z1, Z1
@@ -14245,9 +15561,9 @@ skip139:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip143:
-	TESTQ        $+2, R9
-	JEQ          skip144
+skip154:
+	TESTQ        $+4, R9
+	JEQ          skip155
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -14263,18 +15579,18 @@ skip143:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip144:
-	TESTQ     $+4, R9
-	JEQ       skip145
+skip155:
+	TESTQ     $+8, R9
+	JEQ       skip156
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2208(SP), R12
+	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2248(SP), R13
+	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z7
 	VADDPS    Z7, Z1, Z1
@@ -14290,9 +15606,9 @@ skip144:
 	VMOVUPS.Z (R11)(R10*1), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip145:
-	TESTQ     $+16, R9
-	JEQ       skip146
+skip156:
+	TESTQ     $+32, R9
+	JEQ       skip157
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -14306,33 +15622,33 @@ skip145:
 	VCMPPS    $0x16, Z0, Z6, K2
 	VMOVUPS.Z Z6, K2, Z6
 
-skip146:
+skip157:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case138:
-	CMPQ   2232(SP), $+5
-	JNE    case147
+case148:
+	CMPQ   2224(SP), $+5
+	JNE    case158
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip148
+	JEQ    skip159
 
-loop149:
+loop160:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14343,9 +15659,9 @@ loop149:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip150
+	JGE    skip161
 
-loop151:
+loop162:
 	VMOVUPS.Z    (AX), K1, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
@@ -14360,24 +15676,38 @@ loop151:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop151
+	JLT          loop162
 
-skip150:
+skip161:
 	DECQ BX
-	JNE  loop149
+	JNE  loop160
 
-skip148:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip152
+skip159:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip163
+	VMOVUPS.Z (DX)(CX*4), K1, Z6
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z6
+	VADDPS    Z6, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z6
+	VADDPS    Z6, Z3, Z3
+	VMOVUPS.Z (DI)(CX*4), K1, Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVUPS.Z (AX)(CX*4), K1, Z6
+	VADDPS    Z6, Z5, Z5
+
+skip163:
+	TESTQ        $+2, R8
+	JEQ          skip164
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z6
 	VMULPS       Z6, Z1, Z1
@@ -14386,9 +15716,9 @@ skip148:
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip152:
-	TESTQ        $+2, R8
-	JEQ          skip153
+skip164:
+	TESTQ        $+4, R8
+	JEQ          skip165
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z6
 	VMOVUPS.Z    (DX)(CX*4), K1, Z7
@@ -14402,18 +15732,18 @@ skip152:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip153:
-	TESTQ     $+4, R8
-	JEQ       skip154
+skip165:
+	TESTQ     $+8, R8
+	JEQ       skip166
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2208(SP), R11
+	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2248(SP), R12
+	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z6
 	VADDPS    Z6, Z1, Z1
@@ -14427,9 +15757,9 @@ skip153:
 	VMOVUPS.Z (R9), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip154:
-	TESTQ     $+16, R8
-	JEQ       skip155
+skip166:
+	TESTQ     $+32, R8
+	JEQ       skip167
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -14441,31 +15771,31 @@ skip154:
 	VCMPPS    $0x16, Z0, Z5, K2
 	VMOVUPS.Z Z5, K2, Z5
 
-skip155:
+skip167:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case147:
-	CMPQ   2232(SP), $+4
-	JNE    case156
+case158:
+	CMPQ   2224(SP), $+4
+	JNE    case168
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip157
+	JEQ    skip169
 
-loop158:
+loop170:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14475,9 +15805,9 @@ loop158:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip159
+	JGE    skip171
 
-loop160:
+loop172:
 	VMOVUPS.Z    (AX), K1, Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VFMADD231PS  Z5, Z6, Z1
@@ -14490,23 +15820,35 @@ loop160:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop160
+	JLT          loop172
 
-skip159:
+skip171:
 	DECQ BX
-	JNE  loop158
+	JNE  loop170
 
-skip157:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip161
+skip169:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip173
+	VMOVUPS.Z (DX)(CX*4), K1, Z5
+	VADDPS    Z5, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z5
+	VADDPS    Z5, Z2, Z2
+	VMOVUPS.Z (SI)(CX*4), K1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVUPS.Z (AX)(CX*4), K1, Z5
+	VADDPS    Z5, Z4, Z4
+
+skip173:
+	TESTQ        $+2, DI
+	JEQ          skip174
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z5
 	VMULPS       Z5, Z1, Z1
@@ -14514,9 +15856,9 @@ skip157:
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip161:
-	TESTQ        $+2, DI
-	JEQ          skip162
+skip174:
+	TESTQ        $+4, DI
+	JEQ          skip175
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -14528,18 +15870,18 @@ skip161:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip162:
-	TESTQ     $+4, DI
-	JEQ       skip163
+skip175:
+	TESTQ     $+8, DI
+	JEQ       skip176
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2208(SP), R10
+	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2248(SP), R11
+	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z5
 	VADDPS    Z5, Z1, Z1
@@ -14550,9 +15892,9 @@ skip162:
 	VMOVUPS.Z (R10)(R9*1), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip163:
-	TESTQ     $+16, DI
-	JEQ       skip164
+skip176:
+	TESTQ     $+32, DI
+	JEQ       skip177
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -14562,29 +15904,29 @@ skip163:
 	VCMPPS    $0x16, Z0, Z4, K2
 	VMOVUPS.Z Z4, K2, Z4
 
-skip164:
+skip177:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case156:
-	CMPQ   2232(SP), $+3
-	JNE    case165
+case168:
+	CMPQ   2224(SP), $+3
+	JNE    case178
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip166
+	JEQ    skip179
 
-loop167:
+loop180:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14593,9 +15935,9 @@ loop167:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip168
+	JGE    skip181
 
-loop169:
+loop182:
 	VMOVUPS.Z    (AX), K1, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
@@ -14606,31 +15948,41 @@ loop169:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop169
+	JLT          loop182
 
-skip168:
+skip181:
 	DECQ BX
-	JNE  loop167
+	JNE  loop180
 
-skip166:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip170
+skip179:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip183
+	VMOVUPS.Z (DX)(CX*4), K1, Z4
+	VADDPS    Z4, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS.Z (AX)(CX*4), K1, Z4
+	VADDPS    Z4, Z3, Z3
+
+skip183:
+	TESTQ        $+2, SI
+	JEQ          skip184
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z4
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 
-skip170:
-	TESTQ        $+2, SI
-	JEQ          skip171
+skip184:
+	TESTQ        $+4, SI
+	JEQ          skip185
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z4
 	VMOVUPS.Z    (DX)(CX*4), K1, Z5
@@ -14640,17 +15992,17 @@ skip170:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip171:
-	TESTQ     $+4, SI
-	JEQ       skip172
+skip185:
+	TESTQ     $+8, SI
+	JEQ       skip186
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2208(SP), R8
+	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2248(SP), R9
+	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z4
 	VADDPS    Z4, Z1, Z1
@@ -14659,9 +16011,9 @@ skip171:
 	VMOVUPS.Z (R8)(DI*2), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip172:
-	TESTQ     $+16, SI
-	JEQ       skip173
+skip186:
+	TESTQ     $+32, SI
+	JEQ       skip187
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -14669,27 +16021,27 @@ skip172:
 	VCMPPS    $0x16, Z0, Z3, K2
 	VMOVUPS.Z Z3, K2, Z3
 
-skip173:
+skip187:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case165:
-	CMPQ   2232(SP), $+2
-	JNE    case174
+case178:
+	CMPQ   2224(SP), $+2
+	JNE    case188
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip175
+	JEQ    skip189
 
-loop176:
+loop190:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14697,9 +16049,9 @@ loop176:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip177
+	JGE    skip191
 
-loop178:
+loop192:
 	VMOVUPS.Z    (AX), K1, Z3
 	VBROADCASTSS (DI)(SI*1), Z4
 	VFMADD231PS  Z3, Z4, Z1
@@ -14708,29 +16060,37 @@ loop178:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop178
+	JLT          loop192
 
-skip177:
+skip191:
 	DECQ BX
-	JNE  loop176
+	JNE  loop190
 
-skip175:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip179
+skip189:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip193
+	VMOVUPS.Z (DX)(CX*4), K1, Z3
+	VADDPS    Z3, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z3
+	VADDPS    Z3, Z2, Z2
+
+skip193:
+	TESTQ        $+2, BX
+	JEQ          skip194
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip179:
-	TESTQ        $+2, BX
-	JEQ          skip180
+skip194:
+	TESTQ        $+4, BX
+	JEQ          skip195
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z3
 	VMOVUPS.Z    (DX)(CX*4), K1, Z4
@@ -14738,126 +16098,132 @@ skip179:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-skip180:
-	TESTQ     $+4, BX
-	JEQ       skip181
+skip195:
+	TESTQ     $+8, BX
+	JEQ       skip196
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2208(SP), DI
+	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2248(SP), R8
+	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z3
 	VADDPS    Z3, Z1, Z1
 	VMOVUPS.Z (DI)(SI*1), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip181:
-	TESTQ     $+16, BX
-	JEQ       skip182
+skip196:
+	TESTQ     $+32, BX
+	JEQ       skip197
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
 	VMOVUPS.Z Z2, K2, Z2
 
-skip182:
+skip197:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done117
+	JMP     done125
 
-case174:
+case188:
 	VXORPS Z1, Z1, Z1
-	MOVQ   2216(SP), AX
+	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
 	MOVQ   296(CX), CX
-	MOVQ   2240(SP), DX
+	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip184
+	JEQ    skip199
 
-loop185:
+loop200:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip186
+	JGE    skip201
 
-loop187:
+loop202:
 	VMOVUPS.Z    (AX), K1, Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop187
+	JLT          loop202
 
-skip186:
+skip201:
 	DECQ BX
-	JNE  loop185
+	JNE  loop200
 
-skip184:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip188
+skip199:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip203
+	VMOVUPS.Z (AX)(CX*4), K1, Z2
+	VADDPS    Z2, Z1, Z1
+
+skip203:
+	TESTQ        $+2, DX
+	JEQ          skip204
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z2
 	VMULPS       Z2, Z1, Z1
 
-skip188:
-	TESTQ        $+2, DX
-	JEQ          skip189
+skip204:
+	TESTQ        $+4, DX
+	JEQ          skip205
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z2
 	VMOVUPS.Z    (AX)(CX*4), K1, Z3
 	VFMADD231PS  Z2, Z3, Z1
 
-skip189:
-	TESTQ     $+4, DX
-	JEQ       skip190
+skip205:
+	TESTQ     $+8, DX
+	JEQ       skip206
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2208(SP), SI
+	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2248(SP), BX
+	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip190:
-	TESTQ     $+16, DX
-	JEQ       skip191
+skip206:
+	TESTQ     $+32, DX
+	JEQ       skip207
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 
-skip191:
+skip207:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 
-done117:
+done125:
 	JMP done23
 
-case116:
-	CMPQ     2224(SP), $+33
-	JGE      case192
+case124:
+	CMPQ     2216(SP), $+33
+	JGE      case208
 	MOVQ     $-1, AX
-	MOVQ     2224(SP), CX
+	MOVQ     2216(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
-	CMPQ     2232(SP), $+8
-	JNE      case194
+	CMPQ     2224(SP), $+8
+	JNE      case210
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VXORPS   Z3, Z3, Z3
@@ -14874,16 +16240,16 @@ case116:
 	VMOVUPS  Z13, Z14
 	VXORPS   Z15, Z15, Z15
 	VMOVUPS  Z15, Z16
-	MOVQ     2216(SP), AX
+	MOVQ     2208(SP), AX
 	MOVQ     work+0(FP), CX
 	MOVQ     296(CX), CX
-	MOVQ     2240(SP), DX
+	MOVQ     2232(SP), DX
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip195
+	JEQ      skip211
 
-loop196:
+loop212:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -14897,9 +16263,9 @@ loop196:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $+0
-	JGE    skip197
+	JGE    skip213
 
-loop198:
+loop214:
 	VMOVUPS.Z    (AX), K1, Z17
 	VMOVUPS.Z    64(AX), K2, Z18
 	VBROADCASTSS (DI)(SI*1), Z19
@@ -14929,28 +16295,66 @@ loop198:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop198
+	JLT          loop214
 
-skip197:
+skip213:
 	DECQ BX
-	JNE  loop196
+	JNE  loop212
 
-skip195:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         56(AX), AX
-	MOVQ         AX, 2272(SP)
-	MOVQ         work+0(FP), AX
-	MOVQ         72(AX), AX
-	TESTQ        $+1, AX
-	JEQ          skip199
+skip211:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), R9
+	MOVQ      48(AX), R10
+	MOVQ      56(AX), AX
+	MOVQ      AX, 2264(SP)
+	MOVQ      work+0(FP), AX
+	MOVQ      72(AX), AX
+	TESTQ     $+1, AX
+	JEQ       skip215
+	VMOVUPS.Z (DX)(CX*4), K1, Z17
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z18
+	VADDPS    Z17, Z2, Z2
+	VADDPS    Z18, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z17
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z18
+	VADDPS    Z17, Z4, Z4
+	VADDPS    Z18, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z17
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z18
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z17
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z18
+	VADDPS    Z17, Z8, Z8
+	VADDPS    Z18, Z7, Z7
+	VMOVUPS.Z (R8)(CX*4), K1, Z17
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z18
+	VADDPS    Z17, Z10, Z10
+	VADDPS    Z18, Z9, Z9
+	VMOVUPS.Z (R9)(CX*4), K1, Z17
+	VMOVUPS.Z 64(R9)(CX*4), K2, Z18
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z18, Z11, Z11
+	VMOVUPS.Z (R10)(CX*4), K1, Z17
+	VMOVUPS.Z 64(R10)(CX*4), K2, Z18
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z18, Z13, Z13
+	MOVQ      2264(SP), R11
+	VMOVUPS.Z (R11)(CX*4), K1, Z17
+	MOVQ      2264(SP), R11
+	VMOVUPS.Z 64(R11)(CX*4), K2, Z18
+	VADDPS    Z17, Z16, Z16
+	VADDPS    Z18, Z15, Z15
+
+skip215:
+	TESTQ        $+2, AX
+	JEQ          skip216
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z17
 	VMULPS       Z17, Z2, Z2
@@ -14970,9 +16374,9 @@ skip195:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z15, Z15
 
-skip199:
-	TESTQ        $+2, AX
-	JEQ          skip200
+skip216:
+	TESTQ        $+4, AX
+	JEQ          skip217
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z17
 	VMOVUPS.Z    (DX)(CX*4), K1, Z18
@@ -15003,25 +16407,25 @@ skip199:
 	VMOVUPS.Z    64(R10)(CX*4), K2, Z19
 	VFMADD231PS  Z17, Z18, Z14
 	VFMADD231PS  Z17, Z19, Z13
-	MOVQ         2272(SP), R11
+	MOVQ         2264(SP), R11
 	VMOVUPS.Z    (R11)(CX*4), K1, Z18
-	MOVQ         2272(SP), R11
+	MOVQ         2264(SP), R11
 	VMOVUPS.Z    64(R11)(CX*4), K2, Z19
 	VFMADD231PS  Z17, Z18, Z16
 	VFMADD231PS  Z17, Z19, Z15
 
-skip200:
-	TESTQ     $+4, AX
-	JEQ       skip201
+skip217:
+	TESTQ     $+8, AX
+	JEQ       skip218
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z17
 	VMOVUPS.Z 64(R13), K2, Z18
@@ -15057,9 +16461,9 @@ skip200:
 	VADDPS    Z17, Z16, Z16
 	VADDPS    Z18, Z15, Z15
 
-skip201:
-	TESTQ     $+16, AX
-	JEQ       skip202
+skip218:
+	TESTQ     $+32, AX
+	JEQ       skip219
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -15093,7 +16497,7 @@ skip201:
 	VMOVUPS.Z Z16, K3, Z16
 	VMOVUPS.Z Z15, K4, Z15
 
-skip202:
+skip219:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -15108,15 +16512,15 @@ skip202:
 	VMOVUPS Z11, K2, 64(R9)(CX*4)
 	VMOVUPS Z14, K1, (R10)(CX*4)
 	VMOVUPS Z13, K2, 64(R10)(CX*4)
-	MOVQ    2272(SP), AX
+	MOVQ    2264(SP), AX
 	VMOVUPS Z16, K1, (AX)(CX*4)
-	MOVQ    2272(SP), AX
+	MOVQ    2264(SP), AX
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case194:
-	CMPQ    2232(SP), $+7
-	JNE     case203
+case210:
+	CMPQ    2224(SP), $+7
+	JNE     case220
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -15131,16 +16535,16 @@ case194:
 	VMOVUPS Z11, Z12
 	VXORPS  Z13, Z13, Z13
 	VMOVUPS Z13, Z14
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip204
+	JEQ     skip221
 
-loop205:
+loop222:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15153,9 +16557,9 @@ loop205:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip206
+	JGE    skip223
 
-loop207:
+loop224:
 	VMOVUPS.Z    (AX), K1, Z15
 	VMOVUPS.Z    64(AX), K2, Z16
 	VBROADCASTSS (DI)(SI*1), Z17
@@ -15182,26 +16586,58 @@ loop207:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop207
+	JLT          loop224
 
-skip206:
+skip223:
 	DECQ BX
-	JNE  loop205
+	JNE  loop222
 
-skip204:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip208
+skip221:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), R9
+	MOVQ      48(AX), AX
+	MOVQ      work+0(FP), R10
+	MOVQ      72(R10), R10
+	TESTQ     $+1, R10
+	JEQ       skip225
+	VMOVUPS.Z (DX)(CX*4), K1, Z15
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
+	VADDPS    Z15, Z2, Z2
+	VADDPS    Z16, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z15
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z16
+	VADDPS    Z15, Z4, Z4
+	VADDPS    Z16, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z15
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z16
+	VADDPS    Z15, Z6, Z6
+	VADDPS    Z16, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z15
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z16
+	VADDPS    Z15, Z8, Z8
+	VADDPS    Z16, Z7, Z7
+	VMOVUPS.Z (R8)(CX*4), K1, Z15
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z16
+	VADDPS    Z15, Z10, Z10
+	VADDPS    Z16, Z9, Z9
+	VMOVUPS.Z (R9)(CX*4), K1, Z15
+	VMOVUPS.Z 64(R9)(CX*4), K2, Z16
+	VADDPS    Z15, Z12, Z12
+	VADDPS    Z16, Z11, Z11
+	VMOVUPS.Z (AX)(CX*4), K1, Z15
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z16
+	VADDPS    Z15, Z14, Z14
+	VADDPS    Z16, Z13, Z13
+
+skip225:
+	TESTQ        $+2, R10
+	JEQ          skip226
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z15
 	VMULPS       Z15, Z2, Z2
@@ -15219,9 +16655,9 @@ skip204:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z13, Z13
 
-skip208:
-	TESTQ        $+2, R10
-	JEQ          skip209
+skip226:
+	TESTQ        $+4, R10
+	JEQ          skip227
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z15
 	VMOVUPS.Z    (DX)(CX*4), K1, Z16
@@ -15253,18 +16689,18 @@ skip208:
 	VFMADD231PS  Z15, Z16, Z14
 	VFMADD231PS  Z15, Z17, Z13
 
-skip209:
-	TESTQ     $+4, R10
-	JEQ       skip210
+skip227:
+	TESTQ     $+8, R10
+	JEQ       skip228
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z15
 	VMOVUPS.Z 64(R13), K2, Z16
@@ -15296,9 +16732,9 @@ skip209:
 	VADDPS    Z15, Z14, Z14
 	VADDPS    Z16, Z13, Z13
 
-skip210:
-	TESTQ     $+16, R10
-	JEQ       skip211
+skip228:
+	TESTQ     $+32, R10
+	JEQ       skip229
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -15328,7 +16764,7 @@ skip210:
 	VMOVUPS.Z Z14, K3, Z14
 	VMOVUPS.Z Z13, K4, Z13
 
-skip211:
+skip229:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -15343,11 +16779,11 @@ skip211:
 	VMOVUPS Z11, K2, 64(R9)(CX*4)
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z13, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case203:
-	CMPQ    2232(SP), $+6
-	JNE     case212
+case220:
+	CMPQ    2224(SP), $+6
+	JNE     case230
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -15360,16 +16796,16 @@ case203:
 	VMOVUPS Z9, Z10
 	VXORPS  Z11, Z11, Z11
 	VMOVUPS Z11, Z12
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip213
+	JEQ     skip231
 
-loop214:
+loop232:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15381,9 +16817,9 @@ loop214:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip215
+	JGE    skip233
 
-loop216:
+loop234:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VBROADCASTSS (DI)(SI*1), Z15
@@ -15407,25 +16843,53 @@ loop216:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop216
+	JLT          loop234
 
-skip215:
+skip233:
 	DECQ BX
-	JNE  loop214
+	JNE  loop232
 
-skip213:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip217
+skip231:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip235
+	VMOVUPS.Z (DX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z14
+	VADDPS    Z13, Z4, Z4
+	VADDPS    Z14, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z14
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z14
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z7, Z7
+	VMOVUPS.Z (R8)(CX*4), K1, Z13
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z14
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z14, Z9, Z9
+	VMOVUPS.Z (AX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z14
+	VADDPS    Z13, Z12, Z12
+	VADDPS    Z14, Z11, Z11
+
+skip235:
+	TESTQ        $+2, R9
+	JEQ          skip236
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z13
 	VMULPS       Z13, Z2, Z2
@@ -15441,9 +16905,9 @@ skip213:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z11, Z11
 
-skip217:
-	TESTQ        $+2, R9
-	JEQ          skip218
+skip236:
+	TESTQ        $+4, R9
+	JEQ          skip237
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -15471,18 +16935,18 @@ skip217:
 	VFMADD231PS  Z13, Z14, Z12
 	VFMADD231PS  Z13, Z15, Z11
 
-skip218:
-	TESTQ     $+4, R9
-	JEQ       skip219
+skip237:
+	TESTQ     $+8, R9
+	JEQ       skip238
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2208(SP), R12
+	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2248(SP), R13
+	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z13
 	VMOVUPS.Z 64(R12), K2, Z14
@@ -15510,9 +16974,9 @@ skip218:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip219:
-	TESTQ     $+16, R9
-	JEQ       skip220
+skip238:
+	TESTQ     $+32, R9
+	JEQ       skip239
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -15538,7 +17002,7 @@ skip219:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z11, K4, Z11
 
-skip220:
+skip239:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -15551,11 +17015,11 @@ skip220:
 	VMOVUPS Z9, K2, 64(R8)(CX*4)
 	VMOVUPS Z12, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case212:
-	CMPQ    2232(SP), $+5
-	JNE     case221
+case230:
+	CMPQ    2224(SP), $+5
+	JNE     case240
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -15566,16 +17030,16 @@ case212:
 	VMOVUPS Z7, Z8
 	VXORPS  Z9, Z9, Z9
 	VMOVUPS Z9, Z10
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip222
+	JEQ     skip241
 
-loop223:
+loop242:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15586,9 +17050,9 @@ loop223:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip224
+	JGE    skip243
 
-loop225:
+loop244:
 	VMOVUPS.Z    (AX), K1, Z11
 	VMOVUPS.Z    64(AX), K2, Z12
 	VBROADCASTSS (DI)(SI*1), Z13
@@ -15609,24 +17073,48 @@ loop225:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop225
+	JLT          loop244
 
-skip224:
+skip243:
 	DECQ BX
-	JNE  loop223
+	JNE  loop242
 
-skip222:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip226
+skip241:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip245
+	VMOVUPS.Z (DX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z12
+	VADDPS    Z11, Z2, Z2
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z12
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z11
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z12
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z5, Z5
+	VMOVUPS.Z (DI)(CX*4), K1, Z11
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z12
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z7, Z7
+	VMOVUPS.Z (AX)(CX*4), K1, Z11
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z12
+	VADDPS    Z11, Z10, Z10
+	VADDPS    Z12, Z9, Z9
+
+skip245:
+	TESTQ        $+2, R8
+	JEQ          skip246
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z11
 	VMULPS       Z11, Z2, Z2
@@ -15640,9 +17128,9 @@ skip222:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip226:
-	TESTQ        $+2, R8
-	JEQ          skip227
+skip246:
+	TESTQ        $+4, R8
+	JEQ          skip247
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z11
 	VMOVUPS.Z    (DX)(CX*4), K1, Z12
@@ -15666,18 +17154,18 @@ skip226:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip227:
-	TESTQ     $+4, R8
-	JEQ       skip228
+skip247:
+	TESTQ     $+8, R8
+	JEQ       skip248
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2208(SP), R11
+	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2248(SP), R12
+	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z11
 	VMOVUPS.Z 64(R11), K2, Z12
@@ -15701,9 +17189,9 @@ skip227:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip228:
-	TESTQ     $+16, R8
-	JEQ       skip229
+skip248:
+	TESTQ     $+32, R8
+	JEQ       skip249
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -15725,7 +17213,7 @@ skip228:
 	VMOVUPS.Z Z10, K3, Z10
 	VMOVUPS.Z Z9, K4, Z9
 
-skip229:
+skip249:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -15736,11 +17224,11 @@ skip229:
 	VMOVUPS Z7, K2, 64(DI)(CX*4)
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case221:
-	CMPQ    2232(SP), $+4
-	JNE     case230
+case240:
+	CMPQ    2224(SP), $+4
+	JNE     case250
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -15749,16 +17237,16 @@ case221:
 	VMOVUPS Z5, Z6
 	VXORPS  Z7, Z7, Z7
 	VMOVUPS Z7, Z8
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip231
+	JEQ     skip251
 
-loop232:
+loop252:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15768,9 +17256,9 @@ loop232:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip233
+	JGE    skip253
 
-loop234:
+loop254:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VBROADCASTSS (DI)(SI*1), Z11
@@ -15788,23 +17276,43 @@ loop234:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop234
+	JLT          loop254
 
-skip233:
+skip253:
 	DECQ BX
-	JNE  loop232
+	JNE  loop252
 
-skip231:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip235
+skip251:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip255
+	VMOVUPS.Z (DX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
+	VADDPS    Z9, Z2, Z2
+	VADDPS    Z10, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z10
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z3, Z3
+	VMOVUPS.Z (SI)(CX*4), K1, Z9
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z10
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z5, Z5
+	VMOVUPS.Z (AX)(CX*4), K1, Z9
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z10
+	VADDPS    Z9, Z8, Z8
+	VADDPS    Z10, Z7, Z7
+
+skip255:
+	TESTQ        $+2, DI
+	JEQ          skip256
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z9
 	VMULPS       Z9, Z2, Z2
@@ -15816,9 +17324,9 @@ skip231:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip235:
-	TESTQ        $+2, DI
-	JEQ          skip236
+skip256:
+	TESTQ        $+4, DI
+	JEQ          skip257
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
@@ -15838,18 +17346,18 @@ skip235:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip236:
-	TESTQ     $+4, DI
-	JEQ       skip237
+skip257:
+	TESTQ     $+8, DI
+	JEQ       skip258
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2208(SP), R10
+	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2248(SP), R11
+	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z9
 	VMOVUPS.Z 64(R10), K2, Z10
@@ -15868,9 +17376,9 @@ skip236:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip237:
-	TESTQ     $+16, DI
-	JEQ       skip238
+skip258:
+	TESTQ     $+32, DI
+	JEQ       skip259
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -15888,7 +17396,7 @@ skip237:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z7, K4, Z7
 
-skip238:
+skip259:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -15897,27 +17405,27 @@ skip238:
 	VMOVUPS Z5, K2, 64(SI)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case230:
-	CMPQ    2232(SP), $+3
-	JNE     case239
+case250:
+	CMPQ    2224(SP), $+3
+	JNE     case260
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
 	VMOVUPS Z5, Z6
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip240
+	JEQ     skip261
 
-loop241:
+loop262:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -15926,9 +17434,9 @@ loop241:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip242
+	JGE    skip263
 
-loop243:
+loop264:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
@@ -15943,22 +17451,38 @@ loop243:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop243
+	JLT          loop264
 
-skip242:
+skip263:
 	DECQ BX
-	JNE  loop241
+	JNE  loop262
 
-skip240:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip244
+skip261:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip265
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z8
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z8
+	VADDPS    Z7, Z6, Z6
+	VADDPS    Z8, Z5, Z5
+
+skip265:
+	TESTQ        $+2, SI
+	JEQ          skip266
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -15968,9 +17492,9 @@ skip240:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip244:
-	TESTQ        $+2, SI
-	JEQ          skip245
+skip266:
+	TESTQ        $+4, SI
+	JEQ          skip267
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -15986,17 +17510,17 @@ skip244:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip245:
-	TESTQ     $+4, SI
-	JEQ       skip246
+skip267:
+	TESTQ     $+8, SI
+	JEQ       skip268
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2208(SP), R8
+	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2248(SP), R9
+	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z7
 	VMOVUPS.Z 64(R8), K2, Z8
@@ -16011,9 +17535,9 @@ skip245:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip246:
-	TESTQ     $+16, SI
-	JEQ       skip247
+skip268:
+	TESTQ     $+32, SI
+	JEQ       skip269
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -16027,32 +17551,32 @@ skip246:
 	VMOVUPS.Z Z6, K3, Z6
 	VMOVUPS.Z Z5, K4, Z5
 
-skip247:
+skip269:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
 	VMOVUPS Z3, K2, 64(BX)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case239:
-	CMPQ    2232(SP), $+2
-	JNE     case248
+case260:
+	CMPQ    2224(SP), $+2
+	JNE     case270
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip249
+	JEQ     skip271
 
-loop250:
+loop272:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -16060,9 +17584,9 @@ loop250:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip251
+	JGE    skip273
 
-loop252:
+loop274:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
@@ -16074,21 +17598,33 @@ loop252:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop252
+	JLT          loop274
 
-skip251:
+skip273:
 	DECQ BX
-	JNE  loop250
+	JNE  loop272
 
-skip249:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip253
+skip271:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip275
+	VMOVUPS.Z (DX)(CX*4), K1, Z5
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z6
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z6, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z5
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z6
+	VADDPS    Z5, Z4, Z4
+	VADDPS    Z6, Z3, Z3
+
+skip275:
+	TESTQ        $+2, BX
+	JEQ          skip276
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z5
 	VMULPS       Z5, Z2, Z2
@@ -16096,9 +17632,9 @@ skip249:
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip253:
-	TESTQ        $+2, BX
-	JEQ          skip254
+skip276:
+	TESTQ        $+4, BX
+	JEQ          skip277
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
@@ -16110,17 +17646,17 @@ skip253:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip254:
-	TESTQ     $+4, BX
-	JEQ       skip255
+skip277:
+	TESTQ     $+8, BX
+	JEQ       skip278
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2208(SP), DI
+	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2248(SP), R8
+	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z5
 	VMOVUPS.Z 64(DI), K2, Z6
@@ -16131,9 +17667,9 @@ skip254:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip255:
-	TESTQ     $+16, BX
-	JEQ       skip256
+skip278:
+	TESTQ     $+32, BX
+	JEQ       skip279
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -16143,35 +17679,35 @@ skip255:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z3, K4, Z3
 
-skip256:
+skip279:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
-	JMP     done193
+	JMP     done209
 
-case248:
+case270:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip258
+	JEQ     skip281
 
-loop259:
+loop282:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip260
+	JGE    skip283
 
-loop261:
+loop284:
 	VMOVUPS.Z    (AX), K1, Z3
 	VMOVUPS.Z    64(AX), K2, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -16180,28 +17716,36 @@ loop261:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop261
+	JLT          loop284
 
-skip260:
+skip283:
 	DECQ BX
-	JNE  loop259
+	JNE  loop282
 
-skip258:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip262
+skip281:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip285
+	VMOVUPS.Z (AX)(CX*4), K1, Z3
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
+	VADDPS    Z3, Z2, Z2
+	VADDPS    Z4, Z1, Z1
+
+skip285:
+	TESTQ        $+2, DX
+	JEQ          skip286
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z3
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 
-skip262:
-	TESTQ        $+2, DX
-	JEQ          skip263
+skip286:
+	TESTQ        $+4, DX
+	JEQ          skip287
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z3
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
@@ -16209,47 +17753,47 @@ skip262:
 	VFMADD231PS  Z3, Z4, Z2
 	VFMADD231PS  Z3, Z5, Z1
 
-skip263:
-	TESTQ     $+4, DX
-	JEQ       skip264
+skip287:
+	TESTQ     $+8, DX
+	JEQ       skip288
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2208(SP), SI
+	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2248(SP), BX
+	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z3
 	VMOVUPS.Z 64(BX), K2, Z4
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip264:
-	TESTQ     $+16, DX
-	JEQ       skip265
+skip288:
+	TESTQ     $+32, DX
+	JEQ       skip289
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
 	VMOVUPS.Z Z1, K4, Z1
 
-skip265:
+skip289:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z1, K2, 64(AX)(CX*4)
 
-done193:
+done209:
 	JMP done23
 
-case192:
+case208:
 	MOVQ     $-1, AX
-	MOVQ     2224(SP), CX
+	MOVQ     2216(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
-	CMPQ     2232(SP), $+8
-	JNE      case268
+	CMPQ     2224(SP), $+8
+	JNE      case292
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -16274,16 +17818,16 @@ case192:
 	VXORPS   Z22, Z22, Z22
 	VMOVUPS  Z22, Z23
 	VMOVUPS  Z22, Z24
-	MOVQ     2216(SP), AX
+	MOVQ     2208(SP), AX
 	MOVQ     work+0(FP), CX
 	MOVQ     296(CX), CX
-	MOVQ     2240(SP), DX
+	MOVQ     2232(SP), DX
 	MOVQ     work+0(FP), BX
 	MOVQ     152(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip269
+	JEQ      skip293
 
-loop270:
+loop294:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -16297,9 +17841,9 @@ loop270:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $+0
-	JGE    skip271
+	JGE    skip295
 
-loop272:
+loop296:
 	VMOVUPS.Z    (AX), K1, Z25
 	VMOVUPS.Z    64(AX), K2, Z26
 	VMOVUPS.Z    128(AX), K3, Z27
@@ -16338,28 +17882,83 @@ loop272:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop272
+	JLT          loop296
 
-skip271:
+skip295:
 	DECQ BX
-	JNE  loop270
+	JNE  loop294
 
-skip269:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         56(AX), AX
-	MOVQ         AX, 2280(SP)
-	MOVQ         work+0(FP), AX
-	MOVQ         72(AX), AX
-	TESTQ        $+1, AX
-	JEQ          skip273
+skip293:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), R9
+	MOVQ      48(AX), R10
+	MOVQ      56(AX), AX
+	MOVQ      AX, 2272(SP)
+	MOVQ      work+0(FP), AX
+	MOVQ      72(AX), AX
+	TESTQ     $+1, AX
+	JEQ       skip297
+	VMOVUPS.Z (DX)(CX*4), K1, Z25
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z26
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z27
+	VADDPS    Z25, Z2, Z2
+	VADDPS    Z26, Z3, Z3
+	VADDPS    Z27, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z25
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z26
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z27
+	VADDPS    Z25, Z5, Z5
+	VADDPS    Z26, Z6, Z6
+	VADDPS    Z27, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z25
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z26
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z27
+	VADDPS    Z25, Z8, Z8
+	VADDPS    Z26, Z9, Z9
+	VADDPS    Z27, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z25
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z26
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z27
+	VADDPS    Z25, Z11, Z11
+	VADDPS    Z26, Z12, Z12
+	VADDPS    Z27, Z10, Z10
+	VMOVUPS.Z (R8)(CX*4), K1, Z25
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z26
+	VMOVUPS.Z 128(R8)(CX*4), K3, Z27
+	VADDPS    Z25, Z14, Z14
+	VADDPS    Z26, Z15, Z15
+	VADDPS    Z27, Z13, Z13
+	VMOVUPS.Z (R9)(CX*4), K1, Z25
+	VMOVUPS.Z 64(R9)(CX*4), K2, Z26
+	VMOVUPS.Z 128(R9)(CX*4), K3, Z27
+	VADDPS    Z25, Z17, Z17
+	VADDPS    Z26, Z18, Z18
+	VADDPS    Z27, Z16, Z16
+	VMOVUPS.Z (R10)(CX*4), K1, Z25
+	VMOVUPS.Z 64(R10)(CX*4), K2, Z26
+	VMOVUPS.Z 128(R10)(CX*4), K3, Z27
+	VADDPS    Z25, Z20, Z20
+	VADDPS    Z26, Z21, Z21
+	VADDPS    Z27, Z19, Z19
+	MOVQ      2272(SP), R11
+	VMOVUPS.Z (R11)(CX*4), K1, Z25
+	MOVQ      2272(SP), R11
+	VMOVUPS.Z 64(R11)(CX*4), K2, Z26
+	MOVQ      2272(SP), R11
+	VMOVUPS.Z 128(R11)(CX*4), K3, Z27
+	VADDPS    Z25, Z23, Z23
+	VADDPS    Z26, Z24, Z24
+	VADDPS    Z27, Z22, Z22
+
+skip297:
+	TESTQ        $+2, AX
+	JEQ          skip298
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z25
 	VMULPS       Z25, Z2, Z2
@@ -16387,9 +17986,9 @@ skip269:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z22, Z22
 
-skip273:
-	TESTQ        $+2, AX
-	JEQ          skip274
+skip298:
+	TESTQ        $+4, AX
+	JEQ          skip299
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z25
 	VMOVUPS.Z    (DX)(CX*4), K1, Z26
@@ -16434,28 +18033,28 @@ skip273:
 	VFMADD231PS  Z25, Z26, Z20
 	VFMADD231PS  Z25, Z27, Z21
 	VFMADD231PS  Z25, Z28, Z19
-	MOVQ         2280(SP), R11
+	MOVQ         2272(SP), R11
 	VMOVUPS.Z    (R11)(CX*4), K1, Z26
-	MOVQ         2280(SP), R11
+	MOVQ         2272(SP), R11
 	VMOVUPS.Z    64(R11)(CX*4), K2, Z27
-	MOVQ         2280(SP), R11
+	MOVQ         2272(SP), R11
 	VMOVUPS.Z    128(R11)(CX*4), K3, Z28
 	VFMADD231PS  Z25, Z26, Z23
 	VFMADD231PS  Z25, Z27, Z24
 	VFMADD231PS  Z25, Z28, Z22
 
-skip274:
-	TESTQ     $+4, AX
-	JEQ       skip275
+skip299:
+	TESTQ     $+8, AX
+	JEQ       skip300
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z25
 	VMOVUPS.Z 64(R13), K2, Z26
@@ -16507,9 +18106,9 @@ skip274:
 	VADDPS    Z26, Z24, Z24
 	VADDPS    Z27, Z22, Z22
 
-skip275:
-	TESTQ     $+16, AX
-	JEQ       skip276
+skip300:
+	TESTQ     $+32, AX
+	JEQ       skip301
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -16559,7 +18158,7 @@ skip275:
 	VMOVUPS.Z Z24, K5, Z24
 	VMOVUPS.Z Z22, K6, Z22
 
-skip276:
+skip301:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -16581,17 +18180,17 @@ skip276:
 	VMOVUPS Z20, K1, (R10)(CX*4)
 	VMOVUPS Z21, K2, 64(R10)(CX*4)
 	VMOVUPS Z19, K3, 128(R10)(CX*4)
-	MOVQ    2280(SP), AX
+	MOVQ    2272(SP), AX
 	VMOVUPS Z23, K1, (AX)(CX*4)
-	MOVQ    2280(SP), AX
+	MOVQ    2272(SP), AX
 	VMOVUPS Z24, K2, 64(AX)(CX*4)
-	MOVQ    2280(SP), AX
+	MOVQ    2272(SP), AX
 	VMOVUPS Z22, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case268:
-	CMPQ    2232(SP), $+7
-	JNE     case277
+case292:
+	CMPQ    2224(SP), $+7
+	JNE     case302
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -16613,16 +18212,16 @@ case268:
 	VXORPS  Z19, Z19, Z19
 	VMOVUPS Z19, Z20
 	VMOVUPS Z19, Z21
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip278
+	JEQ     skip303
 
-loop279:
+loop304:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -16635,9 +18234,9 @@ loop279:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip280
+	JGE    skip305
 
-loop281:
+loop306:
 	VMOVUPS.Z    (AX), K1, Z22
 	VMOVUPS.Z    64(AX), K2, Z23
 	VMOVUPS.Z    128(AX), K3, Z24
@@ -16672,26 +18271,72 @@ loop281:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop281
+	JLT          loop306
 
-skip280:
+skip305:
 	DECQ BX
-	JNE  loop279
+	JNE  loop304
 
-skip278:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip282
+skip303:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), R9
+	MOVQ      48(AX), AX
+	MOVQ      work+0(FP), R10
+	MOVQ      72(R10), R10
+	TESTQ     $+1, R10
+	JEQ       skip307
+	VMOVUPS.Z (DX)(CX*4), K1, Z22
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z23
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z24
+	VADDPS    Z22, Z2, Z2
+	VADDPS    Z23, Z3, Z3
+	VADDPS    Z24, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z22
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z23
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z24
+	VADDPS    Z22, Z5, Z5
+	VADDPS    Z23, Z6, Z6
+	VADDPS    Z24, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z22
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z23
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z24
+	VADDPS    Z22, Z8, Z8
+	VADDPS    Z23, Z9, Z9
+	VADDPS    Z24, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z22
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z23
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z24
+	VADDPS    Z22, Z11, Z11
+	VADDPS    Z23, Z12, Z12
+	VADDPS    Z24, Z10, Z10
+	VMOVUPS.Z (R8)(CX*4), K1, Z22
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z23
+	VMOVUPS.Z 128(R8)(CX*4), K3, Z24
+	VADDPS    Z22, Z14, Z14
+	VADDPS    Z23, Z15, Z15
+	VADDPS    Z24, Z13, Z13
+	VMOVUPS.Z (R9)(CX*4), K1, Z22
+	VMOVUPS.Z 64(R9)(CX*4), K2, Z23
+	VMOVUPS.Z 128(R9)(CX*4), K3, Z24
+	VADDPS    Z22, Z17, Z17
+	VADDPS    Z23, Z18, Z18
+	VADDPS    Z24, Z16, Z16
+	VMOVUPS.Z (AX)(CX*4), K1, Z22
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z23
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z24
+	VADDPS    Z22, Z20, Z20
+	VADDPS    Z23, Z21, Z21
+	VADDPS    Z24, Z19, Z19
+
+skip307:
+	TESTQ        $+2, R10
+	JEQ          skip308
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z22
 	VMULPS       Z22, Z2, Z2
@@ -16716,9 +18361,9 @@ skip278:
 	VMULPS       Z22, Z21, Z21
 	VMULPS       Z22, Z19, Z19
 
-skip282:
-	TESTQ        $+2, R10
-	JEQ          skip283
+skip308:
+	TESTQ        $+4, R10
+	JEQ          skip309
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z22
 	VMOVUPS.Z    (DX)(CX*4), K1, Z23
@@ -16764,18 +18409,18 @@ skip282:
 	VFMADD231PS  Z22, Z24, Z21
 	VFMADD231PS  Z22, Z25, Z19
 
-skip283:
-	TESTQ     $+4, R10
-	JEQ       skip284
+skip309:
+	TESTQ     $+8, R10
+	JEQ       skip310
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	IMUL3Q    $+3, R11, R12
-	MOVQ      2208(SP), R13
+	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
 	MOVQ      88(R14), R14
 	ADDQ      R14, R13
-	MOVQ      2248(SP), R14
+	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
 	VMOVUPS.Z (R13), K1, Z22
 	VMOVUPS.Z 64(R13), K2, Z23
@@ -16821,9 +18466,9 @@ skip283:
 	VADDPS    Z23, Z21, Z21
 	VADDPS    Z24, Z19, Z19
 
-skip284:
-	TESTQ     $+16, R10
-	JEQ       skip285
+skip310:
+	TESTQ     $+32, R10
+	JEQ       skip311
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -16867,7 +18512,7 @@ skip284:
 	VMOVUPS.Z Z21, K5, Z21
 	VMOVUPS.Z Z19, K6, Z19
 
-skip285:
+skip311:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -16889,11 +18534,11 @@ skip285:
 	VMOVUPS Z20, K1, (AX)(CX*4)
 	VMOVUPS Z21, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case277:
-	CMPQ    2232(SP), $+6
-	JNE     case286
+case302:
+	CMPQ    2224(SP), $+6
+	JNE     case312
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -16912,16 +18557,16 @@ case277:
 	VXORPS  Z16, Z16, Z16
 	VMOVUPS Z16, Z17
 	VMOVUPS Z16, Z18
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip287
+	JEQ     skip313
 
-loop288:
+loop314:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -16933,9 +18578,9 @@ loop288:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip289
+	JGE    skip315
 
-loop290:
+loop316:
 	VMOVUPS.Z    (AX), K1, Z19
 	VMOVUPS.Z    64(AX), K2, Z20
 	VMOVUPS.Z    128(AX), K3, Z21
@@ -16966,25 +18611,65 @@ loop290:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop290
+	JLT          loop316
 
-skip289:
+skip315:
 	DECQ BX
-	JNE  loop288
+	JNE  loop314
 
-skip287:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip291
+skip313:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), R8
+	MOVQ      40(AX), AX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip317
+	VMOVUPS.Z (DX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z21
+	VADDPS    Z19, Z2, Z2
+	VADDPS    Z20, Z3, Z3
+	VADDPS    Z21, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z21
+	VADDPS    Z19, Z5, Z5
+	VADDPS    Z20, Z6, Z6
+	VADDPS    Z21, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z19
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z20
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z21
+	VADDPS    Z19, Z8, Z8
+	VADDPS    Z20, Z9, Z9
+	VADDPS    Z21, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z19
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z20
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z21
+	VADDPS    Z19, Z11, Z11
+	VADDPS    Z20, Z12, Z12
+	VADDPS    Z21, Z10, Z10
+	VMOVUPS.Z (R8)(CX*4), K1, Z19
+	VMOVUPS.Z 64(R8)(CX*4), K2, Z20
+	VMOVUPS.Z 128(R8)(CX*4), K3, Z21
+	VADDPS    Z19, Z14, Z14
+	VADDPS    Z20, Z15, Z15
+	VADDPS    Z21, Z13, Z13
+	VMOVUPS.Z (AX)(CX*4), K1, Z19
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z20
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z21
+	VADDPS    Z19, Z17, Z17
+	VADDPS    Z20, Z18, Z18
+	VADDPS    Z21, Z16, Z16
+
+skip317:
+	TESTQ        $+2, R9
+	JEQ          skip318
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z19
 	VMULPS       Z19, Z2, Z2
@@ -17006,9 +18691,9 @@ skip287:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip291:
-	TESTQ        $+2, R9
-	JEQ          skip292
+skip318:
+	TESTQ        $+4, R9
+	JEQ          skip319
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z19
 	VMOVUPS.Z    (DX)(CX*4), K1, Z20
@@ -17048,18 +18733,18 @@ skip291:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip292:
-	TESTQ     $+4, R9
-	JEQ       skip293
+skip319:
+	TESTQ     $+8, R9
+	JEQ       skip320
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
-	MOVQ      2208(SP), R12
+	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
 	MOVQ      88(R13), R13
 	ADDQ      R13, R12
-	MOVQ      2248(SP), R13
+	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
 	VMOVUPS.Z (R12), K1, Z19
 	VMOVUPS.Z 64(R12), K2, Z20
@@ -17099,9 +18784,9 @@ skip292:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip293:
-	TESTQ     $+16, R9
-	JEQ       skip294
+skip320:
+	TESTQ     $+32, R9
+	JEQ       skip321
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17139,7 +18824,7 @@ skip293:
 	VMOVUPS.Z Z18, K5, Z18
 	VMOVUPS.Z Z16, K6, Z16
 
-skip294:
+skip321:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -17158,11 +18843,11 @@ skip294:
 	VMOVUPS Z17, K1, (AX)(CX*4)
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case286:
-	CMPQ    2232(SP), $+5
-	JNE     case295
+case312:
+	CMPQ    2224(SP), $+5
+	JNE     case322
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -17178,16 +18863,16 @@ case286:
 	VXORPS  Z13, Z13, Z13
 	VMOVUPS Z13, Z14
 	VMOVUPS Z13, Z15
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip296
+	JEQ     skip323
 
-loop297:
+loop324:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -17198,9 +18883,9 @@ loop297:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip298
+	JGE    skip325
 
-loop299:
+loop326:
 	VMOVUPS.Z    (AX), K1, Z16
 	VMOVUPS.Z    64(AX), K2, Z17
 	VMOVUPS.Z    128(AX), K3, Z18
@@ -17227,24 +18912,58 @@ loop299:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop299
+	JLT          loop326
 
-skip298:
+skip325:
 	DECQ BX
-	JNE  loop297
+	JNE  loop324
 
-skip296:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip300
+skip323:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      32(AX), AX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip327
+	VMOVUPS.Z (DX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
+	VADDPS    Z16, Z2, Z2
+	VADDPS    Z17, Z3, Z3
+	VADDPS    Z18, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z18
+	VADDPS    Z16, Z5, Z5
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z16
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z17
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z18
+	VADDPS    Z16, Z8, Z8
+	VADDPS    Z17, Z9, Z9
+	VADDPS    Z18, Z7, Z7
+	VMOVUPS.Z (DI)(CX*4), K1, Z16
+	VMOVUPS.Z 64(DI)(CX*4), K2, Z17
+	VMOVUPS.Z 128(DI)(CX*4), K3, Z18
+	VADDPS    Z16, Z11, Z11
+	VADDPS    Z17, Z12, Z12
+	VADDPS    Z18, Z10, Z10
+	VMOVUPS.Z (AX)(CX*4), K1, Z16
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z17
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z18
+	VADDPS    Z16, Z14, Z14
+	VADDPS    Z17, Z15, Z15
+	VADDPS    Z18, Z13, Z13
+
+skip327:
+	TESTQ        $+2, R8
+	JEQ          skip328
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z16
 	VMULPS       Z16, Z2, Z2
@@ -17263,9 +18982,9 @@ skip296:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip300:
-	TESTQ        $+2, R8
-	JEQ          skip301
+skip328:
+	TESTQ        $+4, R8
+	JEQ          skip329
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z16
 	VMOVUPS.Z    (DX)(CX*4), K1, Z17
@@ -17299,18 +19018,18 @@ skip300:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip301:
-	TESTQ     $+4, R8
-	JEQ       skip302
+skip329:
+	TESTQ     $+8, R8
+	JEQ       skip330
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
-	MOVQ      2208(SP), R11
+	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
 	MOVQ      88(R12), R12
 	ADDQ      R12, R11
-	MOVQ      2248(SP), R12
+	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
 	VMOVUPS.Z (R11), K1, Z16
 	VMOVUPS.Z 64(R11), K2, Z17
@@ -17344,9 +19063,9 @@ skip301:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip302:
-	TESTQ     $+16, R8
-	JEQ       skip303
+skip330:
+	TESTQ     $+32, R8
+	JEQ       skip331
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17378,7 +19097,7 @@ skip302:
 	VMOVUPS.Z Z15, K5, Z15
 	VMOVUPS.Z Z13, K6, Z13
 
-skip303:
+skip331:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -17394,11 +19113,11 @@ skip303:
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z13, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case295:
-	CMPQ    2232(SP), $+4
-	JNE     case304
+case322:
+	CMPQ    2224(SP), $+4
+	JNE     case332
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -17411,16 +19130,16 @@ case295:
 	VXORPS  Z10, Z10, Z10
 	VMOVUPS Z10, Z11
 	VMOVUPS Z10, Z12
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip305
+	JEQ     skip333
 
-loop306:
+loop334:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -17430,9 +19149,9 @@ loop306:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip307
+	JGE    skip335
 
-loop308:
+loop336:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -17455,23 +19174,51 @@ loop308:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop308
+	JLT          loop336
 
-skip307:
+skip335:
 	DECQ BX
-	JNE  loop306
+	JNE  loop334
 
-skip305:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip309
+skip333:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), SI
+	MOVQ      24(AX), AX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip337
+	VMOVUPS.Z (DX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
+	VADDPS    Z13, Z2, Z2
+	VADDPS    Z14, Z3, Z3
+	VADDPS    Z15, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z15
+	VADDPS    Z13, Z5, Z5
+	VADDPS    Z14, Z6, Z6
+	VADDPS    Z15, Z4, Z4
+	VMOVUPS.Z (SI)(CX*4), K1, Z13
+	VMOVUPS.Z 64(SI)(CX*4), K2, Z14
+	VMOVUPS.Z 128(SI)(CX*4), K3, Z15
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z9, Z9
+	VADDPS    Z15, Z7, Z7
+	VMOVUPS.Z (AX)(CX*4), K1, Z13
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z14
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z15
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z14, Z12, Z12
+	VADDPS    Z15, Z10, Z10
+
+skip337:
+	TESTQ        $+2, DI
+	JEQ          skip338
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z13
 	VMULPS       Z13, Z2, Z2
@@ -17487,9 +19234,9 @@ skip305:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip309:
-	TESTQ        $+2, DI
-	JEQ          skip310
+skip338:
+	TESTQ        $+4, DI
+	JEQ          skip339
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
@@ -17517,18 +19264,18 @@ skip309:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip310:
-	TESTQ     $+4, DI
-	JEQ       skip311
+skip339:
+	TESTQ     $+8, DI
+	JEQ       skip340
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	IMUL3Q    $+3, R8, R9
-	MOVQ      2208(SP), R10
+	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
 	MOVQ      88(R11), R11
 	ADDQ      R11, R10
-	MOVQ      2248(SP), R11
+	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
 	VMOVUPS.Z (R10), K1, Z13
 	VMOVUPS.Z 64(R10), K2, Z14
@@ -17555,9 +19302,9 @@ skip310:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip311:
-	TESTQ     $+16, DI
-	JEQ       skip312
+skip340:
+	TESTQ     $+32, DI
+	JEQ       skip341
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17583,7 +19330,7 @@ skip311:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z10, K6, Z10
 
-skip312:
+skip341:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -17596,11 +19343,11 @@ skip312:
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z12, K2, 64(AX)(CX*4)
 	VMOVUPS Z10, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case304:
-	CMPQ    2232(SP), $+3
-	JNE     case313
+case332:
+	CMPQ    2224(SP), $+3
+	JNE     case342
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -17610,16 +19357,16 @@ case304:
 	VXORPS  Z7, Z7, Z7
 	VMOVUPS Z7, Z8
 	VMOVUPS Z7, Z9
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip314
+	JEQ     skip343
 
-loop315:
+loop344:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -17628,9 +19375,9 @@ loop315:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip316
+	JGE    skip345
 
-loop317:
+loop346:
 	VMOVUPS.Z    (AX), K1, Z10
 	VMOVUPS.Z    64(AX), K2, Z11
 	VMOVUPS.Z    128(AX), K3, Z12
@@ -17649,22 +19396,44 @@ loop317:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop317
+	JLT          loop346
 
-skip316:
+skip345:
 	DECQ BX
-	JNE  loop315
+	JNE  loop344
 
-skip314:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip318
+skip343:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), BX
+	MOVQ      16(AX), AX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip347
+	VMOVUPS.Z (DX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z12
+	VADDPS    Z10, Z2, Z2
+	VADDPS    Z11, Z3, Z3
+	VADDPS    Z12, Z1, Z1
+	VMOVUPS.Z (BX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(BX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(BX)(CX*4), K3, Z12
+	VADDPS    Z10, Z5, Z5
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z4, Z4
+	VMOVUPS.Z (AX)(CX*4), K1, Z10
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z11
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z12
+	VADDPS    Z10, Z8, Z8
+	VADDPS    Z11, Z9, Z9
+	VADDPS    Z12, Z7, Z7
+
+skip347:
+	TESTQ        $+2, SI
+	JEQ          skip348
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z10
 	VMULPS       Z10, Z2, Z2
@@ -17677,9 +19446,9 @@ skip314:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip318:
-	TESTQ        $+2, SI
-	JEQ          skip319
+skip348:
+	TESTQ        $+4, SI
+	JEQ          skip349
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z10
 	VMOVUPS.Z    (DX)(CX*4), K1, Z11
@@ -17701,17 +19470,17 @@ skip318:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip319:
-	TESTQ     $+4, SI
-	JEQ       skip320
+skip349:
+	TESTQ     $+8, SI
+	JEQ       skip350
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
-	MOVQ      2208(SP), R8
+	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
 	MOVQ      88(R9), R9
 	ADDQ      R9, R8
-	MOVQ      2248(SP), R9
+	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
 	VMOVUPS.Z (R8), K1, Z10
 	VMOVUPS.Z 64(R8), K2, Z11
@@ -17732,9 +19501,9 @@ skip319:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip320:
-	TESTQ     $+16, SI
-	JEQ       skip321
+skip350:
+	TESTQ     $+32, SI
+	JEQ       skip351
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17754,7 +19523,7 @@ skip320:
 	VMOVUPS.Z Z9, K5, Z9
 	VMOVUPS.Z Z7, K6, Z7
 
-skip321:
+skip351:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -17764,27 +19533,27 @@ skip321:
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case313:
-	CMPQ    2232(SP), $+2
-	JNE     case322
+case342:
+	CMPQ    2224(SP), $+2
+	JNE     case352
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z4, Z5
 	VMOVUPS Z4, Z6
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip323
+	JEQ     skip353
 
-loop324:
+loop354:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -17792,9 +19561,9 @@ loop324:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip325
+	JGE    skip355
 
-loop326:
+loop356:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VMOVUPS.Z    128(AX), K3, Z9
@@ -17809,21 +19578,37 @@ loop326:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop326
+	JLT          loop356
 
-skip325:
+skip355:
 	DECQ BX
-	JNE  loop324
+	JNE  loop354
 
-skip323:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip327
+skip353:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), DX
+	MOVQ      8(AX), AX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip357
+	VMOVUPS.Z (DX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
+	VMOVUPS.Z 128(DX)(CX*4), K3, Z9
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z3, Z3
+	VADDPS    Z9, Z1, Z1
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z8
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z9
+	VADDPS    Z7, Z5, Z5
+	VADDPS    Z8, Z6, Z6
+	VADDPS    Z9, Z4, Z4
+
+skip357:
+	TESTQ        $+2, BX
+	JEQ          skip358
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z2, Z2
@@ -17833,9 +19618,9 @@ skip323:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip327:
-	TESTQ        $+2, BX
-	JEQ          skip328
+skip358:
+	TESTQ        $+4, BX
+	JEQ          skip359
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
@@ -17851,17 +19636,17 @@ skip327:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip328:
-	TESTQ     $+4, BX
-	JEQ       skip329
+skip359:
+	TESTQ     $+8, BX
+	JEQ       skip360
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
-	MOVQ      2208(SP), DI
+	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
 	MOVQ      88(R8), R8
 	ADDQ      R8, DI
-	MOVQ      2248(SP), R8
+	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
 	VMOVUPS.Z (DI), K1, Z7
 	VMOVUPS.Z 64(DI), K2, Z8
@@ -17876,9 +19661,9 @@ skip328:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip329:
-	TESTQ     $+16, BX
-	JEQ       skip330
+skip360:
+	TESTQ     $+32, BX
+	JEQ       skip361
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17892,38 +19677,38 @@ skip329:
 	VMOVUPS.Z Z6, K5, Z6
 	VMOVUPS.Z Z4, K6, Z4
 
-skip330:
+skip361:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
-	JMP     done267
+	JMP     done291
 
-case322:
+case352:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
-	MOVQ    2216(SP), AX
+	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
 	MOVQ    296(CX), CX
-	MOVQ    2240(SP), DX
+	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
 	MOVQ    152(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip332
+	JEQ     skip363
 
-loop333:
+loop364:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip334
+	JGE    skip365
 
-loop335:
+loop366:
 	VMOVUPS.Z    (AX), K1, Z4
 	VMOVUPS.Z    64(AX), K2, Z5
 	VMOVUPS.Z    128(AX), K3, Z6
@@ -17934,29 +19719,39 @@ loop335:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop335
+	JLT          loop366
 
-skip334:
+skip365:
 	DECQ BX
-	JNE  loop333
+	JNE  loop364
 
-skip332:
-	MOVQ         2240(SP), AX
-	MOVQ         2248(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip336
+skip363:
+	MOVQ      2232(SP), AX
+	MOVQ      2240(SP), CX
+	MOVQ      (AX), AX
+	MOVQ      work+0(FP), DX
+	MOVQ      72(DX), DX
+	TESTQ     $+1, DX
+	JEQ       skip367
+	VMOVUPS.Z (AX)(CX*4), K1, Z4
+	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
+	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
+	VADDPS    Z4, Z2, Z2
+	VADDPS    Z5, Z3, Z3
+	VADDPS    Z6, Z1, Z1
+
+skip367:
+	TESTQ        $+2, DX
+	JEQ          skip368
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip336:
-	TESTQ        $+2, DX
-	JEQ          skip337
+skip368:
+	TESTQ        $+4, DX
+	JEQ          skip369
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Z4
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
@@ -17966,17 +19761,17 @@ skip336:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip337:
-	TESTQ     $+4, DX
-	JEQ       skip338
+skip369:
+	TESTQ     $+8, DX
+	JEQ       skip370
 	MOVQ      work+0(FP), BX
 	MOVQ      112(BX), BX
-	MOVQ      2208(SP), SI
+	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
 	MOVQ      88(BX), BX
 	ADDQ      BX, SI
-	MOVQ      2248(SP), BX
+	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z4
 	VMOVUPS.Z 64(BX), K2, Z5
@@ -17985,9 +19780,9 @@ skip337:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip338:
-	TESTQ     $+16, DX
-	JEQ       skip339
+skip370:
+	TESTQ     $+32, DX
+	JEQ       skip371
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -17995,25 +19790,25 @@ skip338:
 	VMOVUPS.Z Z3, K5, Z3
 	VMOVUPS.Z Z1, K6, Z1
 
-skip339:
+skip371:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z1, K3, 128(AX)(CX*4)
 
-done267:
+done291:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
-	ADDQ AX, 2216(SP)
-	ADDQ $+48, 2248(SP)
+	ADDQ AX, 2208(SP)
+	ADDQ $+48, 2240(SP)
 	MOVQ 2200(SP), AX
-	CMPQ 2248(SP), AX
+	CMPQ 2240(SP), AX
 	JLT  loop22
-	MOVQ 2208(SP), AX
-	ADDQ 2232(SP), AX
-	MOVQ AX, 2208(SP)
+	MOVQ 2192(SP), AX
+	ADDQ 2224(SP), AX
+	MOVQ AX, 2192(SP)
 	MOVQ 2176(SP), AX
-	SUBQ 2232(SP), AX
+	SUBQ 2224(SP), AX
 	MOVQ AX, 2176(SP)
 	CMPQ 2176(SP), $+0
 	JNE  loop2
@@ -18033,7 +19828,7 @@ rare3:
 	MOVQ 56(BX), BX
 	MOVQ work+0(FP), SI
 	MOVQ 64(SI), SI
-	MOVQ 2208(SP), DI
+	MOVQ 2192(SP), DI
 	CMPQ DI, $+0
 	JEQ  skip5
 
@@ -18063,7 +19858,7 @@ loop8:
 skip9:
 	MOVQ $+0, R10
 	ADDQ R10, R9
-	MOVQ 2240(SP), R10
+	MOVQ 2232(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
@@ -18081,7 +19876,7 @@ rare12:
 	MOVQ 200(BX), BX
 	MOVQ work+0(FP), SI
 	MOVQ 208(SI), SI
-	MOVQ 2208(SP), DI
+	MOVQ 2192(SP), DI
 	CMPQ DI, $+0
 	JEQ  skip14
 
@@ -18113,7 +19908,7 @@ skip18:
 	MOVQ   144(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
-	MOVQ   2240(SP), R10
+	MOVQ   2232(SP), R10
 	MOVQ   R9, 64(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
@@ -18133,47 +19928,46 @@ rare10:
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
 	MOVQ   184(CX), CX
-	MOVQ   CX, 2192(SP)
-	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
-	IMUL3Q $+4, DX, DX
-	ADDQ   DX, CX
-	MOVQ   2208(SP), DX
-	IMULQ  2184(SP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   144(BX), BX
+	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
-	IMUL3Q $+8, 2232(SP), BX
-	MOVQ   $+0, SI
+	MOVQ   2192(SP), BX
+	IMULQ  2184(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   216(SI), SI
+	ADDQ   SI, BX
+	IMUL3Q $+8, 2224(SP), SI
+	MOVQ   $+0, DI
 
 loop19:
-	MOVQ DX, DI
-	ADDQ 2184(SP), DX
-	MOVQ 2240(SP), R8
-	LEAQ (R8)(SI*1), R8
-	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
-	CMPQ R9, $+0
+	MOVQ BX, R8
+	ADDQ 2184(SP), BX
+	MOVQ 2232(SP), R9
+	LEAQ (R9)(DI*1), R9
+	MOVQ work+0(FP), R10
+	MOVQ 152(R10), R10
+	CMPQ R10, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+64, R8
-	MOVLQSX (DI), R10
-	MOVQ    R10, R11
-	IMULQ   2192(SP), R11
-	ADDQ    AX, R11
-	TESTQ   R10, R10
-	CMOVQLT CX, R11
-	MOVQ    R11, (R8)
-	ADDQ    $+4, DI
-	DECQ    R9
+	ADDQ    $+64, R9
+	MOVLQSX (R8), R11
+	MOVQ    R11, R12
+	IMULQ   CX, R12
+	ADDQ    AX, R12
+	TESTQ   R11, R11
+	CMOVQLT DX, R12
+	MOVQ    R12, (R9)
+	ADDQ    $+4, R8
+	DECQ    R10
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, SI
-	CMPQ SI, BX
+	ADDQ $+8, DI
+	CMPQ DI, SI
 	JLT  loop19
 	JMP  back11
 
@@ -18463,21 +20257,42 @@ skip32:
 	JNE  loop29
 
 skip28:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         DX, 2256(SP)
-	MOVQ         8(AX), DX
-	MOVQ         16(AX), BX
-	MOVQ         24(AX), SI
-	MOVQ         32(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         48(AX), R9
-	MOVQ         56(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip34
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    DX, 2256(SP)
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	MOVQ    24(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    40(AX), R8
+	MOVQ    48(AX), R9
+	MOVQ    56(AX), AX
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip34
+	MOVQ    2256(SP), R11
+	VMOVUPS (R11)(CX*4), Y10
+	VADDPS  Y10, Y2, Y2
+	VMOVUPS (DX)(CX*4), Y10
+	VADDPS  Y10, Y3, Y3
+	VMOVUPS (BX)(CX*4), Y10
+	VADDPS  Y10, Y4, Y4
+	VMOVUPS (SI)(CX*4), Y10
+	VADDPS  Y10, Y5, Y5
+	VMOVUPS (DI)(CX*4), Y10
+	VADDPS  Y10, Y6, Y6
+	VMOVUPS (R8)(CX*4), Y10
+	VADDPS  Y10, Y7, Y7
+	VMOVUPS (R9)(CX*4), Y10
+	VADDPS  Y10, Y8, Y8
+	VMOVUPS (AX)(CX*4), Y10
+	VADDPS  Y10, Y9, Y9
+
+skip34:
+	TESTQ        $+2, R10
+	JEQ          skip35
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y10
 	VMULPS       Y10, Y2, Y2
@@ -18489,9 +20304,9 @@ skip28:
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 
-skip34:
-	TESTQ        $+2, R10
-	JEQ          skip35
+skip35:
+	TESTQ        $+4, R10
+	JEQ          skip36
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y10
 	MOVQ         2256(SP), R11
@@ -18512,9 +20327,9 @@ skip34:
 	VMOVUPS      (AX)(CX*4), Y11
 	VFMADD231PS  Y10, Y11, Y9
 
-skip35:
-	TESTQ   $+4, R10
-	JEQ     skip36
+skip36:
+	TESTQ   $+8, R10
+	JEQ     skip37
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
@@ -18543,9 +20358,9 @@ skip35:
 	VMOVUPS (R13)(R12*1), Y10
 	VADDPS  Y10, Y9, Y9
 
-skip36:
-	TESTQ  $+16, R10
-	JEQ    skip37
+skip37:
+	TESTQ  $+32, R10
+	JEQ    skip38
 	VCMPPS $0x16, Y1, Y2, Y10
 	VANDPS Y2, Y10, Y2
 	VCMPPS $0x16, Y1, Y3, Y10
@@ -18563,7 +20378,7 @@ skip36:
 	VCMPPS $0x16, Y1, Y9, Y10
 	VANDPS Y9, Y10, Y9
 
-skip37:
+skip38:
 	MOVQ    2256(SP), R10
 	VMOVUPS Y2, (R10)(CX*4)
 	VMOVUPS Y3, (DX)(CX*4)
@@ -18577,7 +20392,7 @@ skip37:
 
 case26:
 	CMPQ       2224(SP), $+7
-	JNE        case38
+	JNE        case39
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -18591,7 +20406,7 @@ case26:
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip39
+	JLT        skip40
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -18609,14 +20424,14 @@ case26:
 	PREFETCHT0 (R11)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip39:
+skip40:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip40
+	JEQ  skip41
 
-loop41:
+loop42:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -18629,9 +20444,9 @@ loop41:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $-12
-	JGE    skip42
+	JGE    skip43
 
-loop43:
+loop44:
 	VMOVUPS      (AX), Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y2
@@ -18698,13 +20513,13 @@ loop43:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop43
+	JLT          loop44
 
-skip42:
+skip43:
 	CMPQ SI, $+0
-	JGE  skip44
+	JGE  skip45
 
-loop45:
+loop46:
 	VMOVUPS      (AX), Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y2
@@ -18723,26 +20538,44 @@ loop45:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop45
+	JLT          loop46
 
-skip44:
+skip45:
 	DECQ BX
-	JNE  loop41
+	JNE  loop42
 
-skip40:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip46
+skip41:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    48(AX), AX
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip47
+	VMOVUPS (DX)(CX*4), Y9
+	VADDPS  Y9, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y9
+	VADDPS  Y9, Y3, Y3
+	VMOVUPS (SI)(CX*4), Y9
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS (DI)(CX*4), Y9
+	VADDPS  Y9, Y5, Y5
+	VMOVUPS (R8)(CX*4), Y9
+	VADDPS  Y9, Y6, Y6
+	VMOVUPS (R9)(CX*4), Y9
+	VADDPS  Y9, Y7, Y7
+	VMOVUPS (AX)(CX*4), Y9
+	VADDPS  Y9, Y8, Y8
+
+skip47:
+	TESTQ        $+2, R10
+	JEQ          skip48
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y9
 	VMULPS       Y9, Y2, Y2
@@ -18753,9 +20586,9 @@ skip40:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip46:
-	TESTQ        $+2, R10
-	JEQ          skip47
+skip48:
+	TESTQ        $+4, R10
+	JEQ          skip49
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y9
 	VMOVUPS      (DX)(CX*4), Y10
@@ -18773,9 +20606,9 @@ skip46:
 	VMOVUPS      (AX)(CX*4), Y10
 	VFMADD231PS  Y9, Y10, Y8
 
-skip47:
-	TESTQ   $+4, R10
-	JEQ     skip48
+skip49:
+	TESTQ   $+8, R10
+	JEQ     skip50
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	IMUL3Q  $+3, R11, R12
@@ -18802,9 +20635,9 @@ skip47:
 	VMOVUPS (R12)(R11*2), Y9
 	VADDPS  Y9, Y8, Y8
 
-skip48:
-	TESTQ  $+16, R10
-	JEQ    skip49
+skip50:
+	TESTQ  $+32, R10
+	JEQ    skip51
 	VCMPPS $0x16, Y1, Y2, Y9
 	VANDPS Y2, Y9, Y2
 	VCMPPS $0x16, Y1, Y3, Y9
@@ -18820,7 +20653,7 @@ skip48:
 	VCMPPS $0x16, Y1, Y8, Y9
 	VANDPS Y8, Y9, Y8
 
-skip49:
+skip51:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
@@ -18830,9 +20663,9 @@ skip49:
 	VMOVUPS Y8, (AX)(CX*4)
 	JMP     done25
 
-case38:
+case39:
 	CMPQ       2224(SP), $+6
-	JNE        case50
+	JNE        case52
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -18845,7 +20678,7 @@ case38:
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip51
+	JLT        skip53
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -18861,14 +20694,14 @@ case38:
 	PREFETCHT0 (R10)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip51:
+skip53:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip52
+	JEQ  skip54
 
-loop53:
+loop55:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -18880,9 +20713,9 @@ loop53:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip54
+	JGE    skip56
 
-loop55:
+loop57:
 	VMOVUPS      (AX), Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y2
@@ -18941,13 +20774,13 @@ loop55:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop55
+	JLT          loop57
 
-skip54:
+skip56:
 	CMPQ SI, $+0
-	JGE  skip56
+	JGE  skip58
 
-loop57:
+loop59:
 	VMOVUPS      (AX), Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y2
@@ -18964,25 +20797,41 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop57
+	JLT          loop59
 
-skip56:
+skip58:
 	DECQ BX
-	JNE  loop53
+	JNE  loop55
 
-skip52:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip58
+skip54:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	MOVQ    40(AX), AX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip60
+	VMOVUPS (DX)(CX*4), Y8
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y8
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS (SI)(CX*4), Y8
+	VADDPS  Y8, Y4, Y4
+	VMOVUPS (DI)(CX*4), Y8
+	VADDPS  Y8, Y5, Y5
+	VMOVUPS (R8)(CX*4), Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS (AX)(CX*4), Y8
+	VADDPS  Y8, Y7, Y7
+
+skip60:
+	TESTQ        $+2, R9
+	JEQ          skip61
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y8
 	VMULPS       Y8, Y2, Y2
@@ -18992,9 +20841,9 @@ skip52:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip58:
-	TESTQ        $+2, R9
-	JEQ          skip59
+skip61:
+	TESTQ        $+4, R9
+	JEQ          skip62
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y8
 	VMOVUPS      (DX)(CX*4), Y9
@@ -19010,9 +20859,9 @@ skip58:
 	VMOVUPS      (AX)(CX*4), Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip59:
-	TESTQ   $+4, R9
-	JEQ     skip60
+skip62:
+	TESTQ   $+8, R9
+	JEQ     skip63
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
@@ -19037,9 +20886,9 @@ skip59:
 	VMOVUPS (R11)(R10*1), Y8
 	VADDPS  Y8, Y7, Y7
 
-skip60:
-	TESTQ  $+16, R9
-	JEQ    skip61
+skip63:
+	TESTQ  $+32, R9
+	JEQ    skip64
 	VCMPPS $0x16, Y1, Y2, Y8
 	VANDPS Y2, Y8, Y2
 	VCMPPS $0x16, Y1, Y3, Y8
@@ -19053,7 +20902,7 @@ skip60:
 	VCMPPS $0x16, Y1, Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip61:
+skip64:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
@@ -19062,9 +20911,9 @@ skip61:
 	VMOVUPS Y7, (AX)(CX*4)
 	JMP     done25
 
-case50:
+case52:
 	CMPQ       2224(SP), $+5
-	JNE        case62
+	JNE        case65
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -19076,7 +20925,7 @@ case50:
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip63
+	JLT        skip66
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -19090,14 +20939,14 @@ case50:
 	PREFETCHT0 (R9)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip63:
+skip66:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip64
+	JEQ  skip67
 
-loop65:
+loop68:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -19108,9 +20957,9 @@ loop65:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $-12
-	JGE    skip66
+	JGE    skip69
 
-loop67:
+loop70:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y2
@@ -19161,13 +21010,13 @@ loop67:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop67
+	JLT          loop70
 
-skip66:
+skip69:
 	CMPQ SI, $+0
-	JGE  skip68
+	JGE  skip71
 
-loop69:
+loop72:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y2
@@ -19182,24 +21031,38 @@ loop69:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop69
+	JLT          loop72
 
-skip68:
+skip71:
 	DECQ BX
-	JNE  loop65
+	JNE  loop68
 
-skip64:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip70
+skip67:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), AX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip73
+	VMOVUPS (DX)(CX*4), Y7
+	VADDPS  Y7, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y7
+	VADDPS  Y7, Y3, Y3
+	VMOVUPS (SI)(CX*4), Y7
+	VADDPS  Y7, Y4, Y4
+	VMOVUPS (DI)(CX*4), Y7
+	VADDPS  Y7, Y5, Y5
+	VMOVUPS (AX)(CX*4), Y7
+	VADDPS  Y7, Y6, Y6
+
+skip73:
+	TESTQ        $+2, R8
+	JEQ          skip74
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y7
 	VMULPS       Y7, Y2, Y2
@@ -19208,9 +21071,9 @@ skip64:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip70:
-	TESTQ        $+2, R8
-	JEQ          skip71
+skip74:
+	TESTQ        $+4, R8
+	JEQ          skip75
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y7
 	VMOVUPS      (DX)(CX*4), Y8
@@ -19224,9 +21087,9 @@ skip70:
 	VMOVUPS      (AX)(CX*4), Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip71:
-	TESTQ   $+4, R8
-	JEQ     skip72
+skip75:
+	TESTQ   $+8, R8
+	JEQ     skip76
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	IMUL3Q  $+3, R9, R10
@@ -19249,9 +21112,9 @@ skip71:
 	VMOVUPS (R9), Y7
 	VADDPS  Y7, Y6, Y6
 
-skip72:
-	TESTQ  $+16, R8
-	JEQ    skip73
+skip76:
+	TESTQ  $+32, R8
+	JEQ    skip77
 	VCMPPS $0x16, Y1, Y2, Y7
 	VANDPS Y2, Y7, Y2
 	VCMPPS $0x16, Y1, Y3, Y7
@@ -19263,7 +21126,7 @@ skip72:
 	VCMPPS $0x16, Y1, Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip73:
+skip77:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
@@ -19271,9 +21134,9 @@ skip73:
 	VMOVUPS Y6, (AX)(CX*4)
 	JMP     done25
 
-case62:
+case65:
 	CMPQ       2224(SP), $+4
-	JNE        case74
+	JNE        case78
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -19284,7 +21147,7 @@ case62:
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip75
+	JLT        skip79
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -19296,14 +21159,14 @@ case62:
 	PREFETCHT0 (R8)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip75:
+skip79:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip76
+	JEQ  skip80
 
-loop77:
+loop81:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -19313,9 +21176,9 @@ loop77:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $-12
-	JGE    skip78
+	JGE    skip82
 
-loop79:
+loop83:
 	VMOVUPS      (AX), Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y2
@@ -19358,13 +21221,13 @@ loop79:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop79
+	JLT          loop83
 
-skip78:
+skip82:
 	CMPQ SI, $+0
-	JGE  skip80
+	JGE  skip84
 
-loop81:
+loop85:
 	VMOVUPS      (AX), Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y2
@@ -19377,23 +21240,35 @@ loop81:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop81
+	JLT          loop85
+
+skip84:
+	DECQ BX
+	JNE  loop81
 
 skip80:
-	DECQ BX
-	JNE  loop77
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), AX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip86
+	VMOVUPS (DX)(CX*4), Y6
+	VADDPS  Y6, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y6
+	VADDPS  Y6, Y3, Y3
+	VMOVUPS (SI)(CX*4), Y6
+	VADDPS  Y6, Y4, Y4
+	VMOVUPS (AX)(CX*4), Y6
+	VADDPS  Y6, Y5, Y5
 
-skip76:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip82
+skip86:
+	TESTQ        $+2, DI
+	JEQ          skip87
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y6
 	VMULPS       Y6, Y2, Y2
@@ -19401,9 +21276,9 @@ skip76:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip82:
-	TESTQ        $+2, DI
-	JEQ          skip83
+skip87:
+	TESTQ        $+4, DI
+	JEQ          skip88
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y6
 	VMOVUPS      (DX)(CX*4), Y7
@@ -19415,9 +21290,9 @@ skip82:
 	VMOVUPS      (AX)(CX*4), Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip83:
-	TESTQ   $+4, DI
-	JEQ     skip84
+skip88:
+	TESTQ   $+8, DI
+	JEQ     skip89
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	IMUL3Q  $+3, R8, R9
@@ -19437,9 +21312,9 @@ skip83:
 	VMOVUPS (R10)(R9*1), Y6
 	VADDPS  Y6, Y5, Y5
 
-skip84:
-	TESTQ  $+16, DI
-	JEQ    skip85
+skip89:
+	TESTQ  $+32, DI
+	JEQ    skip90
 	VCMPPS $0x16, Y1, Y2, Y6
 	VANDPS Y2, Y6, Y2
 	VCMPPS $0x16, Y1, Y3, Y6
@@ -19449,16 +21324,16 @@ skip84:
 	VCMPPS $0x16, Y1, Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip85:
+skip90:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
 	VMOVUPS Y5, (AX)(CX*4)
 	JMP     done25
 
-case74:
+case78:
 	CMPQ       2224(SP), $+3
-	JNE        case86
+	JNE        case91
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -19468,7 +21343,7 @@ case74:
 	MOVQ       work+0(FP), DX
 	MOVQ       144(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip87
+	JLT        skip92
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -19478,14 +21353,14 @@ case74:
 	PREFETCHT0 (DI)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip87:
+skip92:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
 	MOVQ 152(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip88
+	JEQ  skip93
 
-loop89:
+loop94:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -19494,9 +21369,9 @@ loop89:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $-12
-	JGE    skip90
+	JGE    skip95
 
-loop91:
+loop96:
 	VMOVUPS      (AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y2
@@ -19531,13 +21406,13 @@ loop91:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop91
+	JLT          loop96
 
-skip90:
+skip95:
 	CMPQ SI, $+0
-	JGE  skip92
+	JGE  skip97
 
-loop93:
+loop98:
 	VMOVUPS      (AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y2
@@ -19548,31 +21423,41 @@ loop93:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop93
+	JLT          loop98
 
-skip92:
+skip97:
 	DECQ BX
-	JNE  loop89
+	JNE  loop94
 
-skip88:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip94
+skip93:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), BX
+	MOVQ    16(AX), AX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip99
+	VMOVUPS (DX)(CX*4), Y5
+	VADDPS  Y5, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y5
+	VADDPS  Y5, Y3, Y3
+	VMOVUPS (AX)(CX*4), Y5
+	VADDPS  Y5, Y4, Y4
+
+skip99:
+	TESTQ        $+2, SI
+	JEQ          skip100
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y5
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip94:
-	TESTQ        $+2, SI
-	JEQ          skip95
+skip100:
+	TESTQ        $+4, SI
+	JEQ          skip101
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y5
 	VMOVUPS      (DX)(CX*4), Y6
@@ -19582,9 +21467,9 @@ skip94:
 	VMOVUPS      (AX)(CX*4), Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip95:
-	TESTQ   $+4, SI
-	JEQ     skip96
+skip101:
+	TESTQ   $+8, SI
+	JEQ     skip102
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
 	MOVQ    2208(SP), R8
@@ -19601,9 +21486,9 @@ skip95:
 	VMOVUPS (R8)(DI*2), Y5
 	VADDPS  Y5, Y4, Y4
 
-skip96:
-	TESTQ  $+16, SI
-	JEQ    skip97
+skip102:
+	TESTQ  $+32, SI
+	JEQ    skip103
 	VCMPPS $0x16, Y1, Y2, Y5
 	VANDPS Y2, Y5, Y2
 	VCMPPS $0x16, Y1, Y3, Y5
@@ -19611,15 +21496,15 @@ skip96:
 	VCMPPS $0x16, Y1, Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip97:
+skip103:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (AX)(CX*4)
 	JMP     done25
 
-case86:
+case91:
 	CMPQ   2224(SP), $+2
-	JNE    case98
+	JNE    case104
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   2216(SP), AX
@@ -19629,9 +21514,9 @@ case86:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip99
+	JEQ    skip105
 
-loop100:
+loop106:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -19639,9 +21524,9 @@ loop100:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip101
+	JGE    skip107
 
-loop102:
+loop108:
 	VMOVUPS      (AX), Y4
 	VBROADCASTSS (DI)(SI*1), Y5
 	VFMADD231PS  Y4, Y5, Y2
@@ -19650,29 +21535,37 @@ loop102:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop102
+	JLT          loop108
 
-skip101:
+skip107:
 	DECQ BX
-	JNE  loop100
+	JNE  loop106
 
-skip99:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip103
+skip105:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), AX
+	MOVQ    work+0(FP), BX
+	MOVQ    72(BX), BX
+	TESTQ   $+1, BX
+	JEQ     skip109
+	VMOVUPS (DX)(CX*4), Y4
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS (AX)(CX*4), Y4
+	VADDPS  Y4, Y3, Y3
+
+skip109:
+	TESTQ        $+2, BX
+	JEQ          skip110
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y4
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip103:
-	TESTQ        $+2, BX
-	JEQ          skip104
+skip110:
+	TESTQ        $+4, BX
+	JEQ          skip111
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y4
 	VMOVUPS      (DX)(CX*4), Y5
@@ -19680,9 +21573,9 @@ skip103:
 	VMOVUPS      (AX)(CX*4), Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip104:
-	TESTQ   $+4, BX
-	JEQ     skip105
+skip111:
+	TESTQ   $+8, BX
+	JEQ     skip112
 	MOVQ    work+0(FP), SI
 	MOVQ    112(SI), SI
 	MOVQ    2208(SP), DI
@@ -19697,20 +21590,20 @@ skip104:
 	VMOVUPS (DI)(SI*1), Y4
 	VADDPS  Y4, Y3, Y3
 
-skip105:
-	TESTQ  $+16, BX
-	JEQ    skip106
+skip112:
+	TESTQ  $+32, BX
+	JEQ    skip113
 	VCMPPS $0x16, Y1, Y2, Y4
 	VANDPS Y2, Y4, Y2
 	VCMPPS $0x16, Y1, Y3, Y4
 	VANDPS Y3, Y4, Y3
 
-skip106:
+skip113:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (AX)(CX*4)
 	JMP     done25
 
-case98:
+case104:
 	VXORPS Y2, Y2, Y2
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
@@ -19719,53 +21612,59 @@ case98:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip108
+	JEQ    skip115
 
-loop109:
+loop116:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip110
+	JGE    skip117
 
-loop111:
+loop118:
 	VMOVUPS      (AX), Y3
 	VBROADCASTSS (DI)(SI*1), Y4
 	VFMADD231PS  Y3, Y4, Y2
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop111
+	JLT          loop118
 
-skip110:
+skip117:
 	DECQ BX
-	JNE  loop109
+	JNE  loop116
 
-skip108:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip112
+skip115:
+	MOVQ    2232(SP), AX
+	MOVQ    2240(SP), CX
+	MOVQ    (AX), AX
+	MOVQ    work+0(FP), DX
+	MOVQ    72(DX), DX
+	TESTQ   $+1, DX
+	JEQ     skip119
+	VMOVUPS (AX)(CX*4), Y3
+	VADDPS  Y3, Y2, Y2
+
+skip119:
+	TESTQ        $+2, DX
+	JEQ          skip120
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Y3
 	VMULPS       Y3, Y2, Y2
 
-skip112:
-	TESTQ        $+2, DX
-	JEQ          skip113
+skip120:
+	TESTQ        $+4, DX
+	JEQ          skip121
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Y3
 	VMOVUPS      (AX)(CX*4), Y4
 	VFMADD231PS  Y3, Y4, Y2
 
-skip113:
-	TESTQ   $+4, DX
-	JEQ     skip114
+skip121:
+	TESTQ   $+8, DX
+	JEQ     skip122
 	MOVQ    work+0(FP), BX
 	MOVQ    112(BX), BX
 	MOVQ    2208(SP), SI
@@ -19778,13 +21677,13 @@ skip113:
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y2, Y2
 
-skip114:
-	TESTQ  $+16, DX
-	JEQ    skip115
+skip122:
+	TESTQ  $+32, DX
+	JEQ    skip123
 	VCMPPS $0x16, Y1, Y2, Y3
 	VANDPS Y2, Y3, Y2
 
-skip115:
+skip123:
 	VMOVUPS Y2, (AX)(CX*4)
 
 done25:
@@ -19795,7 +21694,7 @@ case24:
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y0, Y2, Y2
 	CMPQ         2224(SP), $+8
-	JNE          case118
+	JNE          case126
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
@@ -19811,9 +21710,9 @@ case24:
 	MOVQ         work+0(FP), BX
 	MOVQ         152(BX), BX
 	CMPQ         BX, $+0
-	JEQ          skip119
+	JEQ          skip127
 
-loop120:
+loop128:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -19827,9 +21726,9 @@ loop120:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip121
+	JGE    skip129
 
-loop122:
+loop130:
 	VMASKMOVPS   (AX), Y2, Y11
 	VBROADCASTSS (DI)(SI*1), Y12
 	VFMADD231PS  Y11, Y12, Y3
@@ -19904,13 +21803,13 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop122
+	JLT          loop130
 
-skip121:
+skip129:
 	CMPQ SI, $+0
-	JGE  skip123
+	JGE  skip131
 
-loop124:
+loop132:
 	VMASKMOVPS   (AX), Y2, Y11
 	VBROADCASTSS (DI)(SI*1), Y12
 	VFMADD231PS  Y11, Y12, Y3
@@ -19931,28 +21830,49 @@ loop124:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop124
+	JLT          loop132
 
-skip123:
+skip131:
 	DECQ BX
-	JNE  loop120
+	JNE  loop128
 
-skip119:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), R10
-	MOVQ         56(AX), AX
-	MOVQ         AX, 2264(SP)
-	MOVQ         work+0(FP), AX
-	MOVQ         72(AX), AX
-	TESTQ        $+1, AX
-	JEQ          skip125
+skip127:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), SI
+	MOVQ       24(AX), DI
+	MOVQ       32(AX), R8
+	MOVQ       40(AX), R9
+	MOVQ       48(AX), R10
+	MOVQ       56(AX), AX
+	MOVQ       AX, 2264(SP)
+	MOVQ       work+0(FP), AX
+	MOVQ       72(AX), AX
+	TESTQ      $+1, AX
+	JEQ        skip133
+	VMASKMOVPS (DX)(CX*4), Y2, Y11
+	VADDPS     Y11, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y11
+	VADDPS     Y11, Y4, Y4
+	VMASKMOVPS (SI)(CX*4), Y2, Y11
+	VADDPS     Y11, Y5, Y5
+	VMASKMOVPS (DI)(CX*4), Y2, Y11
+	VADDPS     Y11, Y6, Y6
+	VMASKMOVPS (R8)(CX*4), Y2, Y11
+	VADDPS     Y11, Y7, Y7
+	VMASKMOVPS (R9)(CX*4), Y2, Y11
+	VADDPS     Y11, Y8, Y8
+	VMASKMOVPS (R10)(CX*4), Y2, Y11
+	VADDPS     Y11, Y9, Y9
+	MOVQ       2264(SP), R11
+	VMASKMOVPS (R11)(CX*4), Y2, Y11
+	VADDPS     Y11, Y10, Y10
+
+skip133:
+	TESTQ        $+2, AX
+	JEQ          skip134
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y11
 	VMULPS       Y11, Y3, Y3
@@ -19964,9 +21884,9 @@ skip119:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 
-skip125:
-	TESTQ        $+2, AX
-	JEQ          skip126
+skip134:
+	TESTQ        $+4, AX
+	JEQ          skip135
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y11
 	VMASKMOVPS   (DX)(CX*4), Y2, Y12
@@ -19987,9 +21907,9 @@ skip125:
 	VMASKMOVPS   (R11)(CX*4), Y2, Y12
 	VFMADD231PS  Y11, Y12, Y10
 
-skip126:
-	TESTQ      $+4, AX
-	JEQ        skip127
+skip135:
+	TESTQ      $+8, AX
+	JEQ        skip136
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
@@ -20018,9 +21938,9 @@ skip126:
 	VMASKMOVPS (R13)(R12*1), Y2, Y11
 	VADDPS     Y11, Y10, Y10
 
-skip127:
-	TESTQ  $+16, AX
-	JEQ    skip128
+skip136:
+	TESTQ  $+32, AX
+	JEQ    skip137
 	VCMPPS $0x16, Y1, Y3, Y11
 	VANDPS Y3, Y11, Y3
 	VCMPPS $0x16, Y1, Y4, Y11
@@ -20038,221 +21958,221 @@ skip127:
 	VCMPPS $0x16, Y1, Y10, Y11
 	VANDPS Y10, Y11, Y10
 
-skip128:
+skip137:
 	LEAQ    (DX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip129
+	JEQ     skip138
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip129:
+skip138:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip130
+	JEQ          skip139
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip130:
+skip139:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip131
+	JEQ     skip140
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip131:
+skip140:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip132
+	JEQ   skip141
 	VMOVD X3, (AX)
 
-skip132:
+skip141:
 	LEAQ    (BX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip133
+	JEQ     skip142
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip133:
+skip142:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip134
+	JEQ          skip143
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip134:
+skip143:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip135
+	JEQ     skip144
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip135:
+skip144:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip136
+	JEQ   skip145
 	VMOVD X4, (AX)
 
-skip136:
+skip145:
 	LEAQ    (SI)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip137
+	JEQ     skip146
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip137:
+skip146:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip138
+	JEQ          skip147
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip138:
+skip147:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip139
+	JEQ     skip148
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip139:
+skip148:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip140
+	JEQ   skip149
 	VMOVD X5, (AX)
 
-skip140:
+skip149:
 	LEAQ    (DI)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip141
+	JEQ     skip150
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip141:
+skip150:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip142
+	JEQ          skip151
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip142:
+skip151:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip143
+	JEQ     skip152
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip143:
+skip152:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip144
+	JEQ   skip153
 	VMOVD X6, (AX)
 
-skip144:
+skip153:
 	LEAQ    (R8)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip145
+	JEQ     skip154
 	VMOVUPS Y7, (AX)
 	ADDQ    $+32, AX
 
-skip145:
+skip154:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip146
+	JEQ          skip155
 	VMOVUPS      X7, (AX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, AX
 
-skip146:
+skip155:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip147
+	JEQ     skip156
 	VMOVQ   X7, (AX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, AX
 
-skip147:
+skip156:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip148
+	JEQ   skip157
 	VMOVD X7, (AX)
 
-skip148:
+skip157:
 	LEAQ    (R9)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip149
+	JEQ     skip158
 	VMOVUPS Y8, (AX)
 	ADDQ    $+32, AX
 
-skip149:
+skip158:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip150
+	JEQ          skip159
 	VMOVUPS      X8, (AX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, AX
 
-skip150:
+skip159:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip151
+	JEQ     skip160
 	VMOVQ   X8, (AX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, AX
 
-skip151:
+skip160:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip152
+	JEQ   skip161
 	VMOVD X8, (AX)
 
-skip152:
+skip161:
 	LEAQ    (R10)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip153
+	JEQ     skip162
 	VMOVUPS Y9, (AX)
 	ADDQ    $+32, AX
 
-skip153:
+skip162:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip154
+	JEQ          skip163
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip154:
+skip163:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip155
+	JEQ     skip164
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip155:
+skip164:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip156
+	JEQ   skip165
 	VMOVD X9, (AX)
 
-skip156:
+skip165:
 	MOVQ    2264(SP), AX
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip157
+	JEQ     skip166
 	VMOVUPS Y10, (AX)
 	ADDQ    $+32, AX
 
-skip157:
+skip166:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip158
+	JEQ          skip167
 	VMOVUPS      X10, (AX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, AX
 
-skip158:
+skip167:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip159
+	JEQ     skip168
 	VMOVQ   X10, (AX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, AX
 
-skip159:
+skip168:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip160
+	JEQ   skip169
 	VMOVD X10, (AX)
 
-skip160:
-	JMP done117
+skip169:
+	JMP done125
 
-case118:
+case126:
 	CMPQ   2224(SP), $+7
-	JNE    case161
+	JNE    case170
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -20267,9 +22187,9 @@ case118:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip162
+	JEQ    skip171
 
-loop163:
+loop172:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -20282,9 +22202,9 @@ loop163:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip164
+	JGE    skip173
 
-loop165:
+loop174:
 	VMASKMOVPS   (AX), Y2, Y10
 	VBROADCASTSS (DI)(SI*1), Y11
 	VFMADD231PS  Y10, Y11, Y3
@@ -20303,26 +22223,44 @@ loop165:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop165
+	JLT          loop174
 
-skip164:
+skip173:
 	DECQ BX
-	JNE  loop163
+	JNE  loop172
 
-skip162:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         48(AX), AX
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip166
+skip171:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), SI
+	MOVQ       24(AX), DI
+	MOVQ       32(AX), R8
+	MOVQ       40(AX), R9
+	MOVQ       48(AX), AX
+	MOVQ       work+0(FP), R10
+	MOVQ       72(R10), R10
+	TESTQ      $+1, R10
+	JEQ        skip175
+	VMASKMOVPS (DX)(CX*4), Y2, Y10
+	VADDPS     Y10, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y10
+	VADDPS     Y10, Y4, Y4
+	VMASKMOVPS (SI)(CX*4), Y2, Y10
+	VADDPS     Y10, Y5, Y5
+	VMASKMOVPS (DI)(CX*4), Y2, Y10
+	VADDPS     Y10, Y6, Y6
+	VMASKMOVPS (R8)(CX*4), Y2, Y10
+	VADDPS     Y10, Y7, Y7
+	VMASKMOVPS (R9)(CX*4), Y2, Y10
+	VADDPS     Y10, Y8, Y8
+	VMASKMOVPS (AX)(CX*4), Y2, Y10
+	VADDPS     Y10, Y9, Y9
+
+skip175:
+	TESTQ        $+2, R10
+	JEQ          skip176
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y10
 	VMULPS       Y10, Y3, Y3
@@ -20333,9 +22271,9 @@ skip162:
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 
-skip166:
-	TESTQ        $+2, R10
-	JEQ          skip167
+skip176:
+	TESTQ        $+4, R10
+	JEQ          skip177
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y10
 	VMASKMOVPS   (DX)(CX*4), Y2, Y11
@@ -20353,9 +22291,9 @@ skip166:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y11
 	VFMADD231PS  Y10, Y11, Y9
 
-skip167:
-	TESTQ      $+4, R10
-	JEQ        skip168
+skip177:
+	TESTQ      $+8, R10
+	JEQ        skip178
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	IMUL3Q     $+3, R11, R12
@@ -20382,9 +22320,9 @@ skip167:
 	VMASKMOVPS (R12)(R11*2), Y2, Y10
 	VADDPS     Y10, Y9, Y9
 
-skip168:
-	TESTQ  $+16, R10
-	JEQ    skip169
+skip178:
+	TESTQ  $+32, R10
+	JEQ    skip179
 	VCMPPS $0x16, Y1, Y3, Y10
 	VANDPS Y3, Y10, Y3
 	VCMPPS $0x16, Y1, Y4, Y10
@@ -20400,194 +22338,194 @@ skip168:
 	VCMPPS $0x16, Y1, Y9, Y10
 	VANDPS Y9, Y10, Y9
 
-skip169:
+skip179:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip170
+	JEQ     skip180
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip170:
+skip180:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip171
+	JEQ          skip181
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip171:
+skip181:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip172
+	JEQ     skip182
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip172:
+skip182:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip173
+	JEQ   skip183
 	VMOVD X3, (DX)
 
-skip173:
+skip183:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip174
+	JEQ     skip184
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip174:
+skip184:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip175
+	JEQ          skip185
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip175:
+skip185:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip176
+	JEQ     skip186
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip176:
+skip186:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip177
+	JEQ   skip187
 	VMOVD X4, (DX)
 
-skip177:
+skip187:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip178
+	JEQ     skip188
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip178:
+skip188:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip179
+	JEQ          skip189
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip179:
+skip189:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip180
+	JEQ     skip190
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip180:
+skip190:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip181
+	JEQ   skip191
 	VMOVD X5, (DX)
 
-skip181:
+skip191:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip182
+	JEQ     skip192
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip182:
+skip192:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip183
+	JEQ          skip193
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip183:
+skip193:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip184
+	JEQ     skip194
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip184:
+skip194:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip185
+	JEQ   skip195
 	VMOVD X6, (DX)
 
-skip185:
+skip195:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip186
+	JEQ     skip196
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip186:
+skip196:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip187
+	JEQ          skip197
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip187:
+skip197:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip188
+	JEQ     skip198
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip188:
+skip198:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip189
+	JEQ   skip199
 	VMOVD X7, (DX)
 
-skip189:
+skip199:
 	LEAQ    (R9)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip190
+	JEQ     skip200
 	VMOVUPS Y8, (DX)
 	ADDQ    $+32, DX
 
-skip190:
+skip200:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip191
+	JEQ          skip201
 	VMOVUPS      X8, (DX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, DX
 
-skip191:
+skip201:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip192
+	JEQ     skip202
 	VMOVQ   X8, (DX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, DX
 
-skip192:
+skip202:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip193
+	JEQ   skip203
 	VMOVD X8, (DX)
 
-skip193:
+skip203:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip194
+	JEQ     skip204
 	VMOVUPS Y9, (AX)
 	ADDQ    $+32, AX
 
-skip194:
+skip204:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip195
+	JEQ          skip205
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip195:
+skip205:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip196
+	JEQ     skip206
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip196:
+skip206:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip197
+	JEQ   skip207
 	VMOVD X9, (AX)
 
-skip197:
-	JMP done117
+skip207:
+	JMP done125
 
-case161:
+case170:
 	CMPQ   2224(SP), $+6
-	JNE    case198
+	JNE    case208
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -20601,9 +22539,9 @@ case161:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip199
+	JEQ    skip209
 
-loop200:
+loop210:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -20615,9 +22553,9 @@ loop200:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip201
+	JGE    skip211
 
-loop202:
+loop212:
 	VMASKMOVPS   (AX), Y2, Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y3
@@ -20634,25 +22572,41 @@ loop202:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop202
+	JLT          loop212
 
-skip201:
+skip211:
 	DECQ BX
-	JNE  loop200
+	JNE  loop210
 
-skip199:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), R8
-	MOVQ         40(AX), AX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip203
+skip209:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), SI
+	MOVQ       24(AX), DI
+	MOVQ       32(AX), R8
+	MOVQ       40(AX), AX
+	MOVQ       work+0(FP), R9
+	MOVQ       72(R9), R9
+	TESTQ      $+1, R9
+	JEQ        skip213
+	VMASKMOVPS (DX)(CX*4), Y2, Y9
+	VADDPS     Y9, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y9
+	VADDPS     Y9, Y4, Y4
+	VMASKMOVPS (SI)(CX*4), Y2, Y9
+	VADDPS     Y9, Y5, Y5
+	VMASKMOVPS (DI)(CX*4), Y2, Y9
+	VADDPS     Y9, Y6, Y6
+	VMASKMOVPS (R8)(CX*4), Y2, Y9
+	VADDPS     Y9, Y7, Y7
+	VMASKMOVPS (AX)(CX*4), Y2, Y9
+	VADDPS     Y9, Y8, Y8
+
+skip213:
+	TESTQ        $+2, R9
+	JEQ          skip214
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y9
 	VMULPS       Y9, Y3, Y3
@@ -20662,9 +22616,9 @@ skip199:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip203:
-	TESTQ        $+2, R9
-	JEQ          skip204
+skip214:
+	TESTQ        $+4, R9
+	JEQ          skip215
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y9
 	VMASKMOVPS   (DX)(CX*4), Y2, Y10
@@ -20680,9 +22634,9 @@ skip203:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y10
 	VFMADD231PS  Y9, Y10, Y8
 
-skip204:
-	TESTQ      $+4, R9
-	JEQ        skip205
+skip215:
+	TESTQ      $+8, R9
+	JEQ        skip216
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -20707,9 +22661,9 @@ skip204:
 	VMASKMOVPS (R11)(R10*1), Y2, Y9
 	VADDPS     Y9, Y8, Y8
 
-skip205:
-	TESTQ  $+16, R9
-	JEQ    skip206
+skip216:
+	TESTQ  $+32, R9
+	JEQ    skip217
 	VCMPPS $0x16, Y1, Y3, Y9
 	VANDPS Y3, Y9, Y3
 	VCMPPS $0x16, Y1, Y4, Y9
@@ -20723,168 +22677,168 @@ skip205:
 	VCMPPS $0x16, Y1, Y8, Y9
 	VANDPS Y8, Y9, Y8
 
-skip206:
+skip217:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip207
+	JEQ     skip218
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip207:
+skip218:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip208
+	JEQ          skip219
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip208:
+skip219:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip209
+	JEQ     skip220
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip209:
+skip220:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip210
+	JEQ   skip221
 	VMOVD X3, (DX)
 
-skip210:
+skip221:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip211
+	JEQ     skip222
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip211:
+skip222:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip212
+	JEQ          skip223
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip212:
+skip223:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip213
+	JEQ     skip224
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip213:
+skip224:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip214
+	JEQ   skip225
 	VMOVD X4, (DX)
 
-skip214:
+skip225:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip215
+	JEQ     skip226
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip215:
+skip226:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip216
+	JEQ          skip227
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip216:
+skip227:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip217
+	JEQ     skip228
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip217:
+skip228:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip218
+	JEQ   skip229
 	VMOVD X5, (DX)
 
-skip218:
+skip229:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip219
+	JEQ     skip230
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip219:
+skip230:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip220
+	JEQ          skip231
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip220:
+skip231:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip221
+	JEQ     skip232
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip221:
+skip232:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip222
+	JEQ   skip233
 	VMOVD X6, (DX)
 
-skip222:
+skip233:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip223
+	JEQ     skip234
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip223:
+skip234:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip224
+	JEQ          skip235
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip224:
+skip235:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip225
+	JEQ     skip236
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip225:
+skip236:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip226
+	JEQ   skip237
 	VMOVD X7, (DX)
 
-skip226:
+skip237:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip227
+	JEQ     skip238
 	VMOVUPS Y8, (AX)
 	ADDQ    $+32, AX
 
-skip227:
+skip238:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip228
+	JEQ          skip239
 	VMOVUPS      X8, (AX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, AX
 
-skip228:
+skip239:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip229
+	JEQ     skip240
 	VMOVQ   X8, (AX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, AX
 
-skip229:
+skip240:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip230
+	JEQ   skip241
 	VMOVD X8, (AX)
 
-skip230:
-	JMP done117
+skip241:
+	JMP done125
 
-case198:
+case208:
 	CMPQ   2224(SP), $+5
-	JNE    case231
+	JNE    case242
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -20897,9 +22851,9 @@ case198:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip232
+	JEQ    skip243
 
-loop233:
+loop244:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -20910,9 +22864,9 @@ loop233:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip234
+	JGE    skip245
 
-loop235:
+loop246:
 	VMASKMOVPS   (AX), Y2, Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y3
@@ -20927,24 +22881,38 @@ loop235:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop235
+	JLT          loop246
 
-skip234:
+skip245:
 	DECQ BX
-	JNE  loop233
+	JNE  loop244
 
-skip232:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), DI
-	MOVQ         32(AX), AX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip236
+skip243:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), SI
+	MOVQ       24(AX), DI
+	MOVQ       32(AX), AX
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip247
+	VMASKMOVPS (DX)(CX*4), Y2, Y8
+	VADDPS     Y8, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y8
+	VADDPS     Y8, Y4, Y4
+	VMASKMOVPS (SI)(CX*4), Y2, Y8
+	VADDPS     Y8, Y5, Y5
+	VMASKMOVPS (DI)(CX*4), Y2, Y8
+	VADDPS     Y8, Y6, Y6
+	VMASKMOVPS (AX)(CX*4), Y2, Y8
+	VADDPS     Y8, Y7, Y7
+
+skip247:
+	TESTQ        $+2, R8
+	JEQ          skip248
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y8
 	VMULPS       Y8, Y3, Y3
@@ -20953,9 +22921,9 @@ skip232:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip236:
-	TESTQ        $+2, R8
-	JEQ          skip237
+skip248:
+	TESTQ        $+4, R8
+	JEQ          skip249
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y8
 	VMASKMOVPS   (DX)(CX*4), Y2, Y9
@@ -20969,9 +22937,9 @@ skip236:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip237:
-	TESTQ      $+4, R8
-	JEQ        skip238
+skip249:
+	TESTQ      $+8, R8
+	JEQ        skip250
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	IMUL3Q     $+3, R9, R10
@@ -20994,9 +22962,9 @@ skip237:
 	VMASKMOVPS (R9), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip238:
-	TESTQ  $+16, R8
-	JEQ    skip239
+skip250:
+	TESTQ  $+32, R8
+	JEQ    skip251
 	VCMPPS $0x16, Y1, Y3, Y8
 	VANDPS Y3, Y8, Y3
 	VCMPPS $0x16, Y1, Y4, Y8
@@ -21008,142 +22976,142 @@ skip238:
 	VCMPPS $0x16, Y1, Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip239:
+skip251:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip240
-	VMOVUPS Y3, (DX)
-	ADDQ    $+32, DX
-
-skip240:
-	TESTQ        $+4, 2248(SP)
-	JEQ          skip241
-	VMOVUPS      X3, (DX)
-	VEXTRACTF128 $0x01, Y3, X3
-	ADDQ         $+16, DX
-
-skip241:
-	TESTQ   $+2, 2248(SP)
-	JEQ     skip242
-	VMOVQ   X3, (DX)
-	VPSRLDQ $0x08, X3, X3
-	ADDQ    $+8, DX
-
-skip242:
-	TESTQ $+1, 2248(SP)
-	JEQ   skip243
-	VMOVD X3, (DX)
-
-skip243:
-	LEAQ    (BX)(CX*4), DX
-	TESTQ   $+8, 2248(SP)
-	JEQ     skip244
-	VMOVUPS Y4, (DX)
-	ADDQ    $+32, DX
-
-skip244:
-	TESTQ        $+4, 2248(SP)
-	JEQ          skip245
-	VMOVUPS      X4, (DX)
-	VEXTRACTF128 $0x01, Y4, X4
-	ADDQ         $+16, DX
-
-skip245:
-	TESTQ   $+2, 2248(SP)
-	JEQ     skip246
-	VMOVQ   X4, (DX)
-	VPSRLDQ $0x08, X4, X4
-	ADDQ    $+8, DX
-
-skip246:
-	TESTQ $+1, 2248(SP)
-	JEQ   skip247
-	VMOVD X4, (DX)
-
-skip247:
-	LEAQ    (SI)(CX*4), DX
-	TESTQ   $+8, 2248(SP)
-	JEQ     skip248
-	VMOVUPS Y5, (DX)
-	ADDQ    $+32, DX
-
-skip248:
-	TESTQ        $+4, 2248(SP)
-	JEQ          skip249
-	VMOVUPS      X5, (DX)
-	VEXTRACTF128 $0x01, Y5, X5
-	ADDQ         $+16, DX
-
-skip249:
-	TESTQ   $+2, 2248(SP)
-	JEQ     skip250
-	VMOVQ   X5, (DX)
-	VPSRLDQ $0x08, X5, X5
-	ADDQ    $+8, DX
-
-skip250:
-	TESTQ $+1, 2248(SP)
-	JEQ   skip251
-	VMOVD X5, (DX)
-
-skip251:
-	LEAQ    (DI)(CX*4), DX
-	TESTQ   $+8, 2248(SP)
 	JEQ     skip252
-	VMOVUPS Y6, (DX)
+	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
 skip252:
 	TESTQ        $+4, 2248(SP)
 	JEQ          skip253
-	VMOVUPS      X6, (DX)
-	VEXTRACTF128 $0x01, Y6, X6
+	VMOVUPS      X3, (DX)
+	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
 skip253:
 	TESTQ   $+2, 2248(SP)
 	JEQ     skip254
-	VMOVQ   X6, (DX)
-	VPSRLDQ $0x08, X6, X6
+	VMOVQ   X3, (DX)
+	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
 skip254:
 	TESTQ $+1, 2248(SP)
 	JEQ   skip255
-	VMOVD X6, (DX)
+	VMOVD X3, (DX)
 
 skip255:
-	LEAQ    (AX)(CX*4), AX
+	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
 	JEQ     skip256
-	VMOVUPS Y7, (AX)
-	ADDQ    $+32, AX
+	VMOVUPS Y4, (DX)
+	ADDQ    $+32, DX
 
 skip256:
 	TESTQ        $+4, 2248(SP)
 	JEQ          skip257
-	VMOVUPS      X7, (AX)
-	VEXTRACTF128 $0x01, Y7, X7
-	ADDQ         $+16, AX
+	VMOVUPS      X4, (DX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         $+16, DX
 
 skip257:
 	TESTQ   $+2, 2248(SP)
 	JEQ     skip258
-	VMOVQ   X7, (AX)
-	VPSRLDQ $0x08, X7, X7
-	ADDQ    $+8, AX
+	VMOVQ   X4, (DX)
+	VPSRLDQ $0x08, X4, X4
+	ADDQ    $+8, DX
 
 skip258:
 	TESTQ $+1, 2248(SP)
 	JEQ   skip259
-	VMOVD X7, (AX)
+	VMOVD X4, (DX)
 
 skip259:
-	JMP done117
+	LEAQ    (SI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip260
+	VMOVUPS Y5, (DX)
+	ADDQ    $+32, DX
 
-case231:
+skip260:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip261
+	VMOVUPS      X5, (DX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         $+16, DX
+
+skip261:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip262
+	VMOVQ   X5, (DX)
+	VPSRLDQ $0x08, X5, X5
+	ADDQ    $+8, DX
+
+skip262:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip263
+	VMOVD X5, (DX)
+
+skip263:
+	LEAQ    (DI)(CX*4), DX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip264
+	VMOVUPS Y6, (DX)
+	ADDQ    $+32, DX
+
+skip264:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip265
+	VMOVUPS      X6, (DX)
+	VEXTRACTF128 $0x01, Y6, X6
+	ADDQ         $+16, DX
+
+skip265:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip266
+	VMOVQ   X6, (DX)
+	VPSRLDQ $0x08, X6, X6
+	ADDQ    $+8, DX
+
+skip266:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip267
+	VMOVD X6, (DX)
+
+skip267:
+	LEAQ    (AX)(CX*4), AX
+	TESTQ   $+8, 2248(SP)
+	JEQ     skip268
+	VMOVUPS Y7, (AX)
+	ADDQ    $+32, AX
+
+skip268:
+	TESTQ        $+4, 2248(SP)
+	JEQ          skip269
+	VMOVUPS      X7, (AX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         $+16, AX
+
+skip269:
+	TESTQ   $+2, 2248(SP)
+	JEQ     skip270
+	VMOVQ   X7, (AX)
+	VPSRLDQ $0x08, X7, X7
+	ADDQ    $+8, AX
+
+skip270:
+	TESTQ $+1, 2248(SP)
+	JEQ   skip271
+	VMOVD X7, (AX)
+
+skip271:
+	JMP done125
+
+case242:
 	CMPQ   2224(SP), $+4
-	JNE    case260
+	JNE    case272
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -21155,9 +23123,9 @@ case231:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip261
+	JEQ    skip273
 
-loop262:
+loop274:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -21167,9 +23135,9 @@ loop262:
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip263
+	JGE    skip275
 
-loop264:
+loop276:
 	VMASKMOVPS   (AX), Y2, Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y3
@@ -21182,23 +23150,35 @@ loop264:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop264
+	JLT          loop276
 
-skip263:
+skip275:
 	DECQ BX
-	JNE  loop262
+	JNE  loop274
 
-skip261:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), SI
-	MOVQ         24(AX), AX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip265
+skip273:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), SI
+	MOVQ       24(AX), AX
+	MOVQ       work+0(FP), DI
+	MOVQ       72(DI), DI
+	TESTQ      $+1, DI
+	JEQ        skip277
+	VMASKMOVPS (DX)(CX*4), Y2, Y7
+	VADDPS     Y7, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y7
+	VADDPS     Y7, Y4, Y4
+	VMASKMOVPS (SI)(CX*4), Y2, Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS (AX)(CX*4), Y2, Y7
+	VADDPS     Y7, Y6, Y6
+
+skip277:
+	TESTQ        $+2, DI
+	JEQ          skip278
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y7
 	VMULPS       Y7, Y3, Y3
@@ -21206,9 +23186,9 @@ skip261:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip265:
-	TESTQ        $+2, DI
-	JEQ          skip266
+skip278:
+	TESTQ        $+4, DI
+	JEQ          skip279
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y7
 	VMASKMOVPS   (DX)(CX*4), Y2, Y8
@@ -21220,9 +23200,9 @@ skip265:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip266:
-	TESTQ      $+4, DI
-	JEQ        skip267
+skip279:
+	TESTQ      $+8, DI
+	JEQ        skip280
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	IMUL3Q     $+3, R8, R9
@@ -21242,9 +23222,9 @@ skip266:
 	VMASKMOVPS (R10)(R9*1), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip267:
-	TESTQ  $+16, DI
-	JEQ    skip268
+skip280:
+	TESTQ  $+32, DI
+	JEQ    skip281
 	VCMPPS $0x16, Y1, Y3, Y7
 	VANDPS Y3, Y7, Y3
 	VCMPPS $0x16, Y1, Y4, Y7
@@ -21254,116 +23234,116 @@ skip267:
 	VCMPPS $0x16, Y1, Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip268:
+skip281:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip269
+	JEQ     skip282
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip269:
+skip282:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip270
+	JEQ          skip283
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip270:
+skip283:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip271
+	JEQ     skip284
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip271:
+skip284:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip272
+	JEQ   skip285
 	VMOVD X3, (DX)
 
-skip272:
+skip285:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip273
+	JEQ     skip286
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip273:
+skip286:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip274
+	JEQ          skip287
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip274:
+skip287:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip275
+	JEQ     skip288
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip275:
+skip288:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip276
+	JEQ   skip289
 	VMOVD X4, (DX)
 
-skip276:
+skip289:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip277
+	JEQ     skip290
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip277:
+skip290:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip278
+	JEQ          skip291
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip278:
+skip291:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip279
+	JEQ     skip292
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip279:
+skip292:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip280
+	JEQ   skip293
 	VMOVD X5, (DX)
 
-skip280:
+skip293:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip281
+	JEQ     skip294
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip281:
+skip294:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip282
+	JEQ          skip295
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip282:
+skip295:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip283
+	JEQ     skip296
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip283:
+skip296:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip284
+	JEQ   skip297
 	VMOVD X6, (AX)
 
-skip284:
-	JMP done117
+skip297:
+	JMP done125
 
-case260:
+case272:
 	CMPQ   2224(SP), $+3
-	JNE    case285
+	JNE    case298
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -21374,9 +23354,9 @@ case260:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip286
+	JEQ    skip299
 
-loop287:
+loop300:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -21385,9 +23365,9 @@ loop287:
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip288
+	JGE    skip301
 
-loop289:
+loop302:
 	VMASKMOVPS   (AX), Y2, Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y3
@@ -21398,31 +23378,41 @@ loop289:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop289
+	JLT          loop302
 
-skip288:
+skip301:
 	DECQ BX
-	JNE  loop287
+	JNE  loop300
 
-skip286:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), BX
-	MOVQ         16(AX), AX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip290
+skip299:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), BX
+	MOVQ       16(AX), AX
+	MOVQ       work+0(FP), SI
+	MOVQ       72(SI), SI
+	TESTQ      $+1, SI
+	JEQ        skip303
+	VMASKMOVPS (DX)(CX*4), Y2, Y6
+	VADDPS     Y6, Y3, Y3
+	VMASKMOVPS (BX)(CX*4), Y2, Y6
+	VADDPS     Y6, Y4, Y4
+	VMASKMOVPS (AX)(CX*4), Y2, Y6
+	VADDPS     Y6, Y5, Y5
+
+skip303:
+	TESTQ        $+2, SI
+	JEQ          skip304
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y6
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip290:
-	TESTQ        $+2, SI
-	JEQ          skip291
+skip304:
+	TESTQ        $+4, SI
+	JEQ          skip305
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y6
 	VMASKMOVPS   (DX)(CX*4), Y2, Y7
@@ -21432,9 +23422,9 @@ skip290:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip291:
-	TESTQ      $+4, SI
-	JEQ        skip292
+skip305:
+	TESTQ      $+8, SI
+	JEQ        skip306
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       2208(SP), R8
@@ -21451,9 +23441,9 @@ skip291:
 	VMASKMOVPS (R8)(DI*2), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip292:
-	TESTQ  $+16, SI
-	JEQ    skip293
+skip306:
+	TESTQ  $+32, SI
+	JEQ    skip307
 	VCMPPS $0x16, Y1, Y3, Y6
 	VANDPS Y3, Y6, Y3
 	VCMPPS $0x16, Y1, Y4, Y6
@@ -21461,90 +23451,90 @@ skip292:
 	VCMPPS $0x16, Y1, Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip293:
+skip307:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip294
+	JEQ     skip308
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip294:
+skip308:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip295
+	JEQ          skip309
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip295:
+skip309:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip296
+	JEQ     skip310
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip296:
+skip310:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip297
+	JEQ   skip311
 	VMOVD X3, (DX)
 
-skip297:
+skip311:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip298
+	JEQ     skip312
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip298:
+skip312:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip299
+	JEQ          skip313
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip299:
+skip313:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip300
+	JEQ     skip314
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip300:
+skip314:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip301
+	JEQ   skip315
 	VMOVD X4, (DX)
 
-skip301:
+skip315:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip302
+	JEQ     skip316
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip302:
+skip316:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip303
+	JEQ          skip317
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip303:
+skip317:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip304
+	JEQ     skip318
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip304:
+skip318:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip305
+	JEQ   skip319
 	VMOVD X5, (AX)
 
-skip305:
-	JMP done117
+skip319:
+	JMP done125
 
-case285:
+case298:
 	CMPQ   2224(SP), $+2
-	JNE    case306
+	JNE    case320
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   2216(SP), AX
@@ -21554,9 +23544,9 @@ case285:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip307
+	JEQ    skip321
 
-loop308:
+loop322:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
@@ -21564,9 +23554,9 @@ loop308:
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip309
+	JGE    skip323
 
-loop310:
+loop324:
 	VMASKMOVPS   (AX), Y2, Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y3
@@ -21575,29 +23565,37 @@ loop310:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop310
+	JLT          loop324
 
-skip309:
+skip323:
 	DECQ BX
-	JNE  loop308
+	JNE  loop322
 
-skip307:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), DX
-	MOVQ         8(AX), AX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip311
+skip321:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), DX
+	MOVQ       8(AX), AX
+	MOVQ       work+0(FP), BX
+	MOVQ       72(BX), BX
+	TESTQ      $+1, BX
+	JEQ        skip325
+	VMASKMOVPS (DX)(CX*4), Y2, Y5
+	VADDPS     Y5, Y3, Y3
+	VMASKMOVPS (AX)(CX*4), Y2, Y5
+	VADDPS     Y5, Y4, Y4
+
+skip325:
+	TESTQ        $+2, BX
+	JEQ          skip326
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip311:
-	TESTQ        $+2, BX
-	JEQ          skip312
+skip326:
+	TESTQ        $+4, BX
+	JEQ          skip327
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Y5
 	VMASKMOVPS   (DX)(CX*4), Y2, Y6
@@ -21605,9 +23603,9 @@ skip311:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip312:
-	TESTQ      $+4, BX
-	JEQ        skip313
+skip327:
+	TESTQ      $+8, BX
+	JEQ        skip328
 	MOVQ       work+0(FP), SI
 	MOVQ       112(SI), SI
 	MOVQ       2208(SP), DI
@@ -21622,70 +23620,70 @@ skip312:
 	VMASKMOVPS (DI)(SI*1), Y2, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip313:
-	TESTQ  $+16, BX
-	JEQ    skip314
+skip328:
+	TESTQ  $+32, BX
+	JEQ    skip329
 	VCMPPS $0x16, Y1, Y3, Y5
 	VANDPS Y3, Y5, Y3
 	VCMPPS $0x16, Y1, Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip314:
+skip329:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip315
+	JEQ     skip330
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip315:
+skip330:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip316
+	JEQ          skip331
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip316:
+skip331:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip317
+	JEQ     skip332
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip317:
+skip332:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip318
+	JEQ   skip333
 	VMOVD X3, (DX)
 
-skip318:
+skip333:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip319
+	JEQ     skip334
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip319:
+skip334:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip320
+	JEQ          skip335
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip320:
+skip335:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip321
+	JEQ     skip336
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip321:
+skip336:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip322
+	JEQ   skip337
 	VMOVD X4, (AX)
 
-skip322:
-	JMP done117
+skip337:
+	JMP done125
 
-case306:
+case320:
 	VXORPS Y3, Y3, Y3
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
@@ -21694,53 +23692,59 @@ case306:
 	MOVQ   work+0(FP), BX
 	MOVQ   152(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip324
+	JEQ    skip339
 
-loop325:
+loop340:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
 	MOVQ   144(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip326
+	JGE    skip341
 
-loop327:
+loop342:
 	VMASKMOVPS   (AX), Y2, Y4
 	VBROADCASTSS (DI)(SI*1), Y5
 	VFMADD231PS  Y4, Y5, Y3
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop327
+	JLT          loop342
 
-skip326:
+skip341:
 	DECQ BX
-	JNE  loop325
+	JNE  loop340
 
-skip324:
-	MOVQ         2232(SP), AX
-	MOVQ         2240(SP), CX
-	MOVQ         (AX), AX
-	MOVQ         work+0(FP), DX
-	MOVQ         72(DX), DX
-	TESTQ        $+1, DX
-	JEQ          skip328
+skip339:
+	MOVQ       2232(SP), AX
+	MOVQ       2240(SP), CX
+	MOVQ       (AX), AX
+	MOVQ       work+0(FP), DX
+	MOVQ       72(DX), DX
+	TESTQ      $+1, DX
+	JEQ        skip343
+	VMASKMOVPS (AX)(CX*4), Y2, Y4
+	VADDPS     Y4, Y3, Y3
+
+skip343:
+	TESTQ        $+2, DX
+	JEQ          skip344
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 80(BX), Y4
 	VMULPS       Y4, Y3, Y3
 
-skip328:
-	TESTQ        $+2, DX
-	JEQ          skip329
+skip344:
+	TESTQ        $+4, DX
+	JEQ          skip345
 	MOVQ         work+0(FP), BX
 	VBROADCASTSS 84(BX), Y4
 	VMASKMOVPS   (AX)(CX*4), Y2, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip329:
-	TESTQ      $+4, DX
-	JEQ        skip330
+skip345:
+	TESTQ      $+8, DX
+	JEQ        skip346
 	MOVQ       work+0(FP), BX
 	MOVQ       112(BX), BX
 	MOVQ       2208(SP), SI
@@ -21753,40 +23757,40 @@ skip329:
 	VMASKMOVPS (BX), Y2, Y2
 	VADDPS     Y2, Y3, Y3
 
-skip330:
-	TESTQ  $+16, DX
-	JEQ    skip331
+skip346:
+	TESTQ  $+32, DX
+	JEQ    skip347
 	VCMPPS $0x16, Y1, Y3, Y2
 	VANDPS Y3, Y2, Y3
 
-skip331:
+skip347:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip332
+	JEQ     skip348
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip332:
+skip348:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip333
+	JEQ          skip349
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip333:
+skip349:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip334
+	JEQ     skip350
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip334:
+skip350:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip335
+	JEQ   skip351
 	VMOVD X3, (AX)
 
-skip335:
-done117:
+skip351:
+done125:
 done23:
 	MOVQ work+0(FP), AX
 	MOVQ 304(AX), AX
@@ -22309,16 +24313,52 @@ skip33:
 	JNE  loop30
 
 skip29:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip35
+	MOVQ    1200(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	MOVQ    16(DX), R8
+	MOVQ    24(DX), DX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip35
+	VMOVUPS (SI)(BX*4), Z19
+	VMOVUPS 64(SI)(BX*4), Z20
+	VMOVUPS 128(SI)(BX*4), Z21
+	VMOVUPS 192(SI)(BX*4), Z22
+	VADDPS  Z19, Z4, Z4
+	VADDPS  Z20, Z5, Z5
+	VADDPS  Z21, Z6, Z6
+	VADDPS  Z22, Z3, Z3
+	VMOVUPS (DI)(BX*4), Z19
+	VMOVUPS 64(DI)(BX*4), Z20
+	VMOVUPS 128(DI)(BX*4), Z21
+	VMOVUPS 192(DI)(BX*4), Z22
+	VADDPS  Z19, Z8, Z8
+	VADDPS  Z20, Z9, Z9
+	VADDPS  Z21, Z10, Z10
+	VADDPS  Z22, Z7, Z7
+	VMOVUPS (R8)(BX*4), Z19
+	VMOVUPS 64(R8)(BX*4), Z20
+	VMOVUPS 128(R8)(BX*4), Z21
+	VMOVUPS 192(R8)(BX*4), Z22
+	VADDPS  Z19, Z12, Z12
+	VADDPS  Z20, Z13, Z13
+	VADDPS  Z21, Z14, Z14
+	VADDPS  Z22, Z11, Z11
+	VMOVUPS (DX)(BX*4), Z19
+	VMOVUPS 64(DX)(BX*4), Z20
+	VMOVUPS 128(DX)(BX*4), Z21
+	VMOVUPS 192(DX)(BX*4), Z22
+	VADDPS  Z19, Z16, Z16
+	VADDPS  Z20, Z17, Z17
+	VADDPS  Z21, Z18, Z18
+	VADDPS  Z22, Z15, Z15
+
+skip35:
+	TESTQ        $+2, R9
+	JEQ          skip36
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z19
 	VMULPS       Z19, Z4, Z4
@@ -22338,9 +24378,9 @@ skip29:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z15, Z15
 
-skip35:
-	TESTQ        $+2, R9
-	JEQ          skip36
+skip36:
+	TESTQ        $+4, R9
+	JEQ          skip37
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z19
 	VMOVUPS      (SI)(BX*4), Z20
@@ -22376,9 +24416,9 @@ skip35:
 	VFMADD231PS  Z19, Z22, Z18
 	VFMADD231PS  Z19, Z23, Z15
 
-skip36:
-	TESTQ   $+4, R9
-	JEQ     skip37
+skip37:
+	TESTQ   $+8, R9
+	JEQ     skip38
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
@@ -22421,9 +24461,9 @@ skip36:
 	VADDPS  Z21, Z18, Z18
 	VADDPS  Z22, Z15, Z15
 
-skip37:
-	TESTQ     $+16, R9
-	JEQ       skip38
+skip38:
+	TESTQ     $+32, R9
+	JEQ       skip39
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -22457,7 +24497,7 @@ skip37:
 	VMOVUPS.Z Z18, K4, Z18
 	VMOVUPS.Z Z15, K5, Z15
 
-skip38:
+skip39:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -22478,7 +24518,7 @@ skip38:
 
 case26:
 	CMPQ    1192(SP), $+3
-	JNE     case39
+	JNE     case40
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -22499,7 +24539,7 @@ case26:
 	MOVQ    work+0(FP), R8
 	MOVQ    320(R8), R8
 	CMPQ    1144(SP), R8
-	JGE     skip40
+	JGE     skip41
 	MOVQ    work+0(FP), R8
 	MOVQ    312(R8), R8
 	MOVQ    1144(SP), R9
@@ -22508,11 +24548,11 @@ case26:
 	MOVQ    336(R8), DI
 	ADDQ    $+1, 1144(SP)
 
-skip40:
+skip41:
 	MOVQ       work+0(FP), R8
 	MOVQ       144(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip41
+	JLT        skip42
 	MOVQ       1200(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -22531,14 +24571,14 @@ skip40:
 	PREFETCHT0 128(R8)(R9*4)
 	PREFETCHT0 192(R8)(R9*4)
 
-skip41:
+skip42:
 	MOVQ 1200(SP), R8
 	MOVQ work+0(FP), R9
 	MOVQ 152(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip42
+	JEQ  skip43
 
-loop43:
+loop44:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
 	MOVQ   144(R10), R10
@@ -22547,9 +24587,9 @@ loop43:
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	CMPQ   R10, $-12
-	JGE    skip44
+	JGE    skip45
 
-loop45:
+loop46:
 	VMOVUPS      (DX), Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -22648,13 +24688,13 @@ loop45:
 	ADDQ         DI, SI
 	ADDQ         $+16, R10
 	CMPQ         R10, $-12
-	JLT          loop45
+	JLT          loop46
 
-skip44:
+skip45:
 	CMPQ R10, $+0
-	JGE  skip46
+	JGE  skip47
 
-loop47:
+loop48:
 	VMOVUPS      (DX), Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -22679,22 +24719,50 @@ loop47:
 	ADDQ         BX, DX
 	ADDQ         $+4, R10
 	CMPQ         R10, $+0
-	JLT          loop47
+	JLT          loop48
 
-skip46:
+skip47:
 	DECQ R9
-	JNE  loop43
+	JNE  loop44
 
-skip42:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip48
+skip43:
+	MOVQ    1200(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	MOVQ    16(DX), DX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip49
+	VMOVUPS (SI)(BX*4), Z15
+	VMOVUPS 64(SI)(BX*4), Z16
+	VMOVUPS 128(SI)(BX*4), Z17
+	VMOVUPS 192(SI)(BX*4), Z18
+	VADDPS  Z15, Z4, Z4
+	VADDPS  Z16, Z5, Z5
+	VADDPS  Z17, Z6, Z6
+	VADDPS  Z18, Z3, Z3
+	VMOVUPS (DI)(BX*4), Z15
+	VMOVUPS 64(DI)(BX*4), Z16
+	VMOVUPS 128(DI)(BX*4), Z17
+	VMOVUPS 192(DI)(BX*4), Z18
+	VADDPS  Z15, Z8, Z8
+	VADDPS  Z16, Z9, Z9
+	VADDPS  Z17, Z10, Z10
+	VADDPS  Z18, Z7, Z7
+	VMOVUPS (DX)(BX*4), Z15
+	VMOVUPS 64(DX)(BX*4), Z16
+	VMOVUPS 128(DX)(BX*4), Z17
+	VMOVUPS 192(DX)(BX*4), Z18
+	VADDPS  Z15, Z12, Z12
+	VADDPS  Z16, Z13, Z13
+	VADDPS  Z17, Z14, Z14
+	VADDPS  Z18, Z11, Z11
+
+skip49:
+	TESTQ        $+2, R8
+	JEQ          skip50
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z15
 	VMULPS       Z15, Z4, Z4
@@ -22710,9 +24778,9 @@ skip42:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z11, Z11
 
-skip48:
-	TESTQ        $+2, R8
-	JEQ          skip49
+skip50:
+	TESTQ        $+4, R8
+	JEQ          skip51
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z15
 	VMOVUPS      (SI)(BX*4), Z16
@@ -22740,9 +24808,9 @@ skip48:
 	VFMADD231PS  Z15, Z18, Z14
 	VFMADD231PS  Z15, Z19, Z11
 
-skip49:
-	TESTQ   $+4, R8
-	JEQ     skip50
+skip51:
+	TESTQ   $+8, R8
+	JEQ     skip52
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	MOVQ    1176(SP), R10
@@ -22776,9 +24844,9 @@ skip49:
 	VADDPS  Z17, Z14, Z14
 	VADDPS  Z18, Z11, Z11
 
-skip50:
-	TESTQ     $+16, R8
-	JEQ       skip51
+skip52:
+	TESTQ     $+32, R8
+	JEQ       skip53
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -22804,7 +24872,7 @@ skip50:
 	VMOVUPS.Z Z14, K4, Z14
 	VMOVUPS.Z Z11, K5, Z11
 
-skip51:
+skip53:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -22819,9 +24887,9 @@ skip51:
 	VMOVUPS Z11, 192(DX)(BX*4)
 	JMP     done25
 
-case39:
+case40:
 	CMPQ    1192(SP), $+2
-	JNE     case52
+	JNE     case54
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -22837,9 +24905,9 @@ case39:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip53
+	JEQ     skip55
 
-loop54:
+loop56:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -22847,9 +24915,9 @@ loop54:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip55
+	JGE    skip57
 
-loop56:
+loop58:
 	VMOVUPS      (DX), Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -22869,21 +24937,41 @@ loop56:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop56
+	JLT          loop58
+
+skip57:
+	DECQ DI
+	JNE  loop56
 
 skip55:
-	DECQ DI
-	JNE  loop54
+	MOVQ    1200(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip59
+	VMOVUPS (SI)(BX*4), Z11
+	VMOVUPS 64(SI)(BX*4), Z12
+	VMOVUPS 128(SI)(BX*4), Z13
+	VMOVUPS 192(SI)(BX*4), Z14
+	VADDPS  Z11, Z4, Z4
+	VADDPS  Z12, Z5, Z5
+	VADDPS  Z13, Z6, Z6
+	VADDPS  Z14, Z3, Z3
+	VMOVUPS (DX)(BX*4), Z11
+	VMOVUPS 64(DX)(BX*4), Z12
+	VMOVUPS 128(DX)(BX*4), Z13
+	VMOVUPS 192(DX)(BX*4), Z14
+	VADDPS  Z11, Z8, Z8
+	VADDPS  Z12, Z9, Z9
+	VADDPS  Z13, Z10, Z10
+	VADDPS  Z14, Z7, Z7
 
-skip53:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip57
+skip59:
+	TESTQ        $+2, DI
+	JEQ          skip60
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z11
 	VMULPS       Z11, Z4, Z4
@@ -22895,9 +24983,9 @@ skip53:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z7, Z7
 
-skip57:
-	TESTQ        $+2, DI
-	JEQ          skip58
+skip60:
+	TESTQ        $+4, DI
+	JEQ          skip61
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z11
 	VMOVUPS      (SI)(BX*4), Z12
@@ -22917,9 +25005,9 @@ skip57:
 	VFMADD231PS  Z11, Z14, Z10
 	VFMADD231PS  Z11, Z15, Z7
 
-skip58:
-	TESTQ   $+4, DI
-	JEQ     skip59
+skip61:
+	TESTQ   $+8, DI
+	JEQ     skip62
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	MOVQ    1176(SP), R9
@@ -22945,9 +25033,9 @@ skip58:
 	VADDPS  Z13, Z10, Z10
 	VADDPS  Z14, Z7, Z7
 
-skip59:
-	TESTQ     $+16, DI
-	JEQ       skip60
+skip62:
+	TESTQ     $+32, DI
+	JEQ       skip63
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -22965,7 +25053,7 @@ skip59:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z7, K5, Z7
 
-skip60:
+skip63:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -22976,7 +25064,7 @@ skip60:
 	VMOVUPS Z7, 192(DX)(BX*4)
 	JMP     done25
 
-case52:
+case54:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -22988,18 +25076,18 @@ case52:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip62
+	JEQ     skip65
 
-loop63:
+loop66:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip64
+	JGE    skip67
 
-loop65:
+loop68:
 	VMOVUPS      (DX), Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -23014,20 +25102,32 @@ loop65:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop65
+	JLT          loop68
 
-skip64:
+skip67:
 	DECQ DI
-	JNE  loop63
+	JNE  loop66
 
-skip62:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip66
+skip65:
+	MOVQ    1200(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), DX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip69
+	VMOVUPS (DX)(BX*4), Z7
+	VMOVUPS 64(DX)(BX*4), Z8
+	VMOVUPS 128(DX)(BX*4), Z9
+	VMOVUPS 192(DX)(BX*4), Z10
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z5, Z5
+	VADDPS  Z9, Z6, Z6
+	VADDPS  Z10, Z3, Z3
+
+skip69:
+	TESTQ        $+2, SI
+	JEQ          skip70
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z7
 	VMULPS       Z7, Z4, Z4
@@ -23035,9 +25135,9 @@ skip62:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z3, Z3
 
-skip66:
-	TESTQ        $+2, SI
-	JEQ          skip67
+skip70:
+	TESTQ        $+4, SI
+	JEQ          skip71
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z7
 	VMOVUPS      (DX)(BX*4), Z8
@@ -23049,9 +25149,9 @@ skip66:
 	VFMADD231PS  Z7, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z3
 
-skip67:
-	TESTQ   $+4, SI
-	JEQ     skip68
+skip71:
+	TESTQ   $+8, SI
+	JEQ     skip72
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
 	MOVQ    1176(SP), R8
@@ -23069,9 +25169,9 @@ skip67:
 	VADDPS  Z9, Z6, Z6
 	VADDPS  Z10, Z3, Z3
 
-skip68:
-	TESTQ     $+16, SI
-	JEQ       skip69
+skip72:
+	TESTQ     $+32, SI
+	JEQ       skip73
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -23081,7 +25181,7 @@ skip68:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z3, K5, Z3
 
-skip69:
+skip73:
 	VMOVUPS Z4, (DX)(BX*4)
 	VMOVUPS Z5, 64(DX)(BX*4)
 	VMOVUPS Z6, 128(DX)(BX*4)
@@ -23092,12 +25192,12 @@ done25:
 
 case24:
 	CMPQ   CX, $+17
-	JGE    case70
+	JGE    case74
 	MOVQ   $-1, DX
 	BZHIQ  CX, DX, DX
 	KMOVQ  DX, K2
 	CMPQ   1192(SP), $+4
-	JNE    case72
+	JNE    case76
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -23109,9 +25209,9 @@ case24:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip73
+	JEQ    skip77
 
-loop74:
+loop78:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23121,9 +25221,9 @@ loop74:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip75
+	JGE    skip79
 
-loop76:
+loop80:
 	VMOVDQU16.Z  (DX), K2, Y7
 	VPERMW.Z     Z7, Z2, K1, Z7
 	VBROADCASTSS (R9)(R8*1), Z8
@@ -23170,13 +25270,13 @@ loop76:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop76
+	JLT          loop80
 
-skip75:
+skip79:
 	CMPQ R8, $+0
-	JGE  skip77
+	JGE  skip81
 
-loop78:
+loop82:
 	VMOVDQU16.Z  (DX), K2, Y7
 	VPERMW.Z     Z7, Z2, K1, Z7
 	VBROADCASTSS (R9)(R8*1), Z8
@@ -23190,23 +25290,35 @@ loop78:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop78
+	JLT          loop82
+
+skip81:
+	DECQ DI
+	JNE  loop78
 
 skip77:
-	DECQ DI
-	JNE  loop74
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), R8
+	MOVQ      24(DX), DX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip83
+	VMOVUPS.Z (SI)(BX*4), K2, Z7
+	VADDPS    Z7, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z7
+	VADDPS    Z7, Z4, Z4
+	VMOVUPS.Z (R8)(BX*4), K2, Z7
+	VADDPS    Z7, Z5, Z5
+	VMOVUPS.Z (DX)(BX*4), K2, Z7
+	VADDPS    Z7, Z6, Z6
 
-skip73:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip79
+skip83:
+	TESTQ        $+2, R9
+	JEQ          skip84
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z7
 	VMULPS       Z7, Z3, Z3
@@ -23214,9 +25326,9 @@ skip73:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip79:
-	TESTQ        $+2, R9
-	JEQ          skip80
+skip84:
+	TESTQ        $+4, R9
+	JEQ          skip85
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
@@ -23228,9 +25340,9 @@ skip79:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip80:
-	TESTQ     $+4, R9
-	JEQ       skip81
+skip85:
+	TESTQ     $+8, R9
+	JEQ       skip86
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -23249,9 +25361,9 @@ skip80:
 	VMOVUPS.Z (R12)(R11*1), K2, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip81:
-	TESTQ     $+16, R9
-	JEQ       skip82
+skip86:
+	TESTQ     $+32, R9
+	JEQ       skip87
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -23261,16 +25373,16 @@ skip81:
 	VCMPPS    $0x16, Z0, Z6, K3
 	VMOVUPS.Z Z6, K3, Z6
 
-skip82:
+skip87:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (R8)(BX*4)
 	VMOVUPS Z6, K2, (DX)(BX*4)
-	JMP     done71
+	JMP     done75
 
-case72:
+case76:
 	CMPQ   1192(SP), $+3
-	JNE    case83
+	JNE    case88
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
@@ -23281,9 +25393,9 @@ case72:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip84
+	JEQ    skip89
 
-loop85:
+loop90:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23292,9 +25404,9 @@ loop85:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip86
+	JGE    skip91
 
-loop87:
+loop92:
 	VMOVDQU16.Z  (DX), K2, Y6
 	VPERMW.Z     Z6, Z2, K1, Z6
 	VBROADCASTSS (R9)(R8*1), Z7
@@ -23306,31 +25418,41 @@ loop87:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop87
+	JLT          loop92
 
-skip86:
+skip91:
 	DECQ DI
-	JNE  loop85
+	JNE  loop90
 
-skip84:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip88
+skip89:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), DX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip93
+	VMOVUPS.Z (SI)(BX*4), K2, Z6
+	VADDPS    Z6, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVUPS.Z (DX)(BX*4), K2, Z6
+	VADDPS    Z6, Z5, Z5
+
+skip93:
+	TESTQ        $+2, R8
+	JEQ          skip94
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z6
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip88:
-	TESTQ        $+2, R8
-	JEQ          skip89
+skip94:
+	TESTQ        $+4, R8
+	JEQ          skip95
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z6
 	VMOVUPS.Z    (SI)(BX*4), K2, Z7
@@ -23340,9 +25462,9 @@ skip88:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip89:
-	TESTQ     $+4, R8
-	JEQ       skip90
+skip95:
+	TESTQ     $+8, R8
+	JEQ       skip96
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -23358,9 +25480,9 @@ skip89:
 	VMOVUPS.Z (R10)(R9*2), K2, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip90:
-	TESTQ     $+16, R8
-	JEQ       skip91
+skip96:
+	TESTQ     $+32, R8
+	JEQ       skip97
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -23368,15 +25490,15 @@ skip90:
 	VCMPPS    $0x16, Z0, Z5, K3
 	VMOVUPS.Z Z5, K3, Z5
 
-skip91:
+skip97:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (DX)(BX*4)
-	JMP     done71
+	JMP     done75
 
-case83:
+case88:
 	CMPQ   1192(SP), $+2
-	JNE    case92
+	JNE    case98
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   1184(SP), DX
@@ -23386,9 +25508,9 @@ case83:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip93
+	JEQ    skip99
 
-loop94:
+loop100:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23396,9 +25518,9 @@ loop94:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip95
+	JGE    skip101
 
-loop96:
+loop102:
 	VMOVDQU16.Z  (DX), K2, Y5
 	VPERMW.Z     Z5, Z2, K1, Z5
 	VBROADCASTSS (R9)(R8*1), Z6
@@ -23408,29 +25530,37 @@ loop96:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop96
+	JLT          loop102
 
-skip95:
+skip101:
 	DECQ DI
-	JNE  loop94
+	JNE  loop100
 
-skip93:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip97
+skip99:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip103
+	VMOVUPS.Z (SI)(BX*4), K2, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVUPS.Z (DX)(BX*4), K2, Z5
+	VADDPS    Z5, Z4, Z4
+
+skip103:
+	TESTQ        $+2, DI
+	JEQ          skip104
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z5
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip97:
-	TESTQ        $+2, DI
-	JEQ          skip98
+skip104:
+	TESTQ        $+4, DI
+	JEQ          skip105
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z5
 	VMOVUPS.Z    (SI)(BX*4), K2, Z6
@@ -23438,9 +25568,9 @@ skip97:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip98:
-	TESTQ     $+4, DI
-	JEQ       skip99
+skip105:
+	TESTQ     $+8, DI
+	JEQ       skip106
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -23454,20 +25584,20 @@ skip98:
 	VMOVUPS.Z (R9)(R8*1), K2, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip99:
-	TESTQ     $+16, DI
-	JEQ       skip100
+skip106:
+	TESTQ     $+32, DI
+	JEQ       skip107
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
 	VMOVUPS.Z Z4, K3, Z4
 
-skip100:
+skip107:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DX)(BX*4)
-	JMP     done71
+	JMP     done75
 
-case92:
+case98:
 	VXORPS Z3, Z3, Z3
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
@@ -23476,18 +25606,18 @@ case92:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip102
+	JEQ    skip109
 
-loop103:
+loop110:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip104
+	JGE    skip111
 
-loop105:
+loop112:
 	VMOVDQU16.Z  (DX), K2, Y4
 	VPERMW.Z     Z4, Z2, K1, Z4
 	VBROADCASTSS (R9)(R8*1), Z5
@@ -23495,35 +25625,41 @@ loop105:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop105
+	JLT          loop112
 
-skip104:
+skip111:
 	DECQ DI
-	JNE  loop103
+	JNE  loop110
 
-skip102:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip106
+skip109:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), DX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip113
+	VMOVUPS.Z (DX)(BX*4), K2, Z4
+	VADDPS    Z4, Z3, Z3
+
+skip113:
+	TESTQ        $+2, SI
+	JEQ          skip114
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z4
 	VMULPS       Z4, Z3, Z3
 
-skip106:
-	TESTQ        $+2, SI
-	JEQ          skip107
+skip114:
+	TESTQ        $+4, SI
+	JEQ          skip115
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z4
 	VMOVUPS.Z    (DX)(BX*4), K2, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip107:
-	TESTQ     $+4, SI
-	JEQ       skip108
+skip115:
+	TESTQ     $+8, SI
+	JEQ       skip116
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -23535,27 +25671,27 @@ skip107:
 	VMOVUPS.Z (DI), K2, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip108:
-	TESTQ     $+16, SI
-	JEQ       skip109
+skip116:
+	TESTQ     $+32, SI
+	JEQ       skip117
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 
-skip109:
+skip117:
 	VMOVUPS Z3, K2, (DX)(BX*4)
 
-done71:
+done75:
 	JMP done23
 
-case70:
+case74:
 	CMPQ     CX, $+33
-	JGE      case110
+	JGE      case118
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	CMPQ     1192(SP), $+4
-	JNE      case112
+	JNE      case120
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VXORPS   Z5, Z5, Z5
@@ -23571,9 +25707,9 @@ case70:
 	MOVQ     work+0(FP), DI
 	MOVQ     152(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip113
+	JEQ      skip121
 
-loop114:
+loop122:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23583,9 +25719,9 @@ loop114:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip115
+	JGE    skip123
 
-loop116:
+loop124:
 	VMOVDQU16.Z  (DX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -23604,23 +25740,43 @@ loop116:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop116
+	JLT          loop124
 
-skip115:
+skip123:
 	DECQ DI
-	JNE  loop114
+	JNE  loop122
 
-skip113:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip117
+skip121:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), R8
+	MOVQ      24(DX), DX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip125
+	VMOVUPS.Z (SI)(BX*4), K2, Z11
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z12
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z11
+	VMOVUPS.Z 64(DI)(BX*4), K3, Z12
+	VADDPS    Z11, Z6, Z6
+	VADDPS    Z12, Z5, Z5
+	VMOVUPS.Z (R8)(BX*4), K2, Z11
+	VMOVUPS.Z 64(R8)(BX*4), K3, Z12
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z7, Z7
+	VMOVUPS.Z (DX)(BX*4), K2, Z11
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z12
+	VADDPS    Z11, Z10, Z10
+	VADDPS    Z12, Z9, Z9
+
+skip125:
+	TESTQ        $+2, R9
+	JEQ          skip126
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z11
 	VMULPS       Z11, Z4, Z4
@@ -23632,9 +25788,9 @@ skip113:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip117:
-	TESTQ        $+2, R9
-	JEQ          skip118
+skip126:
+	TESTQ        $+4, R9
+	JEQ          skip127
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z11
 	VMOVUPS.Z    (SI)(BX*4), K2, Z12
@@ -23654,9 +25810,9 @@ skip117:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip118:
-	TESTQ     $+4, R9
-	JEQ       skip119
+skip127:
+	TESTQ     $+8, R9
+	JEQ       skip128
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -23683,9 +25839,9 @@ skip118:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip119:
-	TESTQ     $+16, R9
-	JEQ       skip120
+skip128:
+	TESTQ     $+32, R9
+	JEQ       skip129
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -23703,7 +25859,7 @@ skip119:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z9, K5, Z9
 
-skip120:
+skip129:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
@@ -23712,11 +25868,11 @@ skip120:
 	VMOVUPS Z7, K3, 64(R8)(BX*4)
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z9, K3, 64(DX)(BX*4)
-	JMP     done111
+	JMP     done119
 
-case112:
+case120:
 	CMPQ    1192(SP), $+3
-	JNE     case121
+	JNE     case130
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
@@ -23730,9 +25886,9 @@ case112:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip122
+	JEQ     skip131
 
-loop123:
+loop132:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23741,9 +25897,9 @@ loop123:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip124
+	JGE    skip133
 
-loop125:
+loop134:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -23759,22 +25915,38 @@ loop125:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop125
+	JLT          loop134
 
-skip124:
+skip133:
 	DECQ DI
-	JNE  loop123
+	JNE  loop132
 
-skip122:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip126
+skip131:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), DX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip135
+	VMOVUPS.Z (SI)(BX*4), K2, Z9
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z10
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z9
+	VMOVUPS.Z 64(DI)(BX*4), K3, Z10
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z5, Z5
+	VMOVUPS.Z (DX)(BX*4), K2, Z9
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z10
+	VADDPS    Z9, Z8, Z8
+	VADDPS    Z10, Z7, Z7
+
+skip135:
+	TESTQ        $+2, R8
+	JEQ          skip136
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z9
 	VMULPS       Z9, Z4, Z4
@@ -23784,9 +25956,9 @@ skip122:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip126:
-	TESTQ        $+2, R8
-	JEQ          skip127
+skip136:
+	TESTQ        $+4, R8
+	JEQ          skip137
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
@@ -23802,9 +25974,9 @@ skip126:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip127:
-	TESTQ     $+4, R8
-	JEQ       skip128
+skip137:
+	TESTQ     $+8, R8
+	JEQ       skip138
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -23826,9 +25998,9 @@ skip127:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip128:
-	TESTQ     $+16, R8
-	JEQ       skip129
+skip138:
+	TESTQ     $+32, R8
+	JEQ       skip139
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -23842,18 +26014,18 @@ skip128:
 	VMOVUPS.Z Z8, K4, Z8
 	VMOVUPS.Z Z7, K5, Z7
 
-skip129:
+skip139:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
 	VMOVUPS Z5, K3, 64(DI)(BX*4)
 	VMOVUPS Z8, K2, (DX)(BX*4)
 	VMOVUPS Z7, K3, 64(DX)(BX*4)
-	JMP     done111
+	JMP     done119
 
-case121:
+case130:
 	CMPQ    1192(SP), $+2
-	JNE     case130
+	JNE     case140
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
@@ -23865,9 +26037,9 @@ case121:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip131
+	JEQ     skip141
 
-loop132:
+loop142:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -23875,9 +26047,9 @@ loop132:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip133
+	JGE    skip143
 
-loop134:
+loop144:
 	VMOVDQU16.Z  (DX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -23890,21 +26062,33 @@ loop134:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop134
+	JLT          loop144
 
-skip133:
+skip143:
 	DECQ DI
-	JNE  loop132
+	JNE  loop142
 
-skip131:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip135
+skip141:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip145
+	VMOVUPS.Z (SI)(BX*4), K2, Z7
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z8
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z3, Z3
+	VMOVUPS.Z (DX)(BX*4), K2, Z7
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z8
+	VADDPS    Z7, Z6, Z6
+	VADDPS    Z8, Z5, Z5
+
+skip145:
+	TESTQ        $+2, DI
+	JEQ          skip146
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z7
 	VMULPS       Z7, Z4, Z4
@@ -23912,9 +26096,9 @@ skip131:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip135:
-	TESTQ        $+2, DI
-	JEQ          skip136
+skip146:
+	TESTQ        $+4, DI
+	JEQ          skip147
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
@@ -23926,9 +26110,9 @@ skip135:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip136:
-	TESTQ     $+4, DI
-	JEQ       skip137
+skip147:
+	TESTQ     $+8, DI
+	JEQ       skip148
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -23946,9 +26130,9 @@ skip136:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip137:
-	TESTQ     $+16, DI
-	JEQ       skip138
+skip148:
+	TESTQ     $+32, DI
+	JEQ       skip149
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -23958,14 +26142,14 @@ skip137:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z5, K5, Z5
 
-skip138:
+skip149:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
-	JMP     done111
+	JMP     done119
 
-case130:
+case140:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	MOVQ    1184(SP), DX
@@ -23975,18 +26159,18 @@ case130:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip140
+	JEQ     skip151
 
-loop141:
+loop152:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip142
+	JGE    skip153
 
-loop143:
+loop154:
 	VMOVDQU16.Z  (DX), K2, Z5
 	VPERMW.Z     Z5, Z2, K1, Z6
 	VPERMW.Z     Z5, Z1, K1, Z5
@@ -23996,28 +26180,36 @@ loop143:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop143
+	JLT          loop154
 
-skip142:
+skip153:
 	DECQ DI
-	JNE  loop141
+	JNE  loop152
 
-skip140:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip144
+skip151:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), DX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip155
+	VMOVUPS.Z (DX)(BX*4), K2, Z5
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z6
+	VADDPS    Z5, Z4, Z4
+	VADDPS    Z6, Z3, Z3
+
+skip155:
+	TESTQ        $+2, SI
+	JEQ          skip156
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z5
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip144:
-	TESTQ        $+2, SI
-	JEQ          skip145
+skip156:
+	TESTQ        $+4, SI
+	JEQ          skip157
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z5
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
@@ -24025,9 +26217,9 @@ skip144:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip145:
-	TESTQ     $+4, SI
-	JEQ       skip146
+skip157:
+	TESTQ     $+8, SI
+	JEQ       skip158
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -24041,31 +26233,31 @@ skip145:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip146:
-	TESTQ     $+16, SI
-	JEQ       skip147
+skip158:
+	TESTQ     $+32, SI
+	JEQ       skip159
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
 	VMOVUPS.Z Z3, K5, Z3
 
-skip147:
+skip159:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z3, K3, 64(DX)(BX*4)
 
-done111:
+done119:
 	JMP done23
 
-case110:
+case118:
 	CMPQ     CX, $+49
-	JGE      case148
+	JGE      case160
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	KSHIFTRQ $0x20, K2, K4
 	CMPQ     1192(SP), $+4
-	JNE      case150
+	JNE      case162
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -24085,9 +26277,9 @@ case110:
 	MOVQ     work+0(FP), DI
 	MOVQ     152(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip151
+	JEQ      skip163
 
-loop152:
+loop164:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -24097,9 +26289,9 @@ loop152:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip153
+	JGE    skip165
 
-loop154:
+loop166:
 	VMOVDQU16.Z  (DX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -24124,23 +26316,51 @@ loop154:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop154
+	JLT          loop166
 
-skip153:
+skip165:
 	DECQ DI
-	JNE  loop152
+	JNE  loop164
 
-skip151:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip155
+skip163:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), R8
+	MOVQ      24(DX), DX
+	MOVQ      work+0(FP), R9
+	MOVQ      72(R9), R9
+	TESTQ     $+1, R9
+	JEQ       skip167
+	VMOVUPS.Z (SI)(BX*4), K2, Z15
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z16
+	VMOVUPS.Z 128(SI)(BX*4), K4, Z17
+	VADDPS    Z15, Z4, Z4
+	VADDPS    Z16, Z5, Z5
+	VADDPS    Z17, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z15
+	VMOVUPS.Z 64(DI)(BX*4), K3, Z16
+	VMOVUPS.Z 128(DI)(BX*4), K4, Z17
+	VADDPS    Z15, Z7, Z7
+	VADDPS    Z16, Z8, Z8
+	VADDPS    Z17, Z6, Z6
+	VMOVUPS.Z (R8)(BX*4), K2, Z15
+	VMOVUPS.Z 64(R8)(BX*4), K3, Z16
+	VMOVUPS.Z 128(R8)(BX*4), K4, Z17
+	VADDPS    Z15, Z10, Z10
+	VADDPS    Z16, Z11, Z11
+	VADDPS    Z17, Z9, Z9
+	VMOVUPS.Z (DX)(BX*4), K2, Z15
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z16
+	VMOVUPS.Z 128(DX)(BX*4), K4, Z17
+	VADDPS    Z15, Z13, Z13
+	VADDPS    Z16, Z14, Z14
+	VADDPS    Z17, Z12, Z12
+
+skip167:
+	TESTQ        $+2, R9
+	JEQ          skip168
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Z15
 	VMULPS       Z15, Z4, Z4
@@ -24156,9 +26376,9 @@ skip151:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z12, Z12
 
-skip155:
-	TESTQ        $+2, R9
-	JEQ          skip156
+skip168:
+	TESTQ        $+4, R9
+	JEQ          skip169
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Z15
 	VMOVUPS.Z    (SI)(BX*4), K2, Z16
@@ -24186,9 +26406,9 @@ skip155:
 	VFMADD231PS  Z15, Z17, Z14
 	VFMADD231PS  Z15, Z18, Z12
 
-skip156:
-	TESTQ     $+4, R9
-	JEQ       skip157
+skip169:
+	TESTQ     $+8, R9
+	JEQ       skip170
 	MOVQ      work+0(FP), R10
 	MOVQ      112(R10), R10
 	IMUL3Q    $+3, R10, R11
@@ -24223,9 +26443,9 @@ skip156:
 	VADDPS    Z16, Z14, Z14
 	VADDPS    Z17, Z12, Z12
 
-skip157:
-	TESTQ     $+16, R9
-	JEQ       skip158
+skip170:
+	TESTQ     $+32, R9
+	JEQ       skip171
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -24251,7 +26471,7 @@ skip157:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z12, K7, Z12
 
-skip158:
+skip171:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -24264,11 +26484,11 @@ skip158:
 	VMOVUPS Z13, K2, (DX)(BX*4)
 	VMOVUPS Z14, K3, 64(DX)(BX*4)
 	VMOVUPS Z12, K4, 128(DX)(BX*4)
-	JMP     done149
+	JMP     done161
 
-case150:
+case162:
 	CMPQ    1192(SP), $+3
-	JNE     case159
+	JNE     case172
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24285,9 +26505,9 @@ case150:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip160
+	JEQ     skip173
 
-loop161:
+loop174:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -24296,9 +26516,9 @@ loop161:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip162
+	JGE    skip175
 
-loop163:
+loop176:
 	VMOVDQU16.Z  (DX), K2, Z12
 	VPERMW.Z     Z12, Z2, K1, Z13
 	VPERMW.Z     Z12, Z1, K1, Z12
@@ -24319,22 +26539,44 @@ loop163:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop163
+	JLT          loop176
 
-skip162:
+skip175:
 	DECQ DI
-	JNE  loop161
+	JNE  loop174
 
-skip160:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip164
+skip173:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DI
+	MOVQ      16(DX), DX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip177
+	VMOVUPS.Z (SI)(BX*4), K2, Z12
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z13
+	VMOVUPS.Z 128(SI)(BX*4), K4, Z14
+	VADDPS    Z12, Z4, Z4
+	VADDPS    Z13, Z5, Z5
+	VADDPS    Z14, Z3, Z3
+	VMOVUPS.Z (DI)(BX*4), K2, Z12
+	VMOVUPS.Z 64(DI)(BX*4), K3, Z13
+	VMOVUPS.Z 128(DI)(BX*4), K4, Z14
+	VADDPS    Z12, Z7, Z7
+	VADDPS    Z13, Z8, Z8
+	VADDPS    Z14, Z6, Z6
+	VMOVUPS.Z (DX)(BX*4), K2, Z12
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z13
+	VMOVUPS.Z 128(DX)(BX*4), K4, Z14
+	VADDPS    Z12, Z10, Z10
+	VADDPS    Z13, Z11, Z11
+	VADDPS    Z14, Z9, Z9
+
+skip177:
+	TESTQ        $+2, R8
+	JEQ          skip178
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z12
 	VMULPS       Z12, Z4, Z4
@@ -24347,9 +26589,9 @@ skip160:
 	VMULPS       Z12, Z11, Z11
 	VMULPS       Z12, Z9, Z9
 
-skip164:
-	TESTQ        $+2, R8
-	JEQ          skip165
+skip178:
+	TESTQ        $+4, R8
+	JEQ          skip179
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z12
 	VMOVUPS.Z    (SI)(BX*4), K2, Z13
@@ -24371,9 +26613,9 @@ skip164:
 	VFMADD231PS  Z12, Z14, Z11
 	VFMADD231PS  Z12, Z15, Z9
 
-skip165:
-	TESTQ     $+4, R8
-	JEQ       skip166
+skip179:
+	TESTQ     $+8, R8
+	JEQ       skip180
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	MOVQ      1176(SP), R10
@@ -24401,9 +26643,9 @@ skip165:
 	VADDPS    Z13, Z11, Z11
 	VADDPS    Z14, Z9, Z9
 
-skip166:
-	TESTQ     $+16, R8
-	JEQ       skip167
+skip180:
+	TESTQ     $+32, R8
+	JEQ       skip181
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -24423,7 +26665,7 @@ skip166:
 	VMOVUPS.Z Z11, K6, Z11
 	VMOVUPS.Z Z9, K7, Z9
 
-skip167:
+skip181:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -24433,11 +26675,11 @@ skip167:
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z11, K3, 64(DX)(BX*4)
 	VMOVUPS Z9, K4, 128(DX)(BX*4)
-	JMP     done149
+	JMP     done161
 
-case159:
+case172:
 	CMPQ    1192(SP), $+2
-	JNE     case168
+	JNE     case182
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24451,9 +26693,9 @@ case159:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip169
+	JEQ     skip183
 
-loop170:
+loop184:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -24461,9 +26703,9 @@ loop170:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip171
+	JGE    skip185
 
-loop172:
+loop186:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -24480,21 +26722,37 @@ loop172:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop172
+	JLT          loop186
 
-skip171:
+skip185:
 	DECQ DI
-	JNE  loop170
+	JNE  loop184
 
-skip169:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip173
+skip183:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), SI
+	MOVQ      8(DX), DX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip187
+	VMOVUPS.Z (SI)(BX*4), K2, Z9
+	VMOVUPS.Z 64(SI)(BX*4), K3, Z10
+	VMOVUPS.Z 128(SI)(BX*4), K4, Z11
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z10, Z5, Z5
+	VADDPS    Z11, Z3, Z3
+	VMOVUPS.Z (DX)(BX*4), K2, Z9
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z10
+	VMOVUPS.Z 128(DX)(BX*4), K4, Z11
+	VADDPS    Z9, Z7, Z7
+	VADDPS    Z10, Z8, Z8
+	VADDPS    Z11, Z6, Z6
+
+skip187:
+	TESTQ        $+2, DI
+	JEQ          skip188
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z9
 	VMULPS       Z9, Z4, Z4
@@ -24504,9 +26762,9 @@ skip169:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z6, Z6
 
-skip173:
-	TESTQ        $+2, DI
-	JEQ          skip174
+skip188:
+	TESTQ        $+4, DI
+	JEQ          skip189
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
@@ -24522,9 +26780,9 @@ skip173:
 	VFMADD231PS  Z9, Z11, Z8
 	VFMADD231PS  Z9, Z12, Z6
 
-skip174:
-	TESTQ     $+4, DI
-	JEQ       skip175
+skip189:
+	TESTQ     $+8, DI
+	JEQ       skip190
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -24546,9 +26804,9 @@ skip174:
 	VADDPS    Z10, Z8, Z8
 	VADDPS    Z11, Z6, Z6
 
-skip175:
-	TESTQ     $+16, DI
-	JEQ       skip176
+skip190:
+	TESTQ     $+32, DI
+	JEQ       skip191
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -24562,16 +26820,16 @@ skip175:
 	VMOVUPS.Z Z8, K6, Z8
 	VMOVUPS.Z Z6, K7, Z6
 
-skip176:
+skip191:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
 	VMOVUPS Z7, K2, (DX)(BX*4)
 	VMOVUPS Z8, K3, 64(DX)(BX*4)
 	VMOVUPS Z6, K4, 128(DX)(BX*4)
-	JMP     done149
+	JMP     done161
 
-case168:
+case182:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24582,18 +26840,18 @@ case168:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip178
+	JEQ     skip193
 
-loop179:
+loop194:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip180
+	JGE    skip195
 
-loop181:
+loop196:
 	VMOVDQU16.Z  (DX), K2, Z6
 	VPERMW.Z     Z6, Z2, K1, Z7
 	VPERMW.Z     Z6, Z1, K1, Z6
@@ -24606,29 +26864,39 @@ loop181:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop181
+	JLT          loop196
 
-skip180:
+skip195:
 	DECQ DI
-	JNE  loop179
+	JNE  loop194
 
-skip178:
-	MOVQ         1200(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip182
+skip193:
+	MOVQ      1200(SP), DX
+	MOVQ      AX, BX
+	MOVQ      (DX), DX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip197
+	VMOVUPS.Z (DX)(BX*4), K2, Z6
+	VMOVUPS.Z 64(DX)(BX*4), K3, Z7
+	VMOVUPS.Z 128(DX)(BX*4), K4, Z8
+	VADDPS    Z6, Z4, Z4
+	VADDPS    Z7, Z5, Z5
+	VADDPS    Z8, Z3, Z3
+
+skip197:
+	TESTQ        $+2, SI
+	JEQ          skip198
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z6
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 	VMULPS       Z6, Z3, Z3
 
-skip182:
-	TESTQ        $+2, SI
-	JEQ          skip183
+skip198:
+	TESTQ        $+4, SI
+	JEQ          skip199
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z6
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
@@ -24638,9 +26906,9 @@ skip182:
 	VFMADD231PS  Z6, Z8, Z5
 	VFMADD231PS  Z6, Z9, Z3
 
-skip183:
-	TESTQ     $+4, SI
-	JEQ       skip184
+skip199:
+	TESTQ     $+8, SI
+	JEQ       skip200
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -24656,9 +26924,9 @@ skip183:
 	VADDPS    Z7, Z5, Z5
 	VADDPS    Z8, Z3, Z3
 
-skip184:
-	TESTQ     $+16, SI
-	JEQ       skip185
+skip200:
+	TESTQ     $+32, SI
+	JEQ       skip201
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -24666,15 +26934,15 @@ skip184:
 	VMOVUPS.Z Z5, K6, Z5
 	VMOVUPS.Z Z3, K7, Z3
 
-skip185:
+skip201:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
 	VMOVUPS Z3, K4, 128(DX)(BX*4)
 
-done149:
+done161:
 	JMP done23
 
-case148:
+case160:
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, CX
 	KMOVQ    CX, K2
@@ -24684,7 +26952,7 @@ case148:
 	KSHIFTRQ $0x30, K2, K4
 	KMOVQ    K4, 1128(SP)
 	CMPQ     1192(SP), $+4
-	JNE      case188
+	JNE      case204
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -24708,9 +26976,9 @@ case148:
 	MOVQ     work+0(FP), SI
 	MOVQ     152(SI), SI
 	CMPQ     SI, $+0
-	JEQ      skip189
+	JEQ      skip205
 
-loop190:
+loop206:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -24720,9 +26988,9 @@ loop190:
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip191
+	JGE    skip207
 
-loop192:
+loop208:
 	VMOVDQU16.Z  (CX), K2, Z19
 	VPERMW.Z     Z19, Z2, K1, Z20
 	VPERMW.Z     Z19, Z1, K1, Z19
@@ -24752,23 +27020,67 @@ loop192:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop192
+	JLT          loop208
 
-skip191:
+skip207:
 	DECQ SI
-	JNE  loop190
+	JNE  loop206
 
-skip189:
-	MOVQ         1200(SP), CX
-	MOVQ         AX, DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), DI
-	MOVQ         24(CX), CX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip193
+skip205:
+	MOVQ      1200(SP), CX
+	MOVQ      AX, DX
+	MOVQ      (CX), BX
+	MOVQ      8(CX), SI
+	MOVQ      16(CX), DI
+	MOVQ      24(CX), CX
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip209
+	VMOVUPS.Z (BX)(DX*4), K2, Z19
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(BX)(DX*4), K4, Z20
+	VMOVUPS.Z 128(BX)(DX*4), K3, Z21
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(BX)(DX*4), K4, Z22
+	VADDPS    Z19, Z4, Z4
+	VADDPS    Z20, Z5, Z5
+	VADDPS    Z21, Z6, Z6
+	VADDPS    Z22, Z3, Z3
+	VMOVUPS.Z (SI)(DX*4), K2, Z19
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(SI)(DX*4), K4, Z20
+	VMOVUPS.Z 128(SI)(DX*4), K3, Z21
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(SI)(DX*4), K4, Z22
+	VADDPS    Z19, Z8, Z8
+	VADDPS    Z20, Z9, Z9
+	VADDPS    Z21, Z10, Z10
+	VADDPS    Z22, Z7, Z7
+	VMOVUPS.Z (DI)(DX*4), K2, Z19
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(DI)(DX*4), K4, Z20
+	VMOVUPS.Z 128(DI)(DX*4), K3, Z21
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(DI)(DX*4), K4, Z22
+	VADDPS    Z19, Z12, Z12
+	VADDPS    Z20, Z13, Z13
+	VADDPS    Z21, Z14, Z14
+	VADDPS    Z22, Z11, Z11
+	VMOVUPS.Z (CX)(DX*4), K2, Z19
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(CX)(DX*4), K4, Z20
+	VMOVUPS.Z 128(CX)(DX*4), K3, Z21
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(CX)(DX*4), K4, Z22
+	VADDPS    Z19, Z16, Z16
+	VADDPS    Z20, Z17, Z17
+	VADDPS    Z21, Z18, Z18
+	VADDPS    Z22, Z15, Z15
+
+skip209:
+	TESTQ        $+2, R8
+	JEQ          skip210
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Z19
 	VMULPS       Z19, Z4, Z4
@@ -24788,9 +27100,9 @@ skip189:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z15, Z15
 
-skip193:
-	TESTQ        $+2, R8
-	JEQ          skip194
+skip210:
+	TESTQ        $+4, R8
+	JEQ          skip211
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Z19
 	VMOVUPS.Z    (BX)(DX*4), K2, Z20
@@ -24834,9 +27146,9 @@ skip193:
 	VFMADD231PS  Z19, Z22, Z18
 	VFMADD231PS  Z19, Z23, Z15
 
-skip194:
-	TESTQ     $+4, R8
-	JEQ       skip195
+skip211:
+	TESTQ     $+8, R8
+	JEQ       skip212
 	MOVQ      work+0(FP), R9
 	MOVQ      112(R9), R9
 	IMUL3Q    $+3, R9, R10
@@ -24887,9 +27199,9 @@ skip194:
 	VADDPS    Z21, Z18, Z18
 	VADDPS    Z22, Z15, Z15
 
-skip195:
-	TESTQ     $+16, R8
-	JEQ       skip196
+skip212:
+	TESTQ     $+32, R8
+	JEQ       skip213
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -24923,7 +27235,7 @@ skip195:
 	VMOVUPS.Z Z18, K6, Z18
 	VMOVUPS.Z Z15, K7, Z15
 
-skip196:
+skip213:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -24948,11 +27260,11 @@ skip196:
 	VMOVUPS Z18, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z15, K4, 192(CX)(DX*4)
-	JMP     done187
+	JMP     done203
 
-case188:
+case204:
 	CMPQ    1192(SP), $+3
-	JNE     case197
+	JNE     case214
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24972,9 +27284,9 @@ case188:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip198
+	JEQ     skip215
 
-loop199:
+loop216:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -24983,9 +27295,9 @@ loop199:
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip200
+	JGE    skip217
 
-loop201:
+loop218:
 	VMOVDQU16.Z  (CX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -25010,22 +27322,56 @@ loop201:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop201
+	JLT          loop218
 
-skip200:
+skip217:
 	DECQ SI
-	JNE  loop199
+	JNE  loop216
 
-skip198:
-	MOVQ         1200(SP), CX
-	MOVQ         AX, DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), SI
-	MOVQ         16(CX), CX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip202
+skip215:
+	MOVQ      1200(SP), CX
+	MOVQ      AX, DX
+	MOVQ      (CX), BX
+	MOVQ      8(CX), SI
+	MOVQ      16(CX), CX
+	MOVQ      work+0(FP), DI
+	MOVQ      72(DI), DI
+	TESTQ     $+1, DI
+	JEQ       skip219
+	VMOVUPS.Z (BX)(DX*4), K2, Z15
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(BX)(DX*4), K4, Z16
+	VMOVUPS.Z 128(BX)(DX*4), K3, Z17
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(BX)(DX*4), K4, Z18
+	VADDPS    Z15, Z4, Z4
+	VADDPS    Z16, Z5, Z5
+	VADDPS    Z17, Z6, Z6
+	VADDPS    Z18, Z3, Z3
+	VMOVUPS.Z (SI)(DX*4), K2, Z15
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(SI)(DX*4), K4, Z16
+	VMOVUPS.Z 128(SI)(DX*4), K3, Z17
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(SI)(DX*4), K4, Z18
+	VADDPS    Z15, Z8, Z8
+	VADDPS    Z16, Z9, Z9
+	VADDPS    Z17, Z10, Z10
+	VADDPS    Z18, Z7, Z7
+	VMOVUPS.Z (CX)(DX*4), K2, Z15
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(CX)(DX*4), K4, Z16
+	VMOVUPS.Z 128(CX)(DX*4), K3, Z17
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(CX)(DX*4), K4, Z18
+	VADDPS    Z15, Z12, Z12
+	VADDPS    Z16, Z13, Z13
+	VADDPS    Z17, Z14, Z14
+	VADDPS    Z18, Z11, Z11
+
+skip219:
+	TESTQ        $+2, DI
+	JEQ          skip220
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Z15
 	VMULPS       Z15, Z4, Z4
@@ -25041,9 +27387,9 @@ skip198:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z11, Z11
 
-skip202:
-	TESTQ        $+2, DI
-	JEQ          skip203
+skip220:
+	TESTQ        $+4, DI
+	JEQ          skip221
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Z15
 	VMOVUPS.Z    (BX)(DX*4), K2, Z16
@@ -25077,9 +27423,9 @@ skip202:
 	VFMADD231PS  Z15, Z18, Z14
 	VFMADD231PS  Z15, Z19, Z11
 
-skip203:
-	TESTQ     $+4, DI
-	JEQ       skip204
+skip221:
+	TESTQ     $+8, DI
+	JEQ       skip222
 	MOVQ      work+0(FP), R8
 	MOVQ      112(R8), R8
 	MOVQ      1176(SP), R9
@@ -25119,9 +27465,9 @@ skip203:
 	VADDPS    Z17, Z14, Z14
 	VADDPS    Z18, Z11, Z11
 
-skip204:
-	TESTQ     $+16, DI
-	JEQ       skip205
+skip222:
+	TESTQ     $+32, DI
+	JEQ       skip223
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -25147,7 +27493,7 @@ skip204:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z11, K7, Z11
 
-skip205:
+skip223:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -25166,11 +27512,11 @@ skip205:
 	VMOVUPS Z14, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z11, K4, 192(CX)(DX*4)
-	JMP     done187
+	JMP     done203
 
-case197:
+case214:
 	CMPQ    1192(SP), $+2
-	JNE     case206
+	JNE     case224
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -25186,9 +27532,9 @@ case197:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip207
+	JEQ     skip225
 
-loop208:
+loop226:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
@@ -25196,9 +27542,9 @@ loop208:
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip209
+	JGE    skip227
 
-loop210:
+loop228:
 	VMOVDQU16.Z  (CX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -25218,21 +27564,45 @@ loop210:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop210
+	JLT          loop228
 
-skip209:
+skip227:
 	DECQ SI
-	JNE  loop208
+	JNE  loop226
 
-skip207:
-	MOVQ         1200(SP), CX
-	MOVQ         AX, DX
-	MOVQ         (CX), BX
-	MOVQ         8(CX), CX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip211
+skip225:
+	MOVQ      1200(SP), CX
+	MOVQ      AX, DX
+	MOVQ      (CX), BX
+	MOVQ      8(CX), CX
+	MOVQ      work+0(FP), SI
+	MOVQ      72(SI), SI
+	TESTQ     $+1, SI
+	JEQ       skip229
+	VMOVUPS.Z (BX)(DX*4), K2, Z11
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(BX)(DX*4), K4, Z12
+	VMOVUPS.Z 128(BX)(DX*4), K3, Z13
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(BX)(DX*4), K4, Z14
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z5, Z5
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z14, Z3, Z3
+	VMOVUPS.Z (CX)(DX*4), K2, Z11
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(CX)(DX*4), K4, Z12
+	VMOVUPS.Z 128(CX)(DX*4), K3, Z13
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(CX)(DX*4), K4, Z14
+	VADDPS    Z11, Z8, Z8
+	VADDPS    Z12, Z9, Z9
+	VADDPS    Z13, Z10, Z10
+	VADDPS    Z14, Z7, Z7
+
+skip229:
+	TESTQ        $+2, SI
+	JEQ          skip230
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Z11
 	VMULPS       Z11, Z4, Z4
@@ -25244,9 +27614,9 @@ skip207:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z7, Z7
 
-skip211:
-	TESTQ        $+2, SI
-	JEQ          skip212
+skip230:
+	TESTQ        $+4, SI
+	JEQ          skip231
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Z11
 	VMOVUPS.Z    (BX)(DX*4), K2, Z12
@@ -25270,9 +27640,9 @@ skip211:
 	VFMADD231PS  Z11, Z14, Z10
 	VFMADD231PS  Z11, Z15, Z7
 
-skip212:
-	TESTQ     $+4, SI
-	JEQ       skip213
+skip231:
+	TESTQ     $+8, SI
+	JEQ       skip232
 	MOVQ      work+0(FP), DI
 	MOVQ      112(DI), DI
 	MOVQ      1176(SP), R8
@@ -25302,9 +27672,9 @@ skip212:
 	VADDPS    Z13, Z10, Z10
 	VADDPS    Z14, Z7, Z7
 
-skip213:
-	TESTQ     $+16, SI
-	JEQ       skip214
+skip232:
+	TESTQ     $+32, SI
+	JEQ       skip233
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -25322,7 +27692,7 @@ skip213:
 	VMOVUPS.Z Z10, K6, Z10
 	VMOVUPS.Z Z7, K7, Z7
 
-skip214:
+skip233:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -25335,9 +27705,9 @@ skip214:
 	VMOVUPS Z10, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z7, K4, 192(CX)(DX*4)
-	JMP     done187
+	JMP     done203
 
-case206:
+case224:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -25349,18 +27719,18 @@ case206:
 	MOVQ    work+0(FP), SI
 	MOVQ    152(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip216
+	JEQ     skip235
 
-loop217:
+loop236:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
 	MOVQ   144(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip218
+	JGE    skip237
 
-loop219:
+loop238:
 	VMOVDQU16.Z  (CX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -25375,20 +27745,34 @@ loop219:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop219
+	JLT          loop238
 
-skip218:
+skip237:
 	DECQ SI
-	JNE  loop217
+	JNE  loop236
 
-skip216:
-	MOVQ         1200(SP), CX
-	MOVQ         AX, DX
-	MOVQ         (CX), CX
-	MOVQ         work+0(FP), BX
-	MOVQ         72(BX), BX
-	TESTQ        $+1, BX
-	JEQ          skip220
+skip235:
+	MOVQ      1200(SP), CX
+	MOVQ      AX, DX
+	MOVQ      (CX), CX
+	MOVQ      work+0(FP), BX
+	MOVQ      72(BX), BX
+	TESTQ     $+1, BX
+	JEQ       skip239
+	VMOVUPS.Z (CX)(DX*4), K2, Z7
+	KMOVQ     1120(SP), K4
+	VMOVUPS.Z 64(CX)(DX*4), K4, Z8
+	VMOVUPS.Z 128(CX)(DX*4), K3, Z9
+	KMOVQ     1128(SP), K4
+	VMOVUPS.Z 192(CX)(DX*4), K4, Z10
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z5, Z5
+	VADDPS    Z9, Z6, Z6
+	VADDPS    Z10, Z3, Z3
+
+skip239:
+	TESTQ        $+2, BX
+	JEQ          skip240
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 80(SI), Z7
 	VMULPS       Z7, Z4, Z4
@@ -25396,9 +27780,9 @@ skip216:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z3, Z3
 
-skip220:
-	TESTQ        $+2, BX
-	JEQ          skip221
+skip240:
+	TESTQ        $+4, BX
+	JEQ          skip241
 	MOVQ         work+0(FP), SI
 	VBROADCASTSS 84(SI), Z7
 	VMOVUPS.Z    (CX)(DX*4), K2, Z8
@@ -25412,9 +27796,9 @@ skip220:
 	VFMADD231PS  Z7, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z3
 
-skip221:
-	TESTQ     $+4, BX
-	JEQ       skip222
+skip241:
+	TESTQ     $+8, BX
+	JEQ       skip242
 	MOVQ      work+0(FP), SI
 	MOVQ      112(SI), SI
 	MOVQ      1176(SP), DI
@@ -25434,9 +27818,9 @@ skip221:
 	VADDPS    Z9, Z6, Z6
 	VADDPS    Z10, Z3, Z3
 
-skip222:
-	TESTQ     $+16, BX
-	JEQ       skip223
+skip242:
+	TESTQ     $+32, BX
+	JEQ       skip243
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -25446,7 +27830,7 @@ skip222:
 	VMOVUPS.Z Z6, K6, Z6
 	VMOVUPS.Z Z3, K7, Z3
 
-skip223:
+skip243:
 	VMOVUPS Z4, K2, (CX)(DX*4)
 	KMOVQ   1120(SP), K2
 	VMOVUPS Z5, K2, 64(CX)(DX*4)
@@ -25454,7 +27838,7 @@ skip223:
 	KMOVQ   1128(SP), K2
 	VMOVUPS Z3, K2, 192(CX)(DX*4)
 
-done187:
+done203:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX
@@ -25897,16 +28281,36 @@ skip33:
 	JNE  loop30
 
 skip29:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip35
+	MOVQ    1184(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	MOVQ    16(DX), R8
+	MOVQ    24(DX), DX
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip35
+	VMOVUPS (SI)(BX*4), Y9
+	VMOVUPS 32(SI)(BX*4), Y10
+	VADDPS  Y9, Y2, Y2
+	VADDPS  Y10, Y1, Y1
+	VMOVUPS (DI)(BX*4), Y9
+	VMOVUPS 32(DI)(BX*4), Y10
+	VADDPS  Y9, Y4, Y4
+	VADDPS  Y10, Y3, Y3
+	VMOVUPS (R8)(BX*4), Y9
+	VMOVUPS 32(R8)(BX*4), Y10
+	VADDPS  Y9, Y6, Y6
+	VADDPS  Y10, Y5, Y5
+	VMOVUPS (DX)(BX*4), Y9
+	VMOVUPS 32(DX)(BX*4), Y10
+	VADDPS  Y9, Y8, Y8
+	VADDPS  Y10, Y7, Y7
+
+skip35:
+	TESTQ        $+2, R9
+	JEQ          skip36
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y9
 	VMULPS       Y9, Y2, Y2
@@ -25918,9 +28322,9 @@ skip29:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip35:
-	TESTQ        $+2, R9
-	JEQ          skip36
+skip36:
+	TESTQ        $+4, R9
+	JEQ          skip37
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y9
 	VMOVUPS      (SI)(BX*4), Y10
@@ -25940,9 +28344,9 @@ skip35:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip36:
-	TESTQ   $+4, R9
-	JEQ     skip37
+skip37:
+	TESTQ   $+8, R9
+	JEQ     skip38
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	IMUL3Q  $+3, R10, R11
@@ -25969,9 +28373,9 @@ skip36:
 	VADDPS  Y9, Y8, Y8
 	VADDPS  Y10, Y7, Y7
 
-skip37:
-	TESTQ  $+16, R9
-	JEQ    skip38
+skip38:
+	TESTQ  $+32, R9
+	JEQ    skip39
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VANDPS Y2, Y9, Y2
@@ -25989,7 +28393,7 @@ skip37:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip38:
+skip39:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DI)(BX*4)
@@ -26002,7 +28406,7 @@ skip38:
 
 case26:
 	CMPQ    1168(SP), $+3
-	JNE     case39
+	JNE     case40
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -26017,7 +28421,7 @@ case26:
 	MOVQ    work+0(FP), R8
 	MOVQ    320(R8), R8
 	CMPQ    1128(SP), R8
-	JGE     skip40
+	JGE     skip41
 	MOVQ    work+0(FP), R8
 	MOVQ    312(R8), R8
 	MOVQ    1128(SP), R9
@@ -26026,11 +28430,11 @@ case26:
 	MOVQ    336(R8), DI
 	ADDQ    $+1, 1128(SP)
 
-skip40:
+skip41:
 	MOVQ       work+0(FP), R8
 	MOVQ       144(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip41
+	JLT        skip42
 	MOVQ       1184(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -26040,14 +28444,14 @@ skip40:
 	PREFETCHT0 (R11)(R9*4)
 	PREFETCHT0 (R8)(R9*4)
 
-skip41:
+skip42:
 	MOVQ 1184(SP), R8
 	MOVQ work+0(FP), R9
 	MOVQ 152(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip42
+	JEQ  skip43
 
-loop43:
+loop44:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
 	MOVQ   144(R10), R10
@@ -26056,9 +28460,9 @@ loop43:
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	CMPQ   R10, $-12
-	JGE    skip44
+	JGE    skip45
 
-loop45:
+loop46:
 	VBROADCASTI128 (DX), Y7
 	VBROADCASTI128 16(DX), Y8
 	VPSHUFB        Y0, Y7, Y7
@@ -26119,13 +28523,13 @@ loop45:
 	ADDQ           DI, SI
 	ADDQ           $+16, R10
 	CMPQ           R10, $-12
-	JLT            loop45
+	JLT            loop46
 
-skip44:
+skip45:
 	CMPQ R10, $+0
-	JGE  skip46
+	JGE  skip47
 
-loop47:
+loop48:
 	VBROADCASTI128 (DX), Y7
 	VBROADCASTI128 16(DX), Y8
 	VPSHUFB        Y0, Y7, Y7
@@ -26142,22 +28546,38 @@ loop47:
 	ADDQ           BX, DX
 	ADDQ           $+4, R10
 	CMPQ           R10, $+0
-	JLT            loop47
+	JLT            loop48
 
-skip46:
+skip47:
 	DECQ R9
-	JNE  loop43
+	JNE  loop44
 
-skip42:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip48
+skip43:
+	MOVQ    1184(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	MOVQ    16(DX), DX
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
+	JEQ     skip49
+	VMOVUPS (SI)(BX*4), Y7
+	VMOVUPS 32(SI)(BX*4), Y8
+	VADDPS  Y7, Y2, Y2
+	VADDPS  Y8, Y1, Y1
+	VMOVUPS (DI)(BX*4), Y7
+	VMOVUPS 32(DI)(BX*4), Y8
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS (DX)(BX*4), Y7
+	VMOVUPS 32(DX)(BX*4), Y8
+	VADDPS  Y7, Y6, Y6
+	VADDPS  Y8, Y5, Y5
+
+skip49:
+	TESTQ        $+2, R8
+	JEQ          skip50
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y7
 	VMULPS       Y7, Y2, Y2
@@ -26167,9 +28587,9 @@ skip42:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 
-skip48:
-	TESTQ        $+2, R8
-	JEQ          skip49
+skip50:
+	TESTQ        $+4, R8
+	JEQ          skip51
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y7
 	VMOVUPS      (SI)(BX*4), Y8
@@ -26185,9 +28605,9 @@ skip48:
 	VFMADD231PS  Y7, Y8, Y6
 	VFMADD231PS  Y7, Y9, Y5
 
-skip49:
-	TESTQ   $+4, R8
-	JEQ     skip50
+skip51:
+	TESTQ   $+8, R8
+	JEQ     skip52
 	MOVQ    work+0(FP), R9
 	MOVQ    112(R9), R9
 	MOVQ    1160(SP), R10
@@ -26209,9 +28629,9 @@ skip49:
 	VADDPS  Y7, Y6, Y6
 	VADDPS  Y8, Y5, Y5
 
-skip50:
-	TESTQ  $+16, R8
-	JEQ    skip51
+skip52:
+	TESTQ  $+32, R8
+	JEQ    skip53
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VANDPS Y2, Y7, Y2
@@ -26225,7 +28645,7 @@ skip50:
 	VANDPS Y6, Y7, Y6
 	VANDPS Y5, Y8, Y5
 
-skip51:
+skip53:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DI)(BX*4)
@@ -26234,9 +28654,9 @@ skip51:
 	VMOVUPS Y5, 32(DX)(BX*4)
 	JMP     done25
 
-case39:
+case40:
 	CMPQ    1168(SP), $+2
-	JNE     case52
+	JNE     case54
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -26248,9 +28668,9 @@ case39:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip53
+	JEQ     skip55
 
-loop54:
+loop56:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -26258,9 +28678,9 @@ loop54:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip55
+	JGE    skip57
 
-loop56:
+loop58:
 	VBROADCASTI128 (DX), Y5
 	VBROADCASTI128 16(DX), Y6
 	VPSHUFB        Y0, Y5, Y5
@@ -26274,21 +28694,33 @@ loop56:
 	ADDQ           BX, DX
 	ADDQ           $+4, R8
 	CMPQ           R8, $+0
-	JLT            loop56
+	JLT            loop58
+
+skip57:
+	DECQ DI
+	JNE  loop56
 
 skip55:
-	DECQ DI
-	JNE  loop54
+	MOVQ    1184(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
+	JEQ     skip59
+	VMOVUPS (SI)(BX*4), Y5
+	VMOVUPS 32(SI)(BX*4), Y6
+	VADDPS  Y5, Y2, Y2
+	VADDPS  Y6, Y1, Y1
+	VMOVUPS (DX)(BX*4), Y5
+	VMOVUPS 32(DX)(BX*4), Y6
+	VADDPS  Y5, Y4, Y4
+	VADDPS  Y6, Y3, Y3
 
-skip53:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip57
+skip59:
+	TESTQ        $+2, DI
+	JEQ          skip60
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y5
 	VMULPS       Y5, Y2, Y2
@@ -26296,9 +28728,9 @@ skip53:
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
 
-skip57:
-	TESTQ        $+2, DI
-	JEQ          skip58
+skip60:
+	TESTQ        $+4, DI
+	JEQ          skip61
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y5
 	VMOVUPS      (SI)(BX*4), Y6
@@ -26310,9 +28742,9 @@ skip57:
 	VFMADD231PS  Y5, Y6, Y4
 	VFMADD231PS  Y5, Y7, Y3
 
-skip58:
-	TESTQ   $+4, DI
-	JEQ     skip59
+skip61:
+	TESTQ   $+8, DI
+	JEQ     skip62
 	MOVQ    work+0(FP), R8
 	MOVQ    112(R8), R8
 	MOVQ    1160(SP), R9
@@ -26330,9 +28762,9 @@ skip58:
 	VADDPS  Y5, Y4, Y4
 	VADDPS  Y6, Y3, Y3
 
-skip59:
-	TESTQ  $+16, DI
-	JEQ    skip60
+skip62:
+	TESTQ  $+32, DI
+	JEQ    skip63
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y2, Y5, Y2
@@ -26342,14 +28774,14 @@ skip59:
 	VANDPS Y4, Y5, Y4
 	VANDPS Y3, Y6, Y3
 
-skip60:
+skip63:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(BX*4)
 	JMP     done25
 
-case52:
+case54:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	MOVQ    1176(SP), DX
@@ -26359,18 +28791,18 @@ case52:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip62
+	JEQ     skip65
 
-loop63:
+loop66:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip64
+	JGE    skip67
 
-loop65:
+loop68:
 	VBROADCASTI128 (DX), Y3
 	VBROADCASTI128 16(DX), Y4
 	VPSHUFB        Y0, Y3, Y3
@@ -26381,28 +28813,36 @@ loop65:
 	ADDQ           BX, DX
 	ADDQ           $+4, R8
 	CMPQ           R8, $+0
-	JLT            loop65
+	JLT            loop68
 
-skip64:
+skip67:
 	DECQ DI
-	JNE  loop63
+	JNE  loop66
 
-skip62:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip66
+skip65:
+	MOVQ    1184(SP), DX
+	MOVQ    AX, BX
+	MOVQ    (DX), DX
+	MOVQ    work+0(FP), SI
+	MOVQ    72(SI), SI
+	TESTQ   $+1, SI
+	JEQ     skip69
+	VMOVUPS (DX)(BX*4), Y3
+	VMOVUPS 32(DX)(BX*4), Y4
+	VADDPS  Y3, Y2, Y2
+	VADDPS  Y4, Y1, Y1
+
+skip69:
+	TESTQ        $+2, SI
+	JEQ          skip70
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y3, Y1, Y1
 
-skip66:
-	TESTQ        $+2, SI
-	JEQ          skip67
+skip70:
+	TESTQ        $+4, SI
+	JEQ          skip71
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y3
 	VMOVUPS      (DX)(BX*4), Y4
@@ -26410,9 +28850,9 @@ skip66:
 	VFMADD231PS  Y3, Y4, Y2
 	VFMADD231PS  Y3, Y5, Y1
 
-skip67:
-	TESTQ   $+4, SI
-	JEQ     skip68
+skip71:
+	TESTQ   $+8, SI
+	JEQ     skip72
 	MOVQ    work+0(FP), DI
 	MOVQ    112(DI), DI
 	MOVQ    1160(SP), R8
@@ -26426,15 +28866,15 @@ skip67:
 	VADDPS  Y3, Y2, Y2
 	VADDPS  Y4, Y1, Y1
 
-skip68:
-	TESTQ  $+16, SI
-	JEQ    skip69
+skip72:
+	TESTQ  $+32, SI
+	JEQ    skip73
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y3
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VANDPS Y2, Y3, Y2
 	VANDPS Y1, Y4, Y1
 
-skip69:
+skip73:
 	VMOVUPS Y2, (DX)(BX*4)
 	VMOVUPS Y1, 32(DX)(BX*4)
 
@@ -26443,7 +28883,7 @@ done25:
 
 case24:
 	CMPQ         CX, $+9
-	JGE          case70
+	JGE          case74
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
@@ -26452,7 +28892,7 @@ case24:
 	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
 	CMPQ         1168(SP), $+4
-	JNE          case72
+	JNE          case76
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
@@ -26464,9 +28904,9 @@ case24:
 	MOVQ         work+0(FP), DI
 	MOVQ         152(DI), DI
 	CMPQ         DI, $+0
-	JEQ          skip73
+	JEQ          skip77
 
-loop74:
+loop78:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -26476,9 +28916,9 @@ loop74:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip75
+	JGE    skip79
 
-loop76:
+loop80:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y8
 	VPMASKMOVD   (DX), Y3, Y9
@@ -26545,13 +28985,13 @@ loop76:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop76
+	JLT          loop80
 
-skip75:
+skip79:
 	CMPQ R8, $+0
-	JGE  skip77
+	JGE  skip81
 
-loop78:
+loop82:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y8
 	VPMASKMOVD   (DX), Y3, Y9
@@ -26570,23 +29010,35 @@ loop78:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop78
+	JLT          loop82
+
+skip81:
+	DECQ DI
+	JNE  loop78
 
 skip77:
-	DECQ DI
-	JNE  loop74
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), DX
+	MOVQ       work+0(FP), R9
+	MOVQ       72(R9), R9
+	TESTQ      $+1, R9
+	JEQ        skip83
+	VMASKMOVPS (SI)(BX*4), Y2, Y8
+	VADDPS     Y8, Y4, Y4
+	VMASKMOVPS (DI)(BX*4), Y2, Y8
+	VADDPS     Y8, Y5, Y5
+	VMASKMOVPS (R8)(BX*4), Y2, Y8
+	VADDPS     Y8, Y6, Y6
+	VMASKMOVPS (DX)(BX*4), Y2, Y8
+	VADDPS     Y8, Y7, Y7
 
-skip73:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip79
+skip83:
+	TESTQ        $+2, R9
+	JEQ          skip84
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y8
 	VMULPS       Y8, Y4, Y4
@@ -26594,9 +29046,9 @@ skip73:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip79:
-	TESTQ        $+2, R9
-	JEQ          skip80
+skip84:
+	TESTQ        $+4, R9
+	JEQ          skip85
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y8
 	VMASKMOVPS   (SI)(BX*4), Y2, Y9
@@ -26608,9 +29060,9 @@ skip79:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip80:
-	TESTQ      $+4, R9
-	JEQ        skip81
+skip85:
+	TESTQ      $+8, R9
+	JEQ        skip86
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -26629,9 +29081,9 @@ skip80:
 	VMASKMOVPS (R12)(R11*1), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip81:
-	TESTQ  $+16, R9
-	JEQ    skip82
+skip86:
+	TESTQ  $+32, R9
+	JEQ    skip87
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y8
 	VANDPS Y4, Y8, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y8
@@ -26641,116 +29093,116 @@ skip81:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip82:
+skip87:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip83
+	JEQ     skip88
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip83:
+skip88:
 	TESTQ        $+4, CX
-	JEQ          skip84
+	JEQ          skip89
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip84:
+skip89:
 	TESTQ   $+2, CX
-	JEQ     skip85
+	JEQ     skip90
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip85:
+skip90:
 	TESTQ $+1, CX
-	JEQ   skip86
+	JEQ   skip91
 	VMOVD X4, (SI)
 
-skip86:
+skip91:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip87
+	JEQ     skip92
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip87:
+skip92:
 	TESTQ        $+4, CX
-	JEQ          skip88
+	JEQ          skip93
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip88:
+skip93:
 	TESTQ   $+2, CX
-	JEQ     skip89
+	JEQ     skip94
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip89:
+skip94:
 	TESTQ $+1, CX
-	JEQ   skip90
+	JEQ   skip95
 	VMOVD X5, (SI)
 
-skip90:
+skip95:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip91
+	JEQ     skip96
 	VMOVUPS Y6, (SI)
 	ADDQ    $+32, SI
 
-skip91:
+skip96:
 	TESTQ        $+4, CX
-	JEQ          skip92
+	JEQ          skip97
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip92:
+skip97:
 	TESTQ   $+2, CX
-	JEQ     skip93
+	JEQ     skip98
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip93:
+skip98:
 	TESTQ $+1, CX
-	JEQ   skip94
+	JEQ   skip99
 	VMOVD X6, (SI)
 
-skip94:
+skip99:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip95
+	JEQ     skip100
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip95:
+skip100:
 	TESTQ        $+4, CX
-	JEQ          skip96
+	JEQ          skip101
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip96:
+skip101:
 	TESTQ   $+2, CX
-	JEQ     skip97
+	JEQ     skip102
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip97:
+skip102:
 	TESTQ $+1, CX
-	JEQ   skip98
+	JEQ   skip103
 	VMOVD X7, (DX)
 
-skip98:
-	JMP done71
+skip103:
+	JMP done75
 
-case72:
+case76:
 	CMPQ   1168(SP), $+3
-	JNE    case99
+	JNE    case104
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -26761,9 +29213,9 @@ case72:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip100
+	JEQ    skip105
 
-loop101:
+loop106:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -26772,9 +29224,9 @@ loop101:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip102
+	JGE    skip107
 
-loop103:
+loop108:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y7
 	VPMASKMOVD   (DX), Y3, Y8
@@ -26791,31 +29243,41 @@ loop103:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop103
+	JLT          loop108
 
-skip102:
+skip107:
 	DECQ DI
-	JNE  loop101
+	JNE  loop106
 
-skip100:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip104
+skip105:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), DX
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip109
+	VMASKMOVPS (SI)(BX*4), Y2, Y7
+	VADDPS     Y7, Y4, Y4
+	VMASKMOVPS (DI)(BX*4), Y2, Y7
+	VADDPS     Y7, Y5, Y5
+	VMASKMOVPS (DX)(BX*4), Y2, Y7
+	VADDPS     Y7, Y6, Y6
+
+skip109:
+	TESTQ        $+2, R8
+	JEQ          skip110
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y7
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip104:
-	TESTQ        $+2, R8
-	JEQ          skip105
+skip110:
+	TESTQ        $+4, R8
+	JEQ          skip111
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y7
 	VMASKMOVPS   (SI)(BX*4), Y2, Y8
@@ -26825,9 +29287,9 @@ skip104:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip105:
-	TESTQ      $+4, R8
-	JEQ        skip106
+skip111:
+	TESTQ      $+8, R8
+	JEQ        skip112
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	MOVQ       1160(SP), R10
@@ -26843,9 +29305,9 @@ skip105:
 	VMASKMOVPS (R10)(R9*2), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip106:
-	TESTQ  $+16, R8
-	JEQ    skip107
+skip112:
+	TESTQ  $+32, R8
+	JEQ    skip113
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y7
 	VANDPS Y4, Y7, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y7
@@ -26853,90 +29315,90 @@ skip106:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip107:
+skip113:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip108
+	JEQ     skip114
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip108:
+skip114:
 	TESTQ        $+4, CX
-	JEQ          skip109
+	JEQ          skip115
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip109:
+skip115:
 	TESTQ   $+2, CX
-	JEQ     skip110
+	JEQ     skip116
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip110:
+skip116:
 	TESTQ $+1, CX
-	JEQ   skip111
+	JEQ   skip117
 	VMOVD X4, (SI)
 
-skip111:
+skip117:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip112
+	JEQ     skip118
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip112:
+skip118:
 	TESTQ        $+4, CX
-	JEQ          skip113
+	JEQ          skip119
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip113:
+skip119:
 	TESTQ   $+2, CX
-	JEQ     skip114
+	JEQ     skip120
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip114:
+skip120:
 	TESTQ $+1, CX
-	JEQ   skip115
+	JEQ   skip121
 	VMOVD X5, (SI)
 
-skip115:
+skip121:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip116
+	JEQ     skip122
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip116:
+skip122:
 	TESTQ        $+4, CX
-	JEQ          skip117
+	JEQ          skip123
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip117:
+skip123:
 	TESTQ   $+2, CX
-	JEQ     skip118
+	JEQ     skip124
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip118:
+skip124:
 	TESTQ $+1, CX
-	JEQ   skip119
+	JEQ   skip125
 	VMOVD X6, (DX)
 
-skip119:
-	JMP done71
+skip125:
+	JMP done75
 
-case99:
+case104:
 	CMPQ   1168(SP), $+2
-	JNE    case120
+	JNE    case126
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   1176(SP), DX
@@ -26946,9 +29408,9 @@ case99:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip121
+	JEQ    skip127
 
-loop122:
+loop128:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -26956,9 +29418,9 @@ loop122:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip123
+	JGE    skip129
 
-loop124:
+loop130:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y6
 	VPMASKMOVD   (DX), Y3, Y7
@@ -26973,29 +29435,37 @@ loop124:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop124
+	JLT          loop130
 
-skip123:
+skip129:
 	DECQ DI
-	JNE  loop122
+	JNE  loop128
 
-skip121:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip125
+skip127:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DX
+	MOVQ       work+0(FP), DI
+	MOVQ       72(DI), DI
+	TESTQ      $+1, DI
+	JEQ        skip131
+	VMASKMOVPS (SI)(BX*4), Y2, Y6
+	VADDPS     Y6, Y4, Y4
+	VMASKMOVPS (DX)(BX*4), Y2, Y6
+	VADDPS     Y6, Y5, Y5
+
+skip131:
+	TESTQ        $+2, DI
+	JEQ          skip132
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y6
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip125:
-	TESTQ        $+2, DI
-	JEQ          skip126
+skip132:
+	TESTQ        $+4, DI
+	JEQ          skip133
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y6
 	VMASKMOVPS   (SI)(BX*4), Y2, Y7
@@ -27003,9 +29473,9 @@ skip125:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip126:
-	TESTQ      $+4, DI
-	JEQ        skip127
+skip133:
+	TESTQ      $+8, DI
+	JEQ        skip134
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1160(SP), R9
@@ -27019,70 +29489,70 @@ skip126:
 	VMASKMOVPS (R9)(R8*1), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip127:
-	TESTQ  $+16, DI
-	JEQ    skip128
+skip134:
+	TESTQ  $+32, DI
+	JEQ    skip135
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y6
 	VANDPS Y4, Y6, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip128:
+skip135:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip129
+	JEQ     skip136
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip129:
+skip136:
 	TESTQ        $+4, CX
-	JEQ          skip130
+	JEQ          skip137
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip130:
+skip137:
 	TESTQ   $+2, CX
-	JEQ     skip131
+	JEQ     skip138
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip131:
+skip138:
 	TESTQ $+1, CX
-	JEQ   skip132
+	JEQ   skip139
 	VMOVD X4, (SI)
 
-skip132:
+skip139:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip133
+	JEQ     skip140
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip133:
+skip140:
 	TESTQ        $+4, CX
-	JEQ          skip134
+	JEQ          skip141
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip134:
+skip141:
 	TESTQ   $+2, CX
-	JEQ     skip135
+	JEQ     skip142
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip135:
+skip142:
 	TESTQ $+1, CX
-	JEQ   skip136
+	JEQ   skip143
 	VMOVD X5, (DX)
 
-skip136:
-	JMP done71
+skip143:
+	JMP done75
 
-case120:
+case126:
 	VXORPS Y4, Y4, Y4
 	MOVQ   1176(SP), DX
 	MOVQ   work+0(FP), BX
@@ -27091,18 +29561,18 @@ case120:
 	MOVQ   work+0(FP), DI
 	MOVQ   152(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip138
+	JEQ    skip145
 
-loop139:
+loop146:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip140
+	JGE    skip147
 
-loop141:
+loop148:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y5
 	VPMASKMOVD   (DX), Y3, Y6
@@ -27115,35 +29585,41 @@ loop141:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop141
+	JLT          loop148
 
-skip140:
+skip147:
 	DECQ DI
-	JNE  loop139
+	JNE  loop146
 
-skip138:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip142
+skip145:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), DX
+	MOVQ       work+0(FP), SI
+	MOVQ       72(SI), SI
+	TESTQ      $+1, SI
+	JEQ        skip149
+	VMASKMOVPS (DX)(BX*4), Y2, Y1
+	VADDPS     Y1, Y4, Y4
+
+skip149:
+	TESTQ        $+2, SI
+	JEQ          skip150
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y1
 	VMULPS       Y1, Y4, Y4
 
-skip142:
-	TESTQ        $+2, SI
-	JEQ          skip143
+skip150:
+	TESTQ        $+4, SI
+	JEQ          skip151
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y3
 	VFMADD231PS  Y1, Y3, Y4
 
-skip143:
-	TESTQ      $+4, SI
-	JEQ        skip144
+skip151:
+	TESTQ      $+8, SI
+	JEQ        skip152
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1160(SP), R8
@@ -27155,43 +29631,43 @@ skip143:
 	VMASKMOVPS (DI), Y2, Y1
 	VADDPS     Y1, Y4, Y4
 
-skip144:
-	TESTQ  $+16, SI
-	JEQ    skip145
+skip152:
+	TESTQ  $+32, SI
+	JEQ    skip153
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y1
 	VANDPS Y4, Y1, Y4
 
-skip145:
+skip153:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip146
+	JEQ     skip154
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip146:
+skip154:
 	TESTQ        $+4, CX
-	JEQ          skip147
+	JEQ          skip155
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip147:
+skip155:
 	TESTQ   $+2, CX
-	JEQ     skip148
+	JEQ     skip156
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip148:
+skip156:
 	TESTQ $+1, CX
-	JEQ   skip149
+	JEQ   skip157
 	VMOVD X4, (DX)
 
-skip149:
-done71:
+skip157:
+done75:
 	JMP done23
 
-case70:
+case74:
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
@@ -27201,7 +29677,7 @@ case70:
 	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
 	CMPQ         1168(SP), $+4
-	JNE          case152
+	JNE          case160
 	VXORPS       Y5, Y5, Y5
 	VMOVUPS      Y5, Y6
 	VXORPS       Y7, Y7, Y7
@@ -27217,9 +29693,9 @@ case70:
 	MOVQ         work+0(FP), DI
 	MOVQ         152(DI), DI
 	CMPQ         DI, $+0
-	JEQ          skip153
+	JEQ          skip161
 
-loop154:
+loop162:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -27229,9 +29705,9 @@ loop154:
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip155
+	JGE    skip163
 
-loop156:
+loop164:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y13
 	VPMASKMOVD   (DX), Y4, Y14
@@ -27256,23 +29732,43 @@ loop156:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop156
+	JLT          loop164
 
-skip155:
+skip163:
 	DECQ DI
-	JNE  loop154
+	JNE  loop162
 
-skip153:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), R8
-	MOVQ         24(DX), DX
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip157
+skip161:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), R8
+	MOVQ       24(DX), DX
+	MOVQ       work+0(FP), R9
+	MOVQ       72(R9), R9
+	TESTQ      $+1, R9
+	JEQ        skip165
+	VMASKMOVPS (SI)(BX*4), Y2, Y13
+	VMASKMOVPS 32(SI)(BX*4), Y3, Y14
+	VADDPS     Y13, Y6, Y6
+	VADDPS     Y14, Y5, Y5
+	VMASKMOVPS (DI)(BX*4), Y2, Y13
+	VMASKMOVPS 32(DI)(BX*4), Y3, Y14
+	VADDPS     Y13, Y8, Y8
+	VADDPS     Y14, Y7, Y7
+	VMASKMOVPS (R8)(BX*4), Y2, Y13
+	VMASKMOVPS 32(R8)(BX*4), Y3, Y14
+	VADDPS     Y13, Y10, Y10
+	VADDPS     Y14, Y9, Y9
+	VMASKMOVPS (DX)(BX*4), Y2, Y13
+	VMASKMOVPS 32(DX)(BX*4), Y3, Y14
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y14, Y11, Y11
+
+skip165:
+	TESTQ        $+2, R9
+	JEQ          skip166
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y13
 	VMULPS       Y13, Y6, Y6
@@ -27284,9 +29780,9 @@ skip153:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip157:
-	TESTQ        $+2, R9
-	JEQ          skip158
+skip166:
+	TESTQ        $+4, R9
+	JEQ          skip167
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y13
 	VMASKMOVPS   (SI)(BX*4), Y2, Y14
@@ -27306,9 +29802,9 @@ skip157:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip158:
-	TESTQ      $+4, R9
-	JEQ        skip159
+skip167:
+	TESTQ      $+8, R9
+	JEQ        skip168
 	MOVQ       work+0(FP), R10
 	MOVQ       112(R10), R10
 	IMUL3Q     $+3, R10, R11
@@ -27335,9 +29831,9 @@ skip158:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip159:
-	TESTQ  $+16, R9
-	JEQ    skip160
+skip168:
+	TESTQ  $+32, R9
+	JEQ    skip169
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y14
 	VANDPS Y6, Y13, Y6
@@ -27355,148 +29851,148 @@ skip159:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip160:
+skip169:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip161
+	JEQ     skip170
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip161:
+skip170:
 	TESTQ   $+8, CX
-	JEQ     skip162
+	JEQ     skip171
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip162:
+skip171:
 	TESTQ        $+4, CX
-	JEQ          skip163
+	JEQ          skip172
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip163:
+skip172:
 	TESTQ   $+2, CX
-	JEQ     skip164
+	JEQ     skip173
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip164:
+skip173:
 	TESTQ $+1, CX
-	JEQ   skip165
+	JEQ   skip174
 	VMOVD X6, (SI)
 
-skip165:
+skip174:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip166
+	JEQ     skip175
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip166:
+skip175:
 	TESTQ   $+8, CX
-	JEQ     skip167
+	JEQ     skip176
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip167:
+skip176:
 	TESTQ        $+4, CX
-	JEQ          skip168
+	JEQ          skip177
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip168:
+skip177:
 	TESTQ   $+2, CX
-	JEQ     skip169
+	JEQ     skip178
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip169:
+skip178:
 	TESTQ $+1, CX
-	JEQ   skip170
+	JEQ   skip179
 	VMOVD X8, (SI)
 
-skip170:
+skip179:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip171
+	JEQ     skip180
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, 32(SI)
 	ADDQ    $+64, SI
 
-skip171:
+skip180:
 	TESTQ   $+8, CX
-	JEQ     skip172
+	JEQ     skip181
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, SI
 
-skip172:
+skip181:
 	TESTQ        $+4, CX
-	JEQ          skip173
+	JEQ          skip182
 	VMOVUPS      X10, (SI)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, SI
 
-skip173:
+skip182:
 	TESTQ   $+2, CX
-	JEQ     skip174
+	JEQ     skip183
 	VMOVQ   X10, (SI)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, SI
 
-skip174:
+skip183:
 	TESTQ $+1, CX
-	JEQ   skip175
+	JEQ   skip184
 	VMOVD X10, (SI)
 
-skip175:
+skip184:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip176
+	JEQ     skip185
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    $+64, DX
 
-skip176:
+skip185:
 	TESTQ   $+8, CX
-	JEQ     skip177
+	JEQ     skip186
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, DX
 
-skip177:
+skip186:
 	TESTQ        $+4, CX
-	JEQ          skip178
+	JEQ          skip187
 	VMOVUPS      X12, (DX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, DX
 
-skip178:
+skip187:
 	TESTQ   $+2, CX
-	JEQ     skip179
+	JEQ     skip188
 	VMOVQ   X12, (DX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, DX
 
-skip179:
+skip188:
 	TESTQ $+1, CX
-	JEQ   skip180
+	JEQ   skip189
 	VMOVD X12, (DX)
 
-skip180:
-	JMP done151
+skip189:
+	JMP done159
 
-case152:
+case160:
 	CMPQ    1168(SP), $+3
-	JNE     case181
+	JNE     case190
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
@@ -27510,9 +30006,9 @@ case152:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip182
+	JEQ     skip191
 
-loop183:
+loop192:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -27521,9 +30017,9 @@ loop183:
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip184
+	JGE    skip193
 
-loop185:
+loop194:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y11
 	VPMASKMOVD   (DX), Y4, Y12
@@ -27545,22 +30041,38 @@ loop185:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop185
+	JLT          loop194
 
-skip184:
+skip193:
 	DECQ DI
-	JNE  loop183
+	JNE  loop192
 
-skip182:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DI
-	MOVQ         16(DX), DX
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip186
+skip191:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DI
+	MOVQ       16(DX), DX
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip195
+	VMASKMOVPS (SI)(BX*4), Y2, Y11
+	VMASKMOVPS 32(SI)(BX*4), Y3, Y12
+	VADDPS     Y11, Y6, Y6
+	VADDPS     Y12, Y5, Y5
+	VMASKMOVPS (DI)(BX*4), Y2, Y11
+	VMASKMOVPS 32(DI)(BX*4), Y3, Y12
+	VADDPS     Y11, Y8, Y8
+	VADDPS     Y12, Y7, Y7
+	VMASKMOVPS (DX)(BX*4), Y2, Y11
+	VMASKMOVPS 32(DX)(BX*4), Y3, Y12
+	VADDPS     Y11, Y10, Y10
+	VADDPS     Y12, Y9, Y9
+
+skip195:
+	TESTQ        $+2, R8
+	JEQ          skip196
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 80(R9), Y11
 	VMULPS       Y11, Y6, Y6
@@ -27570,9 +30082,9 @@ skip182:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip186:
-	TESTQ        $+2, R8
-	JEQ          skip187
+skip196:
+	TESTQ        $+4, R8
+	JEQ          skip197
 	MOVQ         work+0(FP), R9
 	VBROADCASTSS 84(R9), Y11
 	VMASKMOVPS   (SI)(BX*4), Y2, Y12
@@ -27588,9 +30100,9 @@ skip186:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip187:
-	TESTQ      $+4, R8
-	JEQ        skip188
+skip197:
+	TESTQ      $+8, R8
+	JEQ        skip198
 	MOVQ       work+0(FP), R9
 	MOVQ       112(R9), R9
 	MOVQ       1160(SP), R10
@@ -27612,9 +30124,9 @@ skip187:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip188:
-	TESTQ  $+16, R8
-	JEQ    skip189
+skip198:
+	TESTQ  $+32, R8
+	JEQ    skip199
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y12
 	VANDPS Y6, Y11, Y6
@@ -27628,114 +30140,114 @@ skip188:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip189:
+skip199:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip190
+	JEQ     skip200
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip190:
+skip200:
 	TESTQ   $+8, CX
-	JEQ     skip191
+	JEQ     skip201
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip191:
+skip201:
 	TESTQ        $+4, CX
-	JEQ          skip192
+	JEQ          skip202
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip192:
+skip202:
 	TESTQ   $+2, CX
-	JEQ     skip193
+	JEQ     skip203
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip193:
+skip203:
 	TESTQ $+1, CX
-	JEQ   skip194
+	JEQ   skip204
 	VMOVD X6, (SI)
 
-skip194:
+skip204:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip195
+	JEQ     skip205
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip195:
+skip205:
 	TESTQ   $+8, CX
-	JEQ     skip196
+	JEQ     skip206
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip196:
+skip206:
 	TESTQ        $+4, CX
-	JEQ          skip197
+	JEQ          skip207
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip197:
+skip207:
 	TESTQ   $+2, CX
-	JEQ     skip198
+	JEQ     skip208
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip198:
+skip208:
 	TESTQ $+1, CX
-	JEQ   skip199
+	JEQ   skip209
 	VMOVD X8, (SI)
 
-skip199:
+skip209:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip200
+	JEQ     skip210
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    $+64, DX
 
-skip200:
+skip210:
 	TESTQ   $+8, CX
-	JEQ     skip201
+	JEQ     skip211
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, DX
 
-skip201:
+skip211:
 	TESTQ        $+4, CX
-	JEQ          skip202
+	JEQ          skip212
 	VMOVUPS      X10, (DX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, DX
 
-skip202:
+skip212:
 	TESTQ   $+2, CX
-	JEQ     skip203
+	JEQ     skip213
 	VMOVQ   X10, (DX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, DX
 
-skip203:
+skip213:
 	TESTQ $+1, CX
-	JEQ   skip204
+	JEQ   skip214
 	VMOVD X10, (DX)
 
-skip204:
-	JMP done151
+skip214:
+	JMP done159
 
-case181:
+case190:
 	CMPQ    1168(SP), $+2
-	JNE     case205
+	JNE     case215
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
@@ -27747,9 +30259,9 @@ case181:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip206
+	JEQ     skip216
 
-loop207:
+loop217:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
@@ -27757,9 +30269,9 @@ loop207:
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip208
+	JGE    skip218
 
-loop209:
+loop219:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y9
 	VPMASKMOVD   (DX), Y4, Y10
@@ -27778,21 +30290,33 @@ loop209:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop209
+	JLT          loop219
 
-skip208:
+skip218:
 	DECQ DI
-	JNE  loop207
+	JNE  loop217
 
-skip206:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), SI
-	MOVQ         8(DX), DX
-	MOVQ         work+0(FP), DI
-	MOVQ         72(DI), DI
-	TESTQ        $+1, DI
-	JEQ          skip210
+skip216:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), SI
+	MOVQ       8(DX), DX
+	MOVQ       work+0(FP), DI
+	MOVQ       72(DI), DI
+	TESTQ      $+1, DI
+	JEQ        skip220
+	VMASKMOVPS (SI)(BX*4), Y2, Y9
+	VMASKMOVPS 32(SI)(BX*4), Y3, Y10
+	VADDPS     Y9, Y6, Y6
+	VADDPS     Y10, Y5, Y5
+	VMASKMOVPS (DX)(BX*4), Y2, Y9
+	VMASKMOVPS 32(DX)(BX*4), Y3, Y10
+	VADDPS     Y9, Y8, Y8
+	VADDPS     Y10, Y7, Y7
+
+skip220:
+	TESTQ        $+2, DI
+	JEQ          skip221
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 80(R8), Y9
 	VMULPS       Y9, Y6, Y6
@@ -27800,9 +30324,9 @@ skip206:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip210:
-	TESTQ        $+2, DI
-	JEQ          skip211
+skip221:
+	TESTQ        $+4, DI
+	JEQ          skip222
 	MOVQ         work+0(FP), R8
 	VBROADCASTSS 84(R8), Y9
 	VMASKMOVPS   (SI)(BX*4), Y2, Y10
@@ -27814,9 +30338,9 @@ skip210:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip211:
-	TESTQ      $+4, DI
-	JEQ        skip212
+skip222:
+	TESTQ      $+8, DI
+	JEQ        skip223
 	MOVQ       work+0(FP), R8
 	MOVQ       112(R8), R8
 	MOVQ       1160(SP), R9
@@ -27834,9 +30358,9 @@ skip211:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip212:
-	TESTQ  $+16, DI
-	JEQ    skip213
+skip223:
+	TESTQ  $+32, DI
+	JEQ    skip224
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y10
 	VANDPS Y6, Y9, Y6
@@ -27846,78 +30370,78 @@ skip212:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip213:
+skip224:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip214
+	JEQ     skip225
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip214:
+skip225:
 	TESTQ   $+8, CX
-	JEQ     skip215
+	JEQ     skip226
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip215:
+skip226:
 	TESTQ        $+4, CX
-	JEQ          skip216
+	JEQ          skip227
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip216:
+skip227:
 	TESTQ   $+2, CX
-	JEQ     skip217
+	JEQ     skip228
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip217:
+skip228:
 	TESTQ $+1, CX
-	JEQ   skip218
+	JEQ   skip229
 	VMOVD X6, (SI)
 
-skip218:
+skip229:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip219
+	JEQ     skip230
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    $+64, DX
 
-skip219:
+skip230:
 	TESTQ   $+8, CX
-	JEQ     skip220
+	JEQ     skip231
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, DX
 
-skip220:
+skip231:
 	TESTQ        $+4, CX
-	JEQ          skip221
+	JEQ          skip232
 	VMOVUPS      X8, (DX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, DX
 
-skip221:
+skip232:
 	TESTQ   $+2, CX
-	JEQ     skip222
+	JEQ     skip233
 	VMOVQ   X8, (DX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, DX
 
-skip222:
+skip233:
 	TESTQ $+1, CX
-	JEQ   skip223
+	JEQ   skip234
 	VMOVD X8, (DX)
 
-skip223:
-	JMP done151
+skip234:
+	JMP done159
 
-case205:
+case215:
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	MOVQ    1176(SP), DX
@@ -27927,18 +30451,18 @@ case205:
 	MOVQ    work+0(FP), DI
 	MOVQ    152(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip225
+	JEQ     skip236
 
-loop226:
+loop237:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
 	MOVQ   144(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip227
+	JGE    skip238
 
-loop228:
+loop239:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y7
 	VPMASKMOVD   (DX), Y4, Y8
@@ -27954,28 +30478,36 @@ loop228:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop228
+	JLT          loop239
 
-skip227:
+skip238:
 	DECQ DI
-	JNE  loop226
+	JNE  loop237
 
-skip225:
-	MOVQ         1184(SP), DX
-	MOVQ         AX, BX
-	MOVQ         (DX), DX
-	MOVQ         work+0(FP), SI
-	MOVQ         72(SI), SI
-	TESTQ        $+1, SI
-	JEQ          skip229
+skip236:
+	MOVQ       1184(SP), DX
+	MOVQ       AX, BX
+	MOVQ       (DX), DX
+	MOVQ       work+0(FP), SI
+	MOVQ       72(SI), SI
+	TESTQ      $+1, SI
+	JEQ        skip240
+	VMASKMOVPS (DX)(BX*4), Y2, Y1
+	VMASKMOVPS 32(DX)(BX*4), Y3, Y4
+	VADDPS     Y1, Y6, Y6
+	VADDPS     Y4, Y5, Y5
+
+skip240:
+	TESTQ        $+2, SI
+	JEQ          skip241
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 80(DI), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
-skip229:
-	TESTQ        $+2, SI
-	JEQ          skip230
+skip241:
+	TESTQ        $+4, SI
+	JEQ          skip242
 	MOVQ         work+0(FP), DI
 	VBROADCASTSS 84(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y4
@@ -27983,9 +30515,9 @@ skip229:
 	VFMADD231PS  Y1, Y4, Y6
 	VFMADD231PS  Y1, Y7, Y5
 
-skip230:
-	TESTQ      $+4, SI
-	JEQ        skip231
+skip242:
+	TESTQ      $+8, SI
+	JEQ        skip243
 	MOVQ       work+0(FP), DI
 	MOVQ       112(DI), DI
 	MOVQ       1160(SP), R8
@@ -27999,50 +30531,50 @@ skip230:
 	VADDPS     Y1, Y6, Y6
 	VADDPS     Y2, Y5, Y5
 
-skip231:
-	TESTQ  $+16, SI
-	JEQ    skip232
+skip243:
+	TESTQ  $+32, SI
+	JEQ    skip244
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y2
 	VANDPS Y6, Y1, Y6
 	VANDPS Y5, Y2, Y5
 
-skip232:
+skip244:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip233
+	JEQ     skip245
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    $+64, DX
 
-skip233:
+skip245:
 	TESTQ   $+8, CX
-	JEQ     skip234
+	JEQ     skip246
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, DX
 
-skip234:
+skip246:
 	TESTQ        $+4, CX
-	JEQ          skip235
+	JEQ          skip247
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip235:
+skip247:
 	TESTQ   $+2, CX
-	JEQ     skip236
+	JEQ     skip248
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip236:
+skip248:
 	TESTQ $+1, CX
-	JEQ   skip237
+	JEQ   skip249
 	VMOVD X6, (DX)
 
-skip237:
-done151:
+skip249:
+done159:
 done23:
 	MOVQ work+0(FP), CX
 	MOVQ 304(CX), CX
@@ -28357,13 +30889,25 @@ skip25:
 	JNE  loop24
 
 skip23:
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip27
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip27
+	VMOVUPS (R8)(R9*4), Z9
+	VMOVUPS 64(R8)(R9*4), Z10
+	VMOVUPS 128(R8)(R9*4), Z11
+	VMOVUPS 192(R8)(R9*4), Z12
+	VADDPS  Z9, Z2, Z2
+	VADDPS  Z10, Z3, Z3
+	VADDPS  Z11, Z4, Z4
+	VADDPS  Z12, Z1, Z1
+
+skip27:
+	TESTQ        $+2, R10
+	JEQ          skip28
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z9
 	VMULPS       Z9, Z2, Z2
@@ -28371,9 +30915,9 @@ skip23:
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z1, Z1
 
-skip27:
-	TESTQ        $+2, R10
-	JEQ          skip28
+skip28:
+	TESTQ        $+4, R10
+	JEQ          skip29
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z9
 	VMOVUPS      (R8)(R9*4), Z10
@@ -28385,9 +30929,9 @@ skip27:
 	VFMADD231PS  Z9, Z12, Z4
 	VFMADD231PS  Z9, Z13, Z1
 
-skip28:
-	TESTQ   $+4, R10
-	JEQ     skip29
+skip29:
+	TESTQ   $+8, R10
+	JEQ     skip30
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -28405,9 +30949,9 @@ skip28:
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z1, Z1
 
-skip29:
-	TESTQ     $+16, R10
-	JEQ       skip30
+skip30:
+	TESTQ     $+32, R10
+	JEQ       skip31
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -28417,20 +30961,32 @@ skip29:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z1, K4, Z1
 
-skip30:
-	VMOVUPS      Z2, (R8)(R9*4)
-	VMOVUPS      Z3, 64(R8)(R9*4)
-	VMOVUPS      Z4, 128(R8)(R9*4)
-	VMOVUPS      Z1, 192(R8)(R9*4)
-	MOVQ         DI, R8
-	ADDQ         $+64, R8
-	MOVQ         AX, R9
-	MOVQ         R8, R10
-	MOVQ         (R9), R9
-	MOVQ         work+0(FP), R11
-	MOVQ         72(R11), R11
-	TESTQ        $+1, R11
-	JEQ          skip31
+skip31:
+	VMOVUPS Z2, (R8)(R9*4)
+	VMOVUPS Z3, 64(R8)(R9*4)
+	VMOVUPS Z4, 128(R8)(R9*4)
+	VMOVUPS Z1, 192(R8)(R9*4)
+	MOVQ    DI, R8
+	ADDQ    $+64, R8
+	MOVQ    AX, R9
+	MOVQ    R8, R10
+	MOVQ    (R9), R9
+	MOVQ    work+0(FP), R11
+	MOVQ    72(R11), R11
+	TESTQ   $+1, R11
+	JEQ     skip32
+	VMOVUPS (R9)(R10*4), Z1
+	VMOVUPS 64(R9)(R10*4), Z2
+	VMOVUPS 128(R9)(R10*4), Z3
+	VMOVUPS 192(R9)(R10*4), Z4
+	VADDPS  Z1, Z6, Z6
+	VADDPS  Z2, Z7, Z7
+	VADDPS  Z3, Z8, Z8
+	VADDPS  Z4, Z5, Z5
+
+skip32:
+	TESTQ        $+2, R11
+	JEQ          skip33
 	MOVQ         work+0(FP), R12
 	VBROADCASTSS 80(R12), Z1
 	VMULPS       Z1, Z6, Z6
@@ -28438,9 +30994,9 @@ skip30:
 	VMULPS       Z1, Z8, Z8
 	VMULPS       Z1, Z5, Z5
 
-skip31:
-	TESTQ        $+2, R11
-	JEQ          skip32
+skip33:
+	TESTQ        $+4, R11
+	JEQ          skip34
 	MOVQ         work+0(FP), R12
 	VBROADCASTSS 84(R12), Z1
 	VMOVUPS      (R9)(R10*4), Z2
@@ -28452,9 +31008,9 @@ skip31:
 	VFMADD231PS  Z1, Z4, Z8
 	VFMADD231PS  Z1, Z9, Z5
 
-skip32:
-	TESTQ   $+4, R11
-	JEQ     skip33
+skip34:
+	TESTQ   $+8, R11
+	JEQ     skip35
 	MOVQ    work+0(FP), R12
 	MOVQ    112(R12), R12
 	MOVQ    CX, R13
@@ -28472,9 +31028,9 @@ skip32:
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z5, Z5
 
-skip33:
-	TESTQ     $+16, R11
-	JEQ       skip34
+skip35:
+	TESTQ     $+32, R11
+	JEQ       skip36
 	VCMPPS    $0x16, Z0, Z6, K1
 	VCMPPS    $0x16, Z0, Z7, K2
 	VCMPPS    $0x16, Z0, Z8, K3
@@ -28484,7 +31040,7 @@ skip33:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z5, K4, Z5
 
-skip34:
+skip36:
 	VMOVUPS Z6, (R9)(R10*4)
 	VMOVUPS Z7, 64(R9)(R10*4)
 	VMOVUPS Z8, 128(R9)(R10*4)
@@ -28660,31 +31216,31 @@ skip20:
 
 // func multiplyRowsF32AVX2(work *matmul.Block)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·multiplyRowsF32AVX2(SB), $368-8
+TEXT ·multiplyRowsF32AVX2(SB), $360-8
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    $+0, CX
 	MOVQ    work+0(FP), DX
 	MOVQ    (DX), DX
-	MOVQ    DX, 360(SP)
-	CMPQ    360(SP), $+0
+	MOVQ    DX, 352(SP)
+	CMPQ    352(SP), $+0
 	JEQ     skip1
 
 loop2:
-	MOVQ    360(SP), DX
+	MOVQ    352(SP), DX
 	SUBQ    $+2, DX
-	MOVQ    360(SP), BX
+	MOVQ    352(SP), BX
 	ADDQ    $+1, BX
 	SHRQ    $0x01, BX
 	MOVQ    $+1, SI
 	CMPQ    SI, BX
 	CMOVQLT SI, BX
 	TESTQ   DX, DX
-	MOVQ    BX, 352(SP)
-	MOVQ    352(SP), DX
-	CMOVQLT 360(SP), DX
-	MOVQ    DX, 352(SP)
+	MOVQ    BX, 344(SP)
+	MOVQ    344(SP), DX
+	CMOVQLT 352(SP), DX
+	MOVQ    DX, 344(SP)
 	MOVQ    work+0(FP), DX
 	MOVQ    56(DX), DX
 	CMPQ    DX, $+0
@@ -28797,21 +31353,29 @@ skip25:
 	JNE  loop24
 
 skip23:
-	MOVQ         AX, DI
-	MOVQ         SI, R8
-	MOVQ         (DI), DI
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip27
+	MOVQ    AX, DI
+	MOVQ    SI, R8
+	MOVQ    (DI), DI
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip27
+	VMOVUPS (DI)(R8*4), Y9
+	VMOVUPS 32(DI)(R8*4), Y10
+	VADDPS  Y9, Y2, Y2
+	VADDPS  Y10, Y1, Y1
+
+skip27:
+	TESTQ        $+2, R9
+	JEQ          skip28
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y1, Y1
 
-skip27:
-	TESTQ        $+2, R9
-	JEQ          skip28
+skip28:
+	TESTQ        $+4, R9
+	JEQ          skip29
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y9
 	VMOVUPS      (DI)(R8*4), Y10
@@ -28819,9 +31383,9 @@ skip27:
 	VFMADD231PS  Y9, Y10, Y2
 	VFMADD231PS  Y9, Y11, Y1
 
-skip28:
-	TESTQ   $+4, R9
-	JEQ     skip29
+skip29:
+	TESTQ   $+8, R9
+	JEQ     skip30
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	MOVQ    CX, R11
@@ -28835,34 +31399,42 @@ skip28:
 	VADDPS  Y9, Y2, Y2
 	VADDPS  Y10, Y1, Y1
 
-skip29:
-	TESTQ  $+16, R9
-	JEQ    skip30
+skip30:
+	TESTQ  $+32, R9
+	JEQ    skip31
 	VCMPPS $0x16, Y0, Y2, Y9
 	VCMPPS $0x16, Y0, Y1, Y10
 	VANDPS Y2, Y9, Y2
 	VANDPS Y1, Y10, Y1
 
-skip30:
-	VMOVUPS      Y2, (DI)(R8*4)
-	VMOVUPS      Y1, 32(DI)(R8*4)
-	MOVQ         SI, DI
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip31
+skip31:
+	VMOVUPS Y2, (DI)(R8*4)
+	VMOVUPS Y1, 32(DI)(R8*4)
+	MOVQ    SI, DI
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip32
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS 32(R8)(R9*4), Y2
+	VADDPS  Y1, Y4, Y4
+	VADDPS  Y2, Y3, Y3
+
+skip32:
+	TESTQ        $+2, R10
+	JEQ          skip33
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y1
 	VMULPS       Y1, Y4, Y4
 	VMULPS       Y1, Y3, Y3
 
-skip31:
-	TESTQ        $+2, R10
-	JEQ          skip32
+skip33:
+	TESTQ        $+4, R10
+	JEQ          skip34
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y1
 	VMOVUPS      (R8)(R9*4), Y2
@@ -28870,9 +31442,9 @@ skip31:
 	VFMADD231PS  Y1, Y2, Y4
 	VFMADD231PS  Y1, Y9, Y3
 
-skip32:
-	TESTQ   $+4, R10
-	JEQ     skip33
+skip34:
+	TESTQ   $+8, R10
+	JEQ     skip35
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -28886,33 +31458,41 @@ skip32:
 	VADDPS  Y1, Y4, Y4
 	VADDPS  Y2, Y3, Y3
 
-skip33:
-	TESTQ  $+16, R10
-	JEQ    skip34
+skip35:
+	TESTQ  $+32, R10
+	JEQ    skip36
 	VCMPPS $0x16, Y0, Y4, Y1
 	VCMPPS $0x16, Y0, Y3, Y2
 	VANDPS Y4, Y1, Y4
 	VANDPS Y3, Y2, Y3
 
-skip34:
-	VMOVUPS      Y4, (R8)(R9*4)
-	VMOVUPS      Y3, 32(R8)(R9*4)
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip35
+skip36:
+	VMOVUPS Y4, (R8)(R9*4)
+	VMOVUPS Y3, 32(R8)(R9*4)
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip37
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS 32(R8)(R9*4), Y2
+	VADDPS  Y1, Y6, Y6
+	VADDPS  Y2, Y5, Y5
+
+skip37:
+	TESTQ        $+2, R10
+	JEQ          skip38
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
-skip35:
-	TESTQ        $+2, R10
-	JEQ          skip36
+skip38:
+	TESTQ        $+4, R10
+	JEQ          skip39
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y1
 	VMOVUPS      (R8)(R9*4), Y2
@@ -28920,9 +31500,9 @@ skip35:
 	VFMADD231PS  Y1, Y2, Y6
 	VFMADD231PS  Y1, Y3, Y5
 
-skip36:
-	TESTQ   $+4, R10
-	JEQ     skip37
+skip39:
+	TESTQ   $+8, R10
+	JEQ     skip40
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -28936,33 +31516,41 @@ skip36:
 	VADDPS  Y1, Y6, Y6
 	VADDPS  Y2, Y5, Y5
 
-skip37:
-	TESTQ  $+16, R10
-	JEQ    skip38
+skip40:
+	TESTQ  $+32, R10
+	JEQ    skip41
 	VCMPPS $0x16, Y0, Y6, Y1
 	VCMPPS $0x16, Y0, Y5, Y2
 	VANDPS Y6, Y1, Y6
 	VANDPS Y5, Y2, Y5
 
-skip38:
-	VMOVUPS      Y6, (R8)(R9*4)
-	VMOVUPS      Y5, 32(R8)(R9*4)
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip39
+skip41:
+	VMOVUPS Y6, (R8)(R9*4)
+	VMOVUPS Y5, 32(R8)(R9*4)
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip42
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS 32(R8)(R9*4), Y2
+	VADDPS  Y1, Y8, Y8
+	VADDPS  Y2, Y7, Y7
+
+skip42:
+	TESTQ        $+2, R10
+	JEQ          skip43
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y1
 	VMULPS       Y1, Y8, Y8
 	VMULPS       Y1, Y7, Y7
 
-skip39:
-	TESTQ        $+2, R10
-	JEQ          skip40
+skip43:
+	TESTQ        $+4, R10
+	JEQ          skip44
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y1
 	VMOVUPS      (R8)(R9*4), Y2
@@ -28970,9 +31558,9 @@ skip39:
 	VFMADD231PS  Y1, Y2, Y8
 	VFMADD231PS  Y1, Y3, Y7
 
-skip40:
-	TESTQ   $+4, R10
-	JEQ     skip41
+skip44:
+	TESTQ   $+8, R10
+	JEQ     skip45
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -28986,15 +31574,15 @@ skip40:
 	VADDPS  Y1, Y8, Y8
 	VADDPS  Y2, Y7, Y7
 
-skip41:
-	TESTQ  $+16, R10
-	JEQ    skip42
+skip45:
+	TESTQ  $+32, R10
+	JEQ    skip46
 	VCMPPS $0x16, Y0, Y8, Y1
 	VCMPPS $0x16, Y0, Y7, Y2
 	VANDPS Y8, Y1, Y8
 	VANDPS Y7, Y2, Y7
 
-skip42:
+skip46:
 	VMOVUPS Y8, (R8)(R9*4)
 	VMOVUPS Y7, 32(R8)(R9*4)
 	MOVQ    work+0(FP), DI
@@ -29004,11 +31592,11 @@ skip42:
 	ADDQ    $+64, SI
 	CMPQ    SI, BX
 	JLT     loop22
-	ADDQ    352(SP), CX
-	MOVQ    360(SP), DX
-	SUBQ    352(SP), DX
-	MOVQ    DX, 360(SP)
-	CMPQ    360(SP), $+0
+	ADDQ    344(SP), CX
+	MOVQ    352(SP), DX
+	SUBQ    344(SP), DX
+	MOVQ    DX, 352(SP)
+	CMPQ    352(SP), $+0
 	JNE     loop2
 
 skip1:
@@ -29136,35 +31724,34 @@ rare10:
 	MOVQ   work+0(FP), DI
 	MOVQ   216(DI), DI
 	ADDQ   DI, SI
-	IMUL3Q $+8, 352(SP), DI
-	MOVQ   DI, 344(SP)
-	MOVQ   $+0, DI
+	IMUL3Q $+8, 344(SP), DI
+	MOVQ   $+0, R8
 
 loop19:
-	MOVQ SI, R8
+	MOVQ SI, R9
 	ADDQ 328(SP), SI
-	LEAQ (AX)(DI*1), R9
-	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
-	CMPQ R10, $+0
+	LEAQ (AX)(R8*1), R10
+	MOVQ work+0(FP), R11
+	MOVQ 152(R11), R11
+	CMPQ R11, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+8, R9
-	MOVLQSX (R8), R11
-	MOVQ    R11, R12
-	IMULQ   336(SP), R12
-	ADDQ    DX, R12
-	TESTQ   R11, R11
-	CMOVQLT BX, R12
-	MOVQ    R12, (R9)
-	ADDQ    $+4, R8
-	DECQ    R10
+	ADDQ    $+8, R10
+	MOVLQSX (R9), R12
+	MOVQ    R12, R13
+	IMULQ   336(SP), R13
+	ADDQ    DX, R13
+	TESTQ   R12, R12
+	CMOVQLT BX, R13
+	MOVQ    R13, (R10)
+	ADDQ    $+4, R9
+	DECQ    R11
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, DI
-	CMPQ DI, 344(SP)
+	ADDQ $+8, R8
+	CMPQ R8, DI
 	JLT  loop19
 	JMP  back11
 
@@ -29310,13 +31897,25 @@ skip25:
 	JNE  loop24
 
 skip23:
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip27
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip27
+	VMOVUPS (R8)(R9*4), Z11
+	VMOVUPS 64(R8)(R9*4), Z12
+	VMOVUPS 128(R8)(R9*4), Z13
+	VMOVUPS 192(R8)(R9*4), Z14
+	VADDPS  Z11, Z4, Z4
+	VADDPS  Z12, Z5, Z5
+	VADDPS  Z13, Z6, Z6
+	VADDPS  Z14, Z3, Z3
+
+skip27:
+	TESTQ        $+2, R10
+	JEQ          skip28
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z11
 	VMULPS       Z11, Z4, Z4
@@ -29324,9 +31923,9 @@ skip23:
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z3, Z3
 
-skip27:
-	TESTQ        $+2, R10
-	JEQ          skip28
+skip28:
+	TESTQ        $+4, R10
+	JEQ          skip29
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z11
 	VMOVUPS      (R8)(R9*4), Z12
@@ -29338,9 +31937,9 @@ skip27:
 	VFMADD231PS  Z11, Z14, Z6
 	VFMADD231PS  Z11, Z15, Z3
 
-skip28:
-	TESTQ   $+4, R10
-	JEQ     skip29
+skip29:
+	TESTQ   $+8, R10
+	JEQ     skip30
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -29358,9 +31957,9 @@ skip28:
 	VADDPS  Z13, Z6, Z6
 	VADDPS  Z14, Z3, Z3
 
-skip29:
-	TESTQ     $+16, R10
-	JEQ       skip30
+skip30:
+	TESTQ     $+32, R10
+	JEQ       skip31
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -29370,20 +31969,32 @@ skip29:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z3, K5, Z3
 
-skip30:
-	VMOVUPS      Z4, (R8)(R9*4)
-	VMOVUPS      Z5, 64(R8)(R9*4)
-	VMOVUPS      Z6, 128(R8)(R9*4)
-	VMOVUPS      Z3, 192(R8)(R9*4)
-	MOVQ         DI, R8
-	ADDQ         $+64, R8
-	MOVQ         AX, R9
-	MOVQ         R8, R10
-	MOVQ         (R9), R9
-	MOVQ         work+0(FP), R11
-	MOVQ         72(R11), R11
-	TESTQ        $+1, R11
-	JEQ          skip31
+skip31:
+	VMOVUPS Z4, (R8)(R9*4)
+	VMOVUPS Z5, 64(R8)(R9*4)
+	VMOVUPS Z6, 128(R8)(R9*4)
+	VMOVUPS Z3, 192(R8)(R9*4)
+	MOVQ    DI, R8
+	ADDQ    $+64, R8
+	MOVQ    AX, R9
+	MOVQ    R8, R10
+	MOVQ    (R9), R9
+	MOVQ    work+0(FP), R11
+	MOVQ    72(R11), R11
+	TESTQ   $+1, R11
+	JEQ     skip32
+	VMOVUPS (R9)(R10*4), Z3
+	VMOVUPS 64(R9)(R10*4), Z4
+	VMOVUPS 128(R9)(R10*4), Z5
+	VMOVUPS 192(R9)(R10*4), Z6
+	VADDPS  Z3, Z8, Z8
+	VADDPS  Z4, Z9, Z9
+	VADDPS  Z5, Z10, Z10
+	VADDPS  Z6, Z7, Z7
+
+skip32:
+	TESTQ        $+2, R11
+	JEQ          skip33
 	MOVQ         work+0(FP), R12
 	VBROADCASTSS 80(R12), Z3
 	VMULPS       Z3, Z8, Z8
@@ -29391,9 +32002,9 @@ skip30:
 	VMULPS       Z3, Z10, Z10
 	VMULPS       Z3, Z7, Z7
 
-skip31:
-	TESTQ        $+2, R11
-	JEQ          skip32
+skip33:
+	TESTQ        $+4, R11
+	JEQ          skip34
 	MOVQ         work+0(FP), R12
 	VBROADCASTSS 84(R12), Z3
 	VMOVUPS      (R9)(R10*4), Z4
@@ -29405,9 +32016,9 @@ skip31:
 	VFMADD231PS  Z3, Z6, Z10
 	VFMADD231PS  Z3, Z11, Z7
 
-skip32:
-	TESTQ   $+4, R11
-	JEQ     skip33
+skip34:
+	TESTQ   $+8, R11
+	JEQ     skip35
 	MOVQ    work+0(FP), R12
 	MOVQ    112(R12), R12
 	MOVQ    CX, R13
@@ -29425,9 +32036,9 @@ skip32:
 	VADDPS  Z5, Z10, Z10
 	VADDPS  Z6, Z7, Z7
 
-skip33:
-	TESTQ     $+16, R11
-	JEQ       skip34
+skip35:
+	TESTQ     $+32, R11
+	JEQ       skip36
 	VCMPPS    $0x16, Z0, Z8, K2
 	VCMPPS    $0x16, Z0, Z9, K3
 	VCMPPS    $0x16, Z0, Z10, K4
@@ -29437,7 +32048,7 @@ skip33:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z7, K5, Z7
 
-skip34:
+skip36:
 	VMOVUPS Z8, (R9)(R10*4)
 	VMOVUPS Z9, 64(R9)(R10*4)
 	VMOVUPS Z10, 128(R9)(R10*4)
@@ -29759,21 +32370,29 @@ skip25:
 	JNE  loop24
 
 skip23:
-	MOVQ         AX, DI
-	MOVQ         SI, R8
-	MOVQ         (DI), DI
-	MOVQ         work+0(FP), R9
-	MOVQ         72(R9), R9
-	TESTQ        $+1, R9
-	JEQ          skip27
+	MOVQ    AX, DI
+	MOVQ    SI, R8
+	MOVQ    (DI), DI
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
+	JEQ     skip27
+	VMOVUPS (DI)(R8*4), Y10
+	VMOVUPS 32(DI)(R8*4), Y11
+	VADDPS  Y10, Y3, Y3
+	VADDPS  Y11, Y2, Y2
+
+skip27:
+	TESTQ        $+2, R9
+	JEQ          skip28
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 80(R10), Y10
 	VMULPS       Y10, Y3, Y3
 	VMULPS       Y10, Y2, Y2
 
-skip27:
-	TESTQ        $+2, R9
-	JEQ          skip28
+skip28:
+	TESTQ        $+4, R9
+	JEQ          skip29
 	MOVQ         work+0(FP), R10
 	VBROADCASTSS 84(R10), Y10
 	VMOVUPS      (DI)(R8*4), Y11
@@ -29781,9 +32400,9 @@ skip27:
 	VFMADD231PS  Y10, Y11, Y3
 	VFMADD231PS  Y10, Y12, Y2
 
-skip28:
-	TESTQ   $+4, R9
-	JEQ     skip29
+skip29:
+	TESTQ   $+8, R9
+	JEQ     skip30
 	MOVQ    work+0(FP), R10
 	MOVQ    112(R10), R10
 	MOVQ    CX, R11
@@ -29797,34 +32416,42 @@ skip28:
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y2, Y2
 
-skip29:
-	TESTQ  $+16, R9
-	JEQ    skip30
+skip30:
+	TESTQ  $+32, R9
+	JEQ    skip31
 	VCMPPS $0x16, Y0, Y3, Y10
 	VCMPPS $0x16, Y0, Y2, Y11
 	VANDPS Y3, Y10, Y3
 	VANDPS Y2, Y11, Y2
 
-skip30:
-	VMOVUPS      Y3, (DI)(R8*4)
-	VMOVUPS      Y2, 32(DI)(R8*4)
-	MOVQ         SI, DI
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip31
+skip31:
+	VMOVUPS Y3, (DI)(R8*4)
+	VMOVUPS Y2, 32(DI)(R8*4)
+	MOVQ    SI, DI
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip32
+	VMOVUPS (R8)(R9*4), Y2
+	VMOVUPS 32(R8)(R9*4), Y3
+	VADDPS  Y2, Y5, Y5
+	VADDPS  Y3, Y4, Y4
+
+skip32:
+	TESTQ        $+2, R10
+	JEQ          skip33
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y2
 	VMULPS       Y2, Y5, Y5
 	VMULPS       Y2, Y4, Y4
 
-skip31:
-	TESTQ        $+2, R10
-	JEQ          skip32
+skip33:
+	TESTQ        $+4, R10
+	JEQ          skip34
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y2
 	VMOVUPS      (R8)(R9*4), Y3
@@ -29832,9 +32459,9 @@ skip31:
 	VFMADD231PS  Y2, Y3, Y5
 	VFMADD231PS  Y2, Y10, Y4
 
-skip32:
-	TESTQ   $+4, R10
-	JEQ     skip33
+skip34:
+	TESTQ   $+8, R10
+	JEQ     skip35
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -29848,33 +32475,41 @@ skip32:
 	VADDPS  Y2, Y5, Y5
 	VADDPS  Y3, Y4, Y4
 
-skip33:
-	TESTQ  $+16, R10
-	JEQ    skip34
+skip35:
+	TESTQ  $+32, R10
+	JEQ    skip36
 	VCMPPS $0x16, Y0, Y5, Y2
 	VCMPPS $0x16, Y0, Y4, Y3
 	VANDPS Y5, Y2, Y5
 	VANDPS Y4, Y3, Y4
 
-skip34:
-	VMOVUPS      Y5, (R8)(R9*4)
-	VMOVUPS      Y4, 32(R8)(R9*4)
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip35
+skip36:
+	VMOVUPS Y5, (R8)(R9*4)
+	VMOVUPS Y4, 32(R8)(R9*4)
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip37
+	VMOVUPS (R8)(R9*4), Y2
+	VMOVUPS 32(R8)(R9*4), Y3
+	VADDPS  Y2, Y7, Y7
+	VADDPS  Y3, Y6, Y6
+
+skip37:
+	TESTQ        $+2, R10
+	JEQ          skip38
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y2
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y2, Y6, Y6
 
-skip35:
-	TESTQ        $+2, R10
-	JEQ          skip36
+skip38:
+	TESTQ        $+4, R10
+	JEQ          skip39
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y2
 	VMOVUPS      (R8)(R9*4), Y3
@@ -29882,9 +32517,9 @@ skip35:
 	VFMADD231PS  Y2, Y3, Y7
 	VFMADD231PS  Y2, Y4, Y6
 
-skip36:
-	TESTQ   $+4, R10
-	JEQ     skip37
+skip39:
+	TESTQ   $+8, R10
+	JEQ     skip40
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -29898,33 +32533,41 @@ skip36:
 	VADDPS  Y2, Y7, Y7
 	VADDPS  Y3, Y6, Y6
 
-skip37:
-	TESTQ  $+16, R10
-	JEQ    skip38
+skip40:
+	TESTQ  $+32, R10
+	JEQ    skip41
 	VCMPPS $0x16, Y0, Y7, Y2
 	VCMPPS $0x16, Y0, Y6, Y3
 	VANDPS Y7, Y2, Y7
 	VANDPS Y6, Y3, Y6
 
-skip38:
-	VMOVUPS      Y7, (R8)(R9*4)
-	VMOVUPS      Y6, 32(R8)(R9*4)
-	ADDQ         $+16, DI
-	MOVQ         AX, R8
-	MOVQ         DI, R9
-	MOVQ         (R8), R8
-	MOVQ         work+0(FP), R10
-	MOVQ         72(R10), R10
-	TESTQ        $+1, R10
-	JEQ          skip39
+skip41:
+	VMOVUPS Y7, (R8)(R9*4)
+	VMOVUPS Y6, 32(R8)(R9*4)
+	ADDQ    $+16, DI
+	MOVQ    AX, R8
+	MOVQ    DI, R9
+	MOVQ    (R8), R8
+	MOVQ    work+0(FP), R10
+	MOVQ    72(R10), R10
+	TESTQ   $+1, R10
+	JEQ     skip42
+	VMOVUPS (R8)(R9*4), Y2
+	VMOVUPS 32(R8)(R9*4), Y3
+	VADDPS  Y2, Y9, Y9
+	VADDPS  Y3, Y8, Y8
+
+skip42:
+	TESTQ        $+2, R10
+	JEQ          skip43
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y2
 	VMULPS       Y2, Y9, Y9
 	VMULPS       Y2, Y8, Y8
 
-skip39:
-	TESTQ        $+2, R10
-	JEQ          skip40
+skip43:
+	TESTQ        $+4, R10
+	JEQ          skip44
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y2
 	VMOVUPS      (R8)(R9*4), Y3
@@ -29932,9 +32575,9 @@ skip39:
 	VFMADD231PS  Y2, Y3, Y9
 	VFMADD231PS  Y2, Y4, Y8
 
-skip40:
-	TESTQ   $+4, R10
-	JEQ     skip41
+skip44:
+	TESTQ   $+8, R10
+	JEQ     skip45
 	MOVQ    work+0(FP), R11
 	MOVQ    112(R11), R11
 	MOVQ    CX, R12
@@ -29948,15 +32591,15 @@ skip40:
 	VADDPS  Y2, Y9, Y9
 	VADDPS  Y3, Y8, Y8
 
-skip41:
-	TESTQ  $+16, R10
-	JEQ    skip42
+skip45:
+	TESTQ  $+32, R10
+	JEQ    skip46
 	VCMPPS $0x16, Y0, Y9, Y2
 	VCMPPS $0x16, Y0, Y8, Y3
 	VANDPS Y9, Y2, Y9
 	VANDPS Y8, Y3, Y8
 
-skip42:
+skip46:
 	VMOVUPS Y9, (R8)(R9*4)
 	VMOVUPS Y8, 32(R8)(R9*4)
 	MOVQ    work+0(FP), DI
@@ -30197,20 +32840,28 @@ skip3:
 	JEQ  skip4
 
 loop5:
-	VMOVUPS      (R8)(R10*4), Z1
-	VMOVUPS      64(R8)(R10*4), Z2
-	MOVQ         work+0(FP), R12
-	MOVQ         72(R12), R12
-	TESTQ        $+1, R12
-	JEQ          skip6
+	VMOVUPS (R8)(R10*4), Z1
+	VMOVUPS 64(R8)(R10*4), Z2
+	MOVQ    work+0(FP), R12
+	MOVQ    72(R12), R12
+	TESTQ   $+1, R12
+	JEQ     skip6
+	VMOVUPS (R9)(R10*4), Z3
+	VMOVUPS 64(R9)(R10*4), Z4
+	VADDPS  Z3, Z1, Z1
+	VADDPS  Z4, Z2, Z2
+
+skip6:
+	TESTQ        $+2, R12
+	JEQ          skip7
 	MOVQ         work+0(FP), R13
 	VBROADCASTSS 80(R13), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip6:
-	TESTQ        $+2, R12
-	JEQ          skip7
+skip7:
+	TESTQ        $+4, R12
+	JEQ          skip8
 	MOVQ         work+0(FP), R13
 	VBROADCASTSS 84(R13), Z3
 	VMOVUPS      (R9)(R10*4), Z4
@@ -30218,9 +32869,9 @@ skip6:
 	VFMADD231PS  Z3, Z4, Z1
 	VFMADD231PS  Z3, Z5, Z2
 
-skip7:
-	TESTQ   $+4, R12
-	JEQ     skip8
+skip8:
+	TESTQ   $+8, R12
+	JEQ     skip9
 	MOVQ    work+0(FP), R13
 	MOVQ    112(R13), R13
 	MOVQ    SI, R14
@@ -30234,15 +32885,15 @@ skip7:
 	VADDPS  Z3, Z1, Z1
 	VADDPS  Z4, Z2, Z2
 
-skip8:
-	TESTQ     $+16, R12
-	JEQ       skip9
+skip9:
+	TESTQ     $+32, R12
+	JEQ       skip10
 	VCMPPS    $0x16, Z0, Z1, K3
 	VCMPPS    $0x16, Z0, Z2, K4
 	VMOVUPS.Z Z1, K3, Z1
 	VMOVUPS.Z Z2, K4, Z2
 
-skip9:
+skip10:
 	VMOVUPS Z1, (R9)(R10*4)
 	VMOVUPS Z2, 64(R9)(R10*4)
 	ADDQ    $+32, R10
@@ -30250,22 +32901,30 @@ skip9:
 	JNE     loop5
 
 skip4:
-	CMPQ         DI, $+0
-	JEQ          skip10
-	VMOVUPS.Z    (R8)(R10*4), K1, Z1
-	VMOVUPS.Z    64(R8)(R10*4), K2, Z2
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip11
+	CMPQ      DI, $+0
+	JEQ       skip11
+	VMOVUPS.Z (R8)(R10*4), K1, Z1
+	VMOVUPS.Z 64(R8)(R10*4), K2, Z2
+	MOVQ      work+0(FP), R8
+	MOVQ      72(R8), R8
+	TESTQ     $+1, R8
+	JEQ       skip12
+	VMOVUPS.Z (R9)(R10*4), K1, Z3
+	VMOVUPS.Z 64(R9)(R10*4), K2, Z4
+	VADDPS    Z3, Z1, Z1
+	VADDPS    Z4, Z2, Z2
+
+skip12:
+	TESTQ        $+2, R8
+	JEQ          skip13
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip11:
-	TESTQ        $+2, R8
-	JEQ          skip12
+skip13:
+	TESTQ        $+4, R8
+	JEQ          skip14
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Z3
 	VMOVUPS.Z    (R9)(R10*4), K1, Z4
@@ -30273,9 +32932,9 @@ skip11:
 	VFMADD231PS  Z3, Z4, Z1
 	VFMADD231PS  Z3, Z5, Z2
 
-skip12:
-	TESTQ     $+4, R8
-	JEQ       skip13
+skip14:
+	TESTQ     $+8, R8
+	JEQ       skip15
 	MOVQ      work+0(FP), R11
 	MOVQ      112(R11), R11
 	MOVQ      SI, R12
@@ -30289,19 +32948,19 @@ skip12:
 	VADDPS    Z3, Z1, Z1
 	VADDPS    Z4, Z2, Z2
 
-skip13:
-	TESTQ     $+16, R8
-	JEQ       skip14
+skip15:
+	TESTQ     $+32, R8
+	JEQ       skip16
 	VCMPPS    $0x16, Z0, Z1, K3
 	VCMPPS    $0x16, Z0, Z2, K4
 	VMOVUPS.Z Z1, K3, Z1
 	VMOVUPS.Z Z2, K4, Z2
 
-skip14:
+skip16:
 	VMOVUPS Z1, K1, (R9)(R10*4)
 	VMOVUPS Z2, K2, 64(R9)(R10*4)
 
-skip10:
+skip11:
 	ADDQ $+1, SI
 	CMPQ SI, 48(SP)
 	JLT  loop1
@@ -30376,20 +33035,28 @@ skip3:
 	JEQ  skip4
 
 loop5:
-	VMOVUPS      (R8)(R10*4), Y3
-	VMOVUPS      32(R8)(R10*4), Y4
-	MOVQ         work+0(FP), R12
-	MOVQ         72(R12), R12
-	TESTQ        $+1, R12
-	JEQ          skip6
+	VMOVUPS (R8)(R10*4), Y3
+	VMOVUPS 32(R8)(R10*4), Y4
+	MOVQ    work+0(FP), R12
+	MOVQ    72(R12), R12
+	TESTQ   $+1, R12
+	JEQ     skip6
+	VMOVUPS (R9)(R10*4), Y5
+	VMOVUPS 32(R9)(R10*4), Y6
+	VADDPS  Y5, Y3, Y3
+	VADDPS  Y6, Y4, Y4
+
+skip6:
+	TESTQ        $+2, R12
+	JEQ          skip7
 	MOVQ         work+0(FP), R13
 	VBROADCASTSS 80(R13), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip6:
-	TESTQ        $+2, R12
-	JEQ          skip7
+skip7:
+	TESTQ        $+4, R12
+	JEQ          skip8
 	MOVQ         work+0(FP), R13
 	VBROADCASTSS 84(R13), Y5
 	VMOVUPS      (R9)(R10*4), Y6
@@ -30397,9 +33064,9 @@ skip6:
 	VFMADD231PS  Y5, Y6, Y3
 	VFMADD231PS  Y5, Y7, Y4
 
-skip7:
-	TESTQ   $+4, R12
-	JEQ     skip8
+skip8:
+	TESTQ   $+8, R12
+	JEQ     skip9
 	MOVQ    work+0(FP), R13
 	MOVQ    112(R13), R13
 	MOVQ    SI, R14
@@ -30413,15 +33080,15 @@ skip7:
 	VADDPS  Y5, Y3, Y3
 	VADDPS  Y6, Y4, Y4
 
-skip8:
-	TESTQ  $+16, R12
-	JEQ    skip9
+skip9:
+	TESTQ  $+32, R12
+	JEQ    skip10
 	VCMPPS $0x16, Y0, Y3, Y5
 	VCMPPS $0x16, Y0, Y4, Y6
 	VANDPS Y3, Y5, Y3
 	VANDPS Y4, Y6, Y4
 
-skip9:
+skip10:
 	VMOVUPS Y3, (R9)(R10*4)
 	VMOVUPS Y4, 32(R9)(R10*4)
 	ADDQ    $+16, R10
@@ -30429,22 +33096,30 @@ skip9:
 	JNE     loop5
 
 skip4:
-	CMPQ         DI, $+0
-	JEQ          skip10
-	VMASKMOVPS   (R8)(R10*4), Y2, Y3
-	VMASKMOVPS   32(R8)(R10*4), Y1, Y4
-	MOVQ         work+0(FP), R8
-	MOVQ         72(R8), R8
-	TESTQ        $+1, R8
-	JEQ          skip11
+	CMPQ       DI, $+0
+	JEQ        skip11
+	VMASKMOVPS (R8)(R10*4), Y2, Y3
+	VMASKMOVPS 32(R8)(R10*4), Y1, Y4
+	MOVQ       work+0(FP), R8
+	MOVQ       72(R8), R8
+	TESTQ      $+1, R8
+	JEQ        skip12
+	VMASKMOVPS (R9)(R10*4), Y2, Y5
+	VMASKMOVPS 32(R9)(R10*4), Y1, Y6
+	VADDPS     Y5, Y3, Y3
+	VADDPS     Y6, Y4, Y4
+
+skip12:
+	TESTQ        $+2, R8
+	JEQ          skip13
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 80(R11), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip11:
-	TESTQ        $+2, R8
-	JEQ          skip12
+skip13:
+	TESTQ        $+4, R8
+	JEQ          skip14
 	MOVQ         work+0(FP), R11
 	VBROADCASTSS 84(R11), Y5
 	VMASKMOVPS   (R9)(R10*4), Y2, Y6
@@ -30452,9 +33127,9 @@ skip11:
 	VFMADD231PS  Y5, Y6, Y3
 	VFMADD231PS  Y5, Y7, Y4
 
-skip12:
-	TESTQ      $+4, R8
-	JEQ        skip13
+skip14:
+	TESTQ      $+8, R8
+	JEQ        skip15
 	MOVQ       work+0(FP), R11
 	MOVQ       112(R11), R11
 	MOVQ       SI, R12
@@ -30468,43 +33143,43 @@ skip12:
 	VADDPS     Y5, Y3, Y3
 	VADDPS     Y6, Y4, Y4
 
-skip13:
-	TESTQ  $+16, R8
-	JEQ    skip14
+skip15:
+	TESTQ  $+32, R8
+	JEQ    skip16
 	VCMPPS $0x16, Y0, Y3, Y5
 	VCMPPS $0x16, Y0, Y4, Y6
 	VANDPS Y3, Y5, Y3
 	VANDPS Y4, Y6, Y4
 
-skip14:
+skip16:
 	LEAQ    (R9)(R10*4), R8
 	TESTQ   $+8, DI
-	JEQ     skip15
+	JEQ     skip17
 	VMOVUPS Y3, (R8)
 	VMOVUPS Y4, Y3
 	ADDQ    $+32, R8
 
-skip15:
+skip17:
 	TESTQ        $+4, DI
-	JEQ          skip16
+	JEQ          skip18
 	VMOVUPS      X3, (R8)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, R8
 
-skip16:
+skip18:
 	TESTQ   $+2, DI
-	JEQ     skip17
+	JEQ     skip19
 	VMOVQ   X3, (R8)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, R8
 
-skip17:
+skip19:
 	TESTQ $+1, DI
-	JEQ   skip18
+	JEQ   skip20
 	VMOVD X3, (R8)
 
-skip18:
-skip10:
+skip20:
+skip11:
 	ADDQ $+1, SI
 	CMPQ SI, 48(SP)
 	JLT  loop1

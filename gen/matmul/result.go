@@ -26,13 +26,14 @@ func finish(k *vec.Kernel, integer bool, sums block.Block, c block.Rows, row, co
 
 	if integer {
 		add = func(a, b vec.F32) vec.F32 { return a.Bits().Add(b.Bits()).Floats() }
-		on(matmul.AddOld, func() { sums.Combine(c, add) })
+		on(matmul.Resume, func() { sums.Combine(c, add) })
 		on(matmul.AddBias, addBias)
 		on(matmul.AddRowTerms, func() {
 			terms := field(k, unsafe.Offsetof(args.RowTerms)).Array(vec.Float32).At(row.Var())
 			sums.Broadcast(func(r int) vec.Array { return terms.Skip(r) }, add)
 		})
 	} else {
+		on(matmul.Resume, func() { sums.Combine(c, add) })
 		on(matmul.Scale, func() {
 			alpha := scalar(unsafe.Offsetof(args.Alpha))
 			sums.Update(func(_ int, row vec.F32) vec.F32 { return row.Mul(alpha) })

@@ -42,8 +42,8 @@ func (m *Rows) Row(r int) []byte {
 
 // A Result says what becomes of Rows×Cols sums, both one at the least:
 //
-//	C = relu(Alpha·sums + Beta·C + Bias)    in float32
-//	C = sums + C + Bias + RowTerms          in int32, wrapping around
+//	C = relu(Alpha·(sums + C) + Beta·C + Bias)    in float32
+//	C = sums + C + Bias + RowTerms                in int32, wrapping around
 type Result struct {
 	Rows, Cols  int
 	C           Rows
@@ -59,7 +59,8 @@ type Steps int
 
 // The steps.
 const (
-	Scale Steps = 1 << iota
+	Resume Steps = 1 << iota // C holds the sums of earlier blocks
+	Scale
 	AddOld
 	AddBias
 	AddRowTerms

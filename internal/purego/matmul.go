@@ -97,6 +97,9 @@ func addFourSteps[T element](upper, lower []float32, x, y *[4]float32, b0, b1, b
 func finishRow(w *matmul.Result, r, col int, sums []float32) {
 	c := mem.Cast[float32](w.C.Row(r))[col:][:len(sums)]
 	for j, sum := range sums {
+		if w.Steps&matmul.Resume != 0 {
+			sum += c[j]
+		}
 		if w.Steps&matmul.Scale != 0 {
 			sum = float32(sum * w.Alpha)
 		}

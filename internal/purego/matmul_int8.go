@@ -29,7 +29,7 @@ func MultiplyInt16(w *matmul.Block) {
 func multiplyIntegers[A, B any](w *matmul.Block, addStep func(sums []int32, a A, b []B)) {
 	for r := range w.Rows {
 		c := mem.Cast[int32](w.C.Row(r))[:w.Cols]
-		if w.Steps&matmul.AddOld == 0 {
+		if w.Steps&matmul.Resume == 0 {
 			clear(c)
 		}
 		for j := range c {
