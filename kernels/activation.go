@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/slicejob"
 )
 
 // An ActivationKind is the formula of an [Activation].
@@ -45,8 +46,8 @@ type Activation struct {
 // Activate sets dst[i] to the activation of x[i], with the error and the special
 // values of the kind's slice function. It panics on an unknown kind.
 func Activate(dst, x []float32, act Activation) {
-	job := newSliceJob("Activate", mem.Bytes(dst), len(dst))
-	job.read("x", x)
+	job := slicejob.New("kernels: Activate", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
 	switch act.Kind {
 	case ActIdentity:
 		Copy(dst, x)
@@ -81,6 +82,6 @@ func Activate(dst, x []float32, act Activation) {
 	case ActSqrt:
 		Sqrt(dst, x)
 	default:
-		job.refuse(fmt.Sprintf("act.Kind is %d, need one of the Act constants", act.Kind))
+		job.Refuse(fmt.Sprintf("act.Kind is %d, need one of the Act constants", act.Kind))
 	}
 }

@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/avokern/avokern/internal/mem"
+import (
+	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/slicejob"
+)
 
 // ToBF16 rounds to nearest, ties to even:
 //
@@ -11,10 +14,10 @@ import "github.com/avokern/avokern/internal/mem"
 func ToBF16[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16", "dst")
 	d := mem.Cast[uint16](dst)
-	job := newSliceJob("ToBF16", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		toBF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ToBF16", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		toBF16(d[job.Lo:job.Hi], src[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -22,10 +25,10 @@ func ToBF16[B ~uint16](dst []B, src []float32) {
 func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 	refuseType[F16, B]("ToBF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	job := newSliceJob("ToBF16Trunc", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		toBF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ToBF16Trunc", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		toBF16Trunc(d[job.Lo:job.Hi], src[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -37,10 +40,10 @@ func ToBF16Trunc[B ~uint16](dst []B, src []float32) {
 func FromBF16[B ~uint16](dst []float32, src []B) {
 	refuseType[F16, B]("FromBF16", "src")
 	s := mem.Cast[uint16](src)
-	job := newSliceJob("FromBF16", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		fromBF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FromBF16", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		fromBF16(dst[job.Lo:job.Hi], s[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -53,10 +56,10 @@ func FromBF16[B ~uint16](dst []float32, src []B) {
 func ToF16[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16", "dst")
 	d := mem.Cast[uint16](dst)
-	job := newSliceJob("ToF16", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		toF16(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ToF16", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		toF16(d[job.Lo:job.Hi], src[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -64,10 +67,10 @@ func ToF16[H ~uint16](dst []H, src []float32) {
 func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 	refuseType[BF16, H]("ToF16Trunc", "dst")
 	d := mem.Cast[uint16](dst)
-	job := newSliceJob("ToF16Trunc", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		toF16Trunc(d[job.lo:job.hi], src[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ToF16Trunc", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		toF16Trunc(d[job.Lo:job.Hi], src[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -79,9 +82,9 @@ func ToF16Trunc[H ~uint16](dst []H, src []float32) {
 func FromF16[H ~uint16](dst []float32, src []H) {
 	refuseType[BF16, H]("FromF16", "src")
 	s := mem.Cast[uint16](src)
-	job := newSliceJob("FromF16", mem.Bytes(dst), len(dst))
-	job.readBytes("src", len(src), mem.Bytes(src), false)
-	for job.next() {
-		fromF16(dst[job.lo:job.hi], s[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FromF16", mem.Bytes(dst), len(dst))
+	job.ReadBytes("src", len(src), mem.Bytes(src), false)
+	for job.Next() {
+		fromF16(dst[job.Lo:job.Hi], s[job.Lo:job.Hi], job.Stream)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/slicejob"
 )
 
 // Arange counts from start in steps:
@@ -12,9 +13,9 @@ import (
 //
 // Errors do not add up from one element to the next.
 func Arange(dst []float32, start, step float32) {
-	job := newSliceJob("Arange", mem.Bytes(dst), len(dst))
-	for job.next() {
-		arange(dst[job.lo:job.hi], float64(job.lo), float64(start), float64(step), job.stream)
+	job := slicejob.New("kernels: Arange", mem.Bytes(dst), len(dst))
+	for job.Next() {
+		arange(dst[job.Lo:job.Hi], float64(job.Lo), float64(start), float64(step), job.Stream)
 	}
 }
 

@@ -5,9 +5,10 @@ import (
 	"strconv"
 
 	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/slicejob"
 )
 
-// A packetJob is a [sliceJob] for a function on packets.
+// A packetJob is a slicejob.Job for a function on packets.
 type packetJob struct {
 	function         string
 	dst, src         []byte // what is left
@@ -55,7 +56,7 @@ func (j *packetJob) refuse(problem string) { panic("kernels: " + j.function + ":
 // whole packets aligns the rest if it can.
 func (j *packetJob) next() bool {
 	n, head := min(len(j.dst), maxCallBytes), mem.ToNextLine(j.dst)
-	if n > 4*shortSlice && head > 0 && head&(j.out-1) == 0 {
+	if n > 4*slicejob.Short && head > 0 && head&(j.out-1) == 0 {
 		n = head
 	}
 	j.stream = j.isLarge && head == 0

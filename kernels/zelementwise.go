@@ -2,7 +2,10 @@
 
 package kernels
 
-import "github.com/avokern/avokern/internal/mem"
+import (
+	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/slicejob"
+)
 
 // Add sets dst[i] = x[i] + y[i], correctly rounded.
 func Add(dst, x, y []float32) {
@@ -10,11 +13,11 @@ func Add(dst, x, y []float32) {
 		eachAdd(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Add", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachAdd(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Add", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachAdd(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -24,10 +27,10 @@ func AddScalar(dst, x []float32, y float32) {
 		eachAddScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("AddScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAddScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: AddScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAddScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -37,11 +40,11 @@ func Sub(dst, x, y []float32) {
 		eachSub(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Sub", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachSub(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Sub", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachSub(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -51,10 +54,10 @@ func SubScalar(dst, x []float32, y float32) {
 		eachSubScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("SubScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSubScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: SubScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSubScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -64,10 +67,10 @@ func ScalarSub(dst []float32, x float32, y []float32) {
 		eachScalarSub(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ScalarSub", mem.Bytes(dst), len(dst))
-	job.read("y", y)
-	for job.next() {
-		eachScalarSub(dst[job.lo:job.hi], x, y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ScalarSub", mem.Bytes(dst), len(dst))
+	job.Read("y", y)
+	for job.Next() {
+		eachScalarSub(dst[job.Lo:job.Hi], x, y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -77,11 +80,11 @@ func Mul(dst, x, y []float32) {
 		eachMul(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Mul", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachMul(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Mul", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachMul(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -91,10 +94,10 @@ func MulScalar(dst, x []float32, y float32) {
 		eachMulScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MulScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachMulScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: MulScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachMulScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -104,11 +107,11 @@ func Div(dst, x, y []float32) {
 		eachDiv(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Div", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachDiv(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Div", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachDiv(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -118,10 +121,10 @@ func DivScalar(dst, x []float32, y float32) {
 		eachDivScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("DivScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachDivScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: DivScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachDivScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -131,10 +134,10 @@ func ScalarDiv(dst []float32, x float32, y []float32) {
 		eachScalarDiv(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ScalarDiv", mem.Bytes(dst), len(dst))
-	job.read("y", y)
-	for job.next() {
-		eachScalarDiv(dst[job.lo:job.hi], x, y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ScalarDiv", mem.Bytes(dst), len(dst))
+	job.Read("y", y)
+	for job.Next() {
+		eachScalarDiv(dst[job.Lo:job.Hi], x, y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -145,12 +148,12 @@ func Mod(dst, x, y []float32) {
 		eachMod(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Mod", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	job.piece = slowPiece
-	for job.next() {
-		eachMod(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Mod", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachMod(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -160,11 +163,11 @@ func ModScalar(dst, x []float32, y float32) {
 		eachModScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("ModScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachModScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: ModScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachModScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -175,11 +178,11 @@ func Max(dst, x, y []float32) {
 		eachMax(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Max", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachMax(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Max", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachMax(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -189,10 +192,10 @@ func MaxScalar(dst, x []float32, y float32) {
 		eachMaxScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MaxScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachMaxScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: MaxScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachMaxScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -203,11 +206,11 @@ func Min(dst, x, y []float32) {
 		eachMin(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Min", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachMin(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Min", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachMin(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -217,10 +220,10 @@ func MinScalar(dst, x []float32, y float32) {
 		eachMinScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("MinScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachMinScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: MinScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachMinScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -230,12 +233,12 @@ func FMA(dst, x, y, z []float32) {
 		eachFMA(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMA", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	job.read("z", z)
-	for job.next() {
-		eachFMA(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], z[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FMA", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	job.Read("z", z)
+	for job.Next() {
+		eachFMA(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], z[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -245,11 +248,11 @@ func FMAScalar(dst, x []float32, y float32, z []float32) {
 		eachFMAScalar(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMAScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("z", z)
-	for job.next() {
-		eachFMAScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, z[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FMAScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("z", z)
+	for job.Next() {
+		eachFMAScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, z[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -259,12 +262,12 @@ func FMS(dst, x, y, z []float32) {
 		eachFMS(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMS", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	job.read("z", z)
-	for job.next() {
-		eachFMS(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], z[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FMS", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	job.Read("z", z)
+	for job.Next() {
+		eachFMS(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], z[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -274,11 +277,11 @@ func FMSScalar(dst, x []float32, y float32, z []float32) {
 		eachFMSScalar(dst, x, y, z, false)
 		return
 	}
-	job := newSliceJob("FMSScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("z", z)
-	for job.next() {
-		eachFMSScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, z[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: FMSScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("z", z)
+	for job.Next() {
+		eachFMSScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, z[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -288,12 +291,12 @@ func Clamp(dst, x, lo, hi []float32) {
 		eachClamp(dst, x, lo, hi, false)
 		return
 	}
-	job := newSliceJob("Clamp", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("lo", lo)
-	job.read("hi", hi)
-	for job.next() {
-		eachClamp(dst[job.lo:job.hi], x[job.lo:job.hi], lo[job.lo:job.hi], hi[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Clamp", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("lo", lo)
+	job.Read("hi", hi)
+	for job.Next() {
+		eachClamp(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], lo[job.Lo:job.Hi], hi[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -303,10 +306,10 @@ func ClampScalar(dst, x []float32, lo, hi float32) {
 		eachClampScalar(dst, x, lo, hi, false)
 		return
 	}
-	job := newSliceJob("ClampScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachClampScalar(dst[job.lo:job.hi], x[job.lo:job.hi], lo, hi, job.stream)
+	job := slicejob.New("kernels: ClampScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachClampScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], lo, hi, job.Stream)
 	}
 }
 
@@ -316,11 +319,11 @@ func ClampMin(dst, x, lo []float32) {
 		eachClampMin(dst, x, lo, false)
 		return
 	}
-	job := newSliceJob("ClampMin", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("lo", lo)
-	for job.next() {
-		eachClampMin(dst[job.lo:job.hi], x[job.lo:job.hi], lo[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ClampMin", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("lo", lo)
+	for job.Next() {
+		eachClampMin(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], lo[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -330,10 +333,10 @@ func ClampMinScalar(dst, x []float32, lo float32) {
 		eachClampMinScalar(dst, x, lo, false)
 		return
 	}
-	job := newSliceJob("ClampMinScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachClampMinScalar(dst[job.lo:job.hi], x[job.lo:job.hi], lo, job.stream)
+	job := slicejob.New("kernels: ClampMinScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachClampMinScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], lo, job.Stream)
 	}
 }
 
@@ -343,11 +346,11 @@ func ClampMax(dst, x, hi []float32) {
 		eachClampMax(dst, x, hi, false)
 		return
 	}
-	job := newSliceJob("ClampMax", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("hi", hi)
-	for job.next() {
-		eachClampMax(dst[job.lo:job.hi], x[job.lo:job.hi], hi[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ClampMax", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("hi", hi)
+	for job.Next() {
+		eachClampMax(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], hi[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -357,10 +360,10 @@ func ClampMaxScalar(dst, x []float32, hi float32) {
 		eachClampMaxScalar(dst, x, hi, false)
 		return
 	}
-	job := newSliceJob("ClampMaxScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachClampMaxScalar(dst[job.lo:job.hi], x[job.lo:job.hi], hi, job.stream)
+	job := slicejob.New("kernels: ClampMaxScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachClampMaxScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], hi, job.Stream)
 	}
 }
 
@@ -370,9 +373,9 @@ func Fill(dst []float32, value float32) {
 		eachFill(dst, value, false)
 		return
 	}
-	job := newSliceJob("Fill", mem.Bytes(dst), len(dst))
-	for job.next() {
-		eachFill(dst[job.lo:job.hi], value, job.stream)
+	job := slicejob.New("kernels: Fill", mem.Bytes(dst), len(dst))
+	for job.Next() {
+		eachFill(dst[job.Lo:job.Hi], value, job.Stream)
 	}
 }
 
@@ -383,10 +386,10 @@ func Copy(dst, x []float32) {
 		eachCopy(dst, x, false)
 		return
 	}
-	job := newSliceJob("Copy", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachCopy(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Copy", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachCopy(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -396,10 +399,10 @@ func Abs(dst, x []float32) {
 		eachAbs(dst, x, false)
 		return
 	}
-	job := newSliceJob("Abs", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAbs(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Abs", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAbs(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -409,10 +412,10 @@ func Neg(dst, x []float32) {
 		eachNeg(dst, x, false)
 		return
 	}
-	job := newSliceJob("Neg", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachNeg(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Neg", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachNeg(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -422,10 +425,10 @@ func Ceil(dst, x []float32) {
 		eachCeil(dst, x, false)
 		return
 	}
-	job := newSliceJob("Ceil", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachCeil(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Ceil", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachCeil(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -435,10 +438,10 @@ func Floor(dst, x []float32) {
 		eachFloor(dst, x, false)
 		return
 	}
-	job := newSliceJob("Floor", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachFloor(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Floor", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachFloor(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -448,10 +451,10 @@ func Trunc(dst, x []float32) {
 		eachTrunc(dst, x, false)
 		return
 	}
-	job := newSliceJob("Trunc", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachTrunc(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Trunc", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachTrunc(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -461,10 +464,10 @@ func RoundToEven(dst, x []float32) {
 		eachRoundToEven(dst, x, false)
 		return
 	}
-	job := newSliceJob("RoundToEven", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachRoundToEven(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: RoundToEven", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachRoundToEven(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -475,10 +478,10 @@ func Frac(dst, x []float32) {
 		eachFrac(dst, x, false)
 		return
 	}
-	job := newSliceJob("Frac", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachFrac(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Frac", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachFrac(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -488,10 +491,10 @@ func Sqrt(dst, x []float32) {
 		eachSqrt(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sqrt", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSqrt(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Sqrt", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSqrt(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -501,10 +504,10 @@ func Reciprocal(dst, x []float32) {
 		eachReciprocal(dst, x, false)
 		return
 	}
-	job := newSliceJob("Reciprocal", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachReciprocal(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Reciprocal", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachReciprocal(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -515,10 +518,10 @@ func Angle(dst, x []float32) {
 		eachAngle(dst, x, false)
 		return
 	}
-	job := newSliceJob("Angle", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAngle(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Angle", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAngle(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -528,11 +531,11 @@ func Copysign(dst, x, sign []float32) {
 		eachCopysign(dst, x, sign, false)
 		return
 	}
-	job := newSliceJob("Copysign", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("sign", sign)
-	for job.next() {
-		eachCopysign(dst[job.lo:job.hi], x[job.lo:job.hi], sign[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Copysign", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("sign", sign)
+	for job.Next() {
+		eachCopysign(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], sign[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -543,11 +546,11 @@ func Nextafter(dst, x, y []float32) {
 		eachNextafter(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Nextafter", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachNextafter(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Nextafter", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachNextafter(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -557,11 +560,11 @@ func And(dst, x, y []float32) {
 		eachAnd(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("And", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachAnd(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: And", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachAnd(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -571,11 +574,11 @@ func Or(dst, x, y []float32) {
 		eachOr(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Or", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachOr(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Or", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachOr(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -585,11 +588,11 @@ func Xor(dst, x, y []float32) {
 		eachXor(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Xor", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachXor(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Xor", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachXor(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -599,10 +602,10 @@ func IsNaNMask(dst Mask, x []float32) {
 		eachIsNaNMask(dst, x, false)
 		return
 	}
-	job := newMaskJob("IsNaNMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachIsNaNMask(dst[job.lo/8:], x[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: IsNaNMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachIsNaNMask(dst[job.Lo/8:], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -612,10 +615,10 @@ func IsZeroMask(dst Mask, x []float32) {
 		eachIsZeroMask(dst, x, false)
 		return
 	}
-	job := newMaskJob("IsZeroMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachIsZeroMask(dst[job.lo/8:], x[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: IsZeroMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachIsZeroMask(dst[job.Lo/8:], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -626,12 +629,12 @@ func Select(dst []float32, mask Mask, x, y []float32) {
 		eachSelect(dst, mask, x, y, false)
 		return
 	}
-	job := newSliceJob("Select", mem.Bytes(dst), len(dst))
-	job.readMask("mask", mask)
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachSelect(dst[job.lo:job.hi], mask[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Select", mem.Bytes(dst), len(dst))
+	job.ReadMask("mask", mask)
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachSelect(dst[job.Lo:job.Hi], mask[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -642,11 +645,11 @@ func Equal(dst, x, y []float32) {
 		eachEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Equal", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachEqual(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Equal", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachEqual(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -656,10 +659,10 @@ func EqualScalar(dst, x []float32, y float32) {
 		eachEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("EqualScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: EqualScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachEqualScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -670,11 +673,11 @@ func EqualMask(dst Mask, x, y []float32) {
 		eachEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("EqualMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachEqualMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: EqualMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachEqualMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -684,10 +687,10 @@ func EqualScalarMask(dst Mask, x []float32, y float32) {
 		eachEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("EqualScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: EqualScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachEqualScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -698,11 +701,11 @@ func NotEqual(dst, x, y []float32) {
 		eachNotEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("NotEqual", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachNotEqual(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: NotEqual", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachNotEqual(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -712,10 +715,10 @@ func NotEqualScalar(dst, x []float32, y float32) {
 		eachNotEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("NotEqualScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachNotEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: NotEqualScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachNotEqualScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -726,11 +729,11 @@ func NotEqualMask(dst Mask, x, y []float32) {
 		eachNotEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("NotEqualMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachNotEqualMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: NotEqualMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachNotEqualMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -740,10 +743,10 @@ func NotEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachNotEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("NotEqualScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachNotEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: NotEqualScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachNotEqualScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -754,11 +757,11 @@ func Less(dst, x, y []float32) {
 		eachLess(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Less", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachLess(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Less", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachLess(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -768,10 +771,10 @@ func LessScalar(dst, x []float32, y float32) {
 		eachLessScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLessScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: LessScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLessScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -782,11 +785,11 @@ func LessMask(dst Mask, x, y []float32) {
 		eachLessMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachLessMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: LessMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachLessMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -796,10 +799,10 @@ func LessScalarMask(dst Mask, x []float32, y float32) {
 		eachLessScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachLessScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: LessScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachLessScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -810,11 +813,11 @@ func LessEqual(dst, x, y []float32) {
 		eachLessEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessEqual", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachLessEqual(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: LessEqual", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachLessEqual(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -824,10 +827,10 @@ func LessEqualScalar(dst, x []float32, y float32) {
 		eachLessEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("LessEqualScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLessEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: LessEqualScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLessEqualScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -838,11 +841,11 @@ func LessEqualMask(dst Mask, x, y []float32) {
 		eachLessEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessEqualMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachLessEqualMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: LessEqualMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachLessEqualMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -852,10 +855,10 @@ func LessEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachLessEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("LessEqualScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachLessEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: LessEqualScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachLessEqualScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -866,11 +869,11 @@ func Greater(dst, x, y []float32) {
 		eachGreater(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Greater", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachGreater(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Greater", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachGreater(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -880,10 +883,10 @@ func GreaterScalar(dst, x []float32, y float32) {
 		eachGreaterScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachGreaterScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: GreaterScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachGreaterScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -894,11 +897,11 @@ func GreaterMask(dst Mask, x, y []float32) {
 		eachGreaterMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachGreaterMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: GreaterMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachGreaterMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -908,10 +911,10 @@ func GreaterScalarMask(dst Mask, x []float32, y float32) {
 		eachGreaterScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachGreaterScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: GreaterScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachGreaterScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -922,11 +925,11 @@ func GreaterEqual(dst, x, y []float32) {
 		eachGreaterEqual(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterEqual", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachGreaterEqual(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: GreaterEqual", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachGreaterEqual(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -936,10 +939,10 @@ func GreaterEqualScalar(dst, x []float32, y float32) {
 		eachGreaterEqualScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("GreaterEqualScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachGreaterEqualScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: GreaterEqualScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachGreaterEqualScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -950,11 +953,11 @@ func GreaterEqualMask(dst Mask, x, y []float32) {
 		eachGreaterEqualMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterEqualMask", dst, "x", len(x))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachGreaterEqualMask(dst[job.lo/8:], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.NewMask("kernels: GreaterEqualMask", dst, "x", len(x))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachGreaterEqualMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -964,10 +967,10 @@ func GreaterEqualScalarMask(dst Mask, x []float32, y float32) {
 		eachGreaterEqualScalarMask(dst, x, y, false)
 		return
 	}
-	job := newMaskJob("GreaterEqualScalarMask", dst, "x", len(x))
-	job.read("x", x)
-	for job.next() {
-		eachGreaterEqualScalarMask(dst[job.lo/8:], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.NewMask("kernels: GreaterEqualScalarMask", dst, "x", len(x))
+	job.Read("x", x)
+	for job.Next() {
+		eachGreaterEqualScalarMask(dst[job.Lo/8:], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -977,10 +980,10 @@ func Exp(dst, x []float32) {
 		eachExp(dst, x, false)
 		return
 	}
-	job := newSliceJob("Exp", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachExp(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Exp", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachExp(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -991,10 +994,10 @@ func Exp2(dst, x []float32) {
 		eachExp2(dst, x, false)
 		return
 	}
-	job := newSliceJob("Exp2", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachExp2(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Exp2", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachExp2(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1005,10 +1008,10 @@ func Expm1(dst, x []float32) {
 		eachExpm1(dst, x, false)
 		return
 	}
-	job := newSliceJob("Expm1", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachExpm1(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Expm1", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachExpm1(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1019,10 +1022,10 @@ func Log(dst, x []float32) {
 		eachLog(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLog(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Log", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLog(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1033,10 +1036,10 @@ func Log2(dst, x []float32) {
 		eachLog2(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log2", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLog2(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Log2", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLog2(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1046,10 +1049,10 @@ func Log10(dst, x []float32) {
 		eachLog10(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log10", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLog10(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Log10", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLog10(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1060,10 +1063,10 @@ func Log1p(dst, x []float32) {
 		eachLog1p(dst, x, false)
 		return
 	}
-	job := newSliceJob("Log1p", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLog1p(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Log1p", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLog1p(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1074,11 +1077,11 @@ func Sin(dst, x []float32) {
 		eachSin(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sin", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachSin(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Sin", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachSin(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1088,11 +1091,11 @@ func Cos(dst, x []float32) {
 		eachCos(dst, x, false)
 		return
 	}
-	job := newSliceJob("Cos", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachCos(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Cos", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachCos(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1103,11 +1106,11 @@ func Tan(dst, x []float32) {
 		eachTan(dst, x, false)
 		return
 	}
-	job := newSliceJob("Tan", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachTan(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Tan", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachTan(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1117,10 +1120,10 @@ func Asin(dst, x []float32) {
 		eachAsin(dst, x, false)
 		return
 	}
-	job := newSliceJob("Asin", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAsin(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Asin", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAsin(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1130,10 +1133,10 @@ func Acos(dst, x []float32) {
 		eachAcos(dst, x, false)
 		return
 	}
-	job := newSliceJob("Acos", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAcos(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Acos", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAcos(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1143,10 +1146,10 @@ func Atan(dst, x []float32) {
 		eachAtan(dst, x, false)
 		return
 	}
-	job := newSliceJob("Atan", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAtan(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Atan", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAtan(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1157,11 +1160,11 @@ func Atan2(dst, y, x []float32) {
 		eachAtan2(dst, y, x, false)
 		return
 	}
-	job := newSliceJob("Atan2", mem.Bytes(dst), len(dst))
-	job.read("y", y)
-	job.read("x", x)
-	for job.next() {
-		eachAtan2(dst[job.lo:job.hi], y[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Atan2", mem.Bytes(dst), len(dst))
+	job.Read("y", y)
+	job.Read("x", x)
+	for job.Next() {
+		eachAtan2(dst[job.Lo:job.Hi], y[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1171,10 +1174,10 @@ func Sinh(dst, x []float32) {
 		eachSinh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sinh", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSinh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Sinh", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSinh(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1184,10 +1187,10 @@ func Cosh(dst, x []float32) {
 		eachCosh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Cosh", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachCosh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Cosh", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachCosh(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1197,10 +1200,10 @@ func Tanh(dst, x []float32) {
 		eachTanh(dst, x, false)
 		return
 	}
-	job := newSliceJob("Tanh", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachTanh(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Tanh", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachTanh(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1210,10 +1213,10 @@ func Erf(dst, x []float32) {
 		eachErf(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erf", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachErf(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Erf", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachErf(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1223,10 +1226,10 @@ func Erfc(dst, x []float32) {
 		eachErfc(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erfc", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachErfc(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Erfc", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachErfc(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1237,10 +1240,10 @@ func Rsqrt(dst, x []float32) {
 		eachRsqrt(dst, x, false)
 		return
 	}
-	job := newSliceJob("Rsqrt", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachRsqrt(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Rsqrt", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachRsqrt(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1251,11 +1254,11 @@ func Hypot(dst, x, y []float32) {
 		eachHypot(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Hypot", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachHypot(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Hypot", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachHypot(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1267,11 +1270,11 @@ func Pow(dst, x, y []float32) {
 		eachPow(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("Pow", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.read("y", y)
-	for job.next() {
-		eachPow(dst[job.lo:job.hi], x[job.lo:job.hi], y[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Pow", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Read("y", y)
+	for job.Next() {
+		eachPow(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1281,10 +1284,10 @@ func PowScalar(dst, x []float32, y float32) {
 		eachPowScalar(dst, x, y, false)
 		return
 	}
-	job := newSliceJob("PowScalar", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachPowScalar(dst[job.lo:job.hi], x[job.lo:job.hi], y, job.stream)
+	job := slicejob.New("kernels: PowScalar", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachPowScalar(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], y, job.Stream)
 	}
 }
 
@@ -1294,10 +1297,10 @@ func ReLU(dst, x []float32) {
 		eachReLU(dst, x, false)
 		return
 	}
-	job := newSliceJob("ReLU", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachReLU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: ReLU", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachReLU(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1308,10 +1311,10 @@ func LeakyReLU(dst, x []float32, a float32) {
 		eachLeakyReLU(dst, x, a, false)
 		return
 	}
-	job := newSliceJob("LeakyReLU", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachLeakyReLU(dst[job.lo:job.hi], x[job.lo:job.hi], a, job.stream)
+	job := slicejob.New("kernels: LeakyReLU", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachLeakyReLU(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], a, job.Stream)
 	}
 }
 
@@ -1322,10 +1325,10 @@ func ELU(dst, x []float32, a float32) {
 		eachELU(dst, x, a, false)
 		return
 	}
-	job := newSliceJob("ELU", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachELU(dst[job.lo:job.hi], x[job.lo:job.hi], a, job.stream)
+	job := slicejob.New("kernels: ELU", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachELU(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], a, job.Stream)
 	}
 }
 
@@ -1336,10 +1339,10 @@ func Softplus(dst, x []float32) {
 		eachSoftplus(dst, x, false)
 		return
 	}
-	job := newSliceJob("Softplus", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSoftplus(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Softplus", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSoftplus(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1349,10 +1352,10 @@ func Sigmoid(dst, x []float32) {
 		eachSigmoid(dst, x, false)
 		return
 	}
-	job := newSliceJob("Sigmoid", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSigmoid(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Sigmoid", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSigmoid(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1362,10 +1365,10 @@ func ScaledTanh(dst, x []float32, a, b float32) {
 		eachScaledTanh(dst, x, a, b, false)
 		return
 	}
-	job := newSliceJob("ScaledTanh", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachScaledTanh(dst[job.lo:job.hi], x[job.lo:job.hi], a, b, job.stream)
+	job := slicejob.New("kernels: ScaledTanh", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachScaledTanh(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], a, b, job.Stream)
 	}
 }
 
@@ -1376,10 +1379,10 @@ func HardSwish(dst, x []float32) {
 		eachHardSwish(dst, x, false)
 		return
 	}
-	job := newSliceJob("HardSwish", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachHardSwish(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: HardSwish", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachHardSwish(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1390,10 +1393,10 @@ func GELU(dst, x []float32) {
 		eachGELU(dst, x, false)
 		return
 	}
-	job := newSliceJob("GELU", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachGELU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: GELU", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachGELU(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1404,10 +1407,10 @@ func SiLU(dst, x []float32) {
 		eachSiLU(dst, x, false)
 		return
 	}
-	job := newSliceJob("SiLU", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSiLU(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: SiLU", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSiLU(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1417,10 +1420,10 @@ func Affine(dst, x []float32, a, b float32) {
 		eachAffine(dst, x, a, b, false)
 		return
 	}
-	job := newSliceJob("Affine", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachAffine(dst[job.lo:job.hi], x[job.lo:job.hi], a, b, job.stream)
+	job := slicejob.New("kernels: Affine", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachAffine(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], a, b, job.Stream)
 	}
 }
 
@@ -1430,10 +1433,10 @@ func Square(dst, x []float32) {
 		eachSquare(dst, x, false)
 		return
 	}
-	job := newSliceJob("Square", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachSquare(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Square", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachSquare(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1444,10 +1447,10 @@ func Erfinv(dst, x []float32) {
 		eachErfinv(dst, x, false)
 		return
 	}
-	job := newSliceJob("Erfinv", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachErfinv(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Erfinv", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachErfinv(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1459,11 +1462,11 @@ func Lgamma(dst, x []float32) {
 		eachLgamma(dst, x, false)
 		return
 	}
-	job := newSliceJob("Lgamma", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachLgamma(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Lgamma", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachLgamma(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1475,10 +1478,10 @@ func I0(dst, x []float32) {
 		eachI0(dst, x, false)
 		return
 	}
-	job := newSliceJob("I0", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachI0(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: I0", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachI0(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1489,10 +1492,10 @@ func I0e(dst, x []float32) {
 		eachI0e(dst, x, false)
 		return
 	}
-	job := newSliceJob("I0e", mem.Bytes(dst), len(dst))
-	job.read("x", x)
-	for job.next() {
-		eachI0e(dst[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: I0e", mem.Bytes(dst), len(dst))
+	job.Read("x", x)
+	for job.Next() {
+		eachI0e(dst[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1509,12 +1512,12 @@ func Igamma(dst, a, x []float32) {
 		eachIgamma(dst, a, x, false)
 		return
 	}
-	job := newSliceJob("Igamma", mem.Bytes(dst), len(dst))
-	job.read("a", a)
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachIgamma(dst[job.lo:job.hi], a[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Igamma", mem.Bytes(dst), len(dst))
+	job.Read("a", a)
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachIgamma(dst[job.Lo:job.Hi], a[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }
 
@@ -1527,11 +1530,11 @@ func Igammac(dst, a, x []float32) {
 		eachIgammac(dst, a, x, false)
 		return
 	}
-	job := newSliceJob("Igammac", mem.Bytes(dst), len(dst))
-	job.read("a", a)
-	job.read("x", x)
-	job.piece = slowPiece
-	for job.next() {
-		eachIgammac(dst[job.lo:job.hi], a[job.lo:job.hi], x[job.lo:job.hi], job.stream)
+	job := slicejob.New("kernels: Igammac", mem.Bytes(dst), len(dst))
+	job.Read("a", a)
+	job.Read("x", x)
+	job.Piece = slowPiece
+	for job.Next() {
+		eachIgammac(dst[job.Lo:job.Hi], a[job.Lo:job.Hi], x[job.Lo:job.Hi], job.Stream)
 	}
 }

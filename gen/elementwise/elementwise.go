@@ -87,11 +87,24 @@ var goFilesText string
 
 // GoFiles returns the Go files of the elementwise functions, by name.
 func GoFiles() (map[string][]byte, error) {
-	var all []Function
+	return emit.GoFiles(emit.Library, template.Must(template.New("").Parse(goFilesText)), All())
+}
+
+// All lists the functions.
+func All() (all []Function) {
 	for _, g := range groups() {
 		all = append(all, g.functions...)
 	}
-	return emit.GoFiles(template.Must(template.New("").Parse(goFilesText)), all)
+	return all
+}
+
+// Apply calls Body.
+func (f Function) Apply(args ...any) any {
+	var values []reflect.Value
+	for _, arg := range args {
+		values = append(values, reflect.ValueOf(arg))
+	}
+	return reflect.ValueOf(f.Body).Call(values)[0].Interface()
 }
 
 // Kernel returns the name of the function's kernel.
@@ -196,26 +209,32 @@ func (f Function) describe(k *vec.Kernel) {
 	stream := k.BoolArg("stream")
 	write := writer(k, f.WritesMask(), stream)
 	k.Sweep(k.LenArg(f.Measure()), func(s vec.Span, i vec.Int) {
-		if s.IsWhole() && len(inputs) > 0 && !f.WritesMask() {
-			// A long body keeps the processor from running ahead to the next loads.
-			k.Rarely(stream, func() {
-				for _, x := range inputs {
-					x.At(i).Skip(prefetchElements).Prefetch(s)
-				}
-			})
+		if !f.WritesMask() {
+			Prefetch(k, stream, inputs, s, i)
 		}
-		var values []reflect.Value
+		var values []any
 		for _, read := range readers {
-			values = append(values, reflect.ValueOf(read(s, i)))
+			values = append(values, read(s, i))
 		}
-		write(s, i, reflect.ValueOf(f.Body).Call(values)[0].Interface())
+		write(s, i, f.Apply(values...))
 	})
 	if !f.WritesMask() {
 		k.Fence()
 	}
 }
 
-const prefetchElements = 1024
+// Prefetch asks for later elements of the inputs, in a job so large that it streams.
+// A long body keeps the processor from running ahead to those loads itself.
+func Prefetch(k *vec.Kernel, stream vec.Cond, inputs []vec.Array, s vec.Span, i vec.Int) {
+	const elementsAhead = 1024
+	if s.IsWhole() && len(inputs) > 0 {
+		k.Rarely(stream, func() {
+			for _, x := range inputs {
+				x.At(i).Skip(elementsAhead).Prefetch(s)
+			}
+		})
+	}
+}
 
 // otherReader reads a scalar or a mask.
 func otherReader(k *vec.Kernel, a Arg) func(vec.Span, vec.Int) any {

@@ -58,7 +58,7 @@ func TestErrorsNameTheKernel(t *testing.T) {
 		},
 		"unknown variable": func(k *vec.Kernel) { k.LenArg("src") },
 	} {
-		_, err := assembly([]Kernel{{Name: "careless", Params: "dst []float32", Describe: describe}})
+		_, err := Assembly(Library, []Kernel{{Name: "careless", Params: "dst []float32", Describe: describe}})
 		if err == nil || !strings.Contains(err.Error(), "kernel careless for AVX512") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want the kernel's name and %q", err, want)
 		}

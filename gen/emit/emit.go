@@ -37,10 +37,18 @@ type File struct {
 	Imports []string // the packages whose types the kernels' parameters point to
 }
 
-const (
-	generatorName = "go generate"
-	assemblyTags  = "amd64,!purego"
-)
+// Library is the generator of package kernels, as its files name it.
+const Library = "go generate"
+
+const assemblyTags = "amd64,!purego"
+
+// AllTargets returns the targets that k is built for.
+func (k Kernel) AllTargets() []*vec.Target {
+	if k.Targets == nil {
+		return vec.Targets
+	}
+	return k.Targets
+}
 
 // Package returns the contents of every generated file of a package, by name.
 func Package(name string, files []File) (map[string][]byte, error) {
@@ -48,12 +56,7 @@ func Package(name string, files []File) (map[string][]byte, error) {
 	var all []Kernel
 	var imports []string
 	for _, file := range files {
-		for i, k := range file.Kernels {
-			if k.Targets == nil {
-				file.Kernels[i].Targets = vec.Targets
-			}
-		}
-		text, err := assembly(file.Kernels)
+		text, err := Assembly(Library, file.Kernels)
 		if err != nil {
 			return nil, err
 		}
@@ -61,12 +64,13 @@ func Package(name string, files []File) (map[string][]byte, error) {
 		all, imports = append(all, file.Kernels...), append(imports, file.Imports...)
 	}
 	slices.Sort(imports)
-	sources, err := GoFiles(goFiles, map[string]any{"Package": name, "Kernels": all, "Imports": slices.Compact(imports)})
+	sources, err := GoFiles(Library, goFiles, map[string]any{"Package": name, "Kernels": all, "Imports": slices.Compact(imports)})
 	maps.Copy(out, sources)
 	return out, err
 }
 
-func assembly(kernels []Kernel) ([]byte, error) {
+// Assembly returns a file of kernels that names the generator which wrote it.
+func Assembly(generator string, kernels []Kernel) ([]byte, error) {
 	file := ir.NewFile()
 	file.Includes = []string{"textflag.h"}
 	constraint, err := buildtags.ParseConstraint(assemblyTags)
@@ -77,7 +81,7 @@ func assembly(kernels []Kernel) ([]byte, error) {
 
 	var pool vec.Pool
 	for _, k := range kernels {
-		for _, target := range k.Targets {
+		for _, target := range k.AllTargets() {
 			fn, err := k.build(target, &pool)
 			if err != nil {
 				return nil, fmt.Errorf("kernel %s for %s: %w", k.Name, target.Name, err)
@@ -88,7 +92,7 @@ func assembly(kernels []Kernel) ([]byte, error) {
 	for _, global := range pool.Globals(file.Functions()) {
 		file.AddSection(global)
 	}
-	return printer.NewGoAsm(printer.Config{Name: generatorName}).Print(file)
+	return printer.NewGoAsm(printer.Config{Name: generator}).Print(file)
 }
 
 func (k Kernel) build(target *vec.Target, pool *vec.Pool) (*ir.Function, error) {

@@ -75,7 +75,7 @@ func main() {
 `
 
 func TestSpilledKernelRuns(t *testing.T) {
-	text, err := assembly([]Kernel{{Name: "crowded", Params: "dst, src []float32", Describe: crowded}})
+	text, err := Assembly(Library, []Kernel{{Name: "crowded", Params: "dst, src []float32", Describe: crowded}})
 	if err != nil {
 		t.Fatal(err)
 	}

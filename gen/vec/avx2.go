@@ -156,7 +156,7 @@ func (t avx2) storeTail(at operand.Mem, tl *tail, elemBytes int, packed []reg.Re
 	k := t.k
 	next := k.addressOf(at)
 	rest := each(func(r ...reg.Register) reg.Register { return k.clone(r[0]) }, packed)
-	largest := 16 * len(packed)
+	largest := len(packed) * int(packed[0].Size()) / 2
 	if tl.mayBeWhole {
 		largest *= 2
 	}

@@ -66,7 +66,7 @@ func Build(name string, signature *gotypes.Signature, target *Target, pool *Pool
 		if fn.Nodes, fn.LocalSize, err = k.code.Allocate(); err != nil {
 			return nil, err
 		}
-		if !k.unrolls || unroll == 1 || k.code.HotSpills() <= tolerableSpills {
+		if unroll = k.unroll; !k.unrolls || unroll == 1 || k.code.HotSpills() <= tolerableSpills {
 			fn.Nodes = k.moveDetours(fn.Nodes)
 			return fn, nil
 		}

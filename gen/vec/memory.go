@@ -156,8 +156,10 @@ func (a Array) pack(regs []reg.Register) []reg.Register {
 	switch {
 	case a.elem == Float32:
 		return regs
+	case len(regs) == 1:
+		return []reg.Register{lowHalf(a.pack(stretch(regs, 2))[0])}
 	case len(regs)%2 != 0:
-		panic("16-bit elements are stored from an even number of registers")
+		panic("16-bit elements are stored from one register or an even number")
 	case a.elem == BFloat16:
 		return times(len(regs)/2, func(i int) reg.Register { return k.narrowBF16(regs[2*i], regs[2*i+1], a.rounding) })
 	case a.elem == Float16:

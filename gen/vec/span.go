@@ -88,6 +88,9 @@ func (s Span) Advance(index Int, by Scalar) {
 	}
 }
 
+// LimitUnroll keeps the bundles of Sweep to so many registers, a power of two.
+func (k *Kernel) LimitUnroll(registers int) { k.unroll = min(k.unroll, registers) }
+
 // Sweep runs step on every span of n elements, with i at the span's first. Its
 // bundles are the widest that stay in registers. What they leave is done a
 // register at a time, so a short call does not pay for a whole bundle.

@@ -58,3 +58,10 @@ func longMod(args ...f32) f32 {
 	})
 	return vec.Narrow(r)
 }
+
+// RoundToBF16 returns the nearest bf16 value, ties to even.
+func RoundToBF16(x f32) f32 {
+	bits := x.Bits()
+	rounded := bits.Add(bits.Shr(16).And(1)).Add(0x7FFF).And(-1 << 16)
+	return x.IsNaN().Select(bits.Const(0x7FC00000).Floats(), rounded.Floats())
+}

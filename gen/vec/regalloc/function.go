@@ -34,7 +34,7 @@ type Function struct {
 	Accepts func(*ir.Instruction) bool // whether the target has an instruction
 
 	hotSpills    int
-	virtuals     int
+	virtuals     [4]int // by kind
 	constants    map[reg.ID]Constant
 	reloads      map[reg.ID]bool // spilling these again would gain nothing
 	alignedBase  reg.Register
@@ -44,11 +44,11 @@ type Function struct {
 
 // NewRegister returns a virtual register of the given kind, at full width.
 func (f *Function) NewRegister(kind reg.Kind) reg.Register {
-	if f.virtuals == math.MaxUint16 {
+	if f.virtuals[kind] == math.MaxUint16 {
 		panic(fmt.Sprintf("more than %d values", math.MaxUint16))
 	}
-	f.virtuals++
-	return reg.NewVirtual(reg.Index(f.virtuals), kind, f.Classes[kind].Width)
+	f.virtuals[kind]++
+	return reg.NewVirtual(reg.Index(f.virtuals[kind]), kind, f.Classes[kind].Width)
 }
 
 // NewConstant returns a register that holds c wherever it is read.
