@@ -16,6 +16,7 @@ import (
 	"github.com/avokern/avokern/gen/matmul"
 	"github.com/avokern/avokern/gen/pack"
 	"github.com/avokern/avokern/gen/packet"
+	"github.com/avokern/avokern/gen/softmax"
 	"github.com/avokern/avokern/gen/transpose"
 )
 
@@ -24,7 +25,7 @@ func generate() (map[string][]byte, error) {
 	families := []emit.File{
 		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels(1, 2, 4, 8))},
 		{Name: "zkernels_move_amd64.s", Kernels: slices.Concat(transpose.Kernels(16, 32), transpose.StreamKernels(1, 2, 4, 8, 16, 32), transpose.RowKernels())},
-		{Name: "zkernels_matmul_amd64.s", Kernels: matmul.FloatKernels(), Imports: []string{internal + "matmul"}},
+		{Name: "zkernels_matmul_amd64.s", Kernels: append(matmul.FloatKernels(), softmax.Kernel), Imports: []string{internal + "matmul"}},
 		{Name: "zkernels_int8_amd64.s", Kernels: matmul.IntegerKernels()},
 		{Name: "zkernels_pack_amd64.s", Kernels: pack.Kernels(), Imports: []string{internal + "packing"}},
 	}

@@ -53,9 +53,9 @@ func GatherRows[T Element, I Index](dst, src Matrix[T], index []I) error {
 		for at := 0; at < to.width; at += width {
 			d, s, bytes := to.row(first)[at:], from.data[min(at, len(from.data)):], min(width, to.width-at)
 			if mem.SizeOf[I]() == 4 {
-				gatherRows32(d, s, zeros[:], mem.Cast[int32](index[first:]), rows, bytes, to.stride, from.stride, ahead, stream)
+				gatherRows32(d, s, zeros[:], mem.Cast[int32](index[first:]), 1, rows, bytes, to.stride, from.stride, ahead, stream)
 			} else {
-				gatherRows64(d, s, zeros[:], mem.Cast[int64](index[first:]), rows, bytes, to.stride, from.stride, ahead, stream)
+				gatherRows64(d, s, zeros[:], mem.Cast[int64](index[first:]), 1, rows, bytes, to.stride, from.stride, ahead, stream)
 			}
 		}
 	}

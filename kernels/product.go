@@ -130,6 +130,8 @@ func (p *product) plan(sparseA, sparseB bool) {
 		return
 	case p.n <= fewColumns && p.m > p.n && p.a.isPlain() && p.k >= longDot:
 		swap()
+	case p.a.across && p.b.across && p.b.isPlain() && p.k >= blockDepth && (p.m > p.n || !p.a.isPlain()):
+		swap() // a's rows are panels as they lie, and only b is transposed
 	}
 
 	if p.right.isPlain() && !p.right.across && p.left.lanes <= dotRows && p.k >= longDot {
@@ -212,7 +214,7 @@ type productWorker struct {
 	// Each operand passes through two buffers: one as its elements are, and one as
 	// the kernel takes them.
 	leftRaw, leftWide, rightRaw, rightWide scratch
-	gathered, index                        scratch
+	gathered                               scratch
 	sums, turned                           scratch // unfinished, and their transpose
 	unrounded                              scratch // the float32 form of a bf16 c
 	terms                                  scratch // the sparse method's masks, or the integer one's corrections

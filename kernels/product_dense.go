@@ -22,7 +22,7 @@ func (p *product) planTiles() {
 	isFar := right.isFar()
 	p.planPrefetch()
 	// A tall tile that is narrower than a cache line would fetch each twice.
-	savesAPass := right.size == 4 && right.across && !right.isPacked() && !isFar && 4*tallWidth() >= mem.CacheLine &&
+	savesAPass := right.size == 4 && right.across && right.isPlain() && !isFar && 4*tallWidth() >= mem.CacheLine &&
 		rows <= 2*matmul.TallRows && ceilDiv(rows, matmul.TallRows) < ceilDiv(rows, matmul.TileRows)
 	switch rowBytes := right.lanes * right.size; {
 	case right.isPacked():
@@ -30,7 +30,8 @@ func (p *product) planTiles() {
 		if rows <= fewRows && p.prefetch {
 			p.width /= 2
 		}
-	case !right.across:
+	case !right.across || !right.isPlain():
+		p.prefetch = p.prefetch && right.isPlain()
 	case rows <= fewRows:
 		// Memory delivers a few long rows much faster than many short ones.
 		p.inPlace, p.width = true, 4096

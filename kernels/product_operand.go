@@ -80,19 +80,23 @@ func (o *operand) note(access func([]byte)) {
 }
 
 // fetch copies a rectangle of the matrix.
-func (w *productWorker) fetch(o *operand, dst []byte, dstStride int, r rect) {
+func (o *operand) fetch(dst []byte, dstStride int, r rect) {
 	if o.isPlain() {
 		copyRows(dst, o.row(r.row)[r.col*o.size:], r.rows, r.cols*o.size, dstStride, o.stride, false)
 		return
 	}
-	index := mem.Cast[int64](w.index.take(8 * r.rows))
+	if o.taps == 0 {
+		for i, rows := 0, 0; i < r.rows; i += rows {
+			plane := o.from(r.row+i, r.col)
+			rows = min(plane.Left, r.rows-i)
+			copyRows(dst[i*dstStride:], plane.Data, rows, r.cols*o.size, dstStride, o.stride, false)
+		}
+		return
+	}
 	tap, at := r.col*o.size/o.width, r.col*o.size%o.width
 	for left := r.cols * o.size; left > 0; tap, at = tap+1, 0 {
-		for i := range index {
-			index[i] = int64(o.storedRow(r.row+i, tap))
-		}
 		bytes := min(left, o.width-at)
-		gatherRows64(dst, o.data[min(at, len(o.data)):], zeros[:], index, r.rows, bytes, dstStride, o.stride, 4, false)
+		gatherRows32(dst, o.data[min(at, len(o.data)):], zeros[:bytes], o.index[r.row*o.taps+tap:], o.taps, r.rows, bytes, dstStride, o.stride, 8, false)
 		dst, left = dst[bytes:], left-bytes
 	}
 }
@@ -108,13 +112,13 @@ func (w *productWorker) copyLanes(o *operand, dst []byte, dstStride int, r regio
 			turn(dst[(lane-r.lane)*dstStride:], o.row(lane / o.panel)[(r.step*o.panel+lane%o.panel)*o.size:], o.panel*o.size, min(end-lane, o.panel-lane%o.panel))
 		}
 	case !o.across:
-		w.fetch(o, dst, dstStride, rect{r.lane, r.lanes, r.step, r.depth})
+		o.fetch(dst, dstStride, rect{r.lane, r.lanes, r.step, r.depth})
 	case o.isPlain():
 		turn(dst, o.row(r.step)[r.lane*o.size:], o.stride, r.lanes)
 	default:
 		stride := roundUp(r.lanes*o.size, mem.CacheLine)
 		gathered := w.gathered.take(r.depth * stride)
-		w.fetch(o, gathered, stride, rect{r.step, r.depth, r.lane, r.lanes})
+		o.fetch(gathered, stride, rect{r.step, r.depth, r.lane, r.lanes})
 		turn(dst, gathered, stride, r.lanes)
 	}
 }
@@ -156,11 +160,12 @@ func (o *operand) inPlace(r region) panels {
 	return panels{o.row(r.step)[r.lane*o.size:], o.stride, panelWidth() * o.size}
 }
 
-// copyPanels packs a region of a plain matrix of floats. It leaves the last panel's spare columns.
+// copyPanels packs a region of floats, whose matrix is plain or crosses the lanes.
+// It leaves the last panel's spare columns.
 func (o *operand) copyPanels(dst panels, r region) {
 	width := dst.stride / o.size
 	whole := 0
-	if o.across {
+	if o.across && o.isPlain() {
 		// A panel's row is one element of a transposition.
 		if whole = r.lanes / width; whole > 0 {
 			transposition{dst.stride, dst.panelStride, o.stride}.block(dst.data, o.row(r.step)[r.lane*o.size:], r.depth, whole)
@@ -169,7 +174,7 @@ func (o *operand) copyPanels(dst panels, r region) {
 	for panel := whole; panel*width < r.lanes; panel++ {
 		to, lane, lanes := dst.data[panel*dst.panelStride:], r.lane+panel*width, min(width, r.lanes-panel*width)
 		if o.across {
-			copyRows(to, o.row(r.step)[lane*o.size:], r.depth, lanes*o.size, dst.stride, o.stride, false)
+			o.fetch(to, dst.stride, rect{r.step, r.depth, lane, lanes})
 		} else {
 			transposition{o.size, dst.stride, o.stride}.block(to, o.row(lane)[r.step*o.size:], lanes, r.depth)
 		}

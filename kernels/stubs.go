@@ -607,33 +607,33 @@ func transposeWideAVX512(dst, src []byte, rows, cols, dstStride, srcStride, size
 //go:noescape
 func transposeWideAVX2(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool)
 
-// gatherRows32AVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// gatherRows32AVX512 is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.
 // It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
-func gatherRows32AVX512(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+func gatherRows32AVX512(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool)
 
-// gatherRows32AVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// gatherRows32AVX2 is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.
 // It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
-func gatherRows32AVX2(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+func gatherRows32AVX2(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool)
 
-// gatherRows64AVX512 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// gatherRows64AVX512 is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.
 // It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
-func gatherRows64AVX512(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+func gatherRows64AVX512(dst, src, zeros []byte, index []int64, step, rows, bytes, dstStride, srcStride, ahead int, stream bool)
 
-// gatherRows64AVX2 is copyRows from the rows of src that index names, or from zeros for a negative one.
+// gatherRows64AVX2 is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.
 // It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.
 //
 //go:noescape
-func gatherRows64AVX2(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool)
+func gatherRows64AVX2(dst, src, zeros []byte, index []int64, step, rows, bytes, dstStride, srcStride, ahead int, stream bool)
 
 // multiplyF32AVX512 multiplies float32 operands.
 //
@@ -734,6 +734,16 @@ func nonzeroBitsAVX512(bits, a []byte, rows, depth, bitsStride, stride int)
 //
 //go:noescape
 func nonzeroBitsAVX2(bits, a []byte, rows, depth, bitsStride, stride int)
+
+// softmaxAVX512 takes the softmax of each float32 row. Strides are in bytes.
+//
+//go:noescape
+func softmaxAVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
+
+// softmaxAVX2 takes the softmax of each float32 row. Strides are in bytes.
+//
+//go:noescape
+func softmaxAVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
 
 // multiplyBytesAVX512VNNI multiplies an unsigned A by a signed B, in bytes.
 //

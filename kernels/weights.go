@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"slices"
 
 	"github.com/avokern/avokern/internal/mem"
 )
@@ -110,9 +109,7 @@ func (o *operand) sumColumns() []int32 {
 	sums := make([]int32, o.lanes)
 	p := newProduct()
 	defer p.release()
-	p.a = operand{view: vectorView(slices.Repeat([]uint8{1}, o.depth)), size: 1, lanes: 1, depth: o.depth}
-	p.b, p.c = *o, operand{view: vectorView(sums), size: 4, lanes: 1, depth: o.lanes}
-	p.m, p.n, p.k, p.threads = 1, o.lanes, o.depth, 1
-	p.run(false, false)
+	p.b = *o
+	p.multiplyOnes(vectorView(sums), byteOnes[:1])
 	return sums
 }

@@ -743,28 +743,28 @@ func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, 
 }
 
 //go:noinline
-func gatherRows32(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+func gatherRows32(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	switch isa.Active {
 	case isa.AVX512:
-		gatherRows32AVX512(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		gatherRows32AVX512(dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	case isa.AVX2:
-		gatherRows32AVX2(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		gatherRows32AVX2(dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	default:
 		isa.NoteFallback("gatherRows32")
-		purego.GatherRows[int32](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		purego.GatherRows[int32](dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	}
 }
 
 //go:noinline
-func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+func gatherRows64(dst, src, zeros []byte, index []int64, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	switch isa.Active {
 	case isa.AVX512:
-		gatherRows64AVX512(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		gatherRows64AVX512(dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	case isa.AVX2:
-		gatherRows64AVX2(dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		gatherRows64AVX2(dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	default:
 		isa.NoteFallback("gatherRows64")
-		purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+		purego.GatherRows[int64](dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 	}
 }
 
@@ -895,6 +895,19 @@ func nonzeroBits(bits, a []byte, rows, depth, bitsStride, stride int) {
 	default:
 		isa.NoteFallback("nonzeroBits")
 		purego.NonzeroBits(bits, a, rows, depth, bitsStride, stride)
+	}
+}
+
+//go:noinline
+func softmax(dst, src []byte, rows, cols, dstStride, srcStride int) {
+	switch isa.Active {
+	case isa.AVX512:
+		softmaxAVX512(dst, src, rows, cols, dstStride, srcStride)
+	case isa.AVX2:
+		softmaxAVX2(dst, src, rows, cols, dstStride, srcStride)
+	default:
+		isa.NoteFallback("softmax")
+		purego.Softmax(dst, src, rows, cols, dstStride, srcStride)
 	}
 }
 

@@ -291,14 +291,14 @@ func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, 
 	purego.TransposeWide(dst, src, rows, cols, dstStride, srcStride, size, stream)
 }
 
-func gatherRows32(dst, src, zeros []byte, index []int32, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+func gatherRows32(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	isa.NoteFallback("gatherRows32")
-	purego.GatherRows[int32](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	purego.GatherRows[int32](dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 }
 
-func gatherRows64(dst, src, zeros []byte, index []int64, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
+func gatherRows64(dst, src, zeros []byte, index []int64, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	isa.NoteFallback("gatherRows64")
-	purego.GatherRows[int64](dst, src, zeros, index, rows, bytes, dstStride, srcStride, ahead, stream)
+	purego.GatherRows[int64](dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)
 }
 
 func multiplyF32(work *matmul.Block) {
@@ -349,6 +349,11 @@ func multiplySparse(work *matmul.Sparse) {
 func nonzeroBits(bits, a []byte, rows, depth, bitsStride, stride int) {
 	isa.NoteFallback("nonzeroBits")
 	purego.NonzeroBits(bits, a, rows, depth, bitsStride, stride)
+}
+
+func softmax(dst, src []byte, rows, cols, dstStride, srcStride int) {
+	isa.NoteFallback("softmax")
+	purego.Softmax(dst, src, rows, cols, dstStride, srcStride)
 }
 
 func multiplyBytes(work *matmul.Block) {

@@ -8796,30 +8796,32 @@ done2:
 	VZEROUPPER
 	RET
 
-// func gatherRows32AVX512(dst []byte, src []byte, zeros []byte, index []int32, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
+// func gatherRows32AVX512(dst []byte, src []byte, zeros []byte, index []int32, step int, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
 // Requires: AVX, AVX2, AVX512F, CMOV, MMX+
-TEXT ·gatherRows32AVX512(SB), $96-137
-	MOVBQZX stream+136(FP), AX
+TEXT ·gatherRows32AVX512(SB), $96-145
+	MOVBQZX stream+144(FP), AX
 	CMPQ    AX, $+0
 	JEQ     case2
 	MOVQ    src_base+24(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    srcStride+120(FP), AX
+	MOVQ    srcStride+128(FP), AX
 	MOVQ    AX, 24(SP)
 	MOVQ    zeros_base+48(FP), AX
 	MOVQ    index_base+72(FP), CX
-	MOVQ    $+4, DX
+	MOVQ    step+96(FP), DX
+	IMUL3Q  $+4, DX, DX
 	MOVQ    CX, BX
-	MOVQ    ahead+128(FP), SI
-	LEAQ    (CX)(SI*4), SI
+	MOVQ    ahead+136(FP), SI
+	IMULQ   DX, SI
+	LEAQ    (CX)(SI*1), SI
 	MOVQ    index_len+80(FP), DI
 	LEAQ    -4(CX)(DI*4), CX
-	MOVQ    bytes+104(FP), DI
+	MOVQ    bytes+112(FP), DI
 	MOVQ    DI, (SP)
 	MOVQ    dst_base+0(FP), DI
-	MOVQ    dstStride+112(FP), R8
+	MOVQ    dstStride+120(FP), R8
 	MOVQ    R8, 8(SP)
-	MOVQ    rows+96(FP), R8
+	MOVQ    rows+104(FP), R8
 	CMPQ    R8, $+0
 	JEQ     skip3
 
@@ -8870,27 +8872,29 @@ skip3:
 	JMP done1
 
 case2:
-	CMPQ bytes+104(FP), $+257
-	JLT  case7
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 48(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ R8, 32(SP)
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ R9, 40(SP)
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip8
+	CMPQ   bytes+112(FP), $+257
+	JLT    case7
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 48(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   R9, 40(SP)
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip8
 
 loop9:
 	MOVQ       R8, R10
@@ -8950,26 +8954,28 @@ skip8:
 	JMP done1
 
 case7:
-	CMPQ bytes+104(FP), $+129
-	JLT  case12
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 64(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 56(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip13
+	CMPQ   bytes+112(FP), $+129
+	JLT    case12
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 64(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 56(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip13
 
 loop14:
 	MOVQ       R9, R11
@@ -9011,26 +9017,28 @@ skip13:
 	JMP done1
 
 case12:
-	CMPQ bytes+104(FP), $+65
-	JLT  case15
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 80(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 72(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip16
+	CMPQ   bytes+112(FP), $+65
+	JLT    case15
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 80(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 72(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip16
 
 loop17:
 	MOVQ       R9, R11
@@ -9066,24 +9074,26 @@ skip16:
 	JMP done1
 
 case15:
-	CMPQ bytes+104(FP), $+64
-	JNE  case18
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ BX, DI
-	MOVQ ahead+128(FP), R8
-	LEAQ (BX)(R8*4), R8
-	MOVQ index_len+80(FP), R9
-	LEAQ -4(BX)(R9*4), BX
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 88(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip19
+	CMPQ   bytes+112(FP), $+64
+	JNE    case18
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   BX, DI
+	MOVQ   ahead+136(FP), R8
+	IMULQ  SI, R8
+	LEAQ   (BX)(R8*1), R8
+	MOVQ   index_len+80(FP), R9
+	LEAQ   -4(BX)(R9*4), BX
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 88(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip19
 
 loop20:
 	MOVQ       R9, R11
@@ -9116,19 +9126,20 @@ skip19:
 	JMP done1
 
 case18:
-	CMPQ bytes+104(FP), $+33
-	JLT  case21
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip22
+	CMPQ   bytes+112(FP), $+33
+	JLT    case21
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip22
 
 loop23:
 	MOVQ    R8, R11
@@ -9152,19 +9163,20 @@ skip22:
 	JMP done1
 
 case21:
-	CMPQ bytes+104(FP), $+17
-	JLT  case24
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip25
+	CMPQ   bytes+112(FP), $+17
+	JLT    case24
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip25
 
 loop26:
 	MOVQ    R8, R11
@@ -9188,19 +9200,20 @@ skip25:
 	JMP done1
 
 case24:
-	CMPQ bytes+104(FP), $+9
-	JLT  case27
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip28
+	CMPQ   bytes+112(FP), $+9
+	JLT    case27
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip28
 
 loop29:
 	MOVQ    R8, R11
@@ -9224,19 +9237,20 @@ skip28:
 	JMP done1
 
 case27:
-	CMPQ bytes+104(FP), $+5
-	JLT  case30
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip31
+	CMPQ   bytes+112(FP), $+5
+	JLT    case30
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip31
 
 loop32:
 	MOVQ    R8, R11
@@ -9260,18 +9274,19 @@ skip31:
 	JMP done1
 
 case30:
-	CMPQ bytes+104(FP), $+4
-	JNE  case33
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip34
+	CMPQ   bytes+112(FP), $+4
+	JNE    case33
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip34
 
 loop35:
 	MOVQ    DI, R10
@@ -9293,19 +9308,20 @@ skip34:
 	JMP done1
 
 case33:
-	CMPQ bytes+104(FP), $+3
-	JLT  case36
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip37
+	CMPQ   bytes+112(FP), $+3
+	JLT    case36
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip37
 
 loop38:
 	MOVQ         R8, R11
@@ -9329,19 +9345,20 @@ skip37:
 	JMP done1
 
 case36:
-	CMPQ bytes+104(FP), $+2
-	JLT  case39
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip40
+	CMPQ   bytes+112(FP), $+2
+	JLT    case39
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip40
 
 loop41:
 	MOVQ         R8, R11
@@ -9365,18 +9382,19 @@ skip40:
 	JMP done1
 
 case39:
-	CMPQ bytes+104(FP), $+1
-	JNE  case42
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip43
+	CMPQ   bytes+112(FP), $+1
+	JNE    case42
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip43
 
 loop44:
 	MOVQ         DI, R10
@@ -9400,30 +9418,32 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gatherRows32AVX2(dst []byte, src []byte, zeros []byte, index []int32, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
+// func gatherRows32AVX2(dst []byte, src []byte, zeros []byte, index []int32, step int, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·gatherRows32AVX2(SB), $96-137
-	MOVBQZX stream+136(FP), AX
+TEXT ·gatherRows32AVX2(SB), $96-145
+	MOVBQZX stream+144(FP), AX
 	CMPQ    AX, $+0
 	JEQ     case2
 	MOVQ    src_base+24(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    srcStride+120(FP), AX
+	MOVQ    srcStride+128(FP), AX
 	MOVQ    AX, 24(SP)
 	MOVQ    zeros_base+48(FP), AX
 	MOVQ    index_base+72(FP), CX
-	MOVQ    $+4, DX
+	MOVQ    step+96(FP), DX
+	IMUL3Q  $+4, DX, DX
 	MOVQ    CX, BX
-	MOVQ    ahead+128(FP), SI
-	LEAQ    (CX)(SI*4), SI
+	MOVQ    ahead+136(FP), SI
+	IMULQ   DX, SI
+	LEAQ    (CX)(SI*1), SI
 	MOVQ    index_len+80(FP), DI
 	LEAQ    -4(CX)(DI*4), CX
-	MOVQ    bytes+104(FP), DI
+	MOVQ    bytes+112(FP), DI
 	MOVQ    DI, (SP)
 	MOVQ    dst_base+0(FP), DI
-	MOVQ    dstStride+112(FP), R8
+	MOVQ    dstStride+120(FP), R8
 	MOVQ    R8, 8(SP)
-	MOVQ    rows+96(FP), R8
+	MOVQ    rows+104(FP), R8
 	CMPQ    R8, $+0
 	JEQ     skip3
 
@@ -9476,27 +9496,29 @@ skip3:
 	JMP done1
 
 case2:
-	CMPQ bytes+104(FP), $+257
-	JLT  case7
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 48(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ R8, 32(SP)
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ R9, 40(SP)
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip8
+	CMPQ   bytes+112(FP), $+257
+	JLT    case7
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 48(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   R9, 40(SP)
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip8
 
 loop9:
 	MOVQ       R8, R10
@@ -9566,26 +9588,28 @@ skip8:
 	JMP done1
 
 case7:
-	CMPQ bytes+104(FP), $+129
-	JLT  case12
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 64(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 56(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip13
+	CMPQ   bytes+112(FP), $+129
+	JLT    case12
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 64(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 56(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip13
 
 loop14:
 	MOVQ       R9, R11
@@ -9635,26 +9659,28 @@ skip13:
 	JMP done1
 
 case12:
-	CMPQ bytes+104(FP), $+65
-	JLT  case15
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 80(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+4, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*4), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -4(DX)(R8*4), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 72(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip16
+	CMPQ   bytes+112(FP), $+65
+	JLT    case15
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 80(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+4, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -4(DX)(R8*4), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 72(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip16
 
 loop17:
 	MOVQ       R9, R11
@@ -9694,24 +9720,26 @@ skip16:
 	JMP done1
 
 case15:
-	CMPQ bytes+104(FP), $+64
-	JNE  case18
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ BX, DI
-	MOVQ ahead+128(FP), R8
-	LEAQ (BX)(R8*4), R8
-	MOVQ index_len+80(FP), R9
-	LEAQ -4(BX)(R9*4), BX
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 88(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip19
+	CMPQ   bytes+112(FP), $+64
+	JNE    case18
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   BX, DI
+	MOVQ   ahead+136(FP), R8
+	IMULQ  SI, R8
+	LEAQ   (BX)(R8*1), R8
+	MOVQ   index_len+80(FP), R9
+	LEAQ   -4(BX)(R9*4), BX
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 88(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip19
 
 loop20:
 	MOVQ       R9, R11
@@ -9746,19 +9774,20 @@ skip19:
 	JMP done1
 
 case18:
-	CMPQ bytes+104(FP), $+33
-	JLT  case21
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip22
+	CMPQ   bytes+112(FP), $+33
+	JLT    case21
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip22
 
 loop23:
 	MOVQ    R8, R11
@@ -9782,19 +9811,20 @@ skip22:
 	JMP done1
 
 case21:
-	CMPQ bytes+104(FP), $+17
-	JLT  case24
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip25
+	CMPQ   bytes+112(FP), $+17
+	JLT    case24
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip25
 
 loop26:
 	MOVQ    R8, R11
@@ -9818,19 +9848,20 @@ skip25:
 	JMP done1
 
 case24:
-	CMPQ bytes+104(FP), $+9
-	JLT  case27
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip28
+	CMPQ   bytes+112(FP), $+9
+	JLT    case27
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip28
 
 loop29:
 	MOVQ    R8, R11
@@ -9854,19 +9885,20 @@ skip28:
 	JMP done1
 
 case27:
-	CMPQ bytes+104(FP), $+5
-	JLT  case30
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip31
+	CMPQ   bytes+112(FP), $+5
+	JLT    case30
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip31
 
 loop32:
 	MOVQ    R8, R11
@@ -9890,18 +9922,19 @@ skip31:
 	JMP done1
 
 case30:
-	CMPQ bytes+104(FP), $+4
-	JNE  case33
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip34
+	CMPQ   bytes+112(FP), $+4
+	JNE    case33
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip34
 
 loop35:
 	MOVQ    DI, R10
@@ -9923,19 +9956,20 @@ skip34:
 	JMP done1
 
 case33:
-	CMPQ bytes+104(FP), $+3
-	JLT  case36
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip37
+	CMPQ   bytes+112(FP), $+3
+	JLT    case36
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip37
 
 loop38:
 	MOVQ         R8, R11
@@ -9959,19 +9993,20 @@ skip37:
 	JMP done1
 
 case36:
-	CMPQ bytes+104(FP), $+2
-	JLT  case39
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip40
+	CMPQ   bytes+112(FP), $+2
+	JLT    case39
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip40
 
 loop41:
 	MOVQ         R8, R11
@@ -9995,18 +10030,19 @@ skip40:
 	JMP done1
 
 case39:
-	CMPQ bytes+104(FP), $+1
-	JNE  case42
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+4, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip43
+	CMPQ   bytes+112(FP), $+1
+	JNE    case42
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+4, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip43
 
 loop44:
 	MOVQ         DI, R10
@@ -10030,30 +10066,32 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gatherRows64AVX512(dst []byte, src []byte, zeros []byte, index []int64, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
+// func gatherRows64AVX512(dst []byte, src []byte, zeros []byte, index []int64, step int, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
 // Requires: AVX, AVX2, AVX512F, CMOV, MMX+
-TEXT ·gatherRows64AVX512(SB), $96-137
-	MOVBQZX stream+136(FP), AX
+TEXT ·gatherRows64AVX512(SB), $96-145
+	MOVBQZX stream+144(FP), AX
 	CMPQ    AX, $+0
 	JEQ     case2
 	MOVQ    src_base+24(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    srcStride+120(FP), AX
+	MOVQ    srcStride+128(FP), AX
 	MOVQ    AX, 24(SP)
 	MOVQ    zeros_base+48(FP), AX
 	MOVQ    index_base+72(FP), CX
-	MOVQ    $+8, DX
+	MOVQ    step+96(FP), DX
+	IMUL3Q  $+8, DX, DX
 	MOVQ    CX, BX
-	MOVQ    ahead+128(FP), SI
-	LEAQ    (CX)(SI*8), SI
+	MOVQ    ahead+136(FP), SI
+	IMULQ   DX, SI
+	LEAQ    (CX)(SI*1), SI
 	MOVQ    index_len+80(FP), DI
 	LEAQ    -8(CX)(DI*8), CX
-	MOVQ    bytes+104(FP), DI
+	MOVQ    bytes+112(FP), DI
 	MOVQ    DI, (SP)
 	MOVQ    dst_base+0(FP), DI
-	MOVQ    dstStride+112(FP), R8
+	MOVQ    dstStride+120(FP), R8
 	MOVQ    R8, 8(SP)
-	MOVQ    rows+96(FP), R8
+	MOVQ    rows+104(FP), R8
 	CMPQ    R8, $+0
 	JEQ     skip3
 
@@ -10104,27 +10142,29 @@ skip3:
 	JMP done1
 
 case2:
-	CMPQ bytes+104(FP), $+257
-	JLT  case7
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 48(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ R8, 32(SP)
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ R9, 40(SP)
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip8
+	CMPQ   bytes+112(FP), $+257
+	JLT    case7
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 48(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   R9, 40(SP)
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip8
 
 loop9:
 	MOVQ       R8, R10
@@ -10184,26 +10224,28 @@ skip8:
 	JMP done1
 
 case7:
-	CMPQ bytes+104(FP), $+129
-	JLT  case12
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 64(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 56(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip13
+	CMPQ   bytes+112(FP), $+129
+	JLT    case12
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 64(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 56(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip13
 
 loop14:
 	MOVQ       R9, R11
@@ -10245,26 +10287,28 @@ skip13:
 	JMP done1
 
 case12:
-	CMPQ bytes+104(FP), $+65
-	JLT  case15
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 80(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 72(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip16
+	CMPQ   bytes+112(FP), $+65
+	JLT    case15
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 80(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 72(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip16
 
 loop17:
 	MOVQ       R9, R11
@@ -10300,24 +10344,26 @@ skip16:
 	JMP done1
 
 case15:
-	CMPQ bytes+104(FP), $+64
-	JNE  case18
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ BX, DI
-	MOVQ ahead+128(FP), R8
-	LEAQ (BX)(R8*8), R8
-	MOVQ index_len+80(FP), R9
-	LEAQ -8(BX)(R9*8), BX
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 88(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip19
+	CMPQ   bytes+112(FP), $+64
+	JNE    case18
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   BX, DI
+	MOVQ   ahead+136(FP), R8
+	IMULQ  SI, R8
+	LEAQ   (BX)(R8*1), R8
+	MOVQ   index_len+80(FP), R9
+	LEAQ   -8(BX)(R9*8), BX
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 88(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip19
 
 loop20:
 	MOVQ       R9, R11
@@ -10350,19 +10396,20 @@ skip19:
 	JMP done1
 
 case18:
-	CMPQ bytes+104(FP), $+33
-	JLT  case21
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip22
+	CMPQ   bytes+112(FP), $+33
+	JLT    case21
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip22
 
 loop23:
 	MOVQ    R8, R11
@@ -10386,19 +10433,20 @@ skip22:
 	JMP done1
 
 case21:
-	CMPQ bytes+104(FP), $+17
-	JLT  case24
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip25
+	CMPQ   bytes+112(FP), $+17
+	JLT    case24
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip25
 
 loop26:
 	MOVQ    R8, R11
@@ -10422,19 +10470,20 @@ skip25:
 	JMP done1
 
 case24:
-	CMPQ bytes+104(FP), $+9
-	JLT  case27
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip28
+	CMPQ   bytes+112(FP), $+9
+	JLT    case27
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip28
 
 loop29:
 	MOVQ    R8, R11
@@ -10458,19 +10507,20 @@ skip28:
 	JMP done1
 
 case27:
-	CMPQ bytes+104(FP), $+5
-	JLT  case30
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip31
+	CMPQ   bytes+112(FP), $+5
+	JLT    case30
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip31
 
 loop32:
 	MOVQ    R8, R11
@@ -10494,18 +10544,19 @@ skip31:
 	JMP done1
 
 case30:
-	CMPQ bytes+104(FP), $+4
-	JNE  case33
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip34
+	CMPQ   bytes+112(FP), $+4
+	JNE    case33
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip34
 
 loop35:
 	MOVQ    DI, R10
@@ -10527,19 +10578,20 @@ skip34:
 	JMP done1
 
 case33:
-	CMPQ bytes+104(FP), $+3
-	JLT  case36
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip37
+	CMPQ   bytes+112(FP), $+3
+	JLT    case36
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip37
 
 loop38:
 	MOVQ         R8, R11
@@ -10563,19 +10615,20 @@ skip37:
 	JMP done1
 
 case36:
-	CMPQ bytes+104(FP), $+2
-	JLT  case39
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip40
+	CMPQ   bytes+112(FP), $+2
+	JLT    case39
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip40
 
 loop41:
 	MOVQ         R8, R11
@@ -10599,18 +10652,19 @@ skip40:
 	JMP done1
 
 case39:
-	CMPQ bytes+104(FP), $+1
-	JNE  case42
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip43
+	CMPQ   bytes+112(FP), $+1
+	JNE    case42
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip43
 
 loop44:
 	MOVQ         DI, R10
@@ -10634,30 +10688,32 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gatherRows64AVX2(dst []byte, src []byte, zeros []byte, index []int64, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
+// func gatherRows64AVX2(dst []byte, src []byte, zeros []byte, index []int64, step int, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·gatherRows64AVX2(SB), $96-137
-	MOVBQZX stream+136(FP), AX
+TEXT ·gatherRows64AVX2(SB), $96-145
+	MOVBQZX stream+144(FP), AX
 	CMPQ    AX, $+0
 	JEQ     case2
 	MOVQ    src_base+24(FP), AX
 	MOVQ    AX, 16(SP)
-	MOVQ    srcStride+120(FP), AX
+	MOVQ    srcStride+128(FP), AX
 	MOVQ    AX, 24(SP)
 	MOVQ    zeros_base+48(FP), AX
 	MOVQ    index_base+72(FP), CX
-	MOVQ    $+8, DX
+	MOVQ    step+96(FP), DX
+	IMUL3Q  $+8, DX, DX
 	MOVQ    CX, BX
-	MOVQ    ahead+128(FP), SI
-	LEAQ    (CX)(SI*8), SI
+	MOVQ    ahead+136(FP), SI
+	IMULQ   DX, SI
+	LEAQ    (CX)(SI*1), SI
 	MOVQ    index_len+80(FP), DI
 	LEAQ    -8(CX)(DI*8), CX
-	MOVQ    bytes+104(FP), DI
+	MOVQ    bytes+112(FP), DI
 	MOVQ    DI, (SP)
 	MOVQ    dst_base+0(FP), DI
-	MOVQ    dstStride+112(FP), R8
+	MOVQ    dstStride+120(FP), R8
 	MOVQ    R8, 8(SP)
-	MOVQ    rows+96(FP), R8
+	MOVQ    rows+104(FP), R8
 	CMPQ    R8, $+0
 	JEQ     skip3
 
@@ -10710,27 +10766,29 @@ skip3:
 	JMP done1
 
 case2:
-	CMPQ bytes+104(FP), $+257
-	JLT  case7
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 48(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ R8, 32(SP)
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ R9, 40(SP)
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip8
+	CMPQ   bytes+112(FP), $+257
+	JLT    case7
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 48(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   R8, 32(SP)
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   R9, 40(SP)
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip8
 
 loop9:
 	MOVQ       R8, R10
@@ -10800,26 +10858,28 @@ skip8:
 	JMP done1
 
 case7:
-	CMPQ bytes+104(FP), $+129
-	JLT  case12
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 64(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 56(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip13
+	CMPQ   bytes+112(FP), $+129
+	JLT    case12
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 64(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 56(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip13
 
 loop14:
 	MOVQ       R9, R11
@@ -10869,26 +10929,28 @@ skip13:
 	JMP done1
 
 case12:
-	CMPQ bytes+104(FP), $+65
-	JLT  case15
-	MOVQ src_base+24(FP), AX
-	MOVQ AX, 80(SP)
-	MOVQ srcStride+120(FP), AX
-	MOVQ zeros_base+48(FP), CX
-	MOVQ index_base+72(FP), DX
-	MOVQ $+8, BX
-	MOVQ DX, SI
-	MOVQ ahead+128(FP), DI
-	LEAQ (DX)(DI*8), DI
-	MOVQ index_len+80(FP), R8
-	LEAQ -8(DX)(R8*8), DX
-	MOVQ bytes+104(FP), R8
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 72(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip16
+	CMPQ   bytes+112(FP), $+65
+	JLT    case15
+	MOVQ   src_base+24(FP), AX
+	MOVQ   AX, 80(SP)
+	MOVQ   srcStride+128(FP), AX
+	MOVQ   zeros_base+48(FP), CX
+	MOVQ   index_base+72(FP), DX
+	MOVQ   step+96(FP), BX
+	IMUL3Q $+8, BX, BX
+	MOVQ   DX, SI
+	MOVQ   ahead+136(FP), DI
+	IMULQ  BX, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   index_len+80(FP), R8
+	LEAQ   -8(DX)(R8*8), DX
+	MOVQ   bytes+112(FP), R8
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 72(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip16
 
 loop17:
 	MOVQ       R9, R11
@@ -10928,24 +10990,26 @@ skip16:
 	JMP done1
 
 case15:
-	CMPQ bytes+104(FP), $+64
-	JNE  case18
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ BX, DI
-	MOVQ ahead+128(FP), R8
-	LEAQ (BX)(R8*8), R8
-	MOVQ index_len+80(FP), R9
-	LEAQ -8(BX)(R9*8), BX
-	MOVQ dst_base+0(FP), R9
-	MOVQ dstStride+112(FP), R10
-	MOVQ R10, 88(SP)
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip19
+	CMPQ   bytes+112(FP), $+64
+	JNE    case18
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   BX, DI
+	MOVQ   ahead+136(FP), R8
+	IMULQ  SI, R8
+	LEAQ   (BX)(R8*1), R8
+	MOVQ   index_len+80(FP), R9
+	LEAQ   -8(BX)(R9*8), BX
+	MOVQ   dst_base+0(FP), R9
+	MOVQ   dstStride+120(FP), R10
+	MOVQ   R10, 88(SP)
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip19
 
 loop20:
 	MOVQ       R9, R11
@@ -10980,19 +11044,20 @@ skip19:
 	JMP done1
 
 case18:
-	CMPQ bytes+104(FP), $+33
-	JLT  case21
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip22
+	CMPQ   bytes+112(FP), $+33
+	JLT    case21
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip22
 
 loop23:
 	MOVQ    R8, R11
@@ -11016,19 +11081,20 @@ skip22:
 	JMP done1
 
 case21:
-	CMPQ bytes+104(FP), $+17
-	JLT  case24
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip25
+	CMPQ   bytes+112(FP), $+17
+	JLT    case24
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip25
 
 loop26:
 	MOVQ    R8, R11
@@ -11052,19 +11118,20 @@ skip25:
 	JMP done1
 
 case24:
-	CMPQ bytes+104(FP), $+9
-	JLT  case27
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip28
+	CMPQ   bytes+112(FP), $+9
+	JLT    case27
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip28
 
 loop29:
 	MOVQ    R8, R11
@@ -11088,19 +11155,20 @@ skip28:
 	JMP done1
 
 case27:
-	CMPQ bytes+104(FP), $+5
-	JLT  case30
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip31
+	CMPQ   bytes+112(FP), $+5
+	JLT    case30
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip31
 
 loop32:
 	MOVQ    R8, R11
@@ -11124,18 +11192,19 @@ skip31:
 	JMP done1
 
 case30:
-	CMPQ bytes+104(FP), $+4
-	JNE  case33
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip34
+	CMPQ   bytes+112(FP), $+4
+	JNE    case33
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip34
 
 loop35:
 	MOVQ    DI, R10
@@ -11157,19 +11226,20 @@ skip34:
 	JMP done1
 
 case33:
-	CMPQ bytes+104(FP), $+3
-	JLT  case36
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip37
+	CMPQ   bytes+112(FP), $+3
+	JLT    case36
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip37
 
 loop38:
 	MOVQ         R8, R11
@@ -11193,19 +11263,20 @@ skip37:
 	JMP done1
 
 case36:
-	CMPQ bytes+104(FP), $+2
-	JLT  case39
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ bytes+104(FP), DI
-	MOVQ dst_base+0(FP), R8
-	MOVQ dstStride+112(FP), R9
-	MOVQ rows+96(FP), R10
-	CMPQ R10, $+0
-	JEQ  skip40
+	CMPQ   bytes+112(FP), $+2
+	JLT    case39
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   bytes+112(FP), DI
+	MOVQ   dst_base+0(FP), R8
+	MOVQ   dstStride+120(FP), R9
+	MOVQ   rows+104(FP), R10
+	CMPQ   R10, $+0
+	JEQ    skip40
 
 loop41:
 	MOVQ         R8, R11
@@ -11229,18 +11300,19 @@ skip40:
 	JMP done1
 
 case39:
-	CMPQ bytes+104(FP), $+1
-	JNE  case42
-	MOVQ src_base+24(FP), AX
-	MOVQ srcStride+120(FP), CX
-	MOVQ zeros_base+48(FP), DX
-	MOVQ index_base+72(FP), BX
-	MOVQ $+8, SI
-	MOVQ dst_base+0(FP), DI
-	MOVQ dstStride+112(FP), R8
-	MOVQ rows+96(FP), R9
-	CMPQ R9, $+0
-	JEQ  skip43
+	CMPQ   bytes+112(FP), $+1
+	JNE    case42
+	MOVQ   src_base+24(FP), AX
+	MOVQ   srcStride+128(FP), CX
+	MOVQ   zeros_base+48(FP), DX
+	MOVQ   index_base+72(FP), BX
+	MOVQ   step+96(FP), SI
+	IMUL3Q $+8, SI, SI
+	MOVQ   dst_base+0(FP), DI
+	MOVQ   dstStride+120(FP), R8
+	MOVQ   rows+104(FP), R9
+	CMPQ   R9, $+0
+	JEQ    skip43
 
 loop44:
 	MOVQ         DI, R10

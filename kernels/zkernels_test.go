@@ -72,6 +72,7 @@ var GeneratedKernels = []string{
 	"dotsBF16",
 	"multiplySparse",
 	"nonzeroBits",
+	"softmax",
 	"multiplyBytes",
 	"multiplyInt16",
 	"scaleSums",

@@ -33,9 +33,9 @@ func RowKernels() []emit.Kernel {
 	for _, indexBytes := range []int{4, 8} {
 		kernels = append(kernels, emit.Kernel{
 			Name: fmt.Sprint("gatherRows", 8*indexBytes),
-			Doc: "is copyRows from the rows of src that index names, or from zeros for a negative one.\n" +
+			Doc: "is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.\n" +
 				"// It prefetches the row that comes ahead places later, if index is that long." + streams,
-			Params:   fmt.Sprintf("dst, src, zeros []byte, index []int%d, rows, bytes, dstStride, srcStride, ahead int, stream bool", 8*indexBytes),
+			Params:   fmt.Sprintf("dst, src, zeros []byte, index []int%d, step, rows, bytes, dstStride, srcStride, ahead int, stream bool", 8*indexBytes),
 			Fallback: fmt.Sprintf("purego.GatherRows[int%d]", 8*indexBytes),
 			Describe: func(k *vec.Kernel) { copyRows(k, func() source { return gathered(k, indexBytes) }) },
 		})
@@ -49,9 +49,9 @@ type source struct{ next, later block.Cursor }
 func gathered(k *vec.Kernel, indexBytes int) source {
 	start := func(name string) vec.Int { return k.SliceArg(name, vec.Byte).Address() }
 	row := block.Indexed(start("src"), k.IntArg("srcStride"), start("zeros"), indexBytes)
-	table, size := k.SliceArg("index", vec.Byte), k.Int(indexBytes)
+	table, size := k.SliceArg("index", vec.Byte), k.IntArg("step").Mul(vec.Imm(indexBytes))
 	entry := block.Walk(table.Address(), size)
-	laterEntry := block.Walk(table.Plus(indexBytes, k.IntArg("ahead")).Address(), size)
+	laterEntry := block.Walk(table.At(k.IntArg("ahead").Times(size)).Address(), size)
 	last := table.Plus(indexBytes, k.LenArg("index")).Skip(-indexBytes).Address()
 	return source{func() vec.Int { return row(entry()) }, func() vec.Int { return row(laterEntry().Min(last)) }}
 }

@@ -133,9 +133,21 @@ func (a Floats[L]) Neg() Floats[L] { return a.Bits().Xor(a.signBit()).Floats() }
 func (a Floats[L]) TimesSignOf(b Floats[L]) Floats[L] { return a.Bits().Xor(b.Sign().Bits()).Floats() }
 
 // Fold adds the registers of a bundle, a power of two of them, pairwise.
-func (a Floats[L]) Fold() Floats[L] {
+func (a Floats[L]) Fold() Floats[L] { return a.fold(Floats[L].Add) }
+
+func (a Floats[L]) fold(op func(a Floats[L], b Operand) Floats[L]) Floats[L] {
 	for n := len(a.regs) / 2; n > 0; n /= 2 {
-		a = a.with(a.regs[:n]).Add(a.with(a.regs[n:]))
+		a = op(a.with(a.regs[:n]), a.with(a.regs[n:]))
+	}
+	return a
+}
+
+// Reduce combines all of a bundle's lanes pairwise, and returns one register with
+// the result in every lane. op must commute.
+func Reduce(a F32, op func(a F32, b Operand) F32) F32 {
+	a = a.fold(op)
+	for distance := a.k.Target.Lanes / 2; distance > 0; distance /= 2 {
+		a = op(a, a.with([]reg.Register{a.k.pick32(a.regs[0], func(i int) int { return i ^ distance })}))
 	}
 	return a
 }

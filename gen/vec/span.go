@@ -50,6 +50,14 @@ func (s Span) Clear(x F32) F32 {
 	return x.Where(Mask{s.k, s.tail.lanes})
 }
 
+// Pad returns x with a value in the lanes that the span does not cover.
+func (s Span) Pad(x F32, value Operand) F32 {
+	if s.tail == nil {
+		return x
+	}
+	return Mask{s.k, s.tail.lanes}.Select(x, value)
+}
+
 func (s Span) count() Int {
 	if s.tail == nil {
 		return s.k.Int(s.Width())

@@ -56,12 +56,12 @@ func CopyRows(dst, src []byte, rows, bytes, dstStride, srcStride int, _ bool) {
 	}
 }
 
-// GatherRows is CopyRows from the rows that index names, or from zeros for a
+// GatherRows is CopyRows from the rows that every step-th index names, or from zeros for a
 // negative one.
-func GatherRows[I int32 | int64](dst, src, zeros []byte, index []I, rows, bytes, dstStride, srcStride, _ int, _ bool) {
-	for r, i := range index[:rows] {
+func GatherRows[I int32 | int64](dst, src, zeros []byte, index []I, step, rows, bytes, dstStride, srcStride, _ int, _ bool) {
+	for r := range rows {
 		from := zeros
-		if i >= 0 {
+		if i := index[r*step]; i >= 0 {
 			from = src[int(i)*srcStride:]
 		}
 		copy(dst[r*dstStride:][:bytes], from[:bytes])
