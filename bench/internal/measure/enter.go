@@ -17,6 +17,8 @@ type rival struct {
 	who, how string
 	compute  func() error // leaves the results in the form's outputs
 	time     timer
+	// alternative marks one of the form's Alternatives, which is no peer.
+	alternative bool
 }
 
 // enter returns our entry for a form, and a checked one for each way a peer has.
@@ -35,7 +37,7 @@ func (f Field) enter(row Row, form Form, arena *shm.Arena) ([]*entry, error) {
 			return nil, err
 		}
 		timing := Timing{Side: Peer, Who: r.who, How: strings.TrimSpace(form.Name + " " + r.how), ULP: form.ulp()}
-		if slices.Contains(row.Beside, r.who) {
+		if r.alternative || slices.Contains(row.Beside, r.who) {
 			timing.Side = Beside
 		}
 		if timing.Side == Peer || form.ULP == nil {
@@ -48,7 +50,8 @@ func (f Field) enter(row Row, form Form, arena *shm.Arena) ([]*entry, error) {
 	return entries, nil
 }
 
-// rivals returns the ways of the field's workers, then of its Go libraries.
+// rivals returns the ways of the field's workers, then of its Go libraries, then
+// the form's alternatives.
 func (f Field) rivals(form Form) ([]rival, error) {
 	var rivals []rival
 	for _, w := range f.Peers {
@@ -57,13 +60,16 @@ func (f Field) rivals(form Form) ([]rival, error) {
 			return nil, err
 		}
 		for _, way := range ways {
-			rivals = append(rivals, rival{w.Name, way.Name, way.Compute, way.Time})
+			rivals = append(rivals, rival{who: w.Name, how: way.Name, compute: way.Compute, time: way.Time})
 		}
 	}
 	for _, call := range form.Calls {
 		if slices.ContainsFunc(f.Libraries, func(p peers.Peer) bool { return p.Name == call.Peer }) {
-			rivals = append(rivals, rival{call.Peer, "", call.compute, call.time})
+			rivals = append(rivals, rival{who: call.Peer, compute: call.compute, time: call.time})
 		}
+	}
+	for _, call := range form.Alternatives {
+		rivals = append(rivals, rival{who: call.Peer, compute: call.compute, time: call.time, alternative: true})
 	}
 	return rivals, nil
 }

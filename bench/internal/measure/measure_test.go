@@ -166,3 +166,45 @@ func TestVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestVerdictNeedsEveryMargin(t *testing.T) {
+	row := Row{Rule: Rule{Speedup: 1}, Margins: []Margin{{"loop", 8}, {"chain", 1}}}
+	for _, test := range []struct {
+		peer, loop, chain float64 // ours takes 1
+		want              Verdict
+	}{
+		{1, 8, 1, Met},
+		{1, 7.9, 1, Short},
+		{1, 7.9, 0.99, Behind},
+		{0.99, 7.9, 1, Behind},
+		{1, math.NaN(), 1, Short},
+	} {
+		r := Result{row, []Timing{
+			{Side: Ours, Seconds: 1}, {Side: Peer, Seconds: test.peer},
+			{Side: Beside, Who: "loop", Seconds: test.loop}, {Side: Beside, Who: "chain", Seconds: test.chain},
+		}}
+		if got := r.Verdict(); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
+
+func TestAlternativesAreCheckedAndDoNotCount(t *testing.T) {
+	arena, err := shm.NewArena(1 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer arena.Close()
+	out := arena.New(shm.F32, 1)
+	writes := func(v float32) func() error { return func() error { out.Store(0, []float32{v}); return nil } }
+	form := Form{Ours: writes(1), Outputs: []Output{{Name: "y", Tensor: out, Tolerance: 0.01}}}
+
+	form.Alternatives = []Call{{Peer: "loop", Run: writes(1)}}
+	if entries, err := (Field{}).enter(Row{}, form, arena); err != nil || len(entries) != 2 || entries[1].Side != Beside {
+		t.Errorf("got %v and %v, want our entry and one beside it", entries, err)
+	}
+	form.Alternatives[0].Run = writes(float32(math.NaN()))
+	if _, err := (Field{}).enter(Row{}, form, arena); !errors.Is(err, ErrWrongResult) {
+		t.Errorf("an alternative's NaN: got %v, want %v", err, ErrWrongResult)
+	}
+}

@@ -44,6 +44,17 @@ func (r Result) Best(side Side) Timing {
 // Speedup returns the fastest peer's time over ours, or NaN without a peer.
 func (r Result) Speedup() float64 { return r.Best(Peer).Seconds / r.Best(Ours).Seconds }
 
+// SpeedupOver returns a contestant's best time over ours, or NaN if it did not run.
+func (r Result) SpeedupOver(who string) float64 {
+	seconds := math.NaN()
+	for _, t := range r.Timings {
+		if t.Who == who && !(seconds < t.Seconds) {
+			seconds = t.Seconds
+		}
+	}
+	return seconds / r.Best(Ours).Seconds
+}
+
 // Share returns our speed as a fraction of the limit's.
 func (r Result) Share() float64 { return r.Best(Limit).Seconds / r.Best(Ours).Seconds }
 
@@ -58,6 +69,12 @@ type Rule struct {
 	Level float64
 }
 
+// A Margin is the least speedup that a row needs over one of its alternatives.
+type Margin struct {
+	Over    string
+	Speedup float64
+}
+
 // A Verdict says how a row stands against its Rule.
 type Verdict string
 
@@ -65,12 +82,25 @@ type Verdict string
 const (
 	Met      Verdict = "ok"
 	Short    Verdict = "short"  // no peer is faster, but the rule is not met
-	Behind   Verdict = "BEHIND" // a peer is faster
+	Behind   Verdict = "BEHIND" // a peer or an alternative is faster
 	Unjudged Verdict = "-"      // the row has no rule
 )
 
-// Verdict judges the result by its row's rule.
+// Verdict judges the result by its row's rule and margins.
 func (r Result) Verdict() Verdict {
+	verdict := r.ruleVerdict()
+	for _, m := range r.Row.Margins {
+		switch speedup := r.SpeedupOver(m.Over); {
+		case speedup < 1:
+			return Behind
+		case verdict == Met && !(speedup >= m.Speedup):
+			verdict = Short
+		}
+	}
+	return verdict
+}
+
+func (r Result) ruleVerdict() Verdict {
 	switch rule := r.Row.Rule; {
 	case rule == Rule{}:
 		return Unjudged

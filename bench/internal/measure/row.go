@@ -13,6 +13,8 @@ type Row struct {
 	Group   string // the rows of a group share a geometric mean
 	Threads int
 	Rule    Rule
+	// Margins are further targets, which must all be met as well as the Rule.
+	Margins []Margin
 	// Beside names the peers that are shown and do not count toward the ratio.
 	// Where a form measures their error, they need not agree with us.
 	Beside []string
@@ -51,6 +53,9 @@ type Form struct {
 	Request peers.Request // the same work, for the peers
 	Calls   []Call        // the same work, by the peers that are Go libraries
 	Outputs []Output
+	// Alternatives do the same work with no peer, such as in a plain loop. They
+	// always run, and count toward the row's Margins instead of its ratio.
+	Alternatives []Call
 	// ULP, if set, returns the largest error in what was last computed.
 	ULP func() float64
 }

@@ -21,6 +21,7 @@ type Report struct {
 	Verbose  bool // list every timing under its row
 
 	rows    table
+	margins []string // the alternatives that have a column
 	results []measure.Result
 }
 
@@ -40,6 +41,14 @@ func (r *Report) Begin(facts []string, rows []measure.Row) {
 		{"row", -width}, {"ours", 9}, {"fastest peer", -12}, {"its time", 9},
 		{"ratio", 6}, {"limit", 9}, {"share", 5}, {"rule", -6},
 	}
+	for _, row := range rows {
+		for _, m := range row.Margins {
+			if !slices.Contains(r.margins, m.Over) {
+				r.margins = append(r.margins, m.Over)
+				columns = append(columns, column{m.Over, 7})
+			}
+		}
+	}
 	if slices.ContainsFunc(rows, func(r measure.Row) bool { return r.Operations > 0 }) {
 		columns = append(columns, column{"GFLOP/s", 7}, column{"beside", -1})
 	}
@@ -55,6 +64,9 @@ func (r *Report) Add(result measure.Result) {
 	cells := []string{result.Row.Name, duration(result.Best(measure.Ours).Seconds),
 		cmp.Or(peer.Who, "-"), duration(peer.Seconds), ratio(result.Speedup()),
 		duration(result.Best(measure.Limit).Seconds), percent(result.Share()), string(result.Verdict())}
+	for _, who := range r.margins {
+		cells = append(cells, ratio(result.SpeedupOver(who)))
+	}
 	if result.Row.Operations > 0 {
 		cells = append(cells, productCells(result)...)
 	}
