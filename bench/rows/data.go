@@ -103,11 +103,15 @@ const period = 131071
 // periodic returns n uniform values that repeat, so that the float64 reference
 // of one period serves a row of any length.
 func (s source) periodic(n int, within interval) shm.Tensor {
-	t := s.New(shm.F32, n)
-	values := shm.View[float32](t)
-	s.draw(values[:min(n, period)], within)
-	for start := period; start < n; start += period {
-		copy(values[start:], values[:period])
+	return s.periodicOf(shm.F32, n, within)
+}
+
+// periodicOf is periodic, with the values truncated to a type.
+func (s source) periodicOf(typ shm.Type, n int, within interval) shm.Tensor {
+	t, values := s.New(typ, n), make([]float32, min(n, period))
+	s.draw(values, within)
+	for start := 0; start < n; start += period {
+		t.Store(start, values[:min(period, n-start)])
 	}
 	return t
 }

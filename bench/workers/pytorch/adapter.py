@@ -25,9 +25,11 @@ class Request(Arguments):
         """Return a flat view of a tensor in the memory shared with the driver."""
         return self._view(self.args[key], dtype)
 
-    def tensors(self, key: str) -> list[torch.Tensor]:
-        """Return a view of each float32 tensor in a list."""
-        return [self._view(place, torch.float32) for place in self.args[key].split(",")]
+    def tensors(
+        self, key: str, dtype: torch.dtype = torch.float32
+    ) -> list[torch.Tensor]:
+        """Return a view of each tensor in a list."""
+        return [self._view(place, dtype) for place in self.args[key].split(",")]
 
     def _view(self, place: str, dtype: torch.dtype) -> torch.Tensor:
         offset, size = map(int, place.split(":"))
