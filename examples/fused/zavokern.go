@@ -11,9 +11,10 @@ import (
 //
 //	dst[i] = swiglu(gate[i], up[i])
 //
-// Arithmetic gives Go's bits, and each math call is within the bound that package kernels
-// states. A result may be the very same slice as an input. It panics if the lengths
-// differ, or if a result overlaps another slice in any other way.
+// swiglu gates up by the SiLU of gate.
+//
+// A result may be the very same slice as an input. It panics if the lengths differ,
+// or if a result overlaps another slice in any other way.
 func SwiGLU(dst, gate, up []float32) {
 	avokernRun_SwiGLU(dst, gate, up)
 }
@@ -39,9 +40,10 @@ func avokernGo_SwiGLU(out0, in0, in1 []float32) {
 //
 //	dst[i] = swigluBF16(gate[i], up[i])
 //
-// Arithmetic gives Go's bits, and each math call is within the bound that package kernels
-// states. A result may be the very same slice as an input. It panics if the lengths
-// differ, or if a result overlaps another slice in any other way.
+// swigluBF16 computes swiglu in float32 and rounds to bf16 once.
+//
+// A result may be the very same slice as an input. It panics if the lengths differ,
+// or if a result overlaps another slice in any other way.
 func SwiGLUBF16(dst, gate, up []kernels.BF16) {
 	avokernRun_SwiGLUBF16(dst, gate, up)
 }
@@ -67,9 +69,12 @@ func avokernGo_SwiGLUBF16(out0, in0, in1 []kernels.BF16) {
 //
 //	newP[i], newM[i], newV[i] = adam(p[i], g[i], m[i], v[i], lr, beta1, beta2, eps)
 //
-// Arithmetic gives Go's bits, and each math call is within the bound that package kernels
-// states. A result may be the very same slice as an input. It panics if the lengths
-// differ, or if a result overlaps another slice in any other way.
+// adam makes one step of Adam for a parameter p with gradient g and moments m
+// and v. The caller folds the bias correction of step t into the rate, as
+// lr·√(1 − beta2^t)/(1 − beta1^t).
+//
+// A result may be the very same slice as an input. It panics if the lengths differ,
+// or if a result overlaps another slice in any other way.
 func Adam(newP, newM, newV, p, g, m, v []float32, lr, beta1, beta2, eps float32) {
 	avokernRun_Adam(newP, newM, newV, p, g, m, v, lr, beta1, beta2, eps)
 }
@@ -99,9 +104,10 @@ func avokernGo_Adam(out0, out1, out2, in0, in1, in2, in3 []float32, in4, in5, in
 //
 //	dx[i] = geluGrad(dy[i], x[i])
 //
-// Arithmetic gives Go's bits, and each math call is within the bound that package kernels
-// states. A result may be the very same slice as an input. It panics if the lengths
-// differ, or if a result overlaps another slice in any other way.
+// geluGrad carries the gradient dy back through GELU at x.
+//
+// A result may be the very same slice as an input. It panics if the lengths differ,
+// or if a result overlaps another slice in any other way.
 func GELUGrad(dx, dy, x []float32) {
 	avokernRun_GELUGrad(dx, dy, x)
 }

@@ -139,6 +139,14 @@ func (k *kernel) params(declare func(*argument) (name, typ string)) string {
 	return strings.Join(list, ", ")
 }
 
+// Doc returns the scalar function's comment, without its directives, as paragraphs of another.
+func (k *kernel) Doc() (doc string) {
+	if text := k.decl.Doc.Text(); text != "" {
+		doc = "// " + strings.ReplaceAll(text, "\n", "\n// ") + "\n"
+	}
+	return doc
+}
+
 // Piece returns the most elements for one call into assembly, which the collector waits for.
 func (k *kernel) Piece() int {
 	elements := slicejob.MaxCall * mathCost / max(k.cost, mathCost)
@@ -167,7 +175,9 @@ func (s *source) nameArguments(k *kernel, signature *types.Signature, scalars []
 		} else {
 			k.Params, a.Local, a.IsScalar = append(k.Params, a), fmt.Sprint("in", i-results), slices.Contains(scalars, v.Name())
 		}
-		if i == 0 && results == 1 {
+		if i == 0 && results == 1 && taken["dst"] {
+			madeUp = "result"
+		} else if i == 0 && results == 1 {
 			madeUp = "dst"
 		}
 		for ; a.Name == ""; madeUp += "_" {

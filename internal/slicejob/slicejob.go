@@ -124,22 +124,20 @@ type Slice struct {
 	Data []byte
 }
 
-// NewMany is New for several outputs, which come first among the slices, and also
-// checks the inputs.
-func NewMany(function string, outputs int, slices []Slice) Job {
-	first := New(function, slices[0].Data, slices[0].Len)
-	first.dstName, first.measure = slices[0].Name, slices[0].Name
-	for i := range outputs {
-		j := &first
-		if i > 0 {
-			j = new(first)
-			j.dstName, j.dst = slices[i].Name, slices[i].Data
-		}
+// StartMany makes a zero Job that of a function with several outputs, which come
+// first among the slices, and checks them all.
+func (j *Job) StartMany(function string, outputs int, slices []Slice) {
+	j.function, j.measure, j.n = function, slices[0].Name, slices[0].Len
+	// The first output comes last, and stays as the one that pieces are aligned to.
+	for i := outputs - 1; i >= 0; i-- {
+		j.dstName, j.dst, j.inputBytes = slices[i].Name, slices[i].Data, 0
 		for k := i + 1; k < len(slices); k++ {
-			j.ReadBytes(slices[k].Name, slices[k].Len, slices[k].Data, k >= outputs)
+			if s := &slices[k]; s.Len != j.n || mem.RaceEnabled || mem.Overlap(j.dst, s.Data) {
+				j.ReadBytes(s.Name, s.Len, s.Data, k >= outputs)
+			} else {
+				j.inputBytes += len(s.Data)
+			}
 		}
-		first.inPlace = first.inPlace || j.inPlace
 		mem.NoteWrite(j.dst)
 	}
-	return first
 }

@@ -31,7 +31,7 @@ type Job struct{ job slicejob.Job }
 // Start checks the slices of a call, of which so many come first as its outputs.
 // No piece is longer than piece elements, so that none holds up the collector.
 func (j *Job) Start(function string, piece, outputs int, slices ...Slice) {
-	j.job = slicejob.NewMany(function, outputs, slices)
+	j.job.StartMany(function, outputs, slices)
 	j.job.Piece = piece
 }
 

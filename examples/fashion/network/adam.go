@@ -6,8 +6,8 @@ import "math"
 
 const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 
-// adam is one step of the optimiser, the t-th, for one weight. go generate turns it
-// into adamStep, which takes slices. What depends on rate and t alone is computed once.
+// adam is one step of the optimiser, the t-th, for one weight. What depends on
+// rate and t alone is computed once a call.
 //
 //avokern:kernel adamStep
 //avokern:scalar rate t

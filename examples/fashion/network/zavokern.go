@@ -10,9 +10,11 @@ import (
 //
 //	newWeight[i], newMean[i], newSquare[i] = adam(weight[i], gradient[i], mean[i], square[i], rate, t)
 //
-// Arithmetic gives Go's bits, and each math call is within the bound that package kernels
-// states. A result may be the very same slice as an input. It panics if the lengths
-// differ, or if a result overlaps another slice in any other way.
+// adam is one step of the optimiser, the t-th, for one weight. What depends on
+// rate and t alone is computed once a call.
+//
+// A result may be the very same slice as an input. It panics if the lengths differ,
+// or if a result overlaps another slice in any other way.
 func adamStep(newWeight, newMean, newSquare, weight, gradient, mean, square []float32, rate, t float32) {
 	avokernRun_adamStep(newWeight, newMean, newSquare, weight, gradient, mean, square, rate, t)
 }
