@@ -3,6 +3,7 @@ package kernels
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/avokern/avokern/internal/mem"
 )
@@ -65,11 +66,16 @@ func GatherRows[T Element, I Index](dst, src Matrix[T], index []I) error {
 // zeros is never written.
 var zeros [32 << 10]byte
 
-// checkIndex takes four entries a step, since short rows take no longer to copy.
+// checkIndex skips quickly over sound entries, since short rows take no longer to copy.
 func checkIndex[I Index](name string, index []I, matrix string, rows int) error {
 	i, last := 0, int64(rows)-1
-	for rest := index; len(rest) >= 4; rest, i = rest[4:], i+4 {
-		if max(int64(rest[0]), int64(rest[1]), int64(rest[2]), int64(rest[3])) > last {
+	for found := 0; mem.SizeOf[I]() == 4 && rows > 0 && i < len(index); i += maxCall {
+		if anyAbove(&found, mem.Cast[int32](index[i:min(i+maxCall, len(index))]), min(rows-1, math.MaxInt32)); found != 0 {
+			break
+		}
+	}
+	for ; i+4 <= len(index); i += 4 {
+		if four := index[i : i+4]; int64(max(four[0], four[1], four[2], four[3])) > last {
 			break
 		}
 	}

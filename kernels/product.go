@@ -18,8 +18,9 @@ import (
 type product struct {
 	productArgs
 	productPlan
-	loop    parallel.Loop
-	workers []*productWorker
+	loop      parallel.Loop
+	workers   []*productWorker
+	layerSums scratch
 }
 
 type productArgs struct {
@@ -47,6 +48,7 @@ type productPlan struct {
 	width        int  // its most columns,
 	depth        int  // and the most depth of a block
 	down, across int  // the rectangles along each side
+	layers       int  // the parts of the depth that are summed apart
 }
 
 type method int
@@ -106,16 +108,24 @@ func (p *product) run(sparseA, sparseB bool) {
 		threads = int(min(float64(threadsOr(p.threads)), work/workPerThread))
 	}
 	p.cut(threads)
-	threads = min(threads, p.down*p.across)
+	threads = min(threads, p.pieces())
 	for len(p.workers) < threads {
 		p.workers = append(p.workers, &productWorker{product: p})
 	}
-	p.loop.Run(p, p.down*p.across, threads, parallel.Forward)
+	if p.layers > 1 {
+		p.layerSums.take(p.layers * p.layerBytes())
+	}
+	p.loop.Run(p, p.pieces(), threads, parallel.Forward)
+	if p.layers > 1 {
+		p.workers[0].joinLayers()
+	}
 }
+
+func (p *product) pieces() int { return p.down * p.across * p.layers }
 
 // plan picks the method and its blocks.
 func (p *product) plan(sparseA, sparseB bool) {
-	p.productPlan = productPlan{left: &p.a, right: &p.b, height: blockRows, width: blockWidth(), depth: blockDepth}
+	p.productPlan = productPlan{left: &p.a, right: &p.b, height: blockRows, width: blockWidth(), depth: blockDepth, layers: 1}
 	p.a.straighten()
 	p.b.straighten()
 	swap := func() { p.swapped, p.left, p.right = true, &p.b, &p.a }
@@ -146,7 +156,7 @@ func (p *product) plan(sparseA, sparseB bool) {
 func (p *product) cut(threads int) {
 	rows, cols := p.left.lanes, p.right.lanes
 	p.down, p.across = ceilDiv(rows, p.height), ceilDiv(cols, p.width)
-	for p.down*p.across%threads != 0 && p.down*p.across < 8*threads {
+	for p.pieces()%threads != 0 && p.pieces() < 8*threads {
 		canCutRows := p.down < rows/matmul.TileRows && p.method != byDots
 		canCutCols := p.across < ceilDiv(cols, p.columnUnit())
 		switch {
@@ -189,9 +199,10 @@ func share(i, parts, n, unit int) (first, count int) {
 // Run computes one rectangle.
 func (p *product) Run(worker, piece int) {
 	var r rect
+	w := p.workers[worker]
+	w.layer, piece = piece/(p.down*p.across), piece%(p.down*p.across)
 	r.row, r.rows = share(piece/p.across, p.down, p.left.lanes, matmul.TileRows)
 	r.col, r.cols = share(piece%p.across, p.across, p.right.lanes, p.columnUnit())
-	w := p.workers[worker]
 	switch w.rect = r; p.method {
 	case byTiles:
 		w.multiplyTiles()
@@ -209,6 +220,7 @@ func (p *product) Run(worker, piece int) {
 type productWorker struct {
 	*product
 	rect
+	layer int
 	block matmul.Block
 
 	// Each operand passes through two buffers: one as its elements are, and one as

@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"math/bits"
+
 	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/mem"
@@ -16,6 +18,9 @@ func evenPart(n, limit int) int {
 
 // followsTable reports whether the dense kernel reads an indirect operand where it lies.
 func (o *operand) followsTable() bool { return o.taps != 0 && o.size == 4 && !o.across && o.depth > 0 }
+
+// layerDepth is the least depth that repays adding up one more layer of sums.
+const layerDepth = 1024
 
 func (p *product) planTiles() {
 	rows, right := p.left.lanes, p.right
@@ -45,20 +50,24 @@ func (p *product) planTiles() {
 		p.inPlace = isCompact || rows <= 2*fewRows && !isFar
 	}
 	p.byRows = p.inPlace && rows <= 2
+	// A small result has too few rectangles for the threads, so a long depth is cut too.
+	if results := rows * roundUp(right.lanes, 16); p.k >= 2*layerDepth && results <= 64<<10 && rows > 2 && !p.left.followsTable() {
+		p.layers = 1 << (bits.Len(uint(min(p.k/layerDepth, 16, (512<<10)/results))) - 1)
+	}
 	p.tall = (right.size == 4 || !p.inPlace) && (right.lanes <= tallWidth() || savesAPass)
 }
 
 // nextDepth returns the depth of the block that begins at step. A block of an
 // indirect operand is whole taps, or part of one.
-func (p *product) nextDepth(step int) (depth, segments int) {
+func (p *product) nextDepth(step, end int) (depth, segments int) {
 	if !p.left.followsTable() {
-		return evenPart(p.k-step, p.depth), 1
+		return evenPart(end-step, p.depth), 1
 	}
 	tap := p.left.width / 4
 	if tap > p.depth {
 		return evenPart(tap-step%tap, p.depth), 1
 	}
-	segments = evenPart((p.k-step)/tap, min(p.depth/tap, matmul.MaxSegments))
+	segments = evenPart((end-step)/tap, min(p.depth/tap, matmul.MaxSegments))
 	return segments * tap, segments
 }
 
@@ -66,11 +75,12 @@ func (p *product) nextDepth(step int) (depth, segments int) {
 // takes the rows of the left one past it, a group at a time.
 func (w *productWorker) multiplyTiles() {
 	b, left := &w.block, w.left
-	firstDepth, _ := w.nextDepth(0)
-	inScratch := w.swapped || w.beta != 0 && firstDepth < w.k // or else c holds the sums so far
-	for step, last := 0, false; !last; {
-		depth, segments := w.nextDepth(step)
-		last = step+depth == w.k
+	start, length := share(w.layer, w.layers, w.k, 16)
+	firstDepth, _ := w.nextDepth(0, w.k)
+	inScratch := w.swapped || w.layers > 1 || w.beta != 0 && firstDepth < w.k // or else c holds the sums so far
+	for step, last := start, false; !last; {
+		depth, segments := w.nextDepth(step, start+length)
+		last = step+depth == start+length
 		b.Depth, b.Segments = depth/segments, segments
 		var right panels
 		switch block := (region{w.col, step, w.cols, depth}); {
@@ -102,7 +112,7 @@ func (w *productWorker) multiplyTiles() {
 			w.aimAhead(ahead, region{row, step, rows, depth}, group)
 			part := rect{row, rows, w.col, w.cols}
 			if inScratch {
-				w.aimAtSums(part, step == 0)
+				w.aimAtSums(part, step == start)
 			} else {
 				w.aim(part, step == 0, last)
 			}
@@ -120,7 +130,7 @@ func (w *productWorker) multiplyTiles() {
 		}
 		step += depth
 	}
-	if inScratch {
+	if inScratch && w.layers == 1 {
 		w.finishSums(w.takeSums())
 	}
 }

@@ -83,8 +83,26 @@ func (w *productWorker) complete(part rect) {
 
 // takeSums returns scratch memory for the rectangle's unfinished sums.
 func (w *productWorker) takeSums() matmul.Rows {
+	if w.layers > 1 {
+		stride := w.layerBytes() / w.left.lanes
+		return matmul.Rows{Data: w.layerSums[w.layer*w.layerBytes()+w.row*stride+4*w.col:], Stride: stride}
+	}
 	stride := 4*roundUp(w.cols, w.columnUnit()) | mem.CacheLine // an odd number of lines spreads over the cache
 	return matmul.Rows{Data: w.sums.take(w.rows * stride), Stride: stride}
+}
+
+// layerBytes returns the size of the sums of one part of the depth.
+func (p *product) layerBytes() int { return p.left.lanes * 4 * roundUp(p.right.lanes, 16) }
+
+// joinLayers adds up the layers in order, and finishes the whole result.
+func (w *productWorker) joinLayers() {
+	layer := func(i int) []float32 { return mem.Cast[float32](w.layerSums[i*w.layerBytes():][:w.layerBytes()]) }
+	for i := 1; i < w.layers; i++ {
+		Add(layer(0), layer(0), layer(i))
+	}
+	w.rect, w.layer = rect{rows: w.left.lanes, cols: w.right.lanes}, 0
+	w.finishSums(w.takeSums())
+	w.block = matmul.Block{}
 }
 
 // aimAtSums sets the kernel's result to a part of the unfinished sums.

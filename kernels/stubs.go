@@ -607,6 +607,16 @@ func transposeWideAVX512(dst, src []byte, rows, cols, dstStride, srcStride, size
 //go:noescape
 func transposeWideAVX2(dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool)
 
+// anyAboveAVX512 sets found to 1 if an index is above limit, which is 0 or more, and to 0 if none is.
+//
+//go:noescape
+func anyAboveAVX512(found *int, index []int32, limit int)
+
+// anyAboveAVX2 sets found to 1 if an index is above limit, which is 0 or more, and to 0 if none is.
+//
+//go:noescape
+func anyAboveAVX2(found *int, index []int32, limit int)
+
 // gatherRows32AVX512 is copyRows from the rows of src that every step-th index names, or from zeros for a negative one.
 // It prefetches the row that comes ahead places later, if index is that long.
 // With stream, dst's rows are whole, aligned cache lines.

@@ -743,6 +743,19 @@ func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, 
 }
 
 //go:noinline
+func anyAbove(found *int, index []int32, limit int) {
+	switch isa.Active {
+	case isa.AVX512:
+		anyAboveAVX512(found, index, limit)
+	case isa.AVX2:
+		anyAboveAVX2(found, index, limit)
+	default:
+		isa.NoteFallback("anyAbove")
+		purego.AnyAbove(found, index, limit)
+	}
+}
+
+//go:noinline
 func gatherRows32(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	switch isa.Active {
 	case isa.AVX512:

@@ -291,6 +291,11 @@ func transposeWide(dst, src []byte, rows, cols, dstStride, srcStride, size int, 
 	purego.TransposeWide(dst, src, rows, cols, dstStride, srcStride, size, stream)
 }
 
+func anyAbove(found *int, index []int32, limit int) {
+	isa.NoteFallback("anyAbove")
+	purego.AnyAbove(found, index, limit)
+}
+
 func gatherRows32(dst, src, zeros []byte, index []int32, step, rows, bytes, dstStride, srcStride, ahead int, stream bool) {
 	isa.NoteFallback("gatherRows32")
 	purego.GatherRows[int32](dst, src, zeros, index, step, rows, bytes, dstStride, srcStride, ahead, stream)

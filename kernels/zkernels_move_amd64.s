@@ -8796,6 +8796,156 @@ done2:
 	VZEROUPPER
 	RET
 
+// func anyAboveAVX512(found *int, index []int32, limit int)
+// Requires: AVX, AVX512BW, AVX512F, BMI2
+TEXT ·anyAboveAVX512(SB), $8-40
+	MOVQ         index_base+8(FP), AX
+	MOVQ         $+0, CX
+	MOVQ         $+0, DX
+	MOVQ         limit+32(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         index_len+16(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $+63, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KMOVQ        K2, (SP)
+	KSHIFTRQ     $0x20, K1, K2
+	KSHIFTRQ     $0x30, K1, K3
+	SHRQ         $0x06, BX
+	CMPQ         BX, $+0
+	JEQ          skip1
+
+loop2:
+	VMOVUPS  (AX)(CX*4), Z1
+	VMOVUPS  64(AX)(CX*4), Z2
+	VMOVUPS  128(AX)(CX*4), Z3
+	VMOVUPS  192(AX)(CX*4), Z4
+	VPCMPGTD Z0, Z1, K4
+	VPCMPGTD Z0, Z2, K5
+	VPCMPGTD Z0, Z3, K6
+	VPCMPGTD Z0, Z4, K7
+	KORW     K5, K4, K4
+	KORW     K6, K4, K4
+	KORW     K7, K4, K4
+	KORTESTW K4, K4
+	JNE      rare3
+
+back4:
+	ADDQ $+64, CX
+	DECQ BX
+	JNE  loop2
+
+skip1:
+	CMPQ      SI, $+0
+	JEQ       skip5
+	VMOVUPS.Z (AX)(CX*4), K1, Z1
+	KMOVQ     (SP), K1
+	VMOVUPS.Z 64(AX)(CX*4), K1, Z2
+	VMOVUPS.Z 128(AX)(CX*4), K2, Z3
+	VMOVUPS.Z 192(AX)(CX*4), K3, Z4
+	VPCMPGTD  Z0, Z1, K1
+	VPCMPGTD  Z0, Z2, K2
+	VPCMPGTD  Z0, Z3, K3
+	VPCMPGTD  Z0, Z4, K4
+	KORW      K2, K1, K1
+	KORW      K3, K1, K1
+	KORW      K4, K1, K1
+	KORTESTW  K1, K1
+	JNE       rare6
+
+back7:
+skip5:
+	MOVQ found+0(FP), AX
+	MOVQ DX, (AX)
+	VZEROUPPER
+	RET
+
+rare3:
+	MOVQ $+1, DX
+	JMP  back4
+
+rare6:
+	MOVQ $+1, DX
+	JMP  back7
+
+// func anyAboveAVX2(found *int, index []int32, limit int)
+// Requires: AVX, AVX2
+TEXT ·anyAboveAVX2(SB), $0-40
+	MOVQ         index_base+8(FP), AX
+	MOVQ         $+0, CX
+	MOVQ         $+0, DX
+	MOVQ         limit+32(FP), BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         index_len+16(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $+31, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
+	VPCMPGTD     table_5f2249a7<>+0(SB), Y1, Y3
+	VPCMPGTD     table_657fecc8<>+0(SB), Y1, Y4
+	VPCMPGTD     table_0442c7c4<>+0(SB), Y1, Y1
+	SHRQ         $0x05, BX
+	CMPQ         BX, $+0
+	JEQ          skip1
+
+loop2:
+	VMOVUPS  (AX)(CX*4), Y5
+	VMOVUPS  32(AX)(CX*4), Y6
+	VMOVUPS  64(AX)(CX*4), Y7
+	VMOVUPS  96(AX)(CX*4), Y8
+	VPCMPGTD Y0, Y5, Y5
+	VPCMPGTD Y0, Y6, Y6
+	VPCMPGTD Y0, Y7, Y7
+	VPCMPGTD Y0, Y8, Y8
+	VORPS    Y6, Y5, Y5
+	VORPS    Y7, Y5, Y5
+	VORPS    Y8, Y5, Y5
+	VTESTPS  Y5, Y5
+	JNE      rare3
+
+back4:
+	ADDQ $+32, CX
+	DECQ BX
+	JNE  loop2
+
+skip1:
+	CMPQ       SI, $+0
+	JEQ        skip5
+	VMASKMOVPS (AX)(CX*4), Y2, Y2
+	VMASKMOVPS 32(AX)(CX*4), Y3, Y3
+	VMASKMOVPS 64(AX)(CX*4), Y4, Y4
+	VMASKMOVPS 96(AX)(CX*4), Y1, Y1
+	VPCMPGTD   Y0, Y2, Y2
+	VPCMPGTD   Y0, Y3, Y3
+	VPCMPGTD   Y0, Y4, Y4
+	VPCMPGTD   Y0, Y1, Y0
+	VORPS      Y3, Y2, Y1
+	VORPS      Y4, Y1, Y1
+	VORPS      Y0, Y1, Y0
+	VTESTPS    Y0, Y0
+	JNE        rare6
+
+back7:
+skip5:
+	MOVQ found+0(FP), AX
+	MOVQ DX, (AX)
+	VZEROUPPER
+	RET
+
+rare3:
+	MOVQ $+1, DX
+	JMP  back4
+
+rare6:
+	MOVQ $+1, DX
+	JMP  back7
+
 // func gatherRows32AVX512(dst []byte, src []byte, zeros []byte, index []int32, step int, rows int, bytes int, dstStride int, srcStride int, ahead int, stream bool)
 // Requires: AVX, AVX2, AVX512F, CMOV, MMX+
 TEXT ·gatherRows32AVX512(SB), $96-145
@@ -11335,3 +11485,27 @@ case42:
 done1:
 	VZEROUPPER
 	RET
+
+DATA table_0442c7c4<>+0(SB)/8, $0x0000001900000018
+DATA table_0442c7c4<>+8(SB)/8, $0x0000001b0000001a
+DATA table_0442c7c4<>+16(SB)/8, $0x0000001d0000001c
+DATA table_0442c7c4<>+24(SB)/8, $0x0000001f0000001e
+GLOBL table_0442c7c4<>(SB), RODATA|NOPTR, $32
+
+DATA table_5f2249a7<>+0(SB)/8, $0x0000000900000008
+DATA table_5f2249a7<>+8(SB)/8, $0x0000000b0000000a
+DATA table_5f2249a7<>+16(SB)/8, $0x0000000d0000000c
+DATA table_5f2249a7<>+24(SB)/8, $0x0000000f0000000e
+GLOBL table_5f2249a7<>(SB), RODATA|NOPTR, $32
+
+DATA table_657fecc8<>+0(SB)/8, $0x0000001100000010
+DATA table_657fecc8<>+8(SB)/8, $0x0000001300000012
+DATA table_657fecc8<>+16(SB)/8, $0x0000001500000014
+DATA table_657fecc8<>+24(SB)/8, $0x0000001700000016
+GLOBL table_657fecc8<>(SB), RODATA|NOPTR, $32
+
+DATA table_ff1f6ee5<>+0(SB)/8, $0x0000000100000000
+DATA table_ff1f6ee5<>+8(SB)/8, $0x0000000300000002
+DATA table_ff1f6ee5<>+16(SB)/8, $0x0000000500000004
+DATA table_ff1f6ee5<>+24(SB)/8, $0x0000000700000006
+GLOBL table_ff1f6ee5<>(SB), RODATA|NOPTR, $32

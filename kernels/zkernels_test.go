@@ -60,6 +60,7 @@ var GeneratedKernels = []string{
 	"streamTranspose32",
 	"copyRows",
 	"transposeWide",
+	"anyAbove",
 	"gatherRows32",
 	"gatherRows64",
 	"multiplyF32",

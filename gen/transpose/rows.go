@@ -29,6 +29,12 @@ func RowKernels() []emit.Kernel {
 		Params:   "dst, src []byte, rows, cols, dstStride, srcStride, size int, stream bool",
 		Fallback: "purego.TransposeWide",
 		Describe: transposeWide,
+	}, {
+		Name:     "anyAbove",
+		Doc:      "sets found to 1 if an index is above limit, which is 0 or more, and to 0 if none is.",
+		Params:   "found *int, index []int32, limit int",
+		Fallback: "purego.AnyAbove",
+		Describe: anyAbove,
 	}}
 	for _, indexBytes := range []int{4, 8} {
 		kernels = append(kernels, emit.Kernel{
@@ -41,6 +47,16 @@ func RowKernels() []emit.Kernel {
 		})
 	}
 	return kernels
+}
+
+func anyAbove(k *vec.Kernel) {
+	index, i, found := k.SliceArg("index", vec.Float32), k.Int(0), k.Int(0)
+	limit := k.SplatBytes(k.IntArg("limit"), k.Target.RegisterBytes()).Floats().Bits()
+	k.Run(k.LenArg("index"), 4).Each(func(s vec.Span) {
+		k.Rarely(index.At(i).Load(s).Bits().Greater(limit).Any(), func() { found.Set(k.Int(1)) })
+		s.Advance(i, vec.Imm(s.Width()))
+	})
+	found.Store(k.IntArg("found").Array(vec.Byte))
 }
 
 // A source gives the rows to copy, and perhaps those to prefetch.

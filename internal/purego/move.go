@@ -1,6 +1,10 @@
 package purego
 
-import "github.com/avokern/avokern/internal/mem"
+import (
+	"slices"
+
+	"github.com/avokern/avokern/internal/mem"
+)
 
 // Transpose transposes rows×cols elements of type T. Strides are in bytes.
 func Transpose[T any](dst, src []byte, rows, cols, dstStride, srcStride int) {
@@ -66,4 +70,9 @@ func GatherRows[I int32 | int64](dst, src, zeros []byte, index []I, step, rows, 
 		}
 		copy(dst[r*dstStride:][:bytes], from[:bytes])
 	}
+}
+
+// AnyAbove sets found to 1 if an index is above limit, and to 0 if none is.
+func AnyAbove(found *int, index []int32, limit int) {
+	*found = int(bit(slices.Max(index) > int32(limit)))
 }
