@@ -25,7 +25,7 @@ func (f files) names() []string { return slices.Sorted(maps.Keys(f)) }
 func readOwnFiles(folder string) (files, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("avokern takes the folder of one package: %w", err)
 	}
 	own := files{}
 	for _, entry := range entries {

@@ -20,8 +20,7 @@ func SwiGLU(dst, gate, up []float32) {
 }
 
 func avokernRun_SwiGLU(out0, in0, in1 []float32) {
-	var job fused.Job
-	job.Start("fused: SwiGLU", 65536, 1, fused.Arg("dst", out0), fused.Arg("gate", in0), fused.Arg("up", in1))
+	job := fused.Start("fused: SwiGLU", 65536, 1, fused.Arg("dst", out0), fused.Arg("gate", in0), fused.Arg("up", in1))
 	for job.Next() {
 		lo, hi, stream := job.Piece()
 		avokernPiece_SwiGLU(out0[lo:hi], in0[lo:hi], in1[lo:hi], stream)
@@ -49,8 +48,7 @@ func SwiGLUBF16(dst, gate, up []kernels.BF16) {
 }
 
 func avokernRun_SwiGLUBF16(out0, in0, in1 []kernels.BF16) {
-	var job fused.Job
-	job.Start("fused: SwiGLUBF16", 65536, 1, fused.Arg("dst", out0), fused.Arg("gate", in0), fused.Arg("up", in1))
+	job := fused.Start("fused: SwiGLUBF16", 65536, 1, fused.Arg("dst", out0), fused.Arg("gate", in0), fused.Arg("up", in1))
 	for job.Next() {
 		lo, hi, stream := job.Piece()
 		avokernPiece_SwiGLUBF16(out0[lo:hi], in0[lo:hi], in1[lo:hi], stream)
@@ -80,8 +78,7 @@ func Adam(newP, newM, newV, p, g, m, v []float32, lr, beta1, beta2, eps float32)
 }
 
 func avokernRun_Adam(out0, out1, out2, in0, in1, in2, in3 []float32, in4, in5, in6, in7 float32) {
-	var job fused.Job
-	job.Start("fused: Adam", 131072, 3, fused.Arg("newP", out0), fused.Arg("newM", out1), fused.Arg("newV", out2), fused.Arg("p", in0), fused.Arg("g", in1), fused.Arg("m", in2), fused.Arg("v", in3))
+	job := fused.Start("fused: Adam", 131072, 3, fused.Arg("newP", out0), fused.Arg("newM", out1), fused.Arg("newV", out2), fused.Arg("p", in0), fused.Arg("g", in1), fused.Arg("m", in2), fused.Arg("v", in3))
 	for job.Next() {
 		lo, hi, stream := job.Piece()
 		avokernPiece_Adam(out0[lo:hi], out1[lo:hi], out2[lo:hi], in0[lo:hi], in1[lo:hi], in2[lo:hi], in3[lo:hi], in4, in5, in6, in7, stream)
@@ -113,8 +110,7 @@ func GELUGrad(dx, dy, x []float32) {
 }
 
 func avokernRun_GELUGrad(out0, in0, in1 []float32) {
-	var job fused.Job
-	job.Start("fused: GELUGrad", 32768, 1, fused.Arg("dx", out0), fused.Arg("dy", in0), fused.Arg("x", in1))
+	job := fused.Start("fused: GELUGrad", 32768, 1, fused.Arg("dx", out0), fused.Arg("dy", in0), fused.Arg("x", in1))
 	for job.Next() {
 		lo, hi, stream := job.Piece()
 		avokernPiece_GELUGrad(out0[lo:hi], in0[lo:hi], in1[lo:hi], stream)

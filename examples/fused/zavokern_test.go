@@ -36,7 +36,7 @@ func BenchmarkAvokern_GELUGrad(b *testing.B) { fusedtest.Benchmark(b, avokernKer
 
 // avokernTwin0 is swiglu as the assembly computes it.
 func avokernTwin0(gate_, up_ float32) float32 {
-	return float32(float32(gate_/(float32(1)+float32(fusedtest.Math1(kernels.Exp)(float64(-gate_))))) * up_)
+	return float32(float32(gate_/(float32(1)+float32(fusedtest.Math1(kernels.Exp, math.Exp)(float64(-gate_))))) * up_)
 }
 
 // avokernTwin1 is swigluBF16 as the assembly computes it.
@@ -54,7 +54,7 @@ func avokernTwin2(p_, g_, m_, v_, lr_, beta1_, beta2_, eps_ float32) (newP_, new
 
 // avokernTwin3 is geluGrad as the assembly computes it.
 func avokernTwin3(dy_, x_ float32) (dx_ float32) {
-	cdf_ := float32(float32(0.5) * (float32(1) + float32(fusedtest.Math1(kernels.Erf)(float64(float32(x_*float32(0.70710677)))))))
-	pdf_ := float32(float32(fusedtest.Math1(kernels.Exp)(float64(float32(float32(float32(-0.5)*x_)*x_)))) * float32(0.3989423))
+	cdf_ := float32(float32(0.5) * (float32(1) + float32(fusedtest.Math1(kernels.Erf, math.Erf)(float64(float32(x_*float32(0.70710677)))))))
+	pdf_ := float32(float32(fusedtest.Math1(kernels.Exp, math.Exp)(float64(float32(float32(float32(-0.5)*x_)*x_)))) * float32(0.3989423))
 	return float32(dy_ * (cdf_ + float32(x_*pdf_)))
 }

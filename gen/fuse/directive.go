@@ -1,17 +1,10 @@
 package fuse
 
 import (
-	"bytes"
 	"errors"
 	"go/ast"
-	"go/build"
-	"go/build/constraint"
-	"go/parser"
 	"go/token"
 	"go/types"
-	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,8 +26,15 @@ func isDirective(c *ast.Comment) bool {
 
 // findKernels returns the kernels that the source asks for, or every problem with them.
 func (s *source) findKernels() (kernels []*kernel, err error) {
+	if err := refusalIn(s.checkOtherFiles); err != nil {
+		return nil, err
+	}
 	var problems []error
-	try := func(f func()) { problems = append(problems, refusalIn(f)) }
+	try := func(f func()) {
+		if problem := refusalIn(f); !slices.Contains(problems, problem) { // kernels may share a function
+			problems = append(problems, problem)
+		}
+	}
 	for _, file := range s.pkg.Syntax {
 		onFunction := map[*ast.CommentGroup]*ast.FuncDecl{}
 		for _, decl := range file.Decls {
@@ -54,50 +54,7 @@ func (s *source) findKernels() (kernels []*kernel, err error) {
 			}
 		}
 	}
-	try(func() { s.checkOtherFiles(len(kernels) > 0) })
 	return kernels, errors.Join(problems...)
-}
-
-// checkOtherFiles looks for directives where the build did not, and for cgo.
-func (s *source) checkOtherFiles(hasKernels bool) {
-	entries, _ := os.ReadDir(s.folder) // the go command has just read it
-	for _, entry := range entries {
-		name := entry.Name()
-		if !strings.HasSuffix(name, ".go") || name[0] == '_' || name[0] == '.' {
-			continue
-		}
-		path := filepath.Join(s.folder, name)
-		file, err := parser.ParseFile(s.pkg.Fset, path, nil, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			continue
-		}
-		for _, spec := range file.Imports {
-			if spec.Path.Value == `"C"` && hasKernels {
-				s.refuse(spec, "a package that uses cgo cannot hold Go assembly; move the kernels to a package of their own")
-			}
-		}
-		for _, group := range file.Comments {
-			for _, c := range group.List {
-				if strings.HasPrefix(c.Text, prefix) && !slices.Contains(s.pkg.GoFiles, path) {
-					s.refuse(c, "this directive is in a test or a file with build constraints, but generated code is for every build; move it to an ordinary file")
-				}
-			}
-		}
-	}
-}
-
-// isConstrained reports whether only some builds have a file, by its name or by a line in it.
-func isConstrained(path string) bool {
-	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewBufferString("package p")), nil
-	}}
-	if matches, _ := nowhere.MatchFile(filepath.Split(path)); !matches {
-		return true
-	}
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
-	return err == nil && slices.ContainsFunc(file.Comments, func(group *ast.CommentGroup) bool {
-		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return constraint.IsGoBuild(c.Text) })
-	})
 }
 
 func (s *source) newKernel(decl *ast.FuncDecl, earlier []*kernel) *kernel {
@@ -148,8 +105,10 @@ func (s *source) checkName(at *ast.Comment, k *kernel, earlier []*kernel) {
 		s.refuse(at, "generated code needs the name %s; choose another name", k.Name)
 	}
 	scope := s.pkg.Types.Scope()
-	if other := scope.Lookup(k.Name); other != nil {
-		s.refuse(at, "%s is already declared at %v; choose another name", k.Name, s.position(other.Pos()))
+	if k.Name == k.Scalar {
+		s.refuse(at, "%s is already declared, as the scalar function; begin that one's name in lower case", k.Name)
+	} else if other, ok := s.declared[k.Name]; ok {
+		s.refuse(at, "%s is already declared at %v; choose another name", k.Name, s.position(other))
 	}
 	for file := range scope.Children() {
 		if other := file.Lookup(k.Name); other != nil {
@@ -186,7 +145,7 @@ func (s *source) checkSignature(decl *ast.FuncDecl) *types.Func {
 	}
 	for _, field := range slices.Concat(decl.Type.Params.List, decl.Type.Results.List) {
 		if t := s.info.TypeOf(field.Type); kindOf(t) != bf16 && !types.Identical(t, types.Typ[types.Float32]) {
-			s.refuse(field.Type, "a kernel cannot take or return %s; use float32 or kernels.BF16, for one element", types.ExprString(field.Type))
+			s.refuse(field.Type, "a kernel cannot take or return %s; use float32 or kernels.BF16, for one element, and pass a count or a switch as a float32 marked //avokern:scalar", types.ExprString(field.Type))
 		}
 	}
 	return function

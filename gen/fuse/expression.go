@@ -60,12 +60,14 @@ func (l *lowering) expression(f *frame, e ast.Expr) value {
 }
 
 func (l *lowering) refuseExpression(e ast.Expr) {
-	name, _ := e.(*ast.Ident)
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		name = selector.Sel
+	if _, ok := e.(*ast.FuncLit); ok {
+		l.refuse(e, "a function literal is not supported; declare a function in the package, and call that")
 	}
-	if variable, ok := l.info.Uses[name].(*types.Var); ok && !variable.IsField() {
-		l.refuse(e, "%s is a package variable, which is not supported; make it a constant, or a parameter marked //avokern:scalar", name.Name)
+	for n := range ast.Preorder(e) {
+		name, _ := n.(*ast.Ident)
+		if variable, ok := l.info.Uses[name].(*types.Var); ok && variable.Kind() == types.PackageVar {
+			l.refuse(e, "%s is a package variable, which is not supported; make it a constant, or a parameter marked //avokern:scalar", name.Name)
+		}
 	}
 	l.refuse(e, "the expression %s is not supported; use parameters, local variables, constants, operators and calls", types.ExprString(e))
 }

@@ -141,7 +141,8 @@ func (k *kernel) params(declare func(*argument) (name, typ string)) string {
 
 // Doc returns the scalar function's comment, without its directives, as paragraphs of another.
 func (k *kernel) Doc() (doc string) {
-	if text := k.decl.Doc.Text(); text != "" {
+	text, _, _ := strings.Cut("\n"+k.decl.Doc.Text(), "\nDeprecated:") // that is about the scalar function alone
+	if text = strings.TrimSpace(text) + "\n"; text != "\n" {
 		doc = "// " + strings.ReplaceAll(text, "\n", "\n// ") + "\n"
 	}
 	return doc

@@ -34,7 +34,7 @@ var mathFunctions = map[string]mathFunction{
 	"Abs": {commuting, math.Abs}, "Copysign": {commuting, math.Copysign}, "Max": {commuting, math.Max}, "Min": {commuting, math.Min},
 
 	"Ceil": {exact, math.Ceil}, "Floor": {exact, math.Floor}, "Trunc": {exact, math.Trunc},
-	"RoundToEven": {exact, math.RoundToEven}, "Mod": {exact, math.Mod},
+	"RoundToEven": {exact, math.RoundToEven}, "Round": {exact, math.Round}, "Mod": {exact, math.Mod},
 
 	"Sqrt": {rounded, math.Sqrt},
 
@@ -83,7 +83,8 @@ func (l *lowering) mathCall(f *frame, e *ast.CallExpr, name string) []value {
 
 	result := value{kind: double, loose: function.class >= rounded}
 	var args []*node
-	for i, x := range l.expressions(f, e.Args) {
+	values := l.expressions(f, e.Args)
+	for i, x := range values {
 		if x.loose && function.class != commuting {
 			l.refuseLoose(e.Args[min(i, len(e.Args)-1)], name)
 		}
@@ -96,6 +97,10 @@ func (l *lowering) mathCall(f *frame, e *ast.CallExpr, name string) []value {
 		return []value{truth(condition{mask: l.add(operation{op: opSignBit, args: [3]*node{args[0]}})})}
 	case name == "Nextafter32":
 		return []value{{kind: single, node: l.graph.call("Nextafter", args...)}}
+	case name == "Round":
+		// One half would carry the float32 just below a tie over it.
+		nudge := l.graph.call("Copysign", l.constant(math.Nextafter32(0.5, 0)), args[0])
+		result.node = l.graph.call("Trunc", l.graph.call("Add", args[0], nudge))
 	case l.isSquare(e):
 		result.node, l.squares[e] = l.graph.call("Mul", args[0], args[0]), true
 	default:
@@ -104,7 +109,11 @@ func (l *lowering) mathCall(f *frame, e *ast.CallExpr, name string) []value {
 	if sign := map[string]int{"Max": 1, "Min": -1}[name]; sign != 0 {
 		// Unlike the built-in functions, these prefer an infinity to a NaN.
 		inf := l.constant(float32(math.Inf(sign)))
-		result.node = l.choose(l.or(l.compare("==", args[0], inf), l.compare("==", args[1], inf)), inf, result.node)
+		for _, x := range values {
+			if !x.loose || x.node.op != opConstant { // such a constant is finite, whatever it rounds to
+				result.node = l.choose(l.compare("==", x.node, inf), inf, result.node)
+			}
+		}
 	}
 	if name == "Lgamma" {
 		return []value{result, {kind: unsupported}}

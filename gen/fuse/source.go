@@ -21,6 +21,11 @@ type source struct {
 	declarations map[*types.Func]*ast.FuncDecl
 	used         []*ast.FuncDecl // by a kernel, in the order first met
 
+	// These cover every file of the package, whatever the build.
+	files       []*ast.File
+	constrained map[string]bool
+	declared    map[string]token.Pos
+
 	folded  map[ast.Expr]folding
 	squares map[*ast.CallExpr]bool
 	Imports imports
@@ -69,6 +74,7 @@ func load(folder string, hidden []string) (*source, error) {
 			}
 		}
 	}
+	s.readAllFiles(hidden)
 	s.Imports = imports{s.freeName("fused"), s.freeName("fusedtest"), s.freeName("kernels"), s.freeName("math"), s.freeName("testing")}
 	return s, nil
 }
@@ -92,7 +98,7 @@ func relative(path string) string {
 
 // freeName returns name, or one like it that the package does not declare.
 func (s *source) freeName(name string) string {
-	for s.pkg.Types.Scope().Lookup(name) != nil {
+	for s.declared[name] != token.NoPos {
 		name += "0"
 	}
 	return name
@@ -114,18 +120,33 @@ func (s *source) use(decl *ast.FuncDecl) {
 		name, _ := n.(*ast.Ident)
 		if selector, ok := n.(*ast.SelectorExpr); ok && s.info.Uses[selector.Sel] == nil {
 			s.refuseHole(selector)
-		} else if object, ok := s.info.Uses[name].(*types.Const); ok && !isSound(object) {
-			s.refuseHole(name)
+		} else if object := s.info.Uses[name]; object != nil {
+			s.checkUse(name, object)
 		}
 		return true
 	})
-	if path := s.pkg.Fset.File(decl.Pos()).Name(); isConstrained(path) {
+	if s.isConstrained(decl.Pos()) {
 		s.refuse(decl.Name, "%s is in a file with build constraints, but generated code is for every build; move it to a file without them", decl.Name.Name)
 	}
 	s.used = append(s.used, decl)
 }
 
-func isSound(c *types.Const) bool { return c.Val().Kind() != constant.Unknown }
+func (s *source) checkUse(name *ast.Ident, object types.Object) {
+	c, isConstant := object.(*types.Const)
+	switch {
+	case isConstant && c.Val().Kind() == constant.Unknown, object.Pkg() == s.pkg.Types && object.Type().Underlying() == types.Typ[types.Invalid] && !isPackageName(object):
+		s.refuseHole(name)
+	case isConstant && c.Parent() == s.pkg.Types.Scope() && s.isConstrained(c.Pos()):
+		s.refuse(name, "%s is in a file with build constraints, but generated code is for every build; make it a parameter marked %s", name.Name, scalarDirective)
+	}
+}
+
+func isPackageName(object types.Object) bool {
+	_, ok := object.(*types.PkgName)
+	return ok
+}
+
+func (s *source) isConstrained(at token.Pos) bool { return s.constrained[s.pkg.Fset.File(at).Name()] }
 
 func (s *source) refuseHole(e ast.Expr) {
 	cause := "fix the package's other errors"

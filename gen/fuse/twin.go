@@ -79,6 +79,8 @@ func (s *source) leaf(e ast.Expr) *ast.Ident {
 		return code("float64(%s)", strconv.FormatFloat(x, 'g', -1, 64))
 	case kindOf(known.Type) == bf16:
 		return code("%s(%s)", typeName, known.Value)
+	case kindOf(known.Type) == boolean:
+		return code("%s.Bool(%s)", s.Imports.FusedTest, known.Value)
 	default:
 		return code("%s", known.Value)
 	}
@@ -122,7 +124,7 @@ func (s *source) replaceCallee(e *ast.CallExpr) {
 	case name == "Lgamma" || name == "Copysign" || name == "Signbit":
 		e.Fun = code("%s.%s", s.Imports.FusedTest, name)
 	case mathFunctions[name].class == inexact && !s.squares[e]:
-		e.Fun = code("%s.Math%d(%s.%s)", s.Imports.FusedTest, callee.Signature().Params().Len(), s.Imports.Kernels, name)
+		e.Fun = code("%s.Math%d(%s.%s, %s.%[4]s)", s.Imports.FusedTest, callee.Signature().Params().Len(), s.Imports.Kernels, name, s.Imports.Math)
 	default:
 		e.Fun = code("%s.%s", s.Imports.Math, name)
 	}

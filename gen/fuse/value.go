@@ -49,7 +49,9 @@ func isIn(object types.Object, path string) bool {
 // kindAt returns the kind of a type that the source uses at some place, or refuses it.
 func (l *lowering) kindAt(at ast.Node, t types.Type) kind {
 	k := kindOf(t)
-	if k == unsupported {
+	if basic, ok := t.Underlying().(*types.Basic); k == unsupported && ok && basic.Info()&types.IsInteger != 0 {
+		l.refuse(at, "the type %s is not supported; use float32, as in float32(1), and math.Trunc to drop a fraction", l.typeName(t))
+	} else if k == unsupported {
 		l.refuse(at, "the type %s is not supported; use float32, bool or kernels.BF16", l.typeName(t))
 	}
 	return k

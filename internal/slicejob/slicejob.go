@@ -124,9 +124,9 @@ type Slice struct {
 	Data []byte
 }
 
-// StartMany makes a zero Job that of a function with several outputs, which come
-// first among the slices, and checks them all.
-func (j *Job) StartMany(function string, outputs int, slices []Slice) {
+// NewMany is New for several outputs, which come first among the slices, and checks
+// them all. A job that was filled in through a pointer would make them escape.
+func NewMany(function string, outputs int, slices []Slice) (j Job) {
 	j.function, j.measure, j.n = function, slices[0].Name, slices[0].Len
 	// The first output comes last, and stays as the one that pieces are aligned to.
 	for i := outputs - 1; i >= 0; i-- {
@@ -140,4 +140,5 @@ func (j *Job) StartMany(function string, outputs int, slices []Slice) {
 		}
 		mem.NoteWrite(j.dst)
 	}
+	return j
 }

@@ -30,9 +30,10 @@ type Job struct{ job slicejob.Job }
 
 // Start checks the slices of a call, of which so many come first as its outputs.
 // No piece is longer than piece elements, so that none holds up the collector.
-func (j *Job) Start(function string, piece, outputs int, slices ...Slice) {
-	j.job.StartMany(function, outputs, slices)
+func Start(function string, piece, outputs int, slices ...Slice) (j Job) {
+	j.job = slicejob.NewMany(function, outputs, slices)
 	j.job.Piece = piece
+	return j
 }
 
 // Next moves to the next piece, if there is one.

@@ -20,8 +20,7 @@ func adamStep(newWeight, newMean, newSquare, weight, gradient, mean, square []fl
 }
 
 func avokernRun_adamStep(out0, out1, out2, in0, in1, in2, in3 []float32, in4, in5 float32) {
-	var job fused.Job
-	job.Start("network: adamStep", 32768, 3, fused.Arg("newWeight", out0), fused.Arg("newMean", out1), fused.Arg("newSquare", out2), fused.Arg("weight", in0), fused.Arg("gradient", in1), fused.Arg("mean", in2), fused.Arg("square", in3))
+	job := fused.Start("network: adamStep", 32768, 3, fused.Arg("newWeight", out0), fused.Arg("newMean", out1), fused.Arg("newSquare", out2), fused.Arg("weight", in0), fused.Arg("gradient", in1), fused.Arg("mean", in2), fused.Arg("square", in3))
 	for job.Next() {
 		lo, hi, stream := job.Piece()
 		avokernPiece_adamStep(out0[lo:hi], out1[lo:hi], out2[lo:hi], in0[lo:hi], in1[lo:hi], in2[lo:hi], in3[lo:hi], in4, in5, stream)

@@ -26,5 +26,5 @@ func avokernTwin0(weight_, gradient_, mean_, square_, rate_, t_ float32) (newWei
 
 // avokernTwin1 is warmth as the assembly computes it.
 func avokernTwin1(beta_, t_ float32) float32 {
-	return float32(1) - float32(fusedtest.Math2(kernels.Pow)(float64(beta_), float64(t_)))
+	return float32(1) - float32(fusedtest.Math2(kernels.Pow, math.Pow)(float64(beta_), float64(t_)))
 }

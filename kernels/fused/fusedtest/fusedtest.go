@@ -27,9 +27,12 @@ type Kernel struct {
 func Test(t *testing.T, k Kernel) {
 	eachTarget(func(level isa.Level) {
 		t.Run(level.String(), func(t *testing.T) {
-			reference := k.Twin
-			if level == isa.PureGo {
-				reference = k.Scalar
+			// Pure Go calls the scalar function. Holding that to the twin finds stale files.
+			reference, advice := reflect.ValueOf(k.Twin).Call, ""
+			if useGoMath = level == isa.PureGo; useGoMath && compilerFuses(1+0x1p-20, -1-0x1p-19) {
+				reference = k.alone // which products it fuses depends on where it inlines them
+			} else if useGoMath {
+				advice = "; if the scalar function has changed, run go generate"
 			}
 			random := rand.New(rand.NewPCG(1, 2))
 			for trial, n := range append(count(70), 127, 128, 129, 1100) {
@@ -37,8 +40,8 @@ func Test(t *testing.T, k Kernel) {
 				if trial%4 == 3 {
 					c.putInPlace()
 				}
-				if err := c.check(reflect.ValueOf(reference)); err != nil {
-					t.Fatalf("on %d elements: %v", n, err)
+				if err := c.check(reference); err != nil {
+					t.Fatalf("on %d elements: %v%s", n, err, advice)
 				}
 			}
 		})
@@ -61,6 +64,29 @@ func Benchmark(b *testing.B, k Kernel) {
 		})
 	}
 }
+
+// alone calls the function on slices of one element.
+func (k Kernel) alone(inputs []reflect.Value) (results []reflect.Value) {
+	c := newCall(k, 1, 0, func() float32 { return 0 })
+	for i, input := range inputs {
+		if arg := &c.args[c.outputs+i]; arg.Kind() == reflect.Slice {
+			arg.Index(0).Set(input)
+		} else {
+			*arg = input
+		}
+	}
+	c.function.Call(c.args)
+	for _, result := range c.args[:c.outputs] {
+		results = append(results, result.Index(0))
+	}
+	return results
+}
+
+// compilerFuses reports whether x·x + y is rounded only once in this build, for an x
+// whose square rounds to −y.
+//
+//go:noinline
+func compilerFuses(x, y float32) bool { return x*x+y != 0 }
 
 func eachTarget(f func(isa.Level)) {
 	defer func(old isa.Level) { isa.Active = old }(isa.Active)
@@ -145,7 +171,7 @@ func (c *call) putInPlace() {
 	}
 }
 
-func (c *call) check(reference reflect.Value) error {
+func (c *call) check(reference func([]reflect.Value) []reflect.Value) error {
 	want := make([][]reflect.Value, c.args[0].Len()) // nil where any result will do
 	before := make([][]reflect.Value, len(want))
 	for i := range want {
@@ -156,7 +182,7 @@ func (c *call) check(reference reflect.Value) error {
 			before[i] = append(before[i], arg)
 		}
 		sawSignOfNaN = false
-		if results := reference.Call(before[i]); !sawSignOfNaN {
+		if results := reference(before[i]); !sawSignOfNaN {
 			want[i] = results
 		}
 	}

@@ -6,9 +6,15 @@ import (
 	"github.com/avokern/avokern/kernels"
 )
 
-// Math1 returns a function of package kernels in the form that package math has.
-// Its argument and its result are float32 values.
-func Math1(f func(dst, x []float32)) func(float64) float64 {
+// useGoMath makes a twin the scalar function again, as it was when it was generated.
+var useGoMath bool
+
+// Math1 returns a function of package kernels in the form of its original in package
+// math. Its argument and its result are float32 values.
+func Math1(f func(dst, x []float32), original func(float64) float64) func(float64) float64 {
+	if useGoMath {
+		return original
+	}
 	return func(x float64) float64 {
 		s := []float32{float32(x)}
 		f(s, s)
@@ -17,21 +23,26 @@ func Math1(f func(dst, x []float32)) func(float64) float64 {
 }
 
 // Math2 is [Math1] with two arguments.
-func Math2(f func(dst, x, y []float32)) func(x, y float64) float64 {
+func Math2(f func(dst, x, y []float32), original func(x, y float64) float64) func(x, y float64) float64 {
 	return func(x, y float64) float64 {
-		return Math1(func(dst, x []float32) { f(dst, x, []float32{float32(y)}) })(x)
+		return Math1(func(dst, x []float32) { f(dst, x, []float32{float32(y)}) }, func(x float64) float64 { return original(x, y) })(x)
 	}
 }
 
 // Math3 is [Math1] with three arguments.
-func Math3(f func(dst, x, y, z []float32)) func(x, y, z float64) float64 {
+func Math3(f func(dst, x, y, z []float32), original func(x, y, z float64) float64) func(x, y, z float64) float64 {
 	return func(x, y, z float64) float64 {
-		return Math2(func(dst, x, y []float32) { f(dst, x, y, []float32{float32(z)}) })(x, y)
+		return Math2(func(dst, x, y []float32) { f(dst, x, y, []float32{float32(z)}) }, func(x, y float64) float64 { return original(x, y, z) })(x, y)
 	}
 }
 
 // Lgamma is [math.Lgamma] through package kernels, without the sign.
-func Lgamma(x float64) (float64, int) { return Math1(kernels.Lgamma)(x), 0 }
+func Lgamma(x float64) (float64, int) {
+	return Math1(kernels.Lgamma, func(x float64) float64 { y, _ := math.Lgamma(x); return y })(x), 0
+}
+
+// Bool returns a constant, so that go vet takes no two for a mistake.
+func Bool(b bool) bool { return b }
 
 // sawSignOfNaN marks the element in hand as one with no right answer: neither Go
 // nor the kernels say which sign a NaN has.
