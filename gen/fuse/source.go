@@ -133,17 +133,13 @@ func (s *source) use(decl *ast.FuncDecl) {
 
 func (s *source) checkUse(name *ast.Ident, object types.Object) {
 	c, isConstant := object.(*types.Const)
+	_, isType := object.(*types.TypeName)
 	switch {
-	case isConstant && c.Val().Kind() == constant.Unknown, object.Pkg() == s.pkg.Types && object.Type().Underlying() == types.Typ[types.Invalid] && !isPackageName(object):
+	case isConstant && c.Val().Kind() == constant.Unknown, object.Pkg() == s.pkg.Types && object.Type().Underlying() == types.Typ[types.Invalid] && isType:
 		s.refuseHole(name)
 	case isConstant && c.Parent() == s.pkg.Types.Scope() && s.isConstrained(c.Pos()):
 		s.refuse(name, "%s is in a file with build constraints, but generated code is for every build; make it a parameter marked %s", name.Name, scalarDirective)
 	}
-}
-
-func isPackageName(object types.Object) bool {
-	_, ok := object.(*types.PkgName)
-	return ok
 }
 
 func (s *source) isConstrained(at token.Pos) bool { return s.constrained[s.pkg.Fset.File(at).Name()] }
