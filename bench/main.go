@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/avokern/avokern/bench/internal/chart"
 	"github.com/avokern/avokern/bench/internal/machine"
 	"github.com/avokern/avokern/bench/internal/measure"
 	"github.com/avokern/avokern/bench/internal/report"
@@ -79,6 +80,14 @@ func restartWithoutAVX512() error {
 }
 
 func measureRows(o options, selected []measure.Row) error {
+	processor, err := machine.Describe()
+	if err != nil {
+		return err
+	}
+	records, err := newRecorder(o.save, chart.Machine{Processor: processor, Target: kernels.ActiveISA().String()})
+	if err != nil {
+		return err
+	}
 	arena, err := shm.NewArena(arenaSize)
 	if err != nil {
 		return err
@@ -90,10 +99,6 @@ func measureRows(o options, selected []measure.Row) error {
 		return err
 	}
 	versions, err := f.versions()
-	if err != nil {
-		return err
-	}
-	processor, err := machine.Describe()
 	if err != nil {
 		return err
 	}
@@ -111,6 +116,9 @@ func measureRows(o options, selected []measure.Row) error {
 			return fmt.Errorf("%s: %w", row.Name, err)
 		default:
 			table.Add(result)
+			if err := records.add(result); err != nil {
+				return err
+			}
 		}
 	}
 	table.End()

@@ -22,6 +22,7 @@ type options struct {
 	markdown bool
 	verbose  bool
 	list     bool
+	save     string
 }
 
 func parseOptions() (o options, err error) {
@@ -33,6 +34,7 @@ func parseOptions() (o options, err error) {
 	flag.BoolVar(&o.markdown, "markdown", false, "print Markdown")
 	flag.BoolVar(&o.verbose, "v", false, "print the time and error of every contestant, block and method")
 	flag.BoolVar(&o.list, "list", false, "print the rows' names and measure nothing")
+	flag.StringVar(&o.save, "save", "", "add the rows that have a peer to this `file`")
 	flag.Parse()
 
 	if flag.NArg() > 0 {

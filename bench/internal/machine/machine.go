@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 )
 
 // LastLevelCache returns the size in bytes of the first core's largest cache.
@@ -40,11 +41,11 @@ func Describe() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	field := func(name string) []byte {
+	field := func(name string) string {
 		if match := regexp.MustCompile(`(?m)^` + name + `\s*: (.*)$`).FindSubmatch(info); match != nil {
-			return match[1]
+			return strings.Join(strings.Fields(string(match[1])), " ")
 		}
-		return []byte("unknown")
+		return "unknown"
 	}
 	cache, err := LastLevelCache()
 	return fmt.Sprintf("%s (family %s, model %s), %d logical processors, %d MiB last-level cache",
