@@ -35,7 +35,11 @@ func computeAfresh(outputs []Output, compute func() error) error {
 // record runs our kernel and keeps a copy of its outputs, which must be finite
 // unless they are exact.
 func record(arena *shm.Arena, form Form) ([]reference, error) {
-	if err := computeAfresh(form.Outputs, form.Ours); err != nil {
+	compute := form.Ours
+	if form.Checked != nil {
+		compute = form.Checked
+	}
+	if err := computeAfresh(form.Outputs, compute); err != nil {
 		return nil, err
 	}
 	var references []reference

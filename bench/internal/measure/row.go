@@ -56,6 +56,9 @@ type Form struct {
 	// Alternatives do the same work with no peer, such as in a plain loop. They
 	// always run, and count toward the row's Margins instead of its ratio.
 	Alternatives []Call
+	// Checked, if set, fills the outputs in place of Ours. It suits work that
+	// keeps state, whose results show only over several calls.
+	Checked func() error
 	// ULP, if set, returns the largest error in what was last computed.
 	ULP func() float64
 }

@@ -4,17 +4,17 @@ import importlib
 import importlib.util
 
 import torch
-from adapter import Request, Way
-from worker import Arguments, serve
+from adapter import Request
+from worker import Arguments, Method, serve
 
 
-def prepare(op: str, arguments: Arguments) -> list[Way]:
+def prepare(op: str, arguments: Arguments) -> list[Method]:
     """Return the ways of op's adapter, or none if it has no adapter."""
     module = f"op_{op}"
     if importlib.util.find_spec(module) is None:
         return []
     request = Request(arguments.args, arguments.arena)
-    ways: list[Way] = importlib.import_module(module).prepare(request)
+    ways: list[Method] = importlib.import_module(module).prepare(request)
     return ways
 
 
