@@ -1,0 +1,3 @@
+// Package interop holds examples that pass other libraries' data to package
+// kernels without a copy.
+package interop
