@@ -38,6 +38,9 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if o.from != "" {
+		return drawSaved(o.chart, o.from)
+	}
 	selected := slices.DeleteFunc(rows.All(o.threads), func(r measure.Row) bool { return !o.filter.MatchString(r.Name) })
 	if len(selected) == 0 {
 		return fmt.Errorf("no row matches %q: -list prints their names", o.filter)
@@ -124,6 +127,9 @@ func measureRows(o options, selected []measure.Row) error {
 	table.End()
 	if wrong > 0 {
 		return fmt.Errorf("%d of %d rows had wrong results and were left out", wrong, len(selected))
+	}
+	if o.chart != "" {
+		return draw(o.chart, records.Measurements)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"regexp"
@@ -23,6 +24,8 @@ type options struct {
 	verbose  bool
 	list     bool
 	save     string
+	chart    string
+	from     string
 }
 
 func parseOptions() (o options, err error) {
@@ -35,10 +38,18 @@ func parseOptions() (o options, err error) {
 	flag.BoolVar(&o.verbose, "v", false, "print the time and error of every contestant, block and method")
 	flag.BoolVar(&o.list, "list", false, "print the rows' names and measure nothing")
 	flag.StringVar(&o.save, "save", "", "add the rows that have a peer to this `file`")
+	flag.StringVar(&o.chart, "chart", "", "draw the rows in this SVG `file`")
+	flag.StringVar(&o.from, "from", "", "measure nothing, and draw -chart from this `file` that -save wrote")
 	flag.Parse()
 
 	if flag.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q: choose rows with -run", flag.Arg(0))
+	}
+	if o.from != "" && (o.chart == "" || flag.NFlag() > 2) {
+		return o, errors.New("-from needs -chart, and takes no other flag")
+	}
+	if o.from != "" {
+		return o, nil
 	}
 	if o.filter, err = regexp.Compile(*filter); err != nil {
 		return o, fmt.Errorf("-run: %w", err)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/avokern/avokern/bench/internal/chart"
 	"github.com/avokern/avokern/bench/internal/measure"
 )
@@ -31,4 +33,21 @@ func (r *recorder) save(records ...chart.Record) error {
 		return nil
 	}
 	return chart.Append(r.path, r.Machine, records...)
+}
+
+// drawSaved draws the chart of a file that -save wrote.
+func drawSaved(path, saved string) error {
+	m, err := chart.Load(saved)
+	if err != nil {
+		return err
+	}
+	return draw(path, m)
+}
+
+func draw(path string, m chart.Measurements) error {
+	picture, err := m.SVG()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, picture, 0o666)
 }
