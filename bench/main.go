@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/avokern/avokern/bench/internal/chart"
 	"github.com/avokern/avokern/bench/internal/machine"
 	"github.com/avokern/avokern/bench/internal/measure"
 	"github.com/avokern/avokern/bench/internal/report"
@@ -36,6 +37,9 @@ func run() error {
 	o, err := parseOptions()
 	if err != nil {
 		return err
+	}
+	if o.from != "" {
+		return drawSaved(o.chart, o.from)
 	}
 	selected := slices.DeleteFunc(rows.All(o.threads), func(r measure.Row) bool { return !o.filter.MatchString(r.Name) })
 	if len(selected) == 0 {
@@ -79,6 +83,14 @@ func restartWithoutAVX512() error {
 }
 
 func measureRows(o options, selected []measure.Row) error {
+	processor, err := machine.Describe()
+	if err != nil {
+		return err
+	}
+	records, err := newRecorder(o.save, chart.Machine{Processor: processor, Target: kernels.ActiveISA().String()})
+	if err != nil {
+		return err
+	}
 	arena, err := shm.NewArena(arenaSize)
 	if err != nil {
 		return err
@@ -90,10 +102,6 @@ func measureRows(o options, selected []measure.Row) error {
 		return err
 	}
 	versions, err := f.versions()
-	if err != nil {
-		return err
-	}
-	processor, err := machine.Describe()
 	if err != nil {
 		return err
 	}
@@ -111,11 +119,17 @@ func measureRows(o options, selected []measure.Row) error {
 			return fmt.Errorf("%s: %w", row.Name, err)
 		default:
 			table.Add(result)
+			if err := records.add(result); err != nil {
+				return err
+			}
 		}
 	}
 	table.End()
 	if wrong > 0 {
 		return fmt.Errorf("%d of %d rows had wrong results and were left out", wrong, len(selected))
+	}
+	if o.chart != "" {
+		return draw(o.chart, records.Measurements)
 	}
 	return nil
 }
