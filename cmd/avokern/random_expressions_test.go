@@ -172,7 +172,7 @@ func (p *program) exactCall(depth int) string {
 	case 0:
 		return "(-" + p.expr(wide, depth) + ")"
 	case 1, 2, 3, 4:
-		return "math." + pick(p, "Abs", "Ceil", "Floor", "Trunc", "RoundToEven") + p.arguments(wide, 1, depth)
+		return "math." + pick(p, "Abs", "Ceil", "Floor", "Trunc", "Round", "RoundToEven") + p.arguments(wide, 1, depth)
 	case 5, 6:
 		return "math." + pick(p, "Max", "Min") + p.arguments(wide, 2, depth)
 	case 7:

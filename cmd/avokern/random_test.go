@@ -66,7 +66,7 @@ func TestRandomPrograms(t *testing.T) {
 // A change to the generator of programs must not lose a construct unnoticed.
 func TestRandomProgramsHaveEveryConstruct(t *testing.T) {
 	source, _ := randomPackage(t, 0, 300)
-	for _, name := range append(strings.Fields("Abs Ceil Floor Trunc RoundToEven Copysign Max Min Mod Sqrt Lgamma IsNaN IsInf Signbit Inf NaN Nextafter32"), inexactFunctions...) {
+	for _, name := range append(strings.Fields("Abs Ceil Floor Trunc Round RoundToEven Copysign Max Min Mod Sqrt Lgamma IsNaN IsInf Signbit Inf NaN Nextafter32"), inexactFunctions...) {
 		if !strings.Contains(source, "math."+name+"(") {
 			t.Errorf("no program calls math.%s", name)
 		}
