@@ -18,6 +18,7 @@ import (
 	"github.com/avokern/avokern/gen/packet"
 	"github.com/avokern/avokern/gen/softmax"
 	"github.com/avokern/avokern/gen/transpose"
+	"github.com/avokern/avokern/gen/winograd"
 )
 
 func generate() (map[string][]byte, error) {
@@ -26,6 +27,7 @@ func generate() (map[string][]byte, error) {
 		{Name: "zkernels_amd64.s", Kernels: slices.Concat(batchnorm.Kernels(), convert.Kernels(), packet.Kernels(), transpose.Kernels(1, 2, 4, 8))},
 		{Name: "zkernels_move_amd64.s", Kernels: slices.Concat(transpose.Kernels(16, 32), transpose.StreamKernels(1, 2, 4, 8, 16, 32), transpose.RowKernels())},
 		{Name: "zkernels_matmul_amd64.s", Kernels: append(matmul.FloatKernels(), softmax.Kernel), Imports: []string{internal + "matmul"}},
+		{Name: "zkernels_winograd_amd64.s", Kernels: winograd.Kernels(), Imports: []string{internal + "winograd"}},
 		{Name: "zkernels_int8_amd64.s", Kernels: matmul.IntegerKernels()},
 		{Name: "zkernels_pack_amd64.s", Kernels: pack.Kernels(), Imports: []string{internal + "packing"}},
 	}

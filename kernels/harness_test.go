@@ -9,7 +9,7 @@ import (
 )
 
 // subjects lists every public function that calls a kernel itself, and Activate.
-var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects, matMulSubjects)
+var subjects = slices.Concat(conv3x3Subjects, convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects, matMulSubjects)
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
 func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }

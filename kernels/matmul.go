@@ -67,11 +67,7 @@ func MatMul[C, A, B Float](c Matrix[C], a Matrix[A], b Matrix[B], opt *MatMulOpt
 			if !mem.Overlap(w.C.Data, w.A.Data) && !mem.Overlap(w.C.Data, w.B) && m*n*k < 2*workPerThread {
 				w.Rows, w.Cols, w.Depth, w.Segments = m, n, k, 1
 				w.C.Stride, w.A.Stride, w.BStride, w.PanelStride = 4*max(c.Stride, n), 4*max(a.Stride, k), 4*max(b.Stride, n), 4*panelWidth()
-				if n <= tallWidth() {
-					multiplyTall(&w)
-				} else {
-					multiplyF32(&w)
-				}
+				multiplyUnpacked(&w)
 				return nil
 			}
 		}
@@ -79,6 +75,15 @@ func MatMul[C, A, B Float](c Matrix[C], a Matrix[A], b Matrix[B], opt *MatMulOpt
 	p := newProduct()
 	defer p.release()
 	return failed("MatMul", cmp.Or(setMatrix(&p.c, "c", &c), setMatrix(&p.a, "a", &a), setMatrix(&p.b, "b", &b), p.runFloats(opt)))
+}
+
+// multiplyUnpacked runs the float32 kernel whose tile suits the width.
+func multiplyUnpacked(w *matmul.Block) {
+	if w.Cols <= tallWidth() {
+		multiplyTall(w)
+	} else {
+		multiplyF32(w)
+	}
 }
 
 // smallSide bounds the sides of a product that needs no blocking. It is a power of two.

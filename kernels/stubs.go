@@ -7,6 +7,7 @@ package kernels
 import (
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
+	"github.com/avokern/avokern/internal/winograd"
 )
 
 // bnRepeatAVX512 writes each value of src several times over. dst needs a strip of spare room.
@@ -754,6 +755,86 @@ func softmaxAVX512(dst, src []byte, rows, cols, dstStride, srcStride int)
 //
 //go:noescape
 func softmaxAVX2(dst, src []byte, rows, cols, dstStride, srcStride int)
+
+// winogradInputToPlanesF32AVX512 applies the transform Input.
+//
+//go:noescape
+func winogradInputToPlanesF32AVX512(work *winograd.Tiles)
+
+// winogradInputToPlanesF32AVX2 applies the transform Input.
+//
+//go:noescape
+func winogradInputToPlanesF32AVX2(work *winograd.Tiles)
+
+// winogradOutputToPlanesF32AVX512 applies the transform Output.
+//
+//go:noescape
+func winogradOutputToPlanesF32AVX512(work *winograd.Tiles)
+
+// winogradOutputToPlanesF32AVX2 applies the transform Output.
+//
+//go:noescape
+func winogradOutputToPlanesF32AVX2(work *winograd.Tiles)
+
+// winogradOutputFromPlanesF32AVX512 applies the transform Output.
+//
+//go:noescape
+func winogradOutputFromPlanesF32AVX512(work *winograd.Tiles)
+
+// winogradOutputFromPlanesF32AVX2 applies the transform Output.
+//
+//go:noescape
+func winogradOutputFromPlanesF32AVX2(work *winograd.Tiles)
+
+// winogradInputToPlanesBF16AVX512 applies the transform Input.
+//
+//go:noescape
+func winogradInputToPlanesBF16AVX512(work *winograd.Tiles)
+
+// winogradInputToPlanesBF16AVX2 applies the transform Input.
+//
+//go:noescape
+func winogradInputToPlanesBF16AVX2(work *winograd.Tiles)
+
+// winogradOutputToPlanesBF16AVX512 applies the transform Output.
+//
+//go:noescape
+func winogradOutputToPlanesBF16AVX512(work *winograd.Tiles)
+
+// winogradOutputToPlanesBF16AVX2 applies the transform Output.
+//
+//go:noescape
+func winogradOutputToPlanesBF16AVX2(work *winograd.Tiles)
+
+// winogradOutputFromPlanesBF16AVX512 applies the transform Output.
+//
+//go:noescape
+func winogradOutputFromPlanesBF16AVX512(work *winograd.Tiles)
+
+// winogradOutputFromPlanesBF16AVX2 applies the transform Output.
+//
+//go:noescape
+func winogradOutputFromPlanesBF16AVX2(work *winograd.Tiles)
+
+// winogradWeightsToPlanesF32AVX512 applies the transform Weights.
+//
+//go:noescape
+func winogradWeightsToPlanesF32AVX512(work *winograd.Tiles)
+
+// winogradWeightsToPlanesF32AVX2 applies the transform Weights.
+//
+//go:noescape
+func winogradWeightsToPlanesF32AVX2(work *winograd.Tiles)
+
+// winogradWeightsFromPlanesF32AVX512 applies the transform Weights.
+//
+//go:noescape
+func winogradWeightsFromPlanesF32AVX512(work *winograd.Tiles)
+
+// winogradWeightsFromPlanesF32AVX2 applies the transform Weights.
+//
+//go:noescape
+func winogradWeightsFromPlanesF32AVX2(work *winograd.Tiles)
 
 // multiplyBytesAVX512VNNI multiplies an unsigned A by a signed B, in bytes.
 //

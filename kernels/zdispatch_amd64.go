@@ -9,6 +9,7 @@ import (
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
+	"github.com/avokern/avokern/internal/winograd"
 )
 
 // Assembly cannot be preempted. These functions are never inlined, so each
@@ -921,6 +922,110 @@ func softmax(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	default:
 		isa.NoteFallback("softmax")
 		purego.Softmax(dst, src, rows, cols, dstStride, srcStride)
+	}
+}
+
+//go:noinline
+func winogradInputToPlanesF32(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradInputToPlanesF32AVX512(work)
+	case isa.AVX2:
+		winogradInputToPlanesF32AVX2(work)
+	default:
+		isa.NoteFallback("winogradInputToPlanesF32")
+		purego.Winograd{Transform: &winograd.Input, IsBF16: false}.ToPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradOutputToPlanesF32(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradOutputToPlanesF32AVX512(work)
+	case isa.AVX2:
+		winogradOutputToPlanesF32AVX2(work)
+	default:
+		isa.NoteFallback("winogradOutputToPlanesF32")
+		purego.Winograd{Transform: &winograd.Output, IsBF16: false}.ToPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradOutputFromPlanesF32(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradOutputFromPlanesF32AVX512(work)
+	case isa.AVX2:
+		winogradOutputFromPlanesF32AVX2(work)
+	default:
+		isa.NoteFallback("winogradOutputFromPlanesF32")
+		purego.Winograd{Transform: &winograd.Output, IsBF16: false}.FromPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradInputToPlanesBF16(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradInputToPlanesBF16AVX512(work)
+	case isa.AVX2:
+		winogradInputToPlanesBF16AVX2(work)
+	default:
+		isa.NoteFallback("winogradInputToPlanesBF16")
+		purego.Winograd{Transform: &winograd.Input, IsBF16: true}.ToPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradOutputToPlanesBF16(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradOutputToPlanesBF16AVX512(work)
+	case isa.AVX2:
+		winogradOutputToPlanesBF16AVX2(work)
+	default:
+		isa.NoteFallback("winogradOutputToPlanesBF16")
+		purego.Winograd{Transform: &winograd.Output, IsBF16: true}.ToPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradOutputFromPlanesBF16(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradOutputFromPlanesBF16AVX512(work)
+	case isa.AVX2:
+		winogradOutputFromPlanesBF16AVX2(work)
+	default:
+		isa.NoteFallback("winogradOutputFromPlanesBF16")
+		purego.Winograd{Transform: &winograd.Output, IsBF16: true}.FromPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradWeightsToPlanesF32(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradWeightsToPlanesF32AVX512(work)
+	case isa.AVX2:
+		winogradWeightsToPlanesF32AVX2(work)
+	default:
+		isa.NoteFallback("winogradWeightsToPlanesF32")
+		purego.Winograd{Transform: &winograd.Weights, IsBF16: false}.ToPlanes(work)
+	}
+}
+
+//go:noinline
+func winogradWeightsFromPlanesF32(work *winograd.Tiles) {
+	switch isa.Active {
+	case isa.AVX512:
+		winogradWeightsFromPlanesF32AVX512(work)
+	case isa.AVX2:
+		winogradWeightsFromPlanesF32AVX2(work)
+	default:
+		isa.NoteFallback("winogradWeightsFromPlanesF32")
+		purego.Winograd{Transform: &winograd.Weights, IsBF16: false}.FromPlanes(work)
 	}
 }
 

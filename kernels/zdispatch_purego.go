@@ -9,6 +9,7 @@ import (
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/packing"
 	"github.com/avokern/avokern/internal/purego"
+	"github.com/avokern/avokern/internal/winograd"
 )
 
 func bnRepeat(dst, src []float32, times int) {
@@ -359,6 +360,46 @@ func nonzeroBits(bits, a []byte, rows, depth, bitsStride, stride int) {
 func softmax(dst, src []byte, rows, cols, dstStride, srcStride int) {
 	isa.NoteFallback("softmax")
 	purego.Softmax(dst, src, rows, cols, dstStride, srcStride)
+}
+
+func winogradInputToPlanesF32(work *winograd.Tiles) {
+	isa.NoteFallback("winogradInputToPlanesF32")
+	purego.Winograd{Transform: &winograd.Input, IsBF16: false}.ToPlanes(work)
+}
+
+func winogradOutputToPlanesF32(work *winograd.Tiles) {
+	isa.NoteFallback("winogradOutputToPlanesF32")
+	purego.Winograd{Transform: &winograd.Output, IsBF16: false}.ToPlanes(work)
+}
+
+func winogradOutputFromPlanesF32(work *winograd.Tiles) {
+	isa.NoteFallback("winogradOutputFromPlanesF32")
+	purego.Winograd{Transform: &winograd.Output, IsBF16: false}.FromPlanes(work)
+}
+
+func winogradInputToPlanesBF16(work *winograd.Tiles) {
+	isa.NoteFallback("winogradInputToPlanesBF16")
+	purego.Winograd{Transform: &winograd.Input, IsBF16: true}.ToPlanes(work)
+}
+
+func winogradOutputToPlanesBF16(work *winograd.Tiles) {
+	isa.NoteFallback("winogradOutputToPlanesBF16")
+	purego.Winograd{Transform: &winograd.Output, IsBF16: true}.ToPlanes(work)
+}
+
+func winogradOutputFromPlanesBF16(work *winograd.Tiles) {
+	isa.NoteFallback("winogradOutputFromPlanesBF16")
+	purego.Winograd{Transform: &winograd.Output, IsBF16: true}.FromPlanes(work)
+}
+
+func winogradWeightsToPlanesF32(work *winograd.Tiles) {
+	isa.NoteFallback("winogradWeightsToPlanesF32")
+	purego.Winograd{Transform: &winograd.Weights, IsBF16: false}.ToPlanes(work)
+}
+
+func winogradWeightsFromPlanesF32(work *winograd.Tiles) {
+	isa.NoteFallback("winogradWeightsFromPlanesF32")
+	purego.Winograd{Transform: &winograd.Weights, IsBF16: false}.FromPlanes(work)
 }
 
 func multiplyBytes(work *matmul.Block) {

@@ -16,21 +16,19 @@ func newTensor[T kernels.Float](batch, side, channels int) *tensor[T] {
 	return &tensor[T]{side, newMatrix[T](batch*side*side, channels), newMatrix[T](batch*side*side, channels)}
 }
 
-func newMatrix[T any](rows, cols int) kernels.Matrix[T] { return matrix(rows, make([]T, rows*cols)) }
+func newMatrix[T any](rows, cols int) kernels.Matrix[T] { return matrix(make([]T, rows*cols), cols) }
 
-func matrix[T any](rows int, data []T) kernels.Matrix[T] {
-	return kernels.Matrix[T]{Rows: rows, Cols: len(data) / rows, Data: data}
+func matrix[T any](data []T, cols int) kernels.Matrix[T] {
+	return kernels.Matrix[T]{Rows: len(data) / cols, Cols: cols, Data: data}
 }
 
 // A layer is out = relu(batchnorm(convolution(in)) + residual).
 type layer[T kernels.Float] struct {
 	in, convolved, out *tensor[T]
-	weights            *Parameter // taps·Cin × Cout
-	turned             []float32  // taps·Cout × Cin
-	table, backTable   kernels.Indirect
+	weights            *Parameter // taps × Cin × Cout
+	convolution        convolution[T]
 	norm               *kernels.BatchNorm[T]
 	tensors            kernels.BatchNormTensors[T]
-	threads            int
 
 	isFirst  bool // the images need no gradient
 	isShared bool // in is also a later layer's residual, which has begun its gradient
@@ -38,18 +36,10 @@ type layer[T kernels.Float] struct {
 
 // addLayer appends a layer with a square kernel. residual may be nil.
 func (n *Network[T]) addLayer(name string, channels, kernel, stride int, residual *layer[T]) *layer[T] {
-	l := &layer[T]{in: n.top, isFirst: n.layers == nil, threads: n.threads}
-	pad := (kernel - 1) / 2
-	conv := kernels.Conv2D{
-		N: n.batch, H: l.in.side, W: l.in.side, KernelH: kernel, KernelW: kernel,
-		StrideH: stride, StrideW: stride, Pad: kernels.Padding{H: pad, W: pad},
-	}
-	side, _, err := conv.OutputSize()
-	must(err)
-	l.table, err = conv.Index()
-	must(err)
-	l.backTable, err = conv.GradientIndex()
-	must(err)
+	l := &layer[T]{in: n.top, isFirst: n.layers == nil}
+	side := l.in.side / stride
+	l.convolution = newConvolution[T](n.batch, l.in.side, l.in.value.Cols, channels, kernel, stride, n.threads)
+	var err error
 	l.norm, err = kernels.NewBatchNorm[T](kernels.BatchNormConfig{
 		N: n.batch, C: channels, H: side, W: side, Layout: kernels.NHWC, ReLU: kernels.ReLUFromMask, Threads: n.threads,
 	})
@@ -57,7 +47,6 @@ func (n *Network[T]) addLayer(name string, channels, kernel, stride int, residua
 
 	fanIn := kernel * kernel * l.in.value.Cols
 	l.weights = n.addParameter(name+".weight", fanIn*channels, 0, math.Sqrt(2/float64(fanIn)))
-	l.turned = make([]float32, fanIn*channels)
 	gamma, beta := n.addParameter(name+".gamma", channels, 1, 0), n.addParameter(name+".beta", channels, 0, 0)
 	l.convolved, l.out = newTensor[T](n.batch, side, channels), newTensor[T](n.batch, side, channels)
 	l.tensors = kernels.BatchNormTensors[T]{
@@ -75,8 +64,7 @@ func (n *Network[T]) addLayer(name string, channels, kernel, stride int, residua
 }
 
 func (l *layer[T]) forward(training bool) {
-	weights := matrix(l.table.Taps*l.in.value.Cols, l.weights.Weights)
-	must(kernels.MatMul(l.convolved.value, l.in.value, weights, &kernels.MatMulOptions{Indirect: l.table, Threads: l.threads}))
+	must(l.convolution.Forward(l.convolved.value.Data, l.in.value.Data, l.weights.Weights))
 	if training {
 		must(l.norm.Forward(&l.tensors))
 	} else {
@@ -86,19 +74,10 @@ func (l *layer[T]) forward(training bool) {
 
 func (l *layer[T]) backward() {
 	must(l.norm.Backward(&l.tensors))
-	taps, from, to := l.table.Taps, l.in.value.Cols, l.out.value.Cols
-	must(kernels.MatMul(matrix(taps*from, l.weights.gradient), l.in.value, l.convolved.gradient,
-		&kernels.MatMulOptions{Indirect: l.table, TransA: true, Threads: l.threads}))
-	if l.isFirst {
-		return
+	must(l.convolution.WeightGradient(l.weights.gradient, l.in.value.Data, l.convolved.gradient.Data))
+	if !l.isFirst {
+		must(l.convolution.InputGradient(l.in.gradient.Data, l.convolved.gradient.Data, l.weights.Weights, l.isShared))
 	}
-	// This transposes each tap's Cin×Cout block.
-	must(kernels.Reorder(l.turned, kernels.NHWC, l.weights.Weights, kernels.NCHW, kernels.Shape{N: taps, C: from, H: to, W: 1}))
-	opt := kernels.MatMulOptions{Indirect: l.backTable, Threads: l.threads}
-	if l.isShared {
-		opt.Beta = 1
-	}
-	must(kernels.MatMul(l.in.gradient, l.convolved.gradient, matrix(taps*to, l.turned), &opt))
 }
 
 // must panics on an error, which can only be a mistake in this package's shapes.

@@ -26,6 +26,7 @@ type Network[T kernels.Float] struct {
 
 	images, top   *tensor[T] // the first layer's input, and the last one's output
 	layers        []*layer[T]
+	features      int        // of an image, in top
 	weights, bias *Parameter // of the classifier: Classes × features, and Classes
 	scores        kernels.Matrix[float32]
 }
@@ -40,8 +41,8 @@ func New[T kernels.Float](batch, threads int) *Network[T] {
 	n.addLayer("down", 64, 2, 2, nil) // 7×7
 	n.addLayer("block2.b", 64, 3, 1, n.addLayer("block2.a", 64, 3, 1, nil))
 
-	features := len(n.top.value.Data) / batch
-	n.weights, n.bias = n.addParameter("classifier.weight", Classes*features, 0, 0.005), n.addParameter("classifier.bias", Classes, 0, 0)
+	n.features = len(n.top.value.Data) / batch
+	n.weights, n.bias = n.addParameter("classifier.weight", Classes*n.features, 0, 0.005), n.addParameter("classifier.bias", Classes, 0, 0)
 	n.scores = newMatrix[float32](batch, Classes)
 	return n
 }
@@ -57,13 +58,13 @@ func (n *Network[T]) addParameter(name string, length int, mean, deviation float
 }
 
 // Images returns the input, with an image in each row. Fill it before Train or Classify.
-func (n *Network[T]) Images() kernels.Matrix[T] { return matrix(n.batch, n.images.value.Data) }
+func (n *Network[T]) Images() kernels.Matrix[T] { return matrix(n.images.value.Data, Side*Side) }
 
 func (n *Network[T]) forward(training bool) {
 	for _, l := range n.layers {
 		l.forward(training)
 	}
-	must(kernels.MatMul(n.scores, matrix(n.batch, n.top.value.Data), matrix(Classes, n.weights.Weights),
+	must(kernels.MatMul(n.scores, matrix(n.top.value.Data, n.features), matrix(n.weights.Weights, n.features),
 		&kernels.MatMulOptions{TransB: true, Bias: n.bias.Weights, Threads: n.threads}))
 }
 
@@ -91,9 +92,9 @@ func (n *Network[T]) Train(labels []uint8, rate float32) (loss float64) {
 	kernels.DivScalar(gradient.Data, gradient.Data, float32(n.batch))
 
 	must(kernels.SumColumns(n.bias.gradient, gradient))
-	must(kernels.MatMul(matrix(Classes, n.weights.gradient), gradient, matrix(n.batch, n.top.value.Data),
+	must(kernels.MatMul(matrix(n.weights.gradient, n.features), gradient, matrix(n.top.value.Data, n.features),
 		&kernels.MatMulOptions{TransA: true, Threads: n.threads}))
-	must(kernels.MatMul(matrix(n.batch, n.top.gradient.Data), gradient, matrix(Classes, n.weights.Weights),
+	must(kernels.MatMul(matrix(n.top.gradient.Data, n.features), gradient, matrix(n.weights.Weights, n.features),
 		&kernels.MatMulOptions{Threads: n.threads}))
 	for _, l := range slices.Backward(n.layers) {
 		l.backward()

@@ -1,0 +1,228 @@
+package kernels
+
+import (
+	"cmp"
+	"math/bits"
+	"sync"
+
+	"github.com/avokern/avokern/internal/matmul"
+	"github.com/avokern/avokern/internal/mem"
+	"github.com/avokern/avokern/internal/parallel"
+	"github.com/avokern/avokern/internal/winograd"
+)
+
+type convOp int
+
+const (
+	convForward convOp = iota
+	convBackward
+	convAddBackward
+	convWeights
+)
+
+// A convJob is one call of a Conv3x3. The tiles are cut into pieces by the shape
+// alone, and a piece goes through the planes a batch of tiles at a time, in cache.
+type convJob struct {
+	convArgs
+	loop    parallel.Loop
+	workers []*convWorker
+	shared  scratch // the weights' planes, or each piece's weight gradient
+	turned  scratch
+}
+
+type convArgs struct {
+	*conv3x3Shape
+	op            convOp
+	size          int
+	dst, a, b     []byte
+	from, to      int // channels
+	batch, pieces int
+}
+
+type convWorker struct{ in, out, sums, turned, outside scratch }
+
+var convJobs = sync.Pool{New: func() any { return new(convJob) }}
+
+// A planes is a matrix of float32 in each of the 36.
+type planes struct {
+	data                   []byte
+	planeStride, rowStride int
+}
+
+// newPlanes puts an odd number of cache lines in each, since a transform visits them all.
+func newPlanes(memory *scratch, rows, cols int) planes {
+	stride := roundUp(4*rows*cols, mem.CacheLine) | mem.CacheLine
+	return planes{memory.take(winograd.Planes * stride), stride, 4 * cols}
+}
+
+func (p planes) plane(i int) matmul.Rows {
+	return matmul.Rows{Data: p.data[i*p.planeStride:], Stride: p.rowStride}
+}
+
+func (s *conv3x3Shape) run(op convOp, size int, dst, a, b argument) error {
+	dst.use = written
+	list := [...]argument{dst, a, b}
+	for i := range list {
+		list[i].elemBytes = cmp.Or(list[i].elemBytes, size)
+	}
+	if err := checkArguments(list[:]); err != nil {
+		return err
+	}
+	tiles := s.N * s.tilesPerImage
+	if tiles == 0 {
+		clear(dst.data)
+		return nil
+	}
+	j := convJobs.Get().(*convJob)
+	j.convArgs = convArgs{conv3x3Shape: s, op: op, size: size, dst: dst.data, a: a.data, b: b.data, from: s.In, to: s.Out}
+	if op == convBackward || op == convAddBackward {
+		j.from, j.to = s.Out, s.In
+	}
+	// Few tiles stay in cache, but many repay reading the weights.
+	j.batch = 24
+	if op == convWeights || s.In*s.Out > 96*96 {
+		j.batch = 48
+	}
+	j.pieces = ceilDiv(tiles, j.batch)
+	if op == convWeights {
+		j.pieces = 1 << (bits.Len(uint(max(1, min(tiles/64, 16, (1<<20)/(s.In*s.Out))))) - 1)
+		j.shared.take(j.pieces * len(dst.data))
+	} else {
+		j.transformWeights()
+	}
+
+	work := float64(tiles) * float64(winograd.Planes*max(s.In, 16)*max(s.Out, 16))
+	threads := int(max(1, min(float64(min(threadsOr(s.Threads), j.pieces)), work/workPerThread)))
+	for len(j.workers) < threads {
+		j.workers = append(j.workers, new(convWorker))
+	}
+	j.loop.Run(j, j.pieces, threads, parallel.Forward)
+	for piece := 1; op == convWeights && piece < j.pieces; piece++ {
+		total := mem.Cast[float32](dst.data)
+		Add(total, total, mem.Cast[float32](j.shared[piece*len(dst.data):])[:len(total)])
+	}
+	j.convArgs = convArgs{}
+	convJobs.Put(j)
+	return nil
+}
+
+var taps, mirroredTaps = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8}, []int32{8, 7, 6, 5, 4, 3, 2, 1, 0}
+
+// transformWeights mirrors and transposes them for the input's gradient.
+func (j *convJob) transformWeights() {
+	weights, index := j.b, taps
+	if j.op != convForward {
+		weights, index = j.turned.take(len(j.b)), mirroredTaps
+		transposePlanes(weights, j.b, j.In, j.Out, 4)
+	}
+	j.moveWeights(weights, index, newPlanes(&j.shared, j.from, j.to), false)
+}
+
+// moveWeights treats the weights as one square whose channels are all In·Out pairs.
+func (j *convJob) moveWeights(weights []byte, index []int32, p planes, back bool) {
+	for at, pairs := 0, j.In*j.Out; at < pairs; at += 4096 {
+		t := winograd.Tiles{
+			Count: 1, Channels: min(4096, pairs-at), Pixels: weights[4*at:], PixelStride: 4 * pairs, Index: index,
+			Planes: p.data[4*at:], PlaneStride: p.planeStride,
+		}
+		if back {
+			winogradWeightsFromPlanesF32(&t)
+		} else {
+			winogradWeightsToPlanesF32(&t)
+		}
+	}
+}
+
+// Run takes one piece of the tiles through the operation.
+func (j *convJob) Run(worker, piece int) {
+	w := j.workers[worker]
+	first, count := share(piece, j.pieces, j.N*j.tilesPerImage, 1)
+	for done, n := 0, 0; done < count; done += n {
+		n = evenPart(count-done, j.batch+j.batch/2)
+		in, out := newPlanes(&w.in, n, j.from), newPlanes(&w.out, n, j.to)
+		j.moveTiles(w, readPatches, j.a, in, first+done, n)
+		if j.op != convWeights {
+			weights := newPlanes(&j.shared, j.from, j.to)
+			for i := range winograd.Planes {
+				multiplyInCache(out.plane(i), in.plane(i), weights.plane(i), n, j.to, j.from, false)
+			}
+			j.moveTiles(w, writeTiles, j.dst, out, first+done, n)
+			continue
+		}
+		j.moveTiles(w, readTiles, j.b, out, first+done, n)
+		sums, turned := newPlanes(&w.sums, j.from, j.to), matmul.Rows{Data: w.turned.take(4 * n * j.from), Stride: 4 * n}
+		for i := range winograd.Planes {
+			transposition{4, turned.Stride, in.rowStride}.run(turned.Data, in.plane(i).Data, n, j.from, false)
+			multiplyInCache(sums.plane(i), turned, out.plane(i), j.from, j.to, n, done > 0)
+		}
+	}
+	if j.op == convWeights {
+		gradient := j.dst
+		if piece > 0 {
+			gradient = j.shared[piece*len(j.dst):]
+		}
+		j.moveWeights(gradient, taps, newPlanes(&w.sums, j.from, j.to), true)
+	}
+}
+
+type tileMove int
+
+const (
+	readPatches tileMove = iota
+	readTiles
+	writeTiles
+)
+
+// moveTiles transforms count tiles of a tensor, an image at a time.
+func (j *convJob) moveTiles(w *convWorker, move tileMove, tensor []byte, p planes, first, count int) {
+	channels := p.rowStride / 4
+	t := winograd.Tiles{Channels: channels, PixelStride: channels * j.size, Outside: zeros[:4*channels], PlaneStride: p.planeStride, RowStride: p.rowStride}
+	// The next image if they are small, and else the next row of tiles.
+	if t.Ahead = j.H * j.W * t.PixelStride; t.Ahead > 2*inFirstCache {
+		t.Ahead = winograd.TileSide * j.W * t.PixelStride
+	}
+	index, entries := j.tiles, winograd.TileSide*winograd.TileSide
+	switch {
+	case move == readPatches:
+		index, entries = j.patches, winograd.Planes
+	case move == writeTiles:
+		t.Outside = w.outside.take(4 * channels)
+	}
+	if j.op == convAddBackward {
+		t.Add = 1
+	}
+	for done := 0; done < count; done += t.Count {
+		image, tile := (first+done)/j.tilesPerImage, (first+done)%j.tilesPerImage
+		t.Count = min(count-done, j.tilesPerImage-tile, max(1, maxCall/winograd.Planes/channels))
+		t.Pixels, t.Index, t.Planes = tensor[image*j.H*j.W*t.PixelStride:], index[tile*entries:], p.data[done*p.rowStride:]
+		switch isF32 := j.size == 4; {
+		case move == readPatches && isF32:
+			winogradInputToPlanesF32(&t)
+		case move == readPatches:
+			winogradInputToPlanesBF16(&t)
+		case move == readTiles && isF32:
+			winogradOutputToPlanesF32(&t)
+		case move == readTiles:
+			winogradOutputToPlanesBF16(&t)
+		case isF32:
+			winogradOutputFromPlanesF32(&t)
+		default:
+			winogradOutputFromPlanesBF16(&t)
+		}
+	}
+}
+
+// multiplyInCache sets c to a·b, or adds that to it, with b read where it lies.
+func multiplyInCache(c, a, b matmul.Rows, m, n, k int, add bool) {
+	var w matmul.Block
+	w.Cols, w.Segments, w.BStride, w.PanelStride = n, 1, b.Stride, 4*panelWidth()
+	w.A.Stride, w.C.Stride = a.Stride, c.Stride
+	for step := 0; step < k; step += w.Depth {
+		w.Depth, w.B, w.Steps = evenPart(k-step, blockDepth), b.Row(step), resumes(add || step > 0)
+		for row := 0; row < m; row += w.Rows {
+			w.Rows = cut(row, m, max(fewRows, 64*workPerThread/n/w.Depth))
+			w.A.Data, w.C.Data = a.Row(row)[4*step:], c.Row(row)
+			multiplyUnpacked(&w)
+		}
+	}
+}
