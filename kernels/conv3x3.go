@@ -26,7 +26,8 @@ type Conv3x3Config struct {
 // Pixels are mixed in 6×6 patches. So on ordinary data the error is within 1e-5 of the
 // result's largest magnitude, beyond the rounding of BF16, and a NaN or an infinity
 // can make a NaN of any output within four pixels. The bits are the same for every
-// thread count. Each goroutine keeps up to 144·In·Out bytes of scratch memory.
+// thread count. Scratch memory is about 144·In·Out bytes, and in WeightGradient
+// that much for each goroutine.
 type Conv3x3[T Float] struct{ shape conv3x3Shape }
 
 type conv3x3Shape struct {

@@ -20,8 +20,8 @@ const (
 	convWeights
 )
 
-// A convJob is one call of a Conv3x3. The tiles are cut into pieces by the shape
-// alone, and a piece goes through the planes a batch of tiles at a time, in cache.
+// A convJob is one call of a Conv3x3. Threads share pieces of the tiles, and a
+// piece goes through the planes a batch of tiles at a time, in cache.
 type convJob struct {
 	convArgs
 	loop    parallel.Loop
@@ -78,22 +78,23 @@ func (s *conv3x3Shape) run(op convOp, size int, dst, a, b argument) error {
 	if op == convBackward || op == convAddBackward {
 		j.from, j.to = s.Out, s.In
 	}
+	work := float64(tiles) * float64(winograd.Planes*max(s.In, 16)*max(s.Out, 16))
+	threads := int(max(1, min(float64(threadsOr(s.Threads)), work/workPerThread)))
+
 	// Few tiles stay in cache, but many repay reading the weights.
 	j.batch = 24
 	if op == convWeights || s.In*s.Out > 96*96 {
 		j.batch = 48
 	}
-	j.pieces = ceilDiv(tiles, j.batch)
 	if op == convWeights {
+		// These pieces are summed apart, so the shape alone decides them.
 		j.pieces = 1 << (bits.Len(uint(max(1, min(tiles/64, 16, (1<<20)/(s.In*s.Out))))) - 1)
 		j.shared.take(j.pieces * len(dst.data))
 	} else {
-		j.transformWeights()
+		j.pieces = min(roundUp(ceilDiv(tiles, j.batch), threads), ceilDiv(tiles, fewRows))
+		j.transformWeights(threads)
 	}
-
-	work := float64(tiles) * float64(winograd.Planes*max(s.In, 16)*max(s.Out, 16))
-	threads := int(max(1, min(float64(min(threadsOr(s.Threads), j.pieces)), work/workPerThread)))
-	for len(j.workers) < threads {
+	for threads = min(threads, j.pieces); len(j.workers) < threads; {
 		j.workers = append(j.workers, new(convWorker))
 	}
 	j.loop.Run(j, j.pieces, threads, parallel.Forward)
@@ -109,27 +110,38 @@ func (s *conv3x3Shape) run(op convOp, size int, dst, a, b argument) error {
 var taps, mirroredTaps = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8}, []int32{8, 7, 6, 5, 4, 3, 2, 1, 0}
 
 // transformWeights mirrors and transposes them for the input's gradient.
-func (j *convJob) transformWeights() {
-	weights, index := j.b, taps
+func (j *convJob) transformWeights(threads int) {
 	if j.op != convForward {
-		weights, index = j.turned.take(len(j.b)), mirroredTaps
-		transposePlanes(weights, j.b, j.In, j.Out, 4)
+		turned := j.turned.take(len(j.b))
+		transposePlanes(turned, j.b, j.In, j.Out, 4)
+		j.b = turned
 	}
-	j.moveWeights(weights, index, newPlanes(&j.shared, j.from, j.to), false)
+	newPlanes(&j.shared, j.from, j.to)
+	j.loop.Run((*weightTransform)(j), j.weightRuns(), threads, parallel.Forward)
 }
 
-// moveWeights treats the weights as one square whose channels are all In·Out pairs.
-func (j *convJob) moveWeights(weights []byte, index []int32, p planes, back bool) {
-	for at, pairs := 0, j.In*j.Out; at < pairs; at += 4096 {
-		t := winograd.Tiles{
-			Count: 1, Channels: min(4096, pairs-at), Pixels: weights[4*at:], PixelStride: 4 * pairs, Index: index,
-			Planes: p.data[4*at:], PlaneStride: p.planeStride,
-		}
-		if back {
-			winogradWeightsFromPlanesF32(&t)
-		} else {
-			winogradWeightsToPlanesF32(&t)
-		}
+// A weightTransform is a job's first task.
+type weightTransform convJob
+
+func (t *weightTransform) Run(_, run int) {
+	j, index := (*convJob)(t), taps
+	if j.op != convForward {
+		index = mirroredTaps
+	}
+	tiles := j.weightRun(run, j.b, index, newPlanes(&j.shared, j.from, j.to))
+	winogradWeightsToPlanesF32(&tiles)
+}
+
+// The weights are one square whose channels are all In·Out pairs, which go in runs.
+const pairsInRun = 2048
+
+func (j *convJob) weightRuns() int { return ceilDiv(j.In*j.Out, pairsInRun) }
+
+func (j *convJob) weightRun(run int, weights []byte, index []int32, p planes) winograd.Tiles {
+	at, pairs := run*pairsInRun, j.In*j.Out
+	return winograd.Tiles{
+		Count: 1, Channels: min(pairsInRun, pairs-at), Pixels: weights[4*at:], PixelStride: 4 * pairs, Index: index,
+		Planes: p.data[4*at:], PlaneStride: p.planeStride, Ahead: 16 * mem.CacheLine,
 	}
 }
 
@@ -161,7 +173,10 @@ func (j *convJob) Run(worker, piece int) {
 		if piece > 0 {
 			gradient = j.shared[piece*len(j.dst):]
 		}
-		j.moveWeights(gradient, taps, newPlanes(&w.sums, j.from, j.to), true)
+		for run := range j.weightRuns() {
+			tiles := j.weightRun(run, gradient, taps, newPlanes(&w.sums, j.from, j.to))
+			winogradWeightsFromPlanesF32(&tiles)
+		}
 	}
 }
 

@@ -6,7 +6,8 @@
 // [MatMul] multiplies any mix of float32 and [BF16] matrices, each a [Matrix].
 // [MatMulOptions] adds a bias and an activation, transposes, and sparse hints.
 // [PackWeights] prepares a layer's weights once, for [MatMulPacked]. [Conv2D] turns a
-// convolution and its gradients into products. [MatMulInt8] is exact on bytes, and
+// convolution and its gradients into products, and [Conv3x3] is a quicker way for
+// the commonest one. [MatMulInt8] is exact on bytes, and
 // [MatMulInt8Scaled] stores float32. [Softmax] and [SumColumns] finish a classifier.
 //
 // # Batch norm

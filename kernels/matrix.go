@@ -9,7 +9,7 @@ import (
 )
 
 // A Matrix is row-major: element (r, c) is Data[r*Stride+c]. It has the fields
-// of gonum's blas32.General, so one converts to the other.
+// of gonum's blas32.General, so one converts to the other; gonum needs Stride set.
 type Matrix[T any] struct {
 	Rows, Cols int
 	Stride     int // 0 means Cols

@@ -3,6 +3,7 @@ package rows
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/avokern/avokern/bench/internal/measure"
 	"github.com/avokern/avokern/bench/internal/peers"
@@ -38,13 +39,14 @@ type convRow struct {
 	convLayer
 	n         int
 	direction string
+	winograd  bool // through Conv3x3, and not the indirect product
 }
 
 func convRows(threads []int) []measure.Row {
 	var rows []measure.Row
-	add := func(direction string, n int, layers []convLayer) {
+	add := func(family, direction string, n int, layers []convLayer) {
 		for _, layer := range layers {
-			r, group := convRow{layer, n, direction}, "conv/f32/"+direction
+			r, group := convRow{layer, n, direction, family == "conv3x3"}, family+"/f32/"+direction
 			row := measure.Row{
 				Name:  fmt.Sprintf("%s/%dx%dx%dx%d-s%d", group, n, r.channels, r.side, r.side, r.stride),
 				Group: group, Rule: levelWithPeers, Operations: r.operations(),
@@ -52,10 +54,13 @@ func convRows(threads []int) []measure.Row {
 			rows = append(rows, productRows(row, threads, r.setup)...)
 		}
 	}
-	add(forward, 1, convLayers)
-	add(forward, 8, convLayers)
-	add(inputGradient, 8, convLayersWithGradients)
-	add(weightGradient, 8, convLayersWithGradients)
+	add("conv", forward, 1, convLayers)
+	add("conv", forward, 8, convLayers)
+	add("conv", inputGradient, 8, convLayersWithGradients)
+	add("conv", weightGradient, 8, convLayersWithGradients)
+	for _, direction := range []string{forward, inputGradient, weightGradient} {
+		add("conv3x3", direction, 8, slices.DeleteFunc(slices.Clone(convLayers), func(l convLayer) bool { return l.stride > 1 }))
+	}
 	return rows
 }
 
@@ -89,6 +94,14 @@ func (r convRow) byChannel(t shm.Tensor) kernels.Matrix[float32] {
 }
 
 func (r convRow) ours(x, w, y kernels.Matrix[float32], threads int) (func() error, error) {
+	if r.winograd {
+		conv, err := kernels.NewConv3x3[float32](kernels.Conv3x3Config{N: r.n, H: r.side, W: r.side, In: r.channels, Out: r.channels, Threads: threads})
+		return map[string]func() error{
+			forward:        func() error { return conv.Forward(y.Data, x.Data, w.Data) },
+			inputGradient:  func() error { return conv.InputGradient(x.Data, y.Data, w.Data, false) },
+			weightGradient: func() error { return conv.WeightGradient(w.Data, x.Data, y.Data) },
+		}[r.direction], err
+	}
 	conv := kernels.Conv2D{
 		N: r.n, H: r.side, W: r.side, KernelH: convKernel, KernelW: convKernel,
 		StrideH: r.stride, StrideW: r.stride, Pad: kernels.Padding{H: convPad, W: convPad},

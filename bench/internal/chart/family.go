@@ -22,7 +22,8 @@ var families = []family{
 	{"Linear layer", regexp.MustCompile(`^linear/`)},
 	// The rows with a wrong hint, a0 and b0, have no sparse operand.
 	{"Sparse product", regexp.MustCompile(`^sparse/\w+/[ab][1-9]`)},
-	{"Convolution", regexp.MustCompile(`^conv/`)},
+	{"Indirect convolution", regexp.MustCompile(`^conv/`)},
+	{"Winograd convolution", regexp.MustCompile(`^conv3x3/`)},
 	{"Your own kernels", regexp.MustCompile(`^fused/`)},
 	{"Training step", regexp.MustCompile(`^train/`)},
 }
