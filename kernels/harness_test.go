@@ -9,13 +9,12 @@ import (
 )
 
 // subjects lists every public function that calls a kernel itself, and Activate.
-var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects, matMulSubjects)
+var subjects = slices.Concat(convertSubjects, batchNormSubjects, elementwiseSubjects(), transposeSubjects, packetSubjects, packSubjects, matMulSubjects, reduceSubjects)
 
 func TestHarness(t *testing.T)      { harness.Test(t, subjects, kernels.GeneratedKernels) }
 func TestRuntimeTools(t *testing.T) { harness.UnderRuntimeTools(t, subjects) }
 func TestRaceDetector(t *testing.T) { harness.RaceDetector(t, subjects) }
 
-func BenchmarkKernels(b *testing.B)       { harness.Benchmark(b, subjects) }
 func BenchmarkCollectorWait(b *testing.B) { harness.CollectorWait(b, subjects) }
 
 func FuzzConvert(f *testing.F)     { harness.Fuzz(f, convertSubjects) }
@@ -25,3 +24,4 @@ func FuzzTranspose(f *testing.F)   { harness.Fuzz(f, transposeSubjects) }
 func FuzzPackets(f *testing.F)     { harness.Fuzz(f, packetSubjects) }
 func FuzzPack(f *testing.F)        { harness.Fuzz(f, packSubjects) }
 func FuzzMatMul(f *testing.F)      { harness.Fuzz(f, matMulSubjects) }
+func FuzzReduce(f *testing.F)      { harness.Fuzz(f, reduceSubjects) }

@@ -8,14 +8,17 @@ import (
 	"testing"
 )
 
-// Benchmark times each subject on the active target and one thread, from tiny
-// sizes to those that outgrow the caches.
-func Benchmark(b *testing.B, subjects []Subject) {
+// BenchmarkSizes go from tiny to past the caches. One is odd.
+var BenchmarkSizes = []int{8, 1000, 32 << 10, 50_021, 16 << 20}
+
+// Benchmark times each subject on the active target and one thread.
+func Benchmark(b *testing.B, subjects []Subject, sizes []int) {
 	for _, s := range subjects {
 		for variant := range max(s.Variants, 1) {
-			for _, size := range []int{8, 1000, 32 << 10, 16 << 20} {
+			for _, size := range sizes {
 				b.Run(fmt.Sprintf("%s/variant=%d/size=%d", s.Name, variant, size), func(b *testing.B) {
-					t := s.prepare(Plan{Mode: Typical, Size: size, Variant: variant, Threads: 1, place: placement{edge: onHeap}}, new(arena))
+					t := s.prepare(benchmarkPlan(size, variant), new(arena))
+					failOn(b, t.Plan, t.call()) // fills the pools
 					b.SetBytes(int64(t.bytes()))
 					for b.Loop() {
 						if err := t.call(); err != nil {
@@ -23,6 +26,22 @@ func Benchmark(b *testing.B, subjects []Subject) {
 						}
 					}
 				})
+			}
+		}
+	}
+}
+
+// benchmarkPlan begins the arguments of an odd size off their cache lines, each by another distance.
+func benchmarkPlan(size, variant int) Plan {
+	return Plan{Mode: Typical, Size: size, Variant: variant, Threads: 1, place: placement{onHeap, size % 2}}
+}
+
+// TryBenchmarks makes each subject's call once, for those that [Test] does not get.
+func TryBenchmarks(t *testing.T, subjects []Subject) {
+	for _, s := range subjects {
+		for variant := range max(s.Variants, 1) {
+			if err := s.prepare(benchmarkPlan(101, variant), new(arena)).run(); err != nil {
+				t.Errorf("%s, variant %d: %v", s.Name, variant, err)
 			}
 		}
 	}
