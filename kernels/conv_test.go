@@ -148,3 +148,20 @@ func TestConv2DRefuses(t *testing.T) {
 		wantError(t, err, "Conv2D.GradientIndex")
 	}
 }
+
+// A vision transformer's patches: the input's pixels times the taps pass 2^31, and the table is small.
+func TestConv2DLargePatches(t *testing.T) {
+	c := kernels.Conv2D{N: 256, H: 224, W: 224, KernelH: 16, KernelW: 16, StrideH: 16, StrideW: 16}
+	if h, w, err := c.OutputSize(); h != 14 || w != 14 || err != nil {
+		t.Errorf("OutputSize is %d×%d, %v, want 14×14", h, w, err)
+	}
+	_, err := c.GradientIndex()
+	wantError(t, err, "kernels: Conv2D.GradientIndex: ", "overflow")
+	if triesLarge() {
+		table, err := c.Index()
+		must(t, err)
+		if pixels := c.N * c.H * c.W; len(table.Index) != pixels || int(table.Index[pixels-1]) != pixels-1 {
+			t.Errorf("the table has %d entries, want one for each of %d pixels, the last one last", len(table.Index), pixels)
+		}
+	}
+}

@@ -192,3 +192,22 @@ func TestMatMulScratchIsBounded(t *testing.T) {
 		})
 	}
 }
+
+func TestNarrowWeightsAreSmall(t *testing.T) {
+	eachWithTargets(t, narrowWeights[float32], narrowWeights[kernels.BF16], narrowWeights[int8])
+}
+
+func narrowWeights[T weight](t *testing.T, r *rand.Rand) {
+	k, n := thinned(100_000, 5000), 2
+	for _, trans := range []bool{false, true} {
+		rows, cols := flipped(trans, k, n)
+		b := noiseMatrix[T](r, rows, cols, 0)
+		got := bytesAllocated(t, func() error {
+			_, err := kernels.PackWeights(b, trans)
+			return err
+		})
+		if own := uint64(k * n * mem.SizeOf[T]()); got > own+own/4+16<<10 {
+			t.Errorf("packing %v allocates %d bytes, want about its own %d", shapeOf[T](b), got, own)
+		}
+	}
+}

@@ -243,3 +243,25 @@ func TestMatMulViewsOfOneBuffer(t *testing.T) {
 		wantBits(t, both.Data, want.Data, "the two halves")
 	})
 }
+
+// Floats near 2^24 are 2 apart, so a large term that came before the last block
+// of the depth would round away the blocks after it.
+func TestMatMulAddsLargeTermsLast(t *testing.T) {
+	const large = 1 << 24
+	k, n := 1000, thinned(1024, 16)
+	constant := func(rows, cols int, x float32) kernels.Matrix[float32] {
+		return denseMatrix(rows, cols, slices.Repeat([]float32{x}, rows*cols)...)
+	}
+	b := constant(k, n, 1.0/32)
+	harness.EachTarget(t, func(t *testing.T) {
+		for _, m := range thinned([]int{1, 2, 13}, []int{1}) {
+			for name, opt := range map[string]kernels.MatMulOptions{
+				"Bias": {Bias: constant(1, n, large).Data}, "BiasMatrix": {BiasMatrix: constant(m, n, large)}, "Beta": {Beta: 2},
+			} {
+				c := constant(m, n, large/2)
+				must(t, kernels.MatMul(c, constant(m, k, 1), b, &opt))
+				wantBits(t, c.Data, constant(m, n, large+32).Data, "%d rows with %s", m, name) // 31.25, rounded once
+			}
+		}
+	})
+}

@@ -92,3 +92,16 @@ func TestReorderRefuses(t *testing.T) {
 	refuses(kernels.Reorder[float32](nil, kernels.NHWC, nil, kernels.NCHW, shape{N: halfRange, C: 1, H: 1, W: halfRange}))
 	refuses(kernels.Reorder(dst, kernels.NHWC, src, kernels.NCHW, shape{N: math.MaxInt, C: 48, H: math.MaxInt, W: 1})) // wraps round to 48
 }
+
+// Tiny planes move many at a time. The counts straddle the start of that, and fill several batches.
+func TestReorderTinyPlanes(t *testing.T) {
+	eachWithTargets(t, reorderTinyPlanes[int8], reorderTinyPlanes[kernels.BF16], reorderTinyPlanes[float32], reorderTinyPlanes[int64])
+}
+
+func reorderTinyPlanes[T kernels.Element](t *testing.T, r *rand.Rand) {
+	for _, n := range thinned([]int{32, 33, 1031}, []int{33}) {
+		for _, plane := range thinned([][2]int{{2, 2}, {3, 5}, {8, 4}, {11, 3}, {16, 2}}, [][2]int{{3, 2}}) {
+			checkReorders[T](t, r, kernels.Shape{N: n, C: plane[0], H: 1, W: plane[1]})
+		}
+	}
+}
