@@ -60,30 +60,51 @@ func multiplyFloats[T element](w *matmul.Block, width int) {
 		cols := min(width, w.Cols-col)
 		for r := 0; r < w.Rows; r += 2 {
 			var buffer [2][64]float32
-			upper, lower := buffer[0][:cols], buffer[1][:cols]
+			upper, lower, isPair := buffer[0][:cols], buffer[1][:cols], r+1 < w.Rows
 			for s := range w.Segments {
 				x, y := mem.Cast[float32](segment(w, r, s)), mem.Cast[float32](segment(w, min(r+1, w.Rows-1), s))
 				b := func(d int) []T { return panelRow[T](w, s*w.Depth+d, panel, cols) }
 				d := 0
 				for ; d+4 <= len(x); d += 4 {
-					addFourSteps(upper, lower, (*[4]float32)(x[d:]), (*[4]float32)(y[d:]), b(d), b(d+1), b(d+2), b(d+3))
+					if isPair {
+						addFourStepsTwice(upper, lower, (*[4]float32)(x[d:]), (*[4]float32)(y[d:]), b(d), b(d+1), b(d+2), b(d+3))
+					} else {
+						addFourSteps(upper, (*[4]float32)(x[d:]), b(d), b(d+1), b(d+2), b(d+3))
+					}
 				}
 				for ; d < len(x); d++ {
-					for j, v := range b(d) {
-						upper[j] += x[d] * widen(v)
-						lower[j] += y[d] * widen(v)
-					}
+					addStepTwice(upper, lower, x[d], y[d], b(d))
 				}
 			}
 			finishRow(&w.Result, r, col, upper)
-			if r+1 < w.Rows {
+			if isPair {
 				finishRow(&w.Result, r+1, col, lower)
 			}
 		}
 	}
 }
 
-func addFourSteps[T element](upper, lower []float32, x, y *[4]float32, b0, b1, b2, b3 []T) {
+// Inlined, its loop would share too few registers with the caller's.
+//
+//go:noinline
+func addStepTwice[T element](upper, lower []float32, x, y float32, b []T) {
+	lower, b = lower[:len(upper)], b[:len(upper)]
+	for j := range upper {
+		v := widen(b[j])
+		upper[j] += x * v
+		lower[j] += y * v
+	}
+}
+
+func addFourSteps[T element](sums []float32, x *[4]float32, b0, b1, b2, b3 []T) {
+	x0, x1, x2, x3, n := x[0], x[1], x[2], x[3], len(sums)
+	b0, b1, b2, b3 = b0[:n], b1[:n], b2[:n], b3[:n]
+	for j := range sums {
+		sums[j] = sums[j] + x0*widen(b0[j]) + x1*widen(b1[j]) + x2*widen(b2[j]) + x3*widen(b3[j])
+	}
+}
+
+func addFourStepsTwice[T element](upper, lower []float32, x, y *[4]float32, b0, b1, b2, b3 []T) {
 	x0, x1, x2, x3, y0, y1, y2, y3 := x[0], x[1], x[2], x[3], y[0], y[1], y[2], y[3]
 	n := len(upper)
 	lower, b0, b1, b2, b3 = lower[:n], b0[:n], b1[:n], b2[:n], b3[:n]
@@ -96,20 +117,29 @@ func addFourSteps[T element](upper, lower []float32, x, y *[4]float32, b0, b1, b
 
 func finishRow(w *matmul.Result, r, col int, sums []float32) {
 	c := mem.Cast[float32](w.C.Row(r))[col:][:len(sums)]
+	if w.Steps == 0 {
+		copy(c, sums)
+		return
+	}
+	var bias []float32
+	steps := w.Steps
+	if steps&matmul.AddBias != 0 {
+		bias = mem.Cast[float32](w.Bias[r*w.BiasStride:])[col:]
+	}
 	for j, sum := range sums {
-		if w.Steps&matmul.Resume != 0 {
+		if steps&matmul.Resume != 0 {
 			sum += c[j]
 		}
-		if w.Steps&matmul.Scale != 0 {
+		if steps&matmul.Scale != 0 {
 			sum = float32(sum * w.Alpha)
 		}
-		if w.Steps&matmul.AddOld != 0 {
+		if steps&matmul.AddOld != 0 {
 			sum += c[j] * w.Beta
 		}
-		if w.Steps&matmul.AddBias != 0 {
-			sum += mem.Cast[float32](w.Bias[r*w.BiasStride:])[col+j]
+		if steps&matmul.AddBias != 0 {
+			sum += bias[j]
 		}
-		if w.Steps&matmul.ReLU != 0 {
+		if steps&matmul.ReLU != 0 {
 			sum = ReLU(sum)
 		}
 		c[j] = sum
