@@ -2,22 +2,23 @@ package purego
 
 import "github.com/avokern/avokern/internal/mem"
 
-// Transpose transposes rows×cols elements of type T. Strides are in bytes.
+// Transpose transposes rows×cols elements of type T. Strides are in bytes,
+// and that of dst is whole elements.
 func Transpose[T any](dst, src []byte, rows, cols, dstStride, srcStride int) {
-	size := mem.SizeOf[T]()
+	to, step := mem.Cast[T](dst), dstStride/mem.SizeOf[T]()
+	row := func(r int) []T { return mem.Cast[T](src[r*srcStride:])[:cols] }
 	// Four rows at a time share a bounds check, and fill more of each line of dst.
 	r := 0
 	for ; r+4 <= rows; r += 4 {
-		row := func(i int) []T { return mem.Cast[T](src[(r+i)*srcStride:])[:cols] }
-		a, b, c, d := row(0), row(1), row(2), row(3)
-		for j := range a {
-			to := mem.Cast[T](dst[j*dstStride+r*size:][:4*size])[:4]
-			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
+		a, b, c, d := row(r), row(r+1), row(r+2), row(r+3)
+		for j, at := 0, r; j < len(a); j, at = j+1, at+step {
+			four := to[at : at+4 : at+4]
+			four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
 		}
 	}
 	for ; r < rows; r++ {
-		for j, x := range mem.Cast[T](src[r*srcStride:])[:cols] {
-			mem.Cast[T](dst[j*dstStride+r*size:][:size])[0] = x
+		for j, x := range row(r) {
+			to[j*step+r] = x
 		}
 	}
 }

@@ -4,10 +4,10 @@ import "github.com/avokern/avokern/internal/mem"
 
 // Interleave4x64 swaps the middle two of every four 8-byte units.
 func Interleave4x64(dst, src []byte, _ bool) {
-	from, to := mem.Cast[[4][8]byte](src), mem.Cast[[4][8]byte](dst)
+	from, to := mem.Cast[[4]uint64](src), mem.Cast[[4]uint64](dst)
 	for i := range to {
-		p := from[i]
-		to[i] = [4][8]byte{p[0], p[2], p[1], p[3]}
+		p, q := &from[i], &to[i]
+		q[0], q[1], q[2], q[3] = p[0], p[2], p[1], p[3]
 	}
 }
 
@@ -29,11 +29,12 @@ func ExpandBF16(dst, src []byte, width, half int, _ bool) {
 // lanes, and clears the others.
 func LoadBF16(dst, src []byte, width, values int, _ bool) {
 	from, to := mem.Cast[uint16](src), mem.Cast[uint32](dst)
-	clear(to)
-	for ; len(to) > 0; from, to = from[values:], to[width:] {
-		for i := range to[:4] {
-			to[i] = uint32(from[i&(values-1)]) << 16
-		}
+	if width > 4 {
+		clear(to)
+	}
+	for i, at := 0, 0; at < len(to); i, at = i+values, at+width {
+		low, high, q := from[i:i+2], from[i+values-2:i+values], to[at:at+4]
+		q[0], q[1], q[2], q[3] = uint32(low[0])<<16, uint32(low[1])<<16, uint32(high[0])<<16, uint32(high[1])<<16
 	}
 }
 
