@@ -9,8 +9,9 @@ func BNForwardStats[T element](t *bntile.Tile) {
 	for w.nextColumns() {
 		var sum, sum2 strip[float64]
 		for w.nextSpan() {
-			for i, x := range load[T](t.X, w.in, w.inStride(), buffer[:w.n]) {
-				d := float64(x*w.scale[i] - w.shift[i])
+			x := load[T](t.X, w.in, w.inStride(), buffer[:w.n])[:w.n]
+			for i := range sum[:w.n] {
+				d := float64(x[i]*w.scale[i] - w.shift[i])
 				sum[i] += d
 				sum2[i] += d * d
 			}
@@ -21,17 +22,21 @@ func BNForwardStats[T element](t *bntile.Tile) {
 
 // BNForwardApply writes y = relu(A·d + C + residual), and its mask.
 func BNForwardApply[T element](t *bntile.Tile) {
-	var buffer, result strip[float32]
+	var buffer, result, a, c strip[float32]
 	w := &walker{Tile: t}
 	for w.nextColumns() {
+		w.fetch(&a, t.A)
+		w.fetch(&c, t.C)
 		for w.nextSpan() {
-			y := result[:w.n]
-			for i, x := range load[T](t.X, w.in, w.inStride(), buffer[:w.n]) {
-				y[i] = w.a[i]*(x*w.scale[i]-w.shift[i]) + w.c[i]
-			}
+			d, y := deviations[T](w, buffer[:w.n]), target[T](t.Y, w.out, 1, result[:w.n])
+			a, c, d := a[:len(y)], c[:len(y)], d[:len(y)]
 			if w.has(bntile.UseResidual) {
-				for i, residual := range load[T](t.Residual, w.in, w.inStride(), buffer[:w.n]) {
-					y[i] += residual
+				for i, residual := range load[T](t.Residual, w.in, w.inStride(), result[:w.n])[:len(y)] {
+					y[i] = a[i]*d[i] + c[i] + residual
+				}
+			} else {
+				for i := range y {
+					y[i] = a[i]*d[i] + c[i]
 				}
 			}
 			if w.has(bntile.ReLU) {
@@ -45,6 +50,19 @@ func BNForwardApply[T element](t *bntile.Tile) {
 			}
 		}
 	}
+}
+
+// deviations returns the span's d, in buffer unless X itself will do.
+func deviations[T element](w *walker, buffer []float32) []float32 {
+	x := load[T](w.X, w.in, w.inStride(), buffer)
+	if !w.has(bntile.Shifted) {
+		return x
+	}
+	scale, shift, d := w.scale[:len(x)], w.shift[:len(x)], buffer[:len(x)]
+	for i := range x {
+		d[i] = x[i]*scale[i] - shift[i]
+	}
+	return d
 }
 
 func storeGates(mask []byte, y []float32) {
@@ -64,10 +82,11 @@ func BNBackwardStats[T element](t *bntile.Tile) {
 	for w.nextColumns() {
 		var sum, sum2 strip[float64]
 		for w.nextSpan() {
-			g := gradient[T](w, gated[:w.n])
-			for i, x := range load[T](t.X, w.in, w.inStride(), buffer[:w.n]) {
-				sum[i] += float64(g[i])
-				sum2[i] += float64(g[i]) * float64(x*w.scale[i]-w.shift[i])
+			g, d := gradient[T](w, gated[:w.n])[:w.n], deviations[T](w, buffer[:w.n])[:w.n]
+			for i := range sum[:w.n] {
+				wide := float64(g[i])
+				sum[i] += wide
+				sum2[i] += wide * float64(d[i])
 			}
 		}
 		w.addSums(&sum, &sum2)
@@ -76,24 +95,29 @@ func BNBackwardStats[T element](t *bntile.Tile) {
 
 // BNBackwardApply writes dx = A·g + B·d + C, and g as the residual's gradient.
 func BNBackwardApply[T element](t *bntile.Tile) {
-	var buffer, gated, result strip[float32]
+	var buffer, gated, result, a, b, c strip[float32]
 	w := &walker{Tile: t}
 	for w.nextColumns() {
+		w.fetch(&a, t.A)
+		w.fetch(&b, t.B)
+		w.fetch(&c, t.C)
 		for w.nextSpan() {
-			g, dx := gradient[T](w, gated[:w.n]), result[:w.n]
+			g := gradient[T](w, gated[:w.n])
 			if w.has(bntile.UseResidual) {
 				store[T](t.Residual, w.in, w.inStride(), g)
 			}
 			if !w.has(bntile.WriteDX) {
 				continue
 			}
+			dx := target[T](t.DX, w.in, w.inStride(), result[:w.n])
+			a, b, c, g := a[:len(dx)], b[:len(dx)], c[:len(dx)], g[:len(dx)]
 			if w.has(bntile.Frozen) {
 				for i := range dx {
-					dx[i] = w.a[i]*g[i] + w.c[i]
+					dx[i] = a[i]*g[i] + c[i]
 				}
 			} else {
-				for i, x := range load[T](t.X, w.in, w.inStride(), buffer[:w.n]) {
-					dx[i] = w.a[i]*g[i] + w.c[i] + w.b[i]*(x*w.scale[i]-w.shift[i])
+				for i, d := range deviations[T](w, buffer[:w.n])[:len(dx)] {
+					dx[i] = a[i]*g[i] + c[i] + b[i]*d
 				}
 			}
 			store[T](t.DX, w.in, w.inStride(), dx)

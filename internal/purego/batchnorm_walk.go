@@ -13,9 +13,9 @@ type strip[T any] = [bntile.MaxStrip]T
 type walker struct {
 	*bntile.Tile
 
-	// The span: its length, where it begins in each tensor, and its coefficients.
-	n, in, out, bits      int
-	scale, shift, a, b, c strip[float32]
+	// The span: its length, where it begins in each tensor, and what makes d of x.
+	n, in, out, bits int
+	scale, shift     strip[float32]
 
 	sets          int // of columns, so far
 	group, column int
@@ -53,14 +53,9 @@ func (w *walker) nextColumns() bool {
 	}
 	w.row, w.next = 0, w.from
 
-	w.fetch(&w.a, w.A)
-	w.fetch(&w.b, w.B)
-	w.fetch(&w.c, w.C)
 	if w.has(bntile.Shifted) {
 		w.fetch(&w.scale, w.Scale)
 		w.fetch(&w.shift, w.Shift)
-	} else {
-		BNRepeat(w.scale[:], []float32{1}, w.width())
 	}
 	return true
 }

@@ -30,6 +30,15 @@ func load[T element](tensor []byte, start, stride int, buffer []float32) []float
 	return buffer
 }
 
+// target returns where to compute the values that store will get: in the tensor
+// itself if that will do, and otherwise in buffer.
+func target[T element](tensor []byte, start, stride int, buffer []float32) []float32 {
+	if mem.SizeOf[T]() == 4 && stride == 1 {
+		return mem.Cast[float32](tensor)[start:][:len(buffer)]
+	}
+	return buffer
+}
+
 // store writes values to a tensor, rounding to nearest.
 func store[T element](tensor []byte, start, stride int, values []float32) {
 	if mem.SizeOf[T]() == 2 {
