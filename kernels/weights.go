@@ -59,11 +59,6 @@ func (o *operand) pack() (operand, error) {
 	packed.panel = panelWidth()
 	depth, unit, stepBytes := o.depth, stripWidth(), packed.panel*o.size
 	if o.size == 1 {
-		if o.lanes <= stripWidth()/2 && o.lanes < panelWidth() {
-			packed.view = o.copyAcross() // panels would be mostly padding
-			return packed, nil
-		}
-		packed.panel = panelWidth()
 		depth, unit, stepBytes = roundUp(depth, 4), packed.panel, 4*stepBytes
 	}
 	count := ceilDiv(o.lanes, unit) * (unit / packed.panel)

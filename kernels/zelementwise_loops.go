@@ -210,10 +210,7 @@ func eachFillPureGo(dst []float32, value float32, stream bool) {
 }
 
 func eachCopyPureGo(dst, x []float32, stream bool) {
-	x = x[:len(dst)]
-	for i := range dst {
-		dst[i] = purego.Identity(x[i])
-	}
+	copy(dst, x)
 }
 
 func eachAbsPureGo(dst, x []float32, stream bool) {
@@ -327,15 +324,19 @@ func eachXorPureGo(dst, x, y []float32, stream bool) {
 }
 
 func eachIsNaNMaskPureGo(dst []byte, x []float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.IsNaN(x[i]))
+		bits = bits.Append(dst, i, purego.IsNaN(x[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachIsZeroMaskPureGo(dst []byte, x []float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.IsZero(x[i]))
+		bits = bits.Append(dst, i, purego.IsZero(x[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachSelectPureGo(dst []float32, mask []byte, x, y []float32, stream bool) {
@@ -363,15 +364,19 @@ func eachEqualScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachEqualMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Equal(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.Equal(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachEqualScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Equal(x[i], y))
+		bits = bits.Append(dst, i, purego.Equal(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachNotEqualPureGo(dst, x, y []float32, stream bool) {
@@ -391,15 +396,19 @@ func eachNotEqualScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachNotEqualMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.NotEqual(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.NotEqual(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachNotEqualScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.NotEqual(x[i], y))
+		bits = bits.Append(dst, i, purego.NotEqual(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachLessPureGo(dst, x, y []float32, stream bool) {
@@ -419,15 +428,19 @@ func eachLessScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachLessMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Less(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.Less(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachLessScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Less(x[i], y))
+		bits = bits.Append(dst, i, purego.Less(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachLessEqualPureGo(dst, x, y []float32, stream bool) {
@@ -447,15 +460,19 @@ func eachLessEqualScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachLessEqualMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.LessEqual(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.LessEqual(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachLessEqualScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.LessEqual(x[i], y))
+		bits = bits.Append(dst, i, purego.LessEqual(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachGreaterPureGo(dst, x, y []float32, stream bool) {
@@ -475,15 +492,19 @@ func eachGreaterScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachGreaterMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Greater(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.Greater(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachGreaterScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.Greater(x[i], y))
+		bits = bits.Append(dst, i, purego.Greater(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachGreaterEqualPureGo(dst, x, y []float32, stream bool) {
@@ -503,15 +524,19 @@ func eachGreaterEqualScalarPureGo(dst, x []float32, y float32, stream bool) {
 
 func eachGreaterEqualMaskPureGo(dst []byte, x, y []float32, stream bool) {
 	y = y[:len(x)]
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.GreaterEqual(x[i], y[i]))
+		bits = bits.Append(dst, i, purego.GreaterEqual(x[i], y[i]))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachGreaterEqualScalarMaskPureGo(dst []byte, x []float32, y float32, stream bool) {
+	var bits purego.Bits
 	for i := range x {
-		purego.AppendBit(dst, i, purego.GreaterEqual(x[i], y))
+		bits = bits.Append(dst, i, purego.GreaterEqual(x[i], y))
 	}
+	bits.Flush(dst, len(x))
 }
 
 func eachExpPureGo(dst, x []float32, stream bool) {

@@ -1,9 +1,22 @@
 package purego
 
-// AppendBit sets element i of a mask whose elements are written in order, so
-// that the spare bits end up zero.
-func AppendBit(mask []byte, i int, set bool) {
-	mask[i>>3] = mask[i>>3]&(1<<(i&7)-1) | byte(bit(set))<<(i&7)
+// Bits is the last elements of a mask that is written in order, the latest highest.
+type Bits byte
+
+// Append adds element i, and writes its byte once that is full.
+func (b Bits) Append(mask []byte, i int, set bool) Bits {
+	b = b>>1 | Bits(bit(set))<<7
+	if i&7 == 7 {
+		mask[i>>3] = byte(b)
+	}
+	return b
+}
+
+// Flush writes what is left of n elements, with zero in the spare bits.
+func (b Bits) Flush(mask []byte, n int) {
+	if n&7 != 0 {
+		mask[n>>3] = byte(b >> (-n & 7))
+	}
 }
 
 // Select returns x if first is set, and otherwise y.
