@@ -51,8 +51,13 @@ func (p *product) planTiles() {
 	}
 	p.byRows = p.inPlace && rows <= 2
 	// A small result has too few rectangles for the threads, so a long depth is cut too.
-	if results := rows * roundUp(right.lanes, 16); p.k >= 2*layerDepth && results <= 64<<10 && rows > 2 && !p.left.followsTable() {
-		p.layers = 1 << (bits.Len(uint(min(p.k/layerDepth, 16, (512<<10)/results))) - 1)
+	// With few rows, that also gives each thread whole rows of the right operand to read.
+	least := layerDepth
+	if rows <= fewRows && !right.isPacked() && len(right.data) > inSecondCache/2 {
+		least /= 4
+	}
+	if results := rows * roundUp(right.lanes, 16); p.k >= 2*least && results <= 64<<10 && !p.left.followsTable() && !(rows <= 2 && right.isPacked()) {
+		p.layers = 1 << (bits.Len(uint(min(p.k/least, 16, (512<<10)/results))) - 1)
 	}
 	p.tall = (right.size == 4 || !p.inPlace) && (right.lanes <= tallWidth() || savesAPass)
 }
@@ -146,6 +151,10 @@ func (w *productWorker) multiplyPanels(b *matmul.Block) {
 // multiplyRows does the block's whole strips, and then the rest by panels.
 func (w *productWorker) multiplyRows() {
 	b := &w.block
+	// Looking far ahead pays only where the rows are long and come from memory.
+	if b.Ahead, b.AheadStride = nil, 512; w.right.isFar() || w.right.isPacked() {
+		b.AheadStride = 2048
+	}
 	cols, whole := b.Cols, b.Cols&-stripWidth()
 	if b.Cols = whole; w.right.size == 2 {
 		multiplyRowsBF16(b)

@@ -30752,76 +30752,78 @@ skip20:
 
 // func multiplyRowsF32AVX512(work *matmul.Block)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·multiplyRowsF32AVX512(SB), $360-8
+TEXT ·multiplyRowsF32AVX512(SB), $376-8
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         $+0, CX
-	MOVQ         work+0(FP), DX
-	MOVQ         (DX), DX
-	CMPQ         DX, $+0
+	MOVQ         CX, 368(SP)
+	MOVQ         work+0(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         CX, 360(SP)
+	CMPQ         360(SP), $+0
 	JEQ          skip1
 
 loop2:
-	MOVQ    DX, BX
-	SUBQ    $+2, BX
-	MOVQ    DX, SI
-	ADDQ    $+1, SI
-	SHRQ    $0x01, SI
-	MOVQ    $+1, DI
-	CMPQ    DI, SI
-	CMOVQLT DI, SI
-	TESTQ   BX, BX
-	MOVQ    SI, 352(SP)
-	MOVQ    352(SP), BX
-	CMOVQLT DX, BX
-	MOVQ    BX, 352(SP)
-	MOVQ    work+0(FP), BX
-	MOVQ    56(BX), BX
-	CMPQ    BX, $+0
+	MOVQ    360(SP), CX
+	SUBQ    $+2, CX
+	MOVQ    360(SP), DX
+	ADDQ    $+1, DX
+	SHRQ    $0x01, DX
+	MOVQ    $+1, BX
+	CMPQ    BX, DX
+	CMOVQLT BX, DX
+	TESTQ   CX, CX
+	MOVQ    DX, 352(SP)
+	MOVQ    352(SP), CX
+	CMOVQLT 360(SP), CX
+	MOVQ    CX, 352(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
 	JNE     rare3
-	MOVQ    work+0(FP), BX
-	MOVQ    40(BX), BX
-	MOVQ    AX, SI
-	MOVQ    CX, DI
-	IMULQ   BX, DI
-	MOVQ    work+0(FP), BX
-	MOVQ    16(BX), BX
-	ADDQ    BX, DI
-	MOVQ    $+0, BX
-	ADDQ    BX, DI
-	MOVQ    DI, (SI)
+	MOVQ    work+0(FP), CX
+	MOVQ    40(CX), CX
+	MOVQ    AX, DX
+	MOVQ    368(SP), BX
+	IMULQ   CX, BX
+	MOVQ    work+0(FP), CX
+	MOVQ    16(CX), CX
+	ADDQ    CX, BX
+	MOVQ    $+0, CX
+	ADDQ    CX, BX
+	MOVQ    BX, (DX)
 
 back4:
-	MOVQ   work+0(FP), BX
-	MOVQ   224(BX), BX
-	CMPQ   BX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   224(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare10
-	MOVQ   work+0(FP), BX
-	MOVQ   200(BX), BX
-	CMPQ   BX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   200(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare12
-	MOVQ   work+0(FP), BX
-	MOVQ   184(BX), BX
-	LEAQ   8(AX), SI
-	MOVQ   CX, DI
-	IMULQ  BX, DI
-	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
-	ADDQ   BX, DI
-	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
-	IMUL3Q $+4, BX, BX
-	ADDQ   BX, DI
-	MOVQ   DI, (SI)
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	LEAQ   8(AX), DX
+	MOVQ   368(SP), BX
+	IMULQ  CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	ADDQ   CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, BX
+	MOVQ   BX, (DX)
 
 back13:
 back11:
-	MOVQ work+0(FP), BX
-	MOVQ 272(BX), BX
-	MOVQ work+0(FP), SI
-	MOVQ 8(SI), SI
-	MOVQ $+0, DI
+	MOVQ work+0(FP), CX
+	MOVQ 272(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 8(DX), DX
+	MOVQ $+0, BX
 
 loop22:
 	VXORPS  Z1, Z1, Z1
@@ -30832,125 +30834,129 @@ loop22:
 	VMOVUPS Z5, Z6
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
-	MOVQ    work+0(FP), R8
-	MOVQ    304(R8), R8
-	MOVQ    BX, R9
-	MOVQ    work+0(FP), R10
-	MOVQ    296(R10), R10
-	MOVQ    AX, R11
-	MOVQ    work+0(FP), R12
-	MOVQ    152(R12), R12
-	CMPQ    R12, $+0
+	MOVQ    work+0(FP), SI
+	MOVQ    304(SI), SI
+	MOVQ    work+0(FP), DI
+	MOVQ    336(DI), DI
+	MOVQ    CX, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    296(R9), R9
+	MOVQ    AX, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    152(R11), R11
+	CMPQ    R11, $+0
 	JEQ     skip23
 
 loop24:
-	ADDQ   $+8, R11
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $-4, R13, R13
-	MOVQ   (R11), R14
-	CMPQ   R13, $+0
+	ADDQ   $+8, R10
+	MOVQ   work+0(FP), R12
+	MOVQ   144(R12), R12
+	IMUL3Q $-4, R12, R12
+	MOVQ   (R10), R13
+	CMPQ   R12, $+0
 	JGE    skip25
 
 loop26:
-	VMOVUPS      (R9), Z9
-	VMOVUPS      64(R9), Z10
-	VMOVUPS      128(R9), Z11
-	VMOVUPS      192(R9), Z12
-	PREFETCHT0   2048(R9)
-	PREFETCHT0   2112(R9)
-	PREFETCHT0   2176(R9)
-	PREFETCHT0   2240(R9)
-	VBROADCASTSS (R14)(R13*1), Z13
+	MOVQ         R8, R14
+	ADDQ         DI, R14
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPS      128(R8), Z11
+	VMOVUPS      192(R8), Z12
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VBROADCASTSS (R13)(R12*1), Z13
 	VFMADD231PS  Z9, Z13, Z2
 	VFMADD231PS  Z10, Z13, Z3
 	VFMADD231PS  Z11, Z13, Z4
 	VFMADD231PS  Z12, Z13, Z1
-	VMOVUPS      (R9)(R8*1), Z9
-	VMOVUPS      64(R9)(R8*1), Z10
-	VMOVUPS      128(R9)(R8*1), Z11
-	VMOVUPS      192(R9)(R8*1), Z12
-	PREFETCHT0   2048(R9)(R8*1)
-	PREFETCHT0   2112(R9)(R8*1)
-	PREFETCHT0   2176(R9)(R8*1)
-	PREFETCHT0   2240(R9)(R8*1)
-	VBROADCASTSS (R14)(R13*1), Z13
+	VMOVUPS      (R8)(SI*1), Z9
+	VMOVUPS      64(R8)(SI*1), Z10
+	VMOVUPS      128(R8)(SI*1), Z11
+	VMOVUPS      192(R8)(SI*1), Z12
+	PREFETCHT0   (R14)(SI*1)
+	PREFETCHT0   64(R14)(SI*1)
+	PREFETCHT0   128(R14)(SI*1)
+	PREFETCHT0   192(R14)(SI*1)
+	VBROADCASTSS (R13)(R12*1), Z13
 	VFMADD231PS  Z9, Z13, Z6
 	VFMADD231PS  Z10, Z13, Z7
 	VFMADD231PS  Z11, Z13, Z8
 	VFMADD231PS  Z12, Z13, Z5
-	ADDQ         R10, R9
-	ADDQ         $+4, R13
-	CMPQ         R13, $+0
+	ADDQ         R9, R8
+	ADDQ         $+4, R12
+	CMPQ         R12, $+0
 	JLT          loop26
 
 skip25:
-	DECQ R12
+	DECQ R11
 	JNE  loop24
 
 skip23:
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip27
-	VMOVUPS (R8)(R9*4), Z9
-	VMOVUPS 64(R8)(R9*4), Z10
-	VMOVUPS 128(R8)(R9*4), Z11
-	VMOVUPS 192(R8)(R9*4), Z12
+	VMOVUPS (SI)(DI*4), Z9
+	VMOVUPS 64(SI)(DI*4), Z10
+	VMOVUPS 128(SI)(DI*4), Z11
+	VMOVUPS 192(SI)(DI*4), Z12
 	VADDPS  Z9, Z2, Z2
 	VADDPS  Z10, Z3, Z3
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z1, Z1
 
 skip27:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip28
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z9
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z1, Z1
 
 skip28:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip29
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z9
-	VMOVUPS      (R8)(R9*4), Z10
-	VMOVUPS      64(R8)(R9*4), Z11
-	VMOVUPS      128(R8)(R9*4), Z12
-	VMOVUPS      192(R8)(R9*4), Z13
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z9
+	VMOVUPS      (SI)(DI*4), Z10
+	VMOVUPS      64(SI)(DI*4), Z11
+	VMOVUPS      128(SI)(DI*4), Z12
+	VMOVUPS      192(SI)(DI*4), Z13
 	VFMADD231PS  Z9, Z10, Z2
 	VFMADD231PS  Z9, Z11, Z3
 	VFMADD231PS  Z9, Z12, Z4
 	VFMADD231PS  Z9, Z13, Z1
 
 skip29:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip30
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Z9
-	VMOVUPS 64(R11), Z10
-	VMOVUPS 128(R11), Z11
-	VMOVUPS 192(R11), Z12
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Z9
+	VMOVUPS 64(R9), Z10
+	VMOVUPS 128(R9), Z11
+	VMOVUPS 192(R9), Z12
 	VADDPS  Z9, Z2, Z2
 	VADDPS  Z10, Z3, Z3
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z1, Z1
 
 skip30:
-	TESTQ     $+32, R10
+	TESTQ     $+32, R8
 	JEQ       skip31
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
@@ -30962,74 +30968,74 @@ skip30:
 	VMOVUPS.Z Z1, K4, Z1
 
 skip31:
-	VMOVUPS Z2, (R8)(R9*4)
-	VMOVUPS Z3, 64(R8)(R9*4)
-	VMOVUPS Z4, 128(R8)(R9*4)
-	VMOVUPS Z1, 192(R8)(R9*4)
-	MOVQ    DI, R8
-	ADDQ    $+64, R8
-	MOVQ    AX, R9
-	MOVQ    R8, R10
-	MOVQ    (R9), R9
-	MOVQ    work+0(FP), R11
-	MOVQ    72(R11), R11
-	TESTQ   $+1, R11
+	VMOVUPS Z2, (SI)(DI*4)
+	VMOVUPS Z3, 64(SI)(DI*4)
+	VMOVUPS Z4, 128(SI)(DI*4)
+	VMOVUPS Z1, 192(SI)(DI*4)
+	MOVQ    BX, SI
+	ADDQ    $+64, SI
+	MOVQ    AX, DI
+	MOVQ    SI, R8
+	MOVQ    (DI), DI
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
 	JEQ     skip32
-	VMOVUPS (R9)(R10*4), Z1
-	VMOVUPS 64(R9)(R10*4), Z2
-	VMOVUPS 128(R9)(R10*4), Z3
-	VMOVUPS 192(R9)(R10*4), Z4
+	VMOVUPS (DI)(R8*4), Z1
+	VMOVUPS 64(DI)(R8*4), Z2
+	VMOVUPS 128(DI)(R8*4), Z3
+	VMOVUPS 192(DI)(R8*4), Z4
 	VADDPS  Z1, Z6, Z6
 	VADDPS  Z2, Z7, Z7
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z5, Z5
 
 skip32:
-	TESTQ        $+2, R11
+	TESTQ        $+2, R9
 	JEQ          skip33
-	MOVQ         work+0(FP), R12
-	VBROADCASTSS 80(R12), Z1
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z1
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z1, Z7, Z7
 	VMULPS       Z1, Z8, Z8
 	VMULPS       Z1, Z5, Z5
 
 skip33:
-	TESTQ        $+4, R11
+	TESTQ        $+4, R9
 	JEQ          skip34
-	MOVQ         work+0(FP), R12
-	VBROADCASTSS 84(R12), Z1
-	VMOVUPS      (R9)(R10*4), Z2
-	VMOVUPS      64(R9)(R10*4), Z3
-	VMOVUPS      128(R9)(R10*4), Z4
-	VMOVUPS      192(R9)(R10*4), Z9
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z1
+	VMOVUPS      (DI)(R8*4), Z2
+	VMOVUPS      64(DI)(R8*4), Z3
+	VMOVUPS      128(DI)(R8*4), Z4
+	VMOVUPS      192(DI)(R8*4), Z9
 	VFMADD231PS  Z1, Z2, Z6
 	VFMADD231PS  Z1, Z3, Z7
 	VFMADD231PS  Z1, Z4, Z8
 	VFMADD231PS  Z1, Z9, Z5
 
 skip34:
-	TESTQ   $+8, R11
+	TESTQ   $+8, R9
 	JEQ     skip35
-	MOVQ    work+0(FP), R12
-	MOVQ    112(R12), R12
-	MOVQ    CX, R13
-	IMULQ   R12, R13
-	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
-	ADDQ    R12, R13
-	LEAQ    (R13)(R8*4), R8
-	VMOVUPS (R8), Z1
-	VMOVUPS 64(R8), Z2
-	VMOVUPS 128(R8), Z3
-	VMOVUPS 192(R8), Z4
+	MOVQ    work+0(FP), R10
+	MOVQ    112(R10), R10
+	MOVQ    368(SP), R11
+	IMULQ   R10, R11
+	MOVQ    work+0(FP), R10
+	MOVQ    88(R10), R10
+	ADDQ    R10, R11
+	LEAQ    (R11)(SI*4), SI
+	VMOVUPS (SI), Z1
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
+	VMOVUPS 192(SI), Z4
 	VADDPS  Z1, Z6, Z6
 	VADDPS  Z2, Z7, Z7
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z5, Z5
 
 skip35:
-	TESTQ     $+32, R11
+	TESTQ     $+32, R9
 	JEQ       skip36
 	VCMPPS    $0x16, Z0, Z6, K1
 	VCMPPS    $0x16, Z0, Z7, K2
@@ -31041,20 +31047,24 @@ skip35:
 	VMOVUPS.Z Z5, K4, Z5
 
 skip36:
-	VMOVUPS Z6, (R9)(R10*4)
-	VMOVUPS Z7, 64(R9)(R10*4)
-	VMOVUPS Z8, 128(R9)(R10*4)
-	VMOVUPS Z5, 192(R9)(R10*4)
-	MOVQ    work+0(FP), R8
-	MOVQ    304(R8), R8
-	IMUL3Q  $+2, R8, R8
-	ADDQ    R8, BX
-	ADDQ    $+128, DI
-	CMPQ    DI, SI
+	VMOVUPS Z6, (DI)(R8*4)
+	VMOVUPS Z7, 64(DI)(R8*4)
+	VMOVUPS Z8, 128(DI)(R8*4)
+	VMOVUPS Z5, 192(DI)(R8*4)
+	MOVQ    work+0(FP), SI
+	MOVQ    304(SI), SI
+	IMUL3Q  $+2, SI, SI
+	ADDQ    SI, CX
+	ADDQ    $+128, BX
+	CMPQ    BX, DX
 	JLT     loop22
+	MOVQ    368(SP), CX
 	ADDQ    352(SP), CX
-	SUBQ    352(SP), DX
-	CMPQ    DX, $+0
+	MOVQ    CX, 368(SP)
+	MOVQ    360(SP), CX
+	SUBQ    352(SP), CX
+	MOVQ    CX, 360(SP)
+	CMPQ    360(SP), $+0
 	JNE     loop2
 
 skip1:
@@ -31062,231 +31072,233 @@ skip1:
 	RET
 
 rare3:
+	MOVQ work+0(FP), CX
+	MOVQ 16(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 40(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 16(BX), BX
+	MOVQ 48(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 40(SI), SI
+	MOVQ 56(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 48(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 56(R8), R8
-	MOVQ work+0(FP), R9
-	MOVQ 64(R9), R9
-	MOVQ CX, R10
-	CMPQ R10, $+0
+	MOVQ 64(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip5
 
 loop6:
-	ADDQ SI, BX
-	DECQ DI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip7
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip7:
-	DECQ R10
+	DECQ R8
 	JNE  loop6
 
 skip5:
-	MOVQ $+8, R10
-	MOVQ $+0, R11
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop8:
-	MOVQ BX, R12
-	ADDQ SI, BX
-	DECQ DI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip9
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip9:
-	MOVQ $+0, R13
-	ADDQ R13, R12
-	MOVQ R12, (AX)(R11*1)
-	ADDQ $+8, R11
-	CMPQ R11, R10
+	MOVQ $+0, R11
+	ADDQ R11, R10
+	MOVQ R10, (AX)(R9*1)
+	ADDQ $+8, R9
+	CMPQ R9, R8
 	JLT  loop8
 	JMP  back4
 
 rare12:
+	MOVQ work+0(FP), CX
+	MOVQ 160(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 184(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 160(BX), BX
+	MOVQ 192(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 184(SI), SI
+	MOVQ 200(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 192(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 200(R8), R8
-	MOVQ work+0(FP), R9
-	MOVQ 208(R9), R9
-	MOVQ CX, R10
-	CMPQ R10, $+0
+	MOVQ 208(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip14
 
 loop15:
-	ADDQ SI, BX
-	DECQ DI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip16
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip16:
-	DECQ R10
+	DECQ R8
 	JNE  loop15
 
 skip14:
-	MOVQ $+8, R10
-	MOVQ $+0, R11
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop17:
-	MOVQ BX, R12
-	ADDQ SI, BX
-	DECQ DI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip18
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip18:
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $+4, R13, R13
-	ADDQ   R13, R12
-	MOVQ   R12, 8(AX)(R11*1)
-	ADDQ   $+8, R11
-	CMPQ   R11, R10
+	MOVQ   work+0(FP), R11
+	MOVQ   144(R11), R11
+	IMUL3Q $+4, R11, R11
+	ADDQ   R11, R10
+	MOVQ   R10, 8(AX)(R9*1)
+	ADDQ   $+8, R9
+	CMPQ   R9, R8
 	JLT    loop17
 	JMP    back13
 
 rare10:
+	MOVQ   work+0(FP), CX
+	MOVQ   240(CX), CX
+	IMUL3Q $+4, CX, CX
+	MOVQ   CX, 328(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   144(DX), DX
+	IMUL3Q $+4, DX, DX
+	ADDQ   DX, CX
+	MOVQ   work+0(FP), DX
+	MOVQ   184(DX), DX
+	MOVQ   DX, 336(SP)
+	MOVQ   work+0(FP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   240(BX), BX
+	MOVQ   144(BX), BX
 	IMUL3Q $+4, BX, BX
-	MOVQ   BX, 328(SP)
-	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	ADDQ   BX, DX
+	MOVQ   368(SP), BX
+	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
-	IMUL3Q $+4, SI, SI
+	MOVQ   216(SI), SI
 	ADDQ   SI, BX
-	MOVQ   work+0(FP), SI
-	MOVQ   184(SI), SI
-	MOVQ   SI, 336(SP)
-	MOVQ   work+0(FP), SI
-	MOVQ   248(SI), SI
-	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
-	IMUL3Q $+4, DI, DI
-	ADDQ   DI, SI
-	MOVQ   CX, DI
-	IMULQ  328(SP), DI
-	MOVQ   work+0(FP), R8
-	MOVQ   216(R8), R8
-	ADDQ   R8, DI
-	IMUL3Q $+8, 352(SP), R8
-	MOVQ   R8, 344(SP)
-	MOVQ   $+0, R8
+	IMUL3Q $+8, 352(SP), SI
+	MOVQ   SI, 344(SP)
+	MOVQ   $+0, SI
 
 loop19:
-	MOVQ DI, R9
-	ADDQ 328(SP), DI
-	LEAQ (AX)(R8*1), R10
-	MOVQ work+0(FP), R11
-	MOVQ 152(R11), R11
-	CMPQ R11, $+0
+	MOVQ BX, DI
+	ADDQ 328(SP), BX
+	LEAQ (AX)(SI*1), R8
+	MOVQ work+0(FP), R9
+	MOVQ 152(R9), R9
+	CMPQ R9, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+8, R10
-	MOVLQSX (R9), R12
-	MOVQ    R12, R13
-	IMULQ   336(SP), R13
-	ADDQ    BX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	MOVQ    R13, (R10)
-	ADDQ    $+4, R9
-	DECQ    R11
+	ADDQ    $+8, R8
+	MOVLQSX (DI), R10
+	MOVQ    R10, R11
+	IMULQ   336(SP), R11
+	ADDQ    CX, R11
+	TESTQ   R10, R10
+	CMOVQLT DX, R11
+	MOVQ    R11, (R8)
+	ADDQ    $+4, DI
+	DECQ    R9
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, R8
-	CMPQ R8, 344(SP)
+	ADDQ $+8, SI
+	CMPQ SI, 344(SP)
 	JLT  loop19
 	JMP  back11
 
 // func multiplyRowsF32AVX2(work *matmul.Block)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·multiplyRowsF32AVX2(SB), $360-8
+TEXT ·multiplyRowsF32AVX2(SB), $376-8
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	MOVQ    $+0, CX
-	MOVQ    work+0(FP), DX
-	MOVQ    (DX), DX
-	MOVQ    DX, 352(SP)
+	MOVQ    CX, 368(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    (CX), CX
+	MOVQ    CX, 352(SP)
 	CMPQ    352(SP), $+0
 	JEQ     skip1
 
 loop2:
+	MOVQ    352(SP), CX
+	SUBQ    $+2, CX
 	MOVQ    352(SP), DX
-	SUBQ    $+2, DX
-	MOVQ    352(SP), BX
-	ADDQ    $+1, BX
-	SHRQ    $0x01, BX
-	MOVQ    $+1, SI
-	CMPQ    SI, BX
-	CMOVQLT SI, BX
-	TESTQ   DX, DX
-	MOVQ    BX, 344(SP)
-	MOVQ    344(SP), DX
-	CMOVQLT 352(SP), DX
+	ADDQ    $+1, DX
+	SHRQ    $0x01, DX
+	MOVQ    $+1, BX
+	CMPQ    BX, DX
+	CMOVQLT BX, DX
+	TESTQ   CX, CX
 	MOVQ    DX, 344(SP)
-	MOVQ    work+0(FP), DX
-	MOVQ    56(DX), DX
-	CMPQ    DX, $+0
+	MOVQ    344(SP), CX
+	CMOVQLT 352(SP), CX
+	MOVQ    CX, 344(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
 	JNE     rare3
-	MOVQ    work+0(FP), DX
-	MOVQ    40(DX), DX
-	MOVQ    AX, BX
-	MOVQ    CX, SI
-	IMULQ   DX, SI
-	MOVQ    work+0(FP), DX
-	MOVQ    16(DX), DX
-	ADDQ    DX, SI
-	MOVQ    $+0, DX
-	ADDQ    DX, SI
-	MOVQ    SI, (BX)
+	MOVQ    work+0(FP), CX
+	MOVQ    40(CX), CX
+	MOVQ    AX, DX
+	MOVQ    368(SP), BX
+	IMULQ   CX, BX
+	MOVQ    work+0(FP), CX
+	MOVQ    16(CX), CX
+	ADDQ    CX, BX
+	MOVQ    $+0, CX
+	ADDQ    CX, BX
+	MOVQ    BX, (DX)
 
 back4:
-	MOVQ   work+0(FP), DX
-	MOVQ   224(DX), DX
-	CMPQ   DX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   224(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare10
-	MOVQ   work+0(FP), DX
-	MOVQ   200(DX), DX
-	CMPQ   DX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   200(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare12
-	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
-	LEAQ   8(AX), BX
-	MOVQ   CX, SI
-	IMULQ  DX, SI
-	MOVQ   work+0(FP), DX
-	MOVQ   160(DX), DX
-	ADDQ   DX, SI
-	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
-	IMUL3Q $+4, DX, DX
-	ADDQ   DX, SI
-	MOVQ   SI, (BX)
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	LEAQ   8(AX), DX
+	MOVQ   368(SP), BX
+	IMULQ  CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	ADDQ   CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, BX
+	MOVQ   BX, (DX)
 
 back13:
 back11:
+	MOVQ work+0(FP), CX
+	MOVQ 272(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 272(DX), DX
-	MOVQ work+0(FP), BX
-	MOVQ 8(BX), BX
-	MOVQ $+0, SI
+	MOVQ 8(DX), DX
+	MOVQ DX, 360(SP)
+	MOVQ $+0, DX
 
 loop22:
 	VXORPS  Y1, Y1, Y1
@@ -31297,110 +31309,114 @@ loop22:
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
 	VMOVUPS Y7, Y8
+	MOVQ    work+0(FP), BX
+	MOVQ    304(BX), BX
+	IMUL3Q  $+3, BX, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    304(DI), DI
-	IMUL3Q  $+3, DI, R8
-	MOVQ    DX, R9
-	MOVQ    work+0(FP), R10
-	MOVQ    296(R10), R10
-	MOVQ    AX, R11
-	MOVQ    work+0(FP), R12
-	MOVQ    152(R12), R12
-	CMPQ    R12, $+0
+	MOVQ    336(DI), DI
+	MOVQ    CX, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    296(R9), R9
+	MOVQ    AX, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    152(R11), R11
+	CMPQ    R11, $+0
 	JEQ     skip23
 
 loop24:
-	ADDQ   $+8, R11
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $-4, R13, R13
-	MOVQ   (R11), R14
-	CMPQ   R13, $+0
+	ADDQ   $+8, R10
+	MOVQ   work+0(FP), R12
+	MOVQ   144(R12), R12
+	IMUL3Q $-4, R12, R12
+	MOVQ   (R10), R13
+	CMPQ   R12, $+0
 	JGE    skip25
 
 loop26:
-	VMOVUPS      (R9), Y9
-	VMOVUPS      32(R9), Y10
-	PREFETCHT0   2048(R9)
-	VBROADCASTSS (R14)(R13*1), Y11
+	MOVQ         R8, R14
+	ADDQ         DI, R14
+	VMOVUPS      (R8), Y9
+	VMOVUPS      32(R8), Y10
+	PREFETCHT0   (R14)
+	VBROADCASTSS (R13)(R12*1), Y11
 	VFMADD231PS  Y9, Y11, Y2
 	VFMADD231PS  Y10, Y11, Y1
-	VMOVUPS      (R9)(DI*1), Y9
-	VMOVUPS      32(R9)(DI*1), Y10
-	PREFETCHT0   2048(R9)(DI*1)
-	VBROADCASTSS (R14)(R13*1), Y11
+	VMOVUPS      (R8)(BX*1), Y9
+	VMOVUPS      32(R8)(BX*1), Y10
+	PREFETCHT0   (R14)(BX*1)
+	VBROADCASTSS (R13)(R12*1), Y11
 	VFMADD231PS  Y9, Y11, Y4
 	VFMADD231PS  Y10, Y11, Y3
-	VMOVUPS      (R9)(DI*2), Y9
-	VMOVUPS      32(R9)(DI*2), Y10
-	PREFETCHT0   2048(R9)(DI*2)
-	VBROADCASTSS (R14)(R13*1), Y11
+	VMOVUPS      (R8)(BX*2), Y9
+	VMOVUPS      32(R8)(BX*2), Y10
+	PREFETCHT0   (R14)(BX*2)
+	VBROADCASTSS (R13)(R12*1), Y11
 	VFMADD231PS  Y9, Y11, Y6
 	VFMADD231PS  Y10, Y11, Y5
-	VMOVUPS      (R9)(R8*1), Y9
-	VMOVUPS      32(R9)(R8*1), Y10
-	PREFETCHT0   2048(R9)(R8*1)
-	VBROADCASTSS (R14)(R13*1), Y11
+	VMOVUPS      (R8)(SI*1), Y9
+	VMOVUPS      32(R8)(SI*1), Y10
+	PREFETCHT0   (R14)(SI*1)
+	VBROADCASTSS (R13)(R12*1), Y11
 	VFMADD231PS  Y9, Y11, Y8
 	VFMADD231PS  Y10, Y11, Y7
-	ADDQ         R10, R9
-	ADDQ         $+4, R13
-	CMPQ         R13, $+0
+	ADDQ         R9, R8
+	ADDQ         $+4, R12
+	CMPQ         R12, $+0
 	JLT          loop26
 
 skip25:
-	DECQ R12
+	DECQ R11
 	JNE  loop24
 
 skip23:
-	MOVQ    AX, DI
-	MOVQ    SI, R8
-	MOVQ    (DI), DI
-	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
-	TESTQ   $+1, R9
+	MOVQ    AX, BX
+	MOVQ    DX, SI
+	MOVQ    (BX), BX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
 	JEQ     skip27
-	VMOVUPS (DI)(R8*4), Y9
-	VMOVUPS 32(DI)(R8*4), Y10
+	VMOVUPS (BX)(SI*4), Y9
+	VMOVUPS 32(BX)(SI*4), Y10
 	VADDPS  Y9, Y2, Y2
 	VADDPS  Y10, Y1, Y1
 
 skip27:
-	TESTQ        $+2, R9
+	TESTQ        $+2, DI
 	JEQ          skip28
-	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y9
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y1, Y1
 
 skip28:
-	TESTQ        $+4, R9
+	TESTQ        $+4, DI
 	JEQ          skip29
-	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y9
-	VMOVUPS      (DI)(R8*4), Y10
-	VMOVUPS      32(DI)(R8*4), Y11
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Y9
+	VMOVUPS      (BX)(SI*4), Y10
+	VMOVUPS      32(BX)(SI*4), Y11
 	VFMADD231PS  Y9, Y10, Y2
 	VFMADD231PS  Y9, Y11, Y1
 
 skip29:
-	TESTQ   $+8, R9
+	TESTQ   $+8, DI
 	JEQ     skip30
-	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
-	MOVQ    CX, R11
-	IMULQ   R10, R11
-	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
-	ADDQ    R10, R11
-	LEAQ    (R11)(SI*4), R10
-	VMOVUPS (R10), Y9
-	VMOVUPS 32(R10), Y10
+	MOVQ    work+0(FP), R8
+	MOVQ    112(R8), R8
+	MOVQ    368(SP), R9
+	IMULQ   R8, R9
+	MOVQ    work+0(FP), R8
+	MOVQ    88(R8), R8
+	ADDQ    R8, R9
+	LEAQ    (R9)(DX*4), R8
+	VMOVUPS (R8), Y9
+	VMOVUPS 32(R8), Y10
 	VADDPS  Y9, Y2, Y2
 	VADDPS  Y10, Y1, Y1
 
 skip30:
-	TESTQ  $+32, R9
+	TESTQ  $+32, DI
 	JEQ    skip31
 	VCMPPS $0x16, Y0, Y2, Y9
 	VCMPPS $0x16, Y0, Y1, Y10
@@ -31408,58 +31424,58 @@ skip30:
 	VANDPS Y1, Y10, Y1
 
 skip31:
-	VMOVUPS Y2, (DI)(R8*4)
-	VMOVUPS Y1, 32(DI)(R8*4)
-	MOVQ    SI, DI
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y2, (BX)(SI*4)
+	VMOVUPS Y1, 32(BX)(SI*4)
+	MOVQ    DX, BX
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip32
-	VMOVUPS (R8)(R9*4), Y1
-	VMOVUPS 32(R8)(R9*4), Y2
+	VMOVUPS (SI)(DI*4), Y1
+	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y4, Y4
 	VADDPS  Y2, Y3, Y3
 
 skip32:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip33
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y1
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y1
 	VMULPS       Y1, Y4, Y4
 	VMULPS       Y1, Y3, Y3
 
 skip33:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip34
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y1
-	VMOVUPS      (R8)(R9*4), Y2
-	VMOVUPS      32(R8)(R9*4), Y9
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y1
+	VMOVUPS      (SI)(DI*4), Y2
+	VMOVUPS      32(SI)(DI*4), Y9
 	VFMADD231PS  Y1, Y2, Y4
 	VFMADD231PS  Y1, Y9, Y3
 
 skip34:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip35
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Y1
-	VMOVUPS 32(R11), Y2
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Y1
+	VMOVUPS 32(R9), Y2
 	VADDPS  Y1, Y4, Y4
 	VADDPS  Y2, Y3, Y3
 
 skip35:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip36
 	VCMPPS $0x16, Y0, Y4, Y1
 	VCMPPS $0x16, Y0, Y3, Y2
@@ -31467,57 +31483,57 @@ skip35:
 	VANDPS Y3, Y2, Y3
 
 skip36:
-	VMOVUPS Y4, (R8)(R9*4)
-	VMOVUPS Y3, 32(R8)(R9*4)
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y4, (SI)(DI*4)
+	VMOVUPS Y3, 32(SI)(DI*4)
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip37
-	VMOVUPS (R8)(R9*4), Y1
-	VMOVUPS 32(R8)(R9*4), Y2
+	VMOVUPS (SI)(DI*4), Y1
+	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y6, Y6
 	VADDPS  Y2, Y5, Y5
 
 skip37:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip38
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y1
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
 skip38:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip39
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y1
-	VMOVUPS      (R8)(R9*4), Y2
-	VMOVUPS      32(R8)(R9*4), Y3
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y1
+	VMOVUPS      (SI)(DI*4), Y2
+	VMOVUPS      32(SI)(DI*4), Y3
 	VFMADD231PS  Y1, Y2, Y6
 	VFMADD231PS  Y1, Y3, Y5
 
 skip39:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip40
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Y1
-	VMOVUPS 32(R11), Y2
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Y1
+	VMOVUPS 32(R9), Y2
 	VADDPS  Y1, Y6, Y6
 	VADDPS  Y2, Y5, Y5
 
 skip40:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip41
 	VCMPPS $0x16, Y0, Y6, Y1
 	VCMPPS $0x16, Y0, Y5, Y2
@@ -31525,57 +31541,57 @@ skip40:
 	VANDPS Y5, Y2, Y5
 
 skip41:
-	VMOVUPS Y6, (R8)(R9*4)
-	VMOVUPS Y5, 32(R8)(R9*4)
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y6, (SI)(DI*4)
+	VMOVUPS Y5, 32(SI)(DI*4)
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip42
-	VMOVUPS (R8)(R9*4), Y1
-	VMOVUPS 32(R8)(R9*4), Y2
+	VMOVUPS (SI)(DI*4), Y1
+	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y8, Y8
 	VADDPS  Y2, Y7, Y7
 
 skip42:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip43
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y1
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y1
 	VMULPS       Y1, Y8, Y8
 	VMULPS       Y1, Y7, Y7
 
 skip43:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip44
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y1
-	VMOVUPS      (R8)(R9*4), Y2
-	VMOVUPS      32(R8)(R9*4), Y3
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y1
+	VMOVUPS      (SI)(DI*4), Y2
+	VMOVUPS      32(SI)(DI*4), Y3
 	VFMADD231PS  Y1, Y2, Y8
 	VFMADD231PS  Y1, Y3, Y7
 
 skip44:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip45
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), DI
-	VMOVUPS (DI), Y1
-	VMOVUPS 32(DI), Y2
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), BX
+	VMOVUPS (BX), Y1
+	VMOVUPS 32(BX), Y2
 	VADDPS  Y1, Y8, Y8
 	VADDPS  Y2, Y7, Y7
 
 skip45:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip46
 	VCMPPS $0x16, Y0, Y8, Y1
 	VCMPPS $0x16, Y0, Y7, Y2
@@ -31583,19 +31599,21 @@ skip45:
 	VANDPS Y7, Y2, Y7
 
 skip46:
-	VMOVUPS Y8, (R8)(R9*4)
-	VMOVUPS Y7, 32(R8)(R9*4)
-	MOVQ    work+0(FP), DI
-	MOVQ    304(DI), DI
-	IMUL3Q  $+4, DI, DI
-	ADDQ    DI, DX
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
+	VMOVUPS Y8, (SI)(DI*4)
+	VMOVUPS Y7, 32(SI)(DI*4)
+	MOVQ    work+0(FP), BX
+	MOVQ    304(BX), BX
+	IMUL3Q  $+4, BX, BX
+	ADDQ    BX, CX
+	ADDQ    $+64, DX
+	CMPQ    DX, 360(SP)
 	JLT     loop22
+	MOVQ    368(SP), CX
 	ADDQ    344(SP), CX
-	MOVQ    352(SP), DX
-	SUBQ    344(SP), DX
-	MOVQ    DX, 352(SP)
+	MOVQ    CX, 368(SP)
+	MOVQ    352(SP), CX
+	SUBQ    344(SP), CX
+	MOVQ    CX, 352(SP)
 	CMPQ    352(SP), $+0
 	JNE     loop2
 
@@ -31604,160 +31622,160 @@ skip1:
 	RET
 
 rare3:
+	MOVQ work+0(FP), CX
+	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 16(DX), DX
+	MOVQ 40(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 40(BX), BX
+	MOVQ 48(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 48(SI), SI
+	MOVQ 56(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 56(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 64(R8), R8
-	MOVQ CX, R9
-	CMPQ R9, $+0
+	MOVQ 64(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip5
 
 loop6:
-	ADDQ BX, DX
-	DECQ SI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip7
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip7:
-	DECQ R9
+	DECQ R8
 	JNE  loop6
 
 skip5:
-	MOVQ $+8, R9
-	MOVQ $+0, R10
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop8:
-	MOVQ DX, R11
-	ADDQ BX, DX
-	DECQ SI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip9
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip9:
-	MOVQ $+0, R12
-	ADDQ R12, R11
-	MOVQ R11, (AX)(R10*1)
-	ADDQ $+8, R10
-	CMPQ R10, R9
+	MOVQ $+0, R11
+	ADDQ R11, R10
+	MOVQ R10, (AX)(R9*1)
+	ADDQ $+8, R9
+	CMPQ R9, R8
 	JLT  loop8
 	JMP  back4
 
 rare12:
+	MOVQ work+0(FP), CX
+	MOVQ 160(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 160(DX), DX
+	MOVQ 184(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 184(BX), BX
+	MOVQ 192(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 192(SI), SI
+	MOVQ 200(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 200(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 208(R8), R8
-	MOVQ CX, R9
-	CMPQ R9, $+0
+	MOVQ 208(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip14
 
 loop15:
-	ADDQ BX, DX
-	DECQ SI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip16
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip16:
-	DECQ R9
+	DECQ R8
 	JNE  loop15
 
 skip14:
-	MOVQ $+8, R9
-	MOVQ $+0, R10
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop17:
-	MOVQ DX, R11
-	ADDQ BX, DX
-	DECQ SI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip18
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip18:
-	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
-	IMUL3Q $+4, R12, R12
-	ADDQ   R12, R11
-	MOVQ   R11, 8(AX)(R10*1)
-	ADDQ   $+8, R10
-	CMPQ   R10, R9
+	MOVQ   work+0(FP), R11
+	MOVQ   144(R11), R11
+	IMUL3Q $+4, R11, R11
+	ADDQ   R11, R10
+	MOVQ   R10, 8(AX)(R9*1)
+	ADDQ   $+8, R9
+	CMPQ   R9, R8
 	JLT    loop17
 	JMP    back13
 
 rare10:
+	MOVQ   work+0(FP), CX
+	MOVQ   240(CX), CX
+	IMUL3Q $+4, CX, CX
+	MOVQ   CX, 328(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   240(DX), DX
+	MOVQ   144(DX), DX
 	IMUL3Q $+4, DX, DX
-	MOVQ   DX, 328(SP)
+	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   160(DX), DX
+	MOVQ   184(DX), DX
+	MOVQ   DX, 336(SP)
+	MOVQ   work+0(FP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   144(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
-	MOVQ   work+0(FP), BX
-	MOVQ   184(BX), BX
-	MOVQ   BX, 336(SP)
-	MOVQ   work+0(FP), BX
-	MOVQ   248(BX), BX
+	MOVQ   368(SP), BX
+	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
-	IMUL3Q $+4, SI, SI
+	MOVQ   216(SI), SI
 	ADDQ   SI, BX
-	MOVQ   CX, SI
-	IMULQ  328(SP), SI
-	MOVQ   work+0(FP), DI
-	MOVQ   216(DI), DI
-	ADDQ   DI, SI
-	IMUL3Q $+8, 344(SP), DI
-	MOVQ   $+0, R8
+	IMUL3Q $+8, 344(SP), SI
+	MOVQ   $+0, DI
 
 loop19:
-	MOVQ SI, R9
-	ADDQ 328(SP), SI
-	LEAQ (AX)(R8*1), R10
-	MOVQ work+0(FP), R11
-	MOVQ 152(R11), R11
-	CMPQ R11, $+0
+	MOVQ BX, R8
+	ADDQ 328(SP), BX
+	LEAQ (AX)(DI*1), R9
+	MOVQ work+0(FP), R10
+	MOVQ 152(R10), R10
+	CMPQ R10, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+8, R10
-	MOVLQSX (R9), R12
-	MOVQ    R12, R13
-	IMULQ   336(SP), R13
-	ADDQ    DX, R13
-	TESTQ   R12, R12
-	CMOVQLT BX, R13
-	MOVQ    R13, (R10)
-	ADDQ    $+4, R9
-	DECQ    R11
+	ADDQ    $+8, R9
+	MOVLQSX (R8), R11
+	MOVQ    R11, R12
+	IMULQ   336(SP), R12
+	ADDQ    CX, R12
+	TESTQ   R11, R11
+	CMOVQLT DX, R12
+	MOVQ    R12, (R9)
+	ADDQ    $+4, R8
+	DECQ    R10
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, R8
-	CMPQ R8, DI
+	ADDQ $+8, DI
+	CMPQ DI, SI
 	JLT  loop19
 	JMP  back11
 
 // func multiplyRowsBF16AVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·multiplyRowsBF16AVX512(SB), $360-8
+TEXT ·multiplyRowsBF16AVX512(SB), $376-8
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
@@ -31765,71 +31783,73 @@ TEXT ·multiplyRowsBF16AVX512(SB), $360-8
 	KMOVD        splat1_aaaaaaaa<>+0(SB), K1
 	VMOVUPS      table_bd14a18a<>+0(SB), Z2
 	MOVQ         $+0, CX
-	MOVQ         work+0(FP), DX
-	MOVQ         (DX), DX
-	CMPQ         DX, $+0
+	MOVQ         CX, 368(SP)
+	MOVQ         work+0(FP), CX
+	MOVQ         (CX), CX
+	MOVQ         CX, 360(SP)
+	CMPQ         360(SP), $+0
 	JEQ          skip1
 
 loop2:
-	MOVQ    DX, BX
-	SUBQ    $+2, BX
-	MOVQ    DX, SI
-	ADDQ    $+1, SI
-	SHRQ    $0x01, SI
-	MOVQ    $+1, DI
-	CMPQ    DI, SI
-	CMOVQLT DI, SI
-	TESTQ   BX, BX
-	MOVQ    SI, 352(SP)
-	MOVQ    352(SP), BX
-	CMOVQLT DX, BX
-	MOVQ    BX, 352(SP)
-	MOVQ    work+0(FP), BX
-	MOVQ    56(BX), BX
-	CMPQ    BX, $+0
+	MOVQ    360(SP), CX
+	SUBQ    $+2, CX
+	MOVQ    360(SP), DX
+	ADDQ    $+1, DX
+	SHRQ    $0x01, DX
+	MOVQ    $+1, BX
+	CMPQ    BX, DX
+	CMOVQLT BX, DX
+	TESTQ   CX, CX
+	MOVQ    DX, 352(SP)
+	MOVQ    352(SP), CX
+	CMOVQLT 360(SP), CX
+	MOVQ    CX, 352(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
 	JNE     rare3
-	MOVQ    work+0(FP), BX
-	MOVQ    40(BX), BX
-	MOVQ    AX, SI
-	MOVQ    CX, DI
-	IMULQ   BX, DI
-	MOVQ    work+0(FP), BX
-	MOVQ    16(BX), BX
-	ADDQ    BX, DI
-	MOVQ    $+0, BX
-	ADDQ    BX, DI
-	MOVQ    DI, (SI)
+	MOVQ    work+0(FP), CX
+	MOVQ    40(CX), CX
+	MOVQ    AX, DX
+	MOVQ    368(SP), BX
+	IMULQ   CX, BX
+	MOVQ    work+0(FP), CX
+	MOVQ    16(CX), CX
+	ADDQ    CX, BX
+	MOVQ    $+0, CX
+	ADDQ    CX, BX
+	MOVQ    BX, (DX)
 
 back4:
-	MOVQ   work+0(FP), BX
-	MOVQ   224(BX), BX
-	CMPQ   BX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   224(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare10
-	MOVQ   work+0(FP), BX
-	MOVQ   200(BX), BX
-	CMPQ   BX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   200(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare12
-	MOVQ   work+0(FP), BX
-	MOVQ   184(BX), BX
-	LEAQ   8(AX), SI
-	MOVQ   CX, DI
-	IMULQ  BX, DI
-	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
-	ADDQ   BX, DI
-	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
-	IMUL3Q $+4, BX, BX
-	ADDQ   BX, DI
-	MOVQ   DI, (SI)
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	LEAQ   8(AX), DX
+	MOVQ   368(SP), BX
+	IMULQ  CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	ADDQ   CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, BX
+	MOVQ   BX, (DX)
 
 back13:
 back11:
-	MOVQ work+0(FP), BX
-	MOVQ 272(BX), BX
-	MOVQ work+0(FP), SI
-	MOVQ 8(SI), SI
-	MOVQ $+0, DI
+	MOVQ work+0(FP), CX
+	MOVQ 272(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 8(DX), DX
+	MOVQ $+0, BX
 
 loop22:
 	VXORPS  Z3, Z3, Z3
@@ -31840,125 +31860,129 @@ loop22:
 	VMOVUPS Z7, Z8
 	VMOVUPS Z7, Z9
 	VMOVUPS Z7, Z10
-	MOVQ    work+0(FP), R8
-	MOVQ    304(R8), R8
-	MOVQ    BX, R9
-	MOVQ    work+0(FP), R10
-	MOVQ    296(R10), R10
-	MOVQ    AX, R11
-	MOVQ    work+0(FP), R12
-	MOVQ    152(R12), R12
-	CMPQ    R12, $+0
+	MOVQ    work+0(FP), SI
+	MOVQ    304(SI), SI
+	MOVQ    work+0(FP), DI
+	MOVQ    336(DI), DI
+	MOVQ    CX, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    296(R9), R9
+	MOVQ    AX, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    152(R11), R11
+	CMPQ    R11, $+0
 	JEQ     skip23
 
 loop24:
-	ADDQ   $+8, R11
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $-4, R13, R13
-	MOVQ   (R11), R14
-	CMPQ   R13, $+0
+	ADDQ   $+8, R10
+	MOVQ   work+0(FP), R12
+	MOVQ   144(R12), R12
+	IMUL3Q $-4, R12, R12
+	MOVQ   (R10), R13
+	CMPQ   R12, $+0
 	JGE    skip25
 
 loop26:
-	VMOVUPS      (R9), Z11
+	MOVQ         R8, R14
+	ADDQ         DI, R14
+	VMOVUPS      (R8), Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
-	VMOVUPS      64(R9), Z13
+	VMOVUPS      64(R8), Z13
 	VPERMW.Z     Z13, Z2, K1, Z14
 	VPERMW.Z     Z13, Z1, K1, Z13
-	PREFETCHT0   2048(R9)
-	PREFETCHT0   2112(R9)
-	VBROADCASTSS (R14)(R13*1), Z15
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	VBROADCASTSS (R13)(R12*1), Z15
 	VFMADD231PS  Z12, Z15, Z4
 	VFMADD231PS  Z11, Z15, Z5
 	VFMADD231PS  Z14, Z15, Z6
 	VFMADD231PS  Z13, Z15, Z3
-	VMOVUPS      (R9)(R8*1), Z11
+	VMOVUPS      (R8)(SI*1), Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
-	VMOVUPS      64(R9)(R8*1), Z13
+	VMOVUPS      64(R8)(SI*1), Z13
 	VPERMW.Z     Z13, Z2, K1, Z14
 	VPERMW.Z     Z13, Z1, K1, Z13
-	PREFETCHT0   2048(R9)(R8*1)
-	PREFETCHT0   2112(R9)(R8*1)
-	VBROADCASTSS (R14)(R13*1), Z15
+	PREFETCHT0   (R14)(SI*1)
+	PREFETCHT0   64(R14)(SI*1)
+	VBROADCASTSS (R13)(R12*1), Z15
 	VFMADD231PS  Z12, Z15, Z8
 	VFMADD231PS  Z11, Z15, Z9
 	VFMADD231PS  Z14, Z15, Z10
 	VFMADD231PS  Z13, Z15, Z7
-	ADDQ         R10, R9
-	ADDQ         $+4, R13
-	CMPQ         R13, $+0
+	ADDQ         R9, R8
+	ADDQ         $+4, R12
+	CMPQ         R12, $+0
 	JLT          loop26
 
 skip25:
-	DECQ R12
+	DECQ R11
 	JNE  loop24
 
 skip23:
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip27
-	VMOVUPS (R8)(R9*4), Z11
-	VMOVUPS 64(R8)(R9*4), Z12
-	VMOVUPS 128(R8)(R9*4), Z13
-	VMOVUPS 192(R8)(R9*4), Z14
+	VMOVUPS (SI)(DI*4), Z11
+	VMOVUPS 64(SI)(DI*4), Z12
+	VMOVUPS 128(SI)(DI*4), Z13
+	VMOVUPS 192(SI)(DI*4), Z14
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z5, Z5
 	VADDPS  Z13, Z6, Z6
 	VADDPS  Z14, Z3, Z3
 
 skip27:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip28
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z11
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z3, Z3
 
 skip28:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip29
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z11
-	VMOVUPS      (R8)(R9*4), Z12
-	VMOVUPS      64(R8)(R9*4), Z13
-	VMOVUPS      128(R8)(R9*4), Z14
-	VMOVUPS      192(R8)(R9*4), Z15
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Z11
+	VMOVUPS      (SI)(DI*4), Z12
+	VMOVUPS      64(SI)(DI*4), Z13
+	VMOVUPS      128(SI)(DI*4), Z14
+	VMOVUPS      192(SI)(DI*4), Z15
 	VFMADD231PS  Z11, Z12, Z4
 	VFMADD231PS  Z11, Z13, Z5
 	VFMADD231PS  Z11, Z14, Z6
 	VFMADD231PS  Z11, Z15, Z3
 
 skip29:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip30
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Z11
-	VMOVUPS 64(R11), Z12
-	VMOVUPS 128(R11), Z13
-	VMOVUPS 192(R11), Z14
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Z11
+	VMOVUPS 64(R9), Z12
+	VMOVUPS 128(R9), Z13
+	VMOVUPS 192(R9), Z14
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z5, Z5
 	VADDPS  Z13, Z6, Z6
 	VADDPS  Z14, Z3, Z3
 
 skip30:
-	TESTQ     $+32, R10
+	TESTQ     $+32, R8
 	JEQ       skip31
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
@@ -31970,74 +31994,74 @@ skip30:
 	VMOVUPS.Z Z3, K5, Z3
 
 skip31:
-	VMOVUPS Z4, (R8)(R9*4)
-	VMOVUPS Z5, 64(R8)(R9*4)
-	VMOVUPS Z6, 128(R8)(R9*4)
-	VMOVUPS Z3, 192(R8)(R9*4)
-	MOVQ    DI, R8
-	ADDQ    $+64, R8
-	MOVQ    AX, R9
-	MOVQ    R8, R10
-	MOVQ    (R9), R9
-	MOVQ    work+0(FP), R11
-	MOVQ    72(R11), R11
-	TESTQ   $+1, R11
+	VMOVUPS Z4, (SI)(DI*4)
+	VMOVUPS Z5, 64(SI)(DI*4)
+	VMOVUPS Z6, 128(SI)(DI*4)
+	VMOVUPS Z3, 192(SI)(DI*4)
+	MOVQ    BX, SI
+	ADDQ    $+64, SI
+	MOVQ    AX, DI
+	MOVQ    SI, R8
+	MOVQ    (DI), DI
+	MOVQ    work+0(FP), R9
+	MOVQ    72(R9), R9
+	TESTQ   $+1, R9
 	JEQ     skip32
-	VMOVUPS (R9)(R10*4), Z3
-	VMOVUPS 64(R9)(R10*4), Z4
-	VMOVUPS 128(R9)(R10*4), Z5
-	VMOVUPS 192(R9)(R10*4), Z6
+	VMOVUPS (DI)(R8*4), Z3
+	VMOVUPS 64(DI)(R8*4), Z4
+	VMOVUPS 128(DI)(R8*4), Z5
+	VMOVUPS 192(DI)(R8*4), Z6
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z9, Z9
 	VADDPS  Z5, Z10, Z10
 	VADDPS  Z6, Z7, Z7
 
 skip32:
-	TESTQ        $+2, R11
+	TESTQ        $+2, R9
 	JEQ          skip33
-	MOVQ         work+0(FP), R12
-	VBROADCASTSS 80(R12), Z3
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 80(R10), Z3
 	VMULPS       Z3, Z8, Z8
 	VMULPS       Z3, Z9, Z9
 	VMULPS       Z3, Z10, Z10
 	VMULPS       Z3, Z7, Z7
 
 skip33:
-	TESTQ        $+4, R11
+	TESTQ        $+4, R9
 	JEQ          skip34
-	MOVQ         work+0(FP), R12
-	VBROADCASTSS 84(R12), Z3
-	VMOVUPS      (R9)(R10*4), Z4
-	VMOVUPS      64(R9)(R10*4), Z5
-	VMOVUPS      128(R9)(R10*4), Z6
-	VMOVUPS      192(R9)(R10*4), Z11
+	MOVQ         work+0(FP), R10
+	VBROADCASTSS 84(R10), Z3
+	VMOVUPS      (DI)(R8*4), Z4
+	VMOVUPS      64(DI)(R8*4), Z5
+	VMOVUPS      128(DI)(R8*4), Z6
+	VMOVUPS      192(DI)(R8*4), Z11
 	VFMADD231PS  Z3, Z4, Z8
 	VFMADD231PS  Z3, Z5, Z9
 	VFMADD231PS  Z3, Z6, Z10
 	VFMADD231PS  Z3, Z11, Z7
 
 skip34:
-	TESTQ   $+8, R11
+	TESTQ   $+8, R9
 	JEQ     skip35
-	MOVQ    work+0(FP), R12
-	MOVQ    112(R12), R12
-	MOVQ    CX, R13
-	IMULQ   R12, R13
-	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
-	ADDQ    R12, R13
-	LEAQ    (R13)(R8*4), R8
-	VMOVUPS (R8), Z3
-	VMOVUPS 64(R8), Z4
-	VMOVUPS 128(R8), Z5
-	VMOVUPS 192(R8), Z6
+	MOVQ    work+0(FP), R10
+	MOVQ    112(R10), R10
+	MOVQ    368(SP), R11
+	IMULQ   R10, R11
+	MOVQ    work+0(FP), R10
+	MOVQ    88(R10), R10
+	ADDQ    R10, R11
+	LEAQ    (R11)(SI*4), SI
+	VMOVUPS (SI), Z3
+	VMOVUPS 64(SI), Z4
+	VMOVUPS 128(SI), Z5
+	VMOVUPS 192(SI), Z6
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z9, Z9
 	VADDPS  Z5, Z10, Z10
 	VADDPS  Z6, Z7, Z7
 
 skip35:
-	TESTQ     $+32, R11
+	TESTQ     $+32, R9
 	JEQ       skip36
 	VCMPPS    $0x16, Z0, Z8, K2
 	VCMPPS    $0x16, Z0, Z9, K3
@@ -32049,20 +32073,24 @@ skip35:
 	VMOVUPS.Z Z7, K5, Z7
 
 skip36:
-	VMOVUPS Z8, (R9)(R10*4)
-	VMOVUPS Z9, 64(R9)(R10*4)
-	VMOVUPS Z10, 128(R9)(R10*4)
-	VMOVUPS Z7, 192(R9)(R10*4)
-	MOVQ    work+0(FP), R8
-	MOVQ    304(R8), R8
-	IMUL3Q  $+2, R8, R8
-	ADDQ    R8, BX
-	ADDQ    $+128, DI
-	CMPQ    DI, SI
+	VMOVUPS Z8, (DI)(R8*4)
+	VMOVUPS Z9, 64(DI)(R8*4)
+	VMOVUPS Z10, 128(DI)(R8*4)
+	VMOVUPS Z7, 192(DI)(R8*4)
+	MOVQ    work+0(FP), SI
+	MOVQ    304(SI), SI
+	IMUL3Q  $+2, SI, SI
+	ADDQ    SI, CX
+	ADDQ    $+128, BX
+	CMPQ    BX, DX
 	JLT     loop22
+	MOVQ    368(SP), CX
 	ADDQ    352(SP), CX
-	SUBQ    352(SP), DX
-	CMPQ    DX, $+0
+	MOVQ    CX, 368(SP)
+	MOVQ    360(SP), CX
+	SUBQ    352(SP), CX
+	MOVQ    CX, 360(SP)
+	CMPQ    360(SP), $+0
 	JNE     loop2
 
 skip1:
@@ -32070,232 +32098,234 @@ skip1:
 	RET
 
 rare3:
+	MOVQ work+0(FP), CX
+	MOVQ 16(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 40(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 16(BX), BX
+	MOVQ 48(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 40(SI), SI
+	MOVQ 56(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 48(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 56(R8), R8
-	MOVQ work+0(FP), R9
-	MOVQ 64(R9), R9
-	MOVQ CX, R10
-	CMPQ R10, $+0
+	MOVQ 64(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip5
 
 loop6:
-	ADDQ SI, BX
-	DECQ DI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip7
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip7:
-	DECQ R10
+	DECQ R8
 	JNE  loop6
 
 skip5:
-	MOVQ $+8, R10
-	MOVQ $+0, R11
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop8:
-	MOVQ BX, R12
-	ADDQ SI, BX
-	DECQ DI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip9
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip9:
-	MOVQ $+0, R13
-	ADDQ R13, R12
-	MOVQ R12, (AX)(R11*1)
-	ADDQ $+8, R11
-	CMPQ R11, R10
+	MOVQ $+0, R11
+	ADDQ R11, R10
+	MOVQ R10, (AX)(R9*1)
+	ADDQ $+8, R9
+	CMPQ R9, R8
 	JLT  loop8
 	JMP  back4
 
 rare12:
+	MOVQ work+0(FP), CX
+	MOVQ 160(CX), CX
+	MOVQ work+0(FP), DX
+	MOVQ 184(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 160(BX), BX
+	MOVQ 192(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 184(SI), SI
+	MOVQ 200(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 192(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 200(R8), R8
-	MOVQ work+0(FP), R9
-	MOVQ 208(R9), R9
-	MOVQ CX, R10
-	CMPQ R10, $+0
+	MOVQ 208(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip14
 
 loop15:
-	ADDQ SI, BX
-	DECQ DI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip16
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip16:
-	DECQ R10
+	DECQ R8
 	JNE  loop15
 
 skip14:
-	MOVQ $+8, R10
-	MOVQ $+0, R11
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop17:
-	MOVQ BX, R12
-	ADDQ SI, BX
-	DECQ DI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip18
-	ADDQ R9, BX
-	MOVQ R8, DI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip18:
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $+4, R13, R13
-	ADDQ   R13, R12
-	MOVQ   R12, 8(AX)(R11*1)
-	ADDQ   $+8, R11
-	CMPQ   R11, R10
+	MOVQ   work+0(FP), R11
+	MOVQ   144(R11), R11
+	IMUL3Q $+4, R11, R11
+	ADDQ   R11, R10
+	MOVQ   R10, 8(AX)(R9*1)
+	ADDQ   $+8, R9
+	CMPQ   R9, R8
 	JLT    loop17
 	JMP    back13
 
 rare10:
+	MOVQ   work+0(FP), CX
+	MOVQ   240(CX), CX
+	IMUL3Q $+4, CX, CX
+	MOVQ   CX, 328(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   144(DX), DX
+	IMUL3Q $+4, DX, DX
+	ADDQ   DX, CX
+	MOVQ   work+0(FP), DX
+	MOVQ   184(DX), DX
+	MOVQ   DX, 336(SP)
+	MOVQ   work+0(FP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   240(BX), BX
+	MOVQ   144(BX), BX
 	IMUL3Q $+4, BX, BX
-	MOVQ   BX, 328(SP)
-	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	ADDQ   BX, DX
+	MOVQ   368(SP), BX
+	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
-	IMUL3Q $+4, SI, SI
+	MOVQ   216(SI), SI
 	ADDQ   SI, BX
-	MOVQ   work+0(FP), SI
-	MOVQ   184(SI), SI
-	MOVQ   SI, 336(SP)
-	MOVQ   work+0(FP), SI
-	MOVQ   248(SI), SI
-	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
-	IMUL3Q $+4, DI, DI
-	ADDQ   DI, SI
-	MOVQ   CX, DI
-	IMULQ  328(SP), DI
-	MOVQ   work+0(FP), R8
-	MOVQ   216(R8), R8
-	ADDQ   R8, DI
-	IMUL3Q $+8, 352(SP), R8
-	MOVQ   R8, 344(SP)
-	MOVQ   $+0, R8
+	IMUL3Q $+8, 352(SP), SI
+	MOVQ   SI, 344(SP)
+	MOVQ   $+0, SI
 
 loop19:
-	MOVQ DI, R9
-	ADDQ 328(SP), DI
-	LEAQ (AX)(R8*1), R10
-	MOVQ work+0(FP), R11
-	MOVQ 152(R11), R11
-	CMPQ R11, $+0
+	MOVQ BX, DI
+	ADDQ 328(SP), BX
+	LEAQ (AX)(SI*1), R8
+	MOVQ work+0(FP), R9
+	MOVQ 152(R9), R9
+	CMPQ R9, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+8, R10
-	MOVLQSX (R9), R12
-	MOVQ    R12, R13
-	IMULQ   336(SP), R13
-	ADDQ    BX, R13
-	TESTQ   R12, R12
-	CMOVQLT SI, R13
-	MOVQ    R13, (R10)
-	ADDQ    $+4, R9
-	DECQ    R11
+	ADDQ    $+8, R8
+	MOVLQSX (DI), R10
+	MOVQ    R10, R11
+	IMULQ   336(SP), R11
+	ADDQ    CX, R11
+	TESTQ   R10, R10
+	CMOVQLT DX, R11
+	MOVQ    R11, (R8)
+	ADDQ    $+4, DI
+	DECQ    R9
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, R8
-	CMPQ R8, 344(SP)
+	ADDQ $+8, SI
+	CMPQ SI, 344(SP)
 	JLT  loop19
 	JMP  back11
 
 // func multiplyRowsBF16AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·multiplyRowsBF16AVX2(SB), $360-8
+TEXT ·multiplyRowsBF16AVX2(SB), $376-8
 	LEAQ    63(SP), AX
 	ANDQ    $-64, AX
 	VMOVUPS splat8_00000000<>+0(SB), Y0
 	VMOVUPS table_15f2b54e<>+0(SB), Y1
 	MOVQ    $+0, CX
-	MOVQ    work+0(FP), DX
-	MOVQ    (DX), DX
-	MOVQ    DX, 352(SP)
+	MOVQ    CX, 368(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    (CX), CX
+	MOVQ    CX, 352(SP)
 	CMPQ    352(SP), $+0
 	JEQ     skip1
 
 loop2:
+	MOVQ    352(SP), CX
+	SUBQ    $+2, CX
 	MOVQ    352(SP), DX
-	SUBQ    $+2, DX
-	MOVQ    352(SP), BX
-	ADDQ    $+1, BX
-	SHRQ    $0x01, BX
-	MOVQ    $+1, SI
-	CMPQ    SI, BX
-	CMOVQLT SI, BX
-	TESTQ   DX, DX
-	MOVQ    BX, 344(SP)
-	MOVQ    344(SP), DX
-	CMOVQLT 352(SP), DX
+	ADDQ    $+1, DX
+	SHRQ    $0x01, DX
+	MOVQ    $+1, BX
+	CMPQ    BX, DX
+	CMOVQLT BX, DX
+	TESTQ   CX, CX
 	MOVQ    DX, 344(SP)
-	MOVQ    work+0(FP), DX
-	MOVQ    56(DX), DX
-	CMPQ    DX, $+0
+	MOVQ    344(SP), CX
+	CMOVQLT 352(SP), CX
+	MOVQ    CX, 344(SP)
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
 	JNE     rare3
-	MOVQ    work+0(FP), DX
-	MOVQ    40(DX), DX
-	MOVQ    AX, BX
-	MOVQ    CX, SI
-	IMULQ   DX, SI
-	MOVQ    work+0(FP), DX
-	MOVQ    16(DX), DX
-	ADDQ    DX, SI
-	MOVQ    $+0, DX
-	ADDQ    DX, SI
-	MOVQ    SI, (BX)
+	MOVQ    work+0(FP), CX
+	MOVQ    40(CX), CX
+	MOVQ    AX, DX
+	MOVQ    368(SP), BX
+	IMULQ   CX, BX
+	MOVQ    work+0(FP), CX
+	MOVQ    16(CX), CX
+	ADDQ    CX, BX
+	MOVQ    $+0, CX
+	ADDQ    CX, BX
+	MOVQ    BX, (DX)
 
 back4:
-	MOVQ   work+0(FP), DX
-	MOVQ   224(DX), DX
-	CMPQ   DX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   224(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare10
-	MOVQ   work+0(FP), DX
-	MOVQ   200(DX), DX
-	CMPQ   DX, $+0
+	MOVQ   work+0(FP), CX
+	MOVQ   200(CX), CX
+	CMPQ   CX, $+0
 	JNE    rare12
-	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
-	LEAQ   8(AX), BX
-	MOVQ   CX, SI
-	IMULQ  DX, SI
-	MOVQ   work+0(FP), DX
-	MOVQ   160(DX), DX
-	ADDQ   DX, SI
-	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
-	IMUL3Q $+4, DX, DX
-	ADDQ   DX, SI
-	MOVQ   SI, (BX)
+	MOVQ   work+0(FP), CX
+	MOVQ   184(CX), CX
+	LEAQ   8(AX), DX
+	MOVQ   368(SP), BX
+	IMULQ  CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
+	ADDQ   CX, BX
+	MOVQ   work+0(FP), CX
+	MOVQ   144(CX), CX
+	IMUL3Q $+4, CX, CX
+	ADDQ   CX, BX
+	MOVQ   BX, (DX)
 
 back13:
 back11:
+	MOVQ work+0(FP), CX
+	MOVQ 272(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 272(DX), DX
-	MOVQ work+0(FP), BX
-	MOVQ 8(BX), BX
-	MOVQ $+0, SI
+	MOVQ 8(DX), DX
+	MOVQ DX, 360(SP)
+	MOVQ $+0, DX
 
 loop22:
 	VXORPS  Y2, Y2, Y2
@@ -32306,118 +32336,122 @@ loop22:
 	VMOVUPS Y6, Y7
 	VXORPS  Y8, Y8, Y8
 	VMOVUPS Y8, Y9
+	MOVQ    work+0(FP), BX
+	MOVQ    304(BX), BX
+	IMUL3Q  $+3, BX, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    304(DI), DI
-	IMUL3Q  $+3, DI, R8
-	MOVQ    DX, R9
-	MOVQ    work+0(FP), R10
-	MOVQ    296(R10), R10
-	MOVQ    AX, R11
-	MOVQ    work+0(FP), R12
-	MOVQ    152(R12), R12
-	CMPQ    R12, $+0
+	MOVQ    336(DI), DI
+	MOVQ    CX, R8
+	MOVQ    work+0(FP), R9
+	MOVQ    296(R9), R9
+	MOVQ    AX, R10
+	MOVQ    work+0(FP), R11
+	MOVQ    152(R11), R11
+	CMPQ    R11, $+0
 	JEQ     skip23
 
 loop24:
-	ADDQ   $+8, R11
-	MOVQ   work+0(FP), R13
-	MOVQ   144(R13), R13
-	IMUL3Q $-4, R13, R13
-	MOVQ   (R11), R14
-	CMPQ   R13, $+0
+	ADDQ   $+8, R10
+	MOVQ   work+0(FP), R12
+	MOVQ   144(R12), R12
+	IMUL3Q $-4, R12, R12
+	MOVQ   (R10), R13
+	CMPQ   R12, $+0
 	JGE    skip25
 
 loop26:
-	VBROADCASTI128 (R9), Y10
-	VBROADCASTI128 16(R9), Y11
+	MOVQ           R8, R14
+	ADDQ           DI, R14
+	VBROADCASTI128 (R8), Y10
+	VBROADCASTI128 16(R8), Y11
 	VPSHUFB        Y1, Y10, Y10
 	VPSHUFB        Y1, Y11, Y11
-	PREFETCHT0     2048(R9)
-	VBROADCASTSS   (R14)(R13*1), Y12
+	PREFETCHT0     (R14)
+	VBROADCASTSS   (R13)(R12*1), Y12
 	VFMADD231PS    Y10, Y12, Y3
 	VFMADD231PS    Y11, Y12, Y2
-	VBROADCASTI128 (R9)(DI*1), Y10
-	VBROADCASTI128 16(R9)(DI*1), Y11
+	VBROADCASTI128 (R8)(BX*1), Y10
+	VBROADCASTI128 16(R8)(BX*1), Y11
 	VPSHUFB        Y1, Y10, Y10
 	VPSHUFB        Y1, Y11, Y11
-	PREFETCHT0     2048(R9)(DI*1)
-	VBROADCASTSS   (R14)(R13*1), Y12
+	PREFETCHT0     (R14)(BX*1)
+	VBROADCASTSS   (R13)(R12*1), Y12
 	VFMADD231PS    Y10, Y12, Y5
 	VFMADD231PS    Y11, Y12, Y4
-	VBROADCASTI128 (R9)(DI*2), Y10
-	VBROADCASTI128 16(R9)(DI*2), Y11
+	VBROADCASTI128 (R8)(BX*2), Y10
+	VBROADCASTI128 16(R8)(BX*2), Y11
 	VPSHUFB        Y1, Y10, Y10
 	VPSHUFB        Y1, Y11, Y11
-	PREFETCHT0     2048(R9)(DI*2)
-	VBROADCASTSS   (R14)(R13*1), Y12
+	PREFETCHT0     (R14)(BX*2)
+	VBROADCASTSS   (R13)(R12*1), Y12
 	VFMADD231PS    Y10, Y12, Y7
 	VFMADD231PS    Y11, Y12, Y6
-	VBROADCASTI128 (R9)(R8*1), Y10
-	VBROADCASTI128 16(R9)(R8*1), Y11
+	VBROADCASTI128 (R8)(SI*1), Y10
+	VBROADCASTI128 16(R8)(SI*1), Y11
 	VPSHUFB        Y1, Y10, Y10
 	VPSHUFB        Y1, Y11, Y11
-	PREFETCHT0     2048(R9)(R8*1)
-	VBROADCASTSS   (R14)(R13*1), Y12
+	PREFETCHT0     (R14)(SI*1)
+	VBROADCASTSS   (R13)(R12*1), Y12
 	VFMADD231PS    Y10, Y12, Y9
 	VFMADD231PS    Y11, Y12, Y8
-	ADDQ           R10, R9
-	ADDQ           $+4, R13
-	CMPQ           R13, $+0
+	ADDQ           R9, R8
+	ADDQ           $+4, R12
+	CMPQ           R12, $+0
 	JLT            loop26
 
 skip25:
-	DECQ R12
+	DECQ R11
 	JNE  loop24
 
 skip23:
-	MOVQ    AX, DI
-	MOVQ    SI, R8
-	MOVQ    (DI), DI
-	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
-	TESTQ   $+1, R9
+	MOVQ    AX, BX
+	MOVQ    DX, SI
+	MOVQ    (BX), BX
+	MOVQ    work+0(FP), DI
+	MOVQ    72(DI), DI
+	TESTQ   $+1, DI
 	JEQ     skip27
-	VMOVUPS (DI)(R8*4), Y10
-	VMOVUPS 32(DI)(R8*4), Y11
+	VMOVUPS (BX)(SI*4), Y10
+	VMOVUPS 32(BX)(SI*4), Y11
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y2, Y2
 
 skip27:
-	TESTQ        $+2, R9
+	TESTQ        $+2, DI
 	JEQ          skip28
-	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y10
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 80(R8), Y10
 	VMULPS       Y10, Y3, Y3
 	VMULPS       Y10, Y2, Y2
 
 skip28:
-	TESTQ        $+4, R9
+	TESTQ        $+4, DI
 	JEQ          skip29
-	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y10
-	VMOVUPS      (DI)(R8*4), Y11
-	VMOVUPS      32(DI)(R8*4), Y12
+	MOVQ         work+0(FP), R8
+	VBROADCASTSS 84(R8), Y10
+	VMOVUPS      (BX)(SI*4), Y11
+	VMOVUPS      32(BX)(SI*4), Y12
 	VFMADD231PS  Y10, Y11, Y3
 	VFMADD231PS  Y10, Y12, Y2
 
 skip29:
-	TESTQ   $+8, R9
+	TESTQ   $+8, DI
 	JEQ     skip30
-	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
-	MOVQ    CX, R11
-	IMULQ   R10, R11
-	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
-	ADDQ    R10, R11
-	LEAQ    (R11)(SI*4), R10
-	VMOVUPS (R10), Y10
-	VMOVUPS 32(R10), Y11
+	MOVQ    work+0(FP), R8
+	MOVQ    112(R8), R8
+	MOVQ    368(SP), R9
+	IMULQ   R8, R9
+	MOVQ    work+0(FP), R8
+	MOVQ    88(R8), R8
+	ADDQ    R8, R9
+	LEAQ    (R9)(DX*4), R8
+	VMOVUPS (R8), Y10
+	VMOVUPS 32(R8), Y11
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y2, Y2
 
 skip30:
-	TESTQ  $+32, R9
+	TESTQ  $+32, DI
 	JEQ    skip31
 	VCMPPS $0x16, Y0, Y3, Y10
 	VCMPPS $0x16, Y0, Y2, Y11
@@ -32425,58 +32459,58 @@ skip30:
 	VANDPS Y2, Y11, Y2
 
 skip31:
-	VMOVUPS Y3, (DI)(R8*4)
-	VMOVUPS Y2, 32(DI)(R8*4)
-	MOVQ    SI, DI
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y3, (BX)(SI*4)
+	VMOVUPS Y2, 32(BX)(SI*4)
+	MOVQ    DX, BX
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip32
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS 32(R8)(R9*4), Y3
+	VMOVUPS (SI)(DI*4), Y2
+	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y5, Y5
 	VADDPS  Y3, Y4, Y4
 
 skip32:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip33
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y2
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y2
 	VMULPS       Y2, Y5, Y5
 	VMULPS       Y2, Y4, Y4
 
 skip33:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip34
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y2
-	VMOVUPS      (R8)(R9*4), Y3
-	VMOVUPS      32(R8)(R9*4), Y10
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y2
+	VMOVUPS      (SI)(DI*4), Y3
+	VMOVUPS      32(SI)(DI*4), Y10
 	VFMADD231PS  Y2, Y3, Y5
 	VFMADD231PS  Y2, Y10, Y4
 
 skip34:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip35
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Y2
-	VMOVUPS 32(R11), Y3
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
 	VADDPS  Y2, Y5, Y5
 	VADDPS  Y3, Y4, Y4
 
 skip35:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip36
 	VCMPPS $0x16, Y0, Y5, Y2
 	VCMPPS $0x16, Y0, Y4, Y3
@@ -32484,57 +32518,57 @@ skip35:
 	VANDPS Y4, Y3, Y4
 
 skip36:
-	VMOVUPS Y5, (R8)(R9*4)
-	VMOVUPS Y4, 32(R8)(R9*4)
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y5, (SI)(DI*4)
+	VMOVUPS Y4, 32(SI)(DI*4)
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip37
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS 32(R8)(R9*4), Y3
+	VMOVUPS (SI)(DI*4), Y2
+	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y7, Y7
 	VADDPS  Y3, Y6, Y6
 
 skip37:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip38
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y2
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y2
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y2, Y6, Y6
 
 skip38:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip39
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y2
-	VMOVUPS      (R8)(R9*4), Y3
-	VMOVUPS      32(R8)(R9*4), Y4
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y2
+	VMOVUPS      (SI)(DI*4), Y3
+	VMOVUPS      32(SI)(DI*4), Y4
 	VFMADD231PS  Y2, Y3, Y7
 	VFMADD231PS  Y2, Y4, Y6
 
 skip39:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip40
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), R11
-	VMOVUPS (R11), Y2
-	VMOVUPS 32(R11), Y3
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), R9
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
 	VADDPS  Y2, Y7, Y7
 	VADDPS  Y3, Y6, Y6
 
 skip40:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip41
 	VCMPPS $0x16, Y0, Y7, Y2
 	VCMPPS $0x16, Y0, Y6, Y3
@@ -32542,57 +32576,57 @@ skip40:
 	VANDPS Y6, Y3, Y6
 
 skip41:
-	VMOVUPS Y7, (R8)(R9*4)
-	VMOVUPS Y6, 32(R8)(R9*4)
-	ADDQ    $+16, DI
-	MOVQ    AX, R8
-	MOVQ    DI, R9
-	MOVQ    (R8), R8
-	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
-	TESTQ   $+1, R10
+	VMOVUPS Y7, (SI)(DI*4)
+	VMOVUPS Y6, 32(SI)(DI*4)
+	ADDQ    $+16, BX
+	MOVQ    AX, SI
+	MOVQ    BX, DI
+	MOVQ    (SI), SI
+	MOVQ    work+0(FP), R8
+	MOVQ    72(R8), R8
+	TESTQ   $+1, R8
 	JEQ     skip42
-	VMOVUPS (R8)(R9*4), Y2
-	VMOVUPS 32(R8)(R9*4), Y3
+	VMOVUPS (SI)(DI*4), Y2
+	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y9, Y9
 	VADDPS  Y3, Y8, Y8
 
 skip42:
-	TESTQ        $+2, R10
+	TESTQ        $+2, R8
 	JEQ          skip43
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y2
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 80(R9), Y2
 	VMULPS       Y2, Y9, Y9
 	VMULPS       Y2, Y8, Y8
 
 skip43:
-	TESTQ        $+4, R10
+	TESTQ        $+4, R8
 	JEQ          skip44
-	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y2
-	VMOVUPS      (R8)(R9*4), Y3
-	VMOVUPS      32(R8)(R9*4), Y4
+	MOVQ         work+0(FP), R9
+	VBROADCASTSS 84(R9), Y2
+	VMOVUPS      (SI)(DI*4), Y3
+	VMOVUPS      32(SI)(DI*4), Y4
 	VFMADD231PS  Y2, Y3, Y9
 	VFMADD231PS  Y2, Y4, Y8
 
 skip44:
-	TESTQ   $+8, R10
+	TESTQ   $+8, R8
 	JEQ     skip45
-	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
-	MOVQ    CX, R12
-	IMULQ   R11, R12
-	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
-	ADDQ    R11, R12
-	LEAQ    (R12)(DI*4), DI
-	VMOVUPS (DI), Y2
-	VMOVUPS 32(DI), Y3
+	MOVQ    work+0(FP), R9
+	MOVQ    112(R9), R9
+	MOVQ    368(SP), R10
+	IMULQ   R9, R10
+	MOVQ    work+0(FP), R9
+	MOVQ    88(R9), R9
+	ADDQ    R9, R10
+	LEAQ    (R10)(BX*4), BX
+	VMOVUPS (BX), Y2
+	VMOVUPS 32(BX), Y3
 	VADDPS  Y2, Y9, Y9
 	VADDPS  Y3, Y8, Y8
 
 skip45:
-	TESTQ  $+32, R10
+	TESTQ  $+32, R8
 	JEQ    skip46
 	VCMPPS $0x16, Y0, Y9, Y2
 	VCMPPS $0x16, Y0, Y8, Y3
@@ -32600,19 +32634,21 @@ skip45:
 	VANDPS Y8, Y3, Y8
 
 skip46:
-	VMOVUPS Y9, (R8)(R9*4)
-	VMOVUPS Y8, 32(R8)(R9*4)
-	MOVQ    work+0(FP), DI
-	MOVQ    304(DI), DI
-	IMUL3Q  $+4, DI, DI
-	ADDQ    DI, DX
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
+	VMOVUPS Y9, (SI)(DI*4)
+	VMOVUPS Y8, 32(SI)(DI*4)
+	MOVQ    work+0(FP), BX
+	MOVQ    304(BX), BX
+	IMUL3Q  $+4, BX, BX
+	ADDQ    BX, CX
+	ADDQ    $+64, DX
+	CMPQ    DX, 360(SP)
 	JLT     loop22
+	MOVQ    368(SP), CX
 	ADDQ    344(SP), CX
-	MOVQ    352(SP), DX
-	SUBQ    344(SP), DX
-	MOVQ    DX, 352(SP)
+	MOVQ    CX, 368(SP)
+	MOVQ    352(SP), CX
+	SUBQ    344(SP), CX
+	MOVQ    CX, 352(SP)
 	CMPQ    352(SP), $+0
 	JNE     loop2
 
@@ -32621,154 +32657,154 @@ skip1:
 	RET
 
 rare3:
+	MOVQ work+0(FP), CX
+	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 16(DX), DX
+	MOVQ 40(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 40(BX), BX
+	MOVQ 48(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 48(SI), SI
+	MOVQ 56(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 56(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 64(R8), R8
-	MOVQ CX, R9
-	CMPQ R9, $+0
+	MOVQ 64(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip5
 
 loop6:
-	ADDQ BX, DX
-	DECQ SI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip7
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip7:
-	DECQ R9
+	DECQ R8
 	JNE  loop6
 
 skip5:
-	MOVQ $+8, R9
-	MOVQ $+0, R10
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop8:
-	MOVQ DX, R11
-	ADDQ BX, DX
-	DECQ SI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip9
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip9:
-	MOVQ $+0, R12
-	ADDQ R12, R11
-	MOVQ R11, (AX)(R10*1)
-	ADDQ $+8, R10
-	CMPQ R10, R9
+	MOVQ $+0, R11
+	ADDQ R11, R10
+	MOVQ R10, (AX)(R9*1)
+	ADDQ $+8, R9
+	CMPQ R9, R8
 	JLT  loop8
 	JMP  back4
 
 rare12:
+	MOVQ work+0(FP), CX
+	MOVQ 160(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 160(DX), DX
+	MOVQ 184(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 184(BX), BX
+	MOVQ 192(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 192(SI), SI
+	MOVQ 200(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 200(DI), DI
-	MOVQ work+0(FP), R8
-	MOVQ 208(R8), R8
-	MOVQ CX, R9
-	CMPQ R9, $+0
+	MOVQ 208(DI), DI
+	MOVQ 368(SP), R8
+	CMPQ R8, $+0
 	JEQ  skip14
 
 loop15:
-	ADDQ BX, DX
-	DECQ SI
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip16
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip16:
-	DECQ R9
+	DECQ R8
 	JNE  loop15
 
 skip14:
-	MOVQ $+8, R9
-	MOVQ $+0, R10
+	MOVQ $+8, R8
+	MOVQ $+0, R9
 
 loop17:
-	MOVQ DX, R11
-	ADDQ BX, DX
-	DECQ SI
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
 	JNE  skip18
-	ADDQ R8, DX
-	MOVQ DI, SI
+	ADDQ DI, CX
+	MOVQ SI, BX
 
 skip18:
-	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
-	IMUL3Q $+4, R12, R12
-	ADDQ   R12, R11
-	MOVQ   R11, 8(AX)(R10*1)
-	ADDQ   $+8, R10
-	CMPQ   R10, R9
+	MOVQ   work+0(FP), R11
+	MOVQ   144(R11), R11
+	IMUL3Q $+4, R11, R11
+	ADDQ   R11, R10
+	MOVQ   R10, 8(AX)(R9*1)
+	ADDQ   $+8, R9
+	CMPQ   R9, R8
 	JLT    loop17
 	JMP    back13
 
 rare10:
+	MOVQ   work+0(FP), CX
+	MOVQ   240(CX), CX
+	IMUL3Q $+4, CX, CX
+	MOVQ   CX, 328(SP)
+	MOVQ   work+0(FP), CX
+	MOVQ   160(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   240(DX), DX
+	MOVQ   144(DX), DX
 	IMUL3Q $+4, DX, DX
-	MOVQ   DX, 328(SP)
+	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   160(DX), DX
+	MOVQ   184(DX), DX
+	MOVQ   DX, 336(SP)
+	MOVQ   work+0(FP), DX
+	MOVQ   248(DX), DX
 	MOVQ   work+0(FP), BX
 	MOVQ   144(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
-	MOVQ   work+0(FP), BX
-	MOVQ   184(BX), BX
-	MOVQ   BX, 336(SP)
-	MOVQ   work+0(FP), BX
-	MOVQ   248(BX), BX
+	MOVQ   368(SP), BX
+	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
-	IMUL3Q $+4, SI, SI
+	MOVQ   216(SI), SI
 	ADDQ   SI, BX
-	MOVQ   CX, SI
-	IMULQ  328(SP), SI
-	MOVQ   work+0(FP), DI
-	MOVQ   216(DI), DI
-	ADDQ   DI, SI
-	IMUL3Q $+8, 344(SP), DI
-	MOVQ   $+0, R8
+	IMUL3Q $+8, 344(SP), SI
+	MOVQ   $+0, DI
 
 loop19:
-	MOVQ SI, R9
-	ADDQ 328(SP), SI
-	LEAQ (AX)(R8*1), R10
-	MOVQ work+0(FP), R11
-	MOVQ 152(R11), R11
-	CMPQ R11, $+0
+	MOVQ BX, R8
+	ADDQ 328(SP), BX
+	LEAQ (AX)(DI*1), R9
+	MOVQ work+0(FP), R10
+	MOVQ 152(R10), R10
+	CMPQ R10, $+0
 	JEQ  skip20
 
 loop21:
-	ADDQ    $+8, R10
-	MOVLQSX (R9), R12
-	MOVQ    R12, R13
-	IMULQ   336(SP), R13
-	ADDQ    DX, R13
-	TESTQ   R12, R12
-	CMOVQLT BX, R13
-	MOVQ    R13, (R10)
-	ADDQ    $+4, R9
-	DECQ    R11
+	ADDQ    $+8, R9
+	MOVLQSX (R8), R11
+	MOVQ    R11, R12
+	IMULQ   336(SP), R12
+	ADDQ    CX, R12
+	TESTQ   R11, R11
+	CMOVQLT DX, R12
+	MOVQ    R12, (R9)
+	ADDQ    $+4, R8
+	DECQ    R10
 	JNE     loop21
 
 skip20:
-	ADDQ $+8, R8
-	CMPQ R8, DI
+	ADDQ $+8, DI
+	CMPQ DI, SI
 	JLT  loop19
 	JMP  back11
 

@@ -46,7 +46,7 @@ func TestFirstRunAndNewSignature(t *testing.T) {
 
 import "fmt"
 
-//go:generate go tool avokern
+`+"//go:generate go tool avokern"+`
 
 //avokern:kernel F
 func f(x float32) float32 { return x + x }

@@ -20,10 +20,6 @@ type dense struct {
 
 var args matmul.Block
 
-// streamAhead is how far a single row prefetches B: down a packed
-// panel, or along a row.
-const streamAhead = 2048
-
 // describe goes through the tiles row by row, so a tile's rows of A stay in the
 // first cache while the panels of B pass by from the second.
 func (d dense) describe(k *vec.Kernel) {
@@ -127,6 +123,7 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 		bSpan = span.Whole()
 	}
 	panels := block.NewStride(field(k, unsafe.Offsetof(args.PanelStride)))
+	streamAhead := field(k, unsafe.Offsetof(args.AheadStride))
 	b, bStride := t.panel.Var(), field(k, unsafe.Offsetof(args.BStride))
 	isMain := span.IsWhole() && m > 2                       // the others are rare, or wait for memory
 	fetchesAhead := isMain && t.tileRows <= matmul.TileRows // a taller tile leaves no register for it
@@ -157,10 +154,11 @@ func (t *tiles) tile(m int, span vec.Span, col vec.Int) {
 		loop := func(steps, prefetches int) {
 			k.While(i.Less(vec.Imm(4-4*steps)), func() {
 				for step := range steps {
+					later := panels.From(b.Add(streamAhead))
 					for p, at := 0, panels.From(b); p < len(sums); p++ {
 						row := at(p).As(t.bElem).Load(bSpan)
 						if len(sums) > 1 {
-							at(p).Skip(streamAhead).As(t.bElem).Prefetch(bSpan)
+							later(p).As(t.bElem).Prefetch(bSpan)
 						}
 						sums[p].Broadcast(a.Skip(4*step), func(sum, value vec.F32) vec.F32 { return t.mulAdd(sum, value, row) })
 					}

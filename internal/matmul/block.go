@@ -85,7 +85,8 @@ type Block struct {
 	BStride, PanelStride int
 
 	// While it works on a tile, the kernel takes the next address from Ahead and
-	// prefetches Prefetches lines from there, AheadStride apart.
+	// prefetches Prefetches lines from there, AheadStride apart. The kernels for single
+	// rows instead prefetch B that many bytes beyond what they read.
 	Ahead       []uintptr
 	AheadStride int
 }

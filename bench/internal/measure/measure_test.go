@@ -93,7 +93,7 @@ func TestRaceSpendsRoundsOnContenders(t *testing.T) {
 		steady(Peer, 40*time.Millisecond),
 		steady(Peer, time.Second),
 	}
-	timings, err := race(entries, 0)
+	timings, err := race(entries, 0, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +110,7 @@ func TestRaceSpendsRoundsOnContenders(t *testing.T) {
 func TestRaceDividesByRepeats(t *testing.T) {
 	limit := steady(Limit, time.Millisecond)
 	limit.repeats = 4
-	timings, err := race([]*entry{limit}, 0)
+	timings, err := race([]*entry{limit}, 0, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

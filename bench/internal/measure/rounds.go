@@ -12,6 +12,10 @@ const (
 	turnLength = 2 * time.Millisecond
 	minRounds  = 5
 
+	// settling is the least warm-up on several threads. After another side's turn, Linux
+	// can leave threads that are not pinned on one core for some milliseconds.
+	settling = 8 * time.Millisecond
+
 	// An entry leaves once its best turn is this many times its side's best:
 	// hopeless from the first round on, and outclassed from the third.
 	hopeless   = 4
@@ -46,19 +50,21 @@ type entry struct {
 	time    timer
 	repeats int       // of the work in one call; 0 means 1
 	calls   int       // in a turn
+	warmups int       // at the least, before them
 	samples []float64 // seconds a call, one for each round
 }
 
 // turn adds one sample, with enough calls to fill the turn.
-func (e *entry) turn() error {
+func (e *entry) turn(warmup time.Duration) error {
 	for e.calls = max(e.calls, 1); ; {
 		// The warm-up takes back the caches and wakes the threads.
-		elapsed, err := e.time((e.calls+1)/2, e.calls)
+		elapsed, err := e.time(max((e.calls+1)/2, e.warmups), e.calls)
 		if err != nil {
 			return err
 		}
 		perCall := max(elapsed, 1).Seconds() / float64(e.calls)
 		e.calls = int(math.Ceil(turnLength.Seconds() / perCall))
+		e.warmups = int(math.Ceil(warmup.Seconds() / perCall))
 		if elapsed >= turnLength/2 {
 			e.samples = append(e.samples, perCall)
 			return nil
@@ -67,11 +73,11 @@ func (e *entry) turn() error {
 }
 
 // race gives the entries turns in rotation for about the given time.
-func race(entries []*entry, budget time.Duration) ([]Timing, error) {
+func race(entries []*entry, budget, warmup time.Duration) ([]Timing, error) {
 	running := slices.Clone(entries)
 	for round, start := 1, time.Now(); len(running) > 0 && (round <= minRounds || time.Since(start) < budget); round++ {
 		for _, e := range running {
-			if err := e.turn(); err != nil {
+			if err := e.turn(warmup); err != nil {
 				return nil, err
 			}
 		}

@@ -51,6 +51,10 @@ func (f Field) Run(row Row, arena *shm.Arena, budget time.Duration) (Result, err
 		entries = append(entries, &entry{Timing: Timing{Side: Limit, Who: "baseline", ULP: math.NaN()}, time: inProcess(c.Baseline)})
 	}
 	runtime.GC() // now, and not during someone's turn
-	timings, err := race(entries, budget)
+	var warmup time.Duration
+	if row.Threads > 1 {
+		warmup = settling
+	}
+	timings, err := race(entries, budget, warmup)
 	return Result{row, timings}, err
 }
