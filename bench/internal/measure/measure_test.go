@@ -129,7 +129,7 @@ func TestRaceKeepsShownPeersAndTimesEndlessCallsOnce(t *testing.T) {
 	fast, slow := steady(Beside, time.Microsecond), steady(Beside, 20*time.Millisecond)
 	fast.Who, slow.Who = "fast", "slow"
 	sole := steady(Peer, 2*endless)
-	if _, err := race([]*entry{fast, slow, sole}, 0); err != nil {
+	if _, err := race([]*entry{fast, slow, sole}, 0, 0); err != nil {
 		t.Fatal(err)
 	}
 	if len(slow.samples) != minRounds || len(sole.samples) != 1 {
