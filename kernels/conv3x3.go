@@ -25,9 +25,9 @@ type Conv3x3Config struct {
 //
 // Pixels are mixed in 6×6 patches. So on ordinary data the error is within 1e-5 of the
 // result's largest magnitude, beyond the rounding of BF16, and a NaN or an infinity
-// can make a NaN of any output within four pixels. The bits are the same for every
-// thread count. Scratch memory is about 144·In·Out bytes, and in WeightGradient
-// that much for each goroutine.
+// can make a NaN of any output within three pixels. The bits are the same for every
+// thread count. Scratch memory is about 144·In·Out bytes, and 11·(In+Out) KiB for each
+// goroutine. WeightGradient takes both for each, and up to 36 MiB of partial sums.
 type Conv3x3[T Float] struct{ shape conv3x3Shape }
 
 type conv3x3Shape struct {
@@ -64,6 +64,8 @@ func (c *Conv3x3Config) check() error {
 	switch {
 	case c.N|c.H|c.W < 0 || !fits || max(c.H, c.W) > maxTable/4:
 		return fmt.Errorf("N×H×W is %d×%d×%d, need sizes of 0 or more that do not overflow", c.N, c.H, c.W)
+	case ceilDiv(c.H, winograd.TileSide) > maxTable/winograd.Planes/max(1, ceilDiv(c.W, winograd.TileSide)):
+		return fmt.Errorf("H×W is %d×%d, need at most %d tiles of 4×4 in an image", c.H, c.W, maxTable/winograd.Planes)
 	case min(c.In, c.Out) < 1 || max(c.In, c.Out) > mostChannels || c.In*c.Out > mostWeights:
 		return fmt.Errorf("the channels In and Out are %d and %d, need 1 to %d and a product of at most %d", c.In, c.Out, mostChannels, mostWeights)
 	case c.Threads < 0:
@@ -95,7 +97,7 @@ func (c *Conv3x3[T]) WeightGradient(dweights []float32, x, dy []T) error {
 	return failed("Conv3x3.WeightGradient", s.run(convWeights, mem.SizeOf[T](), s.weights("dweights", dweights), s.tensor("x", mem.Bytes(x), s.In), s.tensor("dy", mem.Bytes(dy), s.Out)))
 }
 
-// tensor leaves the size of an element to run.
+// tensor returns an argument whose elemBytes the method run fills in.
 func (s *conv3x3Shape) tensor(name string, data []byte, channels int) argument {
 	return argument{name: name, data: data, want: s.N * s.H * s.W * channels, use: read}
 }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"cmp"
-	"math/bits"
 	"sync"
 
 	"github.com/avokern/avokern/internal/matmul"
@@ -37,6 +36,8 @@ type convArgs struct {
 	dst, a, b     []byte
 	from, to      int // channels
 	batch, pieces int
+	weightPlanes  planes
+	parts         int // of the input's channels, in the weights' gradient
 }
 
 type convWorker struct{ in, out, sums, turned, outside scratch }
@@ -74,7 +75,7 @@ func (s *conv3x3Shape) run(op convOp, size int, dst, a, b argument) error {
 		return nil
 	}
 	j := convJobs.Get().(*convJob)
-	j.convArgs = convArgs{conv3x3Shape: s, op: op, size: size, dst: dst.data, a: a.data, b: b.data, from: s.In, to: s.Out}
+	j.convArgs = convArgs{conv3x3Shape: s, op: op, size: size, dst: dst.data, a: a.data, b: b.data, from: s.In, to: s.Out, parts: 1}
 	if op == convBackward || op == convAddBackward {
 		j.from, j.to = s.Out, s.In
 	}
@@ -88,26 +89,27 @@ func (s *conv3x3Shape) run(op convOp, size int, dst, a, b argument) error {
 	}
 	if op == convWeights {
 		// These pieces are summed apart, so the shape alone decides them.
-		j.pieces = 1 << (bits.Len(uint(max(1, min(tiles/64, 16, (1<<20)/(s.In*s.Out))))) - 1)
-		j.shared.take(j.pieces * len(dst.data))
+		j.pieces = floorPowerOfTwo(min(tiles/64, 16, (1<<20)/(s.In*s.Out)))
+		j.parts = min(ceilDiv(threads, j.pieces), ceilDiv(s.In, 16))
+		j.shared.take((j.pieces - 1) * len(dst.data))
 	} else {
 		j.pieces = min(roundUp(ceilDiv(tiles, j.batch), threads), ceilDiv(tiles, fewRows))
 		j.transformWeights(threads)
 	}
-	for threads = min(threads, j.pieces); len(j.workers) < threads; {
+	for threads = min(threads, j.pieces*j.parts); len(j.workers) < threads; {
 		j.workers = append(j.workers, new(convWorker))
 	}
-	j.loop.Run(j, j.pieces, threads, parallel.Forward)
+	j.loop.Run(j, j.pieces*j.parts, threads, parallel.Forward)
 	for piece := 1; op == convWeights && piece < j.pieces; piece++ {
 		total := mem.Cast[float32](dst.data)
-		Add(total, total, mem.Cast[float32](j.shared[piece*len(dst.data):])[:len(total)])
+		Add(total, total, mem.Cast[float32](j.shared[(piece-1)*len(dst.data):])[:len(total)])
 	}
 	j.convArgs = convArgs{}
 	convJobs.Put(j)
 	return nil
 }
 
-var taps, mirroredTaps = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8}, []int32{8, 7, 6, 5, 4, 3, 2, 1, 0}
+var plainTaps, mirroredTaps = []int32{0, 1, 2, 3, 4, 5, 6, 7, 8}, []int32{8, 7, 6, 5, 4, 3, 2, 1, 0}
 
 // transformWeights mirrors and transposes them for the input's gradient.
 func (j *convJob) transformWeights(threads int) {
@@ -116,65 +118,63 @@ func (j *convJob) transformWeights(threads int) {
 		transposePlanes(turned, j.b, j.In, j.Out, 4)
 		j.b = turned
 	}
-	newPlanes(&j.shared, j.from, j.to)
-	j.loop.Run((*weightTransform)(j), j.weightRuns(), threads, parallel.Forward)
+	j.weightPlanes = newPlanes(&j.shared, j.from, j.to)
+	j.loop.Run((*weightTransform)(j), ceilDiv(j.In*j.Out, pairsInRun), threads, parallel.Forward)
 }
 
 // A weightTransform is a job's first task.
 type weightTransform convJob
 
 func (t *weightTransform) Run(_, run int) {
-	j, index := (*convJob)(t), taps
+	j, index := (*convJob)(t), plainTaps
 	if j.op != convForward {
 		index = mirroredTaps
 	}
-	tiles := j.weightRun(run, j.b, index, newPlanes(&j.shared, j.from, j.to))
+	tiles := j.weightRun(run*pairsInRun, j.In*j.Out, j.b, index, j.weightPlanes)
 	winogradWeightsToPlanesF32(&tiles)
 }
 
 // The weights are one square whose channels are all In·Out pairs, which go in runs.
 const pairsInRun = 2048
 
-func (j *convJob) weightRuns() int { return ceilDiv(j.In*j.Out, pairsInRun) }
-
-func (j *convJob) weightRun(run int, weights []byte, index []int32, p planes) winograd.Tiles {
-	at, pairs := run*pairsInRun, j.In*j.Out
+func (j *convJob) weightRun(at, pairs int, weights []byte, index []int32, p planes) winograd.Tiles {
 	return winograd.Tiles{
-		Count: 1, Channels: min(pairsInRun, pairs-at), Pixels: weights[4*at:], PixelStride: 4 * pairs, Index: index,
+		Count: 1, Channels: min(pairsInRun, pairs-at), Pixels: weights[4*at:], PixelStride: 4 * j.In * j.Out, Index: index,
 		Planes: p.data[4*at:], PlaneStride: p.planeStride, Ahead: 16 * mem.CacheLine,
 	}
 }
 
-// Run takes one piece of the tiles through the operation.
+// Run takes one piece of the tiles, with a part of their channels, through the operation.
 func (j *convJob) Run(worker, piece int) {
 	w := j.workers[worker]
+	channel, from := share(piece%j.parts, j.parts, j.from, 16)
+	piece /= j.parts
 	first, count := share(piece, j.pieces, j.N*j.tilesPerImage, 1)
 	for done, n := 0, 0; done < count; done += n {
 		n = evenPart(count-done, j.batch+j.batch/2)
-		in, out := newPlanes(&w.in, n, j.from), newPlanes(&w.out, n, j.to)
-		j.moveTiles(w, readPatches, j.a, in, first+done, n)
+		in, out := newPlanes(&w.in, n, from), newPlanes(&w.out, n, j.to)
+		j.moveTiles(w, readPatches, j.a[channel*j.size:], in, first+done, n)
 		if j.op != convWeights {
-			weights := newPlanes(&j.shared, j.from, j.to)
 			for i := range winograd.Planes {
-				multiplyInCache(out.plane(i), in.plane(i), weights.plane(i), n, j.to, j.from, false)
+				multiplyInCache(out.plane(i), in.plane(i), j.weightPlanes.plane(i), n, j.to, j.from, false)
 			}
 			j.moveTiles(w, writeTiles, j.dst, out, first+done, n)
 			continue
 		}
 		j.moveTiles(w, readTiles, j.b, out, first+done, n)
-		sums, turned := newPlanes(&w.sums, j.from, j.to), matmul.Rows{Data: w.turned.take(4 * n * j.from), Stride: 4 * n}
+		sums, turned := newPlanes(&w.sums, from, j.to), matmul.Rows{Data: w.turned.take(4 * n * from), Stride: 4 * n}
 		for i := range winograd.Planes {
-			transposition{4, turned.Stride, in.rowStride}.run(turned.Data, in.plane(i).Data, n, j.from, false)
-			multiplyInCache(sums.plane(i), turned, out.plane(i), j.from, j.to, n, done > 0)
+			transposition{4, turned.Stride, in.rowStride}.run(turned.Data, in.plane(i).Data, n, from, false)
+			multiplyInCache(sums.plane(i), turned, out.plane(i), from, j.to, n, done > 0)
 		}
 	}
 	if j.op == convWeights {
 		gradient := j.dst
 		if piece > 0 {
-			gradient = j.shared[piece*len(j.dst):]
+			gradient = j.shared[(piece-1)*len(j.dst):]
 		}
-		for run := range j.weightRuns() {
-			tiles := j.weightRun(run, gradient, taps, newPlanes(&w.sums, j.from, j.to))
+		for at := 0; at < from*j.to; at += pairsInRun {
+			tiles := j.weightRun(at, from*j.to, gradient[4*channel*j.to:], plainTaps, newPlanes(&w.sums, from, j.to))
 			winogradWeightsFromPlanesF32(&tiles)
 		}
 	}
@@ -191,17 +191,17 @@ const (
 // moveTiles transforms count tiles of a tensor, an image at a time.
 func (j *convJob) moveTiles(w *convWorker, move tileMove, tensor []byte, p planes, first, count int) {
 	channels := p.rowStride / 4
-	t := winograd.Tiles{Channels: channels, PixelStride: channels * j.size, Outside: zeros[:4*channels], PlaneStride: p.planeStride, RowStride: p.rowStride}
-	// The next image if they are small, and else the next row of tiles.
-	if t.Ahead = j.H * j.W * t.PixelStride; t.Ahead > 2*inFirstCache {
-		t.Ahead = winograd.TileSide * j.W * t.PixelStride
-	}
+	t := winograd.Tiles{Channels: channels, PixelStride: j.to * j.size, Outside: zeros[:4*channels], PlaneStride: p.planeStride, RowStride: p.rowStride}
 	index, entries := j.tiles, winograd.TileSide*winograd.TileSide
 	switch {
 	case move == readPatches:
-		index, entries = j.patches, winograd.Planes
+		index, entries, t.PixelStride = j.patches, winograd.PatchSide*winograd.PatchSide, j.from*j.size
 	case move == writeTiles:
 		t.Outside = w.outside.take(4 * channels)
+	}
+	// The next image if they are small, and else the next row of tiles.
+	if t.Ahead = j.H * j.W * t.PixelStride; t.Ahead > 2*inFirstCache {
+		t.Ahead = winograd.TileSide * j.W * t.PixelStride
 	}
 	if j.op == convAddBackward {
 		t.Add = 1

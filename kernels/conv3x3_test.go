@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -103,7 +104,7 @@ func nearLargest[T kernels.Float](got []T, want []float64, times float64) error 
 func TestConv3x3(t *testing.T) {
 	shapes := []kernels.Conv3x3Config{
 		{N: 2, H: 5, W: 9, In: 3, Out: 17}, {N: 1, H: 1, W: 1, In: 1, Out: 1}, {N: 0, H: 4, W: 4, In: 2, Out: 2}, {N: 2, H: 0, W: 4, In: 2, Out: 2},
-		{N: 40, H: 7, W: 7, In: 16, Out: 70}, {N: 1, H: 50, W: 61, In: 9, Out: 8}, {N: 1, H: 4, W: 6, In: 300, Out: 33},
+		{N: 40, H: 7, W: 7, In: 16, Out: 70}, {N: 1, H: 50, W: 61, In: 9, Out: 8}, {N: 1, H: 9, W: 6, In: 300, Out: 33},
 	}
 	if harness.Emulated() {
 		shapes = shapes[:4]
@@ -137,6 +138,7 @@ func testConv3x3[T kernels.Float](t *testing.T, c kernels.Conv3x3Config) {
 		}
 	}
 	harness.EachTarget(t, func(t *testing.T) {
+		c.Threads = 3
 		conv, err := kernels.NewConv3x3[T](c)
 		if err != nil {
 			t.Fatal(err)
@@ -149,6 +151,16 @@ func testConv3x3[T kernels.Float](t *testing.T, c kernels.Conv3x3Config) {
 			if err != nil {
 				t.Errorf("%T, %s: %v", y, []string{"y", "dx", "dweights"}[i%3], err)
 			}
+		}
+
+		c.Threads = 1
+		conv, _ = kernels.NewConv3x3[T](c)
+		y1, dx1, dw1 := slices.Clone(dy), slices.Clone(old), slices.Clone(w)
+		if err := errors.Join(conv.Forward(y1, x, w), conv.InputGradient(dx1, dy, w, true), conv.WeightGradient(dw1, x, dy)); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(y, y1) || !slices.Equal(dx, dx1) || !slices.Equal(dw, dw1) {
+			t.Errorf("%T: one thread and three give different results", y)
 		}
 	})
 }

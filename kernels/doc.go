@@ -7,8 +7,8 @@
 // [MatMulOptions] adds a bias and an activation, transposes, and sparse hints.
 // [PackWeights] prepares a layer's weights once, for [MatMulPacked]. [Conv2D] turns a
 // convolution and its gradients into products, and [Conv3x3] is a quicker way for
-// the commonest one. [MatMulInt8] is exact on bytes, and
-// [MatMulInt8Scaled] stores float32. [Softmax] and [SumColumns] finish a classifier.
+// the commonest one. [MatMulInt8] is exact on bytes, and [MatMulInt8Scaled] stores
+// float32. [Softmax] and [SumColumns] finish a classifier.
 //
 // # Batch norm
 //

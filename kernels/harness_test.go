@@ -23,5 +23,6 @@ func FuzzBatchNorm(f *testing.F)   { harness.Fuzz(f, batchNormSubjects) }
 func FuzzTranspose(f *testing.F)   { harness.Fuzz(f, transposeSubjects) }
 func FuzzPackets(f *testing.F)     { harness.Fuzz(f, packetSubjects) }
 func FuzzPack(f *testing.F)        { harness.Fuzz(f, packSubjects) }
+func FuzzConv3x3(f *testing.F)     { harness.Fuzz(f, conv3x3Subjects) }
 func FuzzMatMul(f *testing.F)      { harness.Fuzz(f, matMulSubjects) }
 func FuzzReduce(f *testing.F)      { harness.Fuzz(f, reduceSubjects) }

@@ -50,8 +50,8 @@ type Planes struct{ Height, Pad int }
 // error is within 2e-6·Σ|a||b| for k up to 1,000; a constant matrix, whose roundings
 // all go the same way, can reach 5e-6.
 //
-// NaN and infinities propagate, so
-// 0·Inf is NaN, also with a sparse hint. The bits are the same for every thread count.
+// NaN and infinities propagate, so 0·Inf is NaN, also with a sparse hint. The
+// bits are the same for every thread count.
 //
 // It returns an error, having written nothing, if the shapes or options disagree
 // or if c overlaps an input.

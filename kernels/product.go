@@ -13,8 +13,8 @@ import (
 // scratch memory.
 //
 // The result is cut into rectangles, which threads share. Each goes through the
-// depth in blocks. The method and the depth of a block depend on the shapes alone,
-// so no result depends on the thread count.
+// depth in blocks. The method and the depth of a block depend on the shapes and
+// strides alone, so no result depends on the thread count.
 type product struct {
 	productArgs
 	productPlan
@@ -196,7 +196,7 @@ func share(i, parts, n, unit int) (first, count int) {
 	return first, min(n, parallel.ShareStart(i+1, parts, units)*unit) - first
 }
 
-// Run computes one rectangle.
+// Run computes one rectangle of one layer.
 func (p *product) Run(worker, piece int) {
 	var r rect
 	w := p.workers[worker]

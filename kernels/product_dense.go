@@ -1,8 +1,6 @@
 package kernels
 
 import (
-	"math/bits"
-
 	"github.com/avokern/avokern/internal/isa"
 	"github.com/avokern/avokern/internal/matmul"
 	"github.com/avokern/avokern/internal/mem"
@@ -57,7 +55,7 @@ func (p *product) planTiles() {
 		least /= 4
 	}
 	if results := rows * roundUp(right.lanes, 16); p.k >= 2*least && results <= 64<<10 && !p.left.followsTable() && !(rows <= 2 && right.isPacked()) {
-		p.layers = 1 << (bits.Len(uint(min(p.k/least, 16, (512<<10)/results))) - 1)
+		p.layers = floorPowerOfTwo(min(p.k/least, 16, (512<<10)/results))
 	}
 	p.tall = (right.size == 4 || !p.inPlace) && (right.lanes <= tallWidth() || savesAPass)
 }

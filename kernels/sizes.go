@@ -19,3 +19,6 @@ func checkedProduct(sizes ...int) (int, bool) {
 	}
 	return int(result), ok || slices.Contains(sizes, 0)
 }
+
+// floorPowerOfTwo returns the largest power of two up to n, or 1.
+func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }

@@ -42,8 +42,11 @@ func load[T kernels.Float](folder, set string) (d dataset[T], err error) {
 	var shades [256]T
 	for i := range shades {
 		shade := (float32(i)/255 - 0.286) / 0.353 // the training set's mean and deviation
-		if shades[i] = T(shade); any(shades[i]) != any(shade) {
-			shades[i] = T(kernels.NewBF16(shade))
+		switch to := any(&shades[i]).(type) {
+		case *float32:
+			*to = shade
+		case *kernels.BF16:
+			*to = kernels.NewBF16(shade)
 		}
 	}
 	d.images = kernels.Matrix[T]{Rows: len(d.labels), Cols: pixels, Data: make([]T, len(gray))}

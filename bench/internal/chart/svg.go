@@ -55,7 +55,7 @@ func (m Measurements) SVG() ([]byte, error) {
 	c.element("<title>%s</title>\n%s", title, style)
 	c.element(`<rect class="card" x="0.5" y="0.5" width="%d" height="%d" rx="6"/>`, width-1, height-1)
 	c.text("title", margin, 36, title)
-	c.text("", margin, 57, "A dot is the geometric mean of a family's cases, and a bar spans them all. Right of 1× is faster.")
+	c.text("", margin, 57, "A dot is the geometric mean of a family's cases, and a bar spans them, up to the axis's end. Right of 1× is faster.")
 	c.axis()
 	for i, s := range summaries {
 		c.family(s, plotTop+i*lineHeight+lineHeight/2)
@@ -73,10 +73,13 @@ type canvas struct {
 	bottom      int     // of the plot
 }
 
+// widest ends the axis, so that a few extreme cases do not squeeze the rest.
+const widest = 8
+
 func newCanvas(summaries []summary) *canvas {
 	c := &canvas{first: -1, last: 1, bottom: plotTop + len(summaries)*lineHeight}
 	for _, s := range summaries {
-		c.first, c.last = min(c.first, math.Floor(math.Log2(s.low))), max(c.last, math.Ceil(math.Log2(s.high)))
+		c.first, c.last = min(c.first, math.Floor(math.Log2(s.low))), max(c.last, math.Ceil(math.Log2(max(min(s.high, widest), s.mean))))
 	}
 	return c
 }
@@ -103,7 +106,7 @@ func (c *canvas) family(s summary, y int) {
 	if s.mean < 1 {
 		colour = "behind"
 	}
-	c.line("range "+colour, c.x(s.low), y, c.x(s.high), y)
+	c.line("range "+colour, c.x(s.low), y, min(c.x(s.high), plotRight), y)
 	c.element(`<circle class="%s" cx="%d" cy="%d" r="5.5"/>`, colour, c.x(s.mean), y)
 	c.text("strong end", width-margin, y-2, fmt.Sprintf("%.2f×", s.mean))
 	cases := fmt.Sprint(s.rows, " cases")

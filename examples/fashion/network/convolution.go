@@ -48,7 +48,10 @@ func (c *indirect[T]) InputGradient(dx, dy []T, weights []float32, add bool) err
 		opt.Beta = 1
 	}
 	for i := range c.stride {
-		must(kernels.MatMul(matrix(dx[i*across*run:], run), matrix(dy, c.out), matrix(weights[i*run*c.out:][:run*c.out], c.out), &opt))
+		kernelRow := matrix(weights[i*run*c.out:][:run*c.out], c.out)
+		if err := kernels.MatMul(matrix(dx[i*across*run:], run), matrix(dy, c.out), kernelRow, &opt); err != nil {
+			return err
+		}
 	}
 	return nil
 }
