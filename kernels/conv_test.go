@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -101,6 +102,32 @@ func TestConv2D(t *testing.T) {
 				StrideH: r.IntN(4), StrideW: r.IntN(4), DilationH: r.IntN(4), DilationW: r.IntN(4),
 				Pad: kernels.Padding{H: r.IntN(4), W: r.IntN(4)},
 			}, 1+r.IntN(thinned(20, 4)), 1+r.IntN(thinned(20, 4)))
+		}
+	})
+}
+
+// Wide taps that are mostly absent are skipped, which must not hide a 0·Inf.
+func TestConv2DSkipsAbsentTaps(t *testing.T) {
+	conv := kernels.Conv2D{N: 1, H: 11, W: 10, KernelH: 3, KernelW: 3, StrideH: 2, StrideW: 2, Pad: kernels.Padding{H: 1, W: 1}}
+	harness.EachTarget(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(9, 10))
+		checkConvolution(t, r, conv, 3, 32)
+		if harness.Emulated() {
+			return
+		}
+		checkConvolution(t, r, conv, 70, 300)
+		checkConvolution(t, r, kernels.Conv2D{N: 9, H: 14, W: 14, KernelH: 2, KernelW: 2, StrideH: 2, StrideW: 2}, 260, 33)
+
+		table, err := conv.GradientIndex()
+		dx, dy, w := integerMatrix(r, 110, 1), integerMatrix(r, 30, 32), integerMatrix(r, 9*32, 1)
+		w.Data[5] = float32(math.Inf(1))
+		if err := errors.Join(err, kernels.MatMul(dx, dy, w, &kernels.MatMulOptions{Indirect: table})); err != nil {
+			t.Fatal(err)
+		}
+		for i, x := range dx.Data {
+			if table.Index[9*i] < 0 && x == x {
+				t.Fatalf("row %d multiplies an absent tap by +Inf and is %v, want NaN", i, x)
+			}
 		}
 	})
 }

@@ -56,6 +56,7 @@ type method int
 const (
 	byTiles method = iota
 	byDots
+	byTaps
 	byNonzeros
 	byIntegers
 )
@@ -138,6 +139,9 @@ func (p *product) plan(sparseA, sparseB bool) {
 	case sparseB && p.planSparse(&p.b, &p.a):
 		swap()
 		return
+	case p.a.isMostlyAbsent() && p.b.allFinite():
+		p.method = byTaps
+		return
 	case p.n <= fewColumns && p.m > p.n && p.a.isPlain() && p.k >= longDot:
 		swap()
 	case p.a.across && p.b.across && p.b.isPlain() && p.k >= blockDepth && (p.m > p.n || !p.a.isPlain()):
@@ -208,6 +212,8 @@ func (p *product) Run(worker, piece int) {
 		w.multiplyTiles()
 	case byDots:
 		w.multiplyDots()
+	case byTaps:
+		w.multiplyTaps()
 	case byNonzeros:
 		w.multiplyNonzeros()
 	case byIntegers:
@@ -229,7 +235,7 @@ type productWorker struct {
 	gathered                               scratch
 	sums, turned                           scratch // unfinished, and their transpose
 	unrounded                              scratch // the float32 form of a bf16 c
-	terms                                  scratch // the sparse method's masks, or the integer one's corrections
+	terms                                  scratch // a method's masks, lists of rows, or corrections
 	leftAhead, rightAhead                  []uintptr
 }
 

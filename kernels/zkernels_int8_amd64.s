@@ -35,9 +35,13 @@ loop2:
 	CMOVQLT 1648(SP), AX
 	MOVQ    AX, 1712(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    1720(SP), CX
@@ -60,26 +64,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 40(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   1720(SP), CX
 	LEAQ   48(CX), CX
 	MOVQ   1688(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -94,10 +99,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 40(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 1696(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -105,7 +110,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 1728(SP)
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), AX
 	MOVQ    8(AX), AX
 	MOVQ    AX, 1704(SP)
@@ -113,9 +118,9 @@ loop22:
 	SUBQ    1728(SP), AX
 	MOVQ    AX, 1704(SP)
 	CMPQ    1704(SP), $+64
-	JLT     case24
+	JLT     case27
 	CMPQ    1712(SP), $+6
-	JNE     case26
+	JNE     case29
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -142,26 +147,26 @@ loop22:
 	VMOVUPS Z20, Z23
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -195,17 +200,17 @@ skip27:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip28:
+skip31:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -214,9 +219,9 @@ loop30:
 	MOVQ   32(SI), R13
 	MOVQ   40(SI), R14
 	CMPQ   R8, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -363,13 +368,13 @@ loop32:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R8, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -407,13 +412,13 @@ loop34:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ DI
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -423,9 +428,9 @@ skip29:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (DX)(CX*4), Z24
 	VMOVUPS 64(DX)(CX*4), Z25
 	VMOVUPS 128(DX)(CX*4), Z26
@@ -475,16 +480,16 @@ skip29:
 	VPADDD  Z26, Z23, Z23
 	VPADDD  Z27, Z20, Z20
 
-skip35:
+skip38:
 	TESTQ   $+8, R9
-	JEQ     skip36
+	JEQ     skip39
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1688(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    1728(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -538,11 +543,11 @@ skip35:
 	VPADDD  Z26, Z23, Z23
 	VPADDD  Z27, Z20, Z20
 
-skip36:
+skip39:
 	TESTQ        $+16, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z24
 	VPADDD       Z24, Z1, Z1
@@ -575,7 +580,7 @@ skip36:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip37:
+skip40:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -600,11 +605,11 @@ skip37:
 	VMOVUPS Z22, 64(AX)(CX*4)
 	VMOVUPS Z23, 128(AX)(CX*4)
 	VMOVUPS Z20, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1712(SP), $+5
-	JNE     case38
+	JNE     case41
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -627,26 +632,26 @@ case26:
 	VMOVUPS Z16, Z19
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip39
+	JGE     skip42
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip39:
+skip42:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip40
+	JLT        skip43
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -675,17 +680,17 @@ skip39:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip40:
+skip43:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip41
+	JEQ  skip44
 
-loop42:
+loop45:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -693,9 +698,9 @@ loop42:
 	MOVQ   24(SI), R12
 	MOVQ   32(SI), R13
 	CMPQ   R8, $-12
-	JGE    skip43
+	JGE    skip46
 
-loop44:
+loop47:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -822,13 +827,13 @@ loop44:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop44
+	JLT          loop47
 
-skip43:
+skip46:
 	CMPQ R8, $+0
-	JGE  skip45
+	JGE  skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -861,13 +866,13 @@ loop46:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	DECQ DI
-	JNE  loop42
+	JNE  loop45
 
-skip41:
+skip44:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -876,9 +881,9 @@ skip41:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip47
+	JEQ     skip50
 	VMOVUPS (DX)(CX*4), Z20
 	VMOVUPS 64(DX)(CX*4), Z21
 	VMOVUPS 128(DX)(CX*4), Z22
@@ -920,16 +925,16 @@ skip41:
 	VPADDD  Z22, Z19, Z19
 	VPADDD  Z23, Z16, Z16
 
-skip47:
+skip50:
 	TESTQ   $+8, R8
-	JEQ     skip48
+	JEQ     skip51
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    1688(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    1728(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -975,11 +980,11 @@ skip47:
 	VPADDD  Z22, Z19, Z19
 	VPADDD  Z23, Z16, Z16
 
-skip48:
+skip51:
 	TESTQ        $+16, R8
-	JEQ          skip49
+	JEQ          skip52
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z20
 	VPADDD       Z20, Z1, Z1
@@ -1007,7 +1012,7 @@ skip48:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip49:
+skip52:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -1028,11 +1033,11 @@ skip49:
 	VMOVUPS Z18, 64(AX)(CX*4)
 	VMOVUPS Z19, 128(AX)(CX*4)
 	VMOVUPS Z16, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case38:
+case41:
 	CMPQ    1712(SP), $+4
-	JNE     case50
+	JNE     case53
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -1051,26 +1056,26 @@ case38:
 	VMOVUPS Z12, Z15
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip51
+	JGE     skip54
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip51:
+skip54:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip52
+	JLT        skip55
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -1094,26 +1099,26 @@ skip51:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip52:
+skip55:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip53
+	JEQ  skip56
 
-loop54:
+loop57:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip55
+	JGE    skip58
 
-loop56:
+loop59:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -1232,13 +1237,13 @@ loop56:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop56
+	JLT          loop59
 
-skip55:
+skip58:
 	CMPQ R8, $+0
-	JGE  skip57
+	JGE  skip60
 
-loop58:
+loop61:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -1266,13 +1271,13 @@ loop58:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop58
+	JLT          loop61
 
-skip57:
+skip60:
 	DECQ DI
-	JNE  loop54
+	JNE  loop57
 
-skip53:
+skip56:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -1280,9 +1285,9 @@ skip53:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip59
+	JEQ     skip62
 	VMOVUPS (DX)(CX*4), Z16
 	VMOVUPS 64(DX)(CX*4), Z17
 	VMOVUPS 128(DX)(CX*4), Z18
@@ -1316,16 +1321,16 @@ skip53:
 	VPADDD  Z18, Z15, Z15
 	VPADDD  Z19, Z12, Z12
 
-skip59:
+skip62:
 	TESTQ   $+8, DI
-	JEQ     skip60
+	JEQ     skip63
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    1688(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    1728(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -1362,11 +1367,11 @@ skip59:
 	VPADDD  Z18, Z15, Z15
 	VPADDD  Z19, Z12, Z12
 
-skip60:
+skip63:
 	TESTQ        $+16, DI
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z16
 	VPADDD       Z16, Z1, Z1
@@ -1389,7 +1394,7 @@ skip60:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip61:
+skip64:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -1406,11 +1411,11 @@ skip61:
 	VMOVUPS Z14, 64(AX)(CX*4)
 	VMOVUPS Z15, 128(AX)(CX*4)
 	VMOVUPS Z12, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case50:
+case53:
 	CMPQ    1712(SP), $+3
-	JNE     case62
+	JNE     case65
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -1425,26 +1430,26 @@ case50:
 	VMOVUPS Z8, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip63
+	JGE     skip66
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip63:
+skip66:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip64
+	JLT        skip67
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -1463,25 +1468,25 @@ skip63:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip64:
+skip67:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip65
+	JEQ  skip68
 
-loop66:
+loop69:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $-12
-	JGE    skip67
+	JGE    skip70
 
-loop68:
+loop71:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -1580,13 +1585,13 @@ loop68:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop68
+	JLT          loop71
 
-skip67:
+skip70:
 	CMPQ R8, $+0
-	JGE  skip69
+	JGE  skip72
 
-loop70:
+loop73:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -1609,22 +1614,22 @@ loop70:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop70
+	JLT          loop73
 
-skip69:
+skip72:
 	DECQ DI
-	JNE  loop66
+	JNE  loop69
 
-skip65:
+skip68:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip71
+	JEQ     skip74
 	VMOVUPS (DX)(CX*4), Z12
 	VMOVUPS 64(DX)(CX*4), Z13
 	VMOVUPS 128(DX)(CX*4), Z14
@@ -1650,15 +1655,15 @@ skip65:
 	VPADDD  Z14, Z11, Z11
 	VPADDD  Z15, Z8, Z8
 
-skip71:
+skip74:
 	TESTQ   $+8, SI
-	JEQ     skip72
+	JEQ     skip75
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1688(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    1728(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -1687,11 +1692,11 @@ skip71:
 	VPADDD  Z14, Z11, Z11
 	VPADDD  Z15, Z8, Z8
 
-skip72:
+skip75:
 	TESTQ        $+16, SI
-	JEQ          skip73
+	JEQ          skip76
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -1709,7 +1714,7 @@ skip72:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip73:
+skip76:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -1722,11 +1727,11 @@ skip73:
 	VMOVUPS Z10, 64(AX)(CX*4)
 	VMOVUPS Z11, 128(AX)(CX*4)
 	VMOVUPS Z8, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case62:
+case65:
 	CMPQ    1712(SP), $+2
-	JNE     case74
+	JNE     case77
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -1737,24 +1742,24 @@ case62:
 	VMOVUPS Z4, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip75
+	JEQ     skip78
 
-loop76:
+loop79:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip77
+	JGE    skip80
 
-loop78:
+loop81:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -1772,21 +1777,21 @@ loop78:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop78
+	JLT          loop81
 
-skip77:
+skip80:
 	DECQ BX
-	JNE  loop76
+	JNE  loop79
 
-skip75:
+skip78:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip79
+	JEQ     skip82
 	VMOVUPS (DX)(CX*4), Z8
 	VMOVUPS 64(DX)(CX*4), Z9
 	VMOVUPS 128(DX)(CX*4), Z10
@@ -1804,15 +1809,15 @@ skip75:
 	VPADDD  Z10, Z7, Z7
 	VPADDD  Z11, Z4, Z4
 
-skip79:
+skip82:
 	TESTQ   $+8, BX
-	JEQ     skip80
+	JEQ     skip83
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    1688(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    1728(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -1833,11 +1838,11 @@ skip79:
 	VPADDD  Z10, Z7, Z7
 	VPADDD  Z11, Z4, Z4
 
-skip80:
+skip83:
 	TESTQ        $+16, BX
-	JEQ          skip81
+	JEQ          skip84
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -1850,7 +1855,7 @@ skip80:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip81:
+skip84:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -1859,32 +1864,32 @@ skip81:
 	VMOVUPS Z6, 64(AX)(CX*4)
 	VMOVUPS Z7, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case74:
+case77:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip83
+	JEQ     skip86
 
-loop84:
+loop87:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip85
+	JGE    skip88
 
-loop86:
+loop89:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -1897,20 +1902,20 @@ loop86:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop86
+	JLT          loop89
 
-skip85:
+skip88:
 	DECQ BX
-	JNE  loop84
+	JNE  loop87
 
-skip83:
+skip86:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip87
+	JEQ     skip90
 	VMOVUPS (AX)(CX*4), Z4
 	VMOVUPS 64(AX)(CX*4), Z5
 	VMOVUPS 128(AX)(CX*4), Z6
@@ -1920,15 +1925,15 @@ skip83:
 	VPADDD  Z6, Z3, Z3
 	VPADDD  Z7, Z0, Z0
 
-skip87:
+skip90:
 	TESTQ   $+8, DX
-	JEQ     skip88
+	JEQ     skip91
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    1688(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    1728(SP), BX
 	LEAQ    (SI)(BX*4), BX
@@ -1941,11 +1946,11 @@ skip87:
 	VPADDD  Z6, Z3, Z3
 	VPADDD  Z7, Z0, Z0
 
-skip88:
+skip91:
 	TESTQ        $+16, DX
-	JEQ          skip89
+	JEQ          skip92
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -1953,24 +1958,24 @@ skip88:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip89:
+skip92:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z0, 192(AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ   1704(SP), $+17
-	JGE    case90
+	JGE    case93
 	MOVQ   $-1, AX
 	MOVQ   1704(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
 	CMPQ   1712(SP), $+6
-	JNE    case92
+	JNE    case95
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1979,17 +1984,17 @@ case24:
 	VXORPS Z5, Z5, Z5
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip93
+	JEQ    skip96
 
-loop94:
+loop97:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -1998,9 +2003,9 @@ loop94:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
@@ -2059,13 +2064,13 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	CMPQ SI, $+0
-	JGE  skip97
+	JGE  skip100
 
-loop98:
+loop101:
 	VMOVUPS      (AX), Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z0
@@ -2082,13 +2087,13 @@ loop98:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop98
+	JLT          loop101
 
-skip97:
+skip100:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2098,9 +2103,9 @@ skip93:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip99
+	JEQ       skip102
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -2114,16 +2119,16 @@ skip93:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip99:
+skip102:
 	TESTQ     $+8, R9
-	JEQ       skip100
+	JEQ       skip103
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -2141,11 +2146,11 @@ skip99:
 	VMOVUPS.Z (R11)(R10*1), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip100:
+skip103:
 	TESTQ        $+16, R9
-	JEQ          skip101
+	JEQ          skip104
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z6
 	VPADDD       Z6, Z0, Z0
@@ -2160,18 +2165,18 @@ skip100:
 	VBROADCASTSS 20(R9)(R10*4), Z6
 	VPADDD       Z6, Z5, Z5
 
-skip101:
+skip104:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (DI)(CX*4)
 	VMOVUPS Z4, K1, (R8)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case92:
+case95:
 	CMPQ   1712(SP), $+5
-	JNE    case102
+	JNE    case105
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2179,17 +2184,17 @@ case92:
 	VXORPS Z4, Z4, Z4
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip103
+	JEQ    skip106
 
-loop104:
+loop107:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -2197,9 +2202,9 @@ loop104:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip105
+	JGE    skip108
 
-loop106:
+loop109:
 	VMOVUPS      (AX), Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z5, Z6, Z0
@@ -2214,13 +2219,13 @@ loop106:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop106
+	JLT          loop109
 
-skip105:
+skip108:
 	DECQ BX
-	JNE  loop104
+	JNE  loop107
 
-skip103:
+skip106:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2229,9 +2234,9 @@ skip103:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip107
+	JEQ       skip110
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -2243,16 +2248,16 @@ skip103:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip107:
+skip110:
 	TESTQ     $+8, R8
-	JEQ       skip108
+	JEQ       skip111
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -2268,11 +2273,11 @@ skip107:
 	VMOVUPS.Z (R9), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip108:
+skip111:
 	TESTQ        $+16, R8
-	JEQ          skip109
+	JEQ          skip112
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z5
 	VPADDD       Z5, Z0, Z0
@@ -2285,43 +2290,43 @@ skip108:
 	VBROADCASTSS 16(R8)(R9*4), Z5
 	VPADDD       Z5, Z4, Z4
 
-skip109:
+skip112:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (DI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case102:
+case105:
 	CMPQ   1712(SP), $+4
-	JNE    case110
+	JNE    case113
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip111
+	JEQ    skip114
 
-loop112:
+loop115:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip113
+	JGE    skip116
 
-loop114:
+loop117:
 	VMOVUPS      (AX), Z4
 	VBROADCASTSS (DI)(SI*1), Z5
 	VPDPBUSD     Z4, Z5, Z0
@@ -2334,13 +2339,13 @@ loop114:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop114
+	JLT          loop117
 
-skip113:
+skip116:
 	DECQ BX
-	JNE  loop112
+	JNE  loop115
 
-skip111:
+skip114:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2348,9 +2353,9 @@ skip111:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip115
+	JEQ       skip118
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -2360,16 +2365,16 @@ skip111:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip115:
+skip118:
 	TESTQ     $+8, DI
-	JEQ       skip116
+	JEQ       skip119
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -2382,11 +2387,11 @@ skip115:
 	VMOVUPS.Z (R10)(R9*1), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip116:
+skip119:
 	TESTQ        $+16, DI
-	JEQ          skip117
+	JEQ          skip120
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z4
 	VPADDD       Z4, Z0, Z0
@@ -2397,40 +2402,40 @@ skip116:
 	VBROADCASTSS 12(DI)(R8*4), Z4
 	VPADDD       Z4, Z3, Z3
 
-skip117:
+skip120:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case110:
+case113:
 	CMPQ   1712(SP), $+3
-	JNE    case118
+	JNE    case121
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip119
+	JEQ    skip122
 
-loop120:
+loop123:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip121
+	JGE    skip124
 
-loop122:
+loop125:
 	VMOVUPS      (AX), Z3
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPDPBUSD     Z3, Z4, Z0
@@ -2441,22 +2446,22 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop122
+	JLT          loop125
 
-skip121:
+skip124:
 	DECQ BX
-	JNE  loop120
+	JNE  loop123
 
-skip119:
+skip122:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip123
+	JEQ       skip126
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z3
@@ -2464,15 +2469,15 @@ skip119:
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip123:
+skip126:
 	TESTQ     $+8, SI
-	JEQ       skip124
+	JEQ       skip127
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -2483,11 +2488,11 @@ skip123:
 	VMOVUPS.Z (R8)(DI*2), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip124:
+skip127:
 	TESTQ        $+16, SI
-	JEQ          skip125
+	JEQ          skip128
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z3
 	VPADDD       Z3, Z0, Z0
@@ -2496,37 +2501,37 @@ skip124:
 	VBROADCASTSS 8(SI)(DI*4), Z3
 	VPADDD       Z3, Z2, Z2
 
-skip125:
+skip128:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case118:
+case121:
 	CMPQ   1712(SP), $+2
-	JNE    case126
+	JNE    case129
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMOVUPS      (AX), Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VPDPBUSD     Z2, Z3, Z0
@@ -2535,35 +2540,35 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip131
+	JEQ       skip134
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip131:
+skip134:
 	TESTQ     $+8, BX
-	JEQ       skip132
+	JEQ       skip135
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -2572,106 +2577,106 @@ skip131:
 	VMOVUPS.Z (DI)(SI*1), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip132:
+skip135:
 	TESTQ        $+16, BX
-	JEQ          skip133
+	JEQ          skip136
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z2
 	VPADDD       Z2, Z0, Z0
 	VBROADCASTSS 4(BX)(SI*4), Z2
 	VPADDD       Z2, Z1, Z1
 
-skip133:
+skip136:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case126:
+case129:
 	VXORPS Z0, Z0, Z0
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip135
+	JEQ    skip138
 
-loop136:
+loop139:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip137
+	JGE    skip140
 
-loop138:
+loop141:
 	VMOVUPS      (AX), Z1
 	VBROADCASTSS (DI)(SI*1), Z2
 	VPDPBUSD     Z1, Z2, Z0
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop138
+	JLT          loop141
 
-skip137:
+skip140:
 	DECQ BX
-	JNE  loop136
+	JNE  loop139
 
-skip135:
+skip138:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip139
+	JEQ       skip142
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip139:
+skip142:
 	TESTQ     $+8, DX
-	JEQ       skip140
+	JEQ       skip143
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip140:
+skip143:
 	TESTQ        $+16, DX
-	JEQ          skip141
+	JEQ          skip144
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
 	VPADDD       Z1, Z0, Z0
 
-skip141:
+skip144:
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
-done91:
-	JMP done23
+done94:
+	JMP done26
 
-case90:
+case93:
 	CMPQ     1704(SP), $+33
-	JGE      case142
+	JGE      case145
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     1712(SP), $+6
-	JNE      case144
+	JNE      case147
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VXORPS   Z2, Z2, Z2
@@ -2686,17 +2691,17 @@ case90:
 	VMOVUPS  Z10, Z11
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip145
+	JEQ      skip148
 
-loop146:
+loop149:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -2705,9 +2710,9 @@ loop146:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip147
+	JGE    skip150
 
-loop148:
+loop151:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VBROADCASTSS (DI)(SI*1), Z14
@@ -2731,13 +2736,13 @@ loop148:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop148
+	JLT          loop151
 
-skip147:
+skip150:
 	DECQ BX
-	JNE  loop146
+	JNE  loop149
 
-skip145:
+skip148:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2747,9 +2752,9 @@ skip145:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip149
+	JEQ       skip152
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VPADDD    Z12, Z1, Z1
@@ -2775,16 +2780,16 @@ skip145:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip149:
+skip152:
 	TESTQ     $+8, R9
-	JEQ       skip150
+	JEQ       skip153
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -2814,11 +2819,11 @@ skip149:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip150:
+skip153:
 	TESTQ        $+16, R9
-	JEQ          skip151
+	JEQ          skip154
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -2839,7 +2844,7 @@ skip150:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z10, Z10
 
-skip151:
+skip154:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -2852,11 +2857,11 @@ skip151:
 	VMOVUPS Z8, K2, 64(R8)(CX*4)
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case144:
+case147:
 	CMPQ    1712(SP), $+5
-	JNE     case152
+	JNE     case155
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -2869,17 +2874,17 @@ case144:
 	VMOVUPS Z8, Z9
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip153
+	JEQ     skip156
 
-loop154:
+loop157:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -2887,9 +2892,9 @@ loop154:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip155
+	JGE    skip158
 
-loop156:
+loop159:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VBROADCASTSS (DI)(SI*1), Z12
@@ -2910,13 +2915,13 @@ loop156:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop156
+	JLT          loop159
 
-skip155:
+skip158:
 	DECQ BX
-	JNE  loop154
+	JNE  loop157
 
-skip153:
+skip156:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -2925,9 +2930,9 @@ skip153:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip157
+	JEQ       skip160
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VPADDD    Z10, Z1, Z1
@@ -2949,16 +2954,16 @@ skip153:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip157:
+skip160:
 	TESTQ     $+8, R8
-	JEQ       skip158
+	JEQ       skip161
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -2984,11 +2989,11 @@ skip157:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip158:
+skip161:
 	TESTQ        $+16, R8
-	JEQ          skip159
+	JEQ          skip162
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z10
 	VPADDD       Z10, Z1, Z1
@@ -3006,7 +3011,7 @@ skip158:
 	VPADDD       Z10, Z9, Z9
 	VPADDD       Z10, Z8, Z8
 
-skip159:
+skip162:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -3017,11 +3022,11 @@ skip159:
 	VMOVUPS Z6, K2, 64(DI)(CX*4)
 	VMOVUPS Z9, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case152:
+case155:
 	CMPQ    1712(SP), $+4
-	JNE     case160
+	JNE     case163
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -3032,26 +3037,26 @@ case152:
 	VMOVUPS Z6, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip161
+	JEQ     skip164
 
-loop162:
+loop165:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip163
+	JGE    skip166
 
-loop164:
+loop167:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VBROADCASTSS (DI)(SI*1), Z10
@@ -3069,13 +3074,13 @@ loop164:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop164
+	JLT          loop167
 
-skip163:
+skip166:
 	DECQ BX
-	JNE  loop162
+	JNE  loop165
 
-skip161:
+skip164:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3083,9 +3088,9 @@ skip161:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip165
+	JEQ       skip168
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VPADDD    Z8, Z1, Z1
@@ -3103,16 +3108,16 @@ skip161:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip165:
+skip168:
 	TESTQ     $+8, DI
-	JEQ       skip166
+	JEQ       skip169
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -3133,11 +3138,11 @@ skip165:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip166:
+skip169:
 	TESTQ        $+16, DI
-	JEQ          skip167
+	JEQ          skip170
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -3152,7 +3157,7 @@ skip166:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z6, Z6
 
-skip167:
+skip170:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -3161,11 +3166,11 @@ skip167:
 	VMOVUPS Z4, K2, 64(SI)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case160:
+case163:
 	CMPQ    1712(SP), $+3
-	JNE     case168
+	JNE     case171
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -3174,25 +3179,25 @@ case160:
 	VMOVUPS Z4, Z5
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip169
+	JEQ     skip172
 
-loop170:
+loop173:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip171
+	JGE    skip174
 
-loop172:
+loop175:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VBROADCASTSS (DI)(SI*1), Z8
@@ -3207,22 +3212,22 @@ loop172:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop172
+	JLT          loop175
 
-skip171:
+skip174:
 	DECQ BX
-	JNE  loop170
+	JNE  loop173
 
-skip169:
+skip172:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip173
+	JEQ       skip176
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VPADDD    Z6, Z1, Z1
@@ -3236,15 +3241,15 @@ skip169:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip173:
+skip176:
 	TESTQ     $+8, SI
-	JEQ       skip174
+	JEQ       skip177
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -3261,11 +3266,11 @@ skip173:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip174:
+skip177:
 	TESTQ        $+16, SI
-	JEQ          skip175
+	JEQ          skip178
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z6
 	VPADDD       Z6, Z1, Z1
@@ -3277,42 +3282,42 @@ skip174:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z4, Z4
 
-skip175:
+skip178:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
 	VMOVUPS Z2, K2, 64(BX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z4, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case168:
+case171:
 	CMPQ    1712(SP), $+2
-	JNE     case176
+	JNE     case179
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS Z2, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip177
+	JEQ     skip180
 
-loop178:
+loop181:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip179
+	JGE    skip182
 
-loop180:
+loop183:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VBROADCASTSS (DI)(SI*1), Z6
@@ -3324,21 +3329,21 @@ loop180:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop180
+	JLT          loop183
 
-skip179:
+skip182:
 	DECQ BX
-	JNE  loop178
+	JNE  loop181
 
-skip177:
+skip180:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip181
+	JEQ       skip184
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
 	VPADDD    Z4, Z1, Z1
@@ -3348,15 +3353,15 @@ skip177:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip181:
+skip184:
 	TESTQ     $+8, BX
-	JEQ       skip182
+	JEQ       skip185
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -3369,11 +3374,11 @@ skip181:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip182:
+skip185:
 	TESTQ        $+16, BX
-	JEQ          skip183
+	JEQ          skip186
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -3382,35 +3387,35 @@ skip182:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 
-skip183:
+skip186:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case176:
+case179:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip185
+	JEQ     skip188
 
-loop186:
+loop189:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip187
+	JGE    skip190
 
-loop188:
+loop191:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
 	VBROADCASTSS (DI)(SI*1), Z4
@@ -3419,34 +3424,34 @@ loop188:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop188
+	JLT          loop191
 
-skip187:
+skip190:
 	DECQ BX
-	JNE  loop186
+	JNE  loop189
 
-skip185:
+skip188:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip189
+	JEQ       skip192
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip189:
+skip192:
 	TESTQ     $+8, DX
-	JEQ       skip190
+	JEQ       skip193
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -3455,26 +3460,26 @@ skip189:
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip190:
+skip193:
 	TESTQ        $+16, DX
-	JEQ          skip191
+	JEQ          skip194
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
 	VPADDD       Z2, Z1, Z1
 	VPADDD       Z2, Z0, Z0
 
-skip191:
+skip194:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z0, K2, 64(AX)(CX*4)
 
-done143:
-	JMP done23
+done146:
+	JMP done26
 
-case142:
+case145:
 	CMPQ     1704(SP), $+49
-	JGE      case192
+	JGE      case195
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -3482,7 +3487,7 @@ case142:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     1712(SP), $+6
-	JNE      case194
+	JNE      case197
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -3503,17 +3508,17 @@ case142:
 	VMOVUPS  Z15, Z17
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip195
+	JEQ      skip198
 
-loop196:
+loop199:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -3522,9 +3527,9 @@ loop196:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip197
+	JGE    skip200
 
-loop198:
+loop201:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
@@ -3555,13 +3560,13 @@ loop198:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop198
+	JLT          loop201
 
-skip197:
+skip200:
 	DECQ BX
-	JNE  loop196
+	JNE  loop199
 
-skip195:
+skip198:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3571,9 +3576,9 @@ skip195:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip199
+	JEQ       skip202
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z20
@@ -3611,16 +3616,16 @@ skip195:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip199:
+skip202:
 	TESTQ     $+8, R9
-	JEQ       skip200
+	JEQ       skip203
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -3662,11 +3667,11 @@ skip199:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip200:
+skip203:
 	TESTQ        $+16, R9
-	JEQ          skip201
+	JEQ          skip204
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z18
 	VPADDD       Z18, Z1, Z1
@@ -3693,7 +3698,7 @@ skip200:
 	VPADDD       Z18, Z17, Z17
 	VPADDD       Z18, Z15, Z15
 
-skip201:
+skip204:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -3712,11 +3717,11 @@ skip201:
 	VMOVUPS Z16, K1, (AX)(CX*4)
 	VMOVUPS Z17, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case194:
+case197:
 	CMPQ    1712(SP), $+5
-	JNE     case202
+	JNE     case205
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -3734,17 +3739,17 @@ case194:
 	VMOVUPS Z12, Z14
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip203
+	JEQ     skip206
 
-loop204:
+loop207:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -3752,9 +3757,9 @@ loop204:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip205
+	JGE    skip208
 
-loop206:
+loop209:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
@@ -3781,13 +3786,13 @@ loop206:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop206
+	JLT          loop209
 
-skip205:
+skip208:
 	DECQ BX
-	JNE  loop204
+	JNE  loop207
 
-skip203:
+skip206:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3796,9 +3801,9 @@ skip203:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip207
+	JEQ       skip210
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z17
@@ -3830,16 +3835,16 @@ skip203:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip207:
+skip210:
 	TESTQ     $+8, R8
-	JEQ       skip208
+	JEQ       skip211
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -3875,11 +3880,11 @@ skip207:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip208:
+skip211:
 	TESTQ        $+16, R8
-	JEQ          skip209
+	JEQ          skip212
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z15
 	VPADDD       Z15, Z1, Z1
@@ -3902,7 +3907,7 @@ skip208:
 	VPADDD       Z15, Z14, Z14
 	VPADDD       Z15, Z12, Z12
 
-skip209:
+skip212:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -3918,11 +3923,11 @@ skip209:
 	VMOVUPS Z13, K1, (AX)(CX*4)
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case202:
+case205:
 	CMPQ    1712(SP), $+4
-	JNE     case210
+	JNE     case213
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -3937,26 +3942,26 @@ case202:
 	VMOVUPS Z9, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip211
+	JEQ     skip214
 
-loop212:
+loop215:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip213
+	JGE    skip216
 
-loop214:
+loop217:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -3979,13 +3984,13 @@ loop214:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop214
+	JLT          loop217
 
-skip213:
+skip216:
 	DECQ BX
-	JNE  loop212
+	JNE  loop215
 
-skip211:
+skip214:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -3993,9 +3998,9 @@ skip211:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip215
+	JEQ       skip218
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -4021,16 +4026,16 @@ skip211:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip215:
+skip218:
 	TESTQ     $+8, DI
-	JEQ       skip216
+	JEQ       skip219
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -4059,11 +4064,11 @@ skip215:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip216:
+skip219:
 	TESTQ        $+16, DI
-	JEQ          skip217
+	JEQ          skip220
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -4082,7 +4087,7 @@ skip216:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z9, Z9
 
-skip217:
+skip220:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -4095,11 +4100,11 @@ skip217:
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z9, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case210:
+case213:
 	CMPQ    1712(SP), $+3
-	JNE     case218
+	JNE     case221
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4111,25 +4116,25 @@ case210:
 	VMOVUPS Z6, Z8
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip219
+	JEQ     skip222
 
-loop220:
+loop223:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip221
+	JGE    skip224
 
-loop222:
+loop225:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -4148,22 +4153,22 @@ loop222:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop222
+	JLT          loop225
 
-skip221:
+skip224:
 	DECQ BX
-	JNE  loop220
+	JNE  loop223
 
-skip219:
+skip222:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip223
+	JEQ       skip226
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
@@ -4183,15 +4188,15 @@ skip219:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip223:
+skip226:
 	TESTQ     $+8, SI
-	JEQ       skip224
+	JEQ       skip227
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -4214,11 +4219,11 @@ skip223:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip224:
+skip227:
 	TESTQ        $+16, SI
-	JEQ          skip225
+	JEQ          skip228
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z9
 	VPADDD       Z9, Z1, Z1
@@ -4233,7 +4238,7 @@ skip224:
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z6, Z6
 
-skip225:
+skip228:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -4243,11 +4248,11 @@ skip225:
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
 	VMOVUPS Z6, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case218:
+case221:
 	CMPQ    1712(SP), $+2
-	JNE     case226
+	JNE     case229
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4256,24 +4261,24 @@ case218:
 	VMOVUPS Z3, Z5
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip227
+	JEQ     skip230
 
-loop228:
+loop231:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip229
+	JGE    skip232
 
-loop230:
+loop233:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
@@ -4288,21 +4293,21 @@ loop230:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop230
+	JLT          loop233
 
-skip229:
+skip232:
 	DECQ BX
-	JNE  loop228
+	JNE  loop231
 
-skip227:
+skip230:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip231
+	JEQ       skip234
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z8
@@ -4316,15 +4321,15 @@ skip227:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip231:
+skip234:
 	TESTQ     $+8, BX
-	JEQ       skip232
+	JEQ       skip235
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -4341,11 +4346,11 @@ skip231:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip232:
+skip235:
 	TESTQ        $+16, BX
-	JEQ          skip233
+	JEQ          skip236
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z6
 	VPADDD       Z6, Z1, Z1
@@ -4356,38 +4361,38 @@ skip232:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z3, Z3
 
-skip233:
+skip236:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case226:
+case229:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip235
+	JEQ     skip238
 
-loop236:
+loop239:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip237
+	JGE    skip240
 
-loop238:
+loop241:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
@@ -4398,20 +4403,20 @@ loop238:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop238
+	JLT          loop241
 
-skip237:
+skip240:
 	DECQ BX
-	JNE  loop236
+	JNE  loop239
 
-skip235:
+skip238:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip239
+	JEQ       skip242
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z5
@@ -4419,15 +4424,15 @@ skip235:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip239:
+skip242:
 	TESTQ     $+8, DX
-	JEQ       skip240
+	JEQ       skip243
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -4438,26 +4443,26 @@ skip239:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip240:
+skip243:
 	TESTQ        $+16, DX
-	JEQ          skip241
+	JEQ          skip244
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
 	VPADDD       Z3, Z1, Z1
 	VPADDD       Z3, Z2, Z2
 	VPADDD       Z3, Z0, Z0
 
-skip241:
+skip244:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z0, K3, 128(AX)(CX*4)
 
-done193:
-	JMP done23
+done196:
+	JMP done26
 
-case192:
+case195:
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -4466,7 +4471,7 @@ case192:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     1712(SP), $+6
-	JNE      case244
+	JNE      case247
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -4493,17 +4498,17 @@ case192:
 	VMOVUPS  Z20, Z23
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip245
+	JEQ      skip248
 
-loop246:
+loop249:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -4512,9 +4517,9 @@ loop246:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip247
+	JGE    skip250
 
-loop248:
+loop251:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -4552,13 +4557,13 @@ loop248:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop248
+	JLT          loop251
 
-skip247:
+skip250:
 	DECQ BX
-	JNE  loop246
+	JNE  loop249
 
-skip245:
+skip248:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4568,9 +4573,9 @@ skip245:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip249
+	JEQ       skip252
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z26
@@ -4620,16 +4625,16 @@ skip245:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip249:
+skip252:
 	TESTQ     $+8, R9
-	JEQ       skip250
+	JEQ       skip253
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -4683,11 +4688,11 @@ skip249:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip250:
+skip253:
 	TESTQ        $+16, R9
-	JEQ          skip251
+	JEQ          skip254
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z24
 	VPADDD       Z24, Z1, Z1
@@ -4720,7 +4725,7 @@ skip250:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip251:
+skip254:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -4745,11 +4750,11 @@ skip251:
 	VMOVUPS Z22, K2, 64(AX)(CX*4)
 	VMOVUPS Z23, K3, 128(AX)(CX*4)
 	VMOVUPS Z20, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case244:
+case247:
 	CMPQ    1712(SP), $+5
-	JNE     case252
+	JNE     case255
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -4772,17 +4777,17 @@ case244:
 	VMOVUPS Z16, Z19
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip253
+	JEQ     skip256
 
-loop254:
+loop257:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -4790,9 +4795,9 @@ loop254:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip255
+	JGE    skip258
 
-loop256:
+loop259:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -4825,13 +4830,13 @@ loop256:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop256
+	JLT          loop259
 
-skip255:
+skip258:
 	DECQ BX
-	JNE  loop254
+	JNE  loop257
 
-skip253:
+skip256:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -4840,9 +4845,9 @@ skip253:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip257
+	JEQ       skip260
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z22
@@ -4884,16 +4889,16 @@ skip253:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip257:
+skip260:
 	TESTQ     $+8, R8
-	JEQ       skip258
+	JEQ       skip261
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -4939,11 +4944,11 @@ skip257:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip258:
+skip261:
 	TESTQ        $+16, R8
-	JEQ          skip259
+	JEQ          skip262
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z20
 	VPADDD       Z20, Z1, Z1
@@ -4971,7 +4976,7 @@ skip258:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip259:
+skip262:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -4992,11 +4997,11 @@ skip259:
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
 	VMOVUPS Z16, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case252:
+case255:
 	CMPQ    1712(SP), $+4
-	JNE     case260
+	JNE     case263
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5015,26 +5020,26 @@ case252:
 	VMOVUPS Z12, Z15
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip261
+	JEQ     skip264
 
-loop262:
+loop265:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip263
+	JGE    skip266
 
-loop264:
+loop267:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -5062,13 +5067,13 @@ loop264:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop264
+	JLT          loop267
 
-skip263:
+skip266:
 	DECQ BX
-	JNE  loop262
+	JNE  loop265
 
-skip261:
+skip264:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -5076,9 +5081,9 @@ skip261:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip265
+	JEQ       skip268
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -5112,16 +5117,16 @@ skip261:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip265:
+skip268:
 	TESTQ     $+8, DI
-	JEQ       skip266
+	JEQ       skip269
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -5158,11 +5163,11 @@ skip265:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip266:
+skip269:
 	TESTQ        $+16, DI
-	JEQ          skip267
+	JEQ          skip270
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z16
 	VPADDD       Z16, Z1, Z1
@@ -5185,7 +5190,7 @@ skip266:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip267:
+skip270:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5202,11 +5207,11 @@ skip267:
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
 	VMOVUPS Z12, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case260:
+case263:
 	CMPQ    1712(SP), $+3
-	JNE     case268
+	JNE     case271
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5221,25 +5226,25 @@ case260:
 	VMOVUPS Z8, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip269
+	JEQ     skip272
 
-loop270:
+loop273:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip271
+	JGE    skip274
 
-loop272:
+loop275:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -5262,22 +5267,22 @@ loop272:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop272
+	JLT          loop275
 
-skip271:
+skip274:
 	DECQ BX
-	JNE  loop270
+	JNE  loop273
 
-skip269:
+skip272:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip273
+	JEQ       skip276
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -5303,15 +5308,15 @@ skip269:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip273:
+skip276:
 	TESTQ     $+8, SI
-	JEQ       skip274
+	JEQ       skip277
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -5340,11 +5345,11 @@ skip273:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip274:
+skip277:
 	TESTQ        $+16, SI
-	JEQ          skip275
+	JEQ          skip278
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -5362,7 +5367,7 @@ skip274:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip275:
+skip278:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5375,11 +5380,11 @@ skip275:
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
 	VMOVUPS Z11, K3, 128(AX)(CX*4)
 	VMOVUPS Z8, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case268:
+case271:
 	CMPQ    1712(SP), $+2
-	JNE     case276
+	JNE     case279
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5390,24 +5395,24 @@ case268:
 	VMOVUPS Z4, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip277
+	JEQ     skip280
 
-loop278:
+loop281:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip279
+	JGE    skip282
 
-loop280:
+loop283:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -5425,21 +5430,21 @@ loop280:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop280
+	JLT          loop283
 
-skip279:
+skip282:
 	DECQ BX
-	JNE  loop278
+	JNE  loop281
 
-skip277:
+skip280:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip281
+	JEQ       skip284
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z10
@@ -5457,15 +5462,15 @@ skip277:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip281:
+skip284:
 	TESTQ     $+8, BX
-	JEQ       skip282
+	JEQ       skip285
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -5486,11 +5491,11 @@ skip281:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip282:
+skip285:
 	TESTQ        $+16, BX
-	JEQ          skip283
+	JEQ          skip286
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -5503,7 +5508,7 @@ skip282:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip283:
+skip286:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -5512,32 +5517,32 @@ skip283:
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
 	VMOVUPS Z4, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case276:
+case279:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip285
+	JEQ     skip288
 
-loop286:
+loop289:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip287
+	JGE    skip290
 
-loop288:
+loop291:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -5550,20 +5555,20 @@ loop288:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop288
+	JLT          loop291
 
-skip287:
+skip290:
 	DECQ BX
-	JNE  loop286
+	JNE  loop289
 
-skip285:
+skip288:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip289
+	JEQ       skip292
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -5573,15 +5578,15 @@ skip285:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip289:
+skip292:
 	TESTQ     $+8, DX
-	JEQ       skip290
+	JEQ       skip293
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -5594,11 +5599,11 @@ skip289:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip290:
+skip293:
 	TESTQ        $+16, DX
-	JEQ          skip291
+	JEQ          skip294
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -5606,21 +5611,21 @@ skip290:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip291:
+skip294:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
 	VMOVUPS Z0, K4, 192(AX)(CX*4)
 
-done243:
-done23:
+done246:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 1696(SP)
 	ADDQ $+64, 1728(SP)
 	MOVQ 1680(SP), AX
 	CMPQ 1728(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1688(SP), AX
 	ADDQ 1712(SP), AX
 	MOVQ AX, 1688(SP)
@@ -5634,7 +5639,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -5647,25 +5652,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 1688(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+48, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -5673,104 +5662,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+48, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 1720(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 1688(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 1712(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    1720(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 1688(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+48, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   1720(SP), R10
 	MOVQ   R9, 48(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 1664(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 1672(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   1688(SP), DX
 	IMULQ  1664(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 1712(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 1664(SP), DX
 	MOVQ 1720(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+48, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -5781,13 +5815,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyInt16AVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
@@ -5820,9 +5854,13 @@ loop2:
 	CMOVQLT 1648(SP), AX
 	MOVQ    AX, 1712(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    1720(SP), CX
@@ -5845,26 +5883,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 40(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   1720(SP), CX
 	LEAQ   48(CX), CX
 	MOVQ   1688(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -5879,10 +5918,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 40(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 1696(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -5890,7 +5929,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 1728(SP)
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), AX
 	MOVQ    8(AX), AX
 	MOVQ    AX, 1704(SP)
@@ -5898,9 +5937,9 @@ loop22:
 	SUBQ    1728(SP), AX
 	MOVQ    AX, 1704(SP)
 	CMPQ    1704(SP), $+64
-	JLT     case24
+	JLT     case27
 	CMPQ    1712(SP), $+6
-	JNE     case26
+	JNE     case29
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -5927,26 +5966,26 @@ loop22:
 	VMOVUPS Z20, Z23
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -5980,17 +6019,17 @@ skip27:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip28:
+skip31:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -5999,9 +6038,9 @@ loop30:
 	MOVQ   32(SI), R13
 	MOVQ   40(SI), R14
 	CMPQ   R8, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6244,13 +6283,13 @@ loop32:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R8, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6312,13 +6351,13 @@ loop34:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ DI
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -6328,9 +6367,9 @@ skip29:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (DX)(CX*4), Z24
 	VMOVUPS 64(DX)(CX*4), Z25
 	VMOVUPS 128(DX)(CX*4), Z26
@@ -6380,16 +6419,16 @@ skip29:
 	VPADDD  Z26, Z23, Z23
 	VPADDD  Z27, Z20, Z20
 
-skip35:
+skip38:
 	TESTQ   $+8, R9
-	JEQ     skip36
+	JEQ     skip39
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1688(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    1728(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -6443,11 +6482,11 @@ skip35:
 	VPADDD  Z26, Z23, Z23
 	VPADDD  Z27, Z20, Z20
 
-skip36:
+skip39:
 	TESTQ        $+16, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z24
 	VPADDD       Z24, Z1, Z1
@@ -6480,7 +6519,7 @@ skip36:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip37:
+skip40:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -6505,11 +6544,11 @@ skip37:
 	VMOVUPS Z22, 64(AX)(CX*4)
 	VMOVUPS Z23, 128(AX)(CX*4)
 	VMOVUPS Z20, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1712(SP), $+5
-	JNE     case38
+	JNE     case41
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -6532,26 +6571,26 @@ case26:
 	VMOVUPS Z16, Z19
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip39
+	JGE     skip42
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip39:
+skip42:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip40
+	JLT        skip43
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -6580,17 +6619,17 @@ skip39:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip40:
+skip43:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip41
+	JEQ  skip44
 
-loop42:
+loop45:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -6598,9 +6637,9 @@ loop42:
 	MOVQ   24(SI), R12
 	MOVQ   32(SI), R13
 	CMPQ   R8, $-12
-	JGE    skip43
+	JGE    skip46
 
-loop44:
+loop47:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -6807,13 +6846,13 @@ loop44:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop44
+	JLT          loop47
 
-skip43:
+skip46:
 	CMPQ R8, $+0
-	JGE  skip45
+	JGE  skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -6866,13 +6905,13 @@ loop46:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	DECQ DI
-	JNE  loop42
+	JNE  loop45
 
-skip41:
+skip44:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -6881,9 +6920,9 @@ skip41:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip47
+	JEQ     skip50
 	VMOVUPS (DX)(CX*4), Z20
 	VMOVUPS 64(DX)(CX*4), Z21
 	VMOVUPS 128(DX)(CX*4), Z22
@@ -6925,16 +6964,16 @@ skip41:
 	VPADDD  Z22, Z19, Z19
 	VPADDD  Z23, Z16, Z16
 
-skip47:
+skip50:
 	TESTQ   $+8, R8
-	JEQ     skip48
+	JEQ     skip51
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    1688(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    1728(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -6980,11 +7019,11 @@ skip47:
 	VPADDD  Z22, Z19, Z19
 	VPADDD  Z23, Z16, Z16
 
-skip48:
+skip51:
 	TESTQ        $+16, R8
-	JEQ          skip49
+	JEQ          skip52
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z20
 	VPADDD       Z20, Z1, Z1
@@ -7012,7 +7051,7 @@ skip48:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip49:
+skip52:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -7033,11 +7072,11 @@ skip49:
 	VMOVUPS Z18, 64(AX)(CX*4)
 	VMOVUPS Z19, 128(AX)(CX*4)
 	VMOVUPS Z16, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case38:
+case41:
 	CMPQ    1712(SP), $+4
-	JNE     case50
+	JNE     case53
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -7056,26 +7095,26 @@ case38:
 	VMOVUPS Z12, Z15
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip51
+	JGE     skip54
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip51:
+skip54:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip52
+	JLT        skip55
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -7099,26 +7138,26 @@ skip51:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip52:
+skip55:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip53
+	JEQ  skip56
 
-loop54:
+loop57:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip55
+	JGE    skip58
 
-loop56:
+loop59:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -7301,13 +7340,13 @@ loop56:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop56
+	JLT          loop59
 
-skip55:
+skip58:
 	CMPQ R8, $+0
-	JGE  skip57
+	JGE  skip60
 
-loop58:
+loop61:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -7351,13 +7390,13 @@ loop58:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop58
+	JLT          loop61
 
-skip57:
+skip60:
 	DECQ DI
-	JNE  loop54
+	JNE  loop57
 
-skip53:
+skip56:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
@@ -7365,9 +7404,9 @@ skip53:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip59
+	JEQ     skip62
 	VMOVUPS (DX)(CX*4), Z16
 	VMOVUPS 64(DX)(CX*4), Z17
 	VMOVUPS 128(DX)(CX*4), Z18
@@ -7401,16 +7440,16 @@ skip53:
 	VPADDD  Z18, Z15, Z15
 	VPADDD  Z19, Z12, Z12
 
-skip59:
+skip62:
 	TESTQ   $+8, DI
-	JEQ     skip60
+	JEQ     skip63
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    1688(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    1728(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -7447,11 +7486,11 @@ skip59:
 	VPADDD  Z18, Z15, Z15
 	VPADDD  Z19, Z12, Z12
 
-skip60:
+skip63:
 	TESTQ        $+16, DI
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z16
 	VPADDD       Z16, Z1, Z1
@@ -7474,7 +7513,7 @@ skip60:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip61:
+skip64:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -7491,11 +7530,11 @@ skip61:
 	VMOVUPS Z14, 64(AX)(CX*4)
 	VMOVUPS Z15, 128(AX)(CX*4)
 	VMOVUPS Z12, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case50:
+case53:
 	CMPQ    1712(SP), $+3
-	JNE     case62
+	JNE     case65
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -7510,26 +7549,26 @@ case50:
 	VMOVUPS Z8, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1656(SP), SI
-	JGE     skip63
+	JGE     skip66
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1656(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1656(SP)
 
-skip63:
+skip66:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip64
+	JLT        skip67
 	MOVQ       1720(SP), SI
 	MOVQ       1728(SP), DI
 	MOVQ       (SI), R8
@@ -7548,25 +7587,25 @@ skip63:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip64:
+skip67:
 	MOVQ 1720(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip65
+	JEQ  skip68
 
-loop66:
+loop69:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $-12
-	JGE    skip67
+	JGE    skip70
 
-loop68:
+loop71:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -7713,13 +7752,13 @@ loop68:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop68
+	JLT          loop71
 
-skip67:
+skip70:
 	CMPQ R8, $+0
-	JGE  skip69
+	JGE  skip72
 
-loop70:
+loop73:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -7754,22 +7793,22 @@ loop70:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop70
+	JLT          loop73
 
-skip69:
+skip72:
 	DECQ DI
-	JNE  loop66
+	JNE  loop69
 
-skip65:
+skip68:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip71
+	JEQ     skip74
 	VMOVUPS (DX)(CX*4), Z12
 	VMOVUPS 64(DX)(CX*4), Z13
 	VMOVUPS 128(DX)(CX*4), Z14
@@ -7795,15 +7834,15 @@ skip65:
 	VPADDD  Z14, Z11, Z11
 	VPADDD  Z15, Z8, Z8
 
-skip71:
+skip74:
 	TESTQ   $+8, SI
-	JEQ     skip72
+	JEQ     skip75
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1688(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    1728(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -7832,11 +7871,11 @@ skip71:
 	VPADDD  Z14, Z11, Z11
 	VPADDD  Z15, Z8, Z8
 
-skip72:
+skip75:
 	TESTQ        $+16, SI
-	JEQ          skip73
+	JEQ          skip76
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -7854,7 +7893,7 @@ skip72:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip73:
+skip76:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -7867,11 +7906,11 @@ skip73:
 	VMOVUPS Z10, 64(AX)(CX*4)
 	VMOVUPS Z11, 128(AX)(CX*4)
 	VMOVUPS Z8, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case62:
+case65:
 	CMPQ    1712(SP), $+2
-	JNE     case74
+	JNE     case77
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -7882,24 +7921,24 @@ case62:
 	VMOVUPS Z4, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip75
+	JEQ     skip78
 
-loop76:
+loop79:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip77
+	JGE    skip80
 
-loop78:
+loop81:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -7925,21 +7964,21 @@ loop78:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop78
+	JLT          loop81
 
-skip77:
+skip80:
 	DECQ BX
-	JNE  loop76
+	JNE  loop79
 
-skip75:
+skip78:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip79
+	JEQ     skip82
 	VMOVUPS (DX)(CX*4), Z8
 	VMOVUPS 64(DX)(CX*4), Z9
 	VMOVUPS 128(DX)(CX*4), Z10
@@ -7957,15 +7996,15 @@ skip75:
 	VPADDD  Z10, Z7, Z7
 	VPADDD  Z11, Z4, Z4
 
-skip79:
+skip82:
 	TESTQ   $+8, BX
-	JEQ     skip80
+	JEQ     skip83
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    1688(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    1728(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -7986,11 +8025,11 @@ skip79:
 	VPADDD  Z10, Z7, Z7
 	VPADDD  Z11, Z4, Z4
 
-skip80:
+skip83:
 	TESTQ        $+16, BX
-	JEQ          skip81
+	JEQ          skip84
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -8003,7 +8042,7 @@ skip80:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip81:
+skip84:
 	VMOVUPS Z1, (DX)(CX*4)
 	VMOVUPS Z2, 64(DX)(CX*4)
 	VMOVUPS Z3, 128(DX)(CX*4)
@@ -8012,32 +8051,32 @@ skip81:
 	VMOVUPS Z6, 64(AX)(CX*4)
 	VMOVUPS Z7, 128(AX)(CX*4)
 	VMOVUPS Z4, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case74:
+case77:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip83
+	JEQ     skip86
 
-loop84:
+loop87:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip85
+	JGE    skip88
 
-loop86:
+loop89:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -8054,20 +8093,20 @@ loop86:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop86
+	JLT          loop89
 
-skip85:
+skip88:
 	DECQ BX
-	JNE  loop84
+	JNE  loop87
 
-skip83:
+skip86:
 	MOVQ    1720(SP), AX
 	MOVQ    1728(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip87
+	JEQ     skip90
 	VMOVUPS (AX)(CX*4), Z4
 	VMOVUPS 64(AX)(CX*4), Z5
 	VMOVUPS 128(AX)(CX*4), Z6
@@ -8077,15 +8116,15 @@ skip83:
 	VPADDD  Z6, Z3, Z3
 	VPADDD  Z7, Z0, Z0
 
-skip87:
+skip90:
 	TESTQ   $+8, DX
-	JEQ     skip88
+	JEQ     skip91
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    1688(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    1728(SP), BX
 	LEAQ    (SI)(BX*4), BX
@@ -8098,11 +8137,11 @@ skip87:
 	VPADDD  Z6, Z3, Z3
 	VPADDD  Z7, Z0, Z0
 
-skip88:
+skip91:
 	TESTQ        $+16, DX
-	JEQ          skip89
+	JEQ          skip92
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -8110,24 +8149,24 @@ skip88:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip89:
+skip92:
 	VMOVUPS Z1, (AX)(CX*4)
 	VMOVUPS Z2, 64(AX)(CX*4)
 	VMOVUPS Z3, 128(AX)(CX*4)
 	VMOVUPS Z0, 192(AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ   1704(SP), $+17
-	JGE    case90
+	JGE    case93
 	MOVQ   $-1, AX
 	MOVQ   1704(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
 	CMPQ   1712(SP), $+6
-	JNE    case92
+	JNE    case95
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8136,17 +8175,17 @@ case24:
 	VXORPS Z5, Z5, Z5
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip93
+	JEQ    skip96
 
-loop94:
+loop97:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -8155,9 +8194,9 @@ loop94:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
@@ -8240,13 +8279,13 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	CMPQ SI, $+0
-	JGE  skip97
+	JGE  skip100
 
-loop98:
+loop101:
 	VMOVUPS      (AX), Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VPMADDWD     Z6, Z7, Z7
@@ -8269,13 +8308,13 @@ loop98:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop98
+	JLT          loop101
 
-skip97:
+skip100:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8285,9 +8324,9 @@ skip93:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip99
+	JEQ       skip102
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VPADDD    Z6, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -8301,16 +8340,16 @@ skip93:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip99:
+skip102:
 	TESTQ     $+8, R9
-	JEQ       skip100
+	JEQ       skip103
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -8328,11 +8367,11 @@ skip99:
 	VMOVUPS.Z (R11)(R10*1), K1, Z6
 	VPADDD    Z6, Z5, Z5
 
-skip100:
+skip103:
 	TESTQ        $+16, R9
-	JEQ          skip101
+	JEQ          skip104
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z6
 	VPADDD       Z6, Z0, Z0
@@ -8347,18 +8386,18 @@ skip100:
 	VBROADCASTSS 20(R9)(R10*4), Z6
 	VPADDD       Z6, Z5, Z5
 
-skip101:
+skip104:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (DI)(CX*4)
 	VMOVUPS Z4, K1, (R8)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case92:
+case95:
 	CMPQ   1712(SP), $+5
-	JNE    case102
+	JNE    case105
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8366,17 +8405,17 @@ case92:
 	VXORPS Z4, Z4, Z4
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip103
+	JEQ    skip106
 
-loop104:
+loop107:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -8384,9 +8423,9 @@ loop104:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip105
+	JGE    skip108
 
-loop106:
+loop109:
 	VMOVUPS      (AX), Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VPMADDWD     Z5, Z6, Z6
@@ -8406,13 +8445,13 @@ loop106:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop106
+	JLT          loop109
 
-skip105:
+skip108:
 	DECQ BX
-	JNE  loop104
+	JNE  loop107
 
-skip103:
+skip106:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8421,9 +8460,9 @@ skip103:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip107
+	JEQ       skip110
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VPADDD    Z5, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -8435,16 +8474,16 @@ skip103:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip107:
+skip110:
 	TESTQ     $+8, R8
-	JEQ       skip108
+	JEQ       skip111
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -8460,11 +8499,11 @@ skip107:
 	VMOVUPS.Z (R9), K1, Z5
 	VPADDD    Z5, Z4, Z4
 
-skip108:
+skip111:
 	TESTQ        $+16, R8
-	JEQ          skip109
+	JEQ          skip112
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z5
 	VPADDD       Z5, Z0, Z0
@@ -8477,43 +8516,43 @@ skip108:
 	VBROADCASTSS 16(R8)(R9*4), Z5
 	VPADDD       Z5, Z4, Z4
 
-skip109:
+skip112:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (DI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case102:
+case105:
 	CMPQ   1712(SP), $+4
-	JNE    case110
+	JNE    case113
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip111
+	JEQ    skip114
 
-loop112:
+loop115:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip113
+	JGE    skip116
 
-loop114:
+loop117:
 	VMOVUPS      (AX), Z4
 	VBROADCASTSS (DI)(SI*1), Z5
 	VPMADDWD     Z4, Z5, Z5
@@ -8530,13 +8569,13 @@ loop114:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop114
+	JLT          loop117
 
-skip113:
+skip116:
 	DECQ BX
-	JNE  loop112
+	JNE  loop115
 
-skip111:
+skip114:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8544,9 +8583,9 @@ skip111:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip115
+	JEQ       skip118
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VPADDD    Z4, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -8556,16 +8595,16 @@ skip111:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip115:
+skip118:
 	TESTQ     $+8, DI
-	JEQ       skip116
+	JEQ       skip119
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -8578,11 +8617,11 @@ skip115:
 	VMOVUPS.Z (R10)(R9*1), K1, Z4
 	VPADDD    Z4, Z3, Z3
 
-skip116:
+skip119:
 	TESTQ        $+16, DI
-	JEQ          skip117
+	JEQ          skip120
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z4
 	VPADDD       Z4, Z0, Z0
@@ -8593,40 +8632,40 @@ skip116:
 	VBROADCASTSS 12(DI)(R8*4), Z4
 	VPADDD       Z4, Z3, Z3
 
-skip117:
+skip120:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (SI)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case110:
+case113:
 	CMPQ   1712(SP), $+3
-	JNE    case118
+	JNE    case121
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip119
+	JEQ    skip122
 
-loop120:
+loop123:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip121
+	JGE    skip124
 
-loop122:
+loop125:
 	VMOVUPS      (AX), Z3
 	VBROADCASTSS (DI)(SI*1), Z4
 	VPMADDWD     Z3, Z4, Z4
@@ -8640,22 +8679,22 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop122
+	JLT          loop125
 
-skip121:
+skip124:
 	DECQ BX
-	JNE  loop120
+	JNE  loop123
 
-skip119:
+skip122:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip123
+	JEQ       skip126
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VPADDD    Z3, Z0, Z0
 	VMOVUPS.Z (BX)(CX*4), K1, Z3
@@ -8663,15 +8702,15 @@ skip119:
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip123:
+skip126:
 	TESTQ     $+8, SI
-	JEQ       skip124
+	JEQ       skip127
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -8682,11 +8721,11 @@ skip123:
 	VMOVUPS.Z (R8)(DI*2), K1, Z3
 	VPADDD    Z3, Z2, Z2
 
-skip124:
+skip127:
 	TESTQ        $+16, SI
-	JEQ          skip125
+	JEQ          skip128
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z3
 	VPADDD       Z3, Z0, Z0
@@ -8695,37 +8734,37 @@ skip124:
 	VBROADCASTSS 8(SI)(DI*4), Z3
 	VPADDD       Z3, Z2, Z2
 
-skip125:
+skip128:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (BX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case118:
+case121:
 	CMPQ   1712(SP), $+2
-	JNE    case126
+	JNE    case129
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMOVUPS      (AX), Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VPMADDWD     Z2, Z3, Z3
@@ -8736,35 +8775,35 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip131
+	JEQ       skip134
 	VMOVUPS.Z (DX)(CX*4), K1, Z2
 	VPADDD    Z2, Z0, Z0
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip131:
+skip134:
 	TESTQ     $+8, BX
-	JEQ       skip132
+	JEQ       skip135
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -8773,43 +8812,43 @@ skip131:
 	VMOVUPS.Z (DI)(SI*1), K1, Z2
 	VPADDD    Z2, Z1, Z1
 
-skip132:
+skip135:
 	TESTQ        $+16, BX
-	JEQ          skip133
+	JEQ          skip136
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z2
 	VPADDD       Z2, Z0, Z0
 	VBROADCASTSS 4(BX)(SI*4), Z2
 	VPADDD       Z2, Z1, Z1
 
-skip133:
+skip136:
 	VMOVUPS Z0, K1, (DX)(CX*4)
 	VMOVUPS Z1, K1, (AX)(CX*4)
-	JMP     done91
+	JMP     done94
 
-case126:
+case129:
 	VXORPS Z0, Z0, Z0
 	MOVQ   1696(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1720(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip135
+	JEQ    skip138
 
-loop136:
+loop139:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip137
+	JGE    skip140
 
-loop138:
+loop141:
 	VMOVUPS      (AX), Z1
 	VBROADCASTSS (DI)(SI*1), Z2
 	VPMADDWD     Z1, Z2, Z1
@@ -8817,63 +8856,63 @@ loop138:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop138
+	JLT          loop141
 
-skip137:
+skip140:
 	DECQ BX
-	JNE  loop136
+	JNE  loop139
 
-skip135:
+skip138:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip139
+	JEQ       skip142
 	VMOVUPS.Z (AX)(CX*4), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip139:
+skip142:
 	TESTQ     $+8, DX
-	JEQ       skip140
+	JEQ       skip143
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z1
 	VPADDD    Z1, Z0, Z0
 
-skip140:
+skip143:
 	TESTQ        $+16, DX
-	JEQ          skip141
+	JEQ          skip144
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
 	VPADDD       Z1, Z0, Z0
 
-skip141:
+skip144:
 	VMOVUPS Z0, K1, (AX)(CX*4)
 
-done91:
-	JMP done23
+done94:
+	JMP done26
 
-case90:
+case93:
 	CMPQ     1704(SP), $+33
-	JGE      case142
+	JGE      case145
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     1712(SP), $+6
-	JNE      case144
+	JNE      case147
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VXORPS   Z2, Z2, Z2
@@ -8888,17 +8927,17 @@ case90:
 	VMOVUPS  Z10, Z11
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip145
+	JEQ      skip148
 
-loop146:
+loop149:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -8907,9 +8946,9 @@ loop146:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip147
+	JGE    skip150
 
-loop148:
+loop151:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VBROADCASTSS (DI)(SI*1), Z14
@@ -8945,13 +8984,13 @@ loop148:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop148
+	JLT          loop151
 
-skip147:
+skip150:
 	DECQ BX
-	JNE  loop146
+	JNE  loop149
 
-skip145:
+skip148:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -8961,9 +9000,9 @@ skip145:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip149
+	JEQ       skip152
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VPADDD    Z12, Z1, Z1
@@ -8989,16 +9028,16 @@ skip145:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip149:
+skip152:
 	TESTQ     $+8, R9
-	JEQ       skip150
+	JEQ       skip153
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -9028,11 +9067,11 @@ skip149:
 	VPADDD    Z12, Z11, Z11
 	VPADDD    Z13, Z10, Z10
 
-skip150:
+skip153:
 	TESTQ        $+16, R9
-	JEQ          skip151
+	JEQ          skip154
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -9053,7 +9092,7 @@ skip150:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z10, Z10
 
-skip151:
+skip154:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -9066,11 +9105,11 @@ skip151:
 	VMOVUPS Z8, K2, 64(R8)(CX*4)
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case144:
+case147:
 	CMPQ    1712(SP), $+5
-	JNE     case152
+	JNE     case155
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9083,17 +9122,17 @@ case144:
 	VMOVUPS Z8, Z9
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip153
+	JEQ     skip156
 
-loop154:
+loop157:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -9101,9 +9140,9 @@ loop154:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip155
+	JGE    skip158
 
-loop156:
+loop159:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VBROADCASTSS (DI)(SI*1), Z12
@@ -9134,13 +9173,13 @@ loop156:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop156
+	JLT          loop159
 
-skip155:
+skip158:
 	DECQ BX
-	JNE  loop154
+	JNE  loop157
 
-skip153:
+skip156:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9149,9 +9188,9 @@ skip153:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip157
+	JEQ       skip160
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VPADDD    Z10, Z1, Z1
@@ -9173,16 +9212,16 @@ skip153:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip157:
+skip160:
 	TESTQ     $+8, R8
-	JEQ       skip158
+	JEQ       skip161
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -9208,11 +9247,11 @@ skip157:
 	VPADDD    Z10, Z9, Z9
 	VPADDD    Z11, Z8, Z8
 
-skip158:
+skip161:
 	TESTQ        $+16, R8
-	JEQ          skip159
+	JEQ          skip162
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z10
 	VPADDD       Z10, Z1, Z1
@@ -9230,7 +9269,7 @@ skip158:
 	VPADDD       Z10, Z9, Z9
 	VPADDD       Z10, Z8, Z8
 
-skip159:
+skip162:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -9241,11 +9280,11 @@ skip159:
 	VMOVUPS Z6, K2, 64(DI)(CX*4)
 	VMOVUPS Z9, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case152:
+case155:
 	CMPQ    1712(SP), $+4
-	JNE     case160
+	JNE     case163
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9256,26 +9295,26 @@ case152:
 	VMOVUPS Z6, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip161
+	JEQ     skip164
 
-loop162:
+loop165:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip163
+	JGE    skip166
 
-loop164:
+loop167:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VBROADCASTSS (DI)(SI*1), Z10
@@ -9301,13 +9340,13 @@ loop164:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop164
+	JLT          loop167
 
-skip163:
+skip166:
 	DECQ BX
-	JNE  loop162
+	JNE  loop165
 
-skip161:
+skip164:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9315,9 +9354,9 @@ skip161:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip165
+	JEQ       skip168
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VPADDD    Z8, Z1, Z1
@@ -9335,16 +9374,16 @@ skip161:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip165:
+skip168:
 	TESTQ     $+8, DI
-	JEQ       skip166
+	JEQ       skip169
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -9365,11 +9404,11 @@ skip165:
 	VPADDD    Z8, Z7, Z7
 	VPADDD    Z9, Z6, Z6
 
-skip166:
+skip169:
 	TESTQ        $+16, DI
-	JEQ          skip167
+	JEQ          skip170
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -9384,7 +9423,7 @@ skip166:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z6, Z6
 
-skip167:
+skip170:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
@@ -9393,11 +9432,11 @@ skip167:
 	VMOVUPS Z4, K2, 64(SI)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case160:
+case163:
 	CMPQ    1712(SP), $+3
-	JNE     case168
+	JNE     case171
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
@@ -9406,25 +9445,25 @@ case160:
 	VMOVUPS Z4, Z5
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip169
+	JEQ     skip172
 
-loop170:
+loop173:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip171
+	JGE    skip174
 
-loop172:
+loop175:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VBROADCASTSS (DI)(SI*1), Z8
@@ -9445,22 +9484,22 @@ loop172:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop172
+	JLT          loop175
 
-skip171:
+skip174:
 	DECQ BX
-	JNE  loop170
+	JNE  loop173
 
-skip169:
+skip172:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip173
+	JEQ       skip176
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VPADDD    Z6, Z1, Z1
@@ -9474,15 +9513,15 @@ skip169:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip173:
+skip176:
 	TESTQ     $+8, SI
-	JEQ       skip174
+	JEQ       skip177
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -9499,11 +9538,11 @@ skip173:
 	VPADDD    Z6, Z5, Z5
 	VPADDD    Z7, Z4, Z4
 
-skip174:
+skip177:
 	TESTQ        $+16, SI
-	JEQ          skip175
+	JEQ          skip178
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z6
 	VPADDD       Z6, Z1, Z1
@@ -9515,42 +9554,42 @@ skip174:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z4, Z4
 
-skip175:
+skip178:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (BX)(CX*4)
 	VMOVUPS Z2, K2, 64(BX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z4, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case168:
+case171:
 	CMPQ    1712(SP), $+2
-	JNE     case176
+	JNE     case179
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VXORPS  Z2, Z2, Z2
 	VMOVUPS Z2, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip177
+	JEQ     skip180
 
-loop178:
+loop181:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip179
+	JGE    skip182
 
-loop180:
+loop183:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VBROADCASTSS (DI)(SI*1), Z6
@@ -9566,21 +9605,21 @@ loop180:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop180
+	JLT          loop183
 
-skip179:
+skip182:
 	DECQ BX
-	JNE  loop178
+	JNE  loop181
 
-skip177:
+skip180:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip181
+	JEQ       skip184
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z5
 	VPADDD    Z4, Z1, Z1
@@ -9590,15 +9629,15 @@ skip177:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip181:
+skip184:
 	TESTQ     $+8, BX
-	JEQ       skip182
+	JEQ       skip185
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -9611,11 +9650,11 @@ skip181:
 	VPADDD    Z4, Z3, Z3
 	VPADDD    Z5, Z2, Z2
 
-skip182:
+skip185:
 	TESTQ        $+16, BX
-	JEQ          skip183
+	JEQ          skip186
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -9624,35 +9663,35 @@ skip182:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z2, Z2
 
-skip183:
+skip186:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z0, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
-	JMP     done143
+	JMP     done146
 
-case176:
+case179:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip185
+	JEQ     skip188
 
-loop186:
+loop189:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip187
+	JGE    skip190
 
-loop188:
+loop191:
 	VMOVUPS      (AX), Z2
 	VMOVUPS      64(AX), Z3
 	VBROADCASTSS (DI)(SI*1), Z4
@@ -9663,34 +9702,34 @@ loop188:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop188
+	JLT          loop191
 
-skip187:
+skip190:
 	DECQ BX
-	JNE  loop186
+	JNE  loop189
 
-skip185:
+skip188:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip189
+	JEQ       skip192
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z3
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip189:
+skip192:
 	TESTQ     $+8, DX
-	JEQ       skip190
+	JEQ       skip193
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -9699,26 +9738,26 @@ skip189:
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z3, Z0, Z0
 
-skip190:
+skip193:
 	TESTQ        $+16, DX
-	JEQ          skip191
+	JEQ          skip194
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
 	VPADDD       Z2, Z1, Z1
 	VPADDD       Z2, Z0, Z0
 
-skip191:
+skip194:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z0, K2, 64(AX)(CX*4)
 
-done143:
-	JMP done23
+done146:
+	JMP done26
 
-case142:
+case145:
 	CMPQ     1704(SP), $+49
-	JGE      case192
+	JGE      case195
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -9726,7 +9765,7 @@ case142:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     1712(SP), $+6
-	JNE      case194
+	JNE      case197
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -9747,17 +9786,17 @@ case142:
 	VMOVUPS  Z15, Z17
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip195
+	JEQ      skip198
 
-loop196:
+loop199:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -9766,9 +9805,9 @@ loop196:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip197
+	JGE    skip200
 
-loop198:
+loop201:
 	VMOVUPS      (AX), Z18
 	VMOVUPS      64(AX), Z19
 	VMOVUPS      128(AX), Z20
@@ -9817,13 +9856,13 @@ loop198:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop198
+	JLT          loop201
 
-skip197:
+skip200:
 	DECQ BX
-	JNE  loop196
+	JNE  loop199
 
-skip195:
+skip198:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -9833,9 +9872,9 @@ skip195:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip199
+	JEQ       skip202
 	VMOVUPS.Z (DX)(CX*4), K1, Z18
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z19
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z20
@@ -9873,16 +9912,16 @@ skip195:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip199:
+skip202:
 	TESTQ     $+8, R9
-	JEQ       skip200
+	JEQ       skip203
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -9924,11 +9963,11 @@ skip199:
 	VPADDD    Z19, Z17, Z17
 	VPADDD    Z20, Z15, Z15
 
-skip200:
+skip203:
 	TESTQ        $+16, R9
-	JEQ          skip201
+	JEQ          skip204
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z18
 	VPADDD       Z18, Z1, Z1
@@ -9955,7 +9994,7 @@ skip200:
 	VPADDD       Z18, Z17, Z17
 	VPADDD       Z18, Z15, Z15
 
-skip201:
+skip204:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -9974,11 +10013,11 @@ skip201:
 	VMOVUPS Z16, K1, (AX)(CX*4)
 	VMOVUPS Z17, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case194:
+case197:
 	CMPQ    1712(SP), $+5
-	JNE     case202
+	JNE     case205
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -9996,17 +10035,17 @@ case194:
 	VMOVUPS Z12, Z14
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip203
+	JEQ     skip206
 
-loop204:
+loop207:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -10014,9 +10053,9 @@ loop204:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip205
+	JGE    skip208
 
-loop206:
+loop209:
 	VMOVUPS      (AX), Z15
 	VMOVUPS      64(AX), Z16
 	VMOVUPS      128(AX), Z17
@@ -10058,13 +10097,13 @@ loop206:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop206
+	JLT          loop209
 
-skip205:
+skip208:
 	DECQ BX
-	JNE  loop204
+	JNE  loop207
 
-skip203:
+skip206:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10073,9 +10112,9 @@ skip203:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip207
+	JEQ       skip210
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z17
@@ -10107,16 +10146,16 @@ skip203:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip207:
+skip210:
 	TESTQ     $+8, R8
-	JEQ       skip208
+	JEQ       skip211
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -10152,11 +10191,11 @@ skip207:
 	VPADDD    Z16, Z14, Z14
 	VPADDD    Z17, Z12, Z12
 
-skip208:
+skip211:
 	TESTQ        $+16, R8
-	JEQ          skip209
+	JEQ          skip212
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z15
 	VPADDD       Z15, Z1, Z1
@@ -10179,7 +10218,7 @@ skip208:
 	VPADDD       Z15, Z14, Z14
 	VPADDD       Z15, Z12, Z12
 
-skip209:
+skip212:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10195,11 +10234,11 @@ skip209:
 	VMOVUPS Z13, K1, (AX)(CX*4)
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case202:
+case205:
 	CMPQ    1712(SP), $+4
-	JNE     case210
+	JNE     case213
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10214,26 +10253,26 @@ case202:
 	VMOVUPS Z9, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip211
+	JEQ     skip214
 
-loop212:
+loop215:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip213
+	JGE    skip216
 
-loop214:
+loop217:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -10268,13 +10307,13 @@ loop214:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop214
+	JLT          loop217
 
-skip213:
+skip216:
 	DECQ BX
-	JNE  loop212
+	JNE  loop215
 
-skip211:
+skip214:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10282,9 +10321,9 @@ skip211:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip215
+	JEQ       skip218
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -10310,16 +10349,16 @@ skip211:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip215:
+skip218:
 	TESTQ     $+8, DI
-	JEQ       skip216
+	JEQ       skip219
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -10348,11 +10387,11 @@ skip215:
 	VPADDD    Z13, Z11, Z11
 	VPADDD    Z14, Z9, Z9
 
-skip216:
+skip219:
 	TESTQ        $+16, DI
-	JEQ          skip217
+	JEQ          skip220
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -10371,7 +10410,7 @@ skip216:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z9, Z9
 
-skip217:
+skip220:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10384,11 +10423,11 @@ skip217:
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z9, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case210:
+case213:
 	CMPQ    1712(SP), $+3
-	JNE     case218
+	JNE     case221
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10400,25 +10439,25 @@ case210:
 	VMOVUPS Z6, Z8
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip219
+	JEQ     skip222
 
-loop220:
+loop223:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip221
+	JGE    skip224
 
-loop222:
+loop225:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -10446,22 +10485,22 @@ loop222:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop222
+	JLT          loop225
 
-skip221:
+skip224:
 	DECQ BX
-	JNE  loop220
+	JNE  loop223
 
-skip219:
+skip222:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip223
+	JEQ       skip226
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
@@ -10481,15 +10520,15 @@ skip219:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip223:
+skip226:
 	TESTQ     $+8, SI
-	JEQ       skip224
+	JEQ       skip227
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -10512,11 +10551,11 @@ skip223:
 	VPADDD    Z10, Z8, Z8
 	VPADDD    Z11, Z6, Z6
 
-skip224:
+skip227:
 	TESTQ        $+16, SI
-	JEQ          skip225
+	JEQ          skip228
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z9
 	VPADDD       Z9, Z1, Z1
@@ -10531,7 +10570,7 @@ skip224:
 	VPADDD       Z9, Z8, Z8
 	VPADDD       Z9, Z6, Z6
 
-skip225:
+skip228:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
@@ -10541,11 +10580,11 @@ skip225:
 	VMOVUPS Z7, K1, (AX)(CX*4)
 	VMOVUPS Z8, K2, 64(AX)(CX*4)
 	VMOVUPS Z6, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case218:
+case221:
 	CMPQ    1712(SP), $+2
-	JNE     case226
+	JNE     case229
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -10554,24 +10593,24 @@ case218:
 	VMOVUPS Z3, Z5
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip227
+	JEQ     skip230
 
-loop228:
+loop231:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip229
+	JGE    skip232
 
-loop230:
+loop233:
 	VMOVUPS      (AX), Z6
 	VMOVUPS      64(AX), Z7
 	VMOVUPS      128(AX), Z8
@@ -10592,21 +10631,21 @@ loop230:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop230
+	JLT          loop233
 
-skip229:
+skip232:
 	DECQ BX
-	JNE  loop228
+	JNE  loop231
 
-skip227:
+skip230:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip231
+	JEQ       skip234
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z7
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z8
@@ -10620,15 +10659,15 @@ skip227:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip231:
+skip234:
 	TESTQ     $+8, BX
-	JEQ       skip232
+	JEQ       skip235
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -10645,11 +10684,11 @@ skip231:
 	VPADDD    Z7, Z5, Z5
 	VPADDD    Z8, Z3, Z3
 
-skip232:
+skip235:
 	TESTQ        $+16, BX
-	JEQ          skip233
+	JEQ          skip236
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z6
 	VPADDD       Z6, Z1, Z1
@@ -10660,38 +10699,38 @@ skip232:
 	VPADDD       Z6, Z5, Z5
 	VPADDD       Z6, Z3, Z3
 
-skip233:
+skip236:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z0, K3, 128(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
-	JMP     done193
+	JMP     done196
 
-case226:
+case229:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip235
+	JEQ     skip238
 
-loop236:
+loop239:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip237
+	JGE    skip240
 
-loop238:
+loop241:
 	VMOVUPS      (AX), Z3
 	VMOVUPS      64(AX), Z4
 	VMOVUPS      128(AX), Z5
@@ -10705,20 +10744,20 @@ loop238:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop238
+	JLT          loop241
 
-skip237:
+skip240:
 	DECQ BX
-	JNE  loop236
+	JNE  loop239
 
-skip235:
+skip238:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip239
+	JEQ       skip242
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z5
@@ -10726,15 +10765,15 @@ skip235:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip239:
+skip242:
 	TESTQ     $+8, DX
-	JEQ       skip240
+	JEQ       skip243
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -10745,26 +10784,26 @@ skip239:
 	VPADDD    Z4, Z2, Z2
 	VPADDD    Z5, Z0, Z0
 
-skip240:
+skip243:
 	TESTQ        $+16, DX
-	JEQ          skip241
+	JEQ          skip244
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
 	VPADDD       Z3, Z1, Z1
 	VPADDD       Z3, Z2, Z2
 	VPADDD       Z3, Z0, Z0
 
-skip241:
+skip244:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z0, K3, 128(AX)(CX*4)
 
-done193:
-	JMP done23
+done196:
+	JMP done26
 
-case192:
+case195:
 	MOVQ     $-1, AX
 	MOVQ     1704(SP), CX
 	BZHIQ    CX, AX, AX
@@ -10773,7 +10812,7 @@ case192:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     1712(SP), $+6
-	JNE      case244
+	JNE      case247
 	VXORPS   Z0, Z0, Z0
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
@@ -10800,17 +10839,17 @@ case192:
 	VMOVUPS  Z20, Z23
 	MOVQ     1696(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     1720(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip245
+	JEQ      skip248
 
-loop246:
+loop249:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -10819,9 +10858,9 @@ loop246:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip247
+	JGE    skip250
 
-loop248:
+loop251:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -10883,13 +10922,13 @@ loop248:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop248
+	JLT          loop251
 
-skip247:
+skip250:
 	DECQ BX
-	JNE  loop246
+	JNE  loop249
 
-skip245:
+skip248:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -10899,9 +10938,9 @@ skip245:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip249
+	JEQ       skip252
 	VMOVUPS.Z (DX)(CX*4), K1, Z24
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z25
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z26
@@ -10951,16 +10990,16 @@ skip245:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip249:
+skip252:
 	TESTQ     $+8, R9
-	JEQ       skip250
+	JEQ       skip253
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1688(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      1728(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -11014,11 +11053,11 @@ skip249:
 	VPADDD    Z26, Z23, Z23
 	VPADDD    Z27, Z20, Z20
 
-skip250:
+skip253:
 	TESTQ        $+16, R9
-	JEQ          skip251
+	JEQ          skip254
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1688(SP), R10
 	VBROADCASTSS (R9)(R10*4), Z24
 	VPADDD       Z24, Z1, Z1
@@ -11051,7 +11090,7 @@ skip250:
 	VPADDD       Z24, Z23, Z23
 	VPADDD       Z24, Z20, Z20
 
-skip251:
+skip254:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11076,11 +11115,11 @@ skip251:
 	VMOVUPS Z22, K2, 64(AX)(CX*4)
 	VMOVUPS Z23, K3, 128(AX)(CX*4)
 	VMOVUPS Z20, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case244:
+case247:
 	CMPQ    1712(SP), $+5
-	JNE     case252
+	JNE     case255
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11103,17 +11142,17 @@ case244:
 	VMOVUPS Z16, Z19
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip253
+	JEQ     skip256
 
-loop254:
+loop257:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -11121,9 +11160,9 @@ loop254:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip255
+	JGE    skip258
 
-loop256:
+loop259:
 	VMOVUPS      (AX), Z20
 	VMOVUPS      64(AX), Z21
 	VMOVUPS      128(AX), Z22
@@ -11176,13 +11215,13 @@ loop256:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop256
+	JLT          loop259
 
-skip255:
+skip258:
 	DECQ BX
-	JNE  loop254
+	JNE  loop257
 
-skip253:
+skip256:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11191,9 +11230,9 @@ skip253:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip257
+	JEQ       skip260
 	VMOVUPS.Z (DX)(CX*4), K1, Z20
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z22
@@ -11235,16 +11274,16 @@ skip253:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip257:
+skip260:
 	TESTQ     $+8, R8
-	JEQ       skip258
+	JEQ       skip261
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1688(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      1728(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -11290,11 +11329,11 @@ skip257:
 	VPADDD    Z22, Z19, Z19
 	VPADDD    Z23, Z16, Z16
 
-skip258:
+skip261:
 	TESTQ        $+16, R8
-	JEQ          skip259
+	JEQ          skip262
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1688(SP), R9
 	VBROADCASTSS (R8)(R9*4), Z20
 	VPADDD       Z20, Z1, Z1
@@ -11322,7 +11361,7 @@ skip258:
 	VPADDD       Z20, Z19, Z19
 	VPADDD       Z20, Z16, Z16
 
-skip259:
+skip262:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11343,11 +11382,11 @@ skip259:
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
 	VMOVUPS Z16, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case252:
+case255:
 	CMPQ    1712(SP), $+4
-	JNE     case260
+	JNE     case263
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11366,26 +11405,26 @@ case252:
 	VMOVUPS Z12, Z15
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip261
+	JEQ     skip264
 
-loop262:
+loop265:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip263
+	JGE    skip266
 
-loop264:
+loop267:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -11429,13 +11468,13 @@ loop264:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop264
+	JLT          loop267
 
-skip263:
+skip266:
 	DECQ BX
-	JNE  loop262
+	JNE  loop265
 
-skip261:
+skip264:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
@@ -11443,9 +11482,9 @@ skip261:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip265
+	JEQ       skip268
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -11479,16 +11518,16 @@ skip261:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip265:
+skip268:
 	TESTQ     $+8, DI
-	JEQ       skip266
+	JEQ       skip269
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      1688(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      1728(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -11525,11 +11564,11 @@ skip265:
 	VPADDD    Z18, Z15, Z15
 	VPADDD    Z19, Z12, Z12
 
-skip266:
+skip269:
 	TESTQ        $+16, DI
-	JEQ          skip267
+	JEQ          skip270
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1688(SP), R8
 	VBROADCASTSS (DI)(R8*4), Z16
 	VPADDD       Z16, Z1, Z1
@@ -11552,7 +11591,7 @@ skip266:
 	VPADDD       Z16, Z15, Z15
 	VPADDD       Z16, Z12, Z12
 
-skip267:
+skip270:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11569,11 +11608,11 @@ skip267:
 	VMOVUPS Z14, K2, 64(AX)(CX*4)
 	VMOVUPS Z15, K3, 128(AX)(CX*4)
 	VMOVUPS Z12, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case260:
+case263:
 	CMPQ    1712(SP), $+3
-	JNE     case268
+	JNE     case271
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11588,25 +11627,25 @@ case260:
 	VMOVUPS Z8, Z11
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip269
+	JEQ     skip272
 
-loop270:
+loop273:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip271
+	JGE    skip274
 
-loop272:
+loop275:
 	VMOVUPS      (AX), Z12
 	VMOVUPS      64(AX), Z13
 	VMOVUPS      128(AX), Z14
@@ -11641,22 +11680,22 @@ loop272:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop272
+	JLT          loop275
 
-skip271:
+skip274:
 	DECQ BX
-	JNE  loop270
+	JNE  loop273
 
-skip269:
+skip272:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip273
+	JEQ       skip276
 	VMOVUPS.Z (DX)(CX*4), K1, Z12
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z13
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z14
@@ -11682,15 +11721,15 @@ skip269:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip273:
+skip276:
 	TESTQ     $+8, SI
-	JEQ       skip274
+	JEQ       skip277
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1688(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      1728(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -11719,11 +11758,11 @@ skip273:
 	VPADDD    Z14, Z11, Z11
 	VPADDD    Z15, Z8, Z8
 
-skip274:
+skip277:
 	TESTQ        $+16, SI
-	JEQ          skip275
+	JEQ          skip278
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1688(SP), DI
 	VBROADCASTSS (SI)(DI*4), Z12
 	VPADDD       Z12, Z1, Z1
@@ -11741,7 +11780,7 @@ skip274:
 	VPADDD       Z12, Z11, Z11
 	VPADDD       Z12, Z8, Z8
 
-skip275:
+skip278:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11754,11 +11793,11 @@ skip275:
 	VMOVUPS Z10, K2, 64(AX)(CX*4)
 	VMOVUPS Z11, K3, 128(AX)(CX*4)
 	VMOVUPS Z8, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case268:
+case271:
 	CMPQ    1712(SP), $+2
-	JNE     case276
+	JNE     case279
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
@@ -11769,24 +11808,24 @@ case268:
 	VMOVUPS Z4, Z7
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip277
+	JEQ     skip280
 
-loop278:
+loop281:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip279
+	JGE    skip282
 
-loop280:
+loop283:
 	VMOVUPS      (AX), Z8
 	VMOVUPS      64(AX), Z9
 	VMOVUPS      128(AX), Z10
@@ -11812,21 +11851,21 @@ loop280:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop280
+	JLT          loop283
 
-skip279:
+skip282:
 	DECQ BX
-	JNE  loop278
+	JNE  loop281
 
-skip277:
+skip280:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip281
+	JEQ       skip284
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z10
@@ -11844,15 +11883,15 @@ skip277:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip281:
+skip284:
 	TESTQ     $+8, BX
-	JEQ       skip282
+	JEQ       skip285
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1688(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      1728(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -11873,11 +11912,11 @@ skip281:
 	VPADDD    Z10, Z7, Z7
 	VPADDD    Z11, Z4, Z4
 
-skip282:
+skip285:
 	TESTQ        $+16, BX
-	JEQ          skip283
+	JEQ          skip286
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1688(SP), SI
 	VBROADCASTSS (BX)(SI*4), Z8
 	VPADDD       Z8, Z1, Z1
@@ -11890,7 +11929,7 @@ skip282:
 	VPADDD       Z8, Z7, Z7
 	VPADDD       Z8, Z4, Z4
 
-skip283:
+skip286:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K2, 64(DX)(CX*4)
 	VMOVUPS Z3, K3, 128(DX)(CX*4)
@@ -11899,32 +11938,32 @@ skip283:
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
 	VMOVUPS Z4, K4, 192(AX)(CX*4)
-	JMP     done243
+	JMP     done246
 
-case276:
+case279:
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z2
 	VMOVUPS Z0, Z3
 	MOVQ    1696(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1720(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip285
+	JEQ     skip288
 
-loop286:
+loop289:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip287
+	JGE    skip290
 
-loop288:
+loop291:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -11941,20 +11980,20 @@ loop288:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop288
+	JLT          loop291
 
-skip287:
+skip290:
 	DECQ BX
-	JNE  loop286
+	JNE  loop289
 
-skip285:
+skip288:
 	MOVQ      1720(SP), AX
 	MOVQ      1728(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip289
+	JEQ       skip292
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -11964,15 +12003,15 @@ skip285:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip289:
+skip292:
 	TESTQ     $+8, DX
-	JEQ       skip290
+	JEQ       skip293
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      1688(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      1728(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -11985,11 +12024,11 @@ skip289:
 	VPADDD    Z6, Z3, Z3
 	VPADDD    Z7, Z0, Z0
 
-skip290:
+skip293:
 	TESTQ        $+16, DX
-	JEQ          skip291
+	JEQ          skip294
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1688(SP), BX
 	VBROADCASTSS (DX)(BX*4), Z4
 	VPADDD       Z4, Z1, Z1
@@ -11997,21 +12036,21 @@ skip290:
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z4, Z0, Z0
 
-skip291:
+skip294:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 	VMOVUPS Z2, K2, 64(AX)(CX*4)
 	VMOVUPS Z3, K3, 128(AX)(CX*4)
 	VMOVUPS Z0, K4, 192(AX)(CX*4)
 
-done243:
-done23:
+done246:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 1696(SP)
 	ADDQ $+64, 1728(SP)
 	MOVQ 1680(SP), AX
 	CMPQ 1728(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1688(SP), AX
 	ADDQ 1712(SP), AX
 	MOVQ AX, 1688(SP)
@@ -12025,7 +12064,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -12038,25 +12077,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 1688(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+48, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -12064,104 +12087,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+48, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 1720(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 1688(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 1712(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    1720(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 1688(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+48, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   1720(SP), R10
 	MOVQ   R9, 48(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 1664(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 1672(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   1688(SP), DX
 	IMULQ  1664(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 1712(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 1664(SP), DX
 	MOVQ 1720(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+48, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -12172,13 +12240,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyInt16AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -12211,9 +12279,13 @@ loop2:
 	CMOVQLT 1728(SP), AX
 	MOVQ    AX, 1784(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    1800(SP), CX
@@ -12236,26 +12308,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 40(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   1800(SP), CX
 	LEAQ   48(CX), CX
 	MOVQ   1768(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -12270,10 +12343,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 40(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 1776(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -12281,7 +12354,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 1792(SP)
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), AX
 	MOVQ    8(AX), AX
 	MOVQ    AX, 1808(SP)
@@ -12289,9 +12362,9 @@ loop22:
 	SUBQ    1792(SP), AX
 	MOVQ    AX, 1808(SP)
 	CMPQ    1808(SP), $+16
-	JLT     case24
+	JLT     case27
 	CMPQ    1784(SP), $+6
-	JNE     case26
+	JNE     case29
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -12306,26 +12379,26 @@ loop22:
 	VMOVUPS Y10, Y11
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1744(SP), SI
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1744(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1744(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       1800(SP), SI
 	MOVQ       1792(SP), DI
 	MOVQ       (SI), R8
@@ -12341,17 +12414,17 @@ skip27:
 	PREFETCHT0 (R12)(DI*4)
 	PREFETCHT0 (SI)(DI*4)
 
-skip28:
+skip31:
 	MOVQ 1800(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -12360,9 +12433,9 @@ loop30:
 	MOVQ   32(SI), R13
 	MOVQ   40(SI), R14
 	CMPQ   R8, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (R9)(R8*1), Y14
@@ -12499,13 +12572,13 @@ loop32:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R8, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (R9)(R8*1), Y14
@@ -12541,13 +12614,13 @@ loop34:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ DI
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), DX
@@ -12557,9 +12630,9 @@ skip29:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (DX)(CX*4), Y12
 	VMOVUPS 32(DX)(CX*4), Y13
 	VPADDD  Y12, Y1, Y1
@@ -12585,16 +12658,16 @@ skip29:
 	VPADDD  Y12, Y11, Y11
 	VPADDD  Y13, Y10, Y10
 
-skip35:
+skip38:
 	TESTQ   $+8, R9
-	JEQ     skip36
+	JEQ     skip39
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1768(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    1792(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -12624,11 +12697,11 @@ skip35:
 	VPADDD  Y12, Y11, Y11
 	VPADDD  Y13, Y10, Y10
 
-skip36:
+skip39:
 	TESTQ        $+16, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1768(SP), R10
 	VBROADCASTSS (R9)(R10*4), Y12
 	VPADDD       Y12, Y1, Y1
@@ -12649,7 +12722,7 @@ skip36:
 	VPADDD       Y12, Y11, Y11
 	VPADDD       Y12, Y10, Y10
 
-skip37:
+skip40:
 	VMOVUPS Y1, (DX)(CX*4)
 	VMOVUPS Y0, 32(DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
@@ -12662,11 +12735,11 @@ skip37:
 	VMOVUPS Y8, 32(R8)(CX*4)
 	VMOVUPS Y11, (AX)(CX*4)
 	VMOVUPS Y10, 32(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1784(SP), $+5
-	JNE     case38
+	JNE     case41
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -12679,26 +12752,26 @@ case26:
 	VMOVUPS Y8, Y9
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1744(SP), SI
-	JGE     skip39
+	JGE     skip42
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1744(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1744(SP)
 
-skip39:
+skip42:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip40
+	JLT        skip43
 	MOVQ       1800(SP), SI
 	MOVQ       1792(SP), DI
 	MOVQ       (SI), R8
@@ -12712,17 +12785,17 @@ skip39:
 	PREFETCHT0 (R11)(DI*4)
 	PREFETCHT0 (SI)(DI*4)
 
-skip40:
+skip43:
 	MOVQ 1800(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip41
+	JEQ  skip44
 
-loop42:
+loop45:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -12730,9 +12803,9 @@ loop42:
 	MOVQ   24(SI), R12
 	MOVQ   32(SI), R13
 	CMPQ   R8, $-12
-	JGE    skip43
+	JGE    skip46
 
-loop44:
+loop47:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
 	VBROADCASTSS (R9)(R8*1), Y12
@@ -12849,13 +12922,13 @@ loop44:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop44
+	JLT          loop47
 
-skip43:
+skip46:
 	CMPQ R8, $+0
-	JGE  skip45
+	JGE  skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
 	VBROADCASTSS (R9)(R8*1), Y12
@@ -12886,13 +12959,13 @@ loop46:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	DECQ DI
-	JNE  loop42
+	JNE  loop45
 
-skip41:
+skip44:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), DX
@@ -12901,9 +12974,9 @@ skip41:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip47
+	JEQ     skip50
 	VMOVUPS (DX)(CX*4), Y10
 	VMOVUPS 32(DX)(CX*4), Y11
 	VPADDD  Y10, Y1, Y1
@@ -12925,16 +12998,16 @@ skip41:
 	VPADDD  Y10, Y9, Y9
 	VPADDD  Y11, Y8, Y8
 
-skip47:
+skip50:
 	TESTQ   $+8, R8
-	JEQ     skip48
+	JEQ     skip51
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    1768(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    1792(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -12960,11 +13033,11 @@ skip47:
 	VPADDD  Y10, Y9, Y9
 	VPADDD  Y11, Y8, Y8
 
-skip48:
+skip51:
 	TESTQ        $+16, R8
-	JEQ          skip49
+	JEQ          skip52
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1768(SP), R9
 	VBROADCASTSS (R8)(R9*4), Y10
 	VPADDD       Y10, Y1, Y1
@@ -12982,7 +13055,7 @@ skip48:
 	VPADDD       Y10, Y9, Y9
 	VPADDD       Y10, Y8, Y8
 
-skip49:
+skip52:
 	VMOVUPS Y1, (DX)(CX*4)
 	VMOVUPS Y0, 32(DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
@@ -12993,11 +13066,11 @@ skip49:
 	VMOVUPS Y6, 32(DI)(CX*4)
 	VMOVUPS Y9, (AX)(CX*4)
 	VMOVUPS Y8, 32(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case38:
+case41:
 	CMPQ    1784(SP), $+4
-	JNE     case50
+	JNE     case53
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -13008,26 +13081,26 @@ case38:
 	VMOVUPS Y6, Y7
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1744(SP), SI
-	JGE     skip51
+	JGE     skip54
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1744(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1744(SP)
 
-skip51:
+skip54:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip52
+	JLT        skip55
 	MOVQ       1800(SP), SI
 	MOVQ       1792(SP), DI
 	MOVQ       (SI), R8
@@ -13039,26 +13112,26 @@ skip51:
 	PREFETCHT0 (R10)(DI*4)
 	PREFETCHT0 (SI)(DI*4)
 
-skip52:
+skip55:
 	MOVQ 1800(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip53
+	JEQ  skip56
 
-loop54:
+loop57:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip55
+	JGE    skip58
 
-loop56:
+loop59:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
 	VBROADCASTSS (R9)(R8*1), Y10
@@ -13157,13 +13230,13 @@ loop56:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop56
+	JLT          loop59
 
-skip55:
+skip58:
 	CMPQ R8, $+0
-	JGE  skip57
+	JGE  skip60
 
-loop58:
+loop61:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
 	VBROADCASTSS (R9)(R8*1), Y10
@@ -13189,13 +13262,13 @@ loop58:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop58
+	JLT          loop61
 
-skip57:
+skip60:
 	DECQ DI
-	JNE  loop54
+	JNE  loop57
 
-skip53:
+skip56:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), DX
@@ -13203,9 +13276,9 @@ skip53:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip59
+	JEQ     skip62
 	VMOVUPS (DX)(CX*4), Y8
 	VMOVUPS 32(DX)(CX*4), Y9
 	VPADDD  Y8, Y1, Y1
@@ -13223,16 +13296,16 @@ skip53:
 	VPADDD  Y8, Y7, Y7
 	VPADDD  Y9, Y6, Y6
 
-skip59:
+skip62:
 	TESTQ   $+8, DI
-	JEQ     skip60
+	JEQ     skip63
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    1768(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    1792(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -13253,11 +13326,11 @@ skip59:
 	VPADDD  Y8, Y7, Y7
 	VPADDD  Y9, Y6, Y6
 
-skip60:
+skip63:
 	TESTQ        $+16, DI
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1768(SP), R8
 	VBROADCASTSS (DI)(R8*4), Y8
 	VPADDD       Y8, Y1, Y1
@@ -13272,7 +13345,7 @@ skip60:
 	VPADDD       Y8, Y7, Y7
 	VPADDD       Y8, Y6, Y6
 
-skip61:
+skip64:
 	VMOVUPS Y1, (DX)(CX*4)
 	VMOVUPS Y0, 32(DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
@@ -13281,11 +13354,11 @@ skip61:
 	VMOVUPS Y4, 32(SI)(CX*4)
 	VMOVUPS Y7, (AX)(CX*4)
 	VMOVUPS Y6, 32(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case50:
+case53:
 	CMPQ    1784(SP), $+3
-	JNE     case62
+	JNE     case65
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -13294,26 +13367,26 @@ case50:
 	VMOVUPS Y4, Y5
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1744(SP), SI
-	JGE     skip63
+	JGE     skip66
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1744(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1744(SP)
 
-skip63:
+skip66:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip64
+	JLT        skip67
 	MOVQ       1800(SP), SI
 	MOVQ       1792(SP), DI
 	MOVQ       (SI), R8
@@ -13323,25 +13396,25 @@ skip63:
 	PREFETCHT0 (R9)(DI*4)
 	PREFETCHT0 (SI)(DI*4)
 
-skip64:
+skip67:
 	MOVQ 1800(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip65
+	JEQ  skip68
 
-loop66:
+loop69:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $-12
-	JGE    skip67
+	JGE    skip70
 
-loop68:
+loop71:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
 	VBROADCASTSS (R9)(R8*1), Y8
@@ -13420,13 +13493,13 @@ loop68:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop68
+	JLT          loop71
 
-skip67:
+skip70:
 	CMPQ R8, $+0
-	JGE  skip69
+	JGE  skip72
 
-loop70:
+loop73:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
 	VBROADCASTSS (R9)(R8*1), Y8
@@ -13447,22 +13520,22 @@ loop70:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop70
+	JLT          loop73
 
-skip69:
+skip72:
 	DECQ DI
-	JNE  loop66
+	JNE  loop69
 
-skip65:
+skip68:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip71
+	JEQ     skip74
 	VMOVUPS (DX)(CX*4), Y6
 	VMOVUPS 32(DX)(CX*4), Y7
 	VPADDD  Y6, Y1, Y1
@@ -13476,15 +13549,15 @@ skip65:
 	VPADDD  Y6, Y5, Y5
 	VPADDD  Y7, Y4, Y4
 
-skip71:
+skip74:
 	TESTQ   $+8, SI
-	JEQ     skip72
+	JEQ     skip75
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1768(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    1792(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -13501,11 +13574,11 @@ skip71:
 	VPADDD  Y6, Y5, Y5
 	VPADDD  Y7, Y4, Y4
 
-skip72:
+skip75:
 	TESTQ        $+16, SI
-	JEQ          skip73
+	JEQ          skip76
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1768(SP), DI
 	VBROADCASTSS (SI)(DI*4), Y6
 	VPADDD       Y6, Y1, Y1
@@ -13517,42 +13590,42 @@ skip72:
 	VPADDD       Y6, Y5, Y5
 	VPADDD       Y6, Y4, Y4
 
-skip73:
+skip76:
 	VMOVUPS Y1, (DX)(CX*4)
 	VMOVUPS Y0, 32(DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y2, 32(BX)(CX*4)
 	VMOVUPS Y5, (AX)(CX*4)
 	VMOVUPS Y4, 32(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case62:
+case65:
 	CMPQ    1784(SP), $+2
-	JNE     case74
+	JNE     case77
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
 	VMOVUPS Y2, Y3
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip75
+	JEQ     skip78
 
-loop76:
+loop79:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip77
+	JGE    skip80
 
-loop78:
+loop81:
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
@@ -13568,21 +13641,21 @@ loop78:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop78
+	JLT          loop81
 
-skip77:
+skip80:
 	DECQ BX
-	JNE  loop76
+	JNE  loop79
 
-skip75:
+skip78:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip79
+	JEQ     skip82
 	VMOVUPS (DX)(CX*4), Y4
 	VMOVUPS 32(DX)(CX*4), Y5
 	VPADDD  Y4, Y1, Y1
@@ -13592,15 +13665,15 @@ skip75:
 	VPADDD  Y4, Y3, Y3
 	VPADDD  Y5, Y2, Y2
 
-skip79:
+skip82:
 	TESTQ   $+8, BX
-	JEQ     skip80
+	JEQ     skip83
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    1768(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    1792(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -13613,11 +13686,11 @@ skip79:
 	VPADDD  Y4, Y3, Y3
 	VPADDD  Y5, Y2, Y2
 
-skip80:
+skip83:
 	TESTQ        $+16, BX
-	JEQ          skip81
+	JEQ          skip84
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1768(SP), SI
 	VBROADCASTSS (BX)(SI*4), Y4
 	VPADDD       Y4, Y1, Y1
@@ -13626,35 +13699,35 @@ skip80:
 	VPADDD       Y4, Y3, Y3
 	VPADDD       Y4, Y2, Y2
 
-skip81:
+skip84:
 	VMOVUPS Y1, (DX)(CX*4)
 	VMOVUPS Y0, 32(DX)(CX*4)
 	VMOVUPS Y3, (AX)(CX*4)
 	VMOVUPS Y2, 32(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case74:
+case77:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip83
+	JEQ     skip86
 
-loop84:
+loop87:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip85
+	JGE    skip88
 
-loop86:
+loop89:
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
 	VBROADCASTSS (DI)(SI*1), Y4
@@ -13665,34 +13738,34 @@ loop86:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop86
+	JLT          loop89
 
-skip85:
+skip88:
 	DECQ BX
-	JNE  loop84
+	JNE  loop87
 
-skip83:
+skip86:
 	MOVQ    1800(SP), AX
 	MOVQ    1792(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip87
+	JEQ     skip90
 	VMOVUPS (AX)(CX*4), Y2
 	VMOVUPS 32(AX)(CX*4), Y3
 	VPADDD  Y2, Y1, Y1
 	VPADDD  Y3, Y0, Y0
 
-skip87:
+skip90:
 	TESTQ   $+8, DX
-	JEQ     skip88
+	JEQ     skip91
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    1768(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    1792(SP), BX
 	LEAQ    (SI)(BX*4), BX
@@ -13701,31 +13774,31 @@ skip87:
 	VPADDD  Y2, Y1, Y1
 	VPADDD  Y3, Y0, Y0
 
-skip88:
+skip91:
 	TESTQ        $+16, DX
-	JEQ          skip89
+	JEQ          skip92
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1768(SP), BX
 	VBROADCASTSS (DX)(BX*4), Y2
 	VPADDD       Y2, Y1, Y1
 	VPADDD       Y2, Y0, Y0
 
-skip89:
+skip92:
 	VMOVUPS Y1, (AX)(CX*4)
 	VMOVUPS Y0, 32(AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ         1808(SP), $+9
-	JGE          case90
+	JGE          case93
 	VMOVD        1808(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	CMPQ         1784(SP), $+6
-	JNE          case92
+	JNE          case95
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -13734,17 +13807,17 @@ case24:
 	VXORPS       Y6, Y6, Y6
 	MOVQ         1776(SP), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         296(CX), CX
+	MOVQ         320(CX), CX
 	MOVQ         1800(SP), DX
 	MOVQ         work+0(FP), BX
-	MOVQ         152(BX), BX
+	MOVQ         176(BX), BX
 	CMPQ         BX, $+0
-	JEQ          skip93
+	JEQ          skip96
 
-loop94:
+loop97:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -13753,9 +13826,9 @@ loop94:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
@@ -13838,13 +13911,13 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	CMPQ SI, $+0
-	JGE  skip97
+	JGE  skip100
 
-loop98:
+loop101:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VPMADDWD     Y7, Y8, Y8
@@ -13867,13 +13940,13 @@ loop98:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop98
+	JLT          loop101
 
-skip97:
+skip100:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -13883,9 +13956,9 @@ skip93:
 	MOVQ       32(AX), R8
 	MOVQ       40(AX), AX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip99
+	JEQ        skip102
 	VMASKMOVPS (DX)(CX*4), Y0, Y7
 	VPADDD     Y7, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y7
@@ -13899,16 +13972,16 @@ skip93:
 	VMASKMOVPS (AX)(CX*4), Y0, Y7
 	VPADDD     Y7, Y6, Y6
 
-skip99:
+skip102:
 	TESTQ      $+8, R9
-	JEQ        skip100
+	JEQ        skip103
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1768(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	MOVQ       1792(SP), R13
 	LEAQ       (R12)(R13*4), R12
@@ -13926,11 +13999,11 @@ skip99:
 	VMASKMOVPS (R11)(R10*1), Y0, Y7
 	VPADDD     Y7, Y6, Y6
 
-skip100:
+skip103:
 	TESTQ        $+16, R9
-	JEQ          skip101
+	JEQ          skip104
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1768(SP), R10
 	VBROADCASTSS (R9)(R10*4), Y7
 	VPADDD       Y7, Y1, Y1
@@ -13945,168 +14018,168 @@ skip100:
 	VBROADCASTSS 20(R9)(R10*4), Y7
 	VPADDD       Y7, Y6, Y6
 
-skip101:
+skip104:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip102
+	JEQ     skip105
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip102:
+skip105:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip103
+	JEQ          skip106
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip103:
+skip106:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip104
+	JEQ     skip107
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip104:
+skip107:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip105
+	JEQ   skip108
 	VMOVD X1, (DX)
 
-skip105:
+skip108:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip106
+	JEQ     skip109
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip106:
+skip109:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip107
+	JEQ          skip110
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip107:
+skip110:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip108
+	JEQ     skip111
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip108:
+skip111:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip109
+	JEQ   skip112
 	VMOVD X2, (DX)
 
-skip109:
+skip112:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip110
+	JEQ     skip113
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip110:
+skip113:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip111
+	JEQ          skip114
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip111:
+skip114:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip112
+	JEQ     skip115
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip112:
+skip115:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip113
+	JEQ   skip116
 	VMOVD X3, (DX)
 
-skip113:
+skip116:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip114
+	JEQ     skip117
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip114:
+skip117:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip115
+	JEQ          skip118
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip115:
+skip118:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip116
+	JEQ     skip119
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip116:
+skip119:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip117
+	JEQ   skip120
 	VMOVD X4, (DX)
 
-skip117:
+skip120:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip118
+	JEQ     skip121
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip118:
+skip121:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip119
+	JEQ          skip122
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip119:
+skip122:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip120
+	JEQ     skip123
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip120:
+skip123:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip121
+	JEQ   skip124
 	VMOVD X5, (DX)
 
-skip121:
+skip124:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip122
+	JEQ     skip125
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip122:
+skip125:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip123
+	JEQ          skip126
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip123:
+skip126:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip124
+	JEQ     skip127
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip124:
+skip127:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip125
+	JEQ   skip128
 	VMOVD X6, (AX)
 
-skip125:
-	JMP done91
+skip128:
+	JMP done94
 
-case92:
+case95:
 	CMPQ   1784(SP), $+5
-	JNE    case126
+	JNE    case129
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -14114,17 +14187,17 @@ case92:
 	VXORPS Y5, Y5, Y5
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1800(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -14132,9 +14205,9 @@ loop128:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMOVUPS      (AX), Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VPMADDWD     Y6, Y7, Y7
@@ -14154,13 +14227,13 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14169,9 +14242,9 @@ skip127:
 	MOVQ       24(AX), DI
 	MOVQ       32(AX), AX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip131
+	JEQ        skip134
 	VMASKMOVPS (DX)(CX*4), Y0, Y6
 	VPADDD     Y6, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y6
@@ -14183,16 +14256,16 @@ skip127:
 	VMASKMOVPS (AX)(CX*4), Y0, Y6
 	VPADDD     Y6, Y5, Y5
 
-skip131:
+skip134:
 	TESTQ      $+8, R8
-	JEQ        skip132
+	JEQ        skip135
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	IMUL3Q     $+3, R9, R10
 	MOVQ       1768(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
-	MOVQ       88(R12), R12
+	MOVQ       112(R12), R12
 	ADDQ       R12, R11
 	MOVQ       1792(SP), R12
 	LEAQ       (R11)(R12*4), R11
@@ -14208,11 +14281,11 @@ skip131:
 	VMASKMOVPS (R9), Y0, Y6
 	VPADDD     Y6, Y5, Y5
 
-skip132:
+skip135:
 	TESTQ        $+16, R8
-	JEQ          skip133
+	JEQ          skip136
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1768(SP), R9
 	VBROADCASTSS (R8)(R9*4), Y6
 	VPADDD       Y6, Y1, Y1
@@ -14225,168 +14298,168 @@ skip132:
 	VBROADCASTSS 16(R8)(R9*4), Y6
 	VPADDD       Y6, Y5, Y5
 
-skip133:
+skip136:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip134
+	JEQ     skip137
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip134:
+skip137:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip135
+	JEQ          skip138
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip135:
+skip138:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip136
+	JEQ     skip139
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip136:
+skip139:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip137
+	JEQ   skip140
 	VMOVD X1, (DX)
 
-skip137:
+skip140:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip138
+	JEQ     skip141
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip138:
+skip141:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip139
+	JEQ          skip142
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip139:
+skip142:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip140
+	JEQ     skip143
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip140:
+skip143:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip141
+	JEQ   skip144
 	VMOVD X2, (DX)
 
-skip141:
+skip144:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip142
+	JEQ     skip145
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip142:
+skip145:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip143
+	JEQ          skip146
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip143:
+skip146:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip144
+	JEQ     skip147
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip144:
+skip147:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip145
+	JEQ   skip148
 	VMOVD X3, (DX)
 
-skip145:
+skip148:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip146
+	JEQ     skip149
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip146:
+skip149:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip147
+	JEQ          skip150
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip147:
+skip150:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip148
+	JEQ     skip151
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip148:
+skip151:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip149
+	JEQ   skip152
 	VMOVD X4, (DX)
 
-skip149:
+skip152:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip150
+	JEQ     skip153
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip150:
+skip153:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip151
+	JEQ          skip154
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip151:
+skip154:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip152
+	JEQ     skip155
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip152:
+skip155:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip153
+	JEQ   skip156
 	VMOVD X5, (AX)
 
-skip153:
-	JMP done91
+skip156:
+	JMP done94
 
-case126:
+case129:
 	CMPQ   1784(SP), $+4
-	JNE    case154
+	JNE    case157
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1800(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip155
+	JEQ    skip158
 
-loop156:
+loop159:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip157
+	JGE    skip160
 
-loop158:
+loop161:
 	VMOVUPS      (AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VPMADDWD     Y5, Y6, Y6
@@ -14403,13 +14476,13 @@ loop158:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop158
+	JLT          loop161
 
-skip157:
+skip160:
 	DECQ BX
-	JNE  loop156
+	JNE  loop159
 
-skip155:
+skip158:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -14417,9 +14490,9 @@ skip155:
 	MOVQ       16(AX), SI
 	MOVQ       24(AX), AX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip159
+	JEQ        skip162
 	VMASKMOVPS (DX)(CX*4), Y0, Y5
 	VPADDD     Y5, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y5
@@ -14429,16 +14502,16 @@ skip155:
 	VMASKMOVPS (AX)(CX*4), Y0, Y5
 	VPADDD     Y5, Y4, Y4
 
-skip159:
+skip162:
 	TESTQ      $+8, DI
-	JEQ        skip160
+	JEQ        skip163
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	IMUL3Q     $+3, R8, R9
 	MOVQ       1768(SP), R10
 	IMULQ      R8, R10
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R10
 	MOVQ       1792(SP), R11
 	LEAQ       (R10)(R11*4), R10
@@ -14451,11 +14524,11 @@ skip159:
 	VMASKMOVPS (R10)(R9*1), Y0, Y5
 	VPADDD     Y5, Y4, Y4
 
-skip160:
+skip163:
 	TESTQ        $+16, DI
-	JEQ          skip161
+	JEQ          skip164
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1768(SP), R8
 	VBROADCASTSS (DI)(R8*4), Y5
 	VPADDD       Y5, Y1, Y1
@@ -14466,140 +14539,140 @@ skip160:
 	VBROADCASTSS 12(DI)(R8*4), Y5
 	VPADDD       Y5, Y4, Y4
 
-skip161:
+skip164:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip162
+	JEQ     skip165
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip162:
+skip165:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip163
+	JEQ          skip166
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip163:
+skip166:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip164
+	JEQ     skip167
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip164:
+skip167:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip165
+	JEQ   skip168
 	VMOVD X1, (DX)
 
-skip165:
+skip168:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip166
+	JEQ     skip169
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip166:
+skip169:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip167
+	JEQ          skip170
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip167:
+skip170:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip168
+	JEQ     skip171
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip168:
+skip171:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip169
+	JEQ   skip172
 	VMOVD X2, (DX)
 
-skip169:
+skip172:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip170
+	JEQ     skip173
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip170:
+skip173:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip171
+	JEQ          skip174
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip171:
+skip174:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip172
+	JEQ     skip175
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip172:
+skip175:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip173
+	JEQ   skip176
 	VMOVD X3, (DX)
 
-skip173:
+skip176:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip174
+	JEQ     skip177
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip174:
+skip177:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip175
+	JEQ          skip178
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip175:
+skip178:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip176
+	JEQ     skip179
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip176:
+skip179:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip177
+	JEQ   skip180
 	VMOVD X4, (AX)
 
-skip177:
-	JMP done91
+skip180:
+	JMP done94
 
-case154:
+case157:
 	CMPQ   1784(SP), $+3
-	JNE    case178
+	JNE    case181
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1800(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip179
+	JEQ    skip182
 
-loop180:
+loop183:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip181
+	JGE    skip184
 
-loop182:
+loop185:
 	VMOVUPS      (AX), Y4
 	VBROADCASTSS (DI)(SI*1), Y5
 	VPMADDWD     Y4, Y5, Y5
@@ -14613,22 +14686,22 @@ loop182:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop182
+	JLT          loop185
 
-skip181:
+skip184:
 	DECQ BX
-	JNE  loop180
+	JNE  loop183
 
-skip179:
+skip182:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), BX
 	MOVQ       16(AX), AX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip183
+	JEQ        skip186
 	VMASKMOVPS (DX)(CX*4), Y0, Y4
 	VPADDD     Y4, Y1, Y1
 	VMASKMOVPS (BX)(CX*4), Y0, Y4
@@ -14636,15 +14709,15 @@ skip179:
 	VMASKMOVPS (AX)(CX*4), Y0, Y4
 	VPADDD     Y4, Y3, Y3
 
-skip183:
+skip186:
 	TESTQ      $+8, SI
-	JEQ        skip184
+	JEQ        skip187
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1768(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
-	MOVQ       88(R9), R9
+	MOVQ       112(R9), R9
 	ADDQ       R9, R8
 	MOVQ       1792(SP), R9
 	LEAQ       (R8)(R9*4), R8
@@ -14655,11 +14728,11 @@ skip183:
 	VMASKMOVPS (R8)(DI*2), Y0, Y4
 	VPADDD     Y4, Y3, Y3
 
-skip184:
+skip187:
 	TESTQ        $+16, SI
-	JEQ          skip185
+	JEQ          skip188
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1768(SP), DI
 	VBROADCASTSS (SI)(DI*4), Y4
 	VPADDD       Y4, Y1, Y1
@@ -14668,112 +14741,112 @@ skip184:
 	VBROADCASTSS 8(SI)(DI*4), Y4
 	VPADDD       Y4, Y3, Y3
 
-skip185:
+skip188:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip186
+	JEQ     skip189
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip186:
+skip189:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip187
+	JEQ          skip190
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip187:
+skip190:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip188
+	JEQ     skip191
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip188:
+skip191:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip189
+	JEQ   skip192
 	VMOVD X1, (DX)
 
-skip189:
+skip192:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip190
+	JEQ     skip193
 	VMOVUPS Y2, (DX)
 	ADDQ    $+32, DX
 
-skip190:
+skip193:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip191
+	JEQ          skip194
 	VMOVUPS      X2, (DX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, DX
 
-skip191:
+skip194:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip192
+	JEQ     skip195
 	VMOVQ   X2, (DX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, DX
 
-skip192:
+skip195:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip193
+	JEQ   skip196
 	VMOVD X2, (DX)
 
-skip193:
+skip196:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip194
+	JEQ     skip197
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip194:
+skip197:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip195
+	JEQ          skip198
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip195:
+skip198:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip196
+	JEQ     skip199
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip196:
+skip199:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip197
+	JEQ   skip200
 	VMOVD X3, (AX)
 
-skip197:
-	JMP done91
+skip200:
+	JMP done94
 
-case178:
+case181:
 	CMPQ   1784(SP), $+2
-	JNE    case198
+	JNE    case201
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1800(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip199
+	JEQ    skip202
 
-loop200:
+loop203:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip201
+	JGE    skip204
 
-loop202:
+loop205:
 	VMOVUPS      (AX), Y3
 	VBROADCASTSS (DI)(SI*1), Y4
 	VPMADDWD     Y3, Y4, Y4
@@ -14784,35 +14857,35 @@ loop202:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop202
+	JLT          loop205
 
-skip201:
+skip204:
 	DECQ BX
-	JNE  loop200
+	JNE  loop203
 
-skip199:
+skip202:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), AX
 	MOVQ       work+0(FP), BX
-	MOVQ       72(BX), BX
+	MOVQ       96(BX), BX
 	TESTQ      $+1, BX
-	JEQ        skip203
+	JEQ        skip206
 	VMASKMOVPS (DX)(CX*4), Y0, Y3
 	VPADDD     Y3, Y1, Y1
 	VMASKMOVPS (AX)(CX*4), Y0, Y3
 	VPADDD     Y3, Y2, Y2
 
-skip203:
+skip206:
 	TESTQ      $+8, BX
-	JEQ        skip204
+	JEQ        skip207
 	MOVQ       work+0(FP), SI
-	MOVQ       112(SI), SI
+	MOVQ       136(SI), SI
 	MOVQ       1768(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), R8
-	MOVQ       88(R8), R8
+	MOVQ       112(R8), R8
 	ADDQ       R8, DI
 	MOVQ       1792(SP), R8
 	LEAQ       (DI)(R8*4), DI
@@ -14821,93 +14894,93 @@ skip203:
 	VMASKMOVPS (DI)(SI*1), Y0, Y3
 	VPADDD     Y3, Y2, Y2
 
-skip204:
+skip207:
 	TESTQ        $+16, BX
-	JEQ          skip205
+	JEQ          skip208
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1768(SP), SI
 	VBROADCASTSS (BX)(SI*4), Y3
 	VPADDD       Y3, Y1, Y1
 	VBROADCASTSS 4(BX)(SI*4), Y3
 	VPADDD       Y3, Y2, Y2
 
-skip205:
+skip208:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip206
+	JEQ     skip209
 	VMOVUPS Y1, (DX)
 	ADDQ    $+32, DX
 
-skip206:
+skip209:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip207
+	JEQ          skip210
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip207:
+skip210:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip208
+	JEQ     skip211
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip208:
+skip211:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip209
+	JEQ   skip212
 	VMOVD X1, (DX)
 
-skip209:
+skip212:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip210
+	JEQ     skip213
 	VMOVUPS Y2, (AX)
 	ADDQ    $+32, AX
 
-skip210:
+skip213:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip211
+	JEQ          skip214
 	VMOVUPS      X2, (AX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, AX
 
-skip211:
+skip214:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip212
+	JEQ     skip215
 	VMOVQ   X2, (AX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, AX
 
-skip212:
+skip215:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip213
+	JEQ   skip216
 	VMOVD X2, (AX)
 
-skip213:
-	JMP done91
+skip216:
+	JMP done94
 
-case198:
+case201:
 	VXORPS Y1, Y1, Y1
 	MOVQ   1776(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   1800(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip215
+	JEQ    skip218
 
-loop216:
+loop219:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip217
+	JGE    skip220
 
-loop218:
+loop221:
 	VMOVUPS      (AX), Y2
 	VBROADCASTSS (DI)(SI*1), Y3
 	VPMADDWD     Y2, Y3, Y2
@@ -14915,78 +14988,78 @@ loop218:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop218
+	JLT          loop221
 
-skip217:
+skip220:
 	DECQ BX
-	JNE  loop216
+	JNE  loop219
 
-skip215:
+skip218:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
-	MOVQ       72(DX), DX
+	MOVQ       96(DX), DX
 	TESTQ      $+1, DX
-	JEQ        skip219
+	JEQ        skip222
 	VMASKMOVPS (AX)(CX*4), Y0, Y2
 	VPADDD     Y2, Y1, Y1
 
-skip219:
+skip222:
 	TESTQ      $+8, DX
-	JEQ        skip220
+	JEQ        skip223
 	MOVQ       work+0(FP), BX
-	MOVQ       112(BX), BX
+	MOVQ       136(BX), BX
 	MOVQ       1768(SP), SI
 	IMULQ      BX, SI
 	MOVQ       work+0(FP), BX
-	MOVQ       88(BX), BX
+	MOVQ       112(BX), BX
 	ADDQ       BX, SI
 	MOVQ       1792(SP), BX
 	LEAQ       (SI)(BX*4), BX
 	VMASKMOVPS (BX), Y0, Y0
 	VPADDD     Y0, Y1, Y1
 
-skip220:
+skip223:
 	TESTQ        $+16, DX
-	JEQ          skip221
+	JEQ          skip224
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1768(SP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
 	VPADDD       Y0, Y1, Y1
 
-skip221:
+skip224:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip222
+	JEQ     skip225
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip222:
+skip225:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip223
+	JEQ          skip226
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip223:
+skip226:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip224
+	JEQ     skip227
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip224:
+skip227:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip225
+	JEQ   skip228
 	VMOVD X1, (AX)
 
-skip225:
-done91:
-	JMP done23
+skip228:
+done94:
+	JMP done26
 
-case90:
+case93:
 	VMOVD        1808(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
@@ -14996,7 +15069,7 @@ case90:
 	MOVQ         1800(SP), AX
 	VMOVUPS      Y0, 1632(AX)
 	CMPQ         1784(SP), $+6
-	JNE          case228
+	JNE          case231
 	VXORPS       Y0, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VXORPS       Y2, Y2, Y2
@@ -15011,17 +15084,17 @@ case90:
 	VMOVUPS      Y10, Y11
 	MOVQ         1776(SP), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         296(CX), CX
+	MOVQ         320(CX), CX
 	MOVQ         1800(SP), DX
 	MOVQ         work+0(FP), BX
-	MOVQ         152(BX), BX
+	MOVQ         176(BX), BX
 	CMPQ         BX, $+0
-	JEQ          skip229
+	JEQ          skip232
 
-loop230:
+loop233:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15030,9 +15103,9 @@ loop230:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip231
+	JGE    skip234
 
-loop232:
+loop235:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (DI)(SI*1), Y14
@@ -15068,13 +15141,13 @@ loop232:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop232
+	JLT          loop235
 
-skip231:
+skip234:
 	DECQ BX
-	JNE  loop230
+	JNE  loop233
 
-skip229:
+skip232:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15084,9 +15157,9 @@ skip229:
 	MOVQ       32(AX), R8
 	MOVQ       40(AX), AX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip233
+	JEQ        skip236
 	MOVQ       1800(SP), R10
 	VMOVUPS    1600(R10), Y12
 	VMASKMOVPS (DX)(CX*4), Y12, Y12
@@ -15136,16 +15209,16 @@ skip229:
 	VPADDD     Y12, Y11, Y11
 	VPADDD     Y13, Y10, Y10
 
-skip233:
+skip236:
 	TESTQ      $+8, R9
-	JEQ        skip234
+	JEQ        skip237
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1768(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	MOVQ       1792(SP), R13
 	LEAQ       (R12)(R13*4), R12
@@ -15199,11 +15272,11 @@ skip233:
 	VPADDD     Y12, Y11, Y11
 	VPADDD     Y13, Y10, Y10
 
-skip234:
+skip237:
 	TESTQ        $+16, R9
-	JEQ          skip235
+	JEQ          skip238
 	MOVQ         work+0(FP), R9
-	MOVQ         120(R9), R9
+	MOVQ         144(R9), R9
 	MOVQ         1768(SP), R10
 	VBROADCASTSS (R9)(R10*4), Y12
 	VPADDD       Y12, Y1, Y1
@@ -15224,216 +15297,216 @@ skip234:
 	VPADDD       Y12, Y11, Y11
 	VPADDD       Y12, Y10, Y10
 
-skip235:
+skip238:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip236
+	JEQ     skip239
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip236:
+skip239:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip237
+	JEQ     skip240
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip237:
+skip240:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip238
+	JEQ          skip241
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip238:
+skip241:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip239
+	JEQ     skip242
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip239:
+skip242:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip240
+	JEQ   skip243
 	VMOVD X1, (DX)
 
-skip240:
+skip243:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip241
+	JEQ     skip244
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip241:
+skip244:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip242
+	JEQ     skip245
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip242:
+skip245:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip243
+	JEQ          skip246
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip243:
+skip246:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip244
+	JEQ     skip247
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip244:
+skip247:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip245
+	JEQ   skip248
 	VMOVD X3, (DX)
 
-skip245:
+skip248:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip246
+	JEQ     skip249
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip246:
+skip249:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip247
+	JEQ     skip250
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip247:
+skip250:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip248
+	JEQ          skip251
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip248:
+skip251:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip249
+	JEQ     skip252
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip249:
+skip252:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip250
+	JEQ   skip253
 	VMOVD X5, (DX)
 
-skip250:
+skip253:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip251
+	JEQ     skip254
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, 32(DX)
 	ADDQ    $+64, DX
 
-skip251:
+skip254:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip252
+	JEQ     skip255
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, DX
 
-skip252:
+skip255:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip253
+	JEQ          skip256
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip253:
+skip256:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip254
+	JEQ     skip257
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip254:
+skip257:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip255
+	JEQ   skip258
 	VMOVD X7, (DX)
 
-skip255:
+skip258:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip256
+	JEQ     skip259
 	VMOVUPS Y9, (DX)
 	VMOVUPS Y8, 32(DX)
 	ADDQ    $+64, DX
 
-skip256:
+skip259:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip257
+	JEQ     skip260
 	VMOVUPS Y9, (DX)
 	VMOVUPS Y8, Y9
 	ADDQ    $+32, DX
 
-skip257:
+skip260:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip258
+	JEQ          skip261
 	VMOVUPS      X9, (DX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, DX
 
-skip258:
+skip261:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip259
+	JEQ     skip262
 	VMOVQ   X9, (DX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, DX
 
-skip259:
+skip262:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip260
+	JEQ   skip263
 	VMOVD X9, (DX)
 
-skip260:
+skip263:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip261
+	JEQ     skip264
 	VMOVUPS Y11, (AX)
 	VMOVUPS Y10, 32(AX)
 	ADDQ    $+64, AX
 
-skip261:
+skip264:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip262
+	JEQ     skip265
 	VMOVUPS Y11, (AX)
 	VMOVUPS Y10, Y11
 	ADDQ    $+32, AX
 
-skip262:
+skip265:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip263
+	JEQ          skip266
 	VMOVUPS      X11, (AX)
 	VEXTRACTF128 $0x01, Y11, X11
 	ADDQ         $+16, AX
 
-skip263:
+skip266:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip264
+	JEQ     skip267
 	VMOVQ   X11, (AX)
 	VPSRLDQ $0x08, X11, X11
 	ADDQ    $+8, AX
 
-skip264:
+skip267:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip265
+	JEQ   skip268
 	VMOVD X11, (AX)
 
-skip265:
-	JMP done227
+skip268:
+	JMP done230
 
-case228:
+case231:
 	CMPQ    1784(SP), $+5
-	JNE     case266
+	JNE     case269
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -15446,17 +15519,17 @@ case228:
 	VMOVUPS Y8, Y9
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip267
+	JEQ     skip270
 
-loop268:
+loop271:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15464,9 +15537,9 @@ loop268:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip269
+	JGE    skip272
 
-loop270:
+loop273:
 	VMOVUPS      (AX), Y10
 	VMOVUPS      32(AX), Y11
 	VBROADCASTSS (DI)(SI*1), Y12
@@ -15497,13 +15570,13 @@ loop270:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop270
+	JLT          loop273
 
-skip269:
+skip272:
 	DECQ BX
-	JNE  loop268
+	JNE  loop271
 
-skip267:
+skip270:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15512,9 +15585,9 @@ skip267:
 	MOVQ       24(AX), DI
 	MOVQ       32(AX), AX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip271
+	JEQ        skip274
 	MOVQ       1800(SP), R9
 	VMOVUPS    1600(R9), Y10
 	VMASKMOVPS (DX)(CX*4), Y10, Y10
@@ -15556,16 +15629,16 @@ skip267:
 	VPADDD     Y10, Y9, Y9
 	VPADDD     Y11, Y8, Y8
 
-skip271:
+skip274:
 	TESTQ      $+8, R8
-	JEQ        skip272
+	JEQ        skip275
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	IMUL3Q     $+3, R9, R10
 	MOVQ       1768(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
-	MOVQ       88(R12), R12
+	MOVQ       112(R12), R12
 	ADDQ       R12, R11
 	MOVQ       1792(SP), R12
 	LEAQ       (R11)(R12*4), R11
@@ -15611,11 +15684,11 @@ skip271:
 	VPADDD     Y10, Y9, Y9
 	VPADDD     Y11, Y8, Y8
 
-skip272:
+skip275:
 	TESTQ        $+16, R8
-	JEQ          skip273
+	JEQ          skip276
 	MOVQ         work+0(FP), R8
-	MOVQ         120(R8), R8
+	MOVQ         144(R8), R8
 	MOVQ         1768(SP), R9
 	VBROADCASTSS (R8)(R9*4), Y10
 	VPADDD       Y10, Y1, Y1
@@ -15633,182 +15706,182 @@ skip272:
 	VPADDD       Y10, Y9, Y9
 	VPADDD       Y10, Y8, Y8
 
-skip273:
+skip276:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip274
+	JEQ     skip277
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip274:
+skip277:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip275
+	JEQ     skip278
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip275:
+skip278:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip276
+	JEQ          skip279
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip276:
+skip279:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip277
+	JEQ     skip280
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip277:
+skip280:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip278
+	JEQ   skip281
 	VMOVD X1, (DX)
 
-skip278:
+skip281:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip279
+	JEQ     skip282
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip279:
+skip282:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip280
+	JEQ     skip283
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip280:
+skip283:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip281
+	JEQ          skip284
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip281:
+skip284:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip282
+	JEQ     skip285
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip282:
+skip285:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip283
+	JEQ   skip286
 	VMOVD X3, (DX)
 
-skip283:
+skip286:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip284
+	JEQ     skip287
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip284:
+skip287:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip285
+	JEQ     skip288
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip285:
+skip288:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip286
+	JEQ          skip289
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip286:
+skip289:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip287
+	JEQ     skip290
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip287:
+skip290:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip288
+	JEQ   skip291
 	VMOVD X5, (DX)
 
-skip288:
+skip291:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip289
+	JEQ     skip292
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, 32(DX)
 	ADDQ    $+64, DX
 
-skip289:
+skip292:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip290
+	JEQ     skip293
 	VMOVUPS Y7, (DX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, DX
 
-skip290:
+skip293:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip291
+	JEQ          skip294
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip291:
+skip294:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip292
+	JEQ     skip295
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip292:
+skip295:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip293
+	JEQ   skip296
 	VMOVD X7, (DX)
 
-skip293:
+skip296:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip294
+	JEQ     skip297
 	VMOVUPS Y9, (AX)
 	VMOVUPS Y8, 32(AX)
 	ADDQ    $+64, AX
 
-skip294:
+skip297:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip295
+	JEQ     skip298
 	VMOVUPS Y9, (AX)
 	VMOVUPS Y8, Y9
 	ADDQ    $+32, AX
 
-skip295:
+skip298:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip296
+	JEQ          skip299
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip296:
+skip299:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip297
+	JEQ     skip300
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip297:
+skip300:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip298
+	JEQ   skip301
 	VMOVD X9, (AX)
 
-skip298:
-	JMP done227
+skip301:
+	JMP done230
 
-case266:
+case269:
 	CMPQ    1784(SP), $+4
-	JNE     case299
+	JNE     case302
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -15819,26 +15892,26 @@ case266:
 	VMOVUPS Y6, Y7
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip300
+	JEQ     skip303
 
-loop301:
+loop304:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip302
+	JGE    skip305
 
-loop303:
+loop306:
 	VMOVUPS      (AX), Y8
 	VMOVUPS      32(AX), Y9
 	VBROADCASTSS (DI)(SI*1), Y10
@@ -15864,13 +15937,13 @@ loop303:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop303
+	JLT          loop306
 
-skip302:
+skip305:
 	DECQ BX
-	JNE  loop301
+	JNE  loop304
 
-skip300:
+skip303:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
@@ -15878,9 +15951,9 @@ skip300:
 	MOVQ       16(AX), SI
 	MOVQ       24(AX), AX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip304
+	JEQ        skip307
 	MOVQ       1800(SP), R8
 	VMOVUPS    1600(R8), Y8
 	VMASKMOVPS (DX)(CX*4), Y8, Y8
@@ -15914,16 +15987,16 @@ skip300:
 	VPADDD     Y8, Y7, Y7
 	VPADDD     Y9, Y6, Y6
 
-skip304:
+skip307:
 	TESTQ      $+8, DI
-	JEQ        skip305
+	JEQ        skip308
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	IMUL3Q     $+3, R8, R9
 	MOVQ       1768(SP), R10
 	IMULQ      R8, R10
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R10
 	MOVQ       1792(SP), R11
 	LEAQ       (R10)(R11*4), R10
@@ -15960,11 +16033,11 @@ skip304:
 	VPADDD     Y8, Y7, Y7
 	VPADDD     Y9, Y6, Y6
 
-skip305:
+skip308:
 	TESTQ        $+16, DI
-	JEQ          skip306
+	JEQ          skip309
 	MOVQ         work+0(FP), DI
-	MOVQ         120(DI), DI
+	MOVQ         144(DI), DI
 	MOVQ         1768(SP), R8
 	VBROADCASTSS (DI)(R8*4), Y8
 	VPADDD       Y8, Y1, Y1
@@ -15979,148 +16052,148 @@ skip305:
 	VPADDD       Y8, Y7, Y7
 	VPADDD       Y8, Y6, Y6
 
-skip306:
+skip309:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip307
+	JEQ     skip310
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip307:
+skip310:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip308
+	JEQ     skip311
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip308:
+skip311:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip309
+	JEQ          skip312
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip309:
+skip312:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip310
+	JEQ     skip313
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip310:
+skip313:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip311
+	JEQ   skip314
 	VMOVD X1, (DX)
 
-skip311:
+skip314:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip312
+	JEQ     skip315
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip312:
+skip315:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip313
+	JEQ     skip316
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip313:
+skip316:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip314
+	JEQ          skip317
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip314:
+skip317:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip315
+	JEQ     skip318
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip315:
+skip318:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip316
+	JEQ   skip319
 	VMOVD X3, (DX)
 
-skip316:
+skip319:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip317
+	JEQ     skip320
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, 32(DX)
 	ADDQ    $+64, DX
 
-skip317:
+skip320:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip318
+	JEQ     skip321
 	VMOVUPS Y5, (DX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, DX
 
-skip318:
+skip321:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip319
+	JEQ          skip322
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip319:
+skip322:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip320
+	JEQ     skip323
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip320:
+skip323:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip321
+	JEQ   skip324
 	VMOVD X5, (DX)
 
-skip321:
+skip324:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip322
+	JEQ     skip325
 	VMOVUPS Y7, (AX)
 	VMOVUPS Y6, 32(AX)
 	ADDQ    $+64, AX
 
-skip322:
+skip325:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip323
+	JEQ     skip326
 	VMOVUPS Y7, (AX)
 	VMOVUPS Y6, Y7
 	ADDQ    $+32, AX
 
-skip323:
+skip326:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip324
+	JEQ          skip327
 	VMOVUPS      X7, (AX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, AX
 
-skip324:
+skip327:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip325
+	JEQ     skip328
 	VMOVQ   X7, (AX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, AX
 
-skip325:
+skip328:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip326
+	JEQ   skip329
 	VMOVD X7, (AX)
 
-skip326:
-	JMP done227
+skip329:
+	JMP done230
 
-case299:
+case302:
 	CMPQ    1784(SP), $+3
-	JNE     case327
+	JNE     case330
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -16129,25 +16202,25 @@ case299:
 	VMOVUPS Y4, Y5
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip328
+	JEQ     skip331
 
-loop329:
+loop332:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip330
+	JGE    skip333
 
-loop331:
+loop334:
 	VMOVUPS      (AX), Y6
 	VMOVUPS      32(AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
@@ -16168,22 +16241,22 @@ loop331:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop331
+	JLT          loop334
 
-skip330:
+skip333:
 	DECQ BX
-	JNE  loop329
+	JNE  loop332
 
-skip328:
+skip331:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), BX
 	MOVQ       16(AX), AX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip332
+	JEQ        skip335
 	MOVQ       1800(SP), DI
 	VMOVUPS    1600(DI), Y6
 	VMASKMOVPS (DX)(CX*4), Y6, Y6
@@ -16209,15 +16282,15 @@ skip328:
 	VPADDD     Y6, Y5, Y5
 	VPADDD     Y7, Y4, Y4
 
-skip332:
+skip335:
 	TESTQ      $+8, SI
-	JEQ        skip333
+	JEQ        skip336
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1768(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
-	MOVQ       88(R9), R9
+	MOVQ       112(R9), R9
 	ADDQ       R9, R8
 	MOVQ       1792(SP), R9
 	LEAQ       (R8)(R9*4), R8
@@ -16246,11 +16319,11 @@ skip332:
 	VPADDD     Y6, Y5, Y5
 	VPADDD     Y7, Y4, Y4
 
-skip333:
+skip336:
 	TESTQ        $+16, SI
-	JEQ          skip334
+	JEQ          skip337
 	MOVQ         work+0(FP), SI
-	MOVQ         120(SI), SI
+	MOVQ         144(SI), SI
 	MOVQ         1768(SP), DI
 	VBROADCASTSS (SI)(DI*4), Y6
 	VPADDD       Y6, Y1, Y1
@@ -16262,138 +16335,138 @@ skip333:
 	VPADDD       Y6, Y5, Y5
 	VPADDD       Y6, Y4, Y4
 
-skip334:
+skip337:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip335
+	JEQ     skip338
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip335:
+skip338:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip336
+	JEQ     skip339
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip336:
+skip339:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip337
+	JEQ          skip340
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip337:
+skip340:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip338
+	JEQ     skip341
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip338:
+skip341:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip339
+	JEQ   skip342
 	VMOVD X1, (DX)
 
-skip339:
+skip342:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip340
+	JEQ     skip343
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, 32(DX)
 	ADDQ    $+64, DX
 
-skip340:
+skip343:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip341
+	JEQ     skip344
 	VMOVUPS Y3, (DX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, DX
 
-skip341:
+skip344:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip342
+	JEQ          skip345
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip342:
+skip345:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip343
+	JEQ     skip346
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip343:
+skip346:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip344
+	JEQ   skip347
 	VMOVD X3, (DX)
 
-skip344:
+skip347:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip345
+	JEQ     skip348
 	VMOVUPS Y5, (AX)
 	VMOVUPS Y4, 32(AX)
 	ADDQ    $+64, AX
 
-skip345:
+skip348:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip346
+	JEQ     skip349
 	VMOVUPS Y5, (AX)
 	VMOVUPS Y4, Y5
 	ADDQ    $+32, AX
 
-skip346:
+skip349:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip347
+	JEQ          skip350
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip347:
+skip350:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip348
+	JEQ     skip351
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip348:
+skip351:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip349
+	JEQ   skip352
 	VMOVD X5, (AX)
 
-skip349:
-	JMP done227
+skip352:
+	JMP done230
 
-case327:
+case330:
 	CMPQ    1784(SP), $+2
-	JNE     case350
+	JNE     case353
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
 	VMOVUPS Y2, Y3
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip351
+	JEQ     skip354
 
-loop352:
+loop355:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip353
+	JGE    skip356
 
-loop354:
+loop357:
 	VMOVUPS      (AX), Y4
 	VMOVUPS      32(AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
@@ -16409,21 +16482,21 @@ loop354:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop354
+	JLT          loop357
 
-skip353:
+skip356:
 	DECQ BX
-	JNE  loop352
+	JNE  loop355
 
-skip351:
+skip354:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), AX
 	MOVQ       work+0(FP), BX
-	MOVQ       72(BX), BX
+	MOVQ       96(BX), BX
 	TESTQ      $+1, BX
-	JEQ        skip355
+	JEQ        skip358
 	MOVQ       1800(SP), SI
 	VMOVUPS    1600(SI), Y4
 	VMASKMOVPS (DX)(CX*4), Y4, Y4
@@ -16441,15 +16514,15 @@ skip351:
 	VPADDD     Y4, Y3, Y3
 	VPADDD     Y5, Y2, Y2
 
-skip355:
+skip358:
 	TESTQ      $+8, BX
-	JEQ        skip356
+	JEQ        skip359
 	MOVQ       work+0(FP), SI
-	MOVQ       112(SI), SI
+	MOVQ       136(SI), SI
 	MOVQ       1768(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), R8
-	MOVQ       88(R8), R8
+	MOVQ       112(R8), R8
 	ADDQ       R8, DI
 	MOVQ       1792(SP), R8
 	LEAQ       (DI)(R8*4), DI
@@ -16470,11 +16543,11 @@ skip355:
 	VPADDD     Y4, Y3, Y3
 	VPADDD     Y5, Y2, Y2
 
-skip356:
+skip359:
 	TESTQ        $+16, BX
-	JEQ          skip357
+	JEQ          skip360
 	MOVQ         work+0(FP), BX
-	MOVQ         120(BX), BX
+	MOVQ         144(BX), BX
 	MOVQ         1768(SP), SI
 	VBROADCASTSS (BX)(SI*4), Y4
 	VPADDD       Y4, Y1, Y1
@@ -16483,99 +16556,99 @@ skip356:
 	VPADDD       Y4, Y3, Y3
 	VPADDD       Y4, Y2, Y2
 
-skip357:
+skip360:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip358
+	JEQ     skip361
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, 32(DX)
 	ADDQ    $+64, DX
 
-skip358:
+skip361:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip359
+	JEQ     skip362
 	VMOVUPS Y1, (DX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, DX
 
-skip359:
+skip362:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip360
+	JEQ          skip363
 	VMOVUPS      X1, (DX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, DX
 
-skip360:
+skip363:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip361
+	JEQ     skip364
 	VMOVQ   X1, (DX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, DX
 
-skip361:
+skip364:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip362
+	JEQ   skip365
 	VMOVD X1, (DX)
 
-skip362:
+skip365:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip363
+	JEQ     skip366
 	VMOVUPS Y3, (AX)
 	VMOVUPS Y2, 32(AX)
 	ADDQ    $+64, AX
 
-skip363:
+skip366:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip364
+	JEQ     skip367
 	VMOVUPS Y3, (AX)
 	VMOVUPS Y2, Y3
 	ADDQ    $+32, AX
 
-skip364:
+skip367:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip365
+	JEQ          skip368
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip365:
+skip368:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip366
+	JEQ     skip369
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip366:
+skip369:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip367
+	JEQ   skip370
 	VMOVD X3, (AX)
 
-skip367:
-	JMP done227
+skip370:
+	JMP done230
 
-case350:
+case353:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	MOVQ    1776(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    1800(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip369
+	JEQ     skip372
 
-loop370:
+loop373:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip371
+	JGE    skip374
 
-loop372:
+loop375:
 	VMOVUPS      (AX), Y2
 	VMOVUPS      32(AX), Y3
 	VBROADCASTSS (DI)(SI*1), Y4
@@ -16586,20 +16659,20 @@ loop372:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop372
+	JLT          loop375
 
-skip371:
+skip374:
 	DECQ BX
-	JNE  loop370
+	JNE  loop373
 
-skip369:
+skip372:
 	MOVQ       1800(SP), AX
 	MOVQ       1792(SP), CX
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
-	MOVQ       72(DX), DX
+	MOVQ       96(DX), DX
 	TESTQ      $+1, DX
-	JEQ        skip373
+	JEQ        skip376
 	MOVQ       1800(SP), BX
 	VMOVUPS    1600(BX), Y2
 	VMASKMOVPS (AX)(CX*4), Y2, Y2
@@ -16609,15 +16682,15 @@ skip369:
 	VPADDD     Y2, Y1, Y1
 	VPADDD     Y3, Y0, Y0
 
-skip373:
+skip376:
 	TESTQ      $+8, DX
-	JEQ        skip374
+	JEQ        skip377
 	MOVQ       work+0(FP), BX
-	MOVQ       112(BX), BX
+	MOVQ       136(BX), BX
 	MOVQ       1768(SP), SI
 	IMULQ      BX, SI
 	MOVQ       work+0(FP), BX
-	MOVQ       88(BX), BX
+	MOVQ       112(BX), BX
 	ADDQ       BX, SI
 	MOVQ       1792(SP), BX
 	LEAQ       (SI)(BX*4), BX
@@ -16630,60 +16703,60 @@ skip373:
 	VPADDD     Y2, Y1, Y1
 	VPADDD     Y3, Y0, Y0
 
-skip374:
+skip377:
 	TESTQ        $+16, DX
-	JEQ          skip375
+	JEQ          skip378
 	MOVQ         work+0(FP), DX
-	MOVQ         120(DX), DX
+	MOVQ         144(DX), DX
 	MOVQ         1768(SP), BX
 	VBROADCASTSS (DX)(BX*4), Y2
 	VPADDD       Y2, Y1, Y1
 	VPADDD       Y2, Y0, Y0
 
-skip375:
+skip378:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+16, 1808(SP)
-	JEQ     skip376
+	JEQ     skip379
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y0, 32(AX)
 	ADDQ    $+64, AX
 
-skip376:
+skip379:
 	TESTQ   $+8, 1808(SP)
-	JEQ     skip377
+	JEQ     skip380
 	VMOVUPS Y1, (AX)
 	VMOVUPS Y0, Y1
 	ADDQ    $+32, AX
 
-skip377:
+skip380:
 	TESTQ        $+4, 1808(SP)
-	JEQ          skip378
+	JEQ          skip381
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, AX
 
-skip378:
+skip381:
 	TESTQ   $+2, 1808(SP)
-	JEQ     skip379
+	JEQ     skip382
 	VMOVQ   X1, (AX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, AX
 
-skip379:
+skip382:
 	TESTQ $+1, 1808(SP)
-	JEQ   skip380
+	JEQ   skip383
 	VMOVD X1, (AX)
 
-skip380:
-done227:
-done23:
+skip383:
+done230:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 1776(SP)
 	ADDQ $+16, 1792(SP)
 	MOVQ 1760(SP), AX
 	CMPQ 1792(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1768(SP), AX
 	ADDQ 1784(SP), AX
 	MOVQ AX, 1768(SP)
@@ -16697,7 +16770,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -16710,25 +16783,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 1768(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+48, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -16736,104 +16793,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+48, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 1800(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 1768(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 1784(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    1800(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 1768(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+48, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   1800(SP), R10
 	MOVQ   R9, 48(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 1736(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 1752(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   1768(SP), DX
 	IMULQ  1736(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 1784(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 1736(SP), DX
 	MOVQ 1800(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+48, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -16844,29 +16946,29 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func scaleSumsAVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·scaleSumsAVX512(SB), $56-8
 	MOVQ     work+0(FP), AX
-	MOVQ     160(AX), AX
+	MOVQ     184(AX), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     184(CX), CX
+	MOVQ     208(CX), CX
 	MOVQ     CX, 32(SP)
 	MOVQ     work+0(FP), CX
-	MOVQ     192(CX), CX
+	MOVQ     216(CX), CX
 	MOVQ     work+0(FP), DX
-	MOVQ     200(DX), DX
+	MOVQ     224(DX), DX
 	MOVQ     DX, (SP)
 	MOVQ     work+0(FP), DX
-	MOVQ     208(DX), DX
+	MOVQ     232(DX), DX
 	MOVQ     DX, 8(SP)
 	MOVQ     work+0(FP), DX
 	MOVQ     16(DX), DX
@@ -16921,17 +17023,17 @@ loop5:
 	VMOVUPS     (R9)(R11*4), Z0
 	VMOVUPS     64(R9)(R11*4), Z1
 	MOVQ        work+0(FP), R13
-	MOVQ        112(R13), R13
+	MOVQ        136(R13), R13
 	MOVQ        R8, R14
 	IMULQ       R13, R14
 	MOVQ        work+0(FP), R13
-	MOVQ        88(R13), R13
+	MOVQ        112(R13), R13
 	ADDQ        R13, R14
 	LEAQ        (R14)(R11*4), R13
 	VMOVUPS     (R13), Z2
 	VMOVUPS     64(R13), Z3
 	MOVQ        work+0(FP), R13
-	MOVQ        272(R13), R13
+	MOVQ        296(R13), R13
 	VMOVUPS     (R13)(R11*4), Z4
 	VMOVUPS     64(R13)(R11*4), Z5
 	VCVTDQ2PS   Z0, Z6
@@ -16952,17 +17054,17 @@ skip4:
 	VMOVUPS.Z   (R9)(R11*4), K1, Z0
 	VMOVUPS.Z   64(R9)(R11*4), K2, Z1
 	MOVQ        work+0(FP), R9
-	MOVQ        112(R9), R9
+	MOVQ        136(R9), R9
 	MOVQ        R8, R12
 	IMULQ       R9, R12
 	MOVQ        work+0(FP), R9
-	MOVQ        88(R9), R9
+	MOVQ        112(R9), R9
 	ADDQ        R9, R12
 	LEAQ        (R12)(R11*4), R9
 	VMOVUPS.Z   (R9), K1, Z2
 	VMOVUPS.Z   64(R9), K2, Z3
 	MOVQ        work+0(FP), R9
-	MOVQ        272(R9), R9
+	MOVQ        296(R9), R9
 	VMOVUPS.Z   (R9)(R11*4), K1, Z4
 	VMOVUPS.Z   64(R9)(R11*4), K2, Z5
 	VCVTDQ2PS   Z0, Z6
@@ -16985,17 +17087,17 @@ skip6:
 // Requires: AVX, AVX2, FMA3
 TEXT ·scaleSumsAVX2(SB), $56-8
 	MOVQ         work+0(FP), AX
-	MOVQ         160(AX), AX
+	MOVQ         184(AX), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         184(CX), CX
+	MOVQ         208(CX), CX
 	MOVQ         CX, 32(SP)
 	MOVQ         work+0(FP), CX
-	MOVQ         192(CX), CX
+	MOVQ         216(CX), CX
 	MOVQ         work+0(FP), DX
-	MOVQ         200(DX), DX
+	MOVQ         224(DX), DX
 	MOVQ         DX, (SP)
 	MOVQ         work+0(FP), DX
-	MOVQ         208(DX), DX
+	MOVQ         232(DX), DX
 	MOVQ         DX, 8(SP)
 	MOVQ         work+0(FP), DX
 	MOVQ         16(DX), DX
@@ -17050,17 +17152,17 @@ loop5:
 	VMOVUPS     (R9)(R11*4), Y2
 	VMOVUPS     32(R9)(R11*4), Y3
 	MOVQ        work+0(FP), R13
-	MOVQ        112(R13), R13
+	MOVQ        136(R13), R13
 	MOVQ        R8, R14
 	IMULQ       R13, R14
 	MOVQ        work+0(FP), R13
-	MOVQ        88(R13), R13
+	MOVQ        112(R13), R13
 	ADDQ        R13, R14
 	LEAQ        (R14)(R11*4), R13
 	VMOVUPS     (R13), Y4
 	VMOVUPS     32(R13), Y5
 	MOVQ        work+0(FP), R13
-	MOVQ        272(R13), R13
+	MOVQ        296(R13), R13
 	VMOVUPS     (R13)(R11*4), Y6
 	VMOVUPS     32(R13)(R11*4), Y7
 	VCVTDQ2PS   Y2, Y8
@@ -17081,17 +17183,17 @@ skip4:
 	VMASKMOVPS  (R9)(R11*4), Y1, Y2
 	VMASKMOVPS  32(R9)(R11*4), Y0, Y3
 	MOVQ        work+0(FP), R9
-	MOVQ        112(R9), R9
+	MOVQ        136(R9), R9
 	MOVQ        R8, R12
 	IMULQ       R9, R12
 	MOVQ        work+0(FP), R9
-	MOVQ        88(R9), R9
+	MOVQ        112(R9), R9
 	ADDQ        R9, R12
 	LEAQ        (R12)(R11*4), R9
 	VMASKMOVPS  (R9), Y1, Y4
 	VMASKMOVPS  32(R9), Y0, Y5
 	MOVQ        work+0(FP), R9
-	MOVQ        272(R9), R9
+	MOVQ        296(R9), R9
 	VMASKMOVPS  (R9)(R11*4), Y1, Y6
 	VMASKMOVPS  32(R9)(R11*4), Y0, Y7
 	VCVTDQ2PS   Y2, Y8

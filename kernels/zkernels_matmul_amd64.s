@@ -36,9 +36,13 @@ loop2:
 	CMOVQLT 1984(SP), AX
 	MOVQ    AX, 2040(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    2048(SP), CX
@@ -61,26 +65,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 40(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   2048(SP), CX
 	LEAQ   48(CX), CX
 	MOVQ   2008(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -95,10 +100,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 40(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 2024(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -106,7 +111,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 2056(SP)
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), AX
 	MOVQ    8(AX), AX
 	MOVQ    AX, 2032(SP)
@@ -114,9 +119,9 @@ loop22:
 	SUBQ    2056(SP), AX
 	MOVQ    AX, 2032(SP)
 	CMPQ    2032(SP), $+64
-	JLT     case24
+	JLT     case27
 	CMPQ    2040(SP), $+6
-	JNE     case26
+	JNE     case29
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -143,26 +148,26 @@ loop22:
 	VMOVUPS Z21, Z24
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1992(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       2048(SP), SI
 	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
@@ -196,17 +201,17 @@ skip27:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip28:
+skip31:
 	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -215,9 +220,9 @@ loop30:
 	MOVQ   32(SI), R13
 	MOVQ   40(SI), R14
 	CMPQ   R8, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (AX), Z25
 	VMOVUPS      64(AX), Z26
 	VMOVUPS      128(AX), Z27
@@ -364,13 +369,13 @@ loop32:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R8, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (AX), Z25
 	VMOVUPS      64(AX), Z26
 	VMOVUPS      128(AX), Z27
@@ -408,13 +413,13 @@ loop34:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ DI
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), DX
@@ -424,9 +429,9 @@ skip29:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (DX)(CX*4), Z25
 	VMOVUPS 64(DX)(CX*4), Z26
 	VMOVUPS 128(DX)(CX*4), Z27
@@ -476,11 +481,11 @@ skip29:
 	VADDPS  Z27, Z24, Z24
 	VADDPS  Z28, Z21, Z21
 
-skip35:
+skip38:
 	TESTQ        $+2, R9
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z25
+	VBROADCASTSS 104(R10), Z25
 	VMULPS       Z25, Z2, Z2
 	VMULPS       Z25, Z3, Z3
 	VMULPS       Z25, Z4, Z4
@@ -506,11 +511,11 @@ skip35:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z21, Z21
 
-skip36:
+skip39:
 	TESTQ        $+4, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z25
+	VBROADCASTSS 108(R10), Z25
 	VMOVUPS      (DX)(CX*4), Z26
 	VMOVUPS      64(DX)(CX*4), Z27
 	VMOVUPS      128(DX)(CX*4), Z28
@@ -560,16 +565,16 @@ skip36:
 	VFMADD231PS  Z25, Z28, Z24
 	VFMADD231PS  Z25, Z29, Z21
 
-skip37:
+skip40:
 	TESTQ   $+8, R9
-	JEQ     skip38
+	JEQ     skip41
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    2008(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    2056(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -623,9 +628,9 @@ skip37:
 	VADDPS  Z27, Z24, Z24
 	VADDPS  Z28, Z21, Z21
 
-skip38:
+skip41:
 	TESTQ     $+32, R9
-	JEQ       skip39
+	JEQ       skip42
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -675,7 +680,7 @@ skip38:
 	VMOVUPS.Z Z24, K3, Z24
 	VMOVUPS.Z Z21, K4, Z21
 
-skip39:
+skip42:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -700,11 +705,11 @@ skip39:
 	VMOVUPS Z23, 64(AX)(CX*4)
 	VMOVUPS Z24, 128(AX)(CX*4)
 	VMOVUPS Z21, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    2040(SP), $+5
-	JNE     case40
+	JNE     case43
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -727,26 +732,26 @@ case26:
 	VMOVUPS Z17, Z20
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip41
+	JGE     skip44
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1992(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip41:
+skip44:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip42
+	JLT        skip45
 	MOVQ       2048(SP), SI
 	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
@@ -775,17 +780,17 @@ skip41:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip42:
+skip45:
 	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip43
+	JEQ  skip46
 
-loop44:
+loop47:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
@@ -793,9 +798,9 @@ loop44:
 	MOVQ   24(SI), R12
 	MOVQ   32(SI), R13
 	CMPQ   R8, $-12
-	JGE    skip45
+	JGE    skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Z21
 	VMOVUPS      64(AX), Z22
 	VMOVUPS      128(AX), Z23
@@ -922,13 +927,13 @@ loop46:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	CMPQ R8, $+0
-	JGE  skip47
+	JGE  skip50
 
-loop48:
+loop51:
 	VMOVUPS      (AX), Z21
 	VMOVUPS      64(AX), Z22
 	VMOVUPS      128(AX), Z23
@@ -961,13 +966,13 @@ loop48:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop48
+	JLT          loop51
 
-skip47:
+skip50:
 	DECQ DI
-	JNE  loop44
+	JNE  loop47
 
-skip43:
+skip46:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), DX
@@ -976,9 +981,9 @@ skip43:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip49
+	JEQ     skip52
 	VMOVUPS (DX)(CX*4), Z21
 	VMOVUPS 64(DX)(CX*4), Z22
 	VMOVUPS 128(DX)(CX*4), Z23
@@ -1020,11 +1025,11 @@ skip43:
 	VADDPS  Z23, Z20, Z20
 	VADDPS  Z24, Z17, Z17
 
-skip49:
+skip52:
 	TESTQ        $+2, R8
-	JEQ          skip50
+	JEQ          skip53
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z21
+	VBROADCASTSS 104(R9), Z21
 	VMULPS       Z21, Z2, Z2
 	VMULPS       Z21, Z3, Z3
 	VMULPS       Z21, Z4, Z4
@@ -1046,11 +1051,11 @@ skip49:
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z17, Z17
 
-skip50:
+skip53:
 	TESTQ        $+4, R8
-	JEQ          skip51
+	JEQ          skip54
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z21
+	VBROADCASTSS 108(R9), Z21
 	VMOVUPS      (DX)(CX*4), Z22
 	VMOVUPS      64(DX)(CX*4), Z23
 	VMOVUPS      128(DX)(CX*4), Z24
@@ -1092,16 +1097,16 @@ skip50:
 	VFMADD231PS  Z21, Z24, Z20
 	VFMADD231PS  Z21, Z25, Z17
 
-skip51:
+skip54:
 	TESTQ   $+8, R8
-	JEQ     skip52
+	JEQ     skip55
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    2008(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    2056(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -1147,9 +1152,9 @@ skip51:
 	VADDPS  Z23, Z20, Z20
 	VADDPS  Z24, Z17, Z17
 
-skip52:
+skip55:
 	TESTQ     $+32, R8
-	JEQ       skip53
+	JEQ       skip56
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -1191,7 +1196,7 @@ skip52:
 	VMOVUPS.Z Z20, K3, Z20
 	VMOVUPS.Z Z17, K4, Z17
 
-skip53:
+skip56:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -1212,11 +1217,11 @@ skip53:
 	VMOVUPS Z19, 64(AX)(CX*4)
 	VMOVUPS Z20, 128(AX)(CX*4)
 	VMOVUPS Z17, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case40:
+case43:
 	CMPQ    2040(SP), $+4
-	JNE     case54
+	JNE     case57
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -1235,26 +1240,26 @@ case40:
 	VMOVUPS Z13, Z16
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip55
+	JGE     skip58
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1992(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip55:
+skip58:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip56
+	JLT        skip59
 	MOVQ       2048(SP), SI
 	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
@@ -1278,26 +1283,26 @@ skip55:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip56:
+skip59:
 	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip57
+	JEQ  skip60
 
-loop58:
+loop61:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip59
+	JGE    skip62
 
-loop60:
+loop63:
 	VMOVUPS      (AX), Z17
 	VMOVUPS      64(AX), Z18
 	VMOVUPS      128(AX), Z19
@@ -1416,13 +1421,13 @@ loop60:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop60
+	JLT          loop63
 
-skip59:
+skip62:
 	CMPQ R8, $+0
-	JGE  skip61
+	JGE  skip64
 
-loop62:
+loop65:
 	VMOVUPS      (AX), Z17
 	VMOVUPS      64(AX), Z18
 	VMOVUPS      128(AX), Z19
@@ -1450,13 +1455,13 @@ loop62:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop62
+	JLT          loop65
 
-skip61:
+skip64:
 	DECQ DI
-	JNE  loop58
+	JNE  loop61
 
-skip57:
+skip60:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), DX
@@ -1464,9 +1469,9 @@ skip57:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip63
+	JEQ     skip66
 	VMOVUPS (DX)(CX*4), Z17
 	VMOVUPS 64(DX)(CX*4), Z18
 	VMOVUPS 128(DX)(CX*4), Z19
@@ -1500,11 +1505,11 @@ skip57:
 	VADDPS  Z19, Z16, Z16
 	VADDPS  Z20, Z13, Z13
 
-skip63:
+skip66:
 	TESTQ        $+2, DI
-	JEQ          skip64
+	JEQ          skip67
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z17
+	VBROADCASTSS 104(R8), Z17
 	VMULPS       Z17, Z2, Z2
 	VMULPS       Z17, Z3, Z3
 	VMULPS       Z17, Z4, Z4
@@ -1522,11 +1527,11 @@ skip63:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z13, Z13
 
-skip64:
+skip67:
 	TESTQ        $+4, DI
-	JEQ          skip65
+	JEQ          skip68
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z17
+	VBROADCASTSS 108(R8), Z17
 	VMOVUPS      (DX)(CX*4), Z18
 	VMOVUPS      64(DX)(CX*4), Z19
 	VMOVUPS      128(DX)(CX*4), Z20
@@ -1560,16 +1565,16 @@ skip64:
 	VFMADD231PS  Z17, Z20, Z16
 	VFMADD231PS  Z17, Z21, Z13
 
-skip65:
+skip68:
 	TESTQ   $+8, DI
-	JEQ     skip66
+	JEQ     skip69
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    2008(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    2056(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -1606,9 +1611,9 @@ skip65:
 	VADDPS  Z19, Z16, Z16
 	VADDPS  Z20, Z13, Z13
 
-skip66:
+skip69:
 	TESTQ     $+32, DI
-	JEQ       skip67
+	JEQ       skip70
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -1642,7 +1647,7 @@ skip66:
 	VMOVUPS.Z Z16, K3, Z16
 	VMOVUPS.Z Z13, K4, Z13
 
-skip67:
+skip70:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -1659,11 +1664,11 @@ skip67:
 	VMOVUPS Z15, 64(AX)(CX*4)
 	VMOVUPS Z16, 128(AX)(CX*4)
 	VMOVUPS Z13, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case54:
+case57:
 	CMPQ    2040(SP), $+3
-	JNE     case68
+	JNE     case71
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -1678,26 +1683,26 @@ case54:
 	VMOVUPS Z9, Z12
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    AX, DX
 	MOVQ    $+0, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    320(SI), SI
+	MOVQ    344(SI), SI
 	CMPQ    1992(SP), SI
-	JGE     skip69
+	JGE     skip72
 	MOVQ    work+0(FP), SI
-	MOVQ    312(SI), SI
+	MOVQ    336(SI), SI
 	MOVQ    1992(SP), DI
 	MOVQ    (SI)(DI*8), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    336(SI), BX
+	MOVQ    360(SI), BX
 	ADDQ    $+1, 1992(SP)
 
-skip69:
+skip72:
 	MOVQ       work+0(FP), SI
-	MOVQ       144(SI), SI
+	MOVQ       168(SI), SI
 	CMPQ       SI, $+32
-	JLT        skip70
+	JLT        skip73
 	MOVQ       2048(SP), SI
 	MOVQ       2056(SP), DI
 	MOVQ       (SI), R8
@@ -1716,25 +1721,25 @@ skip69:
 	PREFETCHT0 128(SI)(DI*4)
 	PREFETCHT0 192(SI)(DI*4)
 
-skip70:
+skip73:
 	MOVQ 2048(SP), SI
 	MOVQ work+0(FP), DI
-	MOVQ 152(DI), DI
+	MOVQ 176(DI), DI
 	CMPQ DI, $+0
-	JEQ  skip71
+	JEQ  skip74
 
-loop72:
+loop75:
 	ADDQ   $+48, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $-12
-	JGE    skip73
+	JGE    skip76
 
-loop74:
+loop77:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -1833,13 +1838,13 @@ loop74:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop74
+	JLT          loop77
 
-skip73:
+skip76:
 	CMPQ R8, $+0
-	JGE  skip75
+	JGE  skip78
 
-loop76:
+loop79:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -1862,22 +1867,22 @@ loop76:
 	ADDQ         CX, AX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop76
+	JLT          loop79
 
-skip75:
+skip78:
 	DECQ DI
-	JNE  loop72
+	JNE  loop75
 
-skip71:
+skip74:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip77
+	JEQ     skip80
 	VMOVUPS (DX)(CX*4), Z13
 	VMOVUPS 64(DX)(CX*4), Z14
 	VMOVUPS 128(DX)(CX*4), Z15
@@ -1903,11 +1908,11 @@ skip71:
 	VADDPS  Z15, Z12, Z12
 	VADDPS  Z16, Z9, Z9
 
-skip77:
+skip80:
 	TESTQ        $+2, SI
-	JEQ          skip78
+	JEQ          skip81
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z13
+	VBROADCASTSS 104(DI), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z3, Z3
 	VMULPS       Z13, Z4, Z4
@@ -1921,11 +1926,11 @@ skip77:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z9, Z9
 
-skip78:
+skip81:
 	TESTQ        $+4, SI
-	JEQ          skip79
+	JEQ          skip82
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z13
+	VBROADCASTSS 108(DI), Z13
 	VMOVUPS      (DX)(CX*4), Z14
 	VMOVUPS      64(DX)(CX*4), Z15
 	VMOVUPS      128(DX)(CX*4), Z16
@@ -1951,15 +1956,15 @@ skip78:
 	VFMADD231PS  Z13, Z16, Z12
 	VFMADD231PS  Z13, Z17, Z9
 
-skip79:
+skip82:
 	TESTQ   $+8, SI
-	JEQ     skip80
+	JEQ     skip83
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    2008(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    2056(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -1988,9 +1993,9 @@ skip79:
 	VADDPS  Z15, Z12, Z12
 	VADDPS  Z16, Z9, Z9
 
-skip80:
+skip83:
 	TESTQ     $+32, SI
-	JEQ       skip81
+	JEQ       skip84
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -2016,7 +2021,7 @@ skip80:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z9, K4, Z9
 
-skip81:
+skip84:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -2029,11 +2034,11 @@ skip81:
 	VMOVUPS Z11, 64(AX)(CX*4)
 	VMOVUPS Z12, 128(AX)(CX*4)
 	VMOVUPS Z9, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case68:
+case71:
 	CMPQ    2040(SP), $+2
-	JNE     case82
+	JNE     case85
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -2044,24 +2049,24 @@ case68:
 	VMOVUPS Z5, Z8
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip83
+	JEQ     skip86
 
-loop84:
+loop87:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip85
+	JGE    skip88
 
-loop86:
+loop89:
 	VMOVUPS      (AX), Z9
 	VMOVUPS      64(AX), Z10
 	VMOVUPS      128(AX), Z11
@@ -2079,21 +2084,21 @@ loop86:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop86
+	JLT          loop89
 
-skip85:
+skip88:
 	DECQ BX
-	JNE  loop84
+	JNE  loop87
 
-skip83:
+skip86:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip87
+	JEQ     skip90
 	VMOVUPS (DX)(CX*4), Z9
 	VMOVUPS 64(DX)(CX*4), Z10
 	VMOVUPS 128(DX)(CX*4), Z11
@@ -2111,11 +2116,11 @@ skip83:
 	VADDPS  Z11, Z8, Z8
 	VADDPS  Z12, Z5, Z5
 
-skip87:
+skip90:
 	TESTQ        $+2, BX
-	JEQ          skip88
+	JEQ          skip91
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z9
+	VBROADCASTSS 104(SI), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
@@ -2125,11 +2130,11 @@ skip87:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z5, Z5
 
-skip88:
+skip91:
 	TESTQ        $+4, BX
-	JEQ          skip89
+	JEQ          skip92
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z9
+	VBROADCASTSS 108(SI), Z9
 	VMOVUPS      (DX)(CX*4), Z10
 	VMOVUPS      64(DX)(CX*4), Z11
 	VMOVUPS      128(DX)(CX*4), Z12
@@ -2147,15 +2152,15 @@ skip88:
 	VFMADD231PS  Z9, Z12, Z8
 	VFMADD231PS  Z9, Z13, Z5
 
-skip89:
+skip92:
 	TESTQ   $+8, BX
-	JEQ     skip90
+	JEQ     skip93
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    2008(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    2056(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -2176,9 +2181,9 @@ skip89:
 	VADDPS  Z11, Z8, Z8
 	VADDPS  Z12, Z5, Z5
 
-skip90:
+skip93:
 	TESTQ     $+32, BX
-	JEQ       skip91
+	JEQ       skip94
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -2196,7 +2201,7 @@ skip90:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z5, K4, Z5
 
-skip91:
+skip94:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z4, 128(DX)(CX*4)
@@ -2205,32 +2210,32 @@ skip91:
 	VMOVUPS Z7, 64(AX)(CX*4)
 	VMOVUPS Z8, 128(AX)(CX*4)
 	VMOVUPS Z5, 192(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case82:
+case85:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip93
+	JEQ     skip96
 
-loop94:
+loop97:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Z5
 	VMOVUPS      64(AX), Z6
 	VMOVUPS      128(AX), Z7
@@ -2243,20 +2248,20 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ    2048(SP), AX
 	MOVQ    2056(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip97
+	JEQ     skip100
 	VMOVUPS (AX)(CX*4), Z5
 	VMOVUPS 64(AX)(CX*4), Z6
 	VMOVUPS 128(AX)(CX*4), Z7
@@ -2266,21 +2271,21 @@ skip93:
 	VADDPS  Z7, Z4, Z4
 	VADDPS  Z8, Z1, Z1
 
-skip97:
+skip100:
 	TESTQ        $+2, DX
-	JEQ          skip98
+	JEQ          skip101
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z5
+	VBROADCASTSS 104(BX), Z5
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z1, Z1
 
-skip98:
+skip101:
 	TESTQ        $+4, DX
-	JEQ          skip99
+	JEQ          skip102
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z5
+	VBROADCASTSS 108(BX), Z5
 	VMOVUPS      (AX)(CX*4), Z6
 	VMOVUPS      64(AX)(CX*4), Z7
 	VMOVUPS      128(AX)(CX*4), Z8
@@ -2290,15 +2295,15 @@ skip98:
 	VFMADD231PS  Z5, Z8, Z4
 	VFMADD231PS  Z5, Z9, Z1
 
-skip99:
+skip102:
 	TESTQ   $+8, DX
-	JEQ     skip100
+	JEQ     skip103
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    2008(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    2056(SP), BX
 	LEAQ    (SI)(BX*4), BX
@@ -2311,9 +2316,9 @@ skip99:
 	VADDPS  Z7, Z4, Z4
 	VADDPS  Z8, Z1, Z1
 
-skip100:
+skip103:
 	TESTQ     $+32, DX
-	JEQ       skip101
+	JEQ       skip104
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -2323,24 +2328,24 @@ skip100:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z1, K4, Z1
 
-skip101:
+skip104:
 	VMOVUPS Z2, (AX)(CX*4)
 	VMOVUPS Z3, 64(AX)(CX*4)
 	VMOVUPS Z4, 128(AX)(CX*4)
 	VMOVUPS Z1, 192(AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ   2032(SP), $+17
-	JGE    case102
+	JGE    case105
 	MOVQ   $-1, AX
 	MOVQ   2032(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
 	CMPQ   2040(SP), $+6
-	JNE    case104
+	JNE    case107
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2349,17 +2354,17 @@ case24:
 	VXORPS Z6, Z6, Z6
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip105
+	JEQ    skip108
 
-loop106:
+loop109:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -2368,9 +2373,9 @@ loop106:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip107
+	JGE    skip110
 
-loop108:
+loop111:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -2429,13 +2434,13 @@ loop108:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop108
+	JLT          loop111
 
-skip107:
+skip110:
 	CMPQ SI, $+0
-	JGE  skip109
+	JGE  skip112
 
-loop110:
+loop113:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -2452,13 +2457,13 @@ loop110:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop110
+	JLT          loop113
 
-skip109:
+skip112:
 	DECQ BX
-	JNE  loop106
+	JNE  loop109
 
-skip105:
+skip108:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -2468,9 +2473,9 @@ skip105:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip111
+	JEQ       skip114
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VADDPS    Z7, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z7
@@ -2484,11 +2489,11 @@ skip105:
 	VMOVUPS.Z (AX)(CX*4), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip111:
+skip114:
 	TESTQ        $+2, R9
-	JEQ          skip112
+	JEQ          skip115
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z7
+	VBROADCASTSS 104(R10), Z7
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z3, Z3
@@ -2496,11 +2501,11 @@ skip111:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip112:
+skip115:
 	TESTQ        $+4, R9
-	JEQ          skip113
+	JEQ          skip116
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z7
+	VBROADCASTSS 108(R10), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z8
@@ -2514,16 +2519,16 @@ skip112:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip113:
+skip116:
 	TESTQ     $+8, R9
-	JEQ       skip114
+	JEQ       skip117
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -2541,9 +2546,9 @@ skip113:
 	VMOVUPS.Z (R11)(R10*1), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip114:
+skip117:
 	TESTQ     $+32, R9
-	JEQ       skip115
+	JEQ       skip118
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2557,18 +2562,18 @@ skip114:
 	VCMPPS    $0x16, Z0, Z6, K2
 	VMOVUPS.Z Z6, K2, Z6
 
-skip115:
+skip118:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
-	JMP     done103
+	JMP     done106
 
-case104:
+case107:
 	CMPQ   2040(SP), $+5
-	JNE    case116
+	JNE    case119
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -2576,17 +2581,17 @@ case104:
 	VXORPS Z5, Z5, Z5
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip117
+	JEQ    skip120
 
-loop118:
+loop121:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -2594,9 +2599,9 @@ loop118:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip119
+	JGE    skip122
 
-loop120:
+loop123:
 	VMOVUPS.Z    (AX), K1, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
@@ -2611,13 +2616,13 @@ loop120:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop120
+	JLT          loop123
 
-skip119:
+skip122:
 	DECQ BX
-	JNE  loop118
+	JNE  loop121
 
-skip117:
+skip120:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -2626,9 +2631,9 @@ skip117:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip121
+	JEQ       skip124
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VADDPS    Z6, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -2640,22 +2645,22 @@ skip117:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip121:
+skip124:
 	TESTQ        $+2, R8
-	JEQ          skip122
+	JEQ          skip125
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z6
+	VBROADCASTSS 104(R9), Z6
 	VMULPS       Z6, Z1, Z1
 	VMULPS       Z6, Z2, Z2
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip122:
+skip125:
 	TESTQ        $+4, R8
-	JEQ          skip123
+	JEQ          skip126
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z6
+	VBROADCASTSS 108(R9), Z6
 	VMOVUPS.Z    (DX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z7
@@ -2667,16 +2672,16 @@ skip122:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip123:
+skip126:
 	TESTQ     $+8, R8
-	JEQ       skip124
+	JEQ       skip127
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -2692,9 +2697,9 @@ skip123:
 	VMOVUPS.Z (R9), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip124:
+skip127:
 	TESTQ     $+32, R8
-	JEQ       skip125
+	JEQ       skip128
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2706,43 +2711,43 @@ skip124:
 	VCMPPS    $0x16, Z0, Z5, K2
 	VMOVUPS.Z Z5, K2, Z5
 
-skip125:
+skip128:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done103
+	JMP     done106
 
-case116:
+case119:
 	CMPQ   2040(SP), $+4
-	JNE    case126
+	JNE    case129
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMOVUPS.Z    (AX), K1, Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VFMADD231PS  Z5, Z6, Z1
@@ -2755,13 +2760,13 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -2769,9 +2774,9 @@ skip127:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip131
+	JEQ       skip134
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VADDPS    Z5, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -2781,21 +2786,21 @@ skip127:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip131:
+skip134:
 	TESTQ        $+2, DI
-	JEQ          skip132
+	JEQ          skip135
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z5
+	VBROADCASTSS 104(R8), Z5
 	VMULPS       Z5, Z1, Z1
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip132:
+skip135:
 	TESTQ        $+4, DI
-	JEQ          skip133
+	JEQ          skip136
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z5
+	VBROADCASTSS 108(R8), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z6
@@ -2805,16 +2810,16 @@ skip132:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip133:
+skip136:
 	TESTQ     $+8, DI
-	JEQ       skip134
+	JEQ       skip137
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -2827,9 +2832,9 @@ skip133:
 	VMOVUPS.Z (R10)(R9*1), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip134:
+skip137:
 	TESTQ     $+32, DI
-	JEQ       skip135
+	JEQ       skip138
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2839,40 +2844,40 @@ skip134:
 	VCMPPS    $0x16, Z0, Z4, K2
 	VMOVUPS.Z Z4, K2, Z4
 
-skip135:
+skip138:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done103
+	JMP     done106
 
-case126:
+case129:
 	CMPQ   2040(SP), $+3
-	JNE    case136
+	JNE    case139
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip137
+	JEQ    skip140
 
-loop138:
+loop141:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip139
+	JGE    skip142
 
-loop140:
+loop143:
 	VMOVUPS.Z    (AX), K1, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
@@ -2883,22 +2888,22 @@ loop140:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop140
+	JLT          loop143
 
-skip139:
+skip142:
 	DECQ BX
-	JNE  loop138
+	JNE  loop141
 
-skip137:
+skip140:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip141
+	JEQ       skip144
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VADDPS    Z4, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -2906,20 +2911,20 @@ skip137:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip141:
+skip144:
 	TESTQ        $+2, SI
-	JEQ          skip142
+	JEQ          skip145
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z4
+	VBROADCASTSS 104(DI), Z4
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 
-skip142:
+skip145:
 	TESTQ        $+4, SI
-	JEQ          skip143
+	JEQ          skip146
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z4
+	VBROADCASTSS 108(DI), Z4
 	VMOVUPS.Z    (DX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z5
@@ -2927,15 +2932,15 @@ skip142:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip143:
+skip146:
 	TESTQ     $+8, SI
-	JEQ       skip144
+	JEQ       skip147
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -2946,9 +2951,9 @@ skip143:
 	VMOVUPS.Z (R8)(DI*2), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip144:
+skip147:
 	TESTQ     $+32, SI
-	JEQ       skip145
+	JEQ       skip148
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -2956,37 +2961,37 @@ skip144:
 	VCMPPS    $0x16, Z0, Z3, K2
 	VMOVUPS.Z Z3, K2, Z3
 
-skip145:
+skip148:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done103
+	JMP     done106
 
-case136:
+case139:
 	CMPQ   2040(SP), $+2
-	JNE    case146
+	JNE    case149
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip147
+	JEQ    skip150
 
-loop148:
+loop151:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip149
+	JGE    skip152
 
-loop150:
+loop153:
 	VMOVUPS.Z    (AX), K1, Z3
 	VBROADCASTSS (DI)(SI*1), Z4
 	VFMADD231PS  Z3, Z4, Z1
@@ -2995,53 +3000,53 @@ loop150:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop150
+	JLT          loop153
 
-skip149:
+skip152:
 	DECQ BX
-	JNE  loop148
+	JNE  loop151
 
-skip147:
+skip150:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip151
+	JEQ       skip154
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VADDPS    Z3, Z1, Z1
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip151:
+skip154:
 	TESTQ        $+2, BX
-	JEQ          skip152
+	JEQ          skip155
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z3
+	VBROADCASTSS 104(SI), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip152:
+skip155:
 	TESTQ        $+4, BX
-	JEQ          skip153
+	JEQ          skip156
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z3
+	VBROADCASTSS 108(SI), Z3
 	VMOVUPS.Z    (DX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z1
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-skip153:
+skip156:
 	TESTQ     $+8, BX
-	JEQ       skip154
+	JEQ       skip157
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -3050,115 +3055,115 @@ skip153:
 	VMOVUPS.Z (DI)(SI*1), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip154:
+skip157:
 	TESTQ     $+32, BX
-	JEQ       skip155
+	JEQ       skip158
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
 	VMOVUPS.Z Z2, K2, Z2
 
-skip155:
+skip158:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done103
+	JMP     done106
 
-case146:
+case149:
 	VXORPS Z1, Z1, Z1
 	MOVQ   2024(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2048(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip157
+	JEQ    skip160
 
-loop158:
+loop161:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip159
+	JGE    skip162
 
-loop160:
+loop163:
 	VMOVUPS.Z    (AX), K1, Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop160
+	JLT          loop163
 
-skip159:
+skip162:
 	DECQ BX
-	JNE  loop158
+	JNE  loop161
 
-skip157:
+skip160:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip161
+	JEQ       skip164
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip161:
+skip164:
 	TESTQ        $+2, DX
-	JEQ          skip162
+	JEQ          skip165
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z2
+	VBROADCASTSS 104(BX), Z2
 	VMULPS       Z2, Z1, Z1
 
-skip162:
+skip165:
 	TESTQ        $+4, DX
-	JEQ          skip163
+	JEQ          skip166
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z2
+	VBROADCASTSS 108(BX), Z2
 	VMOVUPS.Z    (AX)(CX*4), K1, Z3
 	VFMADD231PS  Z2, Z3, Z1
 
-skip163:
+skip166:
 	TESTQ     $+8, DX
-	JEQ       skip164
+	JEQ       skip167
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip164:
+skip167:
 	TESTQ     $+32, DX
-	JEQ       skip165
+	JEQ       skip168
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 
-skip165:
+skip168:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 
-done103:
-	JMP done23
+done106:
+	JMP done26
 
-case102:
+case105:
 	CMPQ     2032(SP), $+33
-	JGE      case166
+	JGE      case169
 	MOVQ     $-1, AX
 	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     2040(SP), $+6
-	JNE      case168
+	JNE      case171
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VXORPS   Z3, Z3, Z3
@@ -3173,17 +3178,17 @@ case102:
 	VMOVUPS  Z11, Z12
 	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip169
+	JEQ      skip172
 
-loop170:
+loop173:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -3192,9 +3197,9 @@ loop170:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip171
+	JGE    skip174
 
-loop172:
+loop175:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VBROADCASTSS (DI)(SI*1), Z15
@@ -3218,13 +3223,13 @@ loop172:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop172
+	JLT          loop175
 
-skip171:
+skip174:
 	DECQ BX
-	JNE  loop170
+	JNE  loop173
 
-skip169:
+skip172:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -3234,9 +3239,9 @@ skip169:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip173
+	JEQ       skip176
 	VMOVUPS.Z (DX)(CX*4), K1, Z13
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
 	VADDPS    Z13, Z2, Z2
@@ -3262,11 +3267,11 @@ skip169:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip173:
+skip176:
 	TESTQ        $+2, R9
-	JEQ          skip174
+	JEQ          skip177
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z13
+	VBROADCASTSS 104(R10), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z1, Z1
 	VMULPS       Z13, Z4, Z4
@@ -3280,11 +3285,11 @@ skip173:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z11, Z11
 
-skip174:
+skip177:
 	TESTQ        $+4, R9
-	JEQ          skip175
+	JEQ          skip178
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z13
+	VBROADCASTSS 108(R10), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
 	VFMADD231PS  Z13, Z14, Z2
@@ -3310,16 +3315,16 @@ skip174:
 	VFMADD231PS  Z13, Z14, Z12
 	VFMADD231PS  Z13, Z15, Z11
 
-skip175:
+skip178:
 	TESTQ     $+8, R9
-	JEQ       skip176
+	JEQ       skip179
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -3349,9 +3354,9 @@ skip175:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip176:
+skip179:
 	TESTQ     $+32, R9
-	JEQ       skip177
+	JEQ       skip180
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3377,7 +3382,7 @@ skip176:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z11, K4, Z11
 
-skip177:
+skip180:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3390,11 +3395,11 @@ skip177:
 	VMOVUPS Z9, K2, 64(R8)(CX*4)
 	VMOVUPS Z12, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
-	JMP     done167
+	JMP     done170
 
-case168:
+case171:
 	CMPQ    2040(SP), $+5
-	JNE     case178
+	JNE     case181
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3407,17 +3412,17 @@ case168:
 	VMOVUPS Z9, Z10
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip179
+	JEQ     skip182
 
-loop180:
+loop183:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -3425,9 +3430,9 @@ loop180:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip181
+	JGE    skip184
 
-loop182:
+loop185:
 	VMOVUPS.Z    (AX), K1, Z11
 	VMOVUPS.Z    64(AX), K2, Z12
 	VBROADCASTSS (DI)(SI*1), Z13
@@ -3448,13 +3453,13 @@ loop182:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop182
+	JLT          loop185
 
-skip181:
+skip184:
 	DECQ BX
-	JNE  loop180
+	JNE  loop183
 
-skip179:
+skip182:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -3463,9 +3468,9 @@ skip179:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip183
+	JEQ       skip186
 	VMOVUPS.Z (DX)(CX*4), K1, Z11
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z12
 	VADDPS    Z11, Z2, Z2
@@ -3487,11 +3492,11 @@ skip179:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip183:
+skip186:
 	TESTQ        $+2, R8
-	JEQ          skip184
+	JEQ          skip187
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z11
+	VBROADCASTSS 104(R9), Z11
 	VMULPS       Z11, Z2, Z2
 	VMULPS       Z11, Z1, Z1
 	VMULPS       Z11, Z4, Z4
@@ -3503,11 +3508,11 @@ skip183:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip184:
+skip187:
 	TESTQ        $+4, R8
-	JEQ          skip185
+	JEQ          skip188
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z11
+	VBROADCASTSS 108(R9), Z11
 	VMOVUPS.Z    (DX)(CX*4), K1, Z12
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z13
 	VFMADD231PS  Z11, Z12, Z2
@@ -3529,16 +3534,16 @@ skip184:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip185:
+skip188:
 	TESTQ     $+8, R8
-	JEQ       skip186
+	JEQ       skip189
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -3564,9 +3569,9 @@ skip185:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip186:
+skip189:
 	TESTQ     $+32, R8
-	JEQ       skip187
+	JEQ       skip190
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3588,7 +3593,7 @@ skip186:
 	VMOVUPS.Z Z10, K3, Z10
 	VMOVUPS.Z Z9, K4, Z9
 
-skip187:
+skip190:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3599,11 +3604,11 @@ skip187:
 	VMOVUPS Z7, K2, 64(DI)(CX*4)
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
-	JMP     done167
+	JMP     done170
 
-case178:
+case181:
 	CMPQ    2040(SP), $+4
-	JNE     case188
+	JNE     case191
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3614,26 +3619,26 @@ case178:
 	VMOVUPS Z7, Z8
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip189
+	JEQ     skip192
 
-loop190:
+loop193:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip191
+	JGE    skip194
 
-loop192:
+loop195:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VBROADCASTSS (DI)(SI*1), Z11
@@ -3651,13 +3656,13 @@ loop192:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop192
+	JLT          loop195
 
-skip191:
+skip194:
 	DECQ BX
-	JNE  loop190
+	JNE  loop193
 
-skip189:
+skip192:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -3665,9 +3670,9 @@ skip189:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip193
+	JEQ       skip196
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VADDPS    Z9, Z2, Z2
@@ -3685,11 +3690,11 @@ skip189:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip193:
+skip196:
 	TESTQ        $+2, DI
-	JEQ          skip194
+	JEQ          skip197
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z9
+	VBROADCASTSS 104(R8), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z1, Z1
 	VMULPS       Z9, Z4, Z4
@@ -3699,11 +3704,11 @@ skip193:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip194:
+skip197:
 	TESTQ        $+4, DI
-	JEQ          skip195
+	JEQ          skip198
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z9
+	VBROADCASTSS 108(R8), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z11
 	VFMADD231PS  Z9, Z10, Z2
@@ -3721,16 +3726,16 @@ skip194:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip195:
+skip198:
 	TESTQ     $+8, DI
-	JEQ       skip196
+	JEQ       skip199
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -3751,9 +3756,9 @@ skip195:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip196:
+skip199:
 	TESTQ     $+32, DI
-	JEQ       skip197
+	JEQ       skip200
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3771,7 +3776,7 @@ skip196:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z7, K4, Z7
 
-skip197:
+skip200:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -3780,11 +3785,11 @@ skip197:
 	VMOVUPS Z5, K2, 64(SI)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
-	JMP     done167
+	JMP     done170
 
-case188:
+case191:
 	CMPQ    2040(SP), $+3
-	JNE     case198
+	JNE     case201
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -3793,25 +3798,25 @@ case188:
 	VMOVUPS Z5, Z6
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip199
+	JEQ     skip202
 
-loop200:
+loop203:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip201
+	JGE    skip204
 
-loop202:
+loop205:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
@@ -3826,22 +3831,22 @@ loop202:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop202
+	JLT          loop205
 
-skip201:
+skip204:
 	DECQ BX
-	JNE  loop200
+	JNE  loop203
 
-skip199:
+skip202:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip203
+	JEQ       skip206
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
 	VADDPS    Z7, Z2, Z2
@@ -3855,11 +3860,11 @@ skip199:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip203:
+skip206:
 	TESTQ        $+2, SI
-	JEQ          skip204
+	JEQ          skip207
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z7
+	VBROADCASTSS 104(DI), Z7
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z4, Z4
@@ -3867,11 +3872,11 @@ skip203:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip204:
+skip207:
 	TESTQ        $+4, SI
-	JEQ          skip205
+	JEQ          skip208
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z7
+	VBROADCASTSS 108(DI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
 	VFMADD231PS  Z7, Z8, Z2
@@ -3885,15 +3890,15 @@ skip204:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip205:
+skip208:
 	TESTQ     $+8, SI
-	JEQ       skip206
+	JEQ       skip209
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -3910,9 +3915,9 @@ skip205:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip206:
+skip209:
 	TESTQ     $+32, SI
-	JEQ       skip207
+	JEQ       skip210
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -3926,42 +3931,42 @@ skip206:
 	VMOVUPS.Z Z6, K3, Z6
 	VMOVUPS.Z Z5, K4, Z5
 
-skip207:
+skip210:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
 	VMOVUPS Z3, K2, 64(BX)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
-	JMP     done167
+	JMP     done170
 
-case198:
+case201:
 	CMPQ    2040(SP), $+2
-	JNE     case208
+	JNE     case211
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip209
+	JEQ     skip212
 
-loop210:
+loop213:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip211
+	JGE    skip214
 
-loop212:
+loop215:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
@@ -3973,21 +3978,21 @@ loop212:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop212
+	JLT          loop215
 
-skip211:
+skip214:
 	DECQ BX
-	JNE  loop210
+	JNE  loop213
 
-skip209:
+skip212:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip213
+	JEQ       skip216
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z6
 	VADDPS    Z5, Z2, Z2
@@ -3997,21 +4002,21 @@ skip209:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip213:
+skip216:
 	TESTQ        $+2, BX
-	JEQ          skip214
+	JEQ          skip217
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z5
+	VBROADCASTSS 104(SI), Z5
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z1, Z1
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip214:
+skip217:
 	TESTQ        $+4, BX
-	JEQ          skip215
+	JEQ          skip218
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z5
+	VBROADCASTSS 108(SI), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z7
 	VFMADD231PS  Z5, Z6, Z2
@@ -4021,15 +4026,15 @@ skip214:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip215:
+skip218:
 	TESTQ     $+8, BX
-	JEQ       skip216
+	JEQ       skip219
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -4042,9 +4047,9 @@ skip215:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip216:
+skip219:
 	TESTQ     $+32, BX
-	JEQ       skip217
+	JEQ       skip220
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -4054,35 +4059,35 @@ skip216:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z3, K4, Z3
 
-skip217:
+skip220:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
-	JMP     done167
+	JMP     done170
 
-case208:
+case211:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip219
+	JEQ     skip222
 
-loop220:
+loop223:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip221
+	JGE    skip224
 
-loop222:
+loop225:
 	VMOVUPS.Z    (AX), K1, Z3
 	VMOVUPS.Z    64(AX), K2, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -4091,52 +4096,52 @@ loop222:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop222
+	JLT          loop225
 
-skip221:
+skip224:
 	DECQ BX
-	JNE  loop220
+	JNE  loop223
 
-skip219:
+skip222:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip223
+	JEQ       skip226
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip223:
+skip226:
 	TESTQ        $+2, DX
-	JEQ          skip224
+	JEQ          skip227
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z3
+	VBROADCASTSS 104(BX), Z3
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 
-skip224:
+skip227:
 	TESTQ        $+4, DX
-	JEQ          skip225
+	JEQ          skip228
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z3
+	VBROADCASTSS 108(BX), Z3
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VMOVUPS.Z    64(AX)(CX*4), K2, Z5
 	VFMADD231PS  Z3, Z4, Z2
 	VFMADD231PS  Z3, Z5, Z1
 
-skip225:
+skip228:
 	TESTQ     $+8, DX
-	JEQ       skip226
+	JEQ       skip229
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -4145,24 +4150,24 @@ skip225:
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip226:
+skip229:
 	TESTQ     $+32, DX
-	JEQ       skip227
+	JEQ       skip230
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
 	VMOVUPS.Z Z1, K4, Z1
 
-skip227:
+skip230:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z1, K2, 64(AX)(CX*4)
 
-done167:
-	JMP done23
+done170:
+	JMP done26
 
-case166:
+case169:
 	CMPQ     2032(SP), $+49
-	JGE      case228
+	JGE      case231
 	MOVQ     $-1, AX
 	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
@@ -4170,7 +4175,7 @@ case166:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     2040(SP), $+6
-	JNE      case230
+	JNE      case233
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -4191,17 +4196,17 @@ case166:
 	VMOVUPS  Z16, Z18
 	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip231
+	JEQ      skip234
 
-loop232:
+loop235:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -4210,9 +4215,9 @@ loop232:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip233
+	JGE    skip236
 
-loop234:
+loop237:
 	VMOVUPS.Z    (AX), K1, Z19
 	VMOVUPS.Z    64(AX), K2, Z20
 	VMOVUPS.Z    128(AX), K3, Z21
@@ -4243,13 +4248,13 @@ loop234:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop234
+	JLT          loop237
 
-skip233:
+skip236:
 	DECQ BX
-	JNE  loop232
+	JNE  loop235
 
-skip231:
+skip234:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -4259,9 +4264,9 @@ skip231:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip235
+	JEQ       skip238
 	VMOVUPS.Z (DX)(CX*4), K1, Z19
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z20
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z21
@@ -4299,11 +4304,11 @@ skip231:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip235:
+skip238:
 	TESTQ        $+2, R9
-	JEQ          skip236
+	JEQ          skip239
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z19
+	VBROADCASTSS 104(R10), Z19
 	VMULPS       Z19, Z2, Z2
 	VMULPS       Z19, Z3, Z3
 	VMULPS       Z19, Z1, Z1
@@ -4323,11 +4328,11 @@ skip235:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip236:
+skip239:
 	TESTQ        $+4, R9
-	JEQ          skip237
+	JEQ          skip240
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z19
+	VBROADCASTSS 108(R10), Z19
 	VMOVUPS.Z    (DX)(CX*4), K1, Z20
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z22
@@ -4365,16 +4370,16 @@ skip236:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip237:
+skip240:
 	TESTQ     $+8, R9
-	JEQ       skip238
+	JEQ       skip241
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -4416,9 +4421,9 @@ skip237:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip238:
+skip241:
 	TESTQ     $+32, R9
-	JEQ       skip239
+	JEQ       skip242
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4456,7 +4461,7 @@ skip238:
 	VMOVUPS.Z Z18, K5, Z18
 	VMOVUPS.Z Z16, K6, Z16
 
-skip239:
+skip242:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4475,11 +4480,11 @@ skip239:
 	VMOVUPS Z17, K1, (AX)(CX*4)
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
-	JMP     done229
+	JMP     done232
 
-case230:
+case233:
 	CMPQ    2040(SP), $+5
-	JNE     case240
+	JNE     case243
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4497,17 +4502,17 @@ case230:
 	VMOVUPS Z13, Z15
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip241
+	JEQ     skip244
 
-loop242:
+loop245:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -4515,9 +4520,9 @@ loop242:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip243
+	JGE    skip246
 
-loop244:
+loop247:
 	VMOVUPS.Z    (AX), K1, Z16
 	VMOVUPS.Z    64(AX), K2, Z17
 	VMOVUPS.Z    128(AX), K3, Z18
@@ -4544,13 +4549,13 @@ loop244:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop244
+	JLT          loop247
 
-skip243:
+skip246:
 	DECQ BX
-	JNE  loop242
+	JNE  loop245
 
-skip241:
+skip244:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -4559,9 +4564,9 @@ skip241:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip245
+	JEQ       skip248
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -4593,11 +4598,11 @@ skip241:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip245:
+skip248:
 	TESTQ        $+2, R8
-	JEQ          skip246
+	JEQ          skip249
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z16
+	VBROADCASTSS 104(R9), Z16
 	VMULPS       Z16, Z2, Z2
 	VMULPS       Z16, Z3, Z3
 	VMULPS       Z16, Z1, Z1
@@ -4614,11 +4619,11 @@ skip245:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip246:
+skip249:
 	TESTQ        $+4, R8
-	JEQ          skip247
+	JEQ          skip250
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z16
+	VBROADCASTSS 108(R9), Z16
 	VMOVUPS.Z    (DX)(CX*4), K1, Z17
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z18
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z19
@@ -4650,16 +4655,16 @@ skip246:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip247:
+skip250:
 	TESTQ     $+8, R8
-	JEQ       skip248
+	JEQ       skip251
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -4695,9 +4700,9 @@ skip247:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip248:
+skip251:
 	TESTQ     $+32, R8
-	JEQ       skip249
+	JEQ       skip252
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4729,7 +4734,7 @@ skip248:
 	VMOVUPS.Z Z15, K5, Z15
 	VMOVUPS.Z Z13, K6, Z13
 
-skip249:
+skip252:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4745,11 +4750,11 @@ skip249:
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z13, K3, 128(AX)(CX*4)
-	JMP     done229
+	JMP     done232
 
-case240:
+case243:
 	CMPQ    2040(SP), $+4
-	JNE     case250
+	JNE     case253
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4764,26 +4769,26 @@ case240:
 	VMOVUPS Z10, Z12
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip251
+	JEQ     skip254
 
-loop252:
+loop255:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip253
+	JGE    skip256
 
-loop254:
+loop257:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -4806,13 +4811,13 @@ loop254:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop254
+	JLT          loop257
 
-skip253:
+skip256:
 	DECQ BX
-	JNE  loop252
+	JNE  loop255
 
-skip251:
+skip254:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -4820,9 +4825,9 @@ skip251:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip255
+	JEQ       skip258
 	VMOVUPS.Z (DX)(CX*4), K1, Z13
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
@@ -4848,11 +4853,11 @@ skip251:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip255:
+skip258:
 	TESTQ        $+2, DI
-	JEQ          skip256
+	JEQ          skip259
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z13
+	VBROADCASTSS 104(R8), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z3, Z3
 	VMULPS       Z13, Z1, Z1
@@ -4866,11 +4871,11 @@ skip255:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip256:
+skip259:
 	TESTQ        $+4, DI
-	JEQ          skip257
+	JEQ          skip260
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z13
+	VBROADCASTSS 108(R8), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z16
@@ -4896,16 +4901,16 @@ skip256:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip257:
+skip260:
 	TESTQ     $+8, DI
-	JEQ       skip258
+	JEQ       skip261
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -4934,9 +4939,9 @@ skip257:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip258:
+skip261:
 	TESTQ     $+32, DI
-	JEQ       skip259
+	JEQ       skip262
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -4962,7 +4967,7 @@ skip258:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z10, K6, Z10
 
-skip259:
+skip262:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -4975,11 +4980,11 @@ skip259:
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z12, K2, 64(AX)(CX*4)
 	VMOVUPS Z10, K3, 128(AX)(CX*4)
-	JMP     done229
+	JMP     done232
 
-case250:
+case253:
 	CMPQ    2040(SP), $+3
-	JNE     case260
+	JNE     case263
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -4991,25 +4996,25 @@ case250:
 	VMOVUPS Z7, Z9
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip261
+	JEQ     skip264
 
-loop262:
+loop265:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip263
+	JGE    skip266
 
-loop264:
+loop267:
 	VMOVUPS.Z    (AX), K1, Z10
 	VMOVUPS.Z    64(AX), K2, Z11
 	VMOVUPS.Z    128(AX), K3, Z12
@@ -5028,22 +5033,22 @@ loop264:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop264
+	JLT          loop267
 
-skip263:
+skip266:
 	DECQ BX
-	JNE  loop262
+	JNE  loop265
 
-skip261:
+skip264:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip265
+	JEQ       skip268
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z12
@@ -5063,11 +5068,11 @@ skip261:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip265:
+skip268:
 	TESTQ        $+2, SI
-	JEQ          skip266
+	JEQ          skip269
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z10
+	VBROADCASTSS 104(DI), Z10
 	VMULPS       Z10, Z2, Z2
 	VMULPS       Z10, Z3, Z3
 	VMULPS       Z10, Z1, Z1
@@ -5078,11 +5083,11 @@ skip265:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip266:
+skip269:
 	TESTQ        $+4, SI
-	JEQ          skip267
+	JEQ          skip270
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z10
+	VBROADCASTSS 108(DI), Z10
 	VMOVUPS.Z    (DX)(CX*4), K1, Z11
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z12
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z13
@@ -5102,15 +5107,15 @@ skip266:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip267:
+skip270:
 	TESTQ     $+8, SI
-	JEQ       skip268
+	JEQ       skip271
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -5133,9 +5138,9 @@ skip267:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip268:
+skip271:
 	TESTQ     $+32, SI
-	JEQ       skip269
+	JEQ       skip272
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -5155,7 +5160,7 @@ skip268:
 	VMOVUPS.Z Z9, K5, Z9
 	VMOVUPS.Z Z7, K6, Z7
 
-skip269:
+skip272:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -5165,11 +5170,11 @@ skip269:
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
-	JMP     done229
+	JMP     done232
 
-case260:
+case263:
 	CMPQ    2040(SP), $+2
-	JNE     case270
+	JNE     case273
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5178,24 +5183,24 @@ case260:
 	VMOVUPS Z4, Z6
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip271
+	JEQ     skip274
 
-loop272:
+loop275:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip273
+	JGE    skip276
 
-loop274:
+loop277:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VMOVUPS.Z    128(AX), K3, Z9
@@ -5210,21 +5215,21 @@ loop274:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop274
+	JLT          loop277
 
-skip273:
+skip276:
 	DECQ BX
-	JNE  loop272
+	JNE  loop275
 
-skip271:
+skip274:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip275
+	JEQ       skip278
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z9
@@ -5238,11 +5243,11 @@ skip271:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip275:
+skip278:
 	TESTQ        $+2, BX
-	JEQ          skip276
+	JEQ          skip279
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z7
+	VBROADCASTSS 104(SI), Z7
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z1, Z1
@@ -5250,11 +5255,11 @@ skip275:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip276:
+skip279:
 	TESTQ        $+4, BX
-	JEQ          skip277
+	JEQ          skip280
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z7
+	VBROADCASTSS 108(SI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z10
@@ -5268,15 +5273,15 @@ skip276:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip277:
+skip280:
 	TESTQ     $+8, BX
-	JEQ       skip278
+	JEQ       skip281
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -5293,9 +5298,9 @@ skip277:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip278:
+skip281:
 	TESTQ     $+32, BX
-	JEQ       skip279
+	JEQ       skip282
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -5309,38 +5314,38 @@ skip278:
 	VMOVUPS.Z Z6, K5, Z6
 	VMOVUPS.Z Z4, K6, Z4
 
-skip279:
+skip282:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
-	JMP     done229
+	JMP     done232
 
-case270:
+case273:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip281
+	JEQ     skip284
 
-loop282:
+loop285:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip283
+	JGE    skip286
 
-loop284:
+loop287:
 	VMOVUPS.Z    (AX), K1, Z4
 	VMOVUPS.Z    64(AX), K2, Z5
 	VMOVUPS.Z    128(AX), K3, Z6
@@ -5351,20 +5356,20 @@ loop284:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop284
+	JLT          loop287
 
-skip283:
+skip286:
 	DECQ BX
-	JNE  loop282
+	JNE  loop285
 
-skip281:
+skip284:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip285
+	JEQ       skip288
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -5372,20 +5377,20 @@ skip281:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip285:
+skip288:
 	TESTQ        $+2, DX
-	JEQ          skip286
+	JEQ          skip289
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z4
+	VBROADCASTSS 104(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip286:
+skip289:
 	TESTQ        $+4, DX
-	JEQ          skip287
+	JEQ          skip290
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z4
+	VBROADCASTSS 108(BX), Z4
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VMOVUPS.Z    64(AX)(CX*4), K2, Z6
 	VMOVUPS.Z    128(AX)(CX*4), K3, Z7
@@ -5393,15 +5398,15 @@ skip286:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip287:
+skip290:
 	TESTQ     $+8, DX
-	JEQ       skip288
+	JEQ       skip291
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -5412,9 +5417,9 @@ skip287:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip288:
+skip291:
 	TESTQ     $+32, DX
-	JEQ       skip289
+	JEQ       skip292
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -5422,15 +5427,15 @@ skip288:
 	VMOVUPS.Z Z3, K5, Z3
 	VMOVUPS.Z Z1, K6, Z1
 
-skip289:
+skip292:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z1, K3, 128(AX)(CX*4)
 
-done229:
-	JMP done23
+done232:
+	JMP done26
 
-case228:
+case231:
 	MOVQ     $-1, AX
 	MOVQ     2032(SP), CX
 	BZHIQ    CX, AX, AX
@@ -5439,7 +5444,7 @@ case228:
 	KSHIFTRQ $0x20, K1, K3
 	KSHIFTRQ $0x30, K1, K4
 	CMPQ     2040(SP), $+6
-	JNE      case292
+	JNE      case295
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -5466,17 +5471,17 @@ case228:
 	VMOVUPS  Z21, Z24
 	MOVQ     2024(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     2048(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip293
+	JEQ      skip296
 
-loop294:
+loop297:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -5485,9 +5490,9 @@ loop294:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip295
+	JGE    skip298
 
-loop296:
+loop299:
 	VMOVUPS.Z    (AX), K1, Z25
 	VMOVUPS.Z    64(AX), K2, Z26
 	VMOVUPS.Z    128(AX), K3, Z27
@@ -5525,13 +5530,13 @@ loop296:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop296
+	JLT          loop299
 
-skip295:
+skip298:
 	DECQ BX
-	JNE  loop294
+	JNE  loop297
 
-skip293:
+skip296:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -5541,9 +5546,9 @@ skip293:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip297
+	JEQ       skip300
 	VMOVUPS.Z (DX)(CX*4), K1, Z25
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z26
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z27
@@ -5593,11 +5598,11 @@ skip293:
 	VADDPS    Z27, Z24, Z24
 	VADDPS    Z28, Z21, Z21
 
-skip297:
+skip300:
 	TESTQ        $+2, R9
-	JEQ          skip298
+	JEQ          skip301
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z25
+	VBROADCASTSS 104(R10), Z25
 	VMULPS       Z25, Z2, Z2
 	VMULPS       Z25, Z3, Z3
 	VMULPS       Z25, Z4, Z4
@@ -5623,11 +5628,11 @@ skip297:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z21, Z21
 
-skip298:
+skip301:
 	TESTQ        $+4, R9
-	JEQ          skip299
+	JEQ          skip302
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z25
+	VBROADCASTSS 108(R10), Z25
 	VMOVUPS.Z    (DX)(CX*4), K1, Z26
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z27
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z28
@@ -5677,16 +5682,16 @@ skip298:
 	VFMADD231PS  Z25, Z28, Z24
 	VFMADD231PS  Z25, Z29, Z21
 
-skip299:
+skip302:
 	TESTQ     $+8, R9
-	JEQ       skip300
+	JEQ       skip303
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2008(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2056(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -5740,9 +5745,9 @@ skip299:
 	VADDPS    Z27, Z24, Z24
 	VADDPS    Z28, Z21, Z21
 
-skip300:
+skip303:
 	TESTQ     $+32, R9
-	JEQ       skip301
+	JEQ       skip304
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1648(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -5816,7 +5821,7 @@ skip300:
 	VMOVUPS.Z Z24, K5, Z24
 	VMOVUPS.Z Z21, K6, Z21
 
-skip301:
+skip304:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -5841,11 +5846,11 @@ skip301:
 	VMOVUPS Z23, K2, 64(AX)(CX*4)
 	VMOVUPS Z24, K3, 128(AX)(CX*4)
 	VMOVUPS Z21, K4, 192(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case292:
+case295:
 	CMPQ    2040(SP), $+5
-	JNE     case302
+	JNE     case305
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -5868,17 +5873,17 @@ case292:
 	VMOVUPS Z17, Z20
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip303
+	JEQ     skip306
 
-loop304:
+loop307:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -5886,9 +5891,9 @@ loop304:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip305
+	JGE    skip308
 
-loop306:
+loop309:
 	VMOVUPS.Z    (AX), K1, Z21
 	VMOVUPS.Z    64(AX), K2, Z22
 	VMOVUPS.Z    128(AX), K3, Z23
@@ -5921,13 +5926,13 @@ loop306:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop306
+	JLT          loop309
 
-skip305:
+skip308:
 	DECQ BX
-	JNE  loop304
+	JNE  loop307
 
-skip303:
+skip306:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -5936,9 +5941,9 @@ skip303:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip307
+	JEQ       skip310
 	VMOVUPS.Z (DX)(CX*4), K1, Z21
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z22
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z23
@@ -5980,11 +5985,11 @@ skip303:
 	VADDPS    Z23, Z20, Z20
 	VADDPS    Z24, Z17, Z17
 
-skip307:
+skip310:
 	TESTQ        $+2, R8
-	JEQ          skip308
+	JEQ          skip311
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z21
+	VBROADCASTSS 104(R9), Z21
 	VMULPS       Z21, Z2, Z2
 	VMULPS       Z21, Z3, Z3
 	VMULPS       Z21, Z4, Z4
@@ -6006,11 +6011,11 @@ skip307:
 	VMULPS       Z21, Z20, Z20
 	VMULPS       Z21, Z17, Z17
 
-skip308:
+skip311:
 	TESTQ        $+4, R8
-	JEQ          skip309
+	JEQ          skip312
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z21
+	VBROADCASTSS 108(R9), Z21
 	VMOVUPS.Z    (DX)(CX*4), K1, Z22
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z23
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z24
@@ -6052,16 +6057,16 @@ skip308:
 	VFMADD231PS  Z21, Z24, Z20
 	VFMADD231PS  Z21, Z25, Z17
 
-skip309:
+skip312:
 	TESTQ     $+8, R8
-	JEQ       skip310
+	JEQ       skip313
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2008(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2056(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -6107,9 +6112,9 @@ skip309:
 	VADDPS    Z23, Z20, Z20
 	VADDPS    Z24, Z17, Z17
 
-skip310:
+skip313:
 	TESTQ     $+32, R8
-	JEQ       skip311
+	JEQ       skip314
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1696(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6171,7 +6176,7 @@ skip310:
 	VMOVUPS.Z Z20, K5, Z20
 	VMOVUPS.Z Z17, K6, Z17
 
-skip311:
+skip314:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6192,11 +6197,11 @@ skip311:
 	VMOVUPS Z19, K2, 64(AX)(CX*4)
 	VMOVUPS Z20, K3, 128(AX)(CX*4)
 	VMOVUPS Z17, K4, 192(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case302:
+case305:
 	CMPQ    2040(SP), $+4
-	JNE     case312
+	JNE     case315
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6215,26 +6220,26 @@ case302:
 	VMOVUPS Z13, Z16
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip313
+	JEQ     skip316
 
-loop314:
+loop317:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip315
+	JGE    skip318
 
-loop316:
+loop319:
 	VMOVUPS.Z    (AX), K1, Z17
 	VMOVUPS.Z    64(AX), K2, Z18
 	VMOVUPS.Z    128(AX), K3, Z19
@@ -6262,13 +6267,13 @@ loop316:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop316
+	JLT          loop319
 
-skip315:
+skip318:
 	DECQ BX
-	JNE  loop314
+	JNE  loop317
 
-skip313:
+skip316:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
@@ -6276,9 +6281,9 @@ skip313:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip317
+	JEQ       skip320
 	VMOVUPS.Z (DX)(CX*4), K1, Z17
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z18
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z19
@@ -6312,11 +6317,11 @@ skip313:
 	VADDPS    Z19, Z16, Z16
 	VADDPS    Z20, Z13, Z13
 
-skip317:
+skip320:
 	TESTQ        $+2, DI
-	JEQ          skip318
+	JEQ          skip321
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z17
+	VBROADCASTSS 104(R8), Z17
 	VMULPS       Z17, Z2, Z2
 	VMULPS       Z17, Z3, Z3
 	VMULPS       Z17, Z4, Z4
@@ -6334,11 +6339,11 @@ skip317:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z13, Z13
 
-skip318:
+skip321:
 	TESTQ        $+4, DI
-	JEQ          skip319
+	JEQ          skip322
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z17
+	VBROADCASTSS 108(R8), Z17
 	VMOVUPS.Z    (DX)(CX*4), K1, Z18
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z19
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z20
@@ -6372,16 +6377,16 @@ skip318:
 	VFMADD231PS  Z17, Z20, Z16
 	VFMADD231PS  Z17, Z21, Z13
 
-skip319:
+skip322:
 	TESTQ     $+8, DI
-	JEQ       skip320
+	JEQ       skip323
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2008(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2056(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -6418,9 +6423,9 @@ skip319:
 	VADDPS    Z19, Z16, Z16
 	VADDPS    Z20, Z13, Z13
 
-skip320:
+skip323:
 	TESTQ     $+32, DI
-	JEQ       skip321
+	JEQ       skip324
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1736(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6470,7 +6475,7 @@ skip320:
 	VMOVUPS.Z Z16, K5, Z16
 	VMOVUPS.Z Z13, K6, Z13
 
-skip321:
+skip324:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6487,11 +6492,11 @@ skip321:
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
 	VMOVUPS Z13, K4, 192(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case312:
+case315:
 	CMPQ    2040(SP), $+3
-	JNE     case322
+	JNE     case325
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6506,25 +6511,25 @@ case312:
 	VMOVUPS Z9, Z12
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip323
+	JEQ     skip326
 
-loop324:
+loop327:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip325
+	JGE    skip328
 
-loop326:
+loop329:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -6547,22 +6552,22 @@ loop326:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop326
+	JLT          loop329
 
-skip325:
+skip328:
 	DECQ BX
-	JNE  loop324
+	JNE  loop327
 
-skip323:
+skip326:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip327
+	JEQ       skip330
 	VMOVUPS.Z (DX)(CX*4), K1, Z13
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
@@ -6588,11 +6593,11 @@ skip323:
 	VADDPS    Z15, Z12, Z12
 	VADDPS    Z16, Z9, Z9
 
-skip327:
+skip330:
 	TESTQ        $+2, SI
-	JEQ          skip328
+	JEQ          skip331
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z13
+	VBROADCASTSS 104(DI), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z3, Z3
 	VMULPS       Z13, Z4, Z4
@@ -6606,11 +6611,11 @@ skip327:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z9, Z9
 
-skip328:
+skip331:
 	TESTQ        $+4, SI
-	JEQ          skip329
+	JEQ          skip332
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z13
+	VBROADCASTSS 108(DI), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z16
@@ -6636,15 +6641,15 @@ skip328:
 	VFMADD231PS  Z13, Z16, Z12
 	VFMADD231PS  Z13, Z17, Z9
 
-skip329:
+skip332:
 	TESTQ     $+8, SI
-	JEQ       skip330
+	JEQ       skip333
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2008(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2056(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -6673,9 +6678,9 @@ skip329:
 	VADDPS    Z15, Z12, Z12
 	VADDPS    Z16, Z9, Z9
 
-skip330:
+skip333:
 	TESTQ     $+32, SI
-	JEQ       skip331
+	JEQ       skip334
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1768(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6713,7 +6718,7 @@ skip330:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z9, K6, Z9
 
-skip331:
+skip334:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6726,11 +6731,11 @@ skip331:
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
 	VMOVUPS Z12, K3, 128(AX)(CX*4)
 	VMOVUPS Z9, K4, 192(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case322:
+case325:
 	CMPQ    2040(SP), $+2
-	JNE     case332
+	JNE     case335
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -6741,24 +6746,24 @@ case322:
 	VMOVUPS Z5, Z8
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip333
+	JEQ     skip336
 
-loop334:
+loop337:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip335
+	JGE    skip338
 
-loop336:
+loop339:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VMOVUPS.Z    128(AX), K3, Z11
@@ -6776,21 +6781,21 @@ loop336:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop336
+	JLT          loop339
 
-skip335:
+skip338:
 	DECQ BX
-	JNE  loop334
+	JNE  loop337
 
-skip333:
+skip336:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip337
+	JEQ       skip340
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z11
@@ -6808,11 +6813,11 @@ skip333:
 	VADDPS    Z11, Z8, Z8
 	VADDPS    Z12, Z5, Z5
 
-skip337:
+skip340:
 	TESTQ        $+2, BX
-	JEQ          skip338
+	JEQ          skip341
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z9
+	VBROADCASTSS 104(SI), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
@@ -6822,11 +6827,11 @@ skip337:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z5, Z5
 
-skip338:
+skip341:
 	TESTQ        $+4, BX
-	JEQ          skip339
+	JEQ          skip342
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z9
+	VBROADCASTSS 108(SI), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z11
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z12
@@ -6844,15 +6849,15 @@ skip338:
 	VFMADD231PS  Z9, Z12, Z8
 	VFMADD231PS  Z9, Z13, Z5
 
-skip339:
+skip342:
 	TESTQ     $+8, BX
-	JEQ       skip340
+	JEQ       skip343
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2008(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2056(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -6873,9 +6878,9 @@ skip339:
 	VADDPS    Z11, Z8, Z8
 	VADDPS    Z12, Z5, Z5
 
-skip340:
+skip343:
 	TESTQ     $+32, BX
-	JEQ       skip341
+	JEQ       skip344
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1792(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -6901,7 +6906,7 @@ skip340:
 	VMOVUPS.Z Z8, K5, Z8
 	VMOVUPS.Z Z5, K6, Z5
 
-skip341:
+skip344:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K3, 128(DX)(CX*4)
@@ -6910,32 +6915,32 @@ skip341:
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
 	VMOVUPS Z8, K3, 128(AX)(CX*4)
 	VMOVUPS Z5, K4, 192(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case332:
+case335:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	VMOVUPS Z1, Z4
 	MOVQ    2024(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2048(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip343
+	JEQ     skip346
 
-loop344:
+loop347:
 	ADDQ   $+48, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip345
+	JGE    skip348
 
-loop346:
+loop349:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VMOVUPS.Z    128(AX), K3, Z7
@@ -6948,20 +6953,20 @@ loop346:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop346
+	JLT          loop349
 
-skip345:
+skip348:
 	DECQ BX
-	JNE  loop344
+	JNE  loop347
 
-skip343:
+skip346:
 	MOVQ      2048(SP), AX
 	MOVQ      2056(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip347
+	JEQ       skip350
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z6
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z7
@@ -6971,21 +6976,21 @@ skip343:
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z1, Z1
 
-skip347:
+skip350:
 	TESTQ        $+2, DX
-	JEQ          skip348
+	JEQ          skip351
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z5
+	VBROADCASTSS 104(BX), Z5
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z1, Z1
 
-skip348:
+skip351:
 	TESTQ        $+4, DX
-	JEQ          skip349
+	JEQ          skip352
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z5
+	VBROADCASTSS 108(BX), Z5
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VMOVUPS.Z    64(AX)(CX*4), K2, Z7
 	VMOVUPS.Z    128(AX)(CX*4), K3, Z8
@@ -6995,15 +7000,15 @@ skip348:
 	VFMADD231PS  Z5, Z8, Z4
 	VFMADD231PS  Z5, Z9, Z1
 
-skip349:
+skip352:
 	TESTQ     $+8, DX
-	JEQ       skip350
+	JEQ       skip353
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2008(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2056(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -7016,9 +7021,9 @@ skip349:
 	VADDPS    Z7, Z4, Z4
 	VADDPS    Z8, Z1, Z1
 
-skip350:
+skip353:
 	TESTQ     $+32, DX
-	JEQ       skip351
+	JEQ       skip354
 	VCMPPS    $0x16, Z0, Z2, K5
 	KMOVQ     K5, 1808(SP)
 	VCMPPS    $0x16, Z0, Z3, K5
@@ -7032,21 +7037,21 @@ skip350:
 	VMOVUPS.Z Z4, K5, Z4
 	VMOVUPS.Z Z1, K6, Z1
 
-skip351:
+skip354:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
 	VMOVUPS Z1, K4, 192(AX)(CX*4)
 
-done291:
-done23:
+done294:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 2024(SP)
 	ADDQ $+64, 2056(SP)
 	MOVQ 2016(SP), AX
 	CMPQ 2056(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 2008(SP), AX
 	ADDQ 2040(SP), AX
 	MOVQ AX, 2008(SP)
@@ -7060,7 +7065,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -7073,25 +7078,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 2008(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+48, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -7099,103 +7088,148 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+48, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 2048(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 2008(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 2040(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    2048(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 2008(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+48, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   2048(SP), R10
 	MOVQ   R9, 48(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 2000(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   2008(SP), BX
 	IMULQ  2000(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 2040(SP), SI
 	MOVQ   $+0, DI
 
-loop19:
+loop22:
 	MOVQ BX, R8
 	ADDQ 2000(SP), BX
 	MOVQ 2048(SP), R9
 	LEAQ (R9)(DI*1), R9
 	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
+	MOVQ 176(R10), R10
 	CMPQ R10, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+48, R9
 	MOVLQSX (R8), R11
 	MOVQ    R11, R12
@@ -7206,13 +7240,13 @@ loop21:
 	MOVQ    R12, (R9)
 	ADDQ    $+4, R8
 	DECQ    R10
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyF32AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -7244,9 +7278,13 @@ loop2:
 	CMOVQLT 1696(SP), CX
 	MOVQ    CX, 1744(SP)
 	MOVQ    work+0(FP), CX
-	MOVQ    56(CX), CX
+	MOVQ    80(CX), CX
 	CMPQ    CX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
@@ -7269,25 +7307,26 @@ loop2:
 	ADDQ    CX, BX
 	MOVQ    BX, 40(DX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	CMPQ   CX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), CX
 	MOVQ   224(CX), CX
 	CMPQ   CX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), CX
-	MOVQ   200(CX), CX
-	CMPQ   CX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	LEAQ   48(AX), DX
 	MOVQ   1720(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   160(SI), SI
+	MOVQ   184(SI), SI
 	ADDQ   SI, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $+4, SI, SI
 	ADDQ   SI, BX
 	MOVQ   BX, (DX)
@@ -7302,10 +7341,10 @@ back4:
 	ADDQ   CX, BX
 	MOVQ   BX, 40(DX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), CX
-	MOVQ 272(CX), CX
+	MOVQ 296(CX), CX
 	MOVQ CX, 1736(SP)
 	MOVQ work+0(FP), CX
 	MOVQ 8(CX), CX
@@ -7313,7 +7352,7 @@ back11:
 	MOVQ $+0, CX
 	MOVQ CX, 1752(SP)
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), CX
 	MOVQ    8(CX), CX
 	MOVQ    CX, 1760(SP)
@@ -7321,9 +7360,9 @@ loop22:
 	SUBQ    1752(SP), CX
 	MOVQ    CX, 1760(SP)
 	CMPQ    1760(SP), $+16
-	JLT     case24
+	JLT     case27
 	CMPQ    1744(SP), $+6
-	JNE     case26
+	JNE     case29
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -7338,26 +7377,26 @@ loop22:
 	VMOVUPS Y10, Y11
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    CX, BX
 	MOVQ    $+0, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    320(DI), DI
+	MOVQ    344(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), DI
-	MOVQ    312(DI), DI
+	MOVQ    336(DI), DI
 	MOVQ    1712(SP), R8
 	MOVQ    (DI)(R8*8), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), SI
+	MOVQ    360(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), DI
-	MOVQ       144(DI), DI
+	MOVQ       168(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -7373,18 +7412,18 @@ skip27:
 	PREFETCHT0 (R13)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip28:
+skip31:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
-	MOVQ 152(R8), R8
+	MOVQ 176(R8), R8
 	MOVQ R8, 1768(SP)
 	CMPQ 1768(SP), $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (DI), R9
 	MOVQ   8(DI), R10
@@ -7393,9 +7432,9 @@ loop30:
 	MOVQ   32(DI), R13
 	MOVQ   40(DI), R14
 	CMPQ   R8, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (CX), Y12
 	VMOVUPS      32(CX), Y13
 	VBROADCASTSS (R9)(R8*1), Y14
@@ -7484,13 +7523,13 @@ loop32:
 	ADDQ         SI, BX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R8, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (CX), Y12
 	VMOVUPS      32(CX), Y13
 	VBROADCASTSS (R9)(R8*1), Y14
@@ -7514,13 +7553,13 @@ loop34:
 	ADDQ         DX, CX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ 1768(SP)
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), BX
@@ -7530,9 +7569,9 @@ skip29:
 	MOVQ    32(CX), R9
 	MOVQ    40(CX), CX
 	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
+	MOVQ    96(R10), R10
 	TESTQ   $+1, R10
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (BX)(DX*4), Y12
 	VMOVUPS 32(BX)(DX*4), Y13
 	VADDPS  Y12, Y1, Y1
@@ -7558,11 +7597,11 @@ skip29:
 	VADDPS  Y12, Y11, Y11
 	VADDPS  Y13, Y10, Y10
 
-skip35:
+skip38:
 	TESTQ        $+2, R10
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y12
+	VBROADCASTSS 104(R11), Y12
 	VMULPS       Y12, Y1, Y1
 	VMULPS       Y12, Y0, Y0
 	VMULPS       Y12, Y3, Y3
@@ -7576,11 +7615,11 @@ skip35:
 	VMULPS       Y12, Y11, Y11
 	VMULPS       Y12, Y10, Y10
 
-skip36:
+skip39:
 	TESTQ        $+4, R10
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y12
+	VBROADCASTSS 108(R11), Y12
 	VMOVUPS      (BX)(DX*4), Y13
 	VMOVUPS      32(BX)(DX*4), Y14
 	VFMADD231PS  Y12, Y13, Y1
@@ -7606,16 +7645,16 @@ skip36:
 	VFMADD231PS  Y12, Y13, Y11
 	VFMADD231PS  Y12, Y14, Y10
 
-skip37:
+skip40:
 	TESTQ   $+8, R10
-	JEQ     skip38
+	JEQ     skip41
 	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
+	MOVQ    136(R11), R11
 	IMUL3Q  $+3, R11, R12
 	MOVQ    1720(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
-	MOVQ    88(R14), R14
+	MOVQ    112(R14), R14
 	ADDQ    R14, R13
 	MOVQ    1752(SP), R14
 	LEAQ    (R13)(R14*4), R13
@@ -7645,9 +7684,9 @@ skip37:
 	VADDPS  Y12, Y11, Y11
 	VADDPS  Y13, Y10, Y10
 
-skip38:
+skip41:
 	TESTQ  $+32, R10
-	JEQ    skip39
+	JEQ    skip42
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y12
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y13
 	VANDPS Y1, Y12, Y1
@@ -7673,7 +7712,7 @@ skip38:
 	VANDPS Y11, Y12, Y11
 	VANDPS Y10, Y13, Y10
 
-skip39:
+skip42:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -7686,11 +7725,11 @@ skip39:
 	VMOVUPS Y8, 32(R9)(DX*4)
 	VMOVUPS Y11, (CX)(DX*4)
 	VMOVUPS Y10, 32(CX)(DX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1744(SP), $+5
-	JNE     case40
+	JNE     case43
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -7703,26 +7742,26 @@ case26:
 	VMOVUPS Y8, Y9
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    CX, BX
 	MOVQ    $+0, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    320(DI), DI
+	MOVQ    344(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip41
+	JGE     skip44
 	MOVQ    work+0(FP), DI
-	MOVQ    312(DI), DI
+	MOVQ    336(DI), DI
 	MOVQ    1712(SP), R8
 	MOVQ    (DI)(R8*8), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), SI
+	MOVQ    360(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip41:
+skip44:
 	MOVQ       work+0(FP), DI
-	MOVQ       144(DI), DI
+	MOVQ       168(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip42
+	JLT        skip45
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -7736,17 +7775,17 @@ skip41:
 	PREFETCHT0 (R12)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip42:
+skip45:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
-	MOVQ 152(R8), R8
+	MOVQ 176(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip43
+	JEQ  skip46
 
-loop44:
+loop47:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
-	MOVQ   144(R9), R9
+	MOVQ   168(R9), R9
 	IMUL3Q $-4, R9, R9
 	MOVQ   (DI), R10
 	MOVQ   8(DI), R11
@@ -7754,9 +7793,9 @@ loop44:
 	MOVQ   24(DI), R13
 	MOVQ   32(DI), R14
 	CMPQ   R9, $-12
-	JGE    skip45
+	JGE    skip48
 
-loop46:
+loop49:
 	VMOVUPS      (CX), Y10
 	VMOVUPS      32(CX), Y11
 	VBROADCASTSS (R10)(R9*1), Y12
@@ -7833,13 +7872,13 @@ loop46:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	CMPQ R9, $+0
-	JGE  skip47
+	JGE  skip50
 
-loop48:
+loop51:
 	VMOVUPS      (CX), Y10
 	VMOVUPS      32(CX), Y11
 	VBROADCASTSS (R10)(R9*1), Y12
@@ -7860,13 +7899,13 @@ loop48:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop48
+	JLT          loop51
 
-skip47:
+skip50:
 	DECQ R8
-	JNE  loop44
+	JNE  loop47
 
-skip43:
+skip46:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), BX
@@ -7875,9 +7914,9 @@ skip43:
 	MOVQ    24(CX), R8
 	MOVQ    32(CX), CX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip49
+	JEQ     skip52
 	VMOVUPS (BX)(DX*4), Y10
 	VMOVUPS 32(BX)(DX*4), Y11
 	VADDPS  Y10, Y1, Y1
@@ -7899,11 +7938,11 @@ skip43:
 	VADDPS  Y10, Y9, Y9
 	VADDPS  Y11, Y8, Y8
 
-skip49:
+skip52:
 	TESTQ        $+2, R9
-	JEQ          skip50
+	JEQ          skip53
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y10
+	VBROADCASTSS 104(R10), Y10
 	VMULPS       Y10, Y1, Y1
 	VMULPS       Y10, Y0, Y0
 	VMULPS       Y10, Y3, Y3
@@ -7915,11 +7954,11 @@ skip49:
 	VMULPS       Y10, Y9, Y9
 	VMULPS       Y10, Y8, Y8
 
-skip50:
+skip53:
 	TESTQ        $+4, R9
-	JEQ          skip51
+	JEQ          skip54
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y10
+	VBROADCASTSS 108(R10), Y10
 	VMOVUPS      (BX)(DX*4), Y11
 	VMOVUPS      32(BX)(DX*4), Y12
 	VFMADD231PS  Y10, Y11, Y1
@@ -7941,16 +7980,16 @@ skip50:
 	VFMADD231PS  Y10, Y11, Y9
 	VFMADD231PS  Y10, Y12, Y8
 
-skip51:
+skip54:
 	TESTQ   $+8, R9
-	JEQ     skip52
+	JEQ     skip55
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1720(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    1752(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -7976,9 +8015,9 @@ skip51:
 	VADDPS  Y10, Y9, Y9
 	VADDPS  Y11, Y8, Y8
 
-skip52:
+skip55:
 	TESTQ  $+32, R9
-	JEQ    skip53
+	JEQ    skip56
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y11
 	VANDPS Y1, Y10, Y1
@@ -8000,7 +8039,7 @@ skip52:
 	VANDPS Y9, Y10, Y9
 	VANDPS Y8, Y11, Y8
 
-skip53:
+skip56:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -8011,11 +8050,11 @@ skip53:
 	VMOVUPS Y6, 32(R8)(DX*4)
 	VMOVUPS Y9, (CX)(DX*4)
 	VMOVUPS Y8, 32(CX)(DX*4)
-	JMP     done25
+	JMP     done28
 
-case40:
+case43:
 	CMPQ    1744(SP), $+4
-	JNE     case54
+	JNE     case57
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -8026,26 +8065,26 @@ case40:
 	VMOVUPS Y6, Y7
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    CX, BX
 	MOVQ    $+0, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    320(DI), DI
+	MOVQ    344(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip55
+	JGE     skip58
 	MOVQ    work+0(FP), DI
-	MOVQ    312(DI), DI
+	MOVQ    336(DI), DI
 	MOVQ    1712(SP), R8
 	MOVQ    (DI)(R8*8), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), SI
+	MOVQ    360(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip55:
+skip58:
 	MOVQ       work+0(FP), DI
-	MOVQ       144(DI), DI
+	MOVQ       168(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip56
+	JLT        skip59
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -8057,26 +8096,26 @@ skip55:
 	PREFETCHT0 (R11)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip56:
+skip59:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
-	MOVQ 152(R8), R8
+	MOVQ 176(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip57
+	JEQ  skip60
 
-loop58:
+loop61:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
-	MOVQ   144(R9), R9
+	MOVQ   168(R9), R9
 	IMUL3Q $-4, R9, R9
 	MOVQ   (DI), R10
 	MOVQ   8(DI), R11
 	MOVQ   16(DI), R12
 	MOVQ   24(DI), R13
 	CMPQ   R9, $-12
-	JGE    skip59
+	JGE    skip62
 
-loop60:
+loop63:
 	VMOVUPS      (CX), Y8
 	VMOVUPS      32(CX), Y9
 	VBROADCASTSS (R10)(R9*1), Y10
@@ -8143,13 +8182,13 @@ loop60:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop60
+	JLT          loop63
 
-skip59:
+skip62:
 	CMPQ R9, $+0
-	JGE  skip61
+	JGE  skip64
 
-loop62:
+loop65:
 	VMOVUPS      (CX), Y8
 	VMOVUPS      32(CX), Y9
 	VBROADCASTSS (R10)(R9*1), Y10
@@ -8167,13 +8206,13 @@ loop62:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop62
+	JLT          loop65
 
-skip61:
+skip64:
 	DECQ R8
-	JNE  loop58
+	JNE  loop61
 
-skip57:
+skip60:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), BX
@@ -8181,9 +8220,9 @@ skip57:
 	MOVQ    16(CX), DI
 	MOVQ    24(CX), CX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip63
+	JEQ     skip66
 	VMOVUPS (BX)(DX*4), Y8
 	VMOVUPS 32(BX)(DX*4), Y9
 	VADDPS  Y8, Y1, Y1
@@ -8201,11 +8240,11 @@ skip57:
 	VADDPS  Y8, Y7, Y7
 	VADDPS  Y9, Y6, Y6
 
-skip63:
+skip66:
 	TESTQ        $+2, R8
-	JEQ          skip64
+	JEQ          skip67
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y8
+	VBROADCASTSS 104(R9), Y8
 	VMULPS       Y8, Y1, Y1
 	VMULPS       Y8, Y0, Y0
 	VMULPS       Y8, Y3, Y3
@@ -8215,11 +8254,11 @@ skip63:
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y8, Y6, Y6
 
-skip64:
+skip67:
 	TESTQ        $+4, R8
-	JEQ          skip65
+	JEQ          skip68
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y8
+	VBROADCASTSS 108(R9), Y8
 	VMOVUPS      (BX)(DX*4), Y9
 	VMOVUPS      32(BX)(DX*4), Y10
 	VFMADD231PS  Y8, Y9, Y1
@@ -8237,16 +8276,16 @@ skip64:
 	VFMADD231PS  Y8, Y9, Y7
 	VFMADD231PS  Y8, Y10, Y6
 
-skip65:
+skip68:
 	TESTQ   $+8, R8
-	JEQ     skip66
+	JEQ     skip69
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    1720(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    1752(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -8267,9 +8306,9 @@ skip65:
 	VADDPS  Y8, Y7, Y7
 	VADDPS  Y9, Y6, Y6
 
-skip66:
+skip69:
 	TESTQ  $+32, R8
-	JEQ    skip67
+	JEQ    skip70
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y9
 	VANDPS Y1, Y8, Y1
@@ -8287,7 +8326,7 @@ skip66:
 	VANDPS Y7, Y8, Y7
 	VANDPS Y6, Y9, Y6
 
-skip67:
+skip70:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
@@ -8296,11 +8335,11 @@ skip67:
 	VMOVUPS Y4, 32(DI)(DX*4)
 	VMOVUPS Y7, (CX)(DX*4)
 	VMOVUPS Y6, 32(CX)(DX*4)
-	JMP     done25
+	JMP     done28
 
-case54:
+case57:
 	CMPQ    1744(SP), $+3
-	JNE     case68
+	JNE     case71
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
@@ -8309,26 +8348,26 @@ case54:
 	VMOVUPS Y4, Y5
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    CX, BX
 	MOVQ    $+0, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    320(DI), DI
+	MOVQ    344(DI), DI
 	CMPQ    1712(SP), DI
-	JGE     skip69
+	JGE     skip72
 	MOVQ    work+0(FP), DI
-	MOVQ    312(DI), DI
+	MOVQ    336(DI), DI
 	MOVQ    1712(SP), R8
 	MOVQ    (DI)(R8*8), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), SI
+	MOVQ    360(DI), SI
 	ADDQ    $+1, 1712(SP)
 
-skip69:
+skip72:
 	MOVQ       work+0(FP), DI
-	MOVQ       144(DI), DI
+	MOVQ       168(DI), DI
 	CMPQ       DI, $+32
-	JLT        skip70
+	JLT        skip73
 	MOVQ       AX, DI
 	MOVQ       1752(SP), R8
 	MOVQ       (DI), R9
@@ -8338,25 +8377,25 @@ skip69:
 	PREFETCHT0 (R10)(R8*4)
 	PREFETCHT0 (DI)(R8*4)
 
-skip70:
+skip73:
 	MOVQ AX, DI
 	MOVQ work+0(FP), R8
-	MOVQ 152(R8), R8
+	MOVQ 176(R8), R8
 	CMPQ R8, $+0
-	JEQ  skip71
+	JEQ  skip74
 
-loop72:
+loop75:
 	ADDQ   $+48, DI
 	MOVQ   work+0(FP), R9
-	MOVQ   144(R9), R9
+	MOVQ   168(R9), R9
 	IMUL3Q $-4, R9, R9
 	MOVQ   (DI), R10
 	MOVQ   8(DI), R11
 	MOVQ   16(DI), R12
 	CMPQ   R9, $-12
-	JGE    skip73
+	JGE    skip76
 
-loop74:
+loop77:
 	VMOVUPS      (CX), Y6
 	VMOVUPS      32(CX), Y7
 	VBROADCASTSS (R10)(R9*1), Y8
@@ -8411,13 +8450,13 @@ loop74:
 	ADDQ         SI, BX
 	ADDQ         $+16, R9
 	CMPQ         R9, $-12
-	JLT          loop74
+	JLT          loop77
 
-skip73:
+skip76:
 	CMPQ R9, $+0
-	JGE  skip75
+	JGE  skip78
 
-loop76:
+loop79:
 	VMOVUPS      (CX), Y6
 	VMOVUPS      32(CX), Y7
 	VBROADCASTSS (R10)(R9*1), Y8
@@ -8432,22 +8471,22 @@ loop76:
 	ADDQ         DX, CX
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop76
+	JLT          loop79
 
-skip75:
+skip78:
 	DECQ R8
-	JNE  loop72
+	JNE  loop75
 
-skip71:
+skip74:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), BX
 	MOVQ    8(CX), SI
 	MOVQ    16(CX), CX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip77
+	JEQ     skip80
 	VMOVUPS (BX)(DX*4), Y6
 	VMOVUPS 32(BX)(DX*4), Y7
 	VADDPS  Y6, Y1, Y1
@@ -8461,11 +8500,11 @@ skip71:
 	VADDPS  Y6, Y5, Y5
 	VADDPS  Y7, Y4, Y4
 
-skip77:
+skip80:
 	TESTQ        $+2, DI
-	JEQ          skip78
+	JEQ          skip81
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y6
+	VBROADCASTSS 104(R8), Y6
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y6, Y3, Y3
@@ -8473,11 +8512,11 @@ skip77:
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y6, Y4, Y4
 
-skip78:
+skip81:
 	TESTQ        $+4, DI
-	JEQ          skip79
+	JEQ          skip82
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y6
+	VBROADCASTSS 108(R8), Y6
 	VMOVUPS      (BX)(DX*4), Y7
 	VMOVUPS      32(BX)(DX*4), Y8
 	VFMADD231PS  Y6, Y7, Y1
@@ -8491,15 +8530,15 @@ skip78:
 	VFMADD231PS  Y6, Y7, Y5
 	VFMADD231PS  Y6, Y8, Y4
 
-skip79:
+skip82:
 	TESTQ   $+8, DI
-	JEQ     skip80
+	JEQ     skip83
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	MOVQ    1720(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
+	MOVQ    112(R10), R10
 	ADDQ    R10, R9
 	MOVQ    1752(SP), R10
 	LEAQ    (R9)(R10*4), R9
@@ -8516,9 +8555,9 @@ skip79:
 	VADDPS  Y6, Y5, Y5
 	VADDPS  Y7, Y4, Y4
 
-skip80:
+skip83:
 	TESTQ  $+32, DI
-	JEQ    skip81
+	JEQ    skip84
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y7
 	VANDPS Y1, Y6, Y1
@@ -8532,42 +8571,42 @@ skip80:
 	VANDPS Y5, Y6, Y5
 	VANDPS Y4, Y7, Y4
 
-skip81:
+skip84:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (SI)(DX*4)
 	VMOVUPS Y2, 32(SI)(DX*4)
 	VMOVUPS Y5, (CX)(DX*4)
 	VMOVUPS Y4, 32(CX)(DX*4)
-	JMP     done25
+	JMP     done28
 
-case68:
+case71:
 	CMPQ    1744(SP), $+2
-	JNE     case82
+	JNE     case85
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	VXORPS  Y2, Y2, Y2
 	VMOVUPS Y2, Y3
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip83
+	JEQ     skip86
 
-loop84:
+loop87:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip85
+	JGE    skip88
 
-loop86:
+loop89:
 	VMOVUPS      (CX), Y4
 	VMOVUPS      32(CX), Y5
 	VBROADCASTSS (R8)(DI*1), Y6
@@ -8579,21 +8618,21 @@ loop86:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop86
+	JLT          loop89
 
-skip85:
+skip88:
 	DECQ SI
-	JNE  loop84
+	JNE  loop87
 
-skip83:
+skip86:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), BX
 	MOVQ    8(CX), CX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip87
+	JEQ     skip90
 	VMOVUPS (BX)(DX*4), Y4
 	VMOVUPS 32(BX)(DX*4), Y5
 	VADDPS  Y4, Y1, Y1
@@ -8603,21 +8642,21 @@ skip83:
 	VADDPS  Y4, Y3, Y3
 	VADDPS  Y5, Y2, Y2
 
-skip87:
+skip90:
 	TESTQ        $+2, SI
-	JEQ          skip88
+	JEQ          skip91
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y4
+	VBROADCASTSS 104(DI), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y3, Y3
 	VMULPS       Y4, Y2, Y2
 
-skip88:
+skip91:
 	TESTQ        $+4, SI
-	JEQ          skip89
+	JEQ          skip92
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y4
+	VBROADCASTSS 108(DI), Y4
 	VMOVUPS      (BX)(DX*4), Y5
 	VMOVUPS      32(BX)(DX*4), Y6
 	VFMADD231PS  Y4, Y5, Y1
@@ -8627,15 +8666,15 @@ skip88:
 	VFMADD231PS  Y4, Y5, Y3
 	VFMADD231PS  Y4, Y6, Y2
 
-skip89:
+skip92:
 	TESTQ   $+8, SI
-	JEQ     skip90
+	JEQ     skip93
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1720(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    1752(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -8648,9 +8687,9 @@ skip89:
 	VADDPS  Y4, Y3, Y3
 	VADDPS  Y5, Y2, Y2
 
-skip90:
+skip93:
 	TESTQ  $+32, SI
-	JEQ    skip91
+	JEQ    skip94
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y5
 	VANDPS Y1, Y4, Y1
@@ -8660,35 +8699,35 @@ skip90:
 	VANDPS Y3, Y4, Y3
 	VANDPS Y2, Y5, Y2
 
-skip91:
+skip94:
 	VMOVUPS Y1, (BX)(DX*4)
 	VMOVUPS Y0, 32(BX)(DX*4)
 	VMOVUPS Y3, (CX)(DX*4)
 	VMOVUPS Y2, 32(CX)(DX*4)
-	JMP     done25
+	JMP     done28
 
-case82:
+case85:
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, Y1
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip93
+	JEQ     skip96
 
-loop94:
+loop97:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (CX), Y2
 	VMOVUPS      32(CX), Y3
 	VBROADCASTSS (R8)(DI*1), Y4
@@ -8697,52 +8736,52 @@ loop96:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	DECQ SI
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ    AX, CX
 	MOVQ    1752(SP), DX
 	MOVQ    (CX), CX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip97
+	JEQ     skip100
 	VMOVUPS (CX)(DX*4), Y2
 	VMOVUPS 32(CX)(DX*4), Y3
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y3, Y0, Y0
 
-skip97:
+skip100:
 	TESTQ        $+2, BX
-	JEQ          skip98
+	JEQ          skip101
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Y2
+	VBROADCASTSS 104(SI), Y2
 	VMULPS       Y2, Y1, Y1
 	VMULPS       Y2, Y0, Y0
 
-skip98:
+skip101:
 	TESTQ        $+4, BX
-	JEQ          skip99
+	JEQ          skip102
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Y2
+	VBROADCASTSS 108(SI), Y2
 	VMOVUPS      (CX)(DX*4), Y3
 	VMOVUPS      32(CX)(DX*4), Y4
 	VFMADD231PS  Y2, Y3, Y1
 	VFMADD231PS  Y2, Y4, Y0
 
-skip99:
+skip102:
 	TESTQ   $+8, BX
-	JEQ     skip100
+	JEQ     skip103
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    1720(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), SI
-	MOVQ    88(SI), SI
+	MOVQ    112(SI), SI
 	ADDQ    SI, DI
 	MOVQ    1752(SP), SI
 	LEAQ    (DI)(SI*4), SI
@@ -8751,29 +8790,29 @@ skip99:
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y3, Y0, Y0
 
-skip100:
+skip103:
 	TESTQ  $+32, BX
-	JEQ    skip101
+	JEQ    skip104
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y2
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y0, Y3
 	VANDPS Y1, Y2, Y1
 	VANDPS Y0, Y3, Y0
 
-skip101:
+skip104:
 	VMOVUPS Y1, (CX)(DX*4)
 	VMOVUPS Y0, 32(CX)(DX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ         1760(SP), $+9
-	JGE          case102
+	JGE          case105
 	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y0
 	CMPQ         1744(SP), $+6
-	JNE          case104
+	JNE          case107
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -8782,17 +8821,17 @@ case24:
 	VXORPS       Y6, Y6, Y6
 	MOVQ         1736(SP), CX
 	MOVQ         work+0(FP), DX
-	MOVQ         296(DX), DX
+	MOVQ         320(DX), DX
 	MOVQ         AX, BX
 	MOVQ         work+0(FP), SI
-	MOVQ         152(SI), SI
+	MOVQ         176(SI), SI
 	CMPQ         SI, $+0
-	JEQ          skip105
+	JEQ          skip108
 
-loop106:
+loop109:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
@@ -8801,9 +8840,9 @@ loop106:
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
 	CMPQ   DI, $-12
-	JGE    skip107
+	JGE    skip110
 
-loop108:
+loop111:
 	VMASKMOVPS   (CX), Y0, Y7
 	VBROADCASTSS (R8)(DI*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8862,13 +8901,13 @@ loop108:
 	ADDQ         DX, CX
 	ADDQ         $+16, DI
 	CMPQ         DI, $-12
-	JLT          loop108
+	JLT          loop111
 
-skip107:
+skip110:
 	CMPQ DI, $+0
-	JGE  skip109
+	JGE  skip112
 
-loop110:
+loop113:
 	VMASKMOVPS   (CX), Y0, Y7
 	VBROADCASTSS (R8)(DI*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8885,13 +8924,13 @@ loop110:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop110
+	JLT          loop113
 
-skip109:
+skip112:
 	DECQ SI
-	JNE  loop106
+	JNE  loop109
 
-skip105:
+skip108:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -8901,9 +8940,9 @@ skip105:
 	MOVQ       32(CX), R9
 	MOVQ       40(CX), CX
 	MOVQ       work+0(FP), R10
-	MOVQ       72(R10), R10
+	MOVQ       96(R10), R10
 	TESTQ      $+1, R10
-	JEQ        skip111
+	JEQ        skip114
 	VMASKMOVPS (BX)(DX*4), Y0, Y7
 	VADDPS     Y7, Y1, Y1
 	VMASKMOVPS (SI)(DX*4), Y0, Y7
@@ -8917,11 +8956,11 @@ skip105:
 	VMASKMOVPS (CX)(DX*4), Y0, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip111:
+skip114:
 	TESTQ        $+2, R10
-	JEQ          skip112
+	JEQ          skip115
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y7
+	VBROADCASTSS 104(R11), Y7
 	VMULPS       Y7, Y1, Y1
 	VMULPS       Y7, Y2, Y2
 	VMULPS       Y7, Y3, Y3
@@ -8929,11 +8968,11 @@ skip111:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip112:
+skip115:
 	TESTQ        $+4, R10
-	JEQ          skip113
+	JEQ          skip116
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y7
+	VBROADCASTSS 108(R11), Y7
 	VMASKMOVPS   (BX)(DX*4), Y0, Y8
 	VFMADD231PS  Y7, Y8, Y1
 	VMASKMOVPS   (SI)(DX*4), Y0, Y8
@@ -8947,16 +8986,16 @@ skip112:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip113:
+skip116:
 	TESTQ      $+8, R10
-	JEQ        skip114
+	JEQ        skip117
 	MOVQ       work+0(FP), R11
-	MOVQ       112(R11), R11
+	MOVQ       136(R11), R11
 	IMUL3Q     $+3, R11, R12
 	MOVQ       1720(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
-	MOVQ       88(R14), R14
+	MOVQ       112(R14), R14
 	ADDQ       R14, R13
 	MOVQ       1752(SP), R14
 	LEAQ       (R13)(R14*4), R13
@@ -8974,9 +9013,9 @@ skip113:
 	VMASKMOVPS (R12)(R11*1), Y0, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip114:
+skip117:
 	TESTQ  $+32, R10
-	JEQ    skip115
+	JEQ    skip118
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y7
 	VANDPS Y1, Y7, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
@@ -8990,168 +9029,168 @@ skip114:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip115:
+skip118:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip116
+	JEQ     skip119
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip116:
+skip119:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip117
+	JEQ          skip120
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip117:
+skip120:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip118
+	JEQ     skip121
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip118:
+skip121:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip119
+	JEQ   skip122
 	VMOVD X1, (BX)
 
-skip119:
+skip122:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip120
+	JEQ     skip123
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip120:
+skip123:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip121
+	JEQ          skip124
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip121:
+skip124:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip122
+	JEQ     skip125
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip122:
+skip125:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip123
+	JEQ   skip126
 	VMOVD X2, (BX)
 
-skip123:
+skip126:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip124
+	JEQ     skip127
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip124:
+skip127:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip125
+	JEQ          skip128
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip125:
+skip128:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip126
+	JEQ     skip129
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip126:
+skip129:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip127
+	JEQ   skip130
 	VMOVD X3, (BX)
 
-skip127:
+skip130:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip128
+	JEQ     skip131
 	VMOVUPS Y4, (BX)
 	ADDQ    $+32, BX
 
-skip128:
+skip131:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip129
+	JEQ          skip132
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip129:
+skip132:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip130
+	JEQ     skip133
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip130:
+skip133:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip131
+	JEQ   skip134
 	VMOVD X4, (BX)
 
-skip131:
+skip134:
 	LEAQ    (R9)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip132
+	JEQ     skip135
 	VMOVUPS Y5, (BX)
 	ADDQ    $+32, BX
 
-skip132:
+skip135:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip133
+	JEQ          skip136
 	VMOVUPS      X5, (BX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, BX
 
-skip133:
+skip136:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip134
+	JEQ     skip137
 	VMOVQ   X5, (BX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, BX
 
-skip134:
+skip137:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip135
+	JEQ   skip138
 	VMOVD X5, (BX)
 
-skip135:
+skip138:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip136
+	JEQ     skip139
 	VMOVUPS Y6, (CX)
 	ADDQ    $+32, CX
 
-skip136:
+skip139:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip137
+	JEQ          skip140
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip137:
+skip140:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip138
+	JEQ     skip141
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip138:
+skip141:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip139
+	JEQ   skip142
 	VMOVD X6, (CX)
 
-skip139:
-	JMP done103
+skip142:
+	JMP done106
 
-case104:
+case107:
 	CMPQ   1744(SP), $+5
-	JNE    case140
+	JNE    case143
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -9159,17 +9198,17 @@ case104:
 	VXORPS Y5, Y5, Y5
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   296(DX), DX
+	MOVQ   320(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   152(SI), SI
+	MOVQ   176(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip141
+	JEQ    skip144
 
-loop142:
+loop145:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
@@ -9177,9 +9216,9 @@ loop142:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip143
+	JGE    skip146
 
-loop144:
+loop147:
 	VMASKMOVPS   (CX), Y0, Y6
 	VBROADCASTSS (R8)(DI*1), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -9194,13 +9233,13 @@ loop144:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop144
+	JLT          loop147
 
-skip143:
+skip146:
 	DECQ SI
-	JNE  loop142
+	JNE  loop145
 
-skip141:
+skip144:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -9209,9 +9248,9 @@ skip141:
 	MOVQ       24(CX), R8
 	MOVQ       32(CX), CX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip145
+	JEQ        skip148
 	VMASKMOVPS (BX)(DX*4), Y0, Y6
 	VADDPS     Y6, Y1, Y1
 	VMASKMOVPS (SI)(DX*4), Y0, Y6
@@ -9223,22 +9262,22 @@ skip141:
 	VMASKMOVPS (CX)(DX*4), Y0, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip145:
+skip148:
 	TESTQ        $+2, R9
-	JEQ          skip146
+	JEQ          skip149
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y6
+	VBROADCASTSS 104(R10), Y6
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip146:
+skip149:
 	TESTQ        $+4, R9
-	JEQ          skip147
+	JEQ          skip150
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y6
+	VBROADCASTSS 108(R10), Y6
 	VMASKMOVPS   (BX)(DX*4), Y0, Y7
 	VFMADD231PS  Y6, Y7, Y1
 	VMASKMOVPS   (SI)(DX*4), Y0, Y7
@@ -9250,16 +9289,16 @@ skip146:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip147:
+skip150:
 	TESTQ      $+8, R9
-	JEQ        skip148
+	JEQ        skip151
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1720(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	MOVQ       1752(SP), R13
 	LEAQ       (R12)(R13*4), R12
@@ -9275,9 +9314,9 @@ skip147:
 	VMASKMOVPS (R10), Y0, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip148:
+skip151:
 	TESTQ  $+32, R9
-	JEQ    skip149
+	JEQ    skip152
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y1, Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y6
@@ -9289,168 +9328,168 @@ skip148:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip149:
+skip152:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip150
+	JEQ     skip153
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip150:
+skip153:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip151
+	JEQ          skip154
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip151:
+skip154:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip152
+	JEQ     skip155
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip152:
+skip155:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip153
+	JEQ   skip156
 	VMOVD X1, (BX)
 
-skip153:
+skip156:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip154
+	JEQ     skip157
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip154:
+skip157:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip155
+	JEQ          skip158
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip155:
+skip158:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip156
+	JEQ     skip159
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip156:
+skip159:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip157
+	JEQ   skip160
 	VMOVD X2, (BX)
 
-skip157:
+skip160:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip158
+	JEQ     skip161
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip158:
+skip161:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip159
+	JEQ          skip162
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip159:
+skip162:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip160
+	JEQ     skip163
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip160:
+skip163:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip161
+	JEQ   skip164
 	VMOVD X3, (BX)
 
-skip161:
+skip164:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip162
+	JEQ     skip165
 	VMOVUPS Y4, (BX)
 	ADDQ    $+32, BX
 
-skip162:
+skip165:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip163
+	JEQ          skip166
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip163:
+skip166:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip164
+	JEQ     skip167
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip164:
+skip167:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip165
+	JEQ   skip168
 	VMOVD X4, (BX)
 
-skip165:
+skip168:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip166
+	JEQ     skip169
 	VMOVUPS Y5, (CX)
 	ADDQ    $+32, CX
 
-skip166:
+skip169:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip167
+	JEQ          skip170
 	VMOVUPS      X5, (CX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, CX
 
-skip167:
+skip170:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip168
+	JEQ     skip171
 	VMOVQ   X5, (CX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, CX
 
-skip168:
+skip171:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip169
+	JEQ   skip172
 	VMOVD X5, (CX)
 
-skip169:
-	JMP done103
+skip172:
+	JMP done106
 
-case140:
+case143:
 	CMPQ   1744(SP), $+4
-	JNE    case170
+	JNE    case173
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   296(DX), DX
+	MOVQ   320(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   152(SI), SI
+	MOVQ   176(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip171
+	JEQ    skip174
 
-loop172:
+loop175:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip173
+	JGE    skip176
 
-loop174:
+loop177:
 	VMASKMOVPS   (CX), Y0, Y5
 	VBROADCASTSS (R8)(DI*1), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -9463,13 +9502,13 @@ loop174:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop174
+	JLT          loop177
 
-skip173:
+skip176:
 	DECQ SI
-	JNE  loop172
+	JNE  loop175
 
-skip171:
+skip174:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -9477,9 +9516,9 @@ skip171:
 	MOVQ       16(CX), DI
 	MOVQ       24(CX), CX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip175
+	JEQ        skip178
 	VMASKMOVPS (BX)(DX*4), Y0, Y5
 	VADDPS     Y5, Y1, Y1
 	VMASKMOVPS (SI)(DX*4), Y0, Y5
@@ -9489,21 +9528,21 @@ skip171:
 	VMASKMOVPS (CX)(DX*4), Y0, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip175:
+skip178:
 	TESTQ        $+2, R8
-	JEQ          skip176
+	JEQ          skip179
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y5
+	VBROADCASTSS 104(R9), Y5
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip176:
+skip179:
 	TESTQ        $+4, R8
-	JEQ          skip177
+	JEQ          skip180
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y5
+	VBROADCASTSS 108(R9), Y5
 	VMASKMOVPS   (BX)(DX*4), Y0, Y6
 	VFMADD231PS  Y5, Y6, Y1
 	VMASKMOVPS   (SI)(DX*4), Y0, Y6
@@ -9513,16 +9552,16 @@ skip176:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip177:
+skip180:
 	TESTQ      $+8, R8
-	JEQ        skip178
+	JEQ        skip181
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	IMUL3Q     $+3, R9, R10
 	MOVQ       1720(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
-	MOVQ       88(R12), R12
+	MOVQ       112(R12), R12
 	ADDQ       R12, R11
 	MOVQ       1752(SP), R12
 	LEAQ       (R11)(R12*4), R11
@@ -9535,9 +9574,9 @@ skip177:
 	VMASKMOVPS (R11)(R10*1), Y0, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip178:
+skip181:
 	TESTQ  $+32, R8
-	JEQ    skip179
+	JEQ    skip182
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y5
 	VANDPS Y1, Y5, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
@@ -9547,140 +9586,140 @@ skip178:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip179:
+skip182:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip180
+	JEQ     skip183
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip180:
+skip183:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip181
+	JEQ          skip184
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip181:
+skip184:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip182
+	JEQ     skip185
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip182:
+skip185:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip183
+	JEQ   skip186
 	VMOVD X1, (BX)
 
-skip183:
+skip186:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip184
+	JEQ     skip187
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip184:
+skip187:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip185
+	JEQ          skip188
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip185:
+skip188:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip186
+	JEQ     skip189
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip186:
+skip189:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip187
+	JEQ   skip190
 	VMOVD X2, (BX)
 
-skip187:
+skip190:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip188
+	JEQ     skip191
 	VMOVUPS Y3, (BX)
 	ADDQ    $+32, BX
 
-skip188:
+skip191:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip189
+	JEQ          skip192
 	VMOVUPS      X3, (BX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, BX
 
-skip189:
+skip192:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip190
+	JEQ     skip193
 	VMOVQ   X3, (BX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, BX
 
-skip190:
+skip193:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip191
+	JEQ   skip194
 	VMOVD X3, (BX)
 
-skip191:
+skip194:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip192
+	JEQ     skip195
 	VMOVUPS Y4, (CX)
 	ADDQ    $+32, CX
 
-skip192:
+skip195:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip193
+	JEQ          skip196
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip193:
+skip196:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip194
+	JEQ     skip197
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip194:
+skip197:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip195
+	JEQ   skip198
 	VMOVD X4, (CX)
 
-skip195:
-	JMP done103
+skip198:
+	JMP done106
 
-case170:
+case173:
 	CMPQ   1744(SP), $+3
-	JNE    case196
+	JNE    case199
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   296(DX), DX
+	MOVQ   320(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   152(SI), SI
+	MOVQ   176(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip197
+	JEQ    skip200
 
-loop198:
+loop201:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip199
+	JGE    skip202
 
-loop200:
+loop203:
 	VMASKMOVPS   (CX), Y0, Y4
 	VBROADCASTSS (R8)(DI*1), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -9691,22 +9730,22 @@ loop200:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop200
+	JLT          loop203
 
-skip199:
+skip202:
 	DECQ SI
-	JNE  loop198
+	JNE  loop201
 
-skip197:
+skip200:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
 	MOVQ       8(CX), SI
 	MOVQ       16(CX), CX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip201
+	JEQ        skip204
 	VMASKMOVPS (BX)(DX*4), Y0, Y4
 	VADDPS     Y4, Y1, Y1
 	VMASKMOVPS (SI)(DX*4), Y0, Y4
@@ -9714,20 +9753,20 @@ skip197:
 	VMASKMOVPS (CX)(DX*4), Y0, Y4
 	VADDPS     Y4, Y3, Y3
 
-skip201:
+skip204:
 	TESTQ        $+2, DI
-	JEQ          skip202
+	JEQ          skip205
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y4
+	VBROADCASTSS 104(R8), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip202:
+skip205:
 	TESTQ        $+4, DI
-	JEQ          skip203
+	JEQ          skip206
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y4
+	VBROADCASTSS 108(R8), Y4
 	VMASKMOVPS   (BX)(DX*4), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y1
 	VMASKMOVPS   (SI)(DX*4), Y0, Y5
@@ -9735,15 +9774,15 @@ skip202:
 	VMASKMOVPS   (CX)(DX*4), Y0, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip203:
+skip206:
 	TESTQ      $+8, DI
-	JEQ        skip204
+	JEQ        skip207
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	MOVQ       1720(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
-	MOVQ       88(R10), R10
+	MOVQ       112(R10), R10
 	ADDQ       R10, R9
 	MOVQ       1752(SP), R10
 	LEAQ       (R9)(R10*4), R9
@@ -9754,9 +9793,9 @@ skip203:
 	VMASKMOVPS (R9)(R8*2), Y0, Y4
 	VADDPS     Y4, Y3, Y3
 
-skip204:
+skip207:
 	TESTQ  $+32, DI
-	JEQ    skip205
+	JEQ    skip208
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VANDPS Y1, Y4, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y4
@@ -9764,112 +9803,112 @@ skip204:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y3, Y4
 	VANDPS Y3, Y4, Y3
 
-skip205:
+skip208:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip206
+	JEQ     skip209
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip206:
+skip209:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip207
+	JEQ          skip210
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip207:
+skip210:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip208
+	JEQ     skip211
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip208:
+skip211:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip209
+	JEQ   skip212
 	VMOVD X1, (BX)
 
-skip209:
+skip212:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip210
+	JEQ     skip213
 	VMOVUPS Y2, (BX)
 	ADDQ    $+32, BX
 
-skip210:
+skip213:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip211
+	JEQ          skip214
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip211:
+skip214:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip212
+	JEQ     skip215
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip212:
+skip215:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip213
+	JEQ   skip216
 	VMOVD X2, (BX)
 
-skip213:
+skip216:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip214
+	JEQ     skip217
 	VMOVUPS Y3, (CX)
 	ADDQ    $+32, CX
 
-skip214:
+skip217:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip215
+	JEQ          skip218
 	VMOVUPS      X3, (CX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, CX
 
-skip215:
+skip218:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip216
+	JEQ     skip219
 	VMOVQ   X3, (CX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, CX
 
-skip216:
+skip219:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip217
+	JEQ   skip220
 	VMOVD X3, (CX)
 
-skip217:
-	JMP done103
+skip220:
+	JMP done106
 
-case196:
+case199:
 	CMPQ   1744(SP), $+2
-	JNE    case218
+	JNE    case221
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   296(DX), DX
+	MOVQ   320(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   152(SI), SI
+	MOVQ   176(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip219
+	JEQ    skip222
 
-loop220:
+loop223:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip221
+	JGE    skip224
 
-loop222:
+loop225:
 	VMASKMOVPS   (CX), Y0, Y3
 	VBROADCASTSS (R8)(DI*1), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -9878,53 +9917,53 @@ loop222:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop222
+	JLT          loop225
 
-skip221:
+skip224:
 	DECQ SI
-	JNE  loop220
+	JNE  loop223
 
-skip219:
+skip222:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
 	MOVQ       8(CX), CX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip223
+	JEQ        skip226
 	VMASKMOVPS (BX)(DX*4), Y0, Y3
 	VADDPS     Y3, Y1, Y1
 	VMASKMOVPS (CX)(DX*4), Y0, Y3
 	VADDPS     Y3, Y2, Y2
 
-skip223:
+skip226:
 	TESTQ        $+2, SI
-	JEQ          skip224
+	JEQ          skip227
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y3
+	VBROADCASTSS 104(DI), Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip224:
+skip227:
 	TESTQ        $+4, SI
-	JEQ          skip225
+	JEQ          skip228
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y3
+	VBROADCASTSS 108(DI), Y3
 	VMASKMOVPS   (BX)(DX*4), Y0, Y4
 	VFMADD231PS  Y3, Y4, Y1
 	VMASKMOVPS   (CX)(DX*4), Y0, Y4
 	VFMADD231PS  Y3, Y4, Y2
 
-skip225:
+skip228:
 	TESTQ      $+8, SI
-	JEQ        skip226
+	JEQ        skip229
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1720(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
-	MOVQ       88(R9), R9
+	MOVQ       112(R9), R9
 	ADDQ       R9, R8
 	MOVQ       1752(SP), R9
 	LEAQ       (R8)(R9*4), R8
@@ -9933,187 +9972,187 @@ skip225:
 	VMASKMOVPS (R8)(DI*1), Y0, Y3
 	VADDPS     Y3, Y2, Y2
 
-skip226:
+skip229:
 	TESTQ  $+32, SI
-	JEQ    skip227
+	JEQ    skip230
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y1, Y3, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y3
 	VANDPS Y2, Y3, Y2
 
-skip227:
+skip230:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip228
+	JEQ     skip231
 	VMOVUPS Y1, (BX)
 	ADDQ    $+32, BX
 
-skip228:
+skip231:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip229
+	JEQ          skip232
 	VMOVUPS      X1, (BX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, BX
 
-skip229:
+skip232:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip230
+	JEQ     skip233
 	VMOVQ   X1, (BX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, BX
 
-skip230:
+skip233:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip231
+	JEQ   skip234
 	VMOVD X1, (BX)
 
-skip231:
+skip234:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip232
+	JEQ     skip235
 	VMOVUPS Y2, (CX)
 	ADDQ    $+32, CX
 
-skip232:
+skip235:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip233
+	JEQ          skip236
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip233:
+skip236:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip234
+	JEQ     skip237
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip234:
+skip237:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip235
+	JEQ   skip238
 	VMOVD X2, (CX)
 
-skip235:
-	JMP done103
+skip238:
+	JMP done106
 
-case218:
+case221:
 	VXORPS Y1, Y1, Y1
 	MOVQ   1736(SP), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   296(DX), DX
+	MOVQ   320(DX), DX
 	MOVQ   AX, BX
 	MOVQ   work+0(FP), SI
-	MOVQ   152(SI), SI
+	MOVQ   176(SI), SI
 	CMPQ   SI, $+0
-	JEQ    skip237
+	JEQ    skip240
 
-loop238:
+loop241:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip239
+	JGE    skip242
 
-loop240:
+loop243:
 	VMASKMOVPS   (CX), Y0, Y2
 	VBROADCASTSS (R8)(DI*1), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop240
+	JLT          loop243
 
-skip239:
+skip242:
 	DECQ SI
-	JNE  loop238
+	JNE  loop241
 
-skip237:
+skip240:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), CX
 	MOVQ       work+0(FP), BX
-	MOVQ       72(BX), BX
+	MOVQ       96(BX), BX
 	TESTQ      $+1, BX
-	JEQ        skip241
+	JEQ        skip244
 	VMASKMOVPS (CX)(DX*4), Y0, Y2
 	VADDPS     Y2, Y1, Y1
 
-skip241:
+skip244:
 	TESTQ        $+2, BX
-	JEQ          skip242
+	JEQ          skip245
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Y2
+	VBROADCASTSS 104(SI), Y2
 	VMULPS       Y2, Y1, Y1
 
-skip242:
+skip245:
 	TESTQ        $+4, BX
-	JEQ          skip243
+	JEQ          skip246
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Y2
+	VBROADCASTSS 108(SI), Y2
 	VMASKMOVPS   (CX)(DX*4), Y0, Y3
 	VFMADD231PS  Y2, Y3, Y1
 
-skip243:
+skip246:
 	TESTQ      $+8, BX
-	JEQ        skip244
+	JEQ        skip247
 	MOVQ       work+0(FP), SI
-	MOVQ       112(SI), SI
+	MOVQ       136(SI), SI
 	MOVQ       1720(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), SI
-	MOVQ       88(SI), SI
+	MOVQ       112(SI), SI
 	ADDQ       SI, DI
 	MOVQ       1752(SP), SI
 	LEAQ       (DI)(SI*4), SI
 	VMASKMOVPS (SI), Y0, Y0
 	VADDPS     Y0, Y1, Y1
 
-skip244:
+skip247:
 	TESTQ  $+32, BX
-	JEQ    skip245
+	JEQ    skip248
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y0
 	VANDPS Y1, Y0, Y1
 
-skip245:
+skip248:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip246
+	JEQ     skip249
 	VMOVUPS Y1, (CX)
 	ADDQ    $+32, CX
 
-skip246:
+skip249:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip247
+	JEQ          skip250
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y1, X1
 	ADDQ         $+16, CX
 
-skip247:
+skip250:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip248
+	JEQ     skip251
 	VMOVQ   X1, (CX)
 	VPSRLDQ $0x08, X1, X1
 	ADDQ    $+8, CX
 
-skip248:
+skip251:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip249
+	JEQ   skip252
 	VMOVD X1, (CX)
 
-skip249:
-done103:
-	JMP done23
+skip252:
+done106:
+	JMP done26
 
-case102:
+case105:
 	VMOVD        1760(SP), X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y0, Y1
 	VMOVUPS      Y1, 1600(AX)
 	VPCMPGTD     table_5f2249a7<>+0(SB), Y0, Y0
 	CMPQ         1744(SP), $+6
-	JNE          case252
+	JNE          case255
 	VXORPS       Y1, Y1, Y1
 	VMOVUPS      Y1, Y2
 	VXORPS       Y3, Y3, Y3
@@ -10128,17 +10167,17 @@ case102:
 	VMOVUPS      Y11, Y12
 	MOVQ         1736(SP), CX
 	MOVQ         work+0(FP), DX
-	MOVQ         296(DX), DX
+	MOVQ         320(DX), DX
 	MOVQ         AX, BX
 	MOVQ         work+0(FP), SI
-	MOVQ         152(SI), SI
+	MOVQ         176(SI), SI
 	CMPQ         SI, $+0
-	JEQ          skip253
+	JEQ          skip256
 
-loop254:
+loop257:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
@@ -10147,9 +10186,9 @@ loop254:
 	MOVQ   32(BX), R12
 	MOVQ   40(BX), R13
 	CMPQ   DI, $+0
-	JGE    skip255
+	JGE    skip258
 
-loop256:
+loop259:
 	VMOVUPS      1600(AX), Y13
 	VMASKMOVPS   (CX), Y13, Y13
 	VMASKMOVPS   32(CX), Y0, Y14
@@ -10174,13 +10213,13 @@ loop256:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop256
+	JLT          loop259
 
-skip255:
+skip258:
 	DECQ SI
-	JNE  loop254
+	JNE  loop257
 
-skip253:
+skip256:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -10190,9 +10229,9 @@ skip253:
 	MOVQ       32(CX), R9
 	MOVQ       40(CX), CX
 	MOVQ       work+0(FP), R10
-	MOVQ       72(R10), R10
+	MOVQ       96(R10), R10
 	TESTQ      $+1, R10
-	JEQ        skip257
+	JEQ        skip260
 	VMOVUPS    1600(AX), Y13
 	VMASKMOVPS (BX)(DX*4), Y13, Y13
 	VMASKMOVPS 32(BX)(DX*4), Y0, Y14
@@ -10224,11 +10263,11 @@ skip253:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip257:
+skip260:
 	TESTQ        $+2, R10
-	JEQ          skip258
+	JEQ          skip261
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y13
+	VBROADCASTSS 104(R11), Y13
 	VMULPS       Y13, Y2, Y2
 	VMULPS       Y13, Y1, Y1
 	VMULPS       Y13, Y4, Y4
@@ -10242,11 +10281,11 @@ skip257:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip258:
+skip261:
 	TESTQ        $+4, R10
-	JEQ          skip259
+	JEQ          skip262
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y13
+	VBROADCASTSS 108(R11), Y13
 	VMOVUPS      1600(AX), Y14
 	VMASKMOVPS   (BX)(DX*4), Y14, Y14
 	VMASKMOVPS   32(BX)(DX*4), Y0, Y15
@@ -10278,16 +10317,16 @@ skip258:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip259:
+skip262:
 	TESTQ      $+8, R10
-	JEQ        skip260
+	JEQ        skip263
 	MOVQ       work+0(FP), R11
-	MOVQ       112(R11), R11
+	MOVQ       136(R11), R11
 	IMUL3Q     $+3, R11, R12
 	MOVQ       1720(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
-	MOVQ       88(R14), R14
+	MOVQ       112(R14), R14
 	ADDQ       R14, R13
 	MOVQ       1752(SP), R14
 	LEAQ       (R13)(R14*4), R13
@@ -10323,9 +10362,9 @@ skip259:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip260:
+skip263:
 	TESTQ  $+32, R10
-	JEQ    skip261
+	JEQ    skip264
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y14
 	VANDPS Y2, Y13, Y2
@@ -10351,216 +10390,216 @@ skip260:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip261:
+skip264:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip262
+	JEQ     skip265
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip262:
+skip265:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip263
+	JEQ     skip266
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip263:
+skip266:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip264
+	JEQ          skip267
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip264:
+skip267:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip265
+	JEQ     skip268
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip265:
+skip268:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip266
+	JEQ   skip269
 	VMOVD X2, (BX)
 
-skip266:
+skip269:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip267
+	JEQ     skip270
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip267:
+skip270:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip268
+	JEQ     skip271
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip268:
+skip271:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip269
+	JEQ          skip272
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip269:
+skip272:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip270
+	JEQ     skip273
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip270:
+skip273:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip271
+	JEQ   skip274
 	VMOVD X4, (BX)
 
-skip271:
+skip274:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip272
+	JEQ     skip275
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip272:
+skip275:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip273
+	JEQ     skip276
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip273:
+skip276:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip274
+	JEQ          skip277
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip274:
+skip277:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip275
+	JEQ     skip278
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip275:
+skip278:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip276
+	JEQ   skip279
 	VMOVD X6, (BX)
 
-skip276:
+skip279:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip277
+	JEQ     skip280
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip277:
+skip280:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip278
+	JEQ     skip281
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip278:
+skip281:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip279
+	JEQ          skip282
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip279:
+skip282:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip280
+	JEQ     skip283
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip280:
+skip283:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip281
+	JEQ   skip284
 	VMOVD X8, (BX)
 
-skip281:
+skip284:
 	LEAQ    (R9)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip282
+	JEQ     skip285
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, 32(BX)
 	ADDQ    $+64, BX
 
-skip282:
+skip285:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip283
+	JEQ     skip286
 	VMOVUPS Y10, (BX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, BX
 
-skip283:
+skip286:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip284
+	JEQ          skip287
 	VMOVUPS      X10, (BX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, BX
 
-skip284:
+skip287:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip285
+	JEQ     skip288
 	VMOVQ   X10, (BX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, BX
 
-skip285:
+skip288:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip286
+	JEQ   skip289
 	VMOVD X10, (BX)
 
-skip286:
+skip289:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip287
+	JEQ     skip290
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, 32(CX)
 	ADDQ    $+64, CX
 
-skip287:
+skip290:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip288
+	JEQ     skip291
 	VMOVUPS Y12, (CX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, CX
 
-skip288:
+skip291:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip289
+	JEQ          skip292
 	VMOVUPS      X12, (CX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, CX
 
-skip289:
+skip292:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip290
+	JEQ     skip293
 	VMOVQ   X12, (CX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, CX
 
-skip290:
+skip293:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip291
+	JEQ   skip294
 	VMOVD X12, (CX)
 
-skip291:
-	JMP done251
+skip294:
+	JMP done254
 
-case252:
+case255:
 	CMPQ    1744(SP), $+5
-	JNE     case292
+	JNE     case295
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -10573,17 +10612,17 @@ case252:
 	VMOVUPS Y9, Y10
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip293
+	JEQ     skip296
 
-loop294:
+loop297:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
@@ -10591,9 +10630,9 @@ loop294:
 	MOVQ   24(BX), R11
 	MOVQ   32(BX), R12
 	CMPQ   DI, $+0
-	JGE    skip295
+	JGE    skip298
 
-loop296:
+loop299:
 	VMOVUPS      1600(AX), Y11
 	VMASKMOVPS   (CX), Y11, Y11
 	VMASKMOVPS   32(CX), Y0, Y12
@@ -10615,13 +10654,13 @@ loop296:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop296
+	JLT          loop299
 
-skip295:
+skip298:
 	DECQ SI
-	JNE  loop294
+	JNE  loop297
 
-skip293:
+skip296:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -10630,9 +10669,9 @@ skip293:
 	MOVQ       24(CX), R8
 	MOVQ       32(CX), CX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip297
+	JEQ        skip300
 	VMOVUPS    1600(AX), Y11
 	VMASKMOVPS (BX)(DX*4), Y11, Y11
 	VMASKMOVPS 32(BX)(DX*4), Y0, Y12
@@ -10659,11 +10698,11 @@ skip293:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip297:
+skip300:
 	TESTQ        $+2, R9
-	JEQ          skip298
+	JEQ          skip301
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y11
+	VBROADCASTSS 104(R10), Y11
 	VMULPS       Y11, Y2, Y2
 	VMULPS       Y11, Y1, Y1
 	VMULPS       Y11, Y4, Y4
@@ -10675,11 +10714,11 @@ skip297:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip298:
+skip301:
 	TESTQ        $+4, R9
-	JEQ          skip299
+	JEQ          skip302
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y11
+	VBROADCASTSS 108(R10), Y11
 	VMOVUPS      1600(AX), Y12
 	VMASKMOVPS   (BX)(DX*4), Y12, Y12
 	VMASKMOVPS   32(BX)(DX*4), Y0, Y13
@@ -10706,16 +10745,16 @@ skip298:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip299:
+skip302:
 	TESTQ      $+8, R9
-	JEQ        skip300
+	JEQ        skip303
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1720(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	MOVQ       1752(SP), R13
 	LEAQ       (R12)(R13*4), R12
@@ -10746,9 +10785,9 @@ skip299:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip300:
+skip303:
 	TESTQ  $+32, R9
-	JEQ    skip301
+	JEQ    skip304
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y12
 	VANDPS Y2, Y11, Y2
@@ -10770,182 +10809,182 @@ skip300:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip301:
+skip304:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip302
+	JEQ     skip305
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip302:
+skip305:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip303
+	JEQ     skip306
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip303:
+skip306:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip304
+	JEQ          skip307
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip304:
+skip307:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip305
+	JEQ     skip308
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip305:
+skip308:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip306
+	JEQ   skip309
 	VMOVD X2, (BX)
 
-skip306:
+skip309:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip307
+	JEQ     skip310
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip307:
+skip310:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip308
+	JEQ     skip311
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip308:
+skip311:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip309
+	JEQ          skip312
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip309:
+skip312:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip310
+	JEQ     skip313
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip310:
+skip313:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip311
+	JEQ   skip314
 	VMOVD X4, (BX)
 
-skip311:
+skip314:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip312
+	JEQ     skip315
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip312:
+skip315:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip313
+	JEQ     skip316
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip313:
+skip316:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip314
+	JEQ          skip317
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip314:
+skip317:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip315
+	JEQ     skip318
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip315:
+skip318:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip316
+	JEQ   skip319
 	VMOVD X6, (BX)
 
-skip316:
+skip319:
 	LEAQ    (R8)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip317
+	JEQ     skip320
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, 32(BX)
 	ADDQ    $+64, BX
 
-skip317:
+skip320:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip318
+	JEQ     skip321
 	VMOVUPS Y8, (BX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, BX
 
-skip318:
+skip321:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip319
+	JEQ          skip322
 	VMOVUPS      X8, (BX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, BX
 
-skip319:
+skip322:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip320
+	JEQ     skip323
 	VMOVQ   X8, (BX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, BX
 
-skip320:
+skip323:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip321
+	JEQ   skip324
 	VMOVD X8, (BX)
 
-skip321:
+skip324:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip322
+	JEQ     skip325
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, 32(CX)
 	ADDQ    $+64, CX
 
-skip322:
+skip325:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip323
+	JEQ     skip326
 	VMOVUPS Y10, (CX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, CX
 
-skip323:
+skip326:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip324
+	JEQ          skip327
 	VMOVUPS      X10, (CX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, CX
 
-skip324:
+skip327:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip325
+	JEQ     skip328
 	VMOVQ   X10, (CX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, CX
 
-skip325:
+skip328:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip326
+	JEQ   skip329
 	VMOVD X10, (CX)
 
-skip326:
-	JMP done251
+skip329:
+	JMP done254
 
-case292:
+case295:
 	CMPQ    1744(SP), $+4
-	JNE     case327
+	JNE     case330
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -10956,26 +10995,26 @@ case292:
 	VMOVUPS Y7, Y8
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip328
+	JEQ     skip331
 
-loop329:
+loop332:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip330
+	JGE    skip333
 
-loop331:
+loop334:
 	VMOVUPS      1600(AX), Y9
 	VMASKMOVPS   (CX), Y9, Y9
 	VMASKMOVPS   32(CX), Y0, Y10
@@ -10994,13 +11033,13 @@ loop331:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop331
+	JLT          loop334
 
-skip330:
+skip333:
 	DECQ SI
-	JNE  loop329
+	JNE  loop332
 
-skip328:
+skip331:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
@@ -11008,9 +11047,9 @@ skip328:
 	MOVQ       16(CX), DI
 	MOVQ       24(CX), CX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip332
+	JEQ        skip335
 	VMOVUPS    1600(AX), Y9
 	VMASKMOVPS (BX)(DX*4), Y9, Y9
 	VMASKMOVPS 32(BX)(DX*4), Y0, Y10
@@ -11032,11 +11071,11 @@ skip328:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip332:
+skip335:
 	TESTQ        $+2, R8
-	JEQ          skip333
+	JEQ          skip336
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y9
+	VBROADCASTSS 104(R9), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y1, Y1
 	VMULPS       Y9, Y4, Y4
@@ -11046,11 +11085,11 @@ skip332:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip333:
+skip336:
 	TESTQ        $+4, R8
-	JEQ          skip334
+	JEQ          skip337
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y9
+	VBROADCASTSS 108(R9), Y9
 	VMOVUPS      1600(AX), Y10
 	VMASKMOVPS   (BX)(DX*4), Y10, Y10
 	VMASKMOVPS   32(BX)(DX*4), Y0, Y11
@@ -11072,16 +11111,16 @@ skip333:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip334:
+skip337:
 	TESTQ      $+8, R8
-	JEQ        skip335
+	JEQ        skip338
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	IMUL3Q     $+3, R9, R10
 	MOVQ       1720(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
-	MOVQ       88(R12), R12
+	MOVQ       112(R12), R12
 	ADDQ       R12, R11
 	MOVQ       1752(SP), R12
 	LEAQ       (R11)(R12*4), R11
@@ -11106,9 +11145,9 @@ skip334:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip335:
+skip338:
 	TESTQ  $+32, R8
-	JEQ    skip336
+	JEQ    skip339
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VANDPS Y2, Y9, Y2
@@ -11126,148 +11165,148 @@ skip335:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip336:
+skip339:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip337
+	JEQ     skip340
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip337:
+skip340:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip338
+	JEQ     skip341
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip338:
+skip341:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip339
+	JEQ          skip342
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip339:
+skip342:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip340
+	JEQ     skip343
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip340:
+skip343:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip341
+	JEQ   skip344
 	VMOVD X2, (BX)
 
-skip341:
+skip344:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip342
+	JEQ     skip345
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip342:
+skip345:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip343
+	JEQ     skip346
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip343:
+skip346:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip344
+	JEQ          skip347
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip344:
+skip347:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip345
+	JEQ     skip348
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip345:
+skip348:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip346
+	JEQ   skip349
 	VMOVD X4, (BX)
 
-skip346:
+skip349:
 	LEAQ    (DI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip347
+	JEQ     skip350
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, 32(BX)
 	ADDQ    $+64, BX
 
-skip347:
+skip350:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip348
+	JEQ     skip351
 	VMOVUPS Y6, (BX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, BX
 
-skip348:
+skip351:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip349
+	JEQ          skip352
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, BX
 
-skip349:
+skip352:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip350
+	JEQ     skip353
 	VMOVQ   X6, (BX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, BX
 
-skip350:
+skip353:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip351
+	JEQ   skip354
 	VMOVD X6, (BX)
 
-skip351:
+skip354:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip352
+	JEQ     skip355
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, 32(CX)
 	ADDQ    $+64, CX
 
-skip352:
+skip355:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip353
+	JEQ     skip356
 	VMOVUPS Y8, (CX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, CX
 
-skip353:
+skip356:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip354
+	JEQ          skip357
 	VMOVUPS      X8, (CX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, CX
 
-skip354:
+skip357:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip355
+	JEQ     skip358
 	VMOVQ   X8, (CX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, CX
 
-skip355:
+skip358:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip356
+	JEQ   skip359
 	VMOVD X8, (CX)
 
-skip356:
-	JMP done251
+skip359:
+	JMP done254
 
-case327:
+case330:
 	CMPQ    1744(SP), $+3
-	JNE     case357
+	JNE     case360
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -11276,25 +11315,25 @@ case327:
 	VMOVUPS Y5, Y6
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip358
+	JEQ     skip361
 
-loop359:
+loop362:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip360
+	JGE    skip363
 
-loop361:
+loop364:
 	VMOVUPS      1600(AX), Y7
 	VMASKMOVPS   (CX), Y7, Y7
 	VMASKMOVPS   32(CX), Y0, Y8
@@ -11310,22 +11349,22 @@ loop361:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop361
+	JLT          loop364
 
-skip360:
+skip363:
 	DECQ SI
-	JNE  loop359
+	JNE  loop362
 
-skip358:
+skip361:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
 	MOVQ       8(CX), SI
 	MOVQ       16(CX), CX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip362
+	JEQ        skip365
 	VMOVUPS    1600(AX), Y7
 	VMASKMOVPS (BX)(DX*4), Y7, Y7
 	VMASKMOVPS 32(BX)(DX*4), Y0, Y8
@@ -11342,11 +11381,11 @@ skip358:
 	VADDPS     Y7, Y6, Y6
 	VADDPS     Y8, Y5, Y5
 
-skip362:
+skip365:
 	TESTQ        $+2, DI
-	JEQ          skip363
+	JEQ          skip366
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y7
+	VBROADCASTSS 104(R8), Y7
 	VMULPS       Y7, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMULPS       Y7, Y4, Y4
@@ -11354,11 +11393,11 @@ skip362:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 
-skip363:
+skip366:
 	TESTQ        $+4, DI
-	JEQ          skip364
+	JEQ          skip367
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y7
+	VBROADCASTSS 108(R8), Y7
 	VMOVUPS      1600(AX), Y8
 	VMASKMOVPS   (BX)(DX*4), Y8, Y8
 	VMASKMOVPS   32(BX)(DX*4), Y0, Y9
@@ -11375,15 +11414,15 @@ skip363:
 	VFMADD231PS  Y7, Y8, Y6
 	VFMADD231PS  Y7, Y9, Y5
 
-skip364:
+skip367:
 	TESTQ      $+8, DI
-	JEQ        skip365
+	JEQ        skip368
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	MOVQ       1720(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
-	MOVQ       88(R10), R10
+	MOVQ       112(R10), R10
 	ADDQ       R10, R9
 	MOVQ       1752(SP), R10
 	LEAQ       (R9)(R10*4), R9
@@ -11403,9 +11442,9 @@ skip364:
 	VADDPS     Y7, Y6, Y6
 	VADDPS     Y8, Y5, Y5
 
-skip365:
+skip368:
 	TESTQ  $+32, DI
-	JEQ    skip366
+	JEQ    skip369
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VANDPS Y2, Y7, Y2
@@ -11419,138 +11458,138 @@ skip365:
 	VANDPS Y6, Y7, Y6
 	VANDPS Y5, Y8, Y5
 
-skip366:
+skip369:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip367
+	JEQ     skip370
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip367:
+skip370:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip368
+	JEQ     skip371
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip368:
+skip371:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip369
+	JEQ          skip372
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip369:
+skip372:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip370
+	JEQ     skip373
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip370:
+skip373:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip371
+	JEQ   skip374
 	VMOVD X2, (BX)
 
-skip371:
+skip374:
 	LEAQ    (SI)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip372
+	JEQ     skip375
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, 32(BX)
 	ADDQ    $+64, BX
 
-skip372:
+skip375:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip373
+	JEQ     skip376
 	VMOVUPS Y4, (BX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, BX
 
-skip373:
+skip376:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip374
+	JEQ          skip377
 	VMOVUPS      X4, (BX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, BX
 
-skip374:
+skip377:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip375
+	JEQ     skip378
 	VMOVQ   X4, (BX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, BX
 
-skip375:
+skip378:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip376
+	JEQ   skip379
 	VMOVD X4, (BX)
 
-skip376:
+skip379:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip377
+	JEQ     skip380
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, 32(CX)
 	ADDQ    $+64, CX
 
-skip377:
+skip380:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip378
+	JEQ     skip381
 	VMOVUPS Y6, (CX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, CX
 
-skip378:
+skip381:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip379
+	JEQ          skip382
 	VMOVUPS      X6, (CX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, CX
 
-skip379:
+skip382:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip380
+	JEQ     skip383
 	VMOVQ   X6, (CX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, CX
 
-skip380:
+skip383:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip381
+	JEQ   skip384
 	VMOVD X6, (CX)
 
-skip381:
-	JMP done251
+skip384:
+	JMP done254
 
-case357:
+case360:
 	CMPQ    1744(SP), $+2
-	JNE     case382
+	JNE     case385
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
 	VMOVUPS Y3, Y4
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip383
+	JEQ     skip386
 
-loop384:
+loop387:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip385
+	JGE    skip388
 
-loop386:
+loop389:
 	VMOVUPS      1600(AX), Y5
 	VMASKMOVPS   (CX), Y5, Y5
 	VMASKMOVPS   32(CX), Y0, Y6
@@ -11563,21 +11602,21 @@ loop386:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop386
+	JLT          loop389
 
-skip385:
+skip388:
 	DECQ SI
-	JNE  loop384
+	JNE  loop387
 
-skip383:
+skip386:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), BX
 	MOVQ       8(CX), CX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip387
+	JEQ        skip390
 	VMOVUPS    1600(AX), Y5
 	VMASKMOVPS (BX)(DX*4), Y5, Y5
 	VMASKMOVPS 32(BX)(DX*4), Y0, Y6
@@ -11589,21 +11628,21 @@ skip383:
 	VADDPS     Y5, Y4, Y4
 	VADDPS     Y6, Y3, Y3
 
-skip387:
+skip390:
 	TESTQ        $+2, SI
-	JEQ          skip388
+	JEQ          skip391
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y5
+	VBROADCASTSS 104(DI), Y5
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
 
-skip388:
+skip391:
 	TESTQ        $+4, SI
-	JEQ          skip389
+	JEQ          skip392
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y5
+	VBROADCASTSS 108(DI), Y5
 	VMOVUPS      1600(AX), Y6
 	VMASKMOVPS   (BX)(DX*4), Y6, Y6
 	VMASKMOVPS   32(BX)(DX*4), Y0, Y7
@@ -11615,15 +11654,15 @@ skip388:
 	VFMADD231PS  Y5, Y6, Y4
 	VFMADD231PS  Y5, Y7, Y3
 
-skip389:
+skip392:
 	TESTQ      $+8, SI
-	JEQ        skip390
+	JEQ        skip393
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1720(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
-	MOVQ       88(R9), R9
+	MOVQ       112(R9), R9
 	ADDQ       R9, R8
 	MOVQ       1752(SP), R9
 	LEAQ       (R8)(R9*4), R8
@@ -11638,9 +11677,9 @@ skip389:
 	VADDPS     Y5, Y4, Y4
 	VADDPS     Y6, Y3, Y3
 
-skip390:
+skip393:
 	TESTQ  $+32, SI
-	JEQ    skip391
+	JEQ    skip394
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y2, Y5, Y2
@@ -11650,99 +11689,99 @@ skip390:
 	VANDPS Y4, Y5, Y4
 	VANDPS Y3, Y6, Y3
 
-skip391:
+skip394:
 	LEAQ    (BX)(DX*4), BX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip392
+	JEQ     skip395
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, 32(BX)
 	ADDQ    $+64, BX
 
-skip392:
+skip395:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip393
+	JEQ     skip396
 	VMOVUPS Y2, (BX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, BX
 
-skip393:
+skip396:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip394
+	JEQ          skip397
 	VMOVUPS      X2, (BX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, BX
 
-skip394:
+skip397:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip395
+	JEQ     skip398
 	VMOVQ   X2, (BX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, BX
 
-skip395:
+skip398:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip396
+	JEQ   skip399
 	VMOVD X2, (BX)
 
-skip396:
+skip399:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip397
+	JEQ     skip400
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, 32(CX)
 	ADDQ    $+64, CX
 
-skip397:
+skip400:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip398
+	JEQ     skip401
 	VMOVUPS Y4, (CX)
 	VMOVUPS Y3, Y4
 	ADDQ    $+32, CX
 
-skip398:
+skip401:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip399
+	JEQ          skip402
 	VMOVUPS      X4, (CX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, CX
 
-skip399:
+skip402:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip400
+	JEQ     skip403
 	VMOVQ   X4, (CX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, CX
 
-skip400:
+skip403:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip401
+	JEQ   skip404
 	VMOVD X4, (CX)
 
-skip401:
-	JMP done251
+skip404:
+	JMP done254
 
-case382:
+case385:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	MOVQ    1736(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    AX, BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip403
+	JEQ     skip406
 
-loop404:
+loop407:
 	ADDQ   $+48, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip405
+	JGE    skip408
 
-loop406:
+loop409:
 	VMOVUPS      1600(AX), Y3
 	VMASKMOVPS   (CX), Y3, Y3
 	VMASKMOVPS   32(CX), Y0, Y4
@@ -11752,54 +11791,54 @@ loop406:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop406
+	JLT          loop409
 
-skip405:
+skip408:
 	DECQ SI
-	JNE  loop404
+	JNE  loop407
 
-skip403:
+skip406:
 	MOVQ       AX, CX
 	MOVQ       1752(SP), DX
 	MOVQ       (CX), CX
 	MOVQ       work+0(FP), BX
-	MOVQ       72(BX), BX
+	MOVQ       96(BX), BX
 	TESTQ      $+1, BX
-	JEQ        skip407
+	JEQ        skip410
 	VMOVUPS    1600(AX), Y3
 	VMASKMOVPS (CX)(DX*4), Y3, Y3
 	VMASKMOVPS 32(CX)(DX*4), Y0, Y4
 	VADDPS     Y3, Y2, Y2
 	VADDPS     Y4, Y1, Y1
 
-skip407:
+skip410:
 	TESTQ        $+2, BX
-	JEQ          skip408
+	JEQ          skip411
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Y3
+	VBROADCASTSS 104(SI), Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y3, Y1, Y1
 
-skip408:
+skip411:
 	TESTQ        $+4, BX
-	JEQ          skip409
+	JEQ          skip412
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Y3
+	VBROADCASTSS 108(SI), Y3
 	VMOVUPS      1600(AX), Y4
 	VMASKMOVPS   (CX)(DX*4), Y4, Y4
 	VMASKMOVPS   32(CX)(DX*4), Y0, Y5
 	VFMADD231PS  Y3, Y4, Y2
 	VFMADD231PS  Y3, Y5, Y1
 
-skip409:
+skip412:
 	TESTQ      $+8, BX
-	JEQ        skip410
+	JEQ        skip413
 	MOVQ       work+0(FP), SI
-	MOVQ       112(SI), SI
+	MOVQ       136(SI), SI
 	MOVQ       1720(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), SI
-	MOVQ       88(SI), SI
+	MOVQ       112(SI), SI
 	ADDQ       SI, DI
 	MOVQ       1752(SP), SI
 	LEAQ       (DI)(SI*4), SI
@@ -11809,58 +11848,58 @@ skip409:
 	VADDPS     Y3, Y2, Y2
 	VADDPS     Y0, Y1, Y1
 
-skip410:
+skip413:
 	TESTQ  $+32, BX
-	JEQ    skip411
+	JEQ    skip414
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y0
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y3
 	VANDPS Y2, Y0, Y2
 	VANDPS Y1, Y3, Y1
 
-skip411:
+skip414:
 	LEAQ    (CX)(DX*4), CX
 	TESTQ   $+16, 1760(SP)
-	JEQ     skip412
+	JEQ     skip415
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, 32(CX)
 	ADDQ    $+64, CX
 
-skip412:
+skip415:
 	TESTQ   $+8, 1760(SP)
-	JEQ     skip413
+	JEQ     skip416
 	VMOVUPS Y2, (CX)
 	VMOVUPS Y1, Y2
 	ADDQ    $+32, CX
 
-skip413:
+skip416:
 	TESTQ        $+4, 1760(SP)
-	JEQ          skip414
+	JEQ          skip417
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y2, X2
 	ADDQ         $+16, CX
 
-skip414:
+skip417:
 	TESTQ   $+2, 1760(SP)
-	JEQ     skip415
+	JEQ     skip418
 	VMOVQ   X2, (CX)
 	VPSRLDQ $0x08, X2, X2
 	ADDQ    $+8, CX
 
-skip415:
+skip418:
 	TESTQ $+1, 1760(SP)
-	JEQ   skip416
+	JEQ   skip419
 	VMOVD X2, (CX)
 
-skip416:
-done251:
-done23:
+skip419:
+done254:
+done26:
 	MOVQ work+0(FP), CX
-	MOVQ 304(CX), CX
+	MOVQ 328(CX), CX
 	ADDQ CX, 1736(SP)
 	ADDQ $+16, 1752(SP)
 	MOVQ 1728(SP), CX
 	CMPQ 1752(SP), CX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1720(SP), CX
 	ADDQ 1744(SP), CX
 	MOVQ CX, 1720(SP)
@@ -11874,7 +11913,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), CX
 	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
@@ -11887,25 +11926,9 @@ rare3:
 	MOVQ 64(DI), DI
 	MOVQ 1720(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ DX, CX
-	DECQ BX
-	JNE  skip7
-	ADDQ DI, CX
-	MOVQ SI, BX
-
-skip7:
-	DECQ R8
-	JNE  loop6
-
-skip5:
-	MOVQ $+48, R8
-	MOVQ $+0, R9
+	JEQ  skip7
 
 loop8:
-	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
 	JNE  skip9
@@ -11913,100 +11936,144 @@ loop8:
 	MOVQ SI, BX
 
 skip9:
+	DECQ R8
+	JNE  loop8
+
+skip7:
+	MOVQ $+48, R8
+	MOVQ $+0, R9
+
+loop10:
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
+	JNE  skip11
+	ADDQ DI, CX
+	MOVQ SI, BX
+
+skip11:
 	MOVQ $+0, R11
 	ADDQ R11, R10
 	MOVQ R10, (AX)(R9*1)
 	ADDQ $+8, R9
 	CMPQ R9, R8
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), CX
+	MOVQ   16(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   40(DX), DX
+	IMUL3Q $+4, 1720(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   72(SI), SI
+	ADDQ   SI, BX
+	MOVQ   $+4, SI
+	IMUL3Q $+8, 1744(SP), DI
+	MOVQ   $+0, R8
+
+loop12:
+	MOVQ    BX, R9
+	ADDQ    SI, BX
+	MOVLQSX (R9), R9
+	MOVQ    R9, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	TESTQ   R9, R9
+	CMOVQLT CX, R10
+	MOVQ    R10, (AX)(R8*1)
+	ADDQ    $+8, R8
+	CMPQ    R8, DI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), CX
-	MOVQ 160(CX), CX
+	MOVQ 184(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 184(DX), DX
+	MOVQ 208(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 192(BX), BX
+	MOVQ 216(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 200(SI), SI
+	MOVQ 224(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 208(DI), DI
+	MOVQ 232(DI), DI
 	MOVQ 1720(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip16
+	JNE  skip19
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip16:
+skip19:
 	DECQ R8
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+48, R8
 	MOVQ $+0, R9
 
-loop17:
+loop20:
 	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip18
+	JNE  skip21
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R11
-	MOVQ   144(R11), R11
+	MOVQ   168(R11), R11
 	IMUL3Q $+4, R11, R11
 	ADDQ   R11, R10
 	MOVQ   R10, 48(AX)(R9*1)
 	ADDQ   $+8, R9
 	CMPQ   R9, R8
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), CX
-	MOVQ   240(CX), CX
+	MOVQ   264(CX), CX
 	IMUL3Q $+4, CX, CX
 	MOVQ   CX, 1704(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
+	MOVQ   208(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   248(BX), BX
+	MOVQ   272(BX), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $+4, SI, SI
 	ADDQ   SI, BX
 	MOVQ   1720(SP), SI
 	IMULQ  1704(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   216(DI), DI
+	MOVQ   240(DI), DI
 	ADDQ   DI, SI
 	IMUL3Q $+8, 1744(SP), DI
 	MOVQ   $+0, R8
 
-loop19:
+loop22:
 	MOVQ SI, R9
 	ADDQ 1704(SP), SI
 	LEAQ (AX)(R8*1), R10
 	MOVQ work+0(FP), R11
-	MOVQ 152(R11), R11
+	MOVQ 176(R11), R11
 	CMPQ R11, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+48, R10
 	MOVLQSX (R9), R12
 	MOVQ    R12, R13
@@ -12017,13 +12084,13 @@ loop21:
 	MOVQ    R13, (R10)
 	ADDQ    $+4, R9
 	DECQ    R11
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyTallAVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
@@ -12055,9 +12122,13 @@ loop2:
 	CMOVQLT 2176(SP), AX
 	MOVQ    AX, 2224(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    2232(SP), CX
@@ -12084,26 +12155,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 56(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   2232(SP), CX
 	LEAQ   64(CX), CX
 	MOVQ   2192(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -12122,10 +12194,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 56(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 2208(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -12133,7 +12205,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 2240(SP)
 
-loop22:
+loop25:
 	MOVQ       work+0(FP), AX
 	MOVQ       8(AX), AX
 	MOVQ       AX, 2216(SP)
@@ -12141,9 +12213,9 @@ loop22:
 	SUBQ       2240(SP), AX
 	MOVQ       AX, 2216(SP)
 	CMPQ       2216(SP), $+48
-	JLT        case24
+	JLT        case27
 	CMPQ       2224(SP), $+8
-	JNE        case26
+	JNE        case29
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -12170,11 +12242,11 @@ loop22:
 	VMOVUPS    Z22, Z24
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip27
+	JLT        skip30
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -12210,17 +12282,17 @@ loop22:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip27:
+skip30:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip28
+	JEQ  skip31
 
-loop29:
+loop32:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -12231,9 +12303,9 @@ loop29:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip30
+	JGE    skip33
 
-loop31:
+loop34:
 	VMOVUPS      (AX), Z25
 	VMOVUPS      64(AX), Z26
 	VMOVUPS      128(AX), Z27
@@ -12380,13 +12452,13 @@ loop31:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop31
+	JLT          loop34
 
-skip30:
+skip33:
 	CMPQ SI, $+0
-	JGE  skip32
+	JGE  skip35
 
-loop33:
+loop36:
 	VMOVUPS      (AX), Z25
 	VMOVUPS      64(AX), Z26
 	VMOVUPS      128(AX), Z27
@@ -12425,13 +12497,13 @@ loop33:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop33
+	JLT          loop36
 
-skip32:
+skip35:
 	DECQ BX
-	JNE  loop29
+	JNE  loop32
 
-skip28:
+skip31:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -12444,9 +12516,9 @@ skip28:
 	MOVQ    56(AX), AX
 	MOVQ    AX, 2248(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    72(AX), AX
+	MOVQ    96(AX), AX
 	TESTQ   $+1, AX
-	JEQ     skip34
+	JEQ     skip37
 	VMOVUPS (DX)(CX*4), Z25
 	VMOVUPS 64(DX)(CX*4), Z26
 	VMOVUPS 128(DX)(CX*4), Z27
@@ -12499,11 +12571,11 @@ skip28:
 	VADDPS  Z26, Z24, Z24
 	VADDPS  Z27, Z22, Z22
 
-skip34:
+skip37:
 	TESTQ        $+2, AX
-	JEQ          skip35
+	JEQ          skip38
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z25
+	VBROADCASTSS 104(R11), Z25
 	VMULPS       Z25, Z2, Z2
 	VMULPS       Z25, Z3, Z3
 	VMULPS       Z25, Z1, Z1
@@ -12529,11 +12601,11 @@ skip34:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z22, Z22
 
-skip35:
+skip38:
 	TESTQ        $+4, AX
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z25
+	VBROADCASTSS 108(R11), Z25
 	VMOVUPS      (DX)(CX*4), Z26
 	VMOVUPS      64(DX)(CX*4), Z27
 	VMOVUPS      128(DX)(CX*4), Z28
@@ -12586,16 +12658,16 @@ skip35:
 	VFMADD231PS  Z25, Z27, Z24
 	VFMADD231PS  Z25, Z28, Z22
 
-skip36:
+skip39:
 	TESTQ   $+8, AX
-	JEQ     skip37
+	JEQ     skip40
 	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
+	MOVQ    136(R11), R11
 	IMUL3Q  $+3, R11, R12
 	MOVQ    2192(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
-	MOVQ    88(R14), R14
+	MOVQ    112(R14), R14
 	ADDQ    R14, R13
 	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
@@ -12649,9 +12721,9 @@ skip36:
 	VADDPS  Z26, Z24, Z24
 	VADDPS  Z27, Z22, Z22
 
-skip37:
+skip40:
 	TESTQ     $+32, AX
-	JEQ       skip38
+	JEQ       skip41
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -12701,7 +12773,7 @@ skip37:
 	VMOVUPS.Z Z24, K2, Z24
 	VMOVUPS.Z Z22, K3, Z22
 
-skip38:
+skip41:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -12729,11 +12801,11 @@ skip38:
 	VMOVUPS Z24, 64(AX)(CX*4)
 	MOVQ    2248(SP), AX
 	VMOVUPS Z22, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ       2224(SP), $+7
-	JNE        case39
+	JNE        case42
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -12757,11 +12829,11 @@ case26:
 	VMOVUPS    Z19, Z21
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip40
+	JLT        skip43
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -12793,17 +12865,17 @@ case26:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip40:
+skip43:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip41
+	JEQ  skip44
 
-loop42:
+loop45:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -12813,9 +12885,9 @@ loop42:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $-12
-	JGE    skip43
+	JGE    skip46
 
-loop44:
+loop47:
 	VMOVUPS      (AX), Z22
 	VMOVUPS      64(AX), Z23
 	VMOVUPS      128(AX), Z24
@@ -12946,13 +13018,13 @@ loop44:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop44
+	JLT          loop47
 
-skip43:
+skip46:
 	CMPQ SI, $+0
-	JGE  skip45
+	JGE  skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Z22
 	VMOVUPS      64(AX), Z23
 	VMOVUPS      128(AX), Z24
@@ -12987,13 +13059,13 @@ loop46:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	DECQ BX
-	JNE  loop42
+	JNE  loop45
 
-skip41:
+skip44:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -13004,9 +13076,9 @@ skip41:
 	MOVQ    40(AX), R9
 	MOVQ    48(AX), AX
 	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
+	MOVQ    96(R10), R10
 	TESTQ   $+1, R10
-	JEQ     skip47
+	JEQ     skip50
 	VMOVUPS (DX)(CX*4), Z22
 	VMOVUPS 64(DX)(CX*4), Z23
 	VMOVUPS 128(DX)(CX*4), Z24
@@ -13050,11 +13122,11 @@ skip41:
 	VADDPS  Z23, Z21, Z21
 	VADDPS  Z24, Z19, Z19
 
-skip47:
+skip50:
 	TESTQ        $+2, R10
-	JEQ          skip48
+	JEQ          skip51
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z22
+	VBROADCASTSS 104(R11), Z22
 	VMULPS       Z22, Z2, Z2
 	VMULPS       Z22, Z3, Z3
 	VMULPS       Z22, Z1, Z1
@@ -13077,11 +13149,11 @@ skip47:
 	VMULPS       Z22, Z21, Z21
 	VMULPS       Z22, Z19, Z19
 
-skip48:
+skip51:
 	TESTQ        $+4, R10
-	JEQ          skip49
+	JEQ          skip52
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z22
+	VBROADCASTSS 108(R11), Z22
 	VMOVUPS      (DX)(CX*4), Z23
 	VMOVUPS      64(DX)(CX*4), Z24
 	VMOVUPS      128(DX)(CX*4), Z25
@@ -13125,16 +13197,16 @@ skip48:
 	VFMADD231PS  Z22, Z24, Z21
 	VFMADD231PS  Z22, Z25, Z19
 
-skip49:
+skip52:
 	TESTQ   $+8, R10
-	JEQ     skip50
+	JEQ     skip53
 	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
+	MOVQ    136(R11), R11
 	IMUL3Q  $+3, R11, R12
 	MOVQ    2192(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
-	MOVQ    88(R14), R14
+	MOVQ    112(R14), R14
 	ADDQ    R14, R13
 	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
@@ -13182,9 +13254,9 @@ skip49:
 	VADDPS  Z23, Z21, Z21
 	VADDPS  Z24, Z19, Z19
 
-skip50:
+skip53:
 	TESTQ     $+32, R10
-	JEQ       skip51
+	JEQ       skip54
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13228,7 +13300,7 @@ skip50:
 	VMOVUPS.Z Z21, K2, Z21
 	VMOVUPS.Z Z19, K3, Z19
 
-skip51:
+skip54:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -13250,11 +13322,11 @@ skip51:
 	VMOVUPS Z20, (AX)(CX*4)
 	VMOVUPS Z21, 64(AX)(CX*4)
 	VMOVUPS Z19, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case39:
+case42:
 	CMPQ       2224(SP), $+6
-	JNE        case52
+	JNE        case55
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -13275,11 +13347,11 @@ case39:
 	VMOVUPS    Z16, Z18
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip53
+	JLT        skip56
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -13307,17 +13379,17 @@ case39:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip53:
+skip56:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip54
+	JEQ  skip57
 
-loop55:
+loop58:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -13326,9 +13398,9 @@ loop55:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip56
+	JGE    skip59
 
-loop57:
+loop60:
 	VMOVUPS      (AX), Z19
 	VMOVUPS      64(AX), Z20
 	VMOVUPS      128(AX), Z21
@@ -13443,13 +13515,13 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop57
+	JLT          loop60
 
-skip56:
+skip59:
 	CMPQ SI, $+0
-	JGE  skip58
+	JGE  skip61
 
-loop59:
+loop62:
 	VMOVUPS      (AX), Z19
 	VMOVUPS      64(AX), Z20
 	VMOVUPS      128(AX), Z21
@@ -13480,13 +13552,13 @@ loop59:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop59
+	JLT          loop62
 
-skip58:
+skip61:
 	DECQ BX
-	JNE  loop55
+	JNE  loop58
 
-skip54:
+skip57:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -13496,9 +13568,9 @@ skip54:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip60
+	JEQ     skip63
 	VMOVUPS (DX)(CX*4), Z19
 	VMOVUPS 64(DX)(CX*4), Z20
 	VMOVUPS 128(DX)(CX*4), Z21
@@ -13536,11 +13608,11 @@ skip54:
 	VADDPS  Z20, Z18, Z18
 	VADDPS  Z21, Z16, Z16
 
-skip60:
+skip63:
 	TESTQ        $+2, R9
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z19
+	VBROADCASTSS 104(R10), Z19
 	VMULPS       Z19, Z2, Z2
 	VMULPS       Z19, Z3, Z3
 	VMULPS       Z19, Z1, Z1
@@ -13560,11 +13632,11 @@ skip60:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip61:
+skip64:
 	TESTQ        $+4, R9
-	JEQ          skip62
+	JEQ          skip65
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z19
+	VBROADCASTSS 108(R10), Z19
 	VMOVUPS      (DX)(CX*4), Z20
 	VMOVUPS      64(DX)(CX*4), Z21
 	VMOVUPS      128(DX)(CX*4), Z22
@@ -13602,16 +13674,16 @@ skip61:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip62:
+skip65:
 	TESTQ   $+8, R9
-	JEQ     skip63
+	JEQ     skip66
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    2192(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    2240(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -13653,9 +13725,9 @@ skip62:
 	VADDPS  Z20, Z18, Z18
 	VADDPS  Z21, Z16, Z16
 
-skip63:
+skip66:
 	TESTQ     $+32, R9
-	JEQ       skip64
+	JEQ       skip67
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -13693,7 +13765,7 @@ skip63:
 	VMOVUPS.Z Z18, K2, Z18
 	VMOVUPS.Z Z16, K3, Z16
 
-skip64:
+skip67:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -13712,11 +13784,11 @@ skip64:
 	VMOVUPS Z17, (AX)(CX*4)
 	VMOVUPS Z18, 64(AX)(CX*4)
 	VMOVUPS Z16, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case52:
+case55:
 	CMPQ       2224(SP), $+5
-	JNE        case65
+	JNE        case68
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -13734,11 +13806,11 @@ case52:
 	VMOVUPS    Z13, Z15
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip66
+	JLT        skip69
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -13762,17 +13834,17 @@ case52:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip66:
+skip69:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip67
+	JEQ  skip70
 
-loop68:
+loop71:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -13780,9 +13852,9 @@ loop68:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $-12
-	JGE    skip69
+	JGE    skip72
 
-loop70:
+loop73:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -13881,13 +13953,13 @@ loop70:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop70
+	JLT          loop73
 
-skip69:
+skip72:
 	CMPQ SI, $+0
-	JGE  skip71
+	JGE  skip74
 
-loop72:
+loop75:
 	VMOVUPS      (AX), Z16
 	VMOVUPS      64(AX), Z17
 	VMOVUPS      128(AX), Z18
@@ -13914,13 +13986,13 @@ loop72:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop72
+	JLT          loop75
 
-skip71:
+skip74:
 	DECQ BX
-	JNE  loop68
+	JNE  loop71
 
-skip67:
+skip70:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -13929,9 +14001,9 @@ skip67:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip73
+	JEQ     skip76
 	VMOVUPS (DX)(CX*4), Z16
 	VMOVUPS 64(DX)(CX*4), Z17
 	VMOVUPS 128(DX)(CX*4), Z18
@@ -13963,11 +14035,11 @@ skip67:
 	VADDPS  Z17, Z15, Z15
 	VADDPS  Z18, Z13, Z13
 
-skip73:
+skip76:
 	TESTQ        $+2, R8
-	JEQ          skip74
+	JEQ          skip77
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z16
+	VBROADCASTSS 104(R9), Z16
 	VMULPS       Z16, Z2, Z2
 	VMULPS       Z16, Z3, Z3
 	VMULPS       Z16, Z1, Z1
@@ -13984,11 +14056,11 @@ skip73:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip74:
+skip77:
 	TESTQ        $+4, R8
-	JEQ          skip75
+	JEQ          skip78
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z16
+	VBROADCASTSS 108(R9), Z16
 	VMOVUPS      (DX)(CX*4), Z17
 	VMOVUPS      64(DX)(CX*4), Z18
 	VMOVUPS      128(DX)(CX*4), Z19
@@ -14020,16 +14092,16 @@ skip74:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip75:
+skip78:
 	TESTQ   $+8, R8
-	JEQ     skip76
+	JEQ     skip79
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    2192(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    2240(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -14065,9 +14137,9 @@ skip75:
 	VADDPS  Z17, Z15, Z15
 	VADDPS  Z18, Z13, Z13
 
-skip76:
+skip79:
 	TESTQ     $+32, R8
-	JEQ       skip77
+	JEQ       skip80
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -14099,7 +14171,7 @@ skip76:
 	VMOVUPS.Z Z15, K2, Z15
 	VMOVUPS.Z Z13, K3, Z13
 
-skip77:
+skip80:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -14115,11 +14187,11 @@ skip77:
 	VMOVUPS Z14, (AX)(CX*4)
 	VMOVUPS Z15, 64(AX)(CX*4)
 	VMOVUPS Z13, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case65:
+case68:
 	CMPQ       2224(SP), $+4
-	JNE        case78
+	JNE        case81
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -14134,11 +14206,11 @@ case65:
 	VMOVUPS    Z10, Z12
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip79
+	JLT        skip82
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -14158,26 +14230,26 @@ case65:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip79:
+skip82:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip80
+	JEQ  skip83
 
-loop81:
+loop84:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $-12
-	JGE    skip82
+	JGE    skip85
 
-loop83:
+loop86:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -14260,13 +14332,13 @@ loop83:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop83
+	JLT          loop86
 
-skip82:
+skip85:
 	CMPQ SI, $+0
-	JGE  skip84
+	JGE  skip87
 
-loop85:
+loop88:
 	VMOVUPS      (AX), Z13
 	VMOVUPS      64(AX), Z14
 	VMOVUPS      128(AX), Z15
@@ -14289,13 +14361,13 @@ loop85:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop85
+	JLT          loop88
 
-skip84:
+skip87:
 	DECQ BX
-	JNE  loop81
+	JNE  loop84
 
-skip80:
+skip83:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -14303,9 +14375,9 @@ skip80:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip86
+	JEQ     skip89
 	VMOVUPS (DX)(CX*4), Z13
 	VMOVUPS 64(DX)(CX*4), Z14
 	VMOVUPS 128(DX)(CX*4), Z15
@@ -14331,11 +14403,11 @@ skip80:
 	VADDPS  Z14, Z12, Z12
 	VADDPS  Z15, Z10, Z10
 
-skip86:
+skip89:
 	TESTQ        $+2, DI
-	JEQ          skip87
+	JEQ          skip90
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z13
+	VBROADCASTSS 104(R8), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z3, Z3
 	VMULPS       Z13, Z1, Z1
@@ -14349,11 +14421,11 @@ skip86:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip87:
+skip90:
 	TESTQ        $+4, DI
-	JEQ          skip88
+	JEQ          skip91
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z13
+	VBROADCASTSS 108(R8), Z13
 	VMOVUPS      (DX)(CX*4), Z14
 	VMOVUPS      64(DX)(CX*4), Z15
 	VMOVUPS      128(DX)(CX*4), Z16
@@ -14379,16 +14451,16 @@ skip87:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip88:
+skip91:
 	TESTQ   $+8, DI
-	JEQ     skip89
+	JEQ     skip92
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    2192(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    2240(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -14417,9 +14489,9 @@ skip88:
 	VADDPS  Z14, Z12, Z12
 	VADDPS  Z15, Z10, Z10
 
-skip89:
+skip92:
 	TESTQ     $+32, DI
-	JEQ       skip90
+	JEQ       skip93
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -14445,7 +14517,7 @@ skip89:
 	VMOVUPS.Z Z12, K2, Z12
 	VMOVUPS.Z Z10, K3, Z10
 
-skip90:
+skip93:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -14458,11 +14530,11 @@ skip90:
 	VMOVUPS Z11, (AX)(CX*4)
 	VMOVUPS Z12, 64(AX)(CX*4)
 	VMOVUPS Z10, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case78:
+case81:
 	CMPQ       2224(SP), $+3
-	JNE        case91
+	JNE        case94
 	VXORPS     Z1, Z1, Z1
 	VMOVUPS    Z1, Z2
 	VMOVUPS    Z1, Z3
@@ -14474,11 +14546,11 @@ case78:
 	VMOVUPS    Z7, Z9
 	MOVQ       2208(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip92
+	JLT        skip95
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -14494,25 +14566,25 @@ case78:
 	PREFETCHT0 64(DX)(BX*4)
 	PREFETCHT0 128(DX)(BX*4)
 
-skip92:
+skip95:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip93
+	JEQ  skip96
 
-loop94:
+loop97:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $-12
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VMOVUPS      128(AX), Z12
@@ -14579,13 +14651,13 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	CMPQ SI, $+0
-	JGE  skip97
+	JGE  skip100
 
-loop98:
+loop101:
 	VMOVUPS      (AX), Z10
 	VMOVUPS      64(AX), Z11
 	VMOVUPS      128(AX), Z12
@@ -14604,22 +14676,22 @@ loop98:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop98
+	JLT          loop101
 
-skip97:
+skip100:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip99
+	JEQ     skip102
 	VMOVUPS (DX)(CX*4), Z10
 	VMOVUPS 64(DX)(CX*4), Z11
 	VMOVUPS 128(DX)(CX*4), Z12
@@ -14639,11 +14711,11 @@ skip93:
 	VADDPS  Z11, Z9, Z9
 	VADDPS  Z12, Z7, Z7
 
-skip99:
+skip102:
 	TESTQ        $+2, SI
-	JEQ          skip100
+	JEQ          skip103
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z10
+	VBROADCASTSS 104(DI), Z10
 	VMULPS       Z10, Z2, Z2
 	VMULPS       Z10, Z3, Z3
 	VMULPS       Z10, Z1, Z1
@@ -14654,11 +14726,11 @@ skip99:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip100:
+skip103:
 	TESTQ        $+4, SI
-	JEQ          skip101
+	JEQ          skip104
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z10
+	VBROADCASTSS 108(DI), Z10
 	VMOVUPS      (DX)(CX*4), Z11
 	VMOVUPS      64(DX)(CX*4), Z12
 	VMOVUPS      128(DX)(CX*4), Z13
@@ -14678,15 +14750,15 @@ skip100:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip101:
+skip104:
 	TESTQ   $+8, SI
-	JEQ     skip102
+	JEQ     skip105
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    2192(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    2240(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -14709,9 +14781,9 @@ skip101:
 	VADDPS  Z11, Z9, Z9
 	VADDPS  Z12, Z7, Z7
 
-skip102:
+skip105:
 	TESTQ     $+32, SI
-	JEQ       skip103
+	JEQ       skip106
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -14731,7 +14803,7 @@ skip102:
 	VMOVUPS.Z Z9, K2, Z9
 	VMOVUPS.Z Z7, K3, Z7
 
-skip103:
+skip106:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
@@ -14741,11 +14813,11 @@ skip103:
 	VMOVUPS Z8, (AX)(CX*4)
 	VMOVUPS Z9, 64(AX)(CX*4)
 	VMOVUPS Z7, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case91:
+case94:
 	CMPQ    2224(SP), $+2
-	JNE     case104
+	JNE     case107
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -14754,24 +14826,24 @@ case91:
 	VMOVUPS Z4, Z6
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip105
+	JEQ     skip108
 
-loop106:
+loop109:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip107
+	JGE    skip110
 
-loop108:
+loop111:
 	VMOVUPS      (AX), Z7
 	VMOVUPS      64(AX), Z8
 	VMOVUPS      128(AX), Z9
@@ -14786,21 +14858,21 @@ loop108:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop108
+	JLT          loop111
 
-skip107:
+skip110:
 	DECQ BX
-	JNE  loop106
+	JNE  loop109
 
-skip105:
+skip108:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip109
+	JEQ     skip112
 	VMOVUPS (DX)(CX*4), Z7
 	VMOVUPS 64(DX)(CX*4), Z8
 	VMOVUPS 128(DX)(CX*4), Z9
@@ -14814,11 +14886,11 @@ skip105:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z4, Z4
 
-skip109:
+skip112:
 	TESTQ        $+2, BX
-	JEQ          skip110
+	JEQ          skip113
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z7
+	VBROADCASTSS 104(SI), Z7
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z1, Z1
@@ -14826,11 +14898,11 @@ skip109:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip110:
+skip113:
 	TESTQ        $+4, BX
-	JEQ          skip111
+	JEQ          skip114
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z7
+	VBROADCASTSS 108(SI), Z7
 	VMOVUPS      (DX)(CX*4), Z8
 	VMOVUPS      64(DX)(CX*4), Z9
 	VMOVUPS      128(DX)(CX*4), Z10
@@ -14844,15 +14916,15 @@ skip110:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip111:
+skip114:
 	TESTQ   $+8, BX
-	JEQ     skip112
+	JEQ     skip115
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    2192(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    2240(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -14869,9 +14941,9 @@ skip111:
 	VADDPS  Z8, Z6, Z6
 	VADDPS  Z9, Z4, Z4
 
-skip112:
+skip115:
 	TESTQ     $+32, BX
-	JEQ       skip113
+	JEQ       skip116
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -14885,38 +14957,38 @@ skip112:
 	VMOVUPS.Z Z6, K2, Z6
 	VMOVUPS.Z Z4, K3, Z4
 
-skip113:
+skip116:
 	VMOVUPS Z2, (DX)(CX*4)
 	VMOVUPS Z3, 64(DX)(CX*4)
 	VMOVUPS Z1, 128(DX)(CX*4)
 	VMOVUPS Z5, (AX)(CX*4)
 	VMOVUPS Z6, 64(AX)(CX*4)
 	VMOVUPS Z4, 128(AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case104:
+case107:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip115
+	JEQ     skip118
 
-loop116:
+loop119:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip117
+	JGE    skip120
 
-loop118:
+loop121:
 	VMOVUPS      (AX), Z4
 	VMOVUPS      64(AX), Z5
 	VMOVUPS      128(AX), Z6
@@ -14927,20 +14999,20 @@ loop118:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop118
+	JLT          loop121
 
-skip117:
+skip120:
 	DECQ BX
-	JNE  loop116
+	JNE  loop119
 
-skip115:
+skip118:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip119
+	JEQ     skip122
 	VMOVUPS (AX)(CX*4), Z4
 	VMOVUPS 64(AX)(CX*4), Z5
 	VMOVUPS 128(AX)(CX*4), Z6
@@ -14948,20 +15020,20 @@ skip115:
 	VADDPS  Z5, Z3, Z3
 	VADDPS  Z6, Z1, Z1
 
-skip119:
+skip122:
 	TESTQ        $+2, DX
-	JEQ          skip120
+	JEQ          skip123
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z4
+	VBROADCASTSS 104(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip120:
+skip123:
 	TESTQ        $+4, DX
-	JEQ          skip121
+	JEQ          skip124
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z4
+	VBROADCASTSS 108(BX), Z4
 	VMOVUPS      (AX)(CX*4), Z5
 	VMOVUPS      64(AX)(CX*4), Z6
 	VMOVUPS      128(AX)(CX*4), Z7
@@ -14969,15 +15041,15 @@ skip120:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip121:
+skip124:
 	TESTQ   $+8, DX
-	JEQ     skip122
+	JEQ     skip125
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    2192(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    2240(SP), BX
 	LEAQ    (SI)(BX*4), BX
@@ -14988,9 +15060,9 @@ skip121:
 	VADDPS  Z5, Z3, Z3
 	VADDPS  Z6, Z1, Z1
 
-skip122:
+skip125:
 	TESTQ     $+32, DX
-	JEQ       skip123
+	JEQ       skip126
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z1, K3
@@ -14998,23 +15070,23 @@ skip122:
 	VMOVUPS.Z Z3, K2, Z3
 	VMOVUPS.Z Z1, K3, Z1
 
-skip123:
+skip126:
 	VMOVUPS Z2, (AX)(CX*4)
 	VMOVUPS Z3, 64(AX)(CX*4)
 	VMOVUPS Z1, 128(AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ   2216(SP), $+17
-	JGE    case124
+	JGE    case127
 	MOVQ   $-1, AX
 	MOVQ   2216(SP), CX
 	BZHIQ  CX, AX, AX
 	KMOVQ  AX, K1
 	CMPQ   2224(SP), $+8
-	JNE    case126
+	JNE    case129
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -15025,17 +15097,17 @@ case24:
 	VXORPS Z8, Z8, Z8
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15046,9 +15118,9 @@ loop128:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMOVUPS.Z    (AX), K1, Z9
 	VBROADCASTSS (DI)(SI*1), Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -15123,13 +15195,13 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	CMPQ SI, $+0
-	JGE  skip131
+	JGE  skip134
 
-loop132:
+loop135:
 	VMOVUPS.Z    (AX), K1, Z9
 	VBROADCASTSS (DI)(SI*1), Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -15150,13 +15222,13 @@ loop132:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop132
+	JLT          loop135
 
-skip131:
+skip134:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -15169,9 +15241,9 @@ skip127:
 	MOVQ      48(AX), R9
 	MOVQ      56(AX), AX
 	MOVQ      work+0(FP), R10
-	MOVQ      72(R10), R10
+	MOVQ      96(R10), R10
 	TESTQ     $+1, R10
-	JEQ       skip133
+	JEQ       skip136
 	MOVQ      2256(SP), R11
 	VMOVUPS.Z (R11)(CX*4), K1, Z9
 	VADDPS    Z9, Z1, Z1
@@ -15190,11 +15262,11 @@ skip127:
 	VMOVUPS.Z (AX)(CX*4), K1, Z9
 	VADDPS    Z9, Z8, Z8
 
-skip133:
+skip136:
 	TESTQ        $+2, R10
-	JEQ          skip134
+	JEQ          skip137
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z9
+	VBROADCASTSS 104(R11), Z9
 	VMULPS       Z9, Z1, Z1
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z3, Z3
@@ -15204,11 +15276,11 @@ skip133:
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z9, Z8, Z8
 
-skip134:
+skip137:
 	TESTQ        $+4, R10
-	JEQ          skip135
+	JEQ          skip138
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z9
+	VBROADCASTSS 108(R11), Z9
 	MOVQ         2256(SP), R11
 	VMOVUPS.Z    (R11)(CX*4), K1, Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -15227,16 +15299,16 @@ skip134:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z10
 	VFMADD231PS  Z9, Z10, Z8
 
-skip135:
+skip138:
 	TESTQ     $+8, R10
-	JEQ       skip136
+	JEQ       skip139
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -15258,9 +15330,9 @@ skip135:
 	VMOVUPS.Z (R13)(R12*1), K1, Z9
 	VADDPS    Z9, Z8, Z8
 
-skip136:
+skip139:
 	TESTQ     $+32, R10
-	JEQ       skip137
+	JEQ       skip140
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -15278,7 +15350,7 @@ skip136:
 	VCMPPS    $0x16, Z0, Z8, K2
 	VMOVUPS.Z Z8, K2, Z8
 
-skip137:
+skip140:
 	MOVQ    2256(SP), R10
 	VMOVUPS Z1, K1, (R10)(CX*4)
 	VMOVUPS Z2, K1, (DX)(CX*4)
@@ -15288,11 +15360,11 @@ skip137:
 	VMOVUPS Z6, K1, (R8)(CX*4)
 	VMOVUPS Z7, K1, (R9)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case126:
+case129:
 	CMPQ   2224(SP), $+7
-	JNE    case138
+	JNE    case141
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -15302,17 +15374,17 @@ case126:
 	VXORPS Z7, Z7, Z7
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip139
+	JEQ    skip142
 
-loop140:
+loop143:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15322,9 +15394,9 @@ loop140:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip141
+	JGE    skip144
 
-loop142:
+loop145:
 	VMOVUPS.Z    (AX), K1, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
 	VFMADD231PS  Z8, Z9, Z1
@@ -15343,13 +15415,13 @@ loop142:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop142
+	JLT          loop145
 
-skip141:
+skip144:
 	DECQ BX
-	JNE  loop140
+	JNE  loop143
 
-skip139:
+skip142:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -15360,9 +15432,9 @@ skip139:
 	MOVQ      40(AX), R9
 	MOVQ      48(AX), AX
 	MOVQ      work+0(FP), R10
-	MOVQ      72(R10), R10
+	MOVQ      96(R10), R10
 	TESTQ     $+1, R10
-	JEQ       skip143
+	JEQ       skip146
 	VMOVUPS.Z (DX)(CX*4), K1, Z8
 	VADDPS    Z8, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z8
@@ -15378,11 +15450,11 @@ skip139:
 	VMOVUPS.Z (AX)(CX*4), K1, Z8
 	VADDPS    Z8, Z7, Z7
 
-skip143:
+skip146:
 	TESTQ        $+2, R10
-	JEQ          skip144
+	JEQ          skip147
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z8
+	VBROADCASTSS 104(R11), Z8
 	VMULPS       Z8, Z1, Z1
 	VMULPS       Z8, Z2, Z2
 	VMULPS       Z8, Z3, Z3
@@ -15391,11 +15463,11 @@ skip143:
 	VMULPS       Z8, Z6, Z6
 	VMULPS       Z8, Z7, Z7
 
-skip144:
+skip147:
 	TESTQ        $+4, R10
-	JEQ          skip145
+	JEQ          skip148
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z8
+	VBROADCASTSS 108(R11), Z8
 	VMOVUPS.Z    (DX)(CX*4), K1, Z9
 	VFMADD231PS  Z8, Z9, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z9
@@ -15411,16 +15483,16 @@ skip144:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z9
 	VFMADD231PS  Z8, Z9, Z7
 
-skip145:
+skip148:
 	TESTQ     $+8, R10
-	JEQ       skip146
+	JEQ       skip149
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -15440,9 +15512,9 @@ skip145:
 	VMOVUPS.Z (R12)(R11*2), K1, Z8
 	VADDPS    Z8, Z7, Z7
 
-skip146:
+skip149:
 	TESTQ     $+32, R10
-	JEQ       skip147
+	JEQ       skip150
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -15458,7 +15530,7 @@ skip146:
 	VCMPPS    $0x16, Z0, Z7, K2
 	VMOVUPS.Z Z7, K2, Z7
 
-skip147:
+skip150:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
@@ -15466,11 +15538,11 @@ skip147:
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (R9)(CX*4)
 	VMOVUPS Z7, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case138:
+case141:
 	CMPQ   2224(SP), $+6
-	JNE    case148
+	JNE    case151
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -15479,17 +15551,17 @@ case138:
 	VXORPS Z6, Z6, Z6
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip149
+	JEQ    skip152
 
-loop150:
+loop153:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15498,9 +15570,9 @@ loop150:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip151
+	JGE    skip154
 
-loop152:
+loop155:
 	VMOVUPS.Z    (AX), K1, Z7
 	VBROADCASTSS (DI)(SI*1), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -15517,13 +15589,13 @@ loop152:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop152
+	JLT          loop155
 
-skip151:
+skip154:
 	DECQ BX
-	JNE  loop150
+	JNE  loop153
 
-skip149:
+skip152:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -15533,9 +15605,9 @@ skip149:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip153
+	JEQ       skip156
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VADDPS    Z7, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z7
@@ -15549,11 +15621,11 @@ skip149:
 	VMOVUPS.Z (AX)(CX*4), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip153:
+skip156:
 	TESTQ        $+2, R9
-	JEQ          skip154
+	JEQ          skip157
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z7
+	VBROADCASTSS 104(R10), Z7
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z3, Z3
@@ -15561,11 +15633,11 @@ skip153:
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip154:
+skip157:
 	TESTQ        $+4, R9
-	JEQ          skip155
+	JEQ          skip158
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z7
+	VBROADCASTSS 108(R10), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z8
@@ -15579,16 +15651,16 @@ skip154:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip155:
+skip158:
 	TESTQ     $+8, R9
-	JEQ       skip156
+	JEQ       skip159
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -15606,9 +15678,9 @@ skip155:
 	VMOVUPS.Z (R11)(R10*1), K1, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip156:
+skip159:
 	TESTQ     $+32, R9
-	JEQ       skip157
+	JEQ       skip160
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -15622,18 +15694,18 @@ skip156:
 	VCMPPS    $0x16, Z0, Z6, K2
 	VMOVUPS.Z Z6, K2, Z6
 
-skip157:
+skip160:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (R8)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case148:
+case151:
 	CMPQ   2224(SP), $+5
-	JNE    case158
+	JNE    case161
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
@@ -15641,17 +15713,17 @@ case148:
 	VXORPS Z5, Z5, Z5
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip159
+	JEQ    skip162
 
-loop160:
+loop163:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -15659,9 +15731,9 @@ loop160:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip161
+	JGE    skip164
 
-loop162:
+loop165:
 	VMOVUPS.Z    (AX), K1, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
@@ -15676,13 +15748,13 @@ loop162:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop162
+	JLT          loop165
 
-skip161:
+skip164:
 	DECQ BX
-	JNE  loop160
+	JNE  loop163
 
-skip159:
+skip162:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -15691,9 +15763,9 @@ skip159:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip163
+	JEQ       skip166
 	VMOVUPS.Z (DX)(CX*4), K1, Z6
 	VADDPS    Z6, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z6
@@ -15705,22 +15777,22 @@ skip159:
 	VMOVUPS.Z (AX)(CX*4), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip163:
+skip166:
 	TESTQ        $+2, R8
-	JEQ          skip164
+	JEQ          skip167
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z6
+	VBROADCASTSS 104(R9), Z6
 	VMULPS       Z6, Z1, Z1
 	VMULPS       Z6, Z2, Z2
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip164:
+skip167:
 	TESTQ        $+4, R8
-	JEQ          skip165
+	JEQ          skip168
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z6
+	VBROADCASTSS 108(R9), Z6
 	VMOVUPS.Z    (DX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z7
@@ -15732,16 +15804,16 @@ skip164:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip165:
+skip168:
 	TESTQ     $+8, R8
-	JEQ       skip166
+	JEQ       skip169
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -15757,9 +15829,9 @@ skip165:
 	VMOVUPS.Z (R9), K1, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip166:
+skip169:
 	TESTQ     $+32, R8
-	JEQ       skip167
+	JEQ       skip170
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -15771,43 +15843,43 @@ skip166:
 	VCMPPS    $0x16, Z0, Z5, K2
 	VMOVUPS.Z Z5, K2, Z5
 
-skip167:
+skip170:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (DI)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case158:
+case161:
 	CMPQ   2224(SP), $+4
-	JNE    case168
+	JNE    case171
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip169
+	JEQ    skip172
 
-loop170:
+loop173:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip171
+	JGE    skip174
 
-loop172:
+loop175:
 	VMOVUPS.Z    (AX), K1, Z5
 	VBROADCASTSS (DI)(SI*1), Z6
 	VFMADD231PS  Z5, Z6, Z1
@@ -15820,13 +15892,13 @@ loop172:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop172
+	JLT          loop175
 
-skip171:
+skip174:
 	DECQ BX
-	JNE  loop170
+	JNE  loop173
 
-skip169:
+skip172:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -15834,9 +15906,9 @@ skip169:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip173
+	JEQ       skip176
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VADDPS    Z5, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z5
@@ -15846,21 +15918,21 @@ skip169:
 	VMOVUPS.Z (AX)(CX*4), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip173:
+skip176:
 	TESTQ        $+2, DI
-	JEQ          skip174
+	JEQ          skip177
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z5
+	VBROADCASTSS 104(R8), Z5
 	VMULPS       Z5, Z1, Z1
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip174:
+skip177:
 	TESTQ        $+4, DI
-	JEQ          skip175
+	JEQ          skip178
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z5
+	VBROADCASTSS 108(R8), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z6
@@ -15870,16 +15942,16 @@ skip174:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip175:
+skip178:
 	TESTQ     $+8, DI
-	JEQ       skip176
+	JEQ       skip179
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -15892,9 +15964,9 @@ skip175:
 	VMOVUPS.Z (R10)(R9*1), K1, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip176:
+skip179:
 	TESTQ     $+32, DI
-	JEQ       skip177
+	JEQ       skip180
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -15904,40 +15976,40 @@ skip176:
 	VCMPPS    $0x16, Z0, Z4, K2
 	VMOVUPS.Z Z4, K2, Z4
 
-skip177:
+skip180:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (SI)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case168:
+case171:
 	CMPQ   2224(SP), $+3
-	JNE    case178
+	JNE    case181
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip179
+	JEQ    skip182
 
-loop180:
+loop183:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip181
+	JGE    skip184
 
-loop182:
+loop185:
 	VMOVUPS.Z    (AX), K1, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
@@ -15948,22 +16020,22 @@ loop182:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop182
+	JLT          loop185
 
-skip181:
+skip184:
 	DECQ BX
-	JNE  loop180
+	JNE  loop183
 
-skip179:
+skip182:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip183
+	JEQ       skip186
 	VMOVUPS.Z (DX)(CX*4), K1, Z4
 	VADDPS    Z4, Z1, Z1
 	VMOVUPS.Z (BX)(CX*4), K1, Z4
@@ -15971,20 +16043,20 @@ skip179:
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip183:
+skip186:
 	TESTQ        $+2, SI
-	JEQ          skip184
+	JEQ          skip187
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z4
+	VBROADCASTSS 104(DI), Z4
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 
-skip184:
+skip187:
 	TESTQ        $+4, SI
-	JEQ          skip185
+	JEQ          skip188
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z4
+	VBROADCASTSS 108(DI), Z4
 	VMOVUPS.Z    (DX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z1
 	VMOVUPS.Z    (BX)(CX*4), K1, Z5
@@ -15992,15 +16064,15 @@ skip184:
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip185:
+skip188:
 	TESTQ     $+8, SI
-	JEQ       skip186
+	JEQ       skip189
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -16011,9 +16083,9 @@ skip185:
 	VMOVUPS.Z (R8)(DI*2), K1, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip186:
+skip189:
 	TESTQ     $+32, SI
-	JEQ       skip187
+	JEQ       skip190
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
@@ -16021,37 +16093,37 @@ skip186:
 	VCMPPS    $0x16, Z0, Z3, K2
 	VMOVUPS.Z Z3, K2, Z3
 
-skip187:
+skip190:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (BX)(CX*4)
 	VMOVUPS Z3, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case178:
+case181:
 	CMPQ   2224(SP), $+2
-	JNE    case188
+	JNE    case191
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip189
+	JEQ    skip192
 
-loop190:
+loop193:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip191
+	JGE    skip194
 
-loop192:
+loop195:
 	VMOVUPS.Z    (AX), K1, Z3
 	VBROADCASTSS (DI)(SI*1), Z4
 	VFMADD231PS  Z3, Z4, Z1
@@ -16060,53 +16132,53 @@ loop192:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop192
+	JLT          loop195
 
-skip191:
+skip194:
 	DECQ BX
-	JNE  loop190
+	JNE  loop193
 
-skip189:
+skip192:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip193
+	JEQ       skip196
 	VMOVUPS.Z (DX)(CX*4), K1, Z3
 	VADDPS    Z3, Z1, Z1
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip193:
+skip196:
 	TESTQ        $+2, BX
-	JEQ          skip194
+	JEQ          skip197
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z3
+	VBROADCASTSS 104(SI), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
-skip194:
+skip197:
 	TESTQ        $+4, BX
-	JEQ          skip195
+	JEQ          skip198
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z3
+	VBROADCASTSS 108(SI), Z3
 	VMOVUPS.Z    (DX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z1
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VFMADD231PS  Z3, Z4, Z2
 
-skip195:
+skip198:
 	TESTQ     $+8, BX
-	JEQ       skip196
+	JEQ       skip199
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -16115,115 +16187,115 @@ skip195:
 	VMOVUPS.Z (DI)(SI*1), K1, Z3
 	VADDPS    Z3, Z2, Z2
 
-skip196:
+skip199:
 	TESTQ     $+32, BX
-	JEQ       skip197
+	JEQ       skip200
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 	VCMPPS    $0x16, Z0, Z2, K2
 	VMOVUPS.Z Z2, K2, Z2
 
-skip197:
+skip200:
 	VMOVUPS Z1, K1, (DX)(CX*4)
 	VMOVUPS Z2, K1, (AX)(CX*4)
-	JMP     done125
+	JMP     done128
 
-case188:
+case191:
 	VXORPS Z1, Z1, Z1
 	MOVQ   2208(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip199
+	JEQ    skip202
 
-loop200:
+loop203:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip201
+	JGE    skip204
 
-loop202:
+loop205:
 	VMOVUPS.Z    (AX), K1, Z2
 	VBROADCASTSS (DI)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop202
+	JLT          loop205
 
-skip201:
+skip204:
 	DECQ BX
-	JNE  loop200
+	JNE  loop203
 
-skip199:
+skip202:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip203
+	JEQ       skip206
 	VMOVUPS.Z (AX)(CX*4), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip203:
+skip206:
 	TESTQ        $+2, DX
-	JEQ          skip204
+	JEQ          skip207
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z2
+	VBROADCASTSS 104(BX), Z2
 	VMULPS       Z2, Z1, Z1
 
-skip204:
+skip207:
 	TESTQ        $+4, DX
-	JEQ          skip205
+	JEQ          skip208
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z2
+	VBROADCASTSS 108(BX), Z2
 	VMOVUPS.Z    (AX)(CX*4), K1, Z3
 	VFMADD231PS  Z2, Z3, Z1
 
-skip205:
+skip208:
 	TESTQ     $+8, DX
-	JEQ       skip206
+	JEQ       skip209
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS    Z2, Z1, Z1
 
-skip206:
+skip209:
 	TESTQ     $+32, DX
-	JEQ       skip207
+	JEQ       skip210
 	VCMPPS    $0x16, Z0, Z1, K2
 	VMOVUPS.Z Z1, K2, Z1
 
-skip207:
+skip210:
 	VMOVUPS Z1, K1, (AX)(CX*4)
 
-done125:
-	JMP done23
+done128:
+	JMP done26
 
-case124:
+case127:
 	CMPQ     2216(SP), $+33
-	JGE      case208
+	JGE      case211
 	MOVQ     $-1, AX
 	MOVQ     2216(SP), CX
 	BZHIQ    CX, AX, AX
 	KMOVQ    AX, K1
 	KSHIFTRQ $0x10, K1, K2
 	CMPQ     2224(SP), $+8
-	JNE      case210
+	JNE      case213
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VXORPS   Z3, Z3, Z3
@@ -16242,17 +16314,17 @@ case124:
 	VMOVUPS  Z15, Z16
 	MOVQ     2208(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     2232(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip211
+	JEQ      skip214
 
-loop212:
+loop215:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -16263,9 +16335,9 @@ loop212:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $+0
-	JGE    skip213
+	JGE    skip216
 
-loop214:
+loop217:
 	VMOVUPS.Z    (AX), K1, Z17
 	VMOVUPS.Z    64(AX), K2, Z18
 	VBROADCASTSS (DI)(SI*1), Z19
@@ -16295,13 +16367,13 @@ loop214:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop214
+	JLT          loop217
 
-skip213:
+skip216:
 	DECQ BX
-	JNE  loop212
+	JNE  loop215
 
-skip211:
+skip214:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -16314,9 +16386,9 @@ skip211:
 	MOVQ      56(AX), AX
 	MOVQ      AX, 2264(SP)
 	MOVQ      work+0(FP), AX
-	MOVQ      72(AX), AX
+	MOVQ      96(AX), AX
 	TESTQ     $+1, AX
-	JEQ       skip215
+	JEQ       skip218
 	VMOVUPS.Z (DX)(CX*4), K1, Z17
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z18
 	VADDPS    Z17, Z2, Z2
@@ -16352,11 +16424,11 @@ skip211:
 	VADDPS    Z17, Z16, Z16
 	VADDPS    Z18, Z15, Z15
 
-skip215:
+skip218:
 	TESTQ        $+2, AX
-	JEQ          skip216
+	JEQ          skip219
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z17
+	VBROADCASTSS 104(R11), Z17
 	VMULPS       Z17, Z2, Z2
 	VMULPS       Z17, Z1, Z1
 	VMULPS       Z17, Z4, Z4
@@ -16374,11 +16446,11 @@ skip215:
 	VMULPS       Z17, Z16, Z16
 	VMULPS       Z17, Z15, Z15
 
-skip216:
+skip219:
 	TESTQ        $+4, AX
-	JEQ          skip217
+	JEQ          skip220
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z17
+	VBROADCASTSS 108(R11), Z17
 	VMOVUPS.Z    (DX)(CX*4), K1, Z18
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z19
 	VFMADD231PS  Z17, Z18, Z2
@@ -16414,16 +16486,16 @@ skip216:
 	VFMADD231PS  Z17, Z18, Z16
 	VFMADD231PS  Z17, Z19, Z15
 
-skip217:
+skip220:
 	TESTQ     $+8, AX
-	JEQ       skip218
+	JEQ       skip221
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -16461,9 +16533,9 @@ skip217:
 	VADDPS    Z17, Z16, Z16
 	VADDPS    Z18, Z15, Z15
 
-skip218:
+skip221:
 	TESTQ     $+32, AX
-	JEQ       skip219
+	JEQ       skip222
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -16497,7 +16569,7 @@ skip218:
 	VMOVUPS.Z Z16, K3, Z16
 	VMOVUPS.Z Z15, K4, Z15
 
-skip219:
+skip222:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -16516,11 +16588,11 @@ skip219:
 	VMOVUPS Z16, K1, (AX)(CX*4)
 	MOVQ    2264(SP), AX
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case210:
+case213:
 	CMPQ    2224(SP), $+7
-	JNE     case220
+	JNE     case223
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -16537,17 +16609,17 @@ case210:
 	VMOVUPS Z13, Z14
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip221
+	JEQ     skip224
 
-loop222:
+loop225:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -16557,9 +16629,9 @@ loop222:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip223
+	JGE    skip226
 
-loop224:
+loop227:
 	VMOVUPS.Z    (AX), K1, Z15
 	VMOVUPS.Z    64(AX), K2, Z16
 	VBROADCASTSS (DI)(SI*1), Z17
@@ -16586,13 +16658,13 @@ loop224:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop224
+	JLT          loop227
 
-skip223:
+skip226:
 	DECQ BX
-	JNE  loop222
+	JNE  loop225
 
-skip221:
+skip224:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -16603,9 +16675,9 @@ skip221:
 	MOVQ      40(AX), R9
 	MOVQ      48(AX), AX
 	MOVQ      work+0(FP), R10
-	MOVQ      72(R10), R10
+	MOVQ      96(R10), R10
 	TESTQ     $+1, R10
-	JEQ       skip225
+	JEQ       skip228
 	VMOVUPS.Z (DX)(CX*4), K1, Z15
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z16
 	VADDPS    Z15, Z2, Z2
@@ -16635,11 +16707,11 @@ skip221:
 	VADDPS    Z15, Z14, Z14
 	VADDPS    Z16, Z13, Z13
 
-skip225:
+skip228:
 	TESTQ        $+2, R10
-	JEQ          skip226
+	JEQ          skip229
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z15
+	VBROADCASTSS 104(R11), Z15
 	VMULPS       Z15, Z2, Z2
 	VMULPS       Z15, Z1, Z1
 	VMULPS       Z15, Z4, Z4
@@ -16655,11 +16727,11 @@ skip225:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z13, Z13
 
-skip226:
+skip229:
 	TESTQ        $+4, R10
-	JEQ          skip227
+	JEQ          skip230
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z15
+	VBROADCASTSS 108(R11), Z15
 	VMOVUPS.Z    (DX)(CX*4), K1, Z16
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z17
 	VFMADD231PS  Z15, Z16, Z2
@@ -16689,16 +16761,16 @@ skip226:
 	VFMADD231PS  Z15, Z16, Z14
 	VFMADD231PS  Z15, Z17, Z13
 
-skip227:
+skip230:
 	TESTQ     $+8, R10
-	JEQ       skip228
+	JEQ       skip231
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -16732,9 +16804,9 @@ skip227:
 	VADDPS    Z15, Z14, Z14
 	VADDPS    Z16, Z13, Z13
 
-skip228:
+skip231:
 	TESTQ     $+32, R10
-	JEQ       skip229
+	JEQ       skip232
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -16764,7 +16836,7 @@ skip228:
 	VMOVUPS.Z Z14, K3, Z14
 	VMOVUPS.Z Z13, K4, Z13
 
-skip229:
+skip232:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -16779,11 +16851,11 @@ skip229:
 	VMOVUPS Z11, K2, 64(R9)(CX*4)
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z13, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case220:
+case223:
 	CMPQ    2224(SP), $+6
-	JNE     case230
+	JNE     case233
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -16798,17 +16870,17 @@ case220:
 	VMOVUPS Z11, Z12
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip231
+	JEQ     skip234
 
-loop232:
+loop235:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -16817,9 +16889,9 @@ loop232:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip233
+	JGE    skip236
 
-loop234:
+loop237:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VBROADCASTSS (DI)(SI*1), Z15
@@ -16843,13 +16915,13 @@ loop234:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop234
+	JLT          loop237
 
-skip233:
+skip236:
 	DECQ BX
-	JNE  loop232
+	JNE  loop235
 
-skip231:
+skip234:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -16859,9 +16931,9 @@ skip231:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip235
+	JEQ       skip238
 	VMOVUPS.Z (DX)(CX*4), K1, Z13
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
 	VADDPS    Z13, Z2, Z2
@@ -16887,11 +16959,11 @@ skip231:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip235:
+skip238:
 	TESTQ        $+2, R9
-	JEQ          skip236
+	JEQ          skip239
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z13
+	VBROADCASTSS 104(R10), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z1, Z1
 	VMULPS       Z13, Z4, Z4
@@ -16905,11 +16977,11 @@ skip235:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z11, Z11
 
-skip236:
+skip239:
 	TESTQ        $+4, R9
-	JEQ          skip237
+	JEQ          skip240
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z13
+	VBROADCASTSS 108(R10), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
 	VFMADD231PS  Z13, Z14, Z2
@@ -16935,16 +17007,16 @@ skip236:
 	VFMADD231PS  Z13, Z14, Z12
 	VFMADD231PS  Z13, Z15, Z11
 
-skip237:
+skip240:
 	TESTQ     $+8, R9
-	JEQ       skip238
+	JEQ       skip241
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -16974,9 +17046,9 @@ skip237:
 	VADDPS    Z13, Z12, Z12
 	VADDPS    Z14, Z11, Z11
 
-skip238:
+skip241:
 	TESTQ     $+32, R9
-	JEQ       skip239
+	JEQ       skip242
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -17002,7 +17074,7 @@ skip238:
 	VMOVUPS.Z Z12, K3, Z12
 	VMOVUPS.Z Z11, K4, Z11
 
-skip239:
+skip242:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -17015,11 +17087,11 @@ skip239:
 	VMOVUPS Z9, K2, 64(R8)(CX*4)
 	VMOVUPS Z12, K1, (AX)(CX*4)
 	VMOVUPS Z11, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case230:
+case233:
 	CMPQ    2224(SP), $+5
-	JNE     case240
+	JNE     case243
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -17032,17 +17104,17 @@ case230:
 	VMOVUPS Z9, Z10
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip241
+	JEQ     skip244
 
-loop242:
+loop245:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -17050,9 +17122,9 @@ loop242:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip243
+	JGE    skip246
 
-loop244:
+loop247:
 	VMOVUPS.Z    (AX), K1, Z11
 	VMOVUPS.Z    64(AX), K2, Z12
 	VBROADCASTSS (DI)(SI*1), Z13
@@ -17073,13 +17145,13 @@ loop244:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop244
+	JLT          loop247
 
-skip243:
+skip246:
 	DECQ BX
-	JNE  loop242
+	JNE  loop245
 
-skip241:
+skip244:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -17088,9 +17160,9 @@ skip241:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip245
+	JEQ       skip248
 	VMOVUPS.Z (DX)(CX*4), K1, Z11
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z12
 	VADDPS    Z11, Z2, Z2
@@ -17112,11 +17184,11 @@ skip241:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip245:
+skip248:
 	TESTQ        $+2, R8
-	JEQ          skip246
+	JEQ          skip249
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z11
+	VBROADCASTSS 104(R9), Z11
 	VMULPS       Z11, Z2, Z2
 	VMULPS       Z11, Z1, Z1
 	VMULPS       Z11, Z4, Z4
@@ -17128,11 +17200,11 @@ skip245:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip246:
+skip249:
 	TESTQ        $+4, R8
-	JEQ          skip247
+	JEQ          skip250
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z11
+	VBROADCASTSS 108(R9), Z11
 	VMOVUPS.Z    (DX)(CX*4), K1, Z12
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z13
 	VFMADD231PS  Z11, Z12, Z2
@@ -17154,16 +17226,16 @@ skip246:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip247:
+skip250:
 	TESTQ     $+8, R8
-	JEQ       skip248
+	JEQ       skip251
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -17189,9 +17261,9 @@ skip247:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip248:
+skip251:
 	TESTQ     $+32, R8
-	JEQ       skip249
+	JEQ       skip252
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -17213,7 +17285,7 @@ skip248:
 	VMOVUPS.Z Z10, K3, Z10
 	VMOVUPS.Z Z9, K4, Z9
 
-skip249:
+skip252:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -17224,11 +17296,11 @@ skip249:
 	VMOVUPS Z7, K2, 64(DI)(CX*4)
 	VMOVUPS Z10, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case240:
+case243:
 	CMPQ    2224(SP), $+4
-	JNE     case250
+	JNE     case253
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -17239,26 +17311,26 @@ case240:
 	VMOVUPS Z7, Z8
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip251
+	JEQ     skip254
 
-loop252:
+loop255:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip253
+	JGE    skip256
 
-loop254:
+loop257:
 	VMOVUPS.Z    (AX), K1, Z9
 	VMOVUPS.Z    64(AX), K2, Z10
 	VBROADCASTSS (DI)(SI*1), Z11
@@ -17276,13 +17348,13 @@ loop254:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop254
+	JLT          loop257
 
-skip253:
+skip256:
 	DECQ BX
-	JNE  loop252
+	JNE  loop255
 
-skip251:
+skip254:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -17290,9 +17362,9 @@ skip251:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip255
+	JEQ       skip258
 	VMOVUPS.Z (DX)(CX*4), K1, Z9
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z10
 	VADDPS    Z9, Z2, Z2
@@ -17310,11 +17382,11 @@ skip251:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip255:
+skip258:
 	TESTQ        $+2, DI
-	JEQ          skip256
+	JEQ          skip259
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z9
+	VBROADCASTSS 104(R8), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z1, Z1
 	VMULPS       Z9, Z4, Z4
@@ -17324,11 +17396,11 @@ skip255:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip256:
+skip259:
 	TESTQ        $+4, DI
-	JEQ          skip257
+	JEQ          skip260
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z9
+	VBROADCASTSS 108(R8), Z9
 	VMOVUPS.Z    (DX)(CX*4), K1, Z10
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z11
 	VFMADD231PS  Z9, Z10, Z2
@@ -17346,16 +17418,16 @@ skip256:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip257:
+skip260:
 	TESTQ     $+8, DI
-	JEQ       skip258
+	JEQ       skip261
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -17376,9 +17448,9 @@ skip257:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip258:
+skip261:
 	TESTQ     $+32, DI
-	JEQ       skip259
+	JEQ       skip262
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -17396,7 +17468,7 @@ skip258:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z7, K4, Z7
 
-skip259:
+skip262:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
@@ -17405,11 +17477,11 @@ skip259:
 	VMOVUPS Z5, K2, 64(SI)(CX*4)
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z7, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case250:
+case253:
 	CMPQ    2224(SP), $+3
-	JNE     case260
+	JNE     case263
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
@@ -17418,25 +17490,25 @@ case250:
 	VMOVUPS Z5, Z6
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip261
+	JEQ     skip264
 
-loop262:
+loop265:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip263
+	JGE    skip266
 
-loop264:
+loop267:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VBROADCASTSS (DI)(SI*1), Z9
@@ -17451,22 +17523,22 @@ loop264:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop264
+	JLT          loop267
 
-skip263:
+skip266:
 	DECQ BX
-	JNE  loop262
+	JNE  loop265
 
-skip261:
+skip264:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip265
+	JEQ       skip268
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
 	VADDPS    Z7, Z2, Z2
@@ -17480,11 +17552,11 @@ skip261:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip265:
+skip268:
 	TESTQ        $+2, SI
-	JEQ          skip266
+	JEQ          skip269
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z7
+	VBROADCASTSS 104(DI), Z7
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z1, Z1
 	VMULPS       Z7, Z4, Z4
@@ -17492,11 +17564,11 @@ skip265:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip266:
+skip269:
 	TESTQ        $+4, SI
-	JEQ          skip267
+	JEQ          skip270
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z7
+	VBROADCASTSS 108(DI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
 	VFMADD231PS  Z7, Z8, Z2
@@ -17510,15 +17582,15 @@ skip266:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip267:
+skip270:
 	TESTQ     $+8, SI
-	JEQ       skip268
+	JEQ       skip271
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -17535,9 +17607,9 @@ skip267:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip268:
+skip271:
 	TESTQ     $+32, SI
-	JEQ       skip269
+	JEQ       skip272
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -17551,42 +17623,42 @@ skip268:
 	VMOVUPS.Z Z6, K3, Z6
 	VMOVUPS.Z Z5, K4, Z5
 
-skip269:
+skip272:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (BX)(CX*4)
 	VMOVUPS Z3, K2, 64(BX)(CX*4)
 	VMOVUPS Z6, K1, (AX)(CX*4)
 	VMOVUPS Z5, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case260:
+case263:
 	CMPQ    2224(SP), $+2
-	JNE     case270
+	JNE     case273
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip271
+	JEQ     skip274
 
-loop272:
+loop275:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip273
+	JGE    skip276
 
-loop274:
+loop277:
 	VMOVUPS.Z    (AX), K1, Z5
 	VMOVUPS.Z    64(AX), K2, Z6
 	VBROADCASTSS (DI)(SI*1), Z7
@@ -17598,21 +17670,21 @@ loop274:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop274
+	JLT          loop277
 
-skip273:
+skip276:
 	DECQ BX
-	JNE  loop272
+	JNE  loop275
 
-skip271:
+skip274:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip275
+	JEQ       skip278
 	VMOVUPS.Z (DX)(CX*4), K1, Z5
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z6
 	VADDPS    Z5, Z2, Z2
@@ -17622,21 +17694,21 @@ skip271:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip275:
+skip278:
 	TESTQ        $+2, BX
-	JEQ          skip276
+	JEQ          skip279
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z5
+	VBROADCASTSS 104(SI), Z5
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z1, Z1
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip276:
+skip279:
 	TESTQ        $+4, BX
-	JEQ          skip277
+	JEQ          skip280
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z5
+	VBROADCASTSS 108(SI), Z5
 	VMOVUPS.Z    (DX)(CX*4), K1, Z6
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z7
 	VFMADD231PS  Z5, Z6, Z2
@@ -17646,15 +17718,15 @@ skip276:
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip277:
+skip280:
 	TESTQ     $+8, BX
-	JEQ       skip278
+	JEQ       skip281
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -17667,9 +17739,9 @@ skip277:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip278:
+skip281:
 	TESTQ     $+32, BX
-	JEQ       skip279
+	JEQ       skip282
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
@@ -17679,35 +17751,35 @@ skip278:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z3, K4, Z3
 
-skip279:
+skip282:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z1, K2, 64(DX)(CX*4)
 	VMOVUPS Z4, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
-	JMP     done209
+	JMP     done212
 
-case270:
+case273:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip281
+	JEQ     skip284
 
-loop282:
+loop285:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip283
+	JGE    skip286
 
-loop284:
+loop287:
 	VMOVUPS.Z    (AX), K1, Z3
 	VMOVUPS.Z    64(AX), K2, Z4
 	VBROADCASTSS (DI)(SI*1), Z5
@@ -17716,52 +17788,52 @@ loop284:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop284
+	JLT          loop287
 
-skip283:
+skip286:
 	DECQ BX
-	JNE  loop282
+	JNE  loop285
 
-skip281:
+skip284:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip285
+	JEQ       skip288
 	VMOVUPS.Z (AX)(CX*4), K1, Z3
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z4
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip285:
+skip288:
 	TESTQ        $+2, DX
-	JEQ          skip286
+	JEQ          skip289
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z3
+	VBROADCASTSS 104(BX), Z3
 	VMULPS       Z3, Z2, Z2
 	VMULPS       Z3, Z1, Z1
 
-skip286:
+skip289:
 	TESTQ        $+4, DX
-	JEQ          skip287
+	JEQ          skip290
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z3
+	VBROADCASTSS 108(BX), Z3
 	VMOVUPS.Z    (AX)(CX*4), K1, Z4
 	VMOVUPS.Z    64(AX)(CX*4), K2, Z5
 	VFMADD231PS  Z3, Z4, Z2
 	VFMADD231PS  Z3, Z5, Z1
 
-skip287:
+skip290:
 	TESTQ     $+8, DX
-	JEQ       skip288
+	JEQ       skip291
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -17770,22 +17842,22 @@ skip287:
 	VADDPS    Z3, Z2, Z2
 	VADDPS    Z4, Z1, Z1
 
-skip288:
+skip291:
 	TESTQ     $+32, DX
-	JEQ       skip289
+	JEQ       skip292
 	VCMPPS    $0x16, Z0, Z2, K3
 	VCMPPS    $0x16, Z0, Z1, K4
 	VMOVUPS.Z Z2, K3, Z2
 	VMOVUPS.Z Z1, K4, Z1
 
-skip289:
+skip292:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z1, K2, 64(AX)(CX*4)
 
-done209:
-	JMP done23
+done212:
+	JMP done26
 
-case208:
+case211:
 	MOVQ     $-1, AX
 	MOVQ     2216(SP), CX
 	BZHIQ    CX, AX, AX
@@ -17793,7 +17865,7 @@ case208:
 	KSHIFTRQ $0x10, K1, K2
 	KSHIFTRQ $0x20, K1, K3
 	CMPQ     2224(SP), $+8
-	JNE      case292
+	JNE      case295
 	VXORPS   Z1, Z1, Z1
 	VMOVUPS  Z1, Z2
 	VMOVUPS  Z1, Z3
@@ -17820,17 +17892,17 @@ case208:
 	VMOVUPS  Z22, Z24
 	MOVQ     2208(SP), AX
 	MOVQ     work+0(FP), CX
-	MOVQ     296(CX), CX
+	MOVQ     320(CX), CX
 	MOVQ     2232(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     152(BX), BX
+	MOVQ     176(BX), BX
 	CMPQ     BX, $+0
-	JEQ      skip293
+	JEQ      skip296
 
-loop294:
+loop297:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -17841,9 +17913,9 @@ loop294:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $+0
-	JGE    skip295
+	JGE    skip298
 
-loop296:
+loop299:
 	VMOVUPS.Z    (AX), K1, Z25
 	VMOVUPS.Z    64(AX), K2, Z26
 	VMOVUPS.Z    128(AX), K3, Z27
@@ -17882,13 +17954,13 @@ loop296:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop296
+	JLT          loop299
 
-skip295:
+skip298:
 	DECQ BX
-	JNE  loop294
+	JNE  loop297
 
-skip293:
+skip296:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -17901,9 +17973,9 @@ skip293:
 	MOVQ      56(AX), AX
 	MOVQ      AX, 2272(SP)
 	MOVQ      work+0(FP), AX
-	MOVQ      72(AX), AX
+	MOVQ      96(AX), AX
 	TESTQ     $+1, AX
-	JEQ       skip297
+	JEQ       skip300
 	VMOVUPS.Z (DX)(CX*4), K1, Z25
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z26
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z27
@@ -17956,11 +18028,11 @@ skip293:
 	VADDPS    Z26, Z24, Z24
 	VADDPS    Z27, Z22, Z22
 
-skip297:
+skip300:
 	TESTQ        $+2, AX
-	JEQ          skip298
+	JEQ          skip301
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z25
+	VBROADCASTSS 104(R11), Z25
 	VMULPS       Z25, Z2, Z2
 	VMULPS       Z25, Z3, Z3
 	VMULPS       Z25, Z1, Z1
@@ -17986,11 +18058,11 @@ skip297:
 	VMULPS       Z25, Z24, Z24
 	VMULPS       Z25, Z22, Z22
 
-skip298:
+skip301:
 	TESTQ        $+4, AX
-	JEQ          skip299
+	JEQ          skip302
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z25
+	VBROADCASTSS 108(R11), Z25
 	VMOVUPS.Z    (DX)(CX*4), K1, Z26
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z27
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z28
@@ -18043,16 +18115,16 @@ skip298:
 	VFMADD231PS  Z25, Z27, Z24
 	VFMADD231PS  Z25, Z28, Z22
 
-skip299:
+skip302:
 	TESTQ     $+8, AX
-	JEQ       skip300
+	JEQ       skip303
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -18106,9 +18178,9 @@ skip299:
 	VADDPS    Z26, Z24, Z24
 	VADDPS    Z27, Z22, Z22
 
-skip300:
+skip303:
 	TESTQ     $+32, AX
-	JEQ       skip301
+	JEQ       skip304
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -18158,7 +18230,7 @@ skip300:
 	VMOVUPS.Z Z24, K5, Z24
 	VMOVUPS.Z Z22, K6, Z22
 
-skip301:
+skip304:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -18186,11 +18258,11 @@ skip301:
 	VMOVUPS Z24, K2, 64(AX)(CX*4)
 	MOVQ    2272(SP), AX
 	VMOVUPS Z22, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case292:
+case295:
 	CMPQ    2224(SP), $+7
-	JNE     case302
+	JNE     case305
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -18214,17 +18286,17 @@ case292:
 	VMOVUPS Z19, Z21
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip303
+	JEQ     skip306
 
-loop304:
+loop307:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -18234,9 +18306,9 @@ loop304:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip305
+	JGE    skip308
 
-loop306:
+loop309:
 	VMOVUPS.Z    (AX), K1, Z22
 	VMOVUPS.Z    64(AX), K2, Z23
 	VMOVUPS.Z    128(AX), K3, Z24
@@ -18271,13 +18343,13 @@ loop306:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop306
+	JLT          loop309
 
-skip305:
+skip308:
 	DECQ BX
-	JNE  loop304
+	JNE  loop307
 
-skip303:
+skip306:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -18288,9 +18360,9 @@ skip303:
 	MOVQ      40(AX), R9
 	MOVQ      48(AX), AX
 	MOVQ      work+0(FP), R10
-	MOVQ      72(R10), R10
+	MOVQ      96(R10), R10
 	TESTQ     $+1, R10
-	JEQ       skip307
+	JEQ       skip310
 	VMOVUPS.Z (DX)(CX*4), K1, Z22
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z23
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z24
@@ -18334,11 +18406,11 @@ skip303:
 	VADDPS    Z23, Z21, Z21
 	VADDPS    Z24, Z19, Z19
 
-skip307:
+skip310:
 	TESTQ        $+2, R10
-	JEQ          skip308
+	JEQ          skip311
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z22
+	VBROADCASTSS 104(R11), Z22
 	VMULPS       Z22, Z2, Z2
 	VMULPS       Z22, Z3, Z3
 	VMULPS       Z22, Z1, Z1
@@ -18361,11 +18433,11 @@ skip307:
 	VMULPS       Z22, Z21, Z21
 	VMULPS       Z22, Z19, Z19
 
-skip308:
+skip311:
 	TESTQ        $+4, R10
-	JEQ          skip309
+	JEQ          skip312
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z22
+	VBROADCASTSS 108(R11), Z22
 	VMOVUPS.Z    (DX)(CX*4), K1, Z23
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z24
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z25
@@ -18409,16 +18481,16 @@ skip308:
 	VFMADD231PS  Z22, Z24, Z21
 	VFMADD231PS  Z22, Z25, Z19
 
-skip309:
+skip312:
 	TESTQ     $+8, R10
-	JEQ       skip310
+	JEQ       skip313
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	IMUL3Q    $+3, R11, R12
 	MOVQ      2192(SP), R13
 	IMULQ     R11, R13
 	MOVQ      work+0(FP), R14
-	MOVQ      88(R14), R14
+	MOVQ      112(R14), R14
 	ADDQ      R14, R13
 	MOVQ      2240(SP), R14
 	LEAQ      (R13)(R14*4), R13
@@ -18466,9 +18538,9 @@ skip309:
 	VADDPS    Z23, Z21, Z21
 	VADDPS    Z24, Z19, Z19
 
-skip310:
+skip313:
 	TESTQ     $+32, R10
-	JEQ       skip311
+	JEQ       skip314
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -18512,7 +18584,7 @@ skip310:
 	VMOVUPS.Z Z21, K5, Z21
 	VMOVUPS.Z Z19, K6, Z19
 
-skip311:
+skip314:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -18534,11 +18606,11 @@ skip311:
 	VMOVUPS Z20, K1, (AX)(CX*4)
 	VMOVUPS Z21, K2, 64(AX)(CX*4)
 	VMOVUPS Z19, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case302:
+case305:
 	CMPQ    2224(SP), $+6
-	JNE     case312
+	JNE     case315
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -18559,17 +18631,17 @@ case302:
 	VMOVUPS Z16, Z18
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip313
+	JEQ     skip316
 
-loop314:
+loop317:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -18578,9 +18650,9 @@ loop314:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip315
+	JGE    skip318
 
-loop316:
+loop319:
 	VMOVUPS.Z    (AX), K1, Z19
 	VMOVUPS.Z    64(AX), K2, Z20
 	VMOVUPS.Z    128(AX), K3, Z21
@@ -18611,13 +18683,13 @@ loop316:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop316
+	JLT          loop319
 
-skip315:
+skip318:
 	DECQ BX
-	JNE  loop314
+	JNE  loop317
 
-skip313:
+skip316:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -18627,9 +18699,9 @@ skip313:
 	MOVQ      32(AX), R8
 	MOVQ      40(AX), AX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip317
+	JEQ       skip320
 	VMOVUPS.Z (DX)(CX*4), K1, Z19
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z20
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z21
@@ -18667,11 +18739,11 @@ skip313:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip317:
+skip320:
 	TESTQ        $+2, R9
-	JEQ          skip318
+	JEQ          skip321
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z19
+	VBROADCASTSS 104(R10), Z19
 	VMULPS       Z19, Z2, Z2
 	VMULPS       Z19, Z3, Z3
 	VMULPS       Z19, Z1, Z1
@@ -18691,11 +18763,11 @@ skip317:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z16, Z16
 
-skip318:
+skip321:
 	TESTQ        $+4, R9
-	JEQ          skip319
+	JEQ          skip322
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z19
+	VBROADCASTSS 108(R10), Z19
 	VMOVUPS.Z    (DX)(CX*4), K1, Z20
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z21
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z22
@@ -18733,16 +18805,16 @@ skip318:
 	VFMADD231PS  Z19, Z21, Z18
 	VFMADD231PS  Z19, Z22, Z16
 
-skip319:
+skip322:
 	TESTQ     $+8, R9
-	JEQ       skip320
+	JEQ       skip323
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      2192(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	MOVQ      2240(SP), R13
 	LEAQ      (R12)(R13*4), R12
@@ -18784,9 +18856,9 @@ skip319:
 	VADDPS    Z20, Z18, Z18
 	VADDPS    Z21, Z16, Z16
 
-skip320:
+skip323:
 	TESTQ     $+32, R9
-	JEQ       skip321
+	JEQ       skip324
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -18824,7 +18896,7 @@ skip320:
 	VMOVUPS.Z Z18, K5, Z18
 	VMOVUPS.Z Z16, K6, Z16
 
-skip321:
+skip324:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -18843,11 +18915,11 @@ skip321:
 	VMOVUPS Z17, K1, (AX)(CX*4)
 	VMOVUPS Z18, K2, 64(AX)(CX*4)
 	VMOVUPS Z16, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case312:
+case315:
 	CMPQ    2224(SP), $+5
-	JNE     case322
+	JNE     case325
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -18865,17 +18937,17 @@ case312:
 	VMOVUPS Z13, Z15
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip323
+	JEQ     skip326
 
-loop324:
+loop327:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -18883,9 +18955,9 @@ loop324:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip325
+	JGE    skip328
 
-loop326:
+loop329:
 	VMOVUPS.Z    (AX), K1, Z16
 	VMOVUPS.Z    64(AX), K2, Z17
 	VMOVUPS.Z    128(AX), K3, Z18
@@ -18912,13 +18984,13 @@ loop326:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop326
+	JLT          loop329
 
-skip325:
+skip328:
 	DECQ BX
-	JNE  loop324
+	JNE  loop327
 
-skip323:
+skip326:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -18927,9 +18999,9 @@ skip323:
 	MOVQ      24(AX), DI
 	MOVQ      32(AX), AX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip327
+	JEQ       skip330
 	VMOVUPS.Z (DX)(CX*4), K1, Z16
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z17
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z18
@@ -18961,11 +19033,11 @@ skip323:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip327:
+skip330:
 	TESTQ        $+2, R8
-	JEQ          skip328
+	JEQ          skip331
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z16
+	VBROADCASTSS 104(R9), Z16
 	VMULPS       Z16, Z2, Z2
 	VMULPS       Z16, Z3, Z3
 	VMULPS       Z16, Z1, Z1
@@ -18982,11 +19054,11 @@ skip327:
 	VMULPS       Z16, Z15, Z15
 	VMULPS       Z16, Z13, Z13
 
-skip328:
+skip331:
 	TESTQ        $+4, R8
-	JEQ          skip329
+	JEQ          skip332
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z16
+	VBROADCASTSS 108(R9), Z16
 	VMOVUPS.Z    (DX)(CX*4), K1, Z17
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z18
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z19
@@ -19018,16 +19090,16 @@ skip328:
 	VFMADD231PS  Z16, Z18, Z15
 	VFMADD231PS  Z16, Z19, Z13
 
-skip329:
+skip332:
 	TESTQ     $+8, R8
-	JEQ       skip330
+	JEQ       skip333
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      2192(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	MOVQ      2240(SP), R12
 	LEAQ      (R11)(R12*4), R11
@@ -19063,9 +19135,9 @@ skip329:
 	VADDPS    Z17, Z15, Z15
 	VADDPS    Z18, Z13, Z13
 
-skip330:
+skip333:
 	TESTQ     $+32, R8
-	JEQ       skip331
+	JEQ       skip334
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -19097,7 +19169,7 @@ skip330:
 	VMOVUPS.Z Z15, K5, Z15
 	VMOVUPS.Z Z13, K6, Z13
 
-skip331:
+skip334:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -19113,11 +19185,11 @@ skip331:
 	VMOVUPS Z14, K1, (AX)(CX*4)
 	VMOVUPS Z15, K2, 64(AX)(CX*4)
 	VMOVUPS Z13, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case322:
+case325:
 	CMPQ    2224(SP), $+4
-	JNE     case332
+	JNE     case335
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -19132,26 +19204,26 @@ case322:
 	VMOVUPS Z10, Z12
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip333
+	JEQ     skip336
 
-loop334:
+loop337:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip335
+	JGE    skip338
 
-loop336:
+loop339:
 	VMOVUPS.Z    (AX), K1, Z13
 	VMOVUPS.Z    64(AX), K2, Z14
 	VMOVUPS.Z    128(AX), K3, Z15
@@ -19174,13 +19246,13 @@ loop336:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop336
+	JLT          loop339
 
-skip335:
+skip338:
 	DECQ BX
-	JNE  loop334
+	JNE  loop337
 
-skip333:
+skip336:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
@@ -19188,9 +19260,9 @@ skip333:
 	MOVQ      16(AX), SI
 	MOVQ      24(AX), AX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip337
+	JEQ       skip340
 	VMOVUPS.Z (DX)(CX*4), K1, Z13
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z14
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z15
@@ -19216,11 +19288,11 @@ skip333:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip337:
+skip340:
 	TESTQ        $+2, DI
-	JEQ          skip338
+	JEQ          skip341
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z13
+	VBROADCASTSS 104(R8), Z13
 	VMULPS       Z13, Z2, Z2
 	VMULPS       Z13, Z3, Z3
 	VMULPS       Z13, Z1, Z1
@@ -19234,11 +19306,11 @@ skip337:
 	VMULPS       Z13, Z12, Z12
 	VMULPS       Z13, Z10, Z10
 
-skip338:
+skip341:
 	TESTQ        $+4, DI
-	JEQ          skip339
+	JEQ          skip342
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z13
+	VBROADCASTSS 108(R8), Z13
 	VMOVUPS.Z    (DX)(CX*4), K1, Z14
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z15
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z16
@@ -19264,16 +19336,16 @@ skip338:
 	VFMADD231PS  Z13, Z15, Z12
 	VFMADD231PS  Z13, Z16, Z10
 
-skip339:
+skip342:
 	TESTQ     $+8, DI
-	JEQ       skip340
+	JEQ       skip343
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	IMUL3Q    $+3, R8, R9
 	MOVQ      2192(SP), R10
 	IMULQ     R8, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	MOVQ      2240(SP), R11
 	LEAQ      (R10)(R11*4), R10
@@ -19302,9 +19374,9 @@ skip339:
 	VADDPS    Z14, Z12, Z12
 	VADDPS    Z15, Z10, Z10
 
-skip340:
+skip343:
 	TESTQ     $+32, DI
-	JEQ       skip341
+	JEQ       skip344
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -19330,7 +19402,7 @@ skip340:
 	VMOVUPS.Z Z12, K5, Z12
 	VMOVUPS.Z Z10, K6, Z10
 
-skip341:
+skip344:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -19343,11 +19415,11 @@ skip341:
 	VMOVUPS Z11, K1, (AX)(CX*4)
 	VMOVUPS Z12, K2, 64(AX)(CX*4)
 	VMOVUPS Z10, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case332:
+case335:
 	CMPQ    2224(SP), $+3
-	JNE     case342
+	JNE     case345
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -19359,25 +19431,25 @@ case332:
 	VMOVUPS Z7, Z9
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip343
+	JEQ     skip346
 
-loop344:
+loop347:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip345
+	JGE    skip348
 
-loop346:
+loop349:
 	VMOVUPS.Z    (AX), K1, Z10
 	VMOVUPS.Z    64(AX), K2, Z11
 	VMOVUPS.Z    128(AX), K3, Z12
@@ -19396,22 +19468,22 @@ loop346:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop346
+	JLT          loop349
 
-skip345:
+skip348:
 	DECQ BX
-	JNE  loop344
+	JNE  loop347
 
-skip343:
+skip346:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), BX
 	MOVQ      16(AX), AX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip347
+	JEQ       skip350
 	VMOVUPS.Z (DX)(CX*4), K1, Z10
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z11
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z12
@@ -19431,11 +19503,11 @@ skip343:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip347:
+skip350:
 	TESTQ        $+2, SI
-	JEQ          skip348
+	JEQ          skip351
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z10
+	VBROADCASTSS 104(DI), Z10
 	VMULPS       Z10, Z2, Z2
 	VMULPS       Z10, Z3, Z3
 	VMULPS       Z10, Z1, Z1
@@ -19446,11 +19518,11 @@ skip347:
 	VMULPS       Z10, Z9, Z9
 	VMULPS       Z10, Z7, Z7
 
-skip348:
+skip351:
 	TESTQ        $+4, SI
-	JEQ          skip349
+	JEQ          skip352
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z10
+	VBROADCASTSS 108(DI), Z10
 	VMOVUPS.Z    (DX)(CX*4), K1, Z11
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z12
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z13
@@ -19470,15 +19542,15 @@ skip348:
 	VFMADD231PS  Z10, Z12, Z9
 	VFMADD231PS  Z10, Z13, Z7
 
-skip349:
+skip352:
 	TESTQ     $+8, SI
-	JEQ       skip350
+	JEQ       skip353
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      2192(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	MOVQ      2240(SP), R9
 	LEAQ      (R8)(R9*4), R8
@@ -19501,9 +19573,9 @@ skip349:
 	VADDPS    Z11, Z9, Z9
 	VADDPS    Z12, Z7, Z7
 
-skip350:
+skip353:
 	TESTQ     $+32, SI
-	JEQ       skip351
+	JEQ       skip354
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -19523,7 +19595,7 @@ skip350:
 	VMOVUPS.Z Z9, K5, Z9
 	VMOVUPS.Z Z7, K6, Z7
 
-skip351:
+skip354:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
@@ -19533,11 +19605,11 @@ skip351:
 	VMOVUPS Z8, K1, (AX)(CX*4)
 	VMOVUPS Z9, K2, 64(AX)(CX*4)
 	VMOVUPS Z7, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case342:
+case345:
 	CMPQ    2224(SP), $+2
-	JNE     case352
+	JNE     case355
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -19546,24 +19618,24 @@ case342:
 	VMOVUPS Z4, Z6
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip353
+	JEQ     skip356
 
-loop354:
+loop357:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip355
+	JGE    skip358
 
-loop356:
+loop359:
 	VMOVUPS.Z    (AX), K1, Z7
 	VMOVUPS.Z    64(AX), K2, Z8
 	VMOVUPS.Z    128(AX), K3, Z9
@@ -19578,21 +19650,21 @@ loop356:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop356
+	JLT          loop359
 
-skip355:
+skip358:
 	DECQ BX
-	JNE  loop354
+	JNE  loop357
 
-skip353:
+skip356:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), DX
 	MOVQ      8(AX), AX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip357
+	JEQ       skip360
 	VMOVUPS.Z (DX)(CX*4), K1, Z7
 	VMOVUPS.Z 64(DX)(CX*4), K2, Z8
 	VMOVUPS.Z 128(DX)(CX*4), K3, Z9
@@ -19606,11 +19678,11 @@ skip353:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip357:
+skip360:
 	TESTQ        $+2, BX
-	JEQ          skip358
+	JEQ          skip361
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z7
+	VBROADCASTSS 104(SI), Z7
 	VMULPS       Z7, Z2, Z2
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z1, Z1
@@ -19618,11 +19690,11 @@ skip357:
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z4, Z4
 
-skip358:
+skip361:
 	TESTQ        $+4, BX
-	JEQ          skip359
+	JEQ          skip362
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z7
+	VBROADCASTSS 108(SI), Z7
 	VMOVUPS.Z    (DX)(CX*4), K1, Z8
 	VMOVUPS.Z    64(DX)(CX*4), K2, Z9
 	VMOVUPS.Z    128(DX)(CX*4), K3, Z10
@@ -19636,15 +19708,15 @@ skip358:
 	VFMADD231PS  Z7, Z9, Z6
 	VFMADD231PS  Z7, Z10, Z4
 
-skip359:
+skip362:
 	TESTQ     $+8, BX
-	JEQ       skip360
+	JEQ       skip363
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      2192(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), R8
-	MOVQ      88(R8), R8
+	MOVQ      112(R8), R8
 	ADDQ      R8, DI
 	MOVQ      2240(SP), R8
 	LEAQ      (DI)(R8*4), DI
@@ -19661,9 +19733,9 @@ skip359:
 	VADDPS    Z8, Z6, Z6
 	VADDPS    Z9, Z4, Z4
 
-skip360:
+skip363:
 	TESTQ     $+32, BX
-	JEQ       skip361
+	JEQ       skip364
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -19677,38 +19749,38 @@ skip360:
 	VMOVUPS.Z Z6, K5, Z6
 	VMOVUPS.Z Z4, K6, Z4
 
-skip361:
+skip364:
 	VMOVUPS Z2, K1, (DX)(CX*4)
 	VMOVUPS Z3, K2, 64(DX)(CX*4)
 	VMOVUPS Z1, K3, 128(DX)(CX*4)
 	VMOVUPS Z5, K1, (AX)(CX*4)
 	VMOVUPS Z6, K2, 64(AX)(CX*4)
 	VMOVUPS Z4, K3, 128(AX)(CX*4)
-	JMP     done291
+	JMP     done294
 
-case352:
+case355:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
 	MOVQ    2208(SP), AX
 	MOVQ    work+0(FP), CX
-	MOVQ    296(CX), CX
+	MOVQ    320(CX), CX
 	MOVQ    2232(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    152(BX), BX
+	MOVQ    176(BX), BX
 	CMPQ    BX, $+0
-	JEQ     skip363
+	JEQ     skip366
 
-loop364:
+loop367:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip365
+	JGE    skip368
 
-loop366:
+loop369:
 	VMOVUPS.Z    (AX), K1, Z4
 	VMOVUPS.Z    64(AX), K2, Z5
 	VMOVUPS.Z    128(AX), K3, Z6
@@ -19719,20 +19791,20 @@ loop366:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop366
+	JLT          loop369
 
-skip365:
+skip368:
 	DECQ BX
-	JNE  loop364
+	JNE  loop367
 
-skip363:
+skip366:
 	MOVQ      2232(SP), AX
 	MOVQ      2240(SP), CX
 	MOVQ      (AX), AX
 	MOVQ      work+0(FP), DX
-	MOVQ      72(DX), DX
+	MOVQ      96(DX), DX
 	TESTQ     $+1, DX
-	JEQ       skip367
+	JEQ       skip370
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
 	VMOVUPS.Z 64(AX)(CX*4), K2, Z5
 	VMOVUPS.Z 128(AX)(CX*4), K3, Z6
@@ -19740,20 +19812,20 @@ skip363:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip367:
+skip370:
 	TESTQ        $+2, DX
-	JEQ          skip368
+	JEQ          skip371
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Z4
+	VBROADCASTSS 104(BX), Z4
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
 	VMULPS       Z4, Z1, Z1
 
-skip368:
+skip371:
 	TESTQ        $+4, DX
-	JEQ          skip369
+	JEQ          skip372
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Z4
+	VBROADCASTSS 108(BX), Z4
 	VMOVUPS.Z    (AX)(CX*4), K1, Z5
 	VMOVUPS.Z    64(AX)(CX*4), K2, Z6
 	VMOVUPS.Z    128(AX)(CX*4), K3, Z7
@@ -19761,15 +19833,15 @@ skip368:
 	VFMADD231PS  Z4, Z6, Z3
 	VFMADD231PS  Z4, Z7, Z1
 
-skip369:
+skip372:
 	TESTQ     $+8, DX
-	JEQ       skip370
+	JEQ       skip373
 	MOVQ      work+0(FP), BX
-	MOVQ      112(BX), BX
+	MOVQ      136(BX), BX
 	MOVQ      2192(SP), SI
 	IMULQ     BX, SI
 	MOVQ      work+0(FP), BX
-	MOVQ      88(BX), BX
+	MOVQ      112(BX), BX
 	ADDQ      BX, SI
 	MOVQ      2240(SP), BX
 	LEAQ      (SI)(BX*4), BX
@@ -19780,9 +19852,9 @@ skip369:
 	VADDPS    Z5, Z3, Z3
 	VADDPS    Z6, Z1, Z1
 
-skip370:
+skip373:
 	TESTQ     $+32, DX
-	JEQ       skip371
+	JEQ       skip374
 	VCMPPS    $0x16, Z0, Z2, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VCMPPS    $0x16, Z0, Z1, K6
@@ -19790,20 +19862,20 @@ skip370:
 	VMOVUPS.Z Z3, K5, Z3
 	VMOVUPS.Z Z1, K6, Z1
 
-skip371:
+skip374:
 	VMOVUPS Z2, K1, (AX)(CX*4)
 	VMOVUPS Z3, K2, 64(AX)(CX*4)
 	VMOVUPS Z1, K3, 128(AX)(CX*4)
 
-done291:
-done23:
+done294:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 2208(SP)
 	ADDQ $+48, 2240(SP)
 	MOVQ 2200(SP), AX
 	CMPQ 2240(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 2192(SP), AX
 	ADDQ 2224(SP), AX
 	MOVQ AX, 2192(SP)
@@ -19817,7 +19889,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -19830,25 +19902,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 2192(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+64, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -19856,103 +19912,148 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 2232(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 2192(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 2224(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    2232(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 2192(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+64, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   2232(SP), R10
 	MOVQ   R9, 64(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 2184(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   2192(SP), BX
 	IMULQ  2184(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 2224(SP), SI
 	MOVQ   $+0, DI
 
-loop19:
+loop22:
 	MOVQ BX, R8
 	ADDQ 2184(SP), BX
 	MOVQ 2232(SP), R9
 	LEAQ (R9)(DI*1), R9
 	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
+	MOVQ 176(R10), R10
 	CMPQ R10, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+64, R9
 	MOVLQSX (R8), R11
 	MOVQ    R11, R12
@@ -19963,13 +20064,13 @@ loop21:
 	MOVQ    R12, (R9)
 	ADDQ    $+4, R8
 	DECQ    R10
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyTallAVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -20002,9 +20103,13 @@ loop2:
 	CMOVQLT 2176(SP), AX
 	MOVQ    AX, 2224(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    2232(SP), CX
@@ -20031,26 +20136,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 56(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   2232(SP), CX
 	LEAQ   64(CX), CX
 	MOVQ   2208(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -20069,10 +20175,10 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 56(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 2216(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
@@ -20080,7 +20186,7 @@ back11:
 	MOVQ $+0, AX
 	MOVQ AX, 2240(SP)
 
-loop22:
+loop25:
 	MOVQ       work+0(FP), AX
 	MOVQ       8(AX), AX
 	MOVQ       AX, 2248(SP)
@@ -20088,9 +20194,9 @@ loop22:
 	SUBQ       2240(SP), AX
 	MOVQ       AX, 2248(SP)
 	CMPQ       2248(SP), $+8
-	JLT        case24
+	JLT        case27
 	CMPQ       2224(SP), $+8
-	JNE        case26
+	JNE        case29
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -20101,11 +20207,11 @@ loop22:
 	VXORPS     Y9, Y9, Y9
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip27
+	JLT        skip30
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -20125,17 +20231,17 @@ loop22:
 	PREFETCHT0 (R12)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip27:
+skip30:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip28
+	JEQ  skip31
 
-loop29:
+loop32:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -20146,9 +20252,9 @@ loop29:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip30
+	JGE    skip33
 
-loop31:
+loop34:
 	VMOVUPS      (AX), Y10
 	VBROADCASTSS (DI)(SI*1), Y11
 	VFMADD231PS  Y10, Y11, Y2
@@ -20223,13 +20329,13 @@ loop31:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop31
+	JLT          loop34
 
-skip30:
+skip33:
 	CMPQ SI, $+0
-	JGE  skip32
+	JGE  skip35
 
-loop33:
+loop36:
 	VMOVUPS      (AX), Y10
 	VBROADCASTSS (DI)(SI*1), Y11
 	VFMADD231PS  Y10, Y11, Y2
@@ -20250,13 +20356,13 @@ loop33:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop33
+	JLT          loop36
 
-skip32:
+skip35:
 	DECQ BX
-	JNE  loop29
+	JNE  loop32
 
-skip28:
+skip31:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -20269,9 +20375,9 @@ skip28:
 	MOVQ    48(AX), R9
 	MOVQ    56(AX), AX
 	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
+	MOVQ    96(R10), R10
 	TESTQ   $+1, R10
-	JEQ     skip34
+	JEQ     skip37
 	MOVQ    2256(SP), R11
 	VMOVUPS (R11)(CX*4), Y10
 	VADDPS  Y10, Y2, Y2
@@ -20290,11 +20396,11 @@ skip28:
 	VMOVUPS (AX)(CX*4), Y10
 	VADDPS  Y10, Y9, Y9
 
-skip34:
+skip37:
 	TESTQ        $+2, R10
-	JEQ          skip35
+	JEQ          skip38
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y10
+	VBROADCASTSS 104(R11), Y10
 	VMULPS       Y10, Y2, Y2
 	VMULPS       Y10, Y3, Y3
 	VMULPS       Y10, Y4, Y4
@@ -20304,11 +20410,11 @@ skip34:
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 
-skip35:
+skip38:
 	TESTQ        $+4, R10
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y10
+	VBROADCASTSS 108(R11), Y10
 	MOVQ         2256(SP), R11
 	VMOVUPS      (R11)(CX*4), Y11
 	VFMADD231PS  Y10, Y11, Y2
@@ -20327,16 +20433,16 @@ skip35:
 	VMOVUPS      (AX)(CX*4), Y11
 	VFMADD231PS  Y10, Y11, Y9
 
-skip36:
+skip39:
 	TESTQ   $+8, R10
-	JEQ     skip37
+	JEQ     skip40
 	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
+	MOVQ    136(R11), R11
 	IMUL3Q  $+3, R11, R12
 	MOVQ    2208(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
-	MOVQ    88(R14), R14
+	MOVQ    112(R14), R14
 	ADDQ    R14, R13
 	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
@@ -20358,9 +20464,9 @@ skip36:
 	VMOVUPS (R13)(R12*1), Y10
 	VADDPS  Y10, Y9, Y9
 
-skip37:
+skip40:
 	TESTQ  $+32, R10
-	JEQ    skip38
+	JEQ    skip41
 	VCMPPS $0x16, Y1, Y2, Y10
 	VANDPS Y2, Y10, Y2
 	VCMPPS $0x16, Y1, Y3, Y10
@@ -20378,7 +20484,7 @@ skip37:
 	VCMPPS $0x16, Y1, Y9, Y10
 	VANDPS Y9, Y10, Y9
 
-skip38:
+skip41:
 	MOVQ    2256(SP), R10
 	VMOVUPS Y2, (R10)(CX*4)
 	VMOVUPS Y3, (DX)(CX*4)
@@ -20388,11 +20494,11 @@ skip38:
 	VMOVUPS Y7, (R8)(CX*4)
 	VMOVUPS Y8, (R9)(CX*4)
 	VMOVUPS Y9, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ       2224(SP), $+7
-	JNE        case39
+	JNE        case42
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -20402,11 +20508,11 @@ case26:
 	VXORPS     Y8, Y8, Y8
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip40
+	JLT        skip43
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -20424,17 +20530,17 @@ case26:
 	PREFETCHT0 (R11)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip40:
+skip43:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip41
+	JEQ  skip44
 
-loop42:
+loop45:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -20444,9 +20550,9 @@ loop42:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $-12
-	JGE    skip43
+	JGE    skip46
 
-loop44:
+loop47:
 	VMOVUPS      (AX), Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y2
@@ -20513,13 +20619,13 @@ loop44:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop44
+	JLT          loop47
 
-skip43:
+skip46:
 	CMPQ SI, $+0
-	JGE  skip45
+	JGE  skip48
 
-loop46:
+loop49:
 	VMOVUPS      (AX), Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y2
@@ -20538,13 +20644,13 @@ loop46:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	DECQ BX
-	JNE  loop42
+	JNE  loop45
 
-skip41:
+skip44:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -20555,9 +20661,9 @@ skip41:
 	MOVQ    40(AX), R9
 	MOVQ    48(AX), AX
 	MOVQ    work+0(FP), R10
-	MOVQ    72(R10), R10
+	MOVQ    96(R10), R10
 	TESTQ   $+1, R10
-	JEQ     skip47
+	JEQ     skip50
 	VMOVUPS (DX)(CX*4), Y9
 	VADDPS  Y9, Y2, Y2
 	VMOVUPS (BX)(CX*4), Y9
@@ -20573,11 +20679,11 @@ skip41:
 	VMOVUPS (AX)(CX*4), Y9
 	VADDPS  Y9, Y8, Y8
 
-skip47:
+skip50:
 	TESTQ        $+2, R10
-	JEQ          skip48
+	JEQ          skip51
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y9
+	VBROADCASTSS 104(R11), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y3, Y3
 	VMULPS       Y9, Y4, Y4
@@ -20586,11 +20692,11 @@ skip47:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip48:
+skip51:
 	TESTQ        $+4, R10
-	JEQ          skip49
+	JEQ          skip52
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y9
+	VBROADCASTSS 108(R11), Y9
 	VMOVUPS      (DX)(CX*4), Y10
 	VFMADD231PS  Y9, Y10, Y2
 	VMOVUPS      (BX)(CX*4), Y10
@@ -20606,16 +20712,16 @@ skip48:
 	VMOVUPS      (AX)(CX*4), Y10
 	VFMADD231PS  Y9, Y10, Y8
 
-skip49:
+skip52:
 	TESTQ   $+8, R10
-	JEQ     skip50
+	JEQ     skip53
 	MOVQ    work+0(FP), R11
-	MOVQ    112(R11), R11
+	MOVQ    136(R11), R11
 	IMUL3Q  $+3, R11, R12
 	MOVQ    2208(SP), R13
 	IMULQ   R11, R13
 	MOVQ    work+0(FP), R14
-	MOVQ    88(R14), R14
+	MOVQ    112(R14), R14
 	ADDQ    R14, R13
 	MOVQ    2240(SP), R14
 	LEAQ    (R13)(R14*4), R13
@@ -20635,9 +20741,9 @@ skip49:
 	VMOVUPS (R12)(R11*2), Y9
 	VADDPS  Y9, Y8, Y8
 
-skip50:
+skip53:
 	TESTQ  $+32, R10
-	JEQ    skip51
+	JEQ    skip54
 	VCMPPS $0x16, Y1, Y2, Y9
 	VANDPS Y2, Y9, Y2
 	VCMPPS $0x16, Y1, Y3, Y9
@@ -20653,7 +20759,7 @@ skip50:
 	VCMPPS $0x16, Y1, Y8, Y9
 	VANDPS Y8, Y9, Y8
 
-skip51:
+skip54:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
@@ -20661,11 +20767,11 @@ skip51:
 	VMOVUPS Y6, (R8)(CX*4)
 	VMOVUPS Y7, (R9)(CX*4)
 	VMOVUPS Y8, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case39:
+case42:
 	CMPQ       2224(SP), $+6
-	JNE        case52
+	JNE        case55
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -20674,11 +20780,11 @@ case39:
 	VXORPS     Y7, Y7, Y7
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip53
+	JLT        skip56
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -20694,17 +20800,17 @@ case39:
 	PREFETCHT0 (R10)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip53:
+skip56:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip54
+	JEQ  skip57
 
-loop55:
+loop58:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -20713,9 +20819,9 @@ loop55:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $-12
-	JGE    skip56
+	JGE    skip59
 
-loop57:
+loop60:
 	VMOVUPS      (AX), Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y2
@@ -20774,13 +20880,13 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop57
+	JLT          loop60
 
-skip56:
+skip59:
 	CMPQ SI, $+0
-	JGE  skip58
+	JGE  skip61
 
-loop59:
+loop62:
 	VMOVUPS      (AX), Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y2
@@ -20797,13 +20903,13 @@ loop59:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop59
+	JLT          loop62
 
-skip58:
+skip61:
 	DECQ BX
-	JNE  loop55
+	JNE  loop58
 
-skip54:
+skip57:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -20813,9 +20919,9 @@ skip54:
 	MOVQ    32(AX), R8
 	MOVQ    40(AX), AX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip60
+	JEQ     skip63
 	VMOVUPS (DX)(CX*4), Y8
 	VADDPS  Y8, Y2, Y2
 	VMOVUPS (BX)(CX*4), Y8
@@ -20829,11 +20935,11 @@ skip54:
 	VMOVUPS (AX)(CX*4), Y8
 	VADDPS  Y8, Y7, Y7
 
-skip60:
+skip63:
 	TESTQ        $+2, R9
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y8
+	VBROADCASTSS 104(R10), Y8
 	VMULPS       Y8, Y2, Y2
 	VMULPS       Y8, Y3, Y3
 	VMULPS       Y8, Y4, Y4
@@ -20841,11 +20947,11 @@ skip60:
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip61:
+skip64:
 	TESTQ        $+4, R9
-	JEQ          skip62
+	JEQ          skip65
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y8
+	VBROADCASTSS 108(R10), Y8
 	VMOVUPS      (DX)(CX*4), Y9
 	VFMADD231PS  Y8, Y9, Y2
 	VMOVUPS      (BX)(CX*4), Y9
@@ -20859,16 +20965,16 @@ skip61:
 	VMOVUPS      (AX)(CX*4), Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip62:
+skip65:
 	TESTQ   $+8, R9
-	JEQ     skip63
+	JEQ     skip66
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    2208(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	MOVQ    2240(SP), R13
 	LEAQ    (R12)(R13*4), R12
@@ -20886,9 +20992,9 @@ skip62:
 	VMOVUPS (R11)(R10*1), Y8
 	VADDPS  Y8, Y7, Y7
 
-skip63:
+skip66:
 	TESTQ  $+32, R9
-	JEQ    skip64
+	JEQ    skip67
 	VCMPPS $0x16, Y1, Y2, Y8
 	VANDPS Y2, Y8, Y2
 	VCMPPS $0x16, Y1, Y3, Y8
@@ -20902,18 +21008,18 @@ skip63:
 	VCMPPS $0x16, Y1, Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip64:
+skip67:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
 	VMOVUPS Y5, (DI)(CX*4)
 	VMOVUPS Y6, (R8)(CX*4)
 	VMOVUPS Y7, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case52:
+case55:
 	CMPQ       2224(SP), $+5
-	JNE        case65
+	JNE        case68
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
@@ -20921,11 +21027,11 @@ case52:
 	VXORPS     Y6, Y6, Y6
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip66
+	JLT        skip69
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -20939,17 +21045,17 @@ case52:
 	PREFETCHT0 (R9)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip66:
+skip69:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip67
+	JEQ  skip70
 
-loop68:
+loop71:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -20957,9 +21063,9 @@ loop68:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $-12
-	JGE    skip69
+	JGE    skip72
 
-loop70:
+loop73:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y2
@@ -21010,13 +21116,13 @@ loop70:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop70
+	JLT          loop73
 
-skip69:
+skip72:
 	CMPQ SI, $+0
-	JGE  skip71
+	JGE  skip74
 
-loop72:
+loop75:
 	VMOVUPS      (AX), Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y2
@@ -21031,13 +21137,13 @@ loop72:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop72
+	JLT          loop75
 
-skip71:
+skip74:
 	DECQ BX
-	JNE  loop68
+	JNE  loop71
 
-skip67:
+skip70:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -21046,9 +21152,9 @@ skip67:
 	MOVQ    24(AX), DI
 	MOVQ    32(AX), AX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip73
+	JEQ     skip76
 	VMOVUPS (DX)(CX*4), Y7
 	VADDPS  Y7, Y2, Y2
 	VMOVUPS (BX)(CX*4), Y7
@@ -21060,22 +21166,22 @@ skip67:
 	VMOVUPS (AX)(CX*4), Y7
 	VADDPS  Y7, Y6, Y6
 
-skip73:
+skip76:
 	TESTQ        $+2, R8
-	JEQ          skip74
+	JEQ          skip77
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y7
+	VBROADCASTSS 104(R9), Y7
 	VMULPS       Y7, Y2, Y2
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip74:
+skip77:
 	TESTQ        $+4, R8
-	JEQ          skip75
+	JEQ          skip78
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y7
+	VBROADCASTSS 108(R9), Y7
 	VMOVUPS      (DX)(CX*4), Y8
 	VFMADD231PS  Y7, Y8, Y2
 	VMOVUPS      (BX)(CX*4), Y8
@@ -21087,16 +21193,16 @@ skip74:
 	VMOVUPS      (AX)(CX*4), Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip75:
+skip78:
 	TESTQ   $+8, R8
-	JEQ     skip76
+	JEQ     skip79
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	IMUL3Q  $+3, R9, R10
 	MOVQ    2208(SP), R11
 	IMULQ   R9, R11
 	MOVQ    work+0(FP), R12
-	MOVQ    88(R12), R12
+	MOVQ    112(R12), R12
 	ADDQ    R12, R11
 	MOVQ    2240(SP), R12
 	LEAQ    (R11)(R12*4), R11
@@ -21112,9 +21218,9 @@ skip75:
 	VMOVUPS (R9), Y7
 	VADDPS  Y7, Y6, Y6
 
-skip76:
+skip79:
 	TESTQ  $+32, R8
-	JEQ    skip77
+	JEQ    skip80
 	VCMPPS $0x16, Y1, Y2, Y7
 	VANDPS Y2, Y7, Y2
 	VCMPPS $0x16, Y1, Y3, Y7
@@ -21126,28 +21232,28 @@ skip76:
 	VCMPPS $0x16, Y1, Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip77:
+skip80:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
 	VMOVUPS Y5, (DI)(CX*4)
 	VMOVUPS Y6, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case65:
+case68:
 	CMPQ       2224(SP), $+4
-	JNE        case78
+	JNE        case81
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip79
+	JLT        skip82
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -21159,26 +21265,26 @@ case65:
 	PREFETCHT0 (R8)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip79:
+skip82:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip80
+	JEQ  skip83
 
-loop81:
+loop84:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $-12
-	JGE    skip82
+	JGE    skip85
 
-loop83:
+loop86:
 	VMOVUPS      (AX), Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y2
@@ -21221,13 +21327,13 @@ loop83:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop83
+	JLT          loop86
 
-skip82:
+skip85:
 	CMPQ SI, $+0
-	JGE  skip84
+	JGE  skip87
 
-loop85:
+loop88:
 	VMOVUPS      (AX), Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y2
@@ -21240,13 +21346,13 @@ loop85:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop85
+	JLT          loop88
 
-skip84:
+skip87:
 	DECQ BX
-	JNE  loop81
+	JNE  loop84
 
-skip80:
+skip83:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
@@ -21254,9 +21360,9 @@ skip80:
 	MOVQ    16(AX), SI
 	MOVQ    24(AX), AX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip86
+	JEQ     skip89
 	VMOVUPS (DX)(CX*4), Y6
 	VADDPS  Y6, Y2, Y2
 	VMOVUPS (BX)(CX*4), Y6
@@ -21266,21 +21372,21 @@ skip80:
 	VMOVUPS (AX)(CX*4), Y6
 	VADDPS  Y6, Y5, Y5
 
-skip86:
+skip89:
 	TESTQ        $+2, DI
-	JEQ          skip87
+	JEQ          skip90
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y6
+	VBROADCASTSS 104(R8), Y6
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip87:
+skip90:
 	TESTQ        $+4, DI
-	JEQ          skip88
+	JEQ          skip91
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y6
+	VBROADCASTSS 108(R8), Y6
 	VMOVUPS      (DX)(CX*4), Y7
 	VFMADD231PS  Y6, Y7, Y2
 	VMOVUPS      (BX)(CX*4), Y7
@@ -21290,16 +21396,16 @@ skip87:
 	VMOVUPS      (AX)(CX*4), Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip88:
+skip91:
 	TESTQ   $+8, DI
-	JEQ     skip89
+	JEQ     skip92
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	IMUL3Q  $+3, R8, R9
 	MOVQ    2208(SP), R10
 	IMULQ   R8, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	MOVQ    2240(SP), R11
 	LEAQ    (R10)(R11*4), R10
@@ -21312,9 +21418,9 @@ skip88:
 	VMOVUPS (R10)(R9*1), Y6
 	VADDPS  Y6, Y5, Y5
 
-skip89:
+skip92:
 	TESTQ  $+32, DI
-	JEQ    skip90
+	JEQ    skip93
 	VCMPPS $0x16, Y1, Y2, Y6
 	VANDPS Y2, Y6, Y2
 	VCMPPS $0x16, Y1, Y3, Y6
@@ -21324,26 +21430,26 @@ skip89:
 	VCMPPS $0x16, Y1, Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip90:
+skip93:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (SI)(CX*4)
 	VMOVUPS Y5, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case78:
+case81:
 	CMPQ       2224(SP), $+3
-	JNE        case91
+	JNE        case94
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       2216(SP), AX
 	MOVQ       work+0(FP), CX
-	MOVQ       296(CX), CX
+	MOVQ       320(CX), CX
 	MOVQ       work+0(FP), DX
-	MOVQ       144(DX), DX
+	MOVQ       168(DX), DX
 	CMPQ       DX, $+32
-	JLT        skip92
+	JLT        skip95
 	MOVQ       2232(SP), DX
 	MOVQ       2240(SP), BX
 	MOVQ       (DX), SI
@@ -21353,25 +21459,25 @@ case78:
 	PREFETCHT0 (DI)(BX*4)
 	PREFETCHT0 (DX)(BX*4)
 
-skip92:
+skip95:
 	MOVQ 2232(SP), DX
 	MOVQ work+0(FP), BX
-	MOVQ 152(BX), BX
+	MOVQ 176(BX), BX
 	CMPQ BX, $+0
-	JEQ  skip93
+	JEQ  skip96
 
-loop94:
+loop97:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $-12
-	JGE    skip95
+	JGE    skip98
 
-loop96:
+loop99:
 	VMOVUPS      (AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y2
@@ -21406,13 +21512,13 @@ loop96:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop96
+	JLT          loop99
 
-skip95:
+skip98:
 	CMPQ SI, $+0
-	JGE  skip97
+	JGE  skip100
 
-loop98:
+loop101:
 	VMOVUPS      (AX), Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y2
@@ -21423,22 +21529,22 @@ loop98:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop98
+	JLT          loop101
 
-skip97:
+skip100:
 	DECQ BX
-	JNE  loop94
+	JNE  loop97
 
-skip93:
+skip96:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), BX
 	MOVQ    16(AX), AX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip99
+	JEQ     skip102
 	VMOVUPS (DX)(CX*4), Y5
 	VADDPS  Y5, Y2, Y2
 	VMOVUPS (BX)(CX*4), Y5
@@ -21446,20 +21552,20 @@ skip93:
 	VMOVUPS (AX)(CX*4), Y5
 	VADDPS  Y5, Y4, Y4
 
-skip99:
+skip102:
 	TESTQ        $+2, SI
-	JEQ          skip100
+	JEQ          skip103
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y5
+	VBROADCASTSS 104(DI), Y5
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip100:
+skip103:
 	TESTQ        $+4, SI
-	JEQ          skip101
+	JEQ          skip104
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y5
+	VBROADCASTSS 108(DI), Y5
 	VMOVUPS      (DX)(CX*4), Y6
 	VFMADD231PS  Y5, Y6, Y2
 	VMOVUPS      (BX)(CX*4), Y6
@@ -21467,15 +21573,15 @@ skip100:
 	VMOVUPS      (AX)(CX*4), Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip101:
+skip104:
 	TESTQ   $+8, SI
-	JEQ     skip102
+	JEQ     skip105
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    2208(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R8
 	MOVQ    2240(SP), R9
 	LEAQ    (R8)(R9*4), R8
@@ -21486,9 +21592,9 @@ skip101:
 	VMOVUPS (R8)(DI*2), Y5
 	VADDPS  Y5, Y4, Y4
 
-skip102:
+skip105:
 	TESTQ  $+32, SI
-	JEQ    skip103
+	JEQ    skip106
 	VCMPPS $0x16, Y1, Y2, Y5
 	VANDPS Y2, Y5, Y2
 	VCMPPS $0x16, Y1, Y3, Y5
@@ -21496,37 +21602,37 @@ skip102:
 	VCMPPS $0x16, Y1, Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip103:
+skip106:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (BX)(CX*4)
 	VMOVUPS Y4, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case91:
+case94:
 	CMPQ   2224(SP), $+2
-	JNE    case104
+	JNE    case107
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip105
+	JEQ    skip108
 
-loop106:
+loop109:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip107
+	JGE    skip110
 
-loop108:
+loop111:
 	VMOVUPS      (AX), Y4
 	VBROADCASTSS (DI)(SI*1), Y5
 	VFMADD231PS  Y4, Y5, Y2
@@ -21535,53 +21641,53 @@ loop108:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop108
+	JLT          loop111
 
-skip107:
+skip110:
 	DECQ BX
-	JNE  loop106
+	JNE  loop109
 
-skip105:
+skip108:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), DX
 	MOVQ    8(AX), AX
 	MOVQ    work+0(FP), BX
-	MOVQ    72(BX), BX
+	MOVQ    96(BX), BX
 	TESTQ   $+1, BX
-	JEQ     skip109
+	JEQ     skip112
 	VMOVUPS (DX)(CX*4), Y4
 	VADDPS  Y4, Y2, Y2
 	VMOVUPS (AX)(CX*4), Y4
 	VADDPS  Y4, Y3, Y3
 
-skip109:
+skip112:
 	TESTQ        $+2, BX
-	JEQ          skip110
+	JEQ          skip113
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Y4
+	VBROADCASTSS 104(SI), Y4
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip110:
+skip113:
 	TESTQ        $+4, BX
-	JEQ          skip111
+	JEQ          skip114
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Y4
+	VBROADCASTSS 108(SI), Y4
 	VMOVUPS      (DX)(CX*4), Y5
 	VFMADD231PS  Y4, Y5, Y2
 	VMOVUPS      (AX)(CX*4), Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip111:
+skip114:
 	TESTQ   $+8, BX
-	JEQ     skip112
+	JEQ     skip115
 	MOVQ    work+0(FP), SI
-	MOVQ    112(SI), SI
+	MOVQ    136(SI), SI
 	MOVQ    2208(SP), DI
 	IMULQ   SI, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, DI
 	MOVQ    2240(SP), R8
 	LEAQ    (DI)(R8*4), DI
@@ -21590,111 +21696,111 @@ skip111:
 	VMOVUPS (DI)(SI*1), Y4
 	VADDPS  Y4, Y3, Y3
 
-skip112:
+skip115:
 	TESTQ  $+32, BX
-	JEQ    skip113
+	JEQ    skip116
 	VCMPPS $0x16, Y1, Y2, Y4
 	VANDPS Y2, Y4, Y2
 	VCMPPS $0x16, Y1, Y3, Y4
 	VANDPS Y3, Y4, Y3
 
-skip113:
+skip116:
 	VMOVUPS Y2, (DX)(CX*4)
 	VMOVUPS Y3, (AX)(CX*4)
-	JMP     done25
+	JMP     done28
 
-case104:
+case107:
 	VXORPS Y2, Y2, Y2
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip115
+	JEQ    skip118
 
-loop116:
+loop119:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip117
+	JGE    skip120
 
-loop118:
+loop121:
 	VMOVUPS      (AX), Y3
 	VBROADCASTSS (DI)(SI*1), Y4
 	VFMADD231PS  Y3, Y4, Y2
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop118
+	JLT          loop121
 
-skip117:
+skip120:
 	DECQ BX
-	JNE  loop116
+	JNE  loop119
 
-skip115:
+skip118:
 	MOVQ    2232(SP), AX
 	MOVQ    2240(SP), CX
 	MOVQ    (AX), AX
 	MOVQ    work+0(FP), DX
-	MOVQ    72(DX), DX
+	MOVQ    96(DX), DX
 	TESTQ   $+1, DX
-	JEQ     skip119
+	JEQ     skip122
 	VMOVUPS (AX)(CX*4), Y3
 	VADDPS  Y3, Y2, Y2
 
-skip119:
+skip122:
 	TESTQ        $+2, DX
-	JEQ          skip120
+	JEQ          skip123
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Y3
+	VBROADCASTSS 104(BX), Y3
 	VMULPS       Y3, Y2, Y2
 
-skip120:
+skip123:
 	TESTQ        $+4, DX
-	JEQ          skip121
+	JEQ          skip124
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Y3
+	VBROADCASTSS 108(BX), Y3
 	VMOVUPS      (AX)(CX*4), Y4
 	VFMADD231PS  Y3, Y4, Y2
 
-skip121:
+skip124:
 	TESTQ   $+8, DX
-	JEQ     skip122
+	JEQ     skip125
 	MOVQ    work+0(FP), BX
-	MOVQ    112(BX), BX
+	MOVQ    136(BX), BX
 	MOVQ    2208(SP), SI
 	IMULQ   BX, SI
 	MOVQ    work+0(FP), BX
-	MOVQ    88(BX), BX
+	MOVQ    112(BX), BX
 	ADDQ    BX, SI
 	MOVQ    2240(SP), BX
 	LEAQ    (SI)(BX*4), BX
 	VMOVUPS (BX), Y3
 	VADDPS  Y3, Y2, Y2
 
-skip122:
+skip125:
 	TESTQ  $+32, DX
-	JEQ    skip123
+	JEQ    skip126
 	VCMPPS $0x16, Y1, Y2, Y3
 	VANDPS Y2, Y3, Y2
 
-skip123:
+skip126:
 	VMOVUPS Y2, (AX)(CX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	VMOVD        2248(SP), X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y0, Y2, Y2
 	CMPQ         2224(SP), $+8
-	JNE          case126
+	JNE          case129
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
@@ -21705,17 +21811,17 @@ case24:
 	VXORPS       Y10, Y10, Y10
 	MOVQ         2216(SP), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         296(CX), CX
+	MOVQ         320(CX), CX
 	MOVQ         2232(SP), DX
 	MOVQ         work+0(FP), BX
-	MOVQ         152(BX), BX
+	MOVQ         176(BX), BX
 	CMPQ         BX, $+0
-	JEQ          skip127
+	JEQ          skip130
 
-loop128:
+loop131:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -21726,9 +21832,9 @@ loop128:
 	MOVQ   48(DX), R13
 	MOVQ   56(DX), R14
 	CMPQ   SI, $-12
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	VMASKMOVPS   (AX), Y2, Y11
 	VBROADCASTSS (DI)(SI*1), Y12
 	VFMADD231PS  Y11, Y12, Y3
@@ -21803,13 +21909,13 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+16, SI
 	CMPQ         SI, $-12
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	CMPQ SI, $+0
-	JGE  skip131
+	JGE  skip134
 
-loop132:
+loop135:
 	VMASKMOVPS   (AX), Y2, Y11
 	VBROADCASTSS (DI)(SI*1), Y12
 	VFMADD231PS  Y11, Y12, Y3
@@ -21830,13 +21936,13 @@ loop132:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop132
+	JLT          loop135
 
-skip131:
+skip134:
 	DECQ BX
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
@@ -21849,9 +21955,9 @@ skip127:
 	MOVQ       56(AX), AX
 	MOVQ       AX, 2264(SP)
 	MOVQ       work+0(FP), AX
-	MOVQ       72(AX), AX
+	MOVQ       96(AX), AX
 	TESTQ      $+1, AX
-	JEQ        skip133
+	JEQ        skip136
 	VMASKMOVPS (DX)(CX*4), Y2, Y11
 	VADDPS     Y11, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y11
@@ -21870,11 +21976,11 @@ skip127:
 	VMASKMOVPS (R11)(CX*4), Y2, Y11
 	VADDPS     Y11, Y10, Y10
 
-skip133:
+skip136:
 	TESTQ        $+2, AX
-	JEQ          skip134
+	JEQ          skip137
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y11
+	VBROADCASTSS 104(R11), Y11
 	VMULPS       Y11, Y3, Y3
 	VMULPS       Y11, Y4, Y4
 	VMULPS       Y11, Y5, Y5
@@ -21884,11 +21990,11 @@ skip133:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 
-skip134:
+skip137:
 	TESTQ        $+4, AX
-	JEQ          skip135
+	JEQ          skip138
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y11
+	VBROADCASTSS 108(R11), Y11
 	VMASKMOVPS   (DX)(CX*4), Y2, Y12
 	VFMADD231PS  Y11, Y12, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y12
@@ -21907,16 +22013,16 @@ skip134:
 	VMASKMOVPS   (R11)(CX*4), Y2, Y12
 	VFMADD231PS  Y11, Y12, Y10
 
-skip135:
+skip138:
 	TESTQ      $+8, AX
-	JEQ        skip136
+	JEQ        skip139
 	MOVQ       work+0(FP), R11
-	MOVQ       112(R11), R11
+	MOVQ       136(R11), R11
 	IMUL3Q     $+3, R11, R12
 	MOVQ       2208(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
-	MOVQ       88(R14), R14
+	MOVQ       112(R14), R14
 	ADDQ       R14, R13
 	MOVQ       2240(SP), R14
 	LEAQ       (R13)(R14*4), R13
@@ -21938,9 +22044,9 @@ skip135:
 	VMASKMOVPS (R13)(R12*1), Y2, Y11
 	VADDPS     Y11, Y10, Y10
 
-skip136:
+skip139:
 	TESTQ  $+32, AX
-	JEQ    skip137
+	JEQ    skip140
 	VCMPPS $0x16, Y1, Y3, Y11
 	VANDPS Y3, Y11, Y3
 	VCMPPS $0x16, Y1, Y4, Y11
@@ -21958,221 +22064,221 @@ skip136:
 	VCMPPS $0x16, Y1, Y10, Y11
 	VANDPS Y10, Y11, Y10
 
-skip137:
+skip140:
 	LEAQ    (DX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip138
+	JEQ     skip141
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip138:
+skip141:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip139
+	JEQ          skip142
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip139:
+skip142:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip140
+	JEQ     skip143
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip140:
+skip143:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip141
+	JEQ   skip144
 	VMOVD X3, (AX)
 
-skip141:
+skip144:
 	LEAQ    (BX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip142
+	JEQ     skip145
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip142:
+skip145:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip143
+	JEQ          skip146
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip143:
+skip146:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip144
+	JEQ     skip147
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip144:
+skip147:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip145
+	JEQ   skip148
 	VMOVD X4, (AX)
 
-skip145:
+skip148:
 	LEAQ    (SI)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip146
+	JEQ     skip149
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip146:
+skip149:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip147
+	JEQ          skip150
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip147:
+skip150:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip148
+	JEQ     skip151
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip148:
+skip151:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip149
+	JEQ   skip152
 	VMOVD X5, (AX)
 
-skip149:
+skip152:
 	LEAQ    (DI)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip150
+	JEQ     skip153
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip150:
+skip153:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip151
+	JEQ          skip154
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip151:
+skip154:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip152
+	JEQ     skip155
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip152:
+skip155:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip153
+	JEQ   skip156
 	VMOVD X6, (AX)
 
-skip153:
+skip156:
 	LEAQ    (R8)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip154
+	JEQ     skip157
 	VMOVUPS Y7, (AX)
 	ADDQ    $+32, AX
 
-skip154:
+skip157:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip155
+	JEQ          skip158
 	VMOVUPS      X7, (AX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, AX
 
-skip155:
+skip158:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip156
+	JEQ     skip159
 	VMOVQ   X7, (AX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, AX
 
-skip156:
+skip159:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip157
+	JEQ   skip160
 	VMOVD X7, (AX)
 
-skip157:
+skip160:
 	LEAQ    (R9)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip158
+	JEQ     skip161
 	VMOVUPS Y8, (AX)
 	ADDQ    $+32, AX
 
-skip158:
+skip161:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip159
+	JEQ          skip162
 	VMOVUPS      X8, (AX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, AX
 
-skip159:
+skip162:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip160
+	JEQ     skip163
 	VMOVQ   X8, (AX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, AX
 
-skip160:
+skip163:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip161
+	JEQ   skip164
 	VMOVD X8, (AX)
 
-skip161:
+skip164:
 	LEAQ    (R10)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip162
+	JEQ     skip165
 	VMOVUPS Y9, (AX)
 	ADDQ    $+32, AX
 
-skip162:
+skip165:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip163
+	JEQ          skip166
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip163:
+skip166:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip164
+	JEQ     skip167
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip164:
+skip167:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip165
+	JEQ   skip168
 	VMOVD X9, (AX)
 
-skip165:
+skip168:
 	MOVQ    2264(SP), AX
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip166
+	JEQ     skip169
 	VMOVUPS Y10, (AX)
 	ADDQ    $+32, AX
 
-skip166:
+skip169:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip167
+	JEQ          skip170
 	VMOVUPS      X10, (AX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, AX
 
-skip167:
+skip170:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip168
+	JEQ     skip171
 	VMOVQ   X10, (AX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, AX
 
-skip168:
+skip171:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip169
+	JEQ   skip172
 	VMOVD X10, (AX)
 
-skip169:
-	JMP done125
+skip172:
+	JMP done128
 
-case126:
+case129:
 	CMPQ   2224(SP), $+7
-	JNE    case170
+	JNE    case173
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -22182,17 +22288,17 @@ case126:
 	VXORPS Y9, Y9, Y9
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip171
+	JEQ    skip174
 
-loop172:
+loop175:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -22202,9 +22308,9 @@ loop172:
 	MOVQ   40(DX), R12
 	MOVQ   48(DX), R13
 	CMPQ   SI, $+0
-	JGE    skip173
+	JGE    skip176
 
-loop174:
+loop177:
 	VMASKMOVPS   (AX), Y2, Y10
 	VBROADCASTSS (DI)(SI*1), Y11
 	VFMADD231PS  Y10, Y11, Y3
@@ -22223,13 +22329,13 @@ loop174:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop174
+	JLT          loop177
 
-skip173:
+skip176:
 	DECQ BX
-	JNE  loop172
+	JNE  loop175
 
-skip171:
+skip174:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
@@ -22240,9 +22346,9 @@ skip171:
 	MOVQ       40(AX), R9
 	MOVQ       48(AX), AX
 	MOVQ       work+0(FP), R10
-	MOVQ       72(R10), R10
+	MOVQ       96(R10), R10
 	TESTQ      $+1, R10
-	JEQ        skip175
+	JEQ        skip178
 	VMASKMOVPS (DX)(CX*4), Y2, Y10
 	VADDPS     Y10, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y10
@@ -22258,11 +22364,11 @@ skip171:
 	VMASKMOVPS (AX)(CX*4), Y2, Y10
 	VADDPS     Y10, Y9, Y9
 
-skip175:
+skip178:
 	TESTQ        $+2, R10
-	JEQ          skip176
+	JEQ          skip179
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y10
+	VBROADCASTSS 104(R11), Y10
 	VMULPS       Y10, Y3, Y3
 	VMULPS       Y10, Y4, Y4
 	VMULPS       Y10, Y5, Y5
@@ -22271,11 +22377,11 @@ skip175:
 	VMULPS       Y10, Y8, Y8
 	VMULPS       Y10, Y9, Y9
 
-skip176:
+skip179:
 	TESTQ        $+4, R10
-	JEQ          skip177
+	JEQ          skip180
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y10
+	VBROADCASTSS 108(R11), Y10
 	VMASKMOVPS   (DX)(CX*4), Y2, Y11
 	VFMADD231PS  Y10, Y11, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y11
@@ -22291,16 +22397,16 @@ skip176:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y11
 	VFMADD231PS  Y10, Y11, Y9
 
-skip177:
+skip180:
 	TESTQ      $+8, R10
-	JEQ        skip178
+	JEQ        skip181
 	MOVQ       work+0(FP), R11
-	MOVQ       112(R11), R11
+	MOVQ       136(R11), R11
 	IMUL3Q     $+3, R11, R12
 	MOVQ       2208(SP), R13
 	IMULQ      R11, R13
 	MOVQ       work+0(FP), R14
-	MOVQ       88(R14), R14
+	MOVQ       112(R14), R14
 	ADDQ       R14, R13
 	MOVQ       2240(SP), R14
 	LEAQ       (R13)(R14*4), R13
@@ -22320,9 +22426,9 @@ skip177:
 	VMASKMOVPS (R12)(R11*2), Y2, Y10
 	VADDPS     Y10, Y9, Y9
 
-skip178:
+skip181:
 	TESTQ  $+32, R10
-	JEQ    skip179
+	JEQ    skip182
 	VCMPPS $0x16, Y1, Y3, Y10
 	VANDPS Y3, Y10, Y3
 	VCMPPS $0x16, Y1, Y4, Y10
@@ -22338,194 +22444,194 @@ skip178:
 	VCMPPS $0x16, Y1, Y9, Y10
 	VANDPS Y9, Y10, Y9
 
-skip179:
+skip182:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip180
+	JEQ     skip183
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip180:
+skip183:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip181
+	JEQ          skip184
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip181:
+skip184:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip182
+	JEQ     skip185
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip182:
+skip185:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip183
+	JEQ   skip186
 	VMOVD X3, (DX)
 
-skip183:
+skip186:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip184
+	JEQ     skip187
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip184:
+skip187:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip185
+	JEQ          skip188
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip185:
+skip188:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip186
+	JEQ     skip189
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip186:
+skip189:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip187
+	JEQ   skip190
 	VMOVD X4, (DX)
 
-skip187:
+skip190:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip188
+	JEQ     skip191
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip188:
+skip191:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip189
+	JEQ          skip192
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip189:
+skip192:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip190
+	JEQ     skip193
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip190:
+skip193:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip191
+	JEQ   skip194
 	VMOVD X5, (DX)
 
-skip191:
+skip194:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip192
+	JEQ     skip195
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip192:
+skip195:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip193
+	JEQ          skip196
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip193:
+skip196:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip194
+	JEQ     skip197
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip194:
+skip197:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip195
+	JEQ   skip198
 	VMOVD X6, (DX)
 
-skip195:
+skip198:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip196
+	JEQ     skip199
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip196:
+skip199:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip197
+	JEQ          skip200
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip197:
+skip200:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip198
+	JEQ     skip201
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip198:
+skip201:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip199
+	JEQ   skip202
 	VMOVD X7, (DX)
 
-skip199:
+skip202:
 	LEAQ    (R9)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip200
+	JEQ     skip203
 	VMOVUPS Y8, (DX)
 	ADDQ    $+32, DX
 
-skip200:
+skip203:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip201
+	JEQ          skip204
 	VMOVUPS      X8, (DX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, DX
 
-skip201:
+skip204:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip202
+	JEQ     skip205
 	VMOVQ   X8, (DX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, DX
 
-skip202:
+skip205:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip203
+	JEQ   skip206
 	VMOVD X8, (DX)
 
-skip203:
+skip206:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip204
+	JEQ     skip207
 	VMOVUPS Y9, (AX)
 	ADDQ    $+32, AX
 
-skip204:
+skip207:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip205
+	JEQ          skip208
 	VMOVUPS      X9, (AX)
 	VEXTRACTF128 $0x01, Y9, X9
 	ADDQ         $+16, AX
 
-skip205:
+skip208:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip206
+	JEQ     skip209
 	VMOVQ   X9, (AX)
 	VPSRLDQ $0x08, X9, X9
 	ADDQ    $+8, AX
 
-skip206:
+skip209:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip207
+	JEQ   skip210
 	VMOVD X9, (AX)
 
-skip207:
-	JMP done125
+skip210:
+	JMP done128
 
-case170:
+case173:
 	CMPQ   2224(SP), $+6
-	JNE    case208
+	JNE    case211
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -22534,17 +22640,17 @@ case170:
 	VXORPS Y8, Y8, Y8
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip209
+	JEQ    skip212
 
-loop210:
+loop213:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -22553,9 +22659,9 @@ loop210:
 	MOVQ   32(DX), R11
 	MOVQ   40(DX), R12
 	CMPQ   SI, $+0
-	JGE    skip211
+	JGE    skip214
 
-loop212:
+loop215:
 	VMASKMOVPS   (AX), Y2, Y9
 	VBROADCASTSS (DI)(SI*1), Y10
 	VFMADD231PS  Y9, Y10, Y3
@@ -22572,13 +22678,13 @@ loop212:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop212
+	JLT          loop215
 
-skip211:
+skip214:
 	DECQ BX
-	JNE  loop210
+	JNE  loop213
 
-skip209:
+skip212:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
@@ -22588,9 +22694,9 @@ skip209:
 	MOVQ       32(AX), R8
 	MOVQ       40(AX), AX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip213
+	JEQ        skip216
 	VMASKMOVPS (DX)(CX*4), Y2, Y9
 	VADDPS     Y9, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y9
@@ -22604,11 +22710,11 @@ skip209:
 	VMASKMOVPS (AX)(CX*4), Y2, Y9
 	VADDPS     Y9, Y8, Y8
 
-skip213:
+skip216:
 	TESTQ        $+2, R9
-	JEQ          skip214
+	JEQ          skip217
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y9
+	VBROADCASTSS 104(R10), Y9
 	VMULPS       Y9, Y3, Y3
 	VMULPS       Y9, Y4, Y4
 	VMULPS       Y9, Y5, Y5
@@ -22616,11 +22722,11 @@ skip213:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip214:
+skip217:
 	TESTQ        $+4, R9
-	JEQ          skip215
+	JEQ          skip218
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y9
+	VBROADCASTSS 108(R10), Y9
 	VMASKMOVPS   (DX)(CX*4), Y2, Y10
 	VFMADD231PS  Y9, Y10, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y10
@@ -22634,16 +22740,16 @@ skip214:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y10
 	VFMADD231PS  Y9, Y10, Y8
 
-skip215:
+skip218:
 	TESTQ      $+8, R9
-	JEQ        skip216
+	JEQ        skip219
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       2208(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	MOVQ       2240(SP), R13
 	LEAQ       (R12)(R13*4), R12
@@ -22661,9 +22767,9 @@ skip215:
 	VMASKMOVPS (R11)(R10*1), Y2, Y9
 	VADDPS     Y9, Y8, Y8
 
-skip216:
+skip219:
 	TESTQ  $+32, R9
-	JEQ    skip217
+	JEQ    skip220
 	VCMPPS $0x16, Y1, Y3, Y9
 	VANDPS Y3, Y9, Y3
 	VCMPPS $0x16, Y1, Y4, Y9
@@ -22677,168 +22783,168 @@ skip216:
 	VCMPPS $0x16, Y1, Y8, Y9
 	VANDPS Y8, Y9, Y8
 
-skip217:
+skip220:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip218
+	JEQ     skip221
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip218:
+skip221:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip219
+	JEQ          skip222
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip219:
+skip222:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip220
+	JEQ     skip223
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip220:
+skip223:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip221
+	JEQ   skip224
 	VMOVD X3, (DX)
 
-skip221:
+skip224:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip222
+	JEQ     skip225
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip222:
+skip225:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip223
+	JEQ          skip226
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip223:
+skip226:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip224
+	JEQ     skip227
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip224:
+skip227:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip225
+	JEQ   skip228
 	VMOVD X4, (DX)
 
-skip225:
+skip228:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip226
+	JEQ     skip229
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip226:
+skip229:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip227
+	JEQ          skip230
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip227:
+skip230:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip228
+	JEQ     skip231
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip228:
+skip231:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip229
+	JEQ   skip232
 	VMOVD X5, (DX)
 
-skip229:
+skip232:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip230
+	JEQ     skip233
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip230:
+skip233:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip231
+	JEQ          skip234
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip231:
+skip234:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip232
+	JEQ     skip235
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip232:
+skip235:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip233
+	JEQ   skip236
 	VMOVD X6, (DX)
 
-skip233:
+skip236:
 	LEAQ    (R8)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip234
+	JEQ     skip237
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip234:
+skip237:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip235
+	JEQ          skip238
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip235:
+skip238:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip236
+	JEQ     skip239
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip236:
+skip239:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip237
+	JEQ   skip240
 	VMOVD X7, (DX)
 
-skip237:
+skip240:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip238
+	JEQ     skip241
 	VMOVUPS Y8, (AX)
 	ADDQ    $+32, AX
 
-skip238:
+skip241:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip239
+	JEQ          skip242
 	VMOVUPS      X8, (AX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, AX
 
-skip239:
+skip242:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip240
+	JEQ     skip243
 	VMOVQ   X8, (AX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, AX
 
-skip240:
+skip243:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip241
+	JEQ   skip244
 	VMOVD X8, (AX)
 
-skip241:
-	JMP done125
+skip244:
+	JMP done128
 
-case208:
+case211:
 	CMPQ   2224(SP), $+5
-	JNE    case242
+	JNE    case245
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
@@ -22846,17 +22952,17 @@ case208:
 	VXORPS Y7, Y7, Y7
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip243
+	JEQ    skip246
 
-loop244:
+loop247:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
@@ -22864,9 +22970,9 @@ loop244:
 	MOVQ   24(DX), R10
 	MOVQ   32(DX), R11
 	CMPQ   SI, $+0
-	JGE    skip245
+	JGE    skip248
 
-loop246:
+loop249:
 	VMASKMOVPS   (AX), Y2, Y8
 	VBROADCASTSS (DI)(SI*1), Y9
 	VFMADD231PS  Y8, Y9, Y3
@@ -22881,13 +22987,13 @@ loop246:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop246
+	JLT          loop249
 
-skip245:
+skip248:
 	DECQ BX
-	JNE  loop244
+	JNE  loop247
 
-skip243:
+skip246:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
@@ -22896,9 +23002,9 @@ skip243:
 	MOVQ       24(AX), DI
 	MOVQ       32(AX), AX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip247
+	JEQ        skip250
 	VMASKMOVPS (DX)(CX*4), Y2, Y8
 	VADDPS     Y8, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y8
@@ -22910,22 +23016,22 @@ skip243:
 	VMASKMOVPS (AX)(CX*4), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip247:
+skip250:
 	TESTQ        $+2, R8
-	JEQ          skip248
+	JEQ          skip251
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y8
+	VBROADCASTSS 104(R9), Y8
 	VMULPS       Y8, Y3, Y3
 	VMULPS       Y8, Y4, Y4
 	VMULPS       Y8, Y5, Y5
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip248:
+skip251:
 	TESTQ        $+4, R8
-	JEQ          skip249
+	JEQ          skip252
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y8
+	VBROADCASTSS 108(R9), Y8
 	VMASKMOVPS   (DX)(CX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y9
@@ -22937,16 +23043,16 @@ skip248:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip249:
+skip252:
 	TESTQ      $+8, R8
-	JEQ        skip250
+	JEQ        skip253
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	IMUL3Q     $+3, R9, R10
 	MOVQ       2208(SP), R11
 	IMULQ      R9, R11
 	MOVQ       work+0(FP), R12
-	MOVQ       88(R12), R12
+	MOVQ       112(R12), R12
 	ADDQ       R12, R11
 	MOVQ       2240(SP), R12
 	LEAQ       (R11)(R12*4), R11
@@ -22962,9 +23068,9 @@ skip249:
 	VMASKMOVPS (R9), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip250:
+skip253:
 	TESTQ  $+32, R8
-	JEQ    skip251
+	JEQ    skip254
 	VCMPPS $0x16, Y1, Y3, Y8
 	VANDPS Y3, Y8, Y3
 	VCMPPS $0x16, Y1, Y4, Y8
@@ -22976,168 +23082,168 @@ skip250:
 	VCMPPS $0x16, Y1, Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip251:
+skip254:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip252
+	JEQ     skip255
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip252:
+skip255:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip253
+	JEQ          skip256
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip253:
+skip256:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip254
+	JEQ     skip257
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip254:
+skip257:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip255
+	JEQ   skip258
 	VMOVD X3, (DX)
 
-skip255:
+skip258:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip256
+	JEQ     skip259
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip256:
+skip259:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip257
+	JEQ          skip260
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip257:
+skip260:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip258
+	JEQ     skip261
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip258:
+skip261:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip259
+	JEQ   skip262
 	VMOVD X4, (DX)
 
-skip259:
+skip262:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip260
+	JEQ     skip263
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip260:
+skip263:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip261
+	JEQ          skip264
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip261:
+skip264:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip262
+	JEQ     skip265
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip262:
+skip265:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip263
+	JEQ   skip266
 	VMOVD X5, (DX)
 
-skip263:
+skip266:
 	LEAQ    (DI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip264
+	JEQ     skip267
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip264:
+skip267:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip265
+	JEQ          skip268
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip265:
+skip268:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip266
+	JEQ     skip269
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip266:
+skip269:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip267
+	JEQ   skip270
 	VMOVD X6, (DX)
 
-skip267:
+skip270:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip268
+	JEQ     skip271
 	VMOVUPS Y7, (AX)
 	ADDQ    $+32, AX
 
-skip268:
+skip271:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip269
+	JEQ          skip272
 	VMOVUPS      X7, (AX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, AX
 
-skip269:
+skip272:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip270
+	JEQ     skip273
 	VMOVQ   X7, (AX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, AX
 
-skip270:
+skip273:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip271
+	JEQ   skip274
 	VMOVD X7, (AX)
 
-skip271:
-	JMP done125
+skip274:
+	JMP done128
 
-case242:
+case245:
 	CMPQ   2224(SP), $+4
-	JNE    case272
+	JNE    case275
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip273
+	JEQ    skip276
 
-loop274:
+loop277:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	MOVQ   24(DX), R10
 	CMPQ   SI, $+0
-	JGE    skip275
+	JGE    skip278
 
-loop276:
+loop279:
 	VMASKMOVPS   (AX), Y2, Y7
 	VBROADCASTSS (DI)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y3
@@ -23150,13 +23256,13 @@ loop276:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop276
+	JLT          loop279
 
-skip275:
+skip278:
 	DECQ BX
-	JNE  loop274
+	JNE  loop277
 
-skip273:
+skip276:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
@@ -23164,9 +23270,9 @@ skip273:
 	MOVQ       16(AX), SI
 	MOVQ       24(AX), AX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip277
+	JEQ        skip280
 	VMASKMOVPS (DX)(CX*4), Y2, Y7
 	VADDPS     Y7, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y7
@@ -23176,21 +23282,21 @@ skip273:
 	VMASKMOVPS (AX)(CX*4), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip277:
+skip280:
 	TESTQ        $+2, DI
-	JEQ          skip278
+	JEQ          skip281
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y7
+	VBROADCASTSS 104(R8), Y7
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip278:
+skip281:
 	TESTQ        $+4, DI
-	JEQ          skip279
+	JEQ          skip282
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y7
+	VBROADCASTSS 108(R8), Y7
 	VMASKMOVPS   (DX)(CX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y8
@@ -23200,16 +23306,16 @@ skip278:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip279:
+skip282:
 	TESTQ      $+8, DI
-	JEQ        skip280
+	JEQ        skip283
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	IMUL3Q     $+3, R8, R9
 	MOVQ       2208(SP), R10
 	IMULQ      R8, R10
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R10
 	MOVQ       2240(SP), R11
 	LEAQ       (R10)(R11*4), R10
@@ -23222,9 +23328,9 @@ skip279:
 	VMASKMOVPS (R10)(R9*1), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip280:
+skip283:
 	TESTQ  $+32, DI
-	JEQ    skip281
+	JEQ    skip284
 	VCMPPS $0x16, Y1, Y3, Y7
 	VANDPS Y3, Y7, Y3
 	VCMPPS $0x16, Y1, Y4, Y7
@@ -23234,140 +23340,140 @@ skip280:
 	VCMPPS $0x16, Y1, Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip281:
+skip284:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip282
+	JEQ     skip285
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip282:
+skip285:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip283
+	JEQ          skip286
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip283:
+skip286:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip284
+	JEQ     skip287
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip284:
+skip287:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip285
+	JEQ   skip288
 	VMOVD X3, (DX)
 
-skip285:
+skip288:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip286
+	JEQ     skip289
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip286:
+skip289:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip287
+	JEQ          skip290
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip287:
+skip290:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip288
+	JEQ     skip291
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip288:
+skip291:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip289
+	JEQ   skip292
 	VMOVD X4, (DX)
 
-skip289:
+skip292:
 	LEAQ    (SI)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip290
+	JEQ     skip293
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip290:
+skip293:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip291
+	JEQ          skip294
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip291:
+skip294:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip292
+	JEQ     skip295
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip292:
+skip295:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip293
+	JEQ   skip296
 	VMOVD X5, (DX)
 
-skip293:
+skip296:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip294
+	JEQ     skip297
 	VMOVUPS Y6, (AX)
 	ADDQ    $+32, AX
 
-skip294:
+skip297:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip295
+	JEQ          skip298
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, AX
 
-skip295:
+skip298:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip296
+	JEQ     skip299
 	VMOVQ   X6, (AX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, AX
 
-skip296:
+skip299:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip297
+	JEQ   skip300
 	VMOVD X6, (AX)
 
-skip297:
-	JMP done125
+skip300:
+	JMP done128
 
-case272:
+case275:
 	CMPQ   2224(SP), $+3
-	JNE    case298
+	JNE    case301
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip299
+	JEQ    skip302
 
-loop300:
+loop303:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	MOVQ   16(DX), R9
 	CMPQ   SI, $+0
-	JGE    skip301
+	JGE    skip304
 
-loop302:
+loop305:
 	VMASKMOVPS   (AX), Y2, Y6
 	VBROADCASTSS (DI)(SI*1), Y7
 	VFMADD231PS  Y6, Y7, Y3
@@ -23378,22 +23484,22 @@ loop302:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop302
+	JLT          loop305
 
-skip301:
+skip304:
 	DECQ BX
-	JNE  loop300
+	JNE  loop303
 
-skip299:
+skip302:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), BX
 	MOVQ       16(AX), AX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip303
+	JEQ        skip306
 	VMASKMOVPS (DX)(CX*4), Y2, Y6
 	VADDPS     Y6, Y3, Y3
 	VMASKMOVPS (BX)(CX*4), Y2, Y6
@@ -23401,20 +23507,20 @@ skip299:
 	VMASKMOVPS (AX)(CX*4), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip303:
+skip306:
 	TESTQ        $+2, SI
-	JEQ          skip304
+	JEQ          skip307
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y6
+	VBROADCASTSS 104(DI), Y6
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip304:
+skip307:
 	TESTQ        $+4, SI
-	JEQ          skip305
+	JEQ          skip308
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y6
+	VBROADCASTSS 108(DI), Y6
 	VMASKMOVPS   (DX)(CX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y3
 	VMASKMOVPS   (BX)(CX*4), Y2, Y7
@@ -23422,15 +23528,15 @@ skip304:
 	VMASKMOVPS   (AX)(CX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip305:
+skip308:
 	TESTQ      $+8, SI
-	JEQ        skip306
+	JEQ        skip309
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       2208(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), R9
-	MOVQ       88(R9), R9
+	MOVQ       112(R9), R9
 	ADDQ       R9, R8
 	MOVQ       2240(SP), R9
 	LEAQ       (R8)(R9*4), R8
@@ -23441,9 +23547,9 @@ skip305:
 	VMASKMOVPS (R8)(DI*2), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip306:
+skip309:
 	TESTQ  $+32, SI
-	JEQ    skip307
+	JEQ    skip310
 	VCMPPS $0x16, Y1, Y3, Y6
 	VANDPS Y3, Y6, Y3
 	VCMPPS $0x16, Y1, Y4, Y6
@@ -23451,112 +23557,112 @@ skip306:
 	VCMPPS $0x16, Y1, Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip307:
+skip310:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip308
+	JEQ     skip311
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip308:
+skip311:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip309
+	JEQ          skip312
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip309:
+skip312:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip310
+	JEQ     skip313
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip310:
+skip313:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip311
+	JEQ   skip314
 	VMOVD X3, (DX)
 
-skip311:
+skip314:
 	LEAQ    (BX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip312
+	JEQ     skip315
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip312:
+skip315:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip313
+	JEQ          skip316
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip313:
+skip316:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip314
+	JEQ     skip317
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip314:
+skip317:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip315
+	JEQ   skip318
 	VMOVD X4, (DX)
 
-skip315:
+skip318:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip316
+	JEQ     skip319
 	VMOVUPS Y5, (AX)
 	ADDQ    $+32, AX
 
-skip316:
+skip319:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip317
+	JEQ          skip320
 	VMOVUPS      X5, (AX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, AX
 
-skip317:
+skip320:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip318
+	JEQ     skip321
 	VMOVQ   X5, (AX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, AX
 
-skip318:
+skip321:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip319
+	JEQ   skip322
 	VMOVD X5, (AX)
 
-skip319:
-	JMP done125
+skip322:
+	JMP done128
 
-case298:
+case301:
 	CMPQ   2224(SP), $+2
-	JNE    case320
+	JNE    case323
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip321
+	JEQ    skip324
 
-loop322:
+loop325:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	MOVQ   8(DX), R8
 	CMPQ   SI, $+0
-	JGE    skip323
+	JGE    skip326
 
-loop324:
+loop327:
 	VMASKMOVPS   (AX), Y2, Y5
 	VBROADCASTSS (DI)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y3
@@ -23565,53 +23671,53 @@ loop324:
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop324
+	JLT          loop327
 
-skip323:
+skip326:
 	DECQ BX
-	JNE  loop322
+	JNE  loop325
 
-skip321:
+skip324:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), DX
 	MOVQ       8(AX), AX
 	MOVQ       work+0(FP), BX
-	MOVQ       72(BX), BX
+	MOVQ       96(BX), BX
 	TESTQ      $+1, BX
-	JEQ        skip325
+	JEQ        skip328
 	VMASKMOVPS (DX)(CX*4), Y2, Y5
 	VADDPS     Y5, Y3, Y3
 	VMASKMOVPS (AX)(CX*4), Y2, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip325:
+skip328:
 	TESTQ        $+2, BX
-	JEQ          skip326
+	JEQ          skip329
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Y5
+	VBROADCASTSS 104(SI), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip326:
+skip329:
 	TESTQ        $+4, BX
-	JEQ          skip327
+	JEQ          skip330
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Y5
+	VBROADCASTSS 108(SI), Y5
 	VMASKMOVPS   (DX)(CX*4), Y2, Y6
 	VFMADD231PS  Y5, Y6, Y3
 	VMASKMOVPS   (AX)(CX*4), Y2, Y6
 	VFMADD231PS  Y5, Y6, Y4
 
-skip327:
+skip330:
 	TESTQ      $+8, BX
-	JEQ        skip328
+	JEQ        skip331
 	MOVQ       work+0(FP), SI
-	MOVQ       112(SI), SI
+	MOVQ       136(SI), SI
 	MOVQ       2208(SP), DI
 	IMULQ      SI, DI
 	MOVQ       work+0(FP), R8
-	MOVQ       88(R8), R8
+	MOVQ       112(R8), R8
 	ADDQ       R8, DI
 	MOVQ       2240(SP), R8
 	LEAQ       (DI)(R8*4), DI
@@ -23620,185 +23726,185 @@ skip327:
 	VMASKMOVPS (DI)(SI*1), Y2, Y5
 	VADDPS     Y5, Y4, Y4
 
-skip328:
+skip331:
 	TESTQ  $+32, BX
-	JEQ    skip329
+	JEQ    skip332
 	VCMPPS $0x16, Y1, Y3, Y5
 	VANDPS Y3, Y5, Y3
 	VCMPPS $0x16, Y1, Y4, Y5
 	VANDPS Y4, Y5, Y4
 
-skip329:
+skip332:
 	LEAQ    (DX)(CX*4), DX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip330
+	JEQ     skip333
 	VMOVUPS Y3, (DX)
 	ADDQ    $+32, DX
 
-skip330:
+skip333:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip331
+	JEQ          skip334
 	VMOVUPS      X3, (DX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, DX
 
-skip331:
+skip334:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip332
+	JEQ     skip335
 	VMOVQ   X3, (DX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, DX
 
-skip332:
+skip335:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip333
+	JEQ   skip336
 	VMOVD X3, (DX)
 
-skip333:
+skip336:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip334
+	JEQ     skip337
 	VMOVUPS Y4, (AX)
 	ADDQ    $+32, AX
 
-skip334:
+skip337:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip335
+	JEQ          skip338
 	VMOVUPS      X4, (AX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, AX
 
-skip335:
+skip338:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip336
+	JEQ     skip339
 	VMOVQ   X4, (AX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, AX
 
-skip336:
+skip339:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip337
+	JEQ   skip340
 	VMOVD X4, (AX)
 
-skip337:
-	JMP done125
+skip340:
+	JMP done128
 
-case320:
+case323:
 	VXORPS Y3, Y3, Y3
 	MOVQ   2216(SP), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   296(CX), CX
+	MOVQ   320(CX), CX
 	MOVQ   2232(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   152(BX), BX
+	MOVQ   176(BX), BX
 	CMPQ   BX, $+0
-	JEQ    skip339
+	JEQ    skip342
 
-loop340:
+loop343:
 	ADDQ   $+64, DX
 	MOVQ   work+0(FP), SI
-	MOVQ   144(SI), SI
+	MOVQ   168(SI), SI
 	IMUL3Q $-4, SI, SI
 	MOVQ   (DX), DI
 	CMPQ   SI, $+0
-	JGE    skip341
+	JGE    skip344
 
-loop342:
+loop345:
 	VMASKMOVPS   (AX), Y2, Y4
 	VBROADCASTSS (DI)(SI*1), Y5
 	VFMADD231PS  Y4, Y5, Y3
 	ADDQ         CX, AX
 	ADDQ         $+4, SI
 	CMPQ         SI, $+0
-	JLT          loop342
+	JLT          loop345
 
-skip341:
+skip344:
 	DECQ BX
-	JNE  loop340
+	JNE  loop343
 
-skip339:
+skip342:
 	MOVQ       2232(SP), AX
 	MOVQ       2240(SP), CX
 	MOVQ       (AX), AX
 	MOVQ       work+0(FP), DX
-	MOVQ       72(DX), DX
+	MOVQ       96(DX), DX
 	TESTQ      $+1, DX
-	JEQ        skip343
+	JEQ        skip346
 	VMASKMOVPS (AX)(CX*4), Y2, Y4
 	VADDPS     Y4, Y3, Y3
 
-skip343:
+skip346:
 	TESTQ        $+2, DX
-	JEQ          skip344
+	JEQ          skip347
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 80(BX), Y4
+	VBROADCASTSS 104(BX), Y4
 	VMULPS       Y4, Y3, Y3
 
-skip344:
+skip347:
 	TESTQ        $+4, DX
-	JEQ          skip345
+	JEQ          skip348
 	MOVQ         work+0(FP), BX
-	VBROADCASTSS 84(BX), Y4
+	VBROADCASTSS 108(BX), Y4
 	VMASKMOVPS   (AX)(CX*4), Y2, Y5
 	VFMADD231PS  Y4, Y5, Y3
 
-skip345:
+skip348:
 	TESTQ      $+8, DX
-	JEQ        skip346
+	JEQ        skip349
 	MOVQ       work+0(FP), BX
-	MOVQ       112(BX), BX
+	MOVQ       136(BX), BX
 	MOVQ       2208(SP), SI
 	IMULQ      BX, SI
 	MOVQ       work+0(FP), BX
-	MOVQ       88(BX), BX
+	MOVQ       112(BX), BX
 	ADDQ       BX, SI
 	MOVQ       2240(SP), BX
 	LEAQ       (SI)(BX*4), BX
 	VMASKMOVPS (BX), Y2, Y2
 	VADDPS     Y2, Y3, Y3
 
-skip346:
+skip349:
 	TESTQ  $+32, DX
-	JEQ    skip347
+	JEQ    skip350
 	VCMPPS $0x16, Y1, Y3, Y2
 	VANDPS Y3, Y2, Y3
 
-skip347:
+skip350:
 	LEAQ    (AX)(CX*4), AX
 	TESTQ   $+8, 2248(SP)
-	JEQ     skip348
+	JEQ     skip351
 	VMOVUPS Y3, (AX)
 	ADDQ    $+32, AX
 
-skip348:
+skip351:
 	TESTQ        $+4, 2248(SP)
-	JEQ          skip349
+	JEQ          skip352
 	VMOVUPS      X3, (AX)
 	VEXTRACTF128 $0x01, Y3, X3
 	ADDQ         $+16, AX
 
-skip349:
+skip352:
 	TESTQ   $+2, 2248(SP)
-	JEQ     skip350
+	JEQ     skip353
 	VMOVQ   X3, (AX)
 	VPSRLDQ $0x08, X3, X3
 	ADDQ    $+8, AX
 
-skip350:
+skip353:
 	TESTQ $+1, 2248(SP)
-	JEQ   skip351
+	JEQ   skip354
 	VMOVD X3, (AX)
 
-skip351:
-done125:
-done23:
+skip354:
+done128:
+done26:
 	MOVQ work+0(FP), AX
-	MOVQ 304(AX), AX
+	MOVQ 328(AX), AX
 	ADDQ AX, 2216(SP)
 	ADDQ $+8, 2240(SP)
 	MOVQ 2200(SP), AX
 	CMPQ 2240(SP), AX
-	JLT  loop22
+	JLT  loop25
 	MOVQ 2208(SP), AX
 	ADDQ 2224(SP), AX
 	MOVQ AX, 2208(SP)
@@ -23812,7 +23918,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -23825,25 +23931,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 2208(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+64, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -23851,104 +23941,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+64, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 2232(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 2208(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 2224(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    2232(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 2208(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+64, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   2232(SP), R10
 	MOVQ   R9, 64(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 2184(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 2192(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   2208(SP), DX
 	IMULQ  2184(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 2224(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 2184(SP), DX
 	MOVQ 2232(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+64, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -23959,13 +24094,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyBF16AVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
@@ -24002,9 +24137,13 @@ loop2:
 	CMOVQLT 1136(SP), AX
 	MOVQ    AX, 1192(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    1200(SP), CX
@@ -24023,26 +24162,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 24(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   1200(SP), CX
 	LEAQ   32(CX), CX
 	MOVQ   1176(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -24053,24 +24193,24 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 24(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 1184(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
 	MOVQ AX, 1168(SP)
 	MOVQ $+0, AX
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), CX
 	MOVQ    8(CX), CX
 	SUBQ    AX, CX
 	CMPQ    CX, $+64
-	JLT     case24
+	JLT     case27
 	CMPQ    1192(SP), $+4
-	JNE     case26
+	JNE     case29
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24089,26 +24229,26 @@ loop22:
 	VMOVUPS Z15, Z18
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    DX, SI
 	MOVQ    $+0, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    320(R8), R8
+	MOVQ    344(R8), R8
 	CMPQ    1144(SP), R8
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), R8
-	MOVQ    312(R8), R8
+	MOVQ    336(R8), R8
 	MOVQ    1144(SP), R9
 	MOVQ    (R8)(R9*8), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    336(R8), DI
+	MOVQ    360(R8), DI
 	ADDQ    $+1, 1144(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), R8
-	MOVQ       144(R8), R8
+	MOVQ       168(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       1200(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -24132,26 +24272,26 @@ skip27:
 	PREFETCHT0 128(R8)(R9*4)
 	PREFETCHT0 192(R8)(R9*4)
 
-skip28:
+skip31:
 	MOVQ 1200(SP), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $-4, R10, R10
 	MOVQ   (R8), R11
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	MOVQ   24(R8), R14
 	CMPQ   R10, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VMOVUPS      (DX), Z19
 	VPERMW.Z     Z19, Z2, K1, Z20
 	VPERMW.Z     Z19, Z1, K1, Z19
@@ -24270,13 +24410,13 @@ loop32:
 	ADDQ         DI, SI
 	ADDQ         $+16, R10
 	CMPQ         R10, $-12
-	JLT          loop32
+	JLT          loop35
 
-skip31:
+skip34:
 	CMPQ R10, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VMOVUPS      (DX), Z19
 	VPERMW.Z     Z19, Z2, K1, Z20
 	VPERMW.Z     Z19, Z1, K1, Z19
@@ -24306,13 +24446,13 @@ loop34:
 	ADDQ         BX, DX
 	ADDQ         $+4, R10
 	CMPQ         R10, $+0
-	JLT          loop34
+	JLT          loop37
 
-skip33:
+skip36:
 	DECQ R9
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    1200(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
@@ -24320,9 +24460,9 @@ skip29:
 	MOVQ    16(DX), R8
 	MOVQ    24(DX), DX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (SI)(BX*4), Z19
 	VMOVUPS 64(SI)(BX*4), Z20
 	VMOVUPS 128(SI)(BX*4), Z21
@@ -24356,11 +24496,11 @@ skip29:
 	VADDPS  Z21, Z18, Z18
 	VADDPS  Z22, Z15, Z15
 
-skip35:
+skip38:
 	TESTQ        $+2, R9
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z19
+	VBROADCASTSS 104(R10), Z19
 	VMULPS       Z19, Z4, Z4
 	VMULPS       Z19, Z5, Z5
 	VMULPS       Z19, Z6, Z6
@@ -24378,11 +24518,11 @@ skip35:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z15, Z15
 
-skip36:
+skip39:
 	TESTQ        $+4, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z19
+	VBROADCASTSS 108(R10), Z19
 	VMOVUPS      (SI)(BX*4), Z20
 	VMOVUPS      64(SI)(BX*4), Z21
 	VMOVUPS      128(SI)(BX*4), Z22
@@ -24416,16 +24556,16 @@ skip36:
 	VFMADD231PS  Z19, Z22, Z18
 	VFMADD231PS  Z19, Z23, Z15
 
-skip37:
+skip40:
 	TESTQ   $+8, R9
-	JEQ     skip38
+	JEQ     skip41
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1176(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	LEAQ    (R12)(AX*4), R12
 	VMOVUPS (R12), Z19
@@ -24461,9 +24601,9 @@ skip37:
 	VADDPS  Z21, Z18, Z18
 	VADDPS  Z22, Z15, Z15
 
-skip38:
+skip41:
 	TESTQ     $+32, R9
-	JEQ       skip39
+	JEQ       skip42
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -24497,7 +24637,7 @@ skip38:
 	VMOVUPS.Z Z18, K4, Z18
 	VMOVUPS.Z Z15, K5, Z15
 
-skip39:
+skip42:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -24514,11 +24654,11 @@ skip39:
 	VMOVUPS Z17, 64(DX)(BX*4)
 	VMOVUPS Z18, 128(DX)(BX*4)
 	VMOVUPS Z15, 192(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1192(SP), $+3
-	JNE     case40
+	JNE     case43
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24533,26 +24673,26 @@ case26:
 	VMOVUPS Z11, Z14
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    DX, SI
 	MOVQ    $+0, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    320(R8), R8
+	MOVQ    344(R8), R8
 	CMPQ    1144(SP), R8
-	JGE     skip41
+	JGE     skip44
 	MOVQ    work+0(FP), R8
-	MOVQ    312(R8), R8
+	MOVQ    336(R8), R8
 	MOVQ    1144(SP), R9
 	MOVQ    (R8)(R9*8), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    336(R8), DI
+	MOVQ    360(R8), DI
 	ADDQ    $+1, 1144(SP)
 
-skip41:
+skip44:
 	MOVQ       work+0(FP), R8
-	MOVQ       144(R8), R8
+	MOVQ       168(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip42
+	JLT        skip45
 	MOVQ       1200(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -24571,25 +24711,25 @@ skip41:
 	PREFETCHT0 128(R8)(R9*4)
 	PREFETCHT0 192(R8)(R9*4)
 
-skip42:
+skip45:
 	MOVQ 1200(SP), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip43
+	JEQ  skip46
 
-loop44:
+loop47:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $-4, R10, R10
 	MOVQ   (R8), R11
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	CMPQ   R10, $-12
-	JGE    skip45
+	JGE    skip48
 
-loop46:
+loop49:
 	VMOVUPS      (DX), Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -24688,13 +24828,13 @@ loop46:
 	ADDQ         DI, SI
 	ADDQ         $+16, R10
 	CMPQ         R10, $-12
-	JLT          loop46
+	JLT          loop49
 
-skip45:
+skip48:
 	CMPQ R10, $+0
-	JGE  skip47
+	JGE  skip50
 
-loop48:
+loop51:
 	VMOVUPS      (DX), Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -24719,22 +24859,22 @@ loop48:
 	ADDQ         BX, DX
 	ADDQ         $+4, R10
 	CMPQ         R10, $+0
-	JLT          loop48
+	JLT          loop51
 
-skip47:
+skip50:
 	DECQ R9
-	JNE  loop44
+	JNE  loop47
 
-skip43:
+skip46:
 	MOVQ    1200(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
 	MOVQ    8(DX), DI
 	MOVQ    16(DX), DX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip49
+	JEQ     skip52
 	VMOVUPS (SI)(BX*4), Z15
 	VMOVUPS 64(SI)(BX*4), Z16
 	VMOVUPS 128(SI)(BX*4), Z17
@@ -24760,11 +24900,11 @@ skip43:
 	VADDPS  Z17, Z14, Z14
 	VADDPS  Z18, Z11, Z11
 
-skip49:
+skip52:
 	TESTQ        $+2, R8
-	JEQ          skip50
+	JEQ          skip53
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z15
+	VBROADCASTSS 104(R9), Z15
 	VMULPS       Z15, Z4, Z4
 	VMULPS       Z15, Z5, Z5
 	VMULPS       Z15, Z6, Z6
@@ -24778,11 +24918,11 @@ skip49:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z11, Z11
 
-skip50:
+skip53:
 	TESTQ        $+4, R8
-	JEQ          skip51
+	JEQ          skip54
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z15
+	VBROADCASTSS 108(R9), Z15
 	VMOVUPS      (SI)(BX*4), Z16
 	VMOVUPS      64(SI)(BX*4), Z17
 	VMOVUPS      128(SI)(BX*4), Z18
@@ -24808,15 +24948,15 @@ skip50:
 	VFMADD231PS  Z15, Z18, Z14
 	VFMADD231PS  Z15, Z19, Z11
 
-skip51:
+skip54:
 	TESTQ   $+8, R8
-	JEQ     skip52
+	JEQ     skip55
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    1176(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	LEAQ    (R10)(AX*4), R10
 	VMOVUPS (R10), Z15
@@ -24844,9 +24984,9 @@ skip51:
 	VADDPS  Z17, Z14, Z14
 	VADDPS  Z18, Z11, Z11
 
-skip52:
+skip55:
 	TESTQ     $+32, R8
-	JEQ       skip53
+	JEQ       skip56
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -24872,7 +25012,7 @@ skip52:
 	VMOVUPS.Z Z14, K4, Z14
 	VMOVUPS.Z Z11, K5, Z11
 
-skip53:
+skip56:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -24885,11 +25025,11 @@ skip53:
 	VMOVUPS Z13, 64(DX)(BX*4)
 	VMOVUPS Z14, 128(DX)(BX*4)
 	VMOVUPS Z11, 192(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case40:
+case43:
 	CMPQ    1192(SP), $+2
-	JNE     case54
+	JNE     case57
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -24900,24 +25040,24 @@ case40:
 	VMOVUPS Z7, Z10
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip55
+	JEQ     skip58
 
-loop56:
+loop59:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip57
+	JGE    skip60
 
-loop58:
+loop61:
 	VMOVUPS      (DX), Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -24937,21 +25077,21 @@ loop58:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop58
+	JLT          loop61
 
-skip57:
+skip60:
 	DECQ DI
-	JNE  loop56
+	JNE  loop59
 
-skip55:
+skip58:
 	MOVQ    1200(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
 	MOVQ    8(DX), DX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip59
+	JEQ     skip62
 	VMOVUPS (SI)(BX*4), Z11
 	VMOVUPS 64(SI)(BX*4), Z12
 	VMOVUPS 128(SI)(BX*4), Z13
@@ -24969,11 +25109,11 @@ skip55:
 	VADDPS  Z13, Z10, Z10
 	VADDPS  Z14, Z7, Z7
 
-skip59:
+skip62:
 	TESTQ        $+2, DI
-	JEQ          skip60
+	JEQ          skip63
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z11
+	VBROADCASTSS 104(R8), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
@@ -24983,11 +25123,11 @@ skip59:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z7, Z7
 
-skip60:
+skip63:
 	TESTQ        $+4, DI
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z11
+	VBROADCASTSS 108(R8), Z11
 	VMOVUPS      (SI)(BX*4), Z12
 	VMOVUPS      64(SI)(BX*4), Z13
 	VMOVUPS      128(SI)(BX*4), Z14
@@ -25005,15 +25145,15 @@ skip60:
 	VFMADD231PS  Z11, Z14, Z10
 	VFMADD231PS  Z11, Z15, Z7
 
-skip61:
+skip64:
 	TESTQ   $+8, DI
-	JEQ     skip62
+	JEQ     skip65
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	MOVQ    1176(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
+	MOVQ    112(R10), R10
 	ADDQ    R10, R9
 	LEAQ    (R9)(AX*4), R9
 	VMOVUPS (R9), Z11
@@ -25033,9 +25173,9 @@ skip61:
 	VADDPS  Z13, Z10, Z10
 	VADDPS  Z14, Z7, Z7
 
-skip62:
+skip65:
 	TESTQ     $+32, DI
-	JEQ       skip63
+	JEQ       skip66
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -25053,7 +25193,7 @@ skip62:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z7, K5, Z7
 
-skip63:
+skip66:
 	VMOVUPS Z4, (SI)(BX*4)
 	VMOVUPS Z5, 64(SI)(BX*4)
 	VMOVUPS Z6, 128(SI)(BX*4)
@@ -25062,32 +25202,32 @@ skip63:
 	VMOVUPS Z9, 64(DX)(BX*4)
 	VMOVUPS Z10, 128(DX)(BX*4)
 	VMOVUPS Z7, 192(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case54:
+case57:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip65
+	JEQ     skip68
 
-loop66:
+loop69:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip67
+	JGE    skip70
 
-loop68:
+loop71:
 	VMOVUPS      (DX), Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -25102,20 +25242,20 @@ loop68:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop68
+	JLT          loop71
 
-skip67:
+skip70:
 	DECQ DI
-	JNE  loop66
+	JNE  loop69
 
-skip65:
+skip68:
 	MOVQ    1200(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip69
+	JEQ     skip72
 	VMOVUPS (DX)(BX*4), Z7
 	VMOVUPS 64(DX)(BX*4), Z8
 	VMOVUPS 128(DX)(BX*4), Z9
@@ -25125,21 +25265,21 @@ skip65:
 	VADDPS  Z9, Z6, Z6
 	VADDPS  Z10, Z3, Z3
 
-skip69:
+skip72:
 	TESTQ        $+2, SI
-	JEQ          skip70
+	JEQ          skip73
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z7
+	VBROADCASTSS 104(DI), Z7
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z3, Z3
 
-skip70:
+skip73:
 	TESTQ        $+4, SI
-	JEQ          skip71
+	JEQ          skip74
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z7
+	VBROADCASTSS 108(DI), Z7
 	VMOVUPS      (DX)(BX*4), Z8
 	VMOVUPS      64(DX)(BX*4), Z9
 	VMOVUPS      128(DX)(BX*4), Z10
@@ -25149,15 +25289,15 @@ skip70:
 	VFMADD231PS  Z7, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z3
 
-skip71:
+skip74:
 	TESTQ   $+8, SI
-	JEQ     skip72
+	JEQ     skip75
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1176(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), DI
-	MOVQ    88(DI), DI
+	MOVQ    112(DI), DI
 	ADDQ    DI, R8
 	LEAQ    (R8)(AX*4), DI
 	VMOVUPS (DI), Z7
@@ -25169,9 +25309,9 @@ skip71:
 	VADDPS  Z9, Z6, Z6
 	VADDPS  Z10, Z3, Z3
 
-skip72:
+skip75:
 	TESTQ     $+32, SI
-	JEQ       skip73
+	JEQ       skip76
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -25181,49 +25321,49 @@ skip72:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z3, K5, Z3
 
-skip73:
+skip76:
 	VMOVUPS Z4, (DX)(BX*4)
 	VMOVUPS Z5, 64(DX)(BX*4)
 	VMOVUPS Z6, 128(DX)(BX*4)
 	VMOVUPS Z3, 192(DX)(BX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ   CX, $+17
-	JGE    case74
+	JGE    case77
 	MOVQ   $-1, DX
 	BZHIQ  CX, DX, DX
 	KMOVQ  DX, K2
 	CMPQ   1192(SP), $+4
-	JNE    case76
+	JNE    case79
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1200(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip77
+	JEQ    skip80
 
-loop78:
+loop81:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip79
+	JGE    skip82
 
-loop80:
+loop83:
 	VMOVDQU16.Z  (DX), K2, Y7
 	VPERMW.Z     Z7, Z2, K1, Z7
 	VBROADCASTSS (R9)(R8*1), Z8
@@ -25270,13 +25410,13 @@ loop80:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop80
+	JLT          loop83
 
-skip79:
+skip82:
 	CMPQ R8, $+0
-	JGE  skip81
+	JGE  skip84
 
-loop82:
+loop85:
 	VMOVDQU16.Z  (DX), K2, Y7
 	VPERMW.Z     Z7, Z2, K1, Z7
 	VBROADCASTSS (R9)(R8*1), Z8
@@ -25290,13 +25430,13 @@ loop82:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop82
+	JLT          loop85
 
-skip81:
+skip84:
 	DECQ DI
-	JNE  loop78
+	JNE  loop81
 
-skip77:
+skip80:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
@@ -25304,9 +25444,9 @@ skip77:
 	MOVQ      16(DX), R8
 	MOVQ      24(DX), DX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip83
+	JEQ       skip86
 	VMOVUPS.Z (SI)(BX*4), K2, Z7
 	VADDPS    Z7, Z3, Z3
 	VMOVUPS.Z (DI)(BX*4), K2, Z7
@@ -25316,21 +25456,21 @@ skip77:
 	VMOVUPS.Z (DX)(BX*4), K2, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip83:
+skip86:
 	TESTQ        $+2, R9
-	JEQ          skip84
+	JEQ          skip87
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z7
+	VBROADCASTSS 104(R10), Z7
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 
-skip84:
+skip87:
 	TESTQ        $+4, R9
-	JEQ          skip85
+	JEQ          skip88
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z7
+	VBROADCASTSS 108(R10), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
 	VFMADD231PS  Z7, Z8, Z3
 	VMOVUPS.Z    (DI)(BX*4), K2, Z8
@@ -25340,16 +25480,16 @@ skip84:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z8
 	VFMADD231PS  Z7, Z8, Z6
 
-skip85:
+skip88:
 	TESTQ     $+8, R9
-	JEQ       skip86
+	JEQ       skip89
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1176(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	LEAQ      (R12)(AX*4), R12
 	VMOVUPS.Z (R12), K2, Z7
@@ -25361,9 +25501,9 @@ skip85:
 	VMOVUPS.Z (R12)(R11*1), K2, Z7
 	VADDPS    Z7, Z6, Z6
 
-skip86:
+skip89:
 	TESTQ     $+32, R9
-	JEQ       skip87
+	JEQ       skip90
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -25373,40 +25513,40 @@ skip86:
 	VCMPPS    $0x16, Z0, Z6, K3
 	VMOVUPS.Z Z6, K3, Z6
 
-skip87:
+skip90:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (R8)(BX*4)
 	VMOVUPS Z6, K2, (DX)(BX*4)
-	JMP     done75
+	JMP     done78
 
-case76:
+case79:
 	CMPQ   1192(SP), $+3
-	JNE    case88
+	JNE    case91
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1200(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip89
+	JEQ    skip92
 
-loop90:
+loop93:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip91
+	JGE    skip94
 
-loop92:
+loop95:
 	VMOVDQU16.Z  (DX), K2, Y6
 	VPERMW.Z     Z6, Z2, K1, Z6
 	VBROADCASTSS (R9)(R8*1), Z7
@@ -25418,22 +25558,22 @@ loop92:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop92
+	JLT          loop95
 
-skip91:
+skip94:
 	DECQ DI
-	JNE  loop90
+	JNE  loop93
 
-skip89:
+skip92:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DI
 	MOVQ      16(DX), DX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip93
+	JEQ       skip96
 	VMOVUPS.Z (SI)(BX*4), K2, Z6
 	VADDPS    Z6, Z3, Z3
 	VMOVUPS.Z (DI)(BX*4), K2, Z6
@@ -25441,20 +25581,20 @@ skip89:
 	VMOVUPS.Z (DX)(BX*4), K2, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip93:
+skip96:
 	TESTQ        $+2, R8
-	JEQ          skip94
+	JEQ          skip97
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z6
+	VBROADCASTSS 104(R9), Z6
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 
-skip94:
+skip97:
 	TESTQ        $+4, R8
-	JEQ          skip95
+	JEQ          skip98
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z6
+	VBROADCASTSS 108(R9), Z6
 	VMOVUPS.Z    (SI)(BX*4), K2, Z7
 	VFMADD231PS  Z6, Z7, Z3
 	VMOVUPS.Z    (DI)(BX*4), K2, Z7
@@ -25462,15 +25602,15 @@ skip94:
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
 	VFMADD231PS  Z6, Z7, Z5
 
-skip95:
+skip98:
 	TESTQ     $+8, R8
-	JEQ       skip96
+	JEQ       skip99
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	MOVQ      1176(SP), R10
 	IMULQ     R9, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	LEAQ      (R10)(AX*4), R10
 	VMOVUPS.Z (R10), K2, Z6
@@ -25480,9 +25620,9 @@ skip95:
 	VMOVUPS.Z (R10)(R9*2), K2, Z6
 	VADDPS    Z6, Z5, Z5
 
-skip96:
+skip99:
 	TESTQ     $+32, R8
-	JEQ       skip97
+	JEQ       skip100
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -25490,37 +25630,37 @@ skip96:
 	VCMPPS    $0x16, Z0, Z5, K3
 	VMOVUPS.Z Z5, K3, Z5
 
-skip97:
+skip100:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DI)(BX*4)
 	VMOVUPS Z5, K2, (DX)(BX*4)
-	JMP     done75
+	JMP     done78
 
-case88:
+case91:
 	CMPQ   1192(SP), $+2
-	JNE    case98
+	JNE    case101
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1200(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip99
+	JEQ    skip102
 
-loop100:
+loop103:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip101
+	JGE    skip104
 
-loop102:
+loop105:
 	VMOVDQU16.Z  (DX), K2, Y5
 	VPERMW.Z     Z5, Z2, K1, Z5
 	VBROADCASTSS (R9)(R8*1), Z6
@@ -25530,53 +25670,53 @@ loop102:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop102
+	JLT          loop105
 
-skip101:
+skip104:
 	DECQ DI
-	JNE  loop100
+	JNE  loop103
 
-skip99:
+skip102:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip103
+	JEQ       skip106
 	VMOVUPS.Z (SI)(BX*4), K2, Z5
 	VADDPS    Z5, Z3, Z3
 	VMOVUPS.Z (DX)(BX*4), K2, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip103:
+skip106:
 	TESTQ        $+2, DI
-	JEQ          skip104
+	JEQ          skip107
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z5
+	VBROADCASTSS 104(R8), Z5
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
 
-skip104:
+skip107:
 	TESTQ        $+4, DI
-	JEQ          skip105
+	JEQ          skip108
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z5
+	VBROADCASTSS 108(R8), Z5
 	VMOVUPS.Z    (SI)(BX*4), K2, Z6
 	VFMADD231PS  Z5, Z6, Z3
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
 	VFMADD231PS  Z5, Z6, Z4
 
-skip105:
+skip108:
 	TESTQ     $+8, DI
-	JEQ       skip106
+	JEQ       skip109
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	MOVQ      1176(SP), R9
 	IMULQ     R8, R9
 	MOVQ      work+0(FP), R10
-	MOVQ      88(R10), R10
+	MOVQ      112(R10), R10
 	ADDQ      R10, R9
 	LEAQ      (R9)(AX*4), R9
 	VMOVUPS.Z (R9), K2, Z5
@@ -25584,40 +25724,40 @@ skip105:
 	VMOVUPS.Z (R9)(R8*1), K2, Z5
 	VADDPS    Z5, Z4, Z4
 
-skip106:
+skip109:
 	TESTQ     $+32, DI
-	JEQ       skip107
+	JEQ       skip110
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 	VCMPPS    $0x16, Z0, Z4, K3
 	VMOVUPS.Z Z4, K3, Z4
 
-skip107:
+skip110:
 	VMOVUPS Z3, K2, (SI)(BX*4)
 	VMOVUPS Z4, K2, (DX)(BX*4)
-	JMP     done75
+	JMP     done78
 
-case98:
+case101:
 	VXORPS Z3, Z3, Z3
 	MOVQ   1184(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1200(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip109
+	JEQ    skip112
 
-loop110:
+loop113:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip111
+	JGE    skip114
 
-loop112:
+loop115:
 	VMOVDQU16.Z  (DX), K2, Y4
 	VPERMW.Z     Z4, Z2, K1, Z4
 	VBROADCASTSS (R9)(R8*1), Z5
@@ -25625,73 +25765,73 @@ loop112:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop112
+	JLT          loop115
 
-skip111:
+skip114:
 	DECQ DI
-	JNE  loop110
+	JNE  loop113
 
-skip109:
+skip112:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), DX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip113
+	JEQ       skip116
 	VMOVUPS.Z (DX)(BX*4), K2, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip113:
+skip116:
 	TESTQ        $+2, SI
-	JEQ          skip114
+	JEQ          skip117
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z4
+	VBROADCASTSS 104(DI), Z4
 	VMULPS       Z4, Z3, Z3
 
-skip114:
+skip117:
 	TESTQ        $+4, SI
-	JEQ          skip115
+	JEQ          skip118
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z4
+	VBROADCASTSS 108(DI), Z4
 	VMOVUPS.Z    (DX)(BX*4), K2, Z5
 	VFMADD231PS  Z4, Z5, Z3
 
-skip115:
+skip118:
 	TESTQ     $+8, SI
-	JEQ       skip116
+	JEQ       skip119
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1176(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), DI
-	MOVQ      88(DI), DI
+	MOVQ      112(DI), DI
 	ADDQ      DI, R8
 	LEAQ      (R8)(AX*4), DI
 	VMOVUPS.Z (DI), K2, Z4
 	VADDPS    Z4, Z3, Z3
 
-skip116:
+skip119:
 	TESTQ     $+32, SI
-	JEQ       skip117
+	JEQ       skip120
 	VCMPPS    $0x16, Z0, Z3, K3
 	VMOVUPS.Z Z3, K3, Z3
 
-skip117:
+skip120:
 	VMOVUPS Z3, K2, (DX)(BX*4)
 
-done75:
-	JMP done23
+done78:
+	JMP done26
 
-case74:
+case77:
 	CMPQ     CX, $+33
-	JGE      case118
+	JGE      case121
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	CMPQ     1192(SP), $+4
-	JNE      case120
+	JNE      case123
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VXORPS   Z5, Z5, Z5
@@ -25702,26 +25842,26 @@ case74:
 	VMOVUPS  Z9, Z10
 	MOVQ     1184(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     296(BX), BX
+	MOVQ     320(BX), BX
 	MOVQ     1200(SP), SI
 	MOVQ     work+0(FP), DI
-	MOVQ     152(DI), DI
+	MOVQ     176(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip121
+	JEQ      skip124
 
-loop122:
+loop125:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip123
+	JGE    skip126
 
-loop124:
+loop127:
 	VMOVDQU16.Z  (DX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -25740,13 +25880,13 @@ loop124:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop124
+	JLT          loop127
 
-skip123:
+skip126:
 	DECQ DI
-	JNE  loop122
+	JNE  loop125
 
-skip121:
+skip124:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
@@ -25754,9 +25894,9 @@ skip121:
 	MOVQ      16(DX), R8
 	MOVQ      24(DX), DX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip125
+	JEQ       skip128
 	VMOVUPS.Z (SI)(BX*4), K2, Z11
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z12
 	VADDPS    Z11, Z4, Z4
@@ -25774,11 +25914,11 @@ skip121:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip125:
+skip128:
 	TESTQ        $+2, R9
-	JEQ          skip126
+	JEQ          skip129
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z11
+	VBROADCASTSS 104(R10), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z3, Z3
 	VMULPS       Z11, Z6, Z6
@@ -25788,11 +25928,11 @@ skip125:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z9, Z9
 
-skip126:
+skip129:
 	TESTQ        $+4, R9
-	JEQ          skip127
+	JEQ          skip130
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z11
+	VBROADCASTSS 108(R10), Z11
 	VMOVUPS.Z    (SI)(BX*4), K2, Z12
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z13
 	VFMADD231PS  Z11, Z12, Z4
@@ -25810,16 +25950,16 @@ skip126:
 	VFMADD231PS  Z11, Z12, Z10
 	VFMADD231PS  Z11, Z13, Z9
 
-skip127:
+skip130:
 	TESTQ     $+8, R9
-	JEQ       skip128
+	JEQ       skip131
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1176(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	LEAQ      (R12)(AX*4), R12
 	VMOVUPS.Z (R12), K2, Z11
@@ -25839,9 +25979,9 @@ skip127:
 	VADDPS    Z11, Z10, Z10
 	VADDPS    Z12, Z9, Z9
 
-skip128:
+skip131:
 	TESTQ     $+32, R9
-	JEQ       skip129
+	JEQ       skip132
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -25859,7 +25999,7 @@ skip128:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z9, K5, Z9
 
-skip129:
+skip132:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
@@ -25868,11 +26008,11 @@ skip129:
 	VMOVUPS Z7, K3, 64(R8)(BX*4)
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z9, K3, 64(DX)(BX*4)
-	JMP     done119
+	JMP     done122
 
-case120:
+case123:
 	CMPQ    1192(SP), $+3
-	JNE     case130
+	JNE     case133
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
@@ -25881,25 +26021,25 @@ case120:
 	VMOVUPS Z7, Z8
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip131
+	JEQ     skip134
 
-loop132:
+loop135:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip133
+	JGE    skip136
 
-loop134:
+loop137:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -25915,22 +26055,22 @@ loop134:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop134
+	JLT          loop137
 
-skip133:
+skip136:
 	DECQ DI
-	JNE  loop132
+	JNE  loop135
 
-skip131:
+skip134:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DI
 	MOVQ      16(DX), DX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip135
+	JEQ       skip138
 	VMOVUPS.Z (SI)(BX*4), K2, Z9
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z10
 	VADDPS    Z9, Z4, Z4
@@ -25944,11 +26084,11 @@ skip131:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip135:
+skip138:
 	TESTQ        $+2, R8
-	JEQ          skip136
+	JEQ          skip139
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z9
+	VBROADCASTSS 104(R9), Z9
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z6, Z6
@@ -25956,11 +26096,11 @@ skip135:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z7, Z7
 
-skip136:
+skip139:
 	TESTQ        $+4, R8
-	JEQ          skip137
+	JEQ          skip140
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z9
+	VBROADCASTSS 108(R9), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z11
 	VFMADD231PS  Z9, Z10, Z4
@@ -25974,15 +26114,15 @@ skip136:
 	VFMADD231PS  Z9, Z10, Z8
 	VFMADD231PS  Z9, Z11, Z7
 
-skip137:
+skip140:
 	TESTQ     $+8, R8
-	JEQ       skip138
+	JEQ       skip141
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	MOVQ      1176(SP), R10
 	IMULQ     R9, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	LEAQ      (R10)(AX*4), R10
 	VMOVUPS.Z (R10), K2, Z9
@@ -25998,9 +26138,9 @@ skip137:
 	VADDPS    Z9, Z8, Z8
 	VADDPS    Z10, Z7, Z7
 
-skip138:
+skip141:
 	TESTQ     $+32, R8
-	JEQ       skip139
+	JEQ       skip142
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -26014,42 +26154,42 @@ skip138:
 	VMOVUPS.Z Z8, K4, Z8
 	VMOVUPS.Z Z7, K5, Z7
 
-skip139:
+skip142:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DI)(BX*4)
 	VMOVUPS Z5, K3, 64(DI)(BX*4)
 	VMOVUPS Z8, K2, (DX)(BX*4)
 	VMOVUPS Z7, K3, 64(DX)(BX*4)
-	JMP     done119
+	JMP     done122
 
-case130:
+case133:
 	CMPQ    1192(SP), $+2
-	JNE     case140
+	JNE     case143
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VXORPS  Z5, Z5, Z5
 	VMOVUPS Z5, Z6
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip141
+	JEQ     skip144
 
-loop142:
+loop145:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip143
+	JGE    skip146
 
-loop144:
+loop147:
 	VMOVDQU16.Z  (DX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -26062,21 +26202,21 @@ loop144:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop144
+	JLT          loop147
 
-skip143:
+skip146:
 	DECQ DI
-	JNE  loop142
+	JNE  loop145
 
-skip141:
+skip144:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip145
+	JEQ       skip148
 	VMOVUPS.Z (SI)(BX*4), K2, Z7
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z8
 	VADDPS    Z7, Z4, Z4
@@ -26086,21 +26226,21 @@ skip141:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip145:
+skip148:
 	TESTQ        $+2, DI
-	JEQ          skip146
+	JEQ          skip149
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z7
+	VBROADCASTSS 104(R8), Z7
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z3, Z3
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z5, Z5
 
-skip146:
+skip149:
 	TESTQ        $+4, DI
-	JEQ          skip147
+	JEQ          skip150
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z7
+	VBROADCASTSS 108(R8), Z7
 	VMOVUPS.Z    (SI)(BX*4), K2, Z8
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z9
 	VFMADD231PS  Z7, Z8, Z4
@@ -26110,15 +26250,15 @@ skip146:
 	VFMADD231PS  Z7, Z8, Z6
 	VFMADD231PS  Z7, Z9, Z5
 
-skip147:
+skip150:
 	TESTQ     $+8, DI
-	JEQ       skip148
+	JEQ       skip151
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	MOVQ      1176(SP), R9
 	IMULQ     R8, R9
 	MOVQ      work+0(FP), R10
-	MOVQ      88(R10), R10
+	MOVQ      112(R10), R10
 	ADDQ      R10, R9
 	LEAQ      (R9)(AX*4), R9
 	VMOVUPS.Z (R9), K2, Z7
@@ -26130,9 +26270,9 @@ skip147:
 	VADDPS    Z7, Z6, Z6
 	VADDPS    Z8, Z5, Z5
 
-skip148:
+skip151:
 	TESTQ     $+32, DI
-	JEQ       skip149
+	JEQ       skip152
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
@@ -26142,35 +26282,35 @@ skip148:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z5, K5, Z5
 
-skip149:
+skip152:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z3, K3, 64(SI)(BX*4)
 	VMOVUPS Z6, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
-	JMP     done119
+	JMP     done122
 
-case140:
+case143:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip151
+	JEQ     skip154
 
-loop152:
+loop155:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip153
+	JGE    skip156
 
-loop154:
+loop157:
 	VMOVDQU16.Z  (DX), K2, Z5
 	VPERMW.Z     Z5, Z2, K1, Z6
 	VPERMW.Z     Z5, Z1, K1, Z5
@@ -26180,52 +26320,52 @@ loop154:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop154
+	JLT          loop157
 
-skip153:
+skip156:
 	DECQ DI
-	JNE  loop152
+	JNE  loop155
 
-skip151:
+skip154:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), DX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip155
+	JEQ       skip158
 	VMOVUPS.Z (DX)(BX*4), K2, Z5
 	VMOVUPS.Z 64(DX)(BX*4), K3, Z6
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip155:
+skip158:
 	TESTQ        $+2, SI
-	JEQ          skip156
+	JEQ          skip159
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z5
+	VBROADCASTSS 104(DI), Z5
 	VMULPS       Z5, Z4, Z4
 	VMULPS       Z5, Z3, Z3
 
-skip156:
+skip159:
 	TESTQ        $+4, SI
-	JEQ          skip157
+	JEQ          skip160
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z5
+	VBROADCASTSS 108(DI), Z5
 	VMOVUPS.Z    (DX)(BX*4), K2, Z6
 	VMOVUPS.Z    64(DX)(BX*4), K3, Z7
 	VFMADD231PS  Z5, Z6, Z4
 	VFMADD231PS  Z5, Z7, Z3
 
-skip157:
+skip160:
 	TESTQ     $+8, SI
-	JEQ       skip158
+	JEQ       skip161
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1176(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), DI
-	MOVQ      88(DI), DI
+	MOVQ      112(DI), DI
 	ADDQ      DI, R8
 	LEAQ      (R8)(AX*4), DI
 	VMOVUPS.Z (DI), K2, Z5
@@ -26233,31 +26373,31 @@ skip157:
 	VADDPS    Z5, Z4, Z4
 	VADDPS    Z6, Z3, Z3
 
-skip158:
+skip161:
 	TESTQ     $+32, SI
-	JEQ       skip159
+	JEQ       skip162
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z3, K5
 	VMOVUPS.Z Z4, K4, Z4
 	VMOVUPS.Z Z3, K5, Z3
 
-skip159:
+skip162:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z3, K3, 64(DX)(BX*4)
 
-done119:
-	JMP done23
+done122:
+	JMP done26
 
-case118:
+case121:
 	CMPQ     CX, $+49
-	JGE      case160
+	JGE      case163
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, DX
 	KMOVQ    DX, K2
 	KSHIFTRQ $0x10, K2, K3
 	KSHIFTRQ $0x20, K2, K4
 	CMPQ     1192(SP), $+4
-	JNE      case162
+	JNE      case165
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -26272,26 +26412,26 @@ case118:
 	VMOVUPS  Z12, Z14
 	MOVQ     1184(SP), DX
 	MOVQ     work+0(FP), BX
-	MOVQ     296(BX), BX
+	MOVQ     320(BX), BX
 	MOVQ     1200(SP), SI
 	MOVQ     work+0(FP), DI
-	MOVQ     152(DI), DI
+	MOVQ     176(DI), DI
 	CMPQ     DI, $+0
-	JEQ      skip163
+	JEQ      skip166
 
-loop164:
+loop167:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip165
+	JGE    skip168
 
-loop166:
+loop169:
 	VMOVDQU16.Z  (DX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -26316,13 +26456,13 @@ loop166:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop166
+	JLT          loop169
 
-skip165:
+skip168:
 	DECQ DI
-	JNE  loop164
+	JNE  loop167
 
-skip163:
+skip166:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
@@ -26330,9 +26470,9 @@ skip163:
 	MOVQ      16(DX), R8
 	MOVQ      24(DX), DX
 	MOVQ      work+0(FP), R9
-	MOVQ      72(R9), R9
+	MOVQ      96(R9), R9
 	TESTQ     $+1, R9
-	JEQ       skip167
+	JEQ       skip170
 	VMOVUPS.Z (SI)(BX*4), K2, Z15
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z16
 	VMOVUPS.Z 128(SI)(BX*4), K4, Z17
@@ -26358,11 +26498,11 @@ skip163:
 	VADDPS    Z16, Z14, Z14
 	VADDPS    Z17, Z12, Z12
 
-skip167:
+skip170:
 	TESTQ        $+2, R9
-	JEQ          skip168
+	JEQ          skip171
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z15
+	VBROADCASTSS 104(R10), Z15
 	VMULPS       Z15, Z4, Z4
 	VMULPS       Z15, Z5, Z5
 	VMULPS       Z15, Z3, Z3
@@ -26376,11 +26516,11 @@ skip167:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z12, Z12
 
-skip168:
+skip171:
 	TESTQ        $+4, R9
-	JEQ          skip169
+	JEQ          skip172
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z15
+	VBROADCASTSS 108(R10), Z15
 	VMOVUPS.Z    (SI)(BX*4), K2, Z16
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z17
 	VMOVUPS.Z    128(SI)(BX*4), K4, Z18
@@ -26406,16 +26546,16 @@ skip168:
 	VFMADD231PS  Z15, Z17, Z14
 	VFMADD231PS  Z15, Z18, Z12
 
-skip169:
+skip172:
 	TESTQ     $+8, R9
-	JEQ       skip170
+	JEQ       skip173
 	MOVQ      work+0(FP), R10
-	MOVQ      112(R10), R10
+	MOVQ      136(R10), R10
 	IMUL3Q    $+3, R10, R11
 	MOVQ      1176(SP), R12
 	IMULQ     R10, R12
 	MOVQ      work+0(FP), R13
-	MOVQ      88(R13), R13
+	MOVQ      112(R13), R13
 	ADDQ      R13, R12
 	LEAQ      (R12)(AX*4), R12
 	VMOVUPS.Z (R12), K2, Z15
@@ -26443,9 +26583,9 @@ skip169:
 	VADDPS    Z16, Z14, Z14
 	VADDPS    Z17, Z12, Z12
 
-skip170:
+skip173:
 	TESTQ     $+32, R9
-	JEQ       skip171
+	JEQ       skip174
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -26471,7 +26611,7 @@ skip170:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z12, K7, Z12
 
-skip171:
+skip174:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -26484,11 +26624,11 @@ skip171:
 	VMOVUPS Z13, K2, (DX)(BX*4)
 	VMOVUPS Z14, K3, 64(DX)(BX*4)
 	VMOVUPS Z12, K4, 128(DX)(BX*4)
-	JMP     done161
+	JMP     done164
 
-case162:
+case165:
 	CMPQ    1192(SP), $+3
-	JNE     case172
+	JNE     case175
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -26500,25 +26640,25 @@ case162:
 	VMOVUPS Z9, Z11
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip173
+	JEQ     skip176
 
-loop174:
+loop177:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip175
+	JGE    skip178
 
-loop176:
+loop179:
 	VMOVDQU16.Z  (DX), K2, Z12
 	VPERMW.Z     Z12, Z2, K1, Z13
 	VPERMW.Z     Z12, Z1, K1, Z12
@@ -26539,22 +26679,22 @@ loop176:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop176
+	JLT          loop179
 
-skip175:
+skip178:
 	DECQ DI
-	JNE  loop174
+	JNE  loop177
 
-skip173:
+skip176:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DI
 	MOVQ      16(DX), DX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip177
+	JEQ       skip180
 	VMOVUPS.Z (SI)(BX*4), K2, Z12
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z13
 	VMOVUPS.Z 128(SI)(BX*4), K4, Z14
@@ -26574,11 +26714,11 @@ skip173:
 	VADDPS    Z13, Z11, Z11
 	VADDPS    Z14, Z9, Z9
 
-skip177:
+skip180:
 	TESTQ        $+2, R8
-	JEQ          skip178
+	JEQ          skip181
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z12
+	VBROADCASTSS 104(R9), Z12
 	VMULPS       Z12, Z4, Z4
 	VMULPS       Z12, Z5, Z5
 	VMULPS       Z12, Z3, Z3
@@ -26589,11 +26729,11 @@ skip177:
 	VMULPS       Z12, Z11, Z11
 	VMULPS       Z12, Z9, Z9
 
-skip178:
+skip181:
 	TESTQ        $+4, R8
-	JEQ          skip179
+	JEQ          skip182
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z12
+	VBROADCASTSS 108(R9), Z12
 	VMOVUPS.Z    (SI)(BX*4), K2, Z13
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z14
 	VMOVUPS.Z    128(SI)(BX*4), K4, Z15
@@ -26613,15 +26753,15 @@ skip178:
 	VFMADD231PS  Z12, Z14, Z11
 	VFMADD231PS  Z12, Z15, Z9
 
-skip179:
+skip182:
 	TESTQ     $+8, R8
-	JEQ       skip180
+	JEQ       skip183
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	MOVQ      1176(SP), R10
 	IMULQ     R9, R10
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R10
 	LEAQ      (R10)(AX*4), R10
 	VMOVUPS.Z (R10), K2, Z12
@@ -26643,9 +26783,9 @@ skip179:
 	VADDPS    Z13, Z11, Z11
 	VADDPS    Z14, Z9, Z9
 
-skip180:
+skip183:
 	TESTQ     $+32, R8
-	JEQ       skip181
+	JEQ       skip184
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -26665,7 +26805,7 @@ skip180:
 	VMOVUPS.Z Z11, K6, Z11
 	VMOVUPS.Z Z9, K7, Z9
 
-skip181:
+skip184:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
@@ -26675,11 +26815,11 @@ skip181:
 	VMOVUPS Z10, K2, (DX)(BX*4)
 	VMOVUPS Z11, K3, 64(DX)(BX*4)
 	VMOVUPS Z9, K4, 128(DX)(BX*4)
-	JMP     done161
+	JMP     done164
 
-case172:
+case175:
 	CMPQ    1192(SP), $+2
-	JNE     case182
+	JNE     case185
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -26688,24 +26828,24 @@ case172:
 	VMOVUPS Z6, Z8
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip183
+	JEQ     skip186
 
-loop184:
+loop187:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip185
+	JGE    skip188
 
-loop186:
+loop189:
 	VMOVDQU16.Z  (DX), K2, Z9
 	VPERMW.Z     Z9, Z2, K1, Z10
 	VPERMW.Z     Z9, Z1, K1, Z9
@@ -26722,21 +26862,21 @@ loop186:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop186
+	JLT          loop189
 
-skip185:
+skip188:
 	DECQ DI
-	JNE  loop184
+	JNE  loop187
 
-skip183:
+skip186:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), SI
 	MOVQ      8(DX), DX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip187
+	JEQ       skip190
 	VMOVUPS.Z (SI)(BX*4), K2, Z9
 	VMOVUPS.Z 64(SI)(BX*4), K3, Z10
 	VMOVUPS.Z 128(SI)(BX*4), K4, Z11
@@ -26750,11 +26890,11 @@ skip183:
 	VADDPS    Z10, Z8, Z8
 	VADDPS    Z11, Z6, Z6
 
-skip187:
+skip190:
 	TESTQ        $+2, DI
-	JEQ          skip188
+	JEQ          skip191
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z9
+	VBROADCASTSS 104(R8), Z9
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z5, Z5
 	VMULPS       Z9, Z3, Z3
@@ -26762,11 +26902,11 @@ skip187:
 	VMULPS       Z9, Z8, Z8
 	VMULPS       Z9, Z6, Z6
 
-skip188:
+skip191:
 	TESTQ        $+4, DI
-	JEQ          skip189
+	JEQ          skip192
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z9
+	VBROADCASTSS 108(R8), Z9
 	VMOVUPS.Z    (SI)(BX*4), K2, Z10
 	VMOVUPS.Z    64(SI)(BX*4), K3, Z11
 	VMOVUPS.Z    128(SI)(BX*4), K4, Z12
@@ -26780,15 +26920,15 @@ skip188:
 	VFMADD231PS  Z9, Z11, Z8
 	VFMADD231PS  Z9, Z12, Z6
 
-skip189:
+skip192:
 	TESTQ     $+8, DI
-	JEQ       skip190
+	JEQ       skip193
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	MOVQ      1176(SP), R9
 	IMULQ     R8, R9
 	MOVQ      work+0(FP), R10
-	MOVQ      88(R10), R10
+	MOVQ      112(R10), R10
 	ADDQ      R10, R9
 	LEAQ      (R9)(AX*4), R9
 	VMOVUPS.Z (R9), K2, Z9
@@ -26804,9 +26944,9 @@ skip189:
 	VADDPS    Z10, Z8, Z8
 	VADDPS    Z11, Z6, Z6
 
-skip190:
+skip193:
 	TESTQ     $+32, DI
-	JEQ       skip191
+	JEQ       skip194
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -26820,38 +26960,38 @@ skip190:
 	VMOVUPS.Z Z8, K6, Z8
 	VMOVUPS.Z Z6, K7, Z6
 
-skip191:
+skip194:
 	VMOVUPS Z4, K2, (SI)(BX*4)
 	VMOVUPS Z5, K3, 64(SI)(BX*4)
 	VMOVUPS Z3, K4, 128(SI)(BX*4)
 	VMOVUPS Z7, K2, (DX)(BX*4)
 	VMOVUPS Z8, K3, 64(DX)(BX*4)
 	VMOVUPS Z6, K4, 128(DX)(BX*4)
-	JMP     done161
+	JMP     done164
 
-case182:
+case185:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	MOVQ    1184(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1200(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip193
+	JEQ     skip196
 
-loop194:
+loop197:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip195
+	JGE    skip198
 
-loop196:
+loop199:
 	VMOVDQU16.Z  (DX), K2, Z6
 	VPERMW.Z     Z6, Z2, K1, Z7
 	VPERMW.Z     Z6, Z1, K1, Z6
@@ -26864,20 +27004,20 @@ loop196:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop196
+	JLT          loop199
 
-skip195:
+skip198:
 	DECQ DI
-	JNE  loop194
+	JNE  loop197
 
-skip193:
+skip196:
 	MOVQ      1200(SP), DX
 	MOVQ      AX, BX
 	MOVQ      (DX), DX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip197
+	JEQ       skip200
 	VMOVUPS.Z (DX)(BX*4), K2, Z6
 	VMOVUPS.Z 64(DX)(BX*4), K3, Z7
 	VMOVUPS.Z 128(DX)(BX*4), K4, Z8
@@ -26885,20 +27025,20 @@ skip193:
 	VADDPS    Z7, Z5, Z5
 	VADDPS    Z8, Z3, Z3
 
-skip197:
+skip200:
 	TESTQ        $+2, SI
-	JEQ          skip198
+	JEQ          skip201
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z6
+	VBROADCASTSS 104(DI), Z6
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
 	VMULPS       Z6, Z3, Z3
 
-skip198:
+skip201:
 	TESTQ        $+4, SI
-	JEQ          skip199
+	JEQ          skip202
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z6
+	VBROADCASTSS 108(DI), Z6
 	VMOVUPS.Z    (DX)(BX*4), K2, Z7
 	VMOVUPS.Z    64(DX)(BX*4), K3, Z8
 	VMOVUPS.Z    128(DX)(BX*4), K4, Z9
@@ -26906,15 +27046,15 @@ skip198:
 	VFMADD231PS  Z6, Z8, Z5
 	VFMADD231PS  Z6, Z9, Z3
 
-skip199:
+skip202:
 	TESTQ     $+8, SI
-	JEQ       skip200
+	JEQ       skip203
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1176(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), DI
-	MOVQ      88(DI), DI
+	MOVQ      112(DI), DI
 	ADDQ      DI, R8
 	LEAQ      (R8)(AX*4), DI
 	VMOVUPS.Z (DI), K2, Z6
@@ -26924,9 +27064,9 @@ skip199:
 	VADDPS    Z7, Z5, Z5
 	VADDPS    Z8, Z3, Z3
 
-skip200:
+skip203:
 	TESTQ     $+32, SI
-	JEQ       skip201
+	JEQ       skip204
 	VCMPPS    $0x16, Z0, Z4, K5
 	VCMPPS    $0x16, Z0, Z5, K6
 	VCMPPS    $0x16, Z0, Z3, K7
@@ -26934,15 +27074,15 @@ skip200:
 	VMOVUPS.Z Z5, K6, Z5
 	VMOVUPS.Z Z3, K7, Z3
 
-skip201:
+skip204:
 	VMOVUPS Z4, K2, (DX)(BX*4)
 	VMOVUPS Z5, K3, 64(DX)(BX*4)
 	VMOVUPS Z3, K4, 128(DX)(BX*4)
 
-done161:
-	JMP done23
+done164:
+	JMP done26
 
-case160:
+case163:
 	MOVQ     $-1, DX
 	BZHIQ    CX, DX, CX
 	KMOVQ    CX, K2
@@ -26952,7 +27092,7 @@ case160:
 	KSHIFTRQ $0x30, K2, K4
 	KMOVQ    K4, 1128(SP)
 	CMPQ     1192(SP), $+4
-	JNE      case204
+	JNE      case207
 	VXORPS   Z3, Z3, Z3
 	VMOVUPS  Z3, Z4
 	VMOVUPS  Z3, Z5
@@ -26971,26 +27111,26 @@ case160:
 	VMOVUPS  Z15, Z18
 	MOVQ     1184(SP), CX
 	MOVQ     work+0(FP), DX
-	MOVQ     296(DX), DX
+	MOVQ     320(DX), DX
 	MOVQ     1200(SP), BX
 	MOVQ     work+0(FP), SI
-	MOVQ     152(SI), SI
+	MOVQ     176(SI), SI
 	CMPQ     SI, $+0
-	JEQ      skip205
+	JEQ      skip208
 
-loop206:
+loop209:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	MOVQ   24(BX), R11
 	CMPQ   DI, $+0
-	JGE    skip207
+	JGE    skip210
 
-loop208:
+loop211:
 	VMOVDQU16.Z  (CX), K2, Z19
 	VPERMW.Z     Z19, Z2, K1, Z20
 	VPERMW.Z     Z19, Z1, K1, Z19
@@ -27020,13 +27160,13 @@ loop208:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop208
+	JLT          loop211
 
-skip207:
+skip210:
 	DECQ SI
-	JNE  loop206
+	JNE  loop209
 
-skip205:
+skip208:
 	MOVQ      1200(SP), CX
 	MOVQ      AX, DX
 	MOVQ      (CX), BX
@@ -27034,9 +27174,9 @@ skip205:
 	MOVQ      16(CX), DI
 	MOVQ      24(CX), CX
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
-	JEQ       skip209
+	JEQ       skip212
 	VMOVUPS.Z (BX)(DX*4), K2, Z19
 	KMOVQ     1120(SP), K4
 	VMOVUPS.Z 64(BX)(DX*4), K4, Z20
@@ -27078,11 +27218,11 @@ skip205:
 	VADDPS    Z21, Z18, Z18
 	VADDPS    Z22, Z15, Z15
 
-skip209:
+skip212:
 	TESTQ        $+2, R8
-	JEQ          skip210
+	JEQ          skip213
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z19
+	VBROADCASTSS 104(R9), Z19
 	VMULPS       Z19, Z4, Z4
 	VMULPS       Z19, Z5, Z5
 	VMULPS       Z19, Z6, Z6
@@ -27100,11 +27240,11 @@ skip209:
 	VMULPS       Z19, Z18, Z18
 	VMULPS       Z19, Z15, Z15
 
-skip210:
+skip213:
 	TESTQ        $+4, R8
-	JEQ          skip211
+	JEQ          skip214
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z19
+	VBROADCASTSS 108(R9), Z19
 	VMOVUPS.Z    (BX)(DX*4), K2, Z20
 	KMOVQ        1120(SP), K4
 	VMOVUPS.Z    64(BX)(DX*4), K4, Z21
@@ -27146,16 +27286,16 @@ skip210:
 	VFMADD231PS  Z19, Z22, Z18
 	VFMADD231PS  Z19, Z23, Z15
 
-skip211:
+skip214:
 	TESTQ     $+8, R8
-	JEQ       skip212
+	JEQ       skip215
 	MOVQ      work+0(FP), R9
-	MOVQ      112(R9), R9
+	MOVQ      136(R9), R9
 	IMUL3Q    $+3, R9, R10
 	MOVQ      1176(SP), R11
 	IMULQ     R9, R11
 	MOVQ      work+0(FP), R12
-	MOVQ      88(R12), R12
+	MOVQ      112(R12), R12
 	ADDQ      R12, R11
 	LEAQ      (R11)(AX*4), R11
 	VMOVUPS.Z (R11), K2, Z19
@@ -27199,9 +27339,9 @@ skip211:
 	VADDPS    Z21, Z18, Z18
 	VADDPS    Z22, Z15, Z15
 
-skip212:
+skip215:
 	TESTQ     $+32, R8
-	JEQ       skip213
+	JEQ       skip216
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -27235,7 +27375,7 @@ skip212:
 	VMOVUPS.Z Z18, K6, Z18
 	VMOVUPS.Z Z15, K7, Z15
 
-skip213:
+skip216:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -27260,11 +27400,11 @@ skip213:
 	VMOVUPS Z18, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z15, K4, 192(CX)(DX*4)
-	JMP     done203
+	JMP     done206
 
-case204:
+case207:
 	CMPQ    1192(SP), $+3
-	JNE     case214
+	JNE     case217
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -27279,25 +27419,25 @@ case204:
 	VMOVUPS Z11, Z14
 	MOVQ    1184(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    1200(SP), BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip215
+	JEQ     skip218
 
-loop216:
+loop219:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	MOVQ   16(BX), R10
 	CMPQ   DI, $+0
-	JGE    skip217
+	JGE    skip220
 
-loop218:
+loop221:
 	VMOVDQU16.Z  (CX), K2, Z15
 	VPERMW.Z     Z15, Z2, K1, Z16
 	VPERMW.Z     Z15, Z1, K1, Z15
@@ -27322,22 +27462,22 @@ loop218:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop218
+	JLT          loop221
 
-skip217:
+skip220:
 	DECQ SI
-	JNE  loop216
+	JNE  loop219
 
-skip215:
+skip218:
 	MOVQ      1200(SP), CX
 	MOVQ      AX, DX
 	MOVQ      (CX), BX
 	MOVQ      8(CX), SI
 	MOVQ      16(CX), CX
 	MOVQ      work+0(FP), DI
-	MOVQ      72(DI), DI
+	MOVQ      96(DI), DI
 	TESTQ     $+1, DI
-	JEQ       skip219
+	JEQ       skip222
 	VMOVUPS.Z (BX)(DX*4), K2, Z15
 	KMOVQ     1120(SP), K4
 	VMOVUPS.Z 64(BX)(DX*4), K4, Z16
@@ -27369,11 +27509,11 @@ skip215:
 	VADDPS    Z17, Z14, Z14
 	VADDPS    Z18, Z11, Z11
 
-skip219:
+skip222:
 	TESTQ        $+2, DI
-	JEQ          skip220
+	JEQ          skip223
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Z15
+	VBROADCASTSS 104(R8), Z15
 	VMULPS       Z15, Z4, Z4
 	VMULPS       Z15, Z5, Z5
 	VMULPS       Z15, Z6, Z6
@@ -27387,11 +27527,11 @@ skip219:
 	VMULPS       Z15, Z14, Z14
 	VMULPS       Z15, Z11, Z11
 
-skip220:
+skip223:
 	TESTQ        $+4, DI
-	JEQ          skip221
+	JEQ          skip224
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Z15
+	VBROADCASTSS 108(R8), Z15
 	VMOVUPS.Z    (BX)(DX*4), K2, Z16
 	KMOVQ        1120(SP), K4
 	VMOVUPS.Z    64(BX)(DX*4), K4, Z17
@@ -27423,15 +27563,15 @@ skip220:
 	VFMADD231PS  Z15, Z18, Z14
 	VFMADD231PS  Z15, Z19, Z11
 
-skip221:
+skip224:
 	TESTQ     $+8, DI
-	JEQ       skip222
+	JEQ       skip225
 	MOVQ      work+0(FP), R8
-	MOVQ      112(R8), R8
+	MOVQ      136(R8), R8
 	MOVQ      1176(SP), R9
 	IMULQ     R8, R9
 	MOVQ      work+0(FP), R10
-	MOVQ      88(R10), R10
+	MOVQ      112(R10), R10
 	ADDQ      R10, R9
 	LEAQ      (R9)(AX*4), R9
 	VMOVUPS.Z (R9), K2, Z15
@@ -27465,9 +27605,9 @@ skip221:
 	VADDPS    Z17, Z14, Z14
 	VADDPS    Z18, Z11, Z11
 
-skip222:
+skip225:
 	TESTQ     $+32, DI
-	JEQ       skip223
+	JEQ       skip226
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -27493,7 +27633,7 @@ skip222:
 	VMOVUPS.Z Z14, K6, Z14
 	VMOVUPS.Z Z11, K7, Z11
 
-skip223:
+skip226:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -27512,11 +27652,11 @@ skip223:
 	VMOVUPS Z14, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z11, K4, 192(CX)(DX*4)
-	JMP     done203
+	JMP     done206
 
-case214:
+case217:
 	CMPQ    1192(SP), $+2
-	JNE     case224
+	JNE     case227
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -27527,24 +27667,24 @@ case214:
 	VMOVUPS Z7, Z10
 	MOVQ    1184(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    1200(SP), BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip225
+	JEQ     skip228
 
-loop226:
+loop229:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	MOVQ   8(BX), R9
 	CMPQ   DI, $+0
-	JGE    skip227
+	JGE    skip230
 
-loop228:
+loop231:
 	VMOVDQU16.Z  (CX), K2, Z11
 	VPERMW.Z     Z11, Z2, K1, Z12
 	VPERMW.Z     Z11, Z1, K1, Z11
@@ -27564,21 +27704,21 @@ loop228:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop228
+	JLT          loop231
 
-skip227:
+skip230:
 	DECQ SI
-	JNE  loop226
+	JNE  loop229
 
-skip225:
+skip228:
 	MOVQ      1200(SP), CX
 	MOVQ      AX, DX
 	MOVQ      (CX), BX
 	MOVQ      8(CX), CX
 	MOVQ      work+0(FP), SI
-	MOVQ      72(SI), SI
+	MOVQ      96(SI), SI
 	TESTQ     $+1, SI
-	JEQ       skip229
+	JEQ       skip232
 	VMOVUPS.Z (BX)(DX*4), K2, Z11
 	KMOVQ     1120(SP), K4
 	VMOVUPS.Z 64(BX)(DX*4), K4, Z12
@@ -27600,11 +27740,11 @@ skip225:
 	VADDPS    Z13, Z10, Z10
 	VADDPS    Z14, Z7, Z7
 
-skip229:
+skip232:
 	TESTQ        $+2, SI
-	JEQ          skip230
+	JEQ          skip233
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Z11
+	VBROADCASTSS 104(DI), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
@@ -27614,11 +27754,11 @@ skip229:
 	VMULPS       Z11, Z10, Z10
 	VMULPS       Z11, Z7, Z7
 
-skip230:
+skip233:
 	TESTQ        $+4, SI
-	JEQ          skip231
+	JEQ          skip234
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Z11
+	VBROADCASTSS 108(DI), Z11
 	VMOVUPS.Z    (BX)(DX*4), K2, Z12
 	KMOVQ        1120(SP), K4
 	VMOVUPS.Z    64(BX)(DX*4), K4, Z13
@@ -27640,15 +27780,15 @@ skip230:
 	VFMADD231PS  Z11, Z14, Z10
 	VFMADD231PS  Z11, Z15, Z7
 
-skip231:
+skip234:
 	TESTQ     $+8, SI
-	JEQ       skip232
+	JEQ       skip235
 	MOVQ      work+0(FP), DI
-	MOVQ      112(DI), DI
+	MOVQ      136(DI), DI
 	MOVQ      1176(SP), R8
 	IMULQ     DI, R8
 	MOVQ      work+0(FP), R9
-	MOVQ      88(R9), R9
+	MOVQ      112(R9), R9
 	ADDQ      R9, R8
 	LEAQ      (R8)(AX*4), R8
 	VMOVUPS.Z (R8), K2, Z11
@@ -27672,9 +27812,9 @@ skip231:
 	VADDPS    Z13, Z10, Z10
 	VADDPS    Z14, Z7, Z7
 
-skip232:
+skip235:
 	TESTQ     $+32, SI
-	JEQ       skip233
+	JEQ       skip236
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -27692,7 +27832,7 @@ skip232:
 	VMOVUPS.Z Z10, K6, Z10
 	VMOVUPS.Z Z7, K7, Z7
 
-skip233:
+skip236:
 	VMOVUPS Z4, K2, (BX)(DX*4)
 	KMOVQ   1120(SP), K4
 	VMOVUPS Z5, K4, 64(BX)(DX*4)
@@ -27705,32 +27845,32 @@ skip233:
 	VMOVUPS Z10, K3, 128(CX)(DX*4)
 	KMOVQ   1128(SP), K4
 	VMOVUPS Z7, K4, 192(CX)(DX*4)
-	JMP     done203
+	JMP     done206
 
-case224:
+case227:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
 	VMOVUPS Z3, Z6
 	MOVQ    1184(SP), CX
 	MOVQ    work+0(FP), DX
-	MOVQ    296(DX), DX
+	MOVQ    320(DX), DX
 	MOVQ    1200(SP), BX
 	MOVQ    work+0(FP), SI
-	MOVQ    152(SI), SI
+	MOVQ    176(SI), SI
 	CMPQ    SI, $+0
-	JEQ     skip235
+	JEQ     skip238
 
-loop236:
+loop239:
 	ADDQ   $+32, BX
 	MOVQ   work+0(FP), DI
-	MOVQ   144(DI), DI
+	MOVQ   168(DI), DI
 	IMUL3Q $-4, DI, DI
 	MOVQ   (BX), R8
 	CMPQ   DI, $+0
-	JGE    skip237
+	JGE    skip240
 
-loop238:
+loop241:
 	VMOVDQU16.Z  (CX), K2, Z7
 	VPERMW.Z     Z7, Z2, K1, Z8
 	VPERMW.Z     Z7, Z1, K1, Z7
@@ -27745,20 +27885,20 @@ loop238:
 	ADDQ         DX, CX
 	ADDQ         $+4, DI
 	CMPQ         DI, $+0
-	JLT          loop238
+	JLT          loop241
 
-skip237:
+skip240:
 	DECQ SI
-	JNE  loop236
+	JNE  loop239
 
-skip235:
+skip238:
 	MOVQ      1200(SP), CX
 	MOVQ      AX, DX
 	MOVQ      (CX), CX
 	MOVQ      work+0(FP), BX
-	MOVQ      72(BX), BX
+	MOVQ      96(BX), BX
 	TESTQ     $+1, BX
-	JEQ       skip239
+	JEQ       skip242
 	VMOVUPS.Z (CX)(DX*4), K2, Z7
 	KMOVQ     1120(SP), K4
 	VMOVUPS.Z 64(CX)(DX*4), K4, Z8
@@ -27770,21 +27910,21 @@ skip235:
 	VADDPS    Z9, Z6, Z6
 	VADDPS    Z10, Z3, Z3
 
-skip239:
+skip242:
 	TESTQ        $+2, BX
-	JEQ          skip240
+	JEQ          skip243
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 80(SI), Z7
+	VBROADCASTSS 104(SI), Z7
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z7, Z3, Z3
 
-skip240:
+skip243:
 	TESTQ        $+4, BX
-	JEQ          skip241
+	JEQ          skip244
 	MOVQ         work+0(FP), SI
-	VBROADCASTSS 84(SI), Z7
+	VBROADCASTSS 108(SI), Z7
 	VMOVUPS.Z    (CX)(DX*4), K2, Z8
 	KMOVQ        1120(SP), K4
 	VMOVUPS.Z    64(CX)(DX*4), K4, Z9
@@ -27796,15 +27936,15 @@ skip240:
 	VFMADD231PS  Z7, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z3
 
-skip241:
+skip244:
 	TESTQ     $+8, BX
-	JEQ       skip242
+	JEQ       skip245
 	MOVQ      work+0(FP), SI
-	MOVQ      112(SI), SI
+	MOVQ      136(SI), SI
 	MOVQ      1176(SP), DI
 	IMULQ     SI, DI
 	MOVQ      work+0(FP), SI
-	MOVQ      88(SI), SI
+	MOVQ      112(SI), SI
 	ADDQ      SI, DI
 	LEAQ      (DI)(AX*4), SI
 	VMOVUPS.Z (SI), K2, Z7
@@ -27818,9 +27958,9 @@ skip241:
 	VADDPS    Z9, Z6, Z6
 	VADDPS    Z10, Z3, Z3
 
-skip242:
+skip245:
 	TESTQ     $+32, BX
-	JEQ       skip243
+	JEQ       skip246
 	VCMPPS    $0x16, Z0, Z4, K4
 	VCMPPS    $0x16, Z0, Z5, K5
 	VCMPPS    $0x16, Z0, Z6, K6
@@ -27830,7 +27970,7 @@ skip242:
 	VMOVUPS.Z Z6, K6, Z6
 	VMOVUPS.Z Z3, K7, Z3
 
-skip243:
+skip246:
 	VMOVUPS Z4, K2, (CX)(DX*4)
 	KMOVQ   1120(SP), K2
 	VMOVUPS Z5, K2, 64(CX)(DX*4)
@@ -27838,14 +27978,14 @@ skip243:
 	KMOVQ   1128(SP), K2
 	VMOVUPS Z3, K2, 192(CX)(DX*4)
 
-done203:
-done23:
+done206:
+done26:
 	MOVQ work+0(FP), CX
-	MOVQ 304(CX), CX
+	MOVQ 328(CX), CX
 	ADDQ CX, 1184(SP)
 	ADDQ $+64, AX
 	CMPQ AX, 1168(SP)
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1176(SP), AX
 	ADDQ 1192(SP), AX
 	MOVQ AX, 1176(SP)
@@ -27859,7 +27999,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -27872,25 +28012,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 1176(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+32, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -27898,104 +28022,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+32, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 1200(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 1176(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 1192(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    1200(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 1176(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+32, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   1200(SP), R10
 	MOVQ   R9, 32(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 1152(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 1160(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   1176(SP), DX
 	IMULQ  1152(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 1192(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 1152(SP), DX
 	MOVQ 1200(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+32, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -28006,13 +28175,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyBF16AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -28046,9 +28215,13 @@ loop2:
 	CMOVQLT 1120(SP), AX
 	MOVQ    AX, 1168(SP)
 	MOVQ    work+0(FP), AX
-	MOVQ    56(AX), AX
+	MOVQ    80(AX), AX
 	CMPQ    AX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), AX
+	MOVQ    56(AX), AX
+	CMPQ    AX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), AX
 	MOVQ    40(AX), AX
 	MOVQ    1184(SP), CX
@@ -28067,26 +28240,27 @@ loop2:
 	ADDQ    AX, DX
 	MOVQ    DX, 24(CX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), AX
+	MOVQ   248(AX), AX
+	CMPQ   AX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), AX
 	MOVQ   224(AX), AX
 	CMPQ   AX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), AX
-	MOVQ   200(AX), AX
-	CMPQ   AX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), AX
-	MOVQ   184(AX), AX
+	MOVQ   208(AX), AX
 	MOVQ   1184(SP), CX
 	LEAQ   32(CX), CX
 	MOVQ   1160(SP), DX
 	IMULQ  AX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   160(BX), BX
+	MOVQ   184(BX), BX
 	ADDQ   BX, DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   DX, (CX)
@@ -28097,24 +28271,24 @@ back4:
 	ADDQ   AX, DX
 	MOVQ   DX, 24(CX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), AX
-	MOVQ 272(AX), AX
+	MOVQ 296(AX), AX
 	MOVQ AX, 1176(SP)
 	MOVQ work+0(FP), AX
 	MOVQ 8(AX), AX
 	MOVQ AX, 1152(SP)
 	MOVQ $+0, AX
 
-loop22:
+loop25:
 	MOVQ    work+0(FP), CX
 	MOVQ    8(CX), CX
 	SUBQ    AX, CX
 	CMPQ    CX, $+16
-	JLT     case24
+	JLT     case27
 	CMPQ    1168(SP), $+4
-	JNE     case26
+	JNE     case29
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -28125,26 +28299,26 @@ loop22:
 	VMOVUPS Y7, Y8
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    DX, SI
 	MOVQ    $+0, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    320(R8), R8
+	MOVQ    344(R8), R8
 	CMPQ    1128(SP), R8
-	JGE     skip27
+	JGE     skip30
 	MOVQ    work+0(FP), R8
-	MOVQ    312(R8), R8
+	MOVQ    336(R8), R8
 	MOVQ    1128(SP), R9
 	MOVQ    (R8)(R9*8), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    336(R8), DI
+	MOVQ    360(R8), DI
 	ADDQ    $+1, 1128(SP)
 
-skip27:
+skip30:
 	MOVQ       work+0(FP), R8
-	MOVQ       144(R8), R8
+	MOVQ       168(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip28
+	JLT        skip31
 	MOVQ       1184(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -28156,26 +28330,26 @@ skip27:
 	PREFETCHT0 (R12)(R9*4)
 	PREFETCHT0 (R8)(R9*4)
 
-skip28:
+skip31:
 	MOVQ 1184(SP), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip29
+	JEQ  skip32
 
-loop30:
+loop33:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $-4, R10, R10
 	MOVQ   (R8), R11
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	MOVQ   24(R8), R14
 	CMPQ   R10, $-12
-	JGE    skip31
+	JGE    skip34
 
-loop32:
+loop35:
 	VBROADCASTI128 (DX), Y9
 	VBROADCASTI128 16(DX), Y10
 	VPSHUFB        Y0, Y9, Y9
@@ -28248,13 +28422,13 @@ loop32:
 	ADDQ           DI, SI
 	ADDQ           $+16, R10
 	CMPQ           R10, $-12
-	JLT            loop32
+	JLT            loop35
 
-skip31:
+skip34:
 	CMPQ R10, $+0
-	JGE  skip33
+	JGE  skip36
 
-loop34:
+loop37:
 	VBROADCASTI128 (DX), Y9
 	VBROADCASTI128 16(DX), Y10
 	VPSHUFB        Y0, Y9, Y9
@@ -28274,13 +28448,13 @@ loop34:
 	ADDQ           BX, DX
 	ADDQ           $+4, R10
 	CMPQ           R10, $+0
-	JLT            loop34
+	JLT            loop37
 
-skip33:
+skip36:
 	DECQ R9
-	JNE  loop30
+	JNE  loop33
 
-skip29:
+skip32:
 	MOVQ    1184(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
@@ -28288,9 +28462,9 @@ skip29:
 	MOVQ    16(DX), R8
 	MOVQ    24(DX), DX
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip35
+	JEQ     skip38
 	VMOVUPS (SI)(BX*4), Y9
 	VMOVUPS 32(SI)(BX*4), Y10
 	VADDPS  Y9, Y2, Y2
@@ -28308,11 +28482,11 @@ skip29:
 	VADDPS  Y9, Y8, Y8
 	VADDPS  Y10, Y7, Y7
 
-skip35:
+skip38:
 	TESTQ        $+2, R9
-	JEQ          skip36
+	JEQ          skip39
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y9
+	VBROADCASTSS 104(R10), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y1, Y1
 	VMULPS       Y9, Y4, Y4
@@ -28322,11 +28496,11 @@ skip35:
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip36:
+skip39:
 	TESTQ        $+4, R9
-	JEQ          skip37
+	JEQ          skip40
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y9
+	VBROADCASTSS 108(R10), Y9
 	VMOVUPS      (SI)(BX*4), Y10
 	VMOVUPS      32(SI)(BX*4), Y11
 	VFMADD231PS  Y9, Y10, Y2
@@ -28344,16 +28518,16 @@ skip36:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip37:
+skip40:
 	TESTQ   $+8, R9
-	JEQ     skip38
+	JEQ     skip41
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	IMUL3Q  $+3, R10, R11
 	MOVQ    1160(SP), R12
 	IMULQ   R10, R12
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R12
 	LEAQ    (R12)(AX*4), R12
 	VMOVUPS (R12), Y9
@@ -28373,9 +28547,9 @@ skip37:
 	VADDPS  Y9, Y8, Y8
 	VADDPS  Y10, Y7, Y7
 
-skip38:
+skip41:
 	TESTQ  $+32, R9
-	JEQ    skip39
+	JEQ    skip42
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y10
 	VANDPS Y2, Y9, Y2
@@ -28393,7 +28567,7 @@ skip38:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip39:
+skip42:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DI)(BX*4)
@@ -28402,11 +28576,11 @@ skip39:
 	VMOVUPS Y5, 32(R8)(BX*4)
 	VMOVUPS Y8, (DX)(BX*4)
 	VMOVUPS Y7, 32(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case26:
+case29:
 	CMPQ    1168(SP), $+3
-	JNE     case40
+	JNE     case43
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -28415,26 +28589,26 @@ case26:
 	VMOVUPS Y5, Y6
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    DX, SI
 	MOVQ    $+0, DI
 	MOVQ    work+0(FP), R8
-	MOVQ    320(R8), R8
+	MOVQ    344(R8), R8
 	CMPQ    1128(SP), R8
-	JGE     skip41
+	JGE     skip44
 	MOVQ    work+0(FP), R8
-	MOVQ    312(R8), R8
+	MOVQ    336(R8), R8
 	MOVQ    1128(SP), R9
 	MOVQ    (R8)(R9*8), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    336(R8), DI
+	MOVQ    360(R8), DI
 	ADDQ    $+1, 1128(SP)
 
-skip41:
+skip44:
 	MOVQ       work+0(FP), R8
-	MOVQ       144(R8), R8
+	MOVQ       168(R8), R8
 	CMPQ       R8, $+32
-	JLT        skip42
+	JLT        skip45
 	MOVQ       1184(SP), R8
 	MOVQ       AX, R9
 	MOVQ       (R8), R10
@@ -28444,25 +28618,25 @@ skip41:
 	PREFETCHT0 (R11)(R9*4)
 	PREFETCHT0 (R8)(R9*4)
 
-skip42:
+skip45:
 	MOVQ 1184(SP), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip43
+	JEQ  skip46
 
-loop44:
+loop47:
 	ADDQ   $+32, R8
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $-4, R10, R10
 	MOVQ   (R8), R11
 	MOVQ   8(R8), R12
 	MOVQ   16(R8), R13
 	CMPQ   R10, $-12
-	JGE    skip45
+	JGE    skip48
 
-loop46:
+loop49:
 	VBROADCASTI128 (DX), Y7
 	VBROADCASTI128 16(DX), Y8
 	VPSHUFB        Y0, Y7, Y7
@@ -28523,13 +28697,13 @@ loop46:
 	ADDQ           DI, SI
 	ADDQ           $+16, R10
 	CMPQ           R10, $-12
-	JLT            loop46
+	JLT            loop49
 
-skip45:
+skip48:
 	CMPQ R10, $+0
-	JGE  skip47
+	JGE  skip50
 
-loop48:
+loop51:
 	VBROADCASTI128 (DX), Y7
 	VBROADCASTI128 16(DX), Y8
 	VPSHUFB        Y0, Y7, Y7
@@ -28546,22 +28720,22 @@ loop48:
 	ADDQ           BX, DX
 	ADDQ           $+4, R10
 	CMPQ           R10, $+0
-	JLT            loop48
+	JLT            loop51
 
-skip47:
+skip50:
 	DECQ R9
-	JNE  loop44
+	JNE  loop47
 
-skip43:
+skip46:
 	MOVQ    1184(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
 	MOVQ    8(DX), DI
 	MOVQ    16(DX), DX
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip49
+	JEQ     skip52
 	VMOVUPS (SI)(BX*4), Y7
 	VMOVUPS 32(SI)(BX*4), Y8
 	VADDPS  Y7, Y2, Y2
@@ -28575,11 +28749,11 @@ skip43:
 	VADDPS  Y7, Y6, Y6
 	VADDPS  Y8, Y5, Y5
 
-skip49:
+skip52:
 	TESTQ        $+2, R8
-	JEQ          skip50
+	JEQ          skip53
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y7
+	VBROADCASTSS 104(R9), Y7
 	VMULPS       Y7, Y2, Y2
 	VMULPS       Y7, Y1, Y1
 	VMULPS       Y7, Y4, Y4
@@ -28587,11 +28761,11 @@ skip49:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 
-skip50:
+skip53:
 	TESTQ        $+4, R8
-	JEQ          skip51
+	JEQ          skip54
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y7
+	VBROADCASTSS 108(R9), Y7
 	VMOVUPS      (SI)(BX*4), Y8
 	VMOVUPS      32(SI)(BX*4), Y9
 	VFMADD231PS  Y7, Y8, Y2
@@ -28605,15 +28779,15 @@ skip50:
 	VFMADD231PS  Y7, Y8, Y6
 	VFMADD231PS  Y7, Y9, Y5
 
-skip51:
+skip54:
 	TESTQ   $+8, R8
-	JEQ     skip52
+	JEQ     skip55
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    1160(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    88(R11), R11
+	MOVQ    112(R11), R11
 	ADDQ    R11, R10
 	LEAQ    (R10)(AX*4), R10
 	VMOVUPS (R10), Y7
@@ -28629,9 +28803,9 @@ skip51:
 	VADDPS  Y7, Y6, Y6
 	VADDPS  Y8, Y5, Y5
 
-skip52:
+skip55:
 	TESTQ  $+32, R8
-	JEQ    skip53
+	JEQ    skip56
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y7
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y8
 	VANDPS Y2, Y7, Y2
@@ -28645,42 +28819,42 @@ skip52:
 	VANDPS Y6, Y7, Y6
 	VANDPS Y5, Y8, Y5
 
-skip53:
+skip56:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DI)(BX*4)
 	VMOVUPS Y3, 32(DI)(BX*4)
 	VMOVUPS Y6, (DX)(BX*4)
 	VMOVUPS Y5, 32(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case40:
+case43:
 	CMPQ    1168(SP), $+2
-	JNE     case54
+	JNE     case57
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
 	VMOVUPS Y3, Y4
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1184(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip55
+	JEQ     skip58
 
-loop56:
+loop59:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip57
+	JGE    skip60
 
-loop58:
+loop61:
 	VBROADCASTI128 (DX), Y5
 	VBROADCASTI128 16(DX), Y6
 	VPSHUFB        Y0, Y5, Y5
@@ -28694,21 +28868,21 @@ loop58:
 	ADDQ           BX, DX
 	ADDQ           $+4, R8
 	CMPQ           R8, $+0
-	JLT            loop58
+	JLT            loop61
 
-skip57:
+skip60:
 	DECQ DI
-	JNE  loop56
+	JNE  loop59
 
-skip55:
+skip58:
 	MOVQ    1184(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), SI
 	MOVQ    8(DX), DX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip59
+	JEQ     skip62
 	VMOVUPS (SI)(BX*4), Y5
 	VMOVUPS 32(SI)(BX*4), Y6
 	VADDPS  Y5, Y2, Y2
@@ -28718,21 +28892,21 @@ skip55:
 	VADDPS  Y5, Y4, Y4
 	VADDPS  Y6, Y3, Y3
 
-skip59:
+skip62:
 	TESTQ        $+2, DI
-	JEQ          skip60
+	JEQ          skip63
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y5
+	VBROADCASTSS 104(R8), Y5
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y1, Y1
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
 
-skip60:
+skip63:
 	TESTQ        $+4, DI
-	JEQ          skip61
+	JEQ          skip64
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y5
+	VBROADCASTSS 108(R8), Y5
 	VMOVUPS      (SI)(BX*4), Y6
 	VMOVUPS      32(SI)(BX*4), Y7
 	VFMADD231PS  Y5, Y6, Y2
@@ -28742,15 +28916,15 @@ skip60:
 	VFMADD231PS  Y5, Y6, Y4
 	VFMADD231PS  Y5, Y7, Y3
 
-skip61:
+skip64:
 	TESTQ   $+8, DI
-	JEQ     skip62
+	JEQ     skip65
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	MOVQ    1160(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
+	MOVQ    112(R10), R10
 	ADDQ    R10, R9
 	LEAQ    (R9)(AX*4), R9
 	VMOVUPS (R9), Y5
@@ -28762,9 +28936,9 @@ skip61:
 	VADDPS  Y5, Y4, Y4
 	VADDPS  Y6, Y3, Y3
 
-skip62:
+skip65:
 	TESTQ  $+32, DI
-	JEQ    skip63
+	JEQ    skip66
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y5
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y6
 	VANDPS Y2, Y5, Y2
@@ -28774,35 +28948,35 @@ skip62:
 	VANDPS Y4, Y5, Y4
 	VANDPS Y3, Y6, Y3
 
-skip63:
+skip66:
 	VMOVUPS Y2, (SI)(BX*4)
 	VMOVUPS Y1, 32(SI)(BX*4)
 	VMOVUPS Y4, (DX)(BX*4)
 	VMOVUPS Y3, 32(DX)(BX*4)
-	JMP     done25
+	JMP     done28
 
-case54:
+case57:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1184(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip65
+	JEQ     skip68
 
-loop66:
+loop69:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip67
+	JGE    skip70
 
-loop68:
+loop71:
 	VBROADCASTI128 (DX), Y3
 	VBROADCASTI128 16(DX), Y4
 	VPSHUFB        Y0, Y3, Y3
@@ -28813,52 +28987,52 @@ loop68:
 	ADDQ           BX, DX
 	ADDQ           $+4, R8
 	CMPQ           R8, $+0
-	JLT            loop68
+	JLT            loop71
 
-skip67:
+skip70:
 	DECQ DI
-	JNE  loop66
+	JNE  loop69
 
-skip65:
+skip68:
 	MOVQ    1184(SP), DX
 	MOVQ    AX, BX
 	MOVQ    (DX), DX
 	MOVQ    work+0(FP), SI
-	MOVQ    72(SI), SI
+	MOVQ    96(SI), SI
 	TESTQ   $+1, SI
-	JEQ     skip69
+	JEQ     skip72
 	VMOVUPS (DX)(BX*4), Y3
 	VMOVUPS 32(DX)(BX*4), Y4
 	VADDPS  Y3, Y2, Y2
 	VADDPS  Y4, Y1, Y1
 
-skip69:
+skip72:
 	TESTQ        $+2, SI
-	JEQ          skip70
+	JEQ          skip73
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y3
+	VBROADCASTSS 104(DI), Y3
 	VMULPS       Y3, Y2, Y2
 	VMULPS       Y3, Y1, Y1
 
-skip70:
+skip73:
 	TESTQ        $+4, SI
-	JEQ          skip71
+	JEQ          skip74
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y3
+	VBROADCASTSS 108(DI), Y3
 	VMOVUPS      (DX)(BX*4), Y4
 	VMOVUPS      32(DX)(BX*4), Y5
 	VFMADD231PS  Y3, Y4, Y2
 	VFMADD231PS  Y3, Y5, Y1
 
-skip71:
+skip74:
 	TESTQ   $+8, SI
-	JEQ     skip72
+	JEQ     skip75
 	MOVQ    work+0(FP), DI
-	MOVQ    112(DI), DI
+	MOVQ    136(DI), DI
 	MOVQ    1160(SP), R8
 	IMULQ   DI, R8
 	MOVQ    work+0(FP), DI
-	MOVQ    88(DI), DI
+	MOVQ    112(DI), DI
 	ADDQ    DI, R8
 	LEAQ    (R8)(AX*4), DI
 	VMOVUPS (DI), Y3
@@ -28866,24 +29040,24 @@ skip71:
 	VADDPS  Y3, Y2, Y2
 	VADDPS  Y4, Y1, Y1
 
-skip72:
+skip75:
 	TESTQ  $+32, SI
-	JEQ    skip73
+	JEQ    skip76
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y2, Y3
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y1, Y4
 	VANDPS Y2, Y3, Y2
 	VANDPS Y1, Y4, Y1
 
-skip73:
+skip76:
 	VMOVUPS Y2, (DX)(BX*4)
 	VMOVUPS Y1, 32(DX)(BX*4)
 
-done25:
-	JMP done23
+done28:
+	JMP done26
 
-case24:
+case27:
 	CMPQ         CX, $+9
-	JGE          case74
+	JGE          case77
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
@@ -28892,33 +29066,33 @@ case24:
 	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y3, Y3
 	CMPQ         1168(SP), $+4
-	JNE          case76
+	JNE          case79
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	MOVQ         1176(SP), DX
 	MOVQ         work+0(FP), BX
-	MOVQ         296(BX), BX
+	MOVQ         320(BX), BX
 	MOVQ         1184(SP), SI
 	MOVQ         work+0(FP), DI
-	MOVQ         152(DI), DI
+	MOVQ         176(DI), DI
 	CMPQ         DI, $+0
-	JEQ          skip77
+	JEQ          skip80
 
-loop78:
+loop81:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $-12
-	JGE    skip79
+	JGE    skip82
 
-loop80:
+loop83:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y8
 	VPMASKMOVD   (DX), Y3, Y9
@@ -28985,13 +29159,13 @@ loop80:
 	ADDQ         BX, DX
 	ADDQ         $+16, R8
 	CMPQ         R8, $-12
-	JLT          loop80
+	JLT          loop83
 
-skip79:
+skip82:
 	CMPQ R8, $+0
-	JGE  skip81
+	JGE  skip84
 
-loop82:
+loop85:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y8
 	VPMASKMOVD   (DX), Y3, Y9
@@ -29010,13 +29184,13 @@ loop82:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop82
+	JLT          loop85
 
-skip81:
+skip84:
 	DECQ DI
-	JNE  loop78
+	JNE  loop81
 
-skip77:
+skip80:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
@@ -29024,9 +29198,9 @@ skip77:
 	MOVQ       16(DX), R8
 	MOVQ       24(DX), DX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip83
+	JEQ        skip86
 	VMASKMOVPS (SI)(BX*4), Y2, Y8
 	VADDPS     Y8, Y4, Y4
 	VMASKMOVPS (DI)(BX*4), Y2, Y8
@@ -29036,21 +29210,21 @@ skip77:
 	VMASKMOVPS (DX)(BX*4), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip83:
+skip86:
 	TESTQ        $+2, R9
-	JEQ          skip84
+	JEQ          skip87
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y8
+	VBROADCASTSS 104(R10), Y8
 	VMULPS       Y8, Y4, Y4
 	VMULPS       Y8, Y5, Y5
 	VMULPS       Y8, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 
-skip84:
+skip87:
 	TESTQ        $+4, R9
-	JEQ          skip85
+	JEQ          skip88
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y8
+	VBROADCASTSS 108(R10), Y8
 	VMASKMOVPS   (SI)(BX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y4
 	VMASKMOVPS   (DI)(BX*4), Y2, Y9
@@ -29060,16 +29234,16 @@ skip84:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y9
 	VFMADD231PS  Y8, Y9, Y7
 
-skip85:
+skip88:
 	TESTQ      $+8, R9
-	JEQ        skip86
+	JEQ        skip89
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1160(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	LEAQ       (R12)(AX*4), R12
 	VMASKMOVPS (R12), Y2, Y8
@@ -29081,9 +29255,9 @@ skip85:
 	VMASKMOVPS (R12)(R11*1), Y2, Y8
 	VADDPS     Y8, Y7, Y7
 
-skip86:
+skip89:
 	TESTQ  $+32, R9
-	JEQ    skip87
+	JEQ    skip90
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y8
 	VANDPS Y4, Y8, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y8
@@ -29093,140 +29267,140 @@ skip86:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y7, Y8
 	VANDPS Y7, Y8, Y7
 
-skip87:
+skip90:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip88
+	JEQ     skip91
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip88:
+skip91:
 	TESTQ        $+4, CX
-	JEQ          skip89
+	JEQ          skip92
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip89:
+skip92:
 	TESTQ   $+2, CX
-	JEQ     skip90
+	JEQ     skip93
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip90:
+skip93:
 	TESTQ $+1, CX
-	JEQ   skip91
+	JEQ   skip94
 	VMOVD X4, (SI)
 
-skip91:
+skip94:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip92
+	JEQ     skip95
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip92:
+skip95:
 	TESTQ        $+4, CX
-	JEQ          skip93
+	JEQ          skip96
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip93:
+skip96:
 	TESTQ   $+2, CX
-	JEQ     skip94
+	JEQ     skip97
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip94:
+skip97:
 	TESTQ $+1, CX
-	JEQ   skip95
+	JEQ   skip98
 	VMOVD X5, (SI)
 
-skip95:
+skip98:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip96
+	JEQ     skip99
 	VMOVUPS Y6, (SI)
 	ADDQ    $+32, SI
 
-skip96:
+skip99:
 	TESTQ        $+4, CX
-	JEQ          skip97
+	JEQ          skip100
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip97:
+skip100:
 	TESTQ   $+2, CX
-	JEQ     skip98
+	JEQ     skip101
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip98:
+skip101:
 	TESTQ $+1, CX
-	JEQ   skip99
+	JEQ   skip102
 	VMOVD X6, (SI)
 
-skip99:
+skip102:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip100
+	JEQ     skip103
 	VMOVUPS Y7, (DX)
 	ADDQ    $+32, DX
 
-skip100:
+skip103:
 	TESTQ        $+4, CX
-	JEQ          skip101
+	JEQ          skip104
 	VMOVUPS      X7, (DX)
 	VEXTRACTF128 $0x01, Y7, X7
 	ADDQ         $+16, DX
 
-skip101:
+skip104:
 	TESTQ   $+2, CX
-	JEQ     skip102
+	JEQ     skip105
 	VMOVQ   X7, (DX)
 	VPSRLDQ $0x08, X7, X7
 	ADDQ    $+8, DX
 
-skip102:
+skip105:
 	TESTQ $+1, CX
-	JEQ   skip103
+	JEQ   skip106
 	VMOVD X7, (DX)
 
-skip103:
-	JMP done75
+skip106:
+	JMP done78
 
-case76:
+case79:
 	CMPQ   1168(SP), $+3
-	JNE    case104
+	JNE    case107
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	MOVQ   1176(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1184(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip105
+	JEQ    skip108
 
-loop106:
+loop109:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip107
+	JGE    skip110
 
-loop108:
+loop111:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y7
 	VPMASKMOVD   (DX), Y3, Y8
@@ -29243,22 +29417,22 @@ loop108:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop108
+	JLT          loop111
 
-skip107:
+skip110:
 	DECQ DI
-	JNE  loop106
+	JNE  loop109
 
-skip105:
+skip108:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), DX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip109
+	JEQ        skip112
 	VMASKMOVPS (SI)(BX*4), Y2, Y7
 	VADDPS     Y7, Y4, Y4
 	VMASKMOVPS (DI)(BX*4), Y2, Y7
@@ -29266,20 +29440,20 @@ skip105:
 	VMASKMOVPS (DX)(BX*4), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip109:
+skip112:
 	TESTQ        $+2, R8
-	JEQ          skip110
+	JEQ          skip113
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y7
+	VBROADCASTSS 104(R9), Y7
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip110:
+skip113:
 	TESTQ        $+4, R8
-	JEQ          skip111
+	JEQ          skip114
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y7
+	VBROADCASTSS 108(R9), Y7
 	VMASKMOVPS   (SI)(BX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y4
 	VMASKMOVPS   (DI)(BX*4), Y2, Y8
@@ -29287,15 +29461,15 @@ skip110:
 	VMASKMOVPS   (DX)(BX*4), Y2, Y8
 	VFMADD231PS  Y7, Y8, Y6
 
-skip111:
+skip114:
 	TESTQ      $+8, R8
-	JEQ        skip112
+	JEQ        skip115
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	MOVQ       1160(SP), R10
 	IMULQ      R9, R10
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R10
 	LEAQ       (R10)(AX*4), R10
 	VMASKMOVPS (R10), Y2, Y7
@@ -29305,9 +29479,9 @@ skip111:
 	VMASKMOVPS (R10)(R9*2), Y2, Y7
 	VADDPS     Y7, Y6, Y6
 
-skip112:
+skip115:
 	TESTQ  $+32, R8
-	JEQ    skip113
+	JEQ    skip116
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y7
 	VANDPS Y4, Y7, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y7
@@ -29315,112 +29489,112 @@ skip112:
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y7
 	VANDPS Y6, Y7, Y6
 
-skip113:
+skip116:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip114
+	JEQ     skip117
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip114:
+skip117:
 	TESTQ        $+4, CX
-	JEQ          skip115
+	JEQ          skip118
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip115:
+skip118:
 	TESTQ   $+2, CX
-	JEQ     skip116
+	JEQ     skip119
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip116:
+skip119:
 	TESTQ $+1, CX
-	JEQ   skip117
+	JEQ   skip120
 	VMOVD X4, (SI)
 
-skip117:
+skip120:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip118
+	JEQ     skip121
 	VMOVUPS Y5, (SI)
 	ADDQ    $+32, SI
 
-skip118:
+skip121:
 	TESTQ        $+4, CX
-	JEQ          skip119
+	JEQ          skip122
 	VMOVUPS      X5, (SI)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, SI
 
-skip119:
+skip122:
 	TESTQ   $+2, CX
-	JEQ     skip120
+	JEQ     skip123
 	VMOVQ   X5, (SI)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, SI
 
-skip120:
+skip123:
 	TESTQ $+1, CX
-	JEQ   skip121
+	JEQ   skip124
 	VMOVD X5, (SI)
 
-skip121:
+skip124:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip122
+	JEQ     skip125
 	VMOVUPS Y6, (DX)
 	ADDQ    $+32, DX
 
-skip122:
+skip125:
 	TESTQ        $+4, CX
-	JEQ          skip123
+	JEQ          skip126
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip123:
+skip126:
 	TESTQ   $+2, CX
-	JEQ     skip124
+	JEQ     skip127
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip124:
+skip127:
 	TESTQ $+1, CX
-	JEQ   skip125
+	JEQ   skip128
 	VMOVD X6, (DX)
 
-skip125:
-	JMP done75
+skip128:
+	JMP done78
 
-case104:
+case107:
 	CMPQ   1168(SP), $+2
-	JNE    case126
+	JNE    case129
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	MOVQ   1176(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1184(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip127
+	JEQ    skip130
 
-loop128:
+loop131:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip129
+	JGE    skip132
 
-loop130:
+loop133:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y6
 	VPMASKMOVD   (DX), Y3, Y7
@@ -29435,53 +29609,53 @@ loop130:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop130
+	JLT          loop133
 
-skip129:
+skip132:
 	DECQ DI
-	JNE  loop128
+	JNE  loop131
 
-skip127:
+skip130:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip131
+	JEQ        skip134
 	VMASKMOVPS (SI)(BX*4), Y2, Y6
 	VADDPS     Y6, Y4, Y4
 	VMASKMOVPS (DX)(BX*4), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip131:
+skip134:
 	TESTQ        $+2, DI
-	JEQ          skip132
+	JEQ          skip135
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y6
+	VBROADCASTSS 104(R8), Y6
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip132:
+skip135:
 	TESTQ        $+4, DI
-	JEQ          skip133
+	JEQ          skip136
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y6
+	VBROADCASTSS 108(R8), Y6
 	VMASKMOVPS   (SI)(BX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y4
 	VMASKMOVPS   (DX)(BX*4), Y2, Y7
 	VFMADD231PS  Y6, Y7, Y5
 
-skip133:
+skip136:
 	TESTQ      $+8, DI
-	JEQ        skip134
+	JEQ        skip137
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	MOVQ       1160(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
-	MOVQ       88(R10), R10
+	MOVQ       112(R10), R10
 	ADDQ       R10, R9
 	LEAQ       (R9)(AX*4), R9
 	VMASKMOVPS (R9), Y2, Y6
@@ -29489,90 +29663,90 @@ skip133:
 	VMASKMOVPS (R9)(R8*1), Y2, Y6
 	VADDPS     Y6, Y5, Y5
 
-skip134:
+skip137:
 	TESTQ  $+32, DI
-	JEQ    skip135
+	JEQ    skip138
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y6
 	VANDPS Y4, Y6, Y4
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y6
 	VANDPS Y5, Y6, Y5
 
-skip135:
+skip138:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+8, CX
-	JEQ     skip136
+	JEQ     skip139
 	VMOVUPS Y4, (SI)
 	ADDQ    $+32, SI
 
-skip136:
+skip139:
 	TESTQ        $+4, CX
-	JEQ          skip137
+	JEQ          skip140
 	VMOVUPS      X4, (SI)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, SI
 
-skip137:
+skip140:
 	TESTQ   $+2, CX
-	JEQ     skip138
+	JEQ     skip141
 	VMOVQ   X4, (SI)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, SI
 
-skip138:
+skip141:
 	TESTQ $+1, CX
-	JEQ   skip139
+	JEQ   skip142
 	VMOVD X4, (SI)
 
-skip139:
+skip142:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip140
+	JEQ     skip143
 	VMOVUPS Y5, (DX)
 	ADDQ    $+32, DX
 
-skip140:
+skip143:
 	TESTQ        $+4, CX
-	JEQ          skip141
+	JEQ          skip144
 	VMOVUPS      X5, (DX)
 	VEXTRACTF128 $0x01, Y5, X5
 	ADDQ         $+16, DX
 
-skip141:
+skip144:
 	TESTQ   $+2, CX
-	JEQ     skip142
+	JEQ     skip145
 	VMOVQ   X5, (DX)
 	VPSRLDQ $0x08, X5, X5
 	ADDQ    $+8, DX
 
-skip142:
+skip145:
 	TESTQ $+1, CX
-	JEQ   skip143
+	JEQ   skip146
 	VMOVD X5, (DX)
 
-skip143:
-	JMP done75
+skip146:
+	JMP done78
 
-case126:
+case129:
 	VXORPS Y4, Y4, Y4
 	MOVQ   1176(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   296(BX), BX
+	MOVQ   320(BX), BX
 	MOVQ   1184(SP), SI
 	MOVQ   work+0(FP), DI
-	MOVQ   152(DI), DI
+	MOVQ   176(DI), DI
 	CMPQ   DI, $+0
-	JEQ    skip145
+	JEQ    skip148
 
-loop146:
+loop149:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip147
+	JGE    skip150
 
-loop148:
+loop151:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y5
 	VPMASKMOVD   (DX), Y3, Y6
@@ -29585,89 +29759,89 @@ loop148:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop148
+	JLT          loop151
 
-skip147:
+skip150:
 	DECQ DI
-	JNE  loop146
+	JNE  loop149
 
-skip145:
+skip148:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), DX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip149
+	JEQ        skip152
 	VMASKMOVPS (DX)(BX*4), Y2, Y1
 	VADDPS     Y1, Y4, Y4
 
-skip149:
+skip152:
 	TESTQ        $+2, SI
-	JEQ          skip150
+	JEQ          skip153
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y1
+	VBROADCASTSS 104(DI), Y1
 	VMULPS       Y1, Y4, Y4
 
-skip150:
+skip153:
 	TESTQ        $+4, SI
-	JEQ          skip151
+	JEQ          skip154
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y1
+	VBROADCASTSS 108(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y3
 	VFMADD231PS  Y1, Y3, Y4
 
-skip151:
+skip154:
 	TESTQ      $+8, SI
-	JEQ        skip152
+	JEQ        skip155
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1160(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), DI
-	MOVQ       88(DI), DI
+	MOVQ       112(DI), DI
 	ADDQ       DI, R8
 	LEAQ       (R8)(AX*4), DI
 	VMASKMOVPS (DI), Y2, Y1
 	VADDPS     Y1, Y4, Y4
 
-skip152:
+skip155:
 	TESTQ  $+32, SI
-	JEQ    skip153
+	JEQ    skip156
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y4, Y1
 	VANDPS Y4, Y1, Y4
 
-skip153:
+skip156:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+8, CX
-	JEQ     skip154
+	JEQ     skip157
 	VMOVUPS Y4, (DX)
 	ADDQ    $+32, DX
 
-skip154:
+skip157:
 	TESTQ        $+4, CX
-	JEQ          skip155
+	JEQ          skip158
 	VMOVUPS      X4, (DX)
 	VEXTRACTF128 $0x01, Y4, X4
 	ADDQ         $+16, DX
 
-skip155:
+skip158:
 	TESTQ   $+2, CX
-	JEQ     skip156
+	JEQ     skip159
 	VMOVQ   X4, (DX)
 	VPSRLDQ $0x08, X4, X4
 	ADDQ    $+8, DX
 
-skip156:
+skip159:
 	TESTQ $+1, CX
-	JEQ   skip157
+	JEQ   skip160
 	VMOVD X4, (DX)
 
-skip157:
-done75:
-	JMP done23
+skip160:
+done78:
+	JMP done26
 
-case74:
+case77:
 	VMOVD        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y1, Y2
@@ -29677,7 +29851,7 @@ case74:
 	VPCMPEQW     table_9774afe2<>+0(SB), Y1, Y1
 	VPCMPGTD     table_ff1f6ee5<>+0(SB), Y4, Y4
 	CMPQ         1168(SP), $+4
-	JNE          case160
+	JNE          case163
 	VXORPS       Y5, Y5, Y5
 	VMOVUPS      Y5, Y6
 	VXORPS       Y7, Y7, Y7
@@ -29688,26 +29862,26 @@ case74:
 	VMOVUPS      Y11, Y12
 	MOVQ         1176(SP), DX
 	MOVQ         work+0(FP), BX
-	MOVQ         296(BX), BX
+	MOVQ         320(BX), BX
 	MOVQ         1184(SP), SI
 	MOVQ         work+0(FP), DI
-	MOVQ         152(DI), DI
+	MOVQ         176(DI), DI
 	CMPQ         DI, $+0
-	JEQ          skip161
+	JEQ          skip164
 
-loop162:
+loop165:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	MOVQ   24(SI), R12
 	CMPQ   R8, $+0
-	JGE    skip163
+	JGE    skip166
 
-loop164:
+loop167:
 	MOVQ         DX, R13
 	VPBROADCASTW -2(R13)(CX*2), Y13
 	VPMASKMOVD   (DX), Y4, Y14
@@ -29732,13 +29906,13 @@ loop164:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop164
+	JLT          loop167
 
-skip163:
+skip166:
 	DECQ DI
-	JNE  loop162
+	JNE  loop165
 
-skip161:
+skip164:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
@@ -29746,9 +29920,9 @@ skip161:
 	MOVQ       16(DX), R8
 	MOVQ       24(DX), DX
 	MOVQ       work+0(FP), R9
-	MOVQ       72(R9), R9
+	MOVQ       96(R9), R9
 	TESTQ      $+1, R9
-	JEQ        skip165
+	JEQ        skip168
 	VMASKMOVPS (SI)(BX*4), Y2, Y13
 	VMASKMOVPS 32(SI)(BX*4), Y3, Y14
 	VADDPS     Y13, Y6, Y6
@@ -29766,11 +29940,11 @@ skip161:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip165:
+skip168:
 	TESTQ        $+2, R9
-	JEQ          skip166
+	JEQ          skip169
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Y13
+	VBROADCASTSS 104(R10), Y13
 	VMULPS       Y13, Y6, Y6
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y13, Y8, Y8
@@ -29780,11 +29954,11 @@ skip165:
 	VMULPS       Y13, Y12, Y12
 	VMULPS       Y13, Y11, Y11
 
-skip166:
+skip169:
 	TESTQ        $+4, R9
-	JEQ          skip167
+	JEQ          skip170
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Y13
+	VBROADCASTSS 108(R10), Y13
 	VMASKMOVPS   (SI)(BX*4), Y2, Y14
 	VMASKMOVPS   32(SI)(BX*4), Y3, Y15
 	VFMADD231PS  Y13, Y14, Y6
@@ -29802,16 +29976,16 @@ skip166:
 	VFMADD231PS  Y13, Y14, Y12
 	VFMADD231PS  Y13, Y15, Y11
 
-skip167:
+skip170:
 	TESTQ      $+8, R9
-	JEQ        skip168
+	JEQ        skip171
 	MOVQ       work+0(FP), R10
-	MOVQ       112(R10), R10
+	MOVQ       136(R10), R10
 	IMUL3Q     $+3, R10, R11
 	MOVQ       1160(SP), R12
 	IMULQ      R10, R12
 	MOVQ       work+0(FP), R13
-	MOVQ       88(R13), R13
+	MOVQ       112(R13), R13
 	ADDQ       R13, R12
 	LEAQ       (R12)(AX*4), R12
 	VMASKMOVPS (R12), Y2, Y13
@@ -29831,9 +30005,9 @@ skip167:
 	VADDPS     Y13, Y12, Y12
 	VADDPS     Y14, Y11, Y11
 
-skip168:
+skip171:
 	TESTQ  $+32, R9
-	JEQ    skip169
+	JEQ    skip172
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y13
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y14
 	VANDPS Y6, Y13, Y6
@@ -29851,148 +30025,148 @@ skip168:
 	VANDPS Y12, Y13, Y12
 	VANDPS Y11, Y14, Y11
 
-skip169:
+skip172:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip170
+	JEQ     skip173
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip170:
+skip173:
 	TESTQ   $+8, CX
-	JEQ     skip171
+	JEQ     skip174
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip171:
+skip174:
 	TESTQ        $+4, CX
-	JEQ          skip172
+	JEQ          skip175
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip172:
+skip175:
 	TESTQ   $+2, CX
-	JEQ     skip173
+	JEQ     skip176
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip173:
+skip176:
 	TESTQ $+1, CX
-	JEQ   skip174
+	JEQ   skip177
 	VMOVD X6, (SI)
 
-skip174:
+skip177:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip175
+	JEQ     skip178
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip175:
+skip178:
 	TESTQ   $+8, CX
-	JEQ     skip176
+	JEQ     skip179
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip176:
+skip179:
 	TESTQ        $+4, CX
-	JEQ          skip177
+	JEQ          skip180
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip177:
+skip180:
 	TESTQ   $+2, CX
-	JEQ     skip178
+	JEQ     skip181
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip178:
+skip181:
 	TESTQ $+1, CX
-	JEQ   skip179
+	JEQ   skip182
 	VMOVD X8, (SI)
 
-skip179:
+skip182:
 	LEAQ    (R8)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip180
+	JEQ     skip183
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, 32(SI)
 	ADDQ    $+64, SI
 
-skip180:
+skip183:
 	TESTQ   $+8, CX
-	JEQ     skip181
+	JEQ     skip184
 	VMOVUPS Y10, (SI)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, SI
 
-skip181:
+skip184:
 	TESTQ        $+4, CX
-	JEQ          skip182
+	JEQ          skip185
 	VMOVUPS      X10, (SI)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, SI
 
-skip182:
+skip185:
 	TESTQ   $+2, CX
-	JEQ     skip183
+	JEQ     skip186
 	VMOVQ   X10, (SI)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, SI
 
-skip183:
+skip186:
 	TESTQ $+1, CX
-	JEQ   skip184
+	JEQ   skip187
 	VMOVD X10, (SI)
 
-skip184:
+skip187:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip185
+	JEQ     skip188
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, 32(DX)
 	ADDQ    $+64, DX
 
-skip185:
+skip188:
 	TESTQ   $+8, CX
-	JEQ     skip186
+	JEQ     skip189
 	VMOVUPS Y12, (DX)
 	VMOVUPS Y11, Y12
 	ADDQ    $+32, DX
 
-skip186:
+skip189:
 	TESTQ        $+4, CX
-	JEQ          skip187
+	JEQ          skip190
 	VMOVUPS      X12, (DX)
 	VEXTRACTF128 $0x01, Y12, X12
 	ADDQ         $+16, DX
 
-skip187:
+skip190:
 	TESTQ   $+2, CX
-	JEQ     skip188
+	JEQ     skip191
 	VMOVQ   X12, (DX)
 	VPSRLDQ $0x08, X12, X12
 	ADDQ    $+8, DX
 
-skip188:
+skip191:
 	TESTQ $+1, CX
-	JEQ   skip189
+	JEQ   skip192
 	VMOVD X12, (DX)
 
-skip189:
-	JMP done159
+skip192:
+	JMP done162
 
-case160:
+case163:
 	CMPQ    1168(SP), $+3
-	JNE     case190
+	JNE     case193
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
@@ -30001,25 +30175,25 @@ case160:
 	VMOVUPS Y9, Y10
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1184(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip191
+	JEQ     skip194
 
-loop192:
+loop195:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	MOVQ   16(SI), R11
 	CMPQ   R8, $+0
-	JGE    skip193
+	JGE    skip196
 
-loop194:
+loop197:
 	MOVQ         DX, R12
 	VPBROADCASTW -2(R12)(CX*2), Y11
 	VPMASKMOVD   (DX), Y4, Y12
@@ -30041,22 +30215,22 @@ loop194:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop194
+	JLT          loop197
 
-skip193:
+skip196:
 	DECQ DI
-	JNE  loop192
+	JNE  loop195
 
-skip191:
+skip194:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DI
 	MOVQ       16(DX), DX
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
-	JEQ        skip195
+	JEQ        skip198
 	VMASKMOVPS (SI)(BX*4), Y2, Y11
 	VMASKMOVPS 32(SI)(BX*4), Y3, Y12
 	VADDPS     Y11, Y6, Y6
@@ -30070,11 +30244,11 @@ skip191:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip195:
+skip198:
 	TESTQ        $+2, R8
-	JEQ          skip196
+	JEQ          skip199
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y11
+	VBROADCASTSS 104(R9), Y11
 	VMULPS       Y11, Y6, Y6
 	VMULPS       Y11, Y5, Y5
 	VMULPS       Y11, Y8, Y8
@@ -30082,11 +30256,11 @@ skip195:
 	VMULPS       Y11, Y10, Y10
 	VMULPS       Y11, Y9, Y9
 
-skip196:
+skip199:
 	TESTQ        $+4, R8
-	JEQ          skip197
+	JEQ          skip200
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y11
+	VBROADCASTSS 108(R9), Y11
 	VMASKMOVPS   (SI)(BX*4), Y2, Y12
 	VMASKMOVPS   32(SI)(BX*4), Y3, Y13
 	VFMADD231PS  Y11, Y12, Y6
@@ -30100,15 +30274,15 @@ skip196:
 	VFMADD231PS  Y11, Y12, Y10
 	VFMADD231PS  Y11, Y13, Y9
 
-skip197:
+skip200:
 	TESTQ      $+8, R8
-	JEQ        skip198
+	JEQ        skip201
 	MOVQ       work+0(FP), R9
-	MOVQ       112(R9), R9
+	MOVQ       136(R9), R9
 	MOVQ       1160(SP), R10
 	IMULQ      R9, R10
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R10
 	LEAQ       (R10)(AX*4), R10
 	VMASKMOVPS (R10), Y2, Y11
@@ -30124,9 +30298,9 @@ skip197:
 	VADDPS     Y11, Y10, Y10
 	VADDPS     Y12, Y9, Y9
 
-skip198:
+skip201:
 	TESTQ  $+32, R8
-	JEQ    skip199
+	JEQ    skip202
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y11
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y12
 	VANDPS Y6, Y11, Y6
@@ -30140,138 +30314,138 @@ skip198:
 	VANDPS Y10, Y11, Y10
 	VANDPS Y9, Y12, Y9
 
-skip199:
+skip202:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip200
+	JEQ     skip203
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip200:
+skip203:
 	TESTQ   $+8, CX
-	JEQ     skip201
+	JEQ     skip204
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip201:
+skip204:
 	TESTQ        $+4, CX
-	JEQ          skip202
+	JEQ          skip205
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip202:
+skip205:
 	TESTQ   $+2, CX
-	JEQ     skip203
+	JEQ     skip206
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip203:
+skip206:
 	TESTQ $+1, CX
-	JEQ   skip204
+	JEQ   skip207
 	VMOVD X6, (SI)
 
-skip204:
+skip207:
 	LEAQ    (DI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip205
+	JEQ     skip208
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, 32(SI)
 	ADDQ    $+64, SI
 
-skip205:
+skip208:
 	TESTQ   $+8, CX
-	JEQ     skip206
+	JEQ     skip209
 	VMOVUPS Y8, (SI)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, SI
 
-skip206:
+skip209:
 	TESTQ        $+4, CX
-	JEQ          skip207
+	JEQ          skip210
 	VMOVUPS      X8, (SI)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, SI
 
-skip207:
+skip210:
 	TESTQ   $+2, CX
-	JEQ     skip208
+	JEQ     skip211
 	VMOVQ   X8, (SI)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, SI
 
-skip208:
+skip211:
 	TESTQ $+1, CX
-	JEQ   skip209
+	JEQ   skip212
 	VMOVD X8, (SI)
 
-skip209:
+skip212:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip210
+	JEQ     skip213
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, 32(DX)
 	ADDQ    $+64, DX
 
-skip210:
+skip213:
 	TESTQ   $+8, CX
-	JEQ     skip211
+	JEQ     skip214
 	VMOVUPS Y10, (DX)
 	VMOVUPS Y9, Y10
 	ADDQ    $+32, DX
 
-skip211:
+skip214:
 	TESTQ        $+4, CX
-	JEQ          skip212
+	JEQ          skip215
 	VMOVUPS      X10, (DX)
 	VEXTRACTF128 $0x01, Y10, X10
 	ADDQ         $+16, DX
 
-skip212:
+skip215:
 	TESTQ   $+2, CX
-	JEQ     skip213
+	JEQ     skip216
 	VMOVQ   X10, (DX)
 	VPSRLDQ $0x08, X10, X10
 	ADDQ    $+8, DX
 
-skip213:
+skip216:
 	TESTQ $+1, CX
-	JEQ   skip214
+	JEQ   skip217
 	VMOVD X10, (DX)
 
-skip214:
-	JMP done159
+skip217:
+	JMP done162
 
-case190:
+case193:
 	CMPQ    1168(SP), $+2
-	JNE     case215
+	JNE     case218
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	VXORPS  Y7, Y7, Y7
 	VMOVUPS Y7, Y8
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1184(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip216
+	JEQ     skip219
 
-loop217:
+loop220:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	MOVQ   8(SI), R10
 	CMPQ   R8, $+0
-	JGE    skip218
+	JGE    skip221
 
-loop219:
+loop222:
 	MOVQ         DX, R11
 	VPBROADCASTW -2(R11)(CX*2), Y9
 	VPMASKMOVD   (DX), Y4, Y10
@@ -30290,21 +30464,21 @@ loop219:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop219
+	JLT          loop222
 
-skip218:
+skip221:
 	DECQ DI
-	JNE  loop217
+	JNE  loop220
 
-skip216:
+skip219:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), SI
 	MOVQ       8(DX), DX
 	MOVQ       work+0(FP), DI
-	MOVQ       72(DI), DI
+	MOVQ       96(DI), DI
 	TESTQ      $+1, DI
-	JEQ        skip220
+	JEQ        skip223
 	VMASKMOVPS (SI)(BX*4), Y2, Y9
 	VMASKMOVPS 32(SI)(BX*4), Y3, Y10
 	VADDPS     Y9, Y6, Y6
@@ -30314,21 +30488,21 @@ skip216:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip220:
+skip223:
 	TESTQ        $+2, DI
-	JEQ          skip221
+	JEQ          skip224
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y9
+	VBROADCASTSS 104(R8), Y9
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y5, Y5
 	VMULPS       Y9, Y8, Y8
 	VMULPS       Y9, Y7, Y7
 
-skip221:
+skip224:
 	TESTQ        $+4, DI
-	JEQ          skip222
+	JEQ          skip225
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y9
+	VBROADCASTSS 108(R8), Y9
 	VMASKMOVPS   (SI)(BX*4), Y2, Y10
 	VMASKMOVPS   32(SI)(BX*4), Y3, Y11
 	VFMADD231PS  Y9, Y10, Y6
@@ -30338,15 +30512,15 @@ skip221:
 	VFMADD231PS  Y9, Y10, Y8
 	VFMADD231PS  Y9, Y11, Y7
 
-skip222:
+skip225:
 	TESTQ      $+8, DI
-	JEQ        skip223
+	JEQ        skip226
 	MOVQ       work+0(FP), R8
-	MOVQ       112(R8), R8
+	MOVQ       136(R8), R8
 	MOVQ       1160(SP), R9
 	IMULQ      R8, R9
 	MOVQ       work+0(FP), R10
-	MOVQ       88(R10), R10
+	MOVQ       112(R10), R10
 	ADDQ       R10, R9
 	LEAQ       (R9)(AX*4), R9
 	VMASKMOVPS (R9), Y2, Y9
@@ -30358,9 +30532,9 @@ skip222:
 	VADDPS     Y9, Y8, Y8
 	VADDPS     Y10, Y7, Y7
 
-skip223:
+skip226:
 	TESTQ  $+32, DI
-	JEQ    skip224
+	JEQ    skip227
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y9
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y10
 	VANDPS Y6, Y9, Y6
@@ -30370,99 +30544,99 @@ skip223:
 	VANDPS Y8, Y9, Y8
 	VANDPS Y7, Y10, Y7
 
-skip224:
+skip227:
 	LEAQ    (SI)(BX*4), SI
 	TESTQ   $+16, CX
-	JEQ     skip225
+	JEQ     skip228
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, 32(SI)
 	ADDQ    $+64, SI
 
-skip225:
+skip228:
 	TESTQ   $+8, CX
-	JEQ     skip226
+	JEQ     skip229
 	VMOVUPS Y6, (SI)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, SI
 
-skip226:
+skip229:
 	TESTQ        $+4, CX
-	JEQ          skip227
+	JEQ          skip230
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, SI
 
-skip227:
+skip230:
 	TESTQ   $+2, CX
-	JEQ     skip228
+	JEQ     skip231
 	VMOVQ   X6, (SI)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, SI
 
-skip228:
+skip231:
 	TESTQ $+1, CX
-	JEQ   skip229
+	JEQ   skip232
 	VMOVD X6, (SI)
 
-skip229:
+skip232:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip230
+	JEQ     skip233
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, 32(DX)
 	ADDQ    $+64, DX
 
-skip230:
+skip233:
 	TESTQ   $+8, CX
-	JEQ     skip231
+	JEQ     skip234
 	VMOVUPS Y8, (DX)
 	VMOVUPS Y7, Y8
 	ADDQ    $+32, DX
 
-skip231:
+skip234:
 	TESTQ        $+4, CX
-	JEQ          skip232
+	JEQ          skip235
 	VMOVUPS      X8, (DX)
 	VEXTRACTF128 $0x01, Y8, X8
 	ADDQ         $+16, DX
 
-skip232:
+skip235:
 	TESTQ   $+2, CX
-	JEQ     skip233
+	JEQ     skip236
 	VMOVQ   X8, (DX)
 	VPSRLDQ $0x08, X8, X8
 	ADDQ    $+8, DX
 
-skip233:
+skip236:
 	TESTQ $+1, CX
-	JEQ   skip234
+	JEQ   skip237
 	VMOVD X8, (DX)
 
-skip234:
-	JMP done159
+skip237:
+	JMP done162
 
-case215:
+case218:
 	VXORPS  Y5, Y5, Y5
 	VMOVUPS Y5, Y6
 	MOVQ    1176(SP), DX
 	MOVQ    work+0(FP), BX
-	MOVQ    296(BX), BX
+	MOVQ    320(BX), BX
 	MOVQ    1184(SP), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    152(DI), DI
+	MOVQ    176(DI), DI
 	CMPQ    DI, $+0
-	JEQ     skip236
+	JEQ     skip239
 
-loop237:
+loop240:
 	ADDQ   $+32, SI
 	MOVQ   work+0(FP), R8
-	MOVQ   144(R8), R8
+	MOVQ   168(R8), R8
 	IMUL3Q $-4, R8, R8
 	MOVQ   (SI), R9
 	CMPQ   R8, $+0
-	JGE    skip238
+	JGE    skip241
 
-loop239:
+loop242:
 	MOVQ         DX, R10
 	VPBROADCASTW -2(R10)(CX*2), Y7
 	VPMASKMOVD   (DX), Y4, Y8
@@ -30478,52 +30652,52 @@ loop239:
 	ADDQ         BX, DX
 	ADDQ         $+4, R8
 	CMPQ         R8, $+0
-	JLT          loop239
+	JLT          loop242
 
-skip238:
+skip241:
 	DECQ DI
-	JNE  loop237
+	JNE  loop240
 
-skip236:
+skip239:
 	MOVQ       1184(SP), DX
 	MOVQ       AX, BX
 	MOVQ       (DX), DX
 	MOVQ       work+0(FP), SI
-	MOVQ       72(SI), SI
+	MOVQ       96(SI), SI
 	TESTQ      $+1, SI
-	JEQ        skip240
+	JEQ        skip243
 	VMASKMOVPS (DX)(BX*4), Y2, Y1
 	VMASKMOVPS 32(DX)(BX*4), Y3, Y4
 	VADDPS     Y1, Y6, Y6
 	VADDPS     Y4, Y5, Y5
 
-skip240:
+skip243:
 	TESTQ        $+2, SI
-	JEQ          skip241
+	JEQ          skip244
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 80(DI), Y1
+	VBROADCASTSS 104(DI), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
-skip241:
+skip244:
 	TESTQ        $+4, SI
-	JEQ          skip242
+	JEQ          skip245
 	MOVQ         work+0(FP), DI
-	VBROADCASTSS 84(DI), Y1
+	VBROADCASTSS 108(DI), Y1
 	VMASKMOVPS   (DX)(BX*4), Y2, Y4
 	VMASKMOVPS   32(DX)(BX*4), Y3, Y7
 	VFMADD231PS  Y1, Y4, Y6
 	VFMADD231PS  Y1, Y7, Y5
 
-skip242:
+skip245:
 	TESTQ      $+8, SI
-	JEQ        skip243
+	JEQ        skip246
 	MOVQ       work+0(FP), DI
-	MOVQ       112(DI), DI
+	MOVQ       136(DI), DI
 	MOVQ       1160(SP), R8
 	IMULQ      DI, R8
 	MOVQ       work+0(FP), DI
-	MOVQ       88(DI), DI
+	MOVQ       112(DI), DI
 	ADDQ       DI, R8
 	LEAQ       (R8)(AX*4), DI
 	VMASKMOVPS (DI), Y2, Y1
@@ -30531,57 +30705,57 @@ skip242:
 	VADDPS     Y1, Y6, Y6
 	VADDPS     Y2, Y5, Y5
 
-skip243:
+skip246:
 	TESTQ  $+32, SI
-	JEQ    skip244
+	JEQ    skip247
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y6, Y1
 	VCMPPS $0x16, splat8_00000000<>+0(SB), Y5, Y2
 	VANDPS Y6, Y1, Y6
 	VANDPS Y5, Y2, Y5
 
-skip244:
+skip247:
 	LEAQ    (DX)(BX*4), DX
 	TESTQ   $+16, CX
-	JEQ     skip245
+	JEQ     skip248
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, 32(DX)
 	ADDQ    $+64, DX
 
-skip245:
+skip248:
 	TESTQ   $+8, CX
-	JEQ     skip246
+	JEQ     skip249
 	VMOVUPS Y6, (DX)
 	VMOVUPS Y5, Y6
 	ADDQ    $+32, DX
 
-skip246:
+skip249:
 	TESTQ        $+4, CX
-	JEQ          skip247
+	JEQ          skip250
 	VMOVUPS      X6, (DX)
 	VEXTRACTF128 $0x01, Y6, X6
 	ADDQ         $+16, DX
 
-skip247:
+skip250:
 	TESTQ   $+2, CX
-	JEQ     skip248
+	JEQ     skip251
 	VMOVQ   X6, (DX)
 	VPSRLDQ $0x08, X6, X6
 	ADDQ    $+8, DX
 
-skip248:
+skip251:
 	TESTQ $+1, CX
-	JEQ   skip249
+	JEQ   skip252
 	VMOVD X6, (DX)
 
-skip249:
-done159:
-done23:
+skip252:
+done162:
+done26:
 	MOVQ work+0(FP), CX
-	MOVQ 304(CX), CX
+	MOVQ 328(CX), CX
 	ADDQ CX, 1176(SP)
 	ADDQ $+16, AX
 	CMPQ AX, 1152(SP)
-	JLT  loop22
+	JLT  loop25
 	MOVQ 1160(SP), AX
 	ADDQ 1168(SP), AX
 	MOVQ AX, 1160(SP)
@@ -30595,7 +30769,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), AX
 	MOVQ 16(AX), AX
 	MOVQ work+0(FP), CX
@@ -30608,25 +30782,9 @@ rare3:
 	MOVQ 64(SI), SI
 	MOVQ 1160(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ CX, AX
-	DECQ DX
-	JNE  skip7
-	ADDQ SI, AX
-	MOVQ BX, DX
-
-skip7:
-	DECQ DI
-	JNE  loop6
-
-skip5:
-	MOVQ $+32, DI
-	MOVQ $+0, R8
+	JEQ  skip7
 
 loop8:
-	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
 	JNE  skip9
@@ -30634,104 +30792,149 @@ loop8:
 	MOVQ BX, DX
 
 skip9:
+	DECQ DI
+	JNE  loop8
+
+skip7:
+	MOVQ $+32, DI
+	MOVQ $+0, R8
+
+loop10:
+	MOVQ AX, R9
+	ADDQ CX, AX
+	DECQ DX
+	JNE  skip11
+	ADDQ SI, AX
+	MOVQ BX, DX
+
+skip11:
 	MOVQ $+0, R10
 	ADDQ R10, R9
 	MOVQ 1184(SP), R10
 	MOVQ R9, (R10)(R8*1)
 	ADDQ $+8, R8
 	CMPQ R8, DI
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), AX
+	MOVQ   16(AX), AX
+	MOVQ   work+0(FP), CX
+	MOVQ   40(CX), CX
+	IMUL3Q $+4, 1160(SP), DX
+	MOVQ   work+0(FP), BX
+	MOVQ   72(BX), BX
+	ADDQ   BX, DX
+	MOVQ   $+4, BX
+	IMUL3Q $+8, 1168(SP), SI
+	MOVQ   $+0, DI
+
+loop12:
+	MOVQ    DX, R8
+	ADDQ    BX, DX
+	MOVLQSX (R8), R8
+	MOVQ    R8, R9
+	IMULQ   CX, R9
+	ADDQ    AX, R9
+	TESTQ   R8, R8
+	CMOVQLT AX, R9
+	MOVQ    1184(SP), R8
+	MOVQ    R9, (R8)(DI*1)
+	ADDQ    $+8, DI
+	CMPQ    DI, SI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), AX
-	MOVQ 160(AX), AX
+	MOVQ 184(AX), AX
 	MOVQ work+0(FP), CX
-	MOVQ 184(CX), CX
+	MOVQ 208(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 192(DX), DX
+	MOVQ 216(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 200(BX), BX
+	MOVQ 224(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 208(SI), SI
+	MOVQ 232(SI), SI
 	MOVQ 1160(SP), DI
 	CMPQ DI, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip16
+	JNE  skip19
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip16:
+skip19:
 	DECQ DI
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+32, DI
 	MOVQ $+0, R8
 
-loop17:
+loop20:
 	MOVQ AX, R9
 	ADDQ CX, AX
 	DECQ DX
-	JNE  skip18
+	JNE  skip21
 	ADDQ SI, AX
 	MOVQ BX, DX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R10
-	MOVQ   144(R10), R10
+	MOVQ   168(R10), R10
 	IMUL3Q $+4, R10, R10
 	ADDQ   R10, R9
 	MOVQ   1184(SP), R10
 	MOVQ   R9, 32(R10)(R8*1)
 	ADDQ   $+8, R8
 	CMPQ   R8, DI
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), AX
-	MOVQ   240(AX), AX
+	MOVQ   264(AX), AX
 	IMUL3Q $+4, AX, AX
 	MOVQ   AX, 1136(SP)
 	MOVQ   work+0(FP), AX
-	MOVQ   160(AX), AX
+	MOVQ   184(AX), AX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, AX
 	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	MOVQ   CX, 1144(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   248(CX), CX
+	MOVQ   272(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   1160(SP), DX
 	IMULQ  1136(SP), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   216(BX), BX
+	MOVQ   240(BX), BX
 	ADDQ   BX, DX
 	IMUL3Q $+8, 1168(SP), BX
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ DX, DI
 	ADDQ 1136(SP), DX
 	MOVQ 1184(SP), R8
 	LEAQ (R8)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+32, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -30742,13 +30945,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, BX
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyRowsF32AVX512(work *matmul.Block)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
@@ -30779,9 +30982,13 @@ loop2:
 	CMOVQLT 360(SP), CX
 	MOVQ    CX, 352(SP)
 	MOVQ    work+0(FP), CX
-	MOVQ    56(CX), CX
+	MOVQ    80(CX), CX
 	CMPQ    CX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
@@ -30794,38 +31001,39 @@ loop2:
 	ADDQ    CX, BX
 	MOVQ    BX, (DX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	CMPQ   CX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), CX
 	MOVQ   224(CX), CX
 	CMPQ   CX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), CX
-	MOVQ   200(CX), CX
-	CMPQ   CX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	LEAQ   8(AX), DX
 	MOVQ   368(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	ADDQ   CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, BX
 	MOVQ   BX, (DX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), CX
-	MOVQ 272(CX), CX
+	MOVQ 296(CX), CX
 	MOVQ work+0(FP), DX
 	MOVQ 8(DX), DX
 	MOVQ $+0, BX
 
-loop22:
+loop25:
 	VXORPS  Z1, Z1, Z1
 	VMOVUPS Z1, Z2
 	VMOVUPS Z1, Z3
@@ -30835,28 +31043,28 @@ loop22:
 	VMOVUPS Z5, Z7
 	VMOVUPS Z5, Z8
 	MOVQ    work+0(FP), SI
-	MOVQ    304(SI), SI
+	MOVQ    328(SI), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), DI
+	MOVQ    360(DI), DI
 	MOVQ    CX, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    296(R9), R9
+	MOVQ    320(R9), R9
 	MOVQ    AX, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    152(R11), R11
+	MOVQ    176(R11), R11
 	CMPQ    R11, $+0
-	JEQ     skip23
+	JEQ     skip26
 
-loop24:
+loop27:
 	ADDQ   $+8, R10
 	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
+	MOVQ   168(R12), R12
 	IMUL3Q $-4, R12, R12
 	MOVQ   (R10), R13
 	CMPQ   R12, $+0
-	JGE    skip25
+	JGE    skip28
 
-loop26:
+loop29:
 	MOVQ         R8, R14
 	ADDQ         DI, R14
 	VMOVUPS      (R8), Z9
@@ -30888,20 +31096,20 @@ loop26:
 	ADDQ         R9, R8
 	ADDQ         $+4, R12
 	CMPQ         R12, $+0
-	JLT          loop26
+	JLT          loop29
 
-skip25:
+skip28:
 	DECQ R11
-	JNE  loop24
+	JNE  loop27
 
-skip23:
+skip26:
 	MOVQ    AX, SI
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip27
+	JEQ     skip30
 	VMOVUPS (SI)(DI*4), Z9
 	VMOVUPS 64(SI)(DI*4), Z10
 	VMOVUPS 128(SI)(DI*4), Z11
@@ -30911,21 +31119,21 @@ skip23:
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z1, Z1
 
-skip27:
+skip30:
 	TESTQ        $+2, R8
-	JEQ          skip28
+	JEQ          skip31
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z9
+	VBROADCASTSS 104(R9), Z9
 	VMULPS       Z9, Z2, Z2
 	VMULPS       Z9, Z3, Z3
 	VMULPS       Z9, Z4, Z4
 	VMULPS       Z9, Z1, Z1
 
-skip28:
+skip31:
 	TESTQ        $+4, R8
-	JEQ          skip29
+	JEQ          skip32
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z9
+	VBROADCASTSS 108(R9), Z9
 	VMOVUPS      (SI)(DI*4), Z10
 	VMOVUPS      64(SI)(DI*4), Z11
 	VMOVUPS      128(SI)(DI*4), Z12
@@ -30935,15 +31143,15 @@ skip28:
 	VFMADD231PS  Z9, Z12, Z4
 	VFMADD231PS  Z9, Z13, Z1
 
-skip29:
+skip32:
 	TESTQ   $+8, R8
-	JEQ     skip30
+	JEQ     skip33
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Z9
@@ -30955,9 +31163,9 @@ skip29:
 	VADDPS  Z11, Z4, Z4
 	VADDPS  Z12, Z1, Z1
 
-skip30:
+skip33:
 	TESTQ     $+32, R8
-	JEQ       skip31
+	JEQ       skip34
 	VCMPPS    $0x16, Z0, Z2, K1
 	VCMPPS    $0x16, Z0, Z3, K2
 	VCMPPS    $0x16, Z0, Z4, K3
@@ -30967,7 +31175,7 @@ skip30:
 	VMOVUPS.Z Z4, K3, Z4
 	VMOVUPS.Z Z1, K4, Z1
 
-skip31:
+skip34:
 	VMOVUPS Z2, (SI)(DI*4)
 	VMOVUPS Z3, 64(SI)(DI*4)
 	VMOVUPS Z4, 128(SI)(DI*4)
@@ -30978,9 +31186,9 @@ skip31:
 	MOVQ    SI, R8
 	MOVQ    (DI), DI
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip32
+	JEQ     skip35
 	VMOVUPS (DI)(R8*4), Z1
 	VMOVUPS 64(DI)(R8*4), Z2
 	VMOVUPS 128(DI)(R8*4), Z3
@@ -30990,21 +31198,21 @@ skip31:
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z5, Z5
 
-skip32:
+skip35:
 	TESTQ        $+2, R9
-	JEQ          skip33
+	JEQ          skip36
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z1
+	VBROADCASTSS 104(R10), Z1
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z1, Z7, Z7
 	VMULPS       Z1, Z8, Z8
 	VMULPS       Z1, Z5, Z5
 
-skip33:
+skip36:
 	TESTQ        $+4, R9
-	JEQ          skip34
+	JEQ          skip37
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z1
+	VBROADCASTSS 108(R10), Z1
 	VMOVUPS      (DI)(R8*4), Z2
 	VMOVUPS      64(DI)(R8*4), Z3
 	VMOVUPS      128(DI)(R8*4), Z4
@@ -31014,15 +31222,15 @@ skip33:
 	VFMADD231PS  Z1, Z4, Z8
 	VFMADD231PS  Z1, Z9, Z5
 
-skip34:
+skip37:
 	TESTQ   $+8, R9
-	JEQ     skip35
+	JEQ     skip38
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	MOVQ    368(SP), R11
 	IMULQ   R10, R11
 	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
+	MOVQ    112(R10), R10
 	ADDQ    R10, R11
 	LEAQ    (R11)(SI*4), SI
 	VMOVUPS (SI), Z1
@@ -31034,9 +31242,9 @@ skip34:
 	VADDPS  Z3, Z8, Z8
 	VADDPS  Z4, Z5, Z5
 
-skip35:
+skip38:
 	TESTQ     $+32, R9
-	JEQ       skip36
+	JEQ       skip39
 	VCMPPS    $0x16, Z0, Z6, K1
 	VCMPPS    $0x16, Z0, Z7, K2
 	VCMPPS    $0x16, Z0, Z8, K3
@@ -31046,18 +31254,18 @@ skip35:
 	VMOVUPS.Z Z8, K3, Z8
 	VMOVUPS.Z Z5, K4, Z5
 
-skip36:
+skip39:
 	VMOVUPS Z6, (DI)(R8*4)
 	VMOVUPS Z7, 64(DI)(R8*4)
 	VMOVUPS Z8, 128(DI)(R8*4)
 	VMOVUPS Z5, 192(DI)(R8*4)
 	MOVQ    work+0(FP), SI
-	MOVQ    304(SI), SI
+	MOVQ    328(SI), SI
 	IMUL3Q  $+2, SI, SI
 	ADDQ    SI, CX
 	ADDQ    $+128, BX
 	CMPQ    BX, DX
-	JLT     loop22
+	JLT     loop25
 	MOVQ    368(SP), CX
 	ADDQ    352(SP), CX
 	MOVQ    CX, 368(SP)
@@ -31071,7 +31279,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), CX
 	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
@@ -31084,25 +31292,9 @@ rare3:
 	MOVQ 64(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ DX, CX
-	DECQ BX
-	JNE  skip7
-	ADDQ DI, CX
-	MOVQ SI, BX
-
-skip7:
-	DECQ R8
-	JNE  loop6
-
-skip5:
-	MOVQ $+8, R8
-	MOVQ $+0, R9
+	JEQ  skip7
 
 loop8:
-	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
 	JNE  skip9
@@ -31110,102 +31302,146 @@ loop8:
 	MOVQ SI, BX
 
 skip9:
+	DECQ R8
+	JNE  loop8
+
+skip7:
+	MOVQ $+8, R8
+	MOVQ $+0, R9
+
+loop10:
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
+	JNE  skip11
+	ADDQ DI, CX
+	MOVQ SI, BX
+
+skip11:
 	MOVQ $+0, R11
 	ADDQ R11, R10
 	MOVQ R10, (AX)(R9*1)
 	ADDQ $+8, R9
 	CMPQ R9, R8
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), CX
+	MOVQ   16(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   40(DX), DX
+	IMUL3Q $+4, 368(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   72(SI), SI
+	ADDQ   SI, BX
+	MOVQ   $+4, SI
+	IMUL3Q $+8, 352(SP), DI
+	MOVQ   $+0, R8
+
+loop12:
+	MOVQ    BX, R9
+	ADDQ    SI, BX
+	MOVLQSX (R9), R9
+	MOVQ    R9, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	TESTQ   R9, R9
+	CMOVQLT CX, R10
+	MOVQ    R10, (AX)(R8*1)
+	ADDQ    $+8, R8
+	CMPQ    R8, DI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), CX
-	MOVQ 160(CX), CX
+	MOVQ 184(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 184(DX), DX
+	MOVQ 208(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 192(BX), BX
+	MOVQ 216(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 200(SI), SI
+	MOVQ 224(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 208(DI), DI
+	MOVQ 232(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip16
+	JNE  skip19
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip16:
+skip19:
 	DECQ R8
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+8, R8
 	MOVQ $+0, R9
 
-loop17:
+loop20:
 	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip18
+	JNE  skip21
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R11
-	MOVQ   144(R11), R11
+	MOVQ   168(R11), R11
 	IMUL3Q $+4, R11, R11
 	ADDQ   R11, R10
 	MOVQ   R10, 8(AX)(R9*1)
 	ADDQ   $+8, R9
 	CMPQ   R9, R8
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), CX
-	MOVQ   240(CX), CX
+	MOVQ   264(CX), CX
 	IMUL3Q $+4, CX, CX
 	MOVQ   CX, 328(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
+	MOVQ   208(DX), DX
 	MOVQ   DX, 336(SP)
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   368(SP), BX
 	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 352(SP), SI
 	MOVQ   SI, 344(SP)
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ BX, DI
 	ADDQ 328(SP), BX
 	LEAQ (AX)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+8, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -31216,13 +31452,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, 344(SP)
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyRowsF32AVX2(work *matmul.Block)
 // Requires: AVX, CMOV, FMA3, MMX+
@@ -31253,9 +31489,13 @@ loop2:
 	CMOVQLT 352(SP), CX
 	MOVQ    CX, 344(SP)
 	MOVQ    work+0(FP), CX
-	MOVQ    56(CX), CX
+	MOVQ    80(CX), CX
 	CMPQ    CX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
@@ -31268,39 +31508,40 @@ loop2:
 	ADDQ    CX, BX
 	MOVQ    BX, (DX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	CMPQ   CX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), CX
 	MOVQ   224(CX), CX
 	CMPQ   CX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), CX
-	MOVQ   200(CX), CX
-	CMPQ   CX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	LEAQ   8(AX), DX
 	MOVQ   368(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	ADDQ   CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, BX
 	MOVQ   BX, (DX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), CX
-	MOVQ 272(CX), CX
+	MOVQ 296(CX), CX
 	MOVQ work+0(FP), DX
 	MOVQ 8(DX), DX
 	MOVQ DX, 360(SP)
 	MOVQ $+0, DX
 
-loop22:
+loop25:
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS Y1, Y2
 	VXORPS  Y3, Y3, Y3
@@ -31310,29 +31551,29 @@ loop22:
 	VXORPS  Y7, Y7, Y7
 	VMOVUPS Y7, Y8
 	MOVQ    work+0(FP), BX
-	MOVQ    304(BX), BX
+	MOVQ    328(BX), BX
 	IMUL3Q  $+3, BX, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), DI
+	MOVQ    360(DI), DI
 	MOVQ    CX, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    296(R9), R9
+	MOVQ    320(R9), R9
 	MOVQ    AX, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    152(R11), R11
+	MOVQ    176(R11), R11
 	CMPQ    R11, $+0
-	JEQ     skip23
+	JEQ     skip26
 
-loop24:
+loop27:
 	ADDQ   $+8, R10
 	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
+	MOVQ   168(R12), R12
 	IMUL3Q $-4, R12, R12
 	MOVQ   (R10), R13
 	CMPQ   R12, $+0
-	JGE    skip25
+	JGE    skip28
 
-loop26:
+loop29:
 	MOVQ         R8, R14
 	ADDQ         DI, R14
 	VMOVUPS      (R8), Y9
@@ -31362,52 +31603,52 @@ loop26:
 	ADDQ         R9, R8
 	ADDQ         $+4, R12
 	CMPQ         R12, $+0
-	JLT          loop26
+	JLT          loop29
 
-skip25:
+skip28:
 	DECQ R11
-	JNE  loop24
+	JNE  loop27
 
-skip23:
+skip26:
 	MOVQ    AX, BX
 	MOVQ    DX, SI
 	MOVQ    (BX), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip27
+	JEQ     skip30
 	VMOVUPS (BX)(SI*4), Y9
 	VMOVUPS 32(BX)(SI*4), Y10
 	VADDPS  Y9, Y2, Y2
 	VADDPS  Y10, Y1, Y1
 
-skip27:
+skip30:
 	TESTQ        $+2, DI
-	JEQ          skip28
+	JEQ          skip31
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y9
+	VBROADCASTSS 104(R8), Y9
 	VMULPS       Y9, Y2, Y2
 	VMULPS       Y9, Y1, Y1
 
-skip28:
+skip31:
 	TESTQ        $+4, DI
-	JEQ          skip29
+	JEQ          skip32
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y9
+	VBROADCASTSS 108(R8), Y9
 	VMOVUPS      (BX)(SI*4), Y10
 	VMOVUPS      32(BX)(SI*4), Y11
 	VFMADD231PS  Y9, Y10, Y2
 	VFMADD231PS  Y9, Y11, Y1
 
-skip29:
+skip32:
 	TESTQ   $+8, DI
-	JEQ     skip30
+	JEQ     skip33
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	MOVQ    368(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, R9
 	LEAQ    (R9)(DX*4), R8
 	VMOVUPS (R8), Y9
@@ -31415,15 +31656,15 @@ skip29:
 	VADDPS  Y9, Y2, Y2
 	VADDPS  Y10, Y1, Y1
 
-skip30:
+skip33:
 	TESTQ  $+32, DI
-	JEQ    skip31
+	JEQ    skip34
 	VCMPPS $0x16, Y0, Y2, Y9
 	VCMPPS $0x16, Y0, Y1, Y10
 	VANDPS Y2, Y9, Y2
 	VANDPS Y1, Y10, Y1
 
-skip31:
+skip34:
 	VMOVUPS Y2, (BX)(SI*4)
 	VMOVUPS Y1, 32(BX)(SI*4)
 	MOVQ    DX, BX
@@ -31432,41 +31673,41 @@ skip31:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip32
+	JEQ     skip35
 	VMOVUPS (SI)(DI*4), Y1
 	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y4, Y4
 	VADDPS  Y2, Y3, Y3
 
-skip32:
+skip35:
 	TESTQ        $+2, R8
-	JEQ          skip33
+	JEQ          skip36
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y1
+	VBROADCASTSS 104(R9), Y1
 	VMULPS       Y1, Y4, Y4
 	VMULPS       Y1, Y3, Y3
 
-skip33:
+skip36:
 	TESTQ        $+4, R8
-	JEQ          skip34
+	JEQ          skip37
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y1
+	VBROADCASTSS 108(R9), Y1
 	VMOVUPS      (SI)(DI*4), Y2
 	VMOVUPS      32(SI)(DI*4), Y9
 	VFMADD231PS  Y1, Y2, Y4
 	VFMADD231PS  Y1, Y9, Y3
 
-skip34:
+skip37:
 	TESTQ   $+8, R8
-	JEQ     skip35
+	JEQ     skip38
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Y1
@@ -31474,15 +31715,15 @@ skip34:
 	VADDPS  Y1, Y4, Y4
 	VADDPS  Y2, Y3, Y3
 
-skip35:
+skip38:
 	TESTQ  $+32, R8
-	JEQ    skip36
+	JEQ    skip39
 	VCMPPS $0x16, Y0, Y4, Y1
 	VCMPPS $0x16, Y0, Y3, Y2
 	VANDPS Y4, Y1, Y4
 	VANDPS Y3, Y2, Y3
 
-skip36:
+skip39:
 	VMOVUPS Y4, (SI)(DI*4)
 	VMOVUPS Y3, 32(SI)(DI*4)
 	ADDQ    $+16, BX
@@ -31490,41 +31731,41 @@ skip36:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip37
+	JEQ     skip40
 	VMOVUPS (SI)(DI*4), Y1
 	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y6, Y6
 	VADDPS  Y2, Y5, Y5
 
-skip37:
+skip40:
 	TESTQ        $+2, R8
-	JEQ          skip38
+	JEQ          skip41
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y1
+	VBROADCASTSS 104(R9), Y1
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y1, Y5, Y5
 
-skip38:
+skip41:
 	TESTQ        $+4, R8
-	JEQ          skip39
+	JEQ          skip42
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y1
+	VBROADCASTSS 108(R9), Y1
 	VMOVUPS      (SI)(DI*4), Y2
 	VMOVUPS      32(SI)(DI*4), Y3
 	VFMADD231PS  Y1, Y2, Y6
 	VFMADD231PS  Y1, Y3, Y5
 
-skip39:
+skip42:
 	TESTQ   $+8, R8
-	JEQ     skip40
+	JEQ     skip43
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Y1
@@ -31532,15 +31773,15 @@ skip39:
 	VADDPS  Y1, Y6, Y6
 	VADDPS  Y2, Y5, Y5
 
-skip40:
+skip43:
 	TESTQ  $+32, R8
-	JEQ    skip41
+	JEQ    skip44
 	VCMPPS $0x16, Y0, Y6, Y1
 	VCMPPS $0x16, Y0, Y5, Y2
 	VANDPS Y6, Y1, Y6
 	VANDPS Y5, Y2, Y5
 
-skip41:
+skip44:
 	VMOVUPS Y6, (SI)(DI*4)
 	VMOVUPS Y5, 32(SI)(DI*4)
 	ADDQ    $+16, BX
@@ -31548,41 +31789,41 @@ skip41:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip42
+	JEQ     skip45
 	VMOVUPS (SI)(DI*4), Y1
 	VMOVUPS 32(SI)(DI*4), Y2
 	VADDPS  Y1, Y8, Y8
 	VADDPS  Y2, Y7, Y7
 
-skip42:
+skip45:
 	TESTQ        $+2, R8
-	JEQ          skip43
+	JEQ          skip46
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y1
+	VBROADCASTSS 104(R9), Y1
 	VMULPS       Y1, Y8, Y8
 	VMULPS       Y1, Y7, Y7
 
-skip43:
+skip46:
 	TESTQ        $+4, R8
-	JEQ          skip44
+	JEQ          skip47
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y1
+	VBROADCASTSS 108(R9), Y1
 	VMOVUPS      (SI)(DI*4), Y2
 	VMOVUPS      32(SI)(DI*4), Y3
 	VFMADD231PS  Y1, Y2, Y8
 	VFMADD231PS  Y1, Y3, Y7
 
-skip44:
+skip47:
 	TESTQ   $+8, R8
-	JEQ     skip45
+	JEQ     skip48
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), BX
 	VMOVUPS (BX), Y1
@@ -31590,24 +31831,24 @@ skip44:
 	VADDPS  Y1, Y8, Y8
 	VADDPS  Y2, Y7, Y7
 
-skip45:
+skip48:
 	TESTQ  $+32, R8
-	JEQ    skip46
+	JEQ    skip49
 	VCMPPS $0x16, Y0, Y8, Y1
 	VCMPPS $0x16, Y0, Y7, Y2
 	VANDPS Y8, Y1, Y8
 	VANDPS Y7, Y2, Y7
 
-skip46:
+skip49:
 	VMOVUPS Y8, (SI)(DI*4)
 	VMOVUPS Y7, 32(SI)(DI*4)
 	MOVQ    work+0(FP), BX
-	MOVQ    304(BX), BX
+	MOVQ    328(BX), BX
 	IMUL3Q  $+4, BX, BX
 	ADDQ    BX, CX
 	ADDQ    $+64, DX
 	CMPQ    DX, 360(SP)
-	JLT     loop22
+	JLT     loop25
 	MOVQ    368(SP), CX
 	ADDQ    344(SP), CX
 	MOVQ    CX, 368(SP)
@@ -31621,7 +31862,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), CX
 	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
@@ -31634,25 +31875,9 @@ rare3:
 	MOVQ 64(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ DX, CX
-	DECQ BX
-	JNE  skip7
-	ADDQ DI, CX
-	MOVQ SI, BX
-
-skip7:
-	DECQ R8
-	JNE  loop6
-
-skip5:
-	MOVQ $+8, R8
-	MOVQ $+0, R9
+	JEQ  skip7
 
 loop8:
-	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
 	JNE  skip9
@@ -31660,101 +31885,145 @@ loop8:
 	MOVQ SI, BX
 
 skip9:
+	DECQ R8
+	JNE  loop8
+
+skip7:
+	MOVQ $+8, R8
+	MOVQ $+0, R9
+
+loop10:
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
+	JNE  skip11
+	ADDQ DI, CX
+	MOVQ SI, BX
+
+skip11:
 	MOVQ $+0, R11
 	ADDQ R11, R10
 	MOVQ R10, (AX)(R9*1)
 	ADDQ $+8, R9
 	CMPQ R9, R8
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), CX
+	MOVQ   16(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   40(DX), DX
+	IMUL3Q $+4, 368(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   72(SI), SI
+	ADDQ   SI, BX
+	MOVQ   $+4, SI
+	IMUL3Q $+8, 344(SP), DI
+	MOVQ   $+0, R8
+
+loop12:
+	MOVQ    BX, R9
+	ADDQ    SI, BX
+	MOVLQSX (R9), R9
+	MOVQ    R9, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	TESTQ   R9, R9
+	CMOVQLT CX, R10
+	MOVQ    R10, (AX)(R8*1)
+	ADDQ    $+8, R8
+	CMPQ    R8, DI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), CX
-	MOVQ 160(CX), CX
+	MOVQ 184(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 184(DX), DX
+	MOVQ 208(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 192(BX), BX
+	MOVQ 216(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 200(SI), SI
+	MOVQ 224(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 208(DI), DI
+	MOVQ 232(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip16
+	JNE  skip19
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip16:
+skip19:
 	DECQ R8
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+8, R8
 	MOVQ $+0, R9
 
-loop17:
+loop20:
 	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip18
+	JNE  skip21
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R11
-	MOVQ   144(R11), R11
+	MOVQ   168(R11), R11
 	IMUL3Q $+4, R11, R11
 	ADDQ   R11, R10
 	MOVQ   R10, 8(AX)(R9*1)
 	ADDQ   $+8, R9
 	CMPQ   R9, R8
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), CX
-	MOVQ   240(CX), CX
+	MOVQ   264(CX), CX
 	IMUL3Q $+4, CX, CX
 	MOVQ   CX, 328(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
+	MOVQ   208(DX), DX
 	MOVQ   DX, 336(SP)
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   368(SP), BX
 	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 344(SP), SI
 	MOVQ   $+0, DI
 
-loop19:
+loop22:
 	MOVQ BX, R8
 	ADDQ 328(SP), BX
 	LEAQ (AX)(DI*1), R9
 	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
+	MOVQ 176(R10), R10
 	CMPQ R10, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+8, R9
 	MOVLQSX (R8), R11
 	MOVQ    R11, R12
@@ -31765,13 +32034,13 @@ loop21:
 	MOVQ    R12, (R9)
 	ADDQ    $+4, R8
 	DECQ    R10
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyRowsBF16AVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
@@ -31805,9 +32074,13 @@ loop2:
 	CMOVQLT 360(SP), CX
 	MOVQ    CX, 352(SP)
 	MOVQ    work+0(FP), CX
-	MOVQ    56(CX), CX
+	MOVQ    80(CX), CX
 	CMPQ    CX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
@@ -31820,38 +32093,39 @@ loop2:
 	ADDQ    CX, BX
 	MOVQ    BX, (DX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	CMPQ   CX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), CX
 	MOVQ   224(CX), CX
 	CMPQ   CX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), CX
-	MOVQ   200(CX), CX
-	CMPQ   CX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	LEAQ   8(AX), DX
 	MOVQ   368(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	ADDQ   CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, BX
 	MOVQ   BX, (DX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), CX
-	MOVQ 272(CX), CX
+	MOVQ 296(CX), CX
 	MOVQ work+0(FP), DX
 	MOVQ 8(DX), DX
 	MOVQ $+0, BX
 
-loop22:
+loop25:
 	VXORPS  Z3, Z3, Z3
 	VMOVUPS Z3, Z4
 	VMOVUPS Z3, Z5
@@ -31861,28 +32135,28 @@ loop22:
 	VMOVUPS Z7, Z9
 	VMOVUPS Z7, Z10
 	MOVQ    work+0(FP), SI
-	MOVQ    304(SI), SI
+	MOVQ    328(SI), SI
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), DI
+	MOVQ    360(DI), DI
 	MOVQ    CX, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    296(R9), R9
+	MOVQ    320(R9), R9
 	MOVQ    AX, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    152(R11), R11
+	MOVQ    176(R11), R11
 	CMPQ    R11, $+0
-	JEQ     skip23
+	JEQ     skip26
 
-loop24:
+loop27:
 	ADDQ   $+8, R10
 	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
+	MOVQ   168(R12), R12
 	IMUL3Q $-4, R12, R12
 	MOVQ   (R10), R13
 	CMPQ   R12, $+0
-	JGE    skip25
+	JGE    skip28
 
-loop26:
+loop29:
 	MOVQ         R8, R14
 	ADDQ         DI, R14
 	VMOVUPS      (R8), Z11
@@ -31914,20 +32188,20 @@ loop26:
 	ADDQ         R9, R8
 	ADDQ         $+4, R12
 	CMPQ         R12, $+0
-	JLT          loop26
+	JLT          loop29
 
-skip25:
+skip28:
 	DECQ R11
-	JNE  loop24
+	JNE  loop27
 
-skip23:
+skip26:
 	MOVQ    AX, SI
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip27
+	JEQ     skip30
 	VMOVUPS (SI)(DI*4), Z11
 	VMOVUPS 64(SI)(DI*4), Z12
 	VMOVUPS 128(SI)(DI*4), Z13
@@ -31937,21 +32211,21 @@ skip23:
 	VADDPS  Z13, Z6, Z6
 	VADDPS  Z14, Z3, Z3
 
-skip27:
+skip30:
 	TESTQ        $+2, R8
-	JEQ          skip28
+	JEQ          skip31
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Z11
+	VBROADCASTSS 104(R9), Z11
 	VMULPS       Z11, Z4, Z4
 	VMULPS       Z11, Z5, Z5
 	VMULPS       Z11, Z6, Z6
 	VMULPS       Z11, Z3, Z3
 
-skip28:
+skip31:
 	TESTQ        $+4, R8
-	JEQ          skip29
+	JEQ          skip32
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Z11
+	VBROADCASTSS 108(R9), Z11
 	VMOVUPS      (SI)(DI*4), Z12
 	VMOVUPS      64(SI)(DI*4), Z13
 	VMOVUPS      128(SI)(DI*4), Z14
@@ -31961,15 +32235,15 @@ skip28:
 	VFMADD231PS  Z11, Z14, Z6
 	VFMADD231PS  Z11, Z15, Z3
 
-skip29:
+skip32:
 	TESTQ   $+8, R8
-	JEQ     skip30
+	JEQ     skip33
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Z11
@@ -31981,9 +32255,9 @@ skip29:
 	VADDPS  Z13, Z6, Z6
 	VADDPS  Z14, Z3, Z3
 
-skip30:
+skip33:
 	TESTQ     $+32, R8
-	JEQ       skip31
+	JEQ       skip34
 	VCMPPS    $0x16, Z0, Z4, K2
 	VCMPPS    $0x16, Z0, Z5, K3
 	VCMPPS    $0x16, Z0, Z6, K4
@@ -31993,7 +32267,7 @@ skip30:
 	VMOVUPS.Z Z6, K4, Z6
 	VMOVUPS.Z Z3, K5, Z3
 
-skip31:
+skip34:
 	VMOVUPS Z4, (SI)(DI*4)
 	VMOVUPS Z5, 64(SI)(DI*4)
 	VMOVUPS Z6, 128(SI)(DI*4)
@@ -32004,9 +32278,9 @@ skip31:
 	MOVQ    SI, R8
 	MOVQ    (DI), DI
 	MOVQ    work+0(FP), R9
-	MOVQ    72(R9), R9
+	MOVQ    96(R9), R9
 	TESTQ   $+1, R9
-	JEQ     skip32
+	JEQ     skip35
 	VMOVUPS (DI)(R8*4), Z3
 	VMOVUPS 64(DI)(R8*4), Z4
 	VMOVUPS 128(DI)(R8*4), Z5
@@ -32016,21 +32290,21 @@ skip31:
 	VADDPS  Z5, Z10, Z10
 	VADDPS  Z6, Z7, Z7
 
-skip32:
+skip35:
 	TESTQ        $+2, R9
-	JEQ          skip33
+	JEQ          skip36
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 80(R10), Z3
+	VBROADCASTSS 104(R10), Z3
 	VMULPS       Z3, Z8, Z8
 	VMULPS       Z3, Z9, Z9
 	VMULPS       Z3, Z10, Z10
 	VMULPS       Z3, Z7, Z7
 
-skip33:
+skip36:
 	TESTQ        $+4, R9
-	JEQ          skip34
+	JEQ          skip37
 	MOVQ         work+0(FP), R10
-	VBROADCASTSS 84(R10), Z3
+	VBROADCASTSS 108(R10), Z3
 	VMOVUPS      (DI)(R8*4), Z4
 	VMOVUPS      64(DI)(R8*4), Z5
 	VMOVUPS      128(DI)(R8*4), Z6
@@ -32040,15 +32314,15 @@ skip33:
 	VFMADD231PS  Z3, Z6, Z10
 	VFMADD231PS  Z3, Z11, Z7
 
-skip34:
+skip37:
 	TESTQ   $+8, R9
-	JEQ     skip35
+	JEQ     skip38
 	MOVQ    work+0(FP), R10
-	MOVQ    112(R10), R10
+	MOVQ    136(R10), R10
 	MOVQ    368(SP), R11
 	IMULQ   R10, R11
 	MOVQ    work+0(FP), R10
-	MOVQ    88(R10), R10
+	MOVQ    112(R10), R10
 	ADDQ    R10, R11
 	LEAQ    (R11)(SI*4), SI
 	VMOVUPS (SI), Z3
@@ -32060,9 +32334,9 @@ skip34:
 	VADDPS  Z5, Z10, Z10
 	VADDPS  Z6, Z7, Z7
 
-skip35:
+skip38:
 	TESTQ     $+32, R9
-	JEQ       skip36
+	JEQ       skip39
 	VCMPPS    $0x16, Z0, Z8, K2
 	VCMPPS    $0x16, Z0, Z9, K3
 	VCMPPS    $0x16, Z0, Z10, K4
@@ -32072,18 +32346,18 @@ skip35:
 	VMOVUPS.Z Z10, K4, Z10
 	VMOVUPS.Z Z7, K5, Z7
 
-skip36:
+skip39:
 	VMOVUPS Z8, (DI)(R8*4)
 	VMOVUPS Z9, 64(DI)(R8*4)
 	VMOVUPS Z10, 128(DI)(R8*4)
 	VMOVUPS Z7, 192(DI)(R8*4)
 	MOVQ    work+0(FP), SI
-	MOVQ    304(SI), SI
+	MOVQ    328(SI), SI
 	IMUL3Q  $+2, SI, SI
 	ADDQ    SI, CX
 	ADDQ    $+128, BX
 	CMPQ    BX, DX
-	JLT     loop22
+	JLT     loop25
 	MOVQ    368(SP), CX
 	ADDQ    352(SP), CX
 	MOVQ    CX, 368(SP)
@@ -32097,7 +32371,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), CX
 	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
@@ -32110,25 +32384,9 @@ rare3:
 	MOVQ 64(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ DX, CX
-	DECQ BX
-	JNE  skip7
-	ADDQ DI, CX
-	MOVQ SI, BX
-
-skip7:
-	DECQ R8
-	JNE  loop6
-
-skip5:
-	MOVQ $+8, R8
-	MOVQ $+0, R9
+	JEQ  skip7
 
 loop8:
-	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
 	JNE  skip9
@@ -32136,102 +32394,146 @@ loop8:
 	MOVQ SI, BX
 
 skip9:
+	DECQ R8
+	JNE  loop8
+
+skip7:
+	MOVQ $+8, R8
+	MOVQ $+0, R9
+
+loop10:
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
+	JNE  skip11
+	ADDQ DI, CX
+	MOVQ SI, BX
+
+skip11:
 	MOVQ $+0, R11
 	ADDQ R11, R10
 	MOVQ R10, (AX)(R9*1)
 	ADDQ $+8, R9
 	CMPQ R9, R8
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), CX
+	MOVQ   16(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   40(DX), DX
+	IMUL3Q $+4, 368(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   72(SI), SI
+	ADDQ   SI, BX
+	MOVQ   $+4, SI
+	IMUL3Q $+8, 352(SP), DI
+	MOVQ   $+0, R8
+
+loop12:
+	MOVQ    BX, R9
+	ADDQ    SI, BX
+	MOVLQSX (R9), R9
+	MOVQ    R9, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	TESTQ   R9, R9
+	CMOVQLT CX, R10
+	MOVQ    R10, (AX)(R8*1)
+	ADDQ    $+8, R8
+	CMPQ    R8, DI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), CX
-	MOVQ 160(CX), CX
+	MOVQ 184(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 184(DX), DX
+	MOVQ 208(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 192(BX), BX
+	MOVQ 216(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 200(SI), SI
+	MOVQ 224(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 208(DI), DI
+	MOVQ 232(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip16
+	JNE  skip19
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip16:
+skip19:
 	DECQ R8
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+8, R8
 	MOVQ $+0, R9
 
-loop17:
+loop20:
 	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip18
+	JNE  skip21
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R11
-	MOVQ   144(R11), R11
+	MOVQ   168(R11), R11
 	IMUL3Q $+4, R11, R11
 	ADDQ   R11, R10
 	MOVQ   R10, 8(AX)(R9*1)
 	ADDQ   $+8, R9
 	CMPQ   R9, R8
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), CX
-	MOVQ   240(CX), CX
+	MOVQ   264(CX), CX
 	IMUL3Q $+4, CX, CX
 	MOVQ   CX, 328(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
+	MOVQ   208(DX), DX
 	MOVQ   DX, 336(SP)
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   368(SP), BX
 	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 352(SP), SI
 	MOVQ   SI, 344(SP)
 	MOVQ   $+0, SI
 
-loop19:
+loop22:
 	MOVQ BX, DI
 	ADDQ 328(SP), BX
 	LEAQ (AX)(SI*1), R8
 	MOVQ work+0(FP), R9
-	MOVQ 152(R9), R9
+	MOVQ 176(R9), R9
 	CMPQ R9, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+8, R8
 	MOVLQSX (DI), R10
 	MOVQ    R10, R11
@@ -32242,13 +32544,13 @@ loop21:
 	MOVQ    R11, (R8)
 	ADDQ    $+4, DI
 	DECQ    R9
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, SI
 	CMPQ SI, 344(SP)
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func multiplyRowsBF16AVX2(work *matmul.Block)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -32280,9 +32582,13 @@ loop2:
 	CMOVQLT 352(SP), CX
 	MOVQ    CX, 344(SP)
 	MOVQ    work+0(FP), CX
-	MOVQ    56(CX), CX
+	MOVQ    80(CX), CX
 	CMPQ    CX, $+0
 	JNE     rare3
+	MOVQ    work+0(FP), CX
+	MOVQ    56(CX), CX
+	CMPQ    CX, $+0
+	JNE     rare5
 	MOVQ    work+0(FP), CX
 	MOVQ    40(CX), CX
 	MOVQ    AX, DX
@@ -32295,39 +32601,40 @@ loop2:
 	ADDQ    CX, BX
 	MOVQ    BX, (DX)
 
+back6:
 back4:
+	MOVQ   work+0(FP), CX
+	MOVQ   248(CX), CX
+	CMPQ   CX, $+0
+	JNE    rare13
 	MOVQ   work+0(FP), CX
 	MOVQ   224(CX), CX
 	CMPQ   CX, $+0
-	JNE    rare10
+	JNE    rare15
 	MOVQ   work+0(FP), CX
-	MOVQ   200(CX), CX
-	CMPQ   CX, $+0
-	JNE    rare12
-	MOVQ   work+0(FP), CX
-	MOVQ   184(CX), CX
+	MOVQ   208(CX), CX
 	LEAQ   8(AX), DX
 	MOVQ   368(SP), BX
 	IMULQ  CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	ADDQ   CX, BX
 	MOVQ   work+0(FP), CX
-	MOVQ   144(CX), CX
+	MOVQ   168(CX), CX
 	IMUL3Q $+4, CX, CX
 	ADDQ   CX, BX
 	MOVQ   BX, (DX)
 
-back13:
-back11:
+back16:
+back14:
 	MOVQ work+0(FP), CX
-	MOVQ 272(CX), CX
+	MOVQ 296(CX), CX
 	MOVQ work+0(FP), DX
 	MOVQ 8(DX), DX
 	MOVQ DX, 360(SP)
 	MOVQ $+0, DX
 
-loop22:
+loop25:
 	VXORPS  Y2, Y2, Y2
 	VMOVUPS Y2, Y3
 	VXORPS  Y4, Y4, Y4
@@ -32337,29 +32644,29 @@ loop22:
 	VXORPS  Y8, Y8, Y8
 	VMOVUPS Y8, Y9
 	MOVQ    work+0(FP), BX
-	MOVQ    304(BX), BX
+	MOVQ    328(BX), BX
 	IMUL3Q  $+3, BX, SI
 	MOVQ    work+0(FP), DI
-	MOVQ    336(DI), DI
+	MOVQ    360(DI), DI
 	MOVQ    CX, R8
 	MOVQ    work+0(FP), R9
-	MOVQ    296(R9), R9
+	MOVQ    320(R9), R9
 	MOVQ    AX, R10
 	MOVQ    work+0(FP), R11
-	MOVQ    152(R11), R11
+	MOVQ    176(R11), R11
 	CMPQ    R11, $+0
-	JEQ     skip23
+	JEQ     skip26
 
-loop24:
+loop27:
 	ADDQ   $+8, R10
 	MOVQ   work+0(FP), R12
-	MOVQ   144(R12), R12
+	MOVQ   168(R12), R12
 	IMUL3Q $-4, R12, R12
 	MOVQ   (R10), R13
 	CMPQ   R12, $+0
-	JGE    skip25
+	JGE    skip28
 
-loop26:
+loop29:
 	MOVQ           R8, R14
 	ADDQ           DI, R14
 	VBROADCASTI128 (R8), Y10
@@ -32397,52 +32704,52 @@ loop26:
 	ADDQ           R9, R8
 	ADDQ           $+4, R12
 	CMPQ           R12, $+0
-	JLT            loop26
+	JLT            loop29
 
-skip25:
+skip28:
 	DECQ R11
-	JNE  loop24
+	JNE  loop27
 
-skip23:
+skip26:
 	MOVQ    AX, BX
 	MOVQ    DX, SI
 	MOVQ    (BX), BX
 	MOVQ    work+0(FP), DI
-	MOVQ    72(DI), DI
+	MOVQ    96(DI), DI
 	TESTQ   $+1, DI
-	JEQ     skip27
+	JEQ     skip30
 	VMOVUPS (BX)(SI*4), Y10
 	VMOVUPS 32(BX)(SI*4), Y11
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y2, Y2
 
-skip27:
+skip30:
 	TESTQ        $+2, DI
-	JEQ          skip28
+	JEQ          skip31
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 80(R8), Y10
+	VBROADCASTSS 104(R8), Y10
 	VMULPS       Y10, Y3, Y3
 	VMULPS       Y10, Y2, Y2
 
-skip28:
+skip31:
 	TESTQ        $+4, DI
-	JEQ          skip29
+	JEQ          skip32
 	MOVQ         work+0(FP), R8
-	VBROADCASTSS 84(R8), Y10
+	VBROADCASTSS 108(R8), Y10
 	VMOVUPS      (BX)(SI*4), Y11
 	VMOVUPS      32(BX)(SI*4), Y12
 	VFMADD231PS  Y10, Y11, Y3
 	VFMADD231PS  Y10, Y12, Y2
 
-skip29:
+skip32:
 	TESTQ   $+8, DI
-	JEQ     skip30
+	JEQ     skip33
 	MOVQ    work+0(FP), R8
-	MOVQ    112(R8), R8
+	MOVQ    136(R8), R8
 	MOVQ    368(SP), R9
 	IMULQ   R8, R9
 	MOVQ    work+0(FP), R8
-	MOVQ    88(R8), R8
+	MOVQ    112(R8), R8
 	ADDQ    R8, R9
 	LEAQ    (R9)(DX*4), R8
 	VMOVUPS (R8), Y10
@@ -32450,15 +32757,15 @@ skip29:
 	VADDPS  Y10, Y3, Y3
 	VADDPS  Y11, Y2, Y2
 
-skip30:
+skip33:
 	TESTQ  $+32, DI
-	JEQ    skip31
+	JEQ    skip34
 	VCMPPS $0x16, Y0, Y3, Y10
 	VCMPPS $0x16, Y0, Y2, Y11
 	VANDPS Y3, Y10, Y3
 	VANDPS Y2, Y11, Y2
 
-skip31:
+skip34:
 	VMOVUPS Y3, (BX)(SI*4)
 	VMOVUPS Y2, 32(BX)(SI*4)
 	MOVQ    DX, BX
@@ -32467,41 +32774,41 @@ skip31:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip32
+	JEQ     skip35
 	VMOVUPS (SI)(DI*4), Y2
 	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y5, Y5
 	VADDPS  Y3, Y4, Y4
 
-skip32:
+skip35:
 	TESTQ        $+2, R8
-	JEQ          skip33
+	JEQ          skip36
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y2
+	VBROADCASTSS 104(R9), Y2
 	VMULPS       Y2, Y5, Y5
 	VMULPS       Y2, Y4, Y4
 
-skip33:
+skip36:
 	TESTQ        $+4, R8
-	JEQ          skip34
+	JEQ          skip37
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y2
+	VBROADCASTSS 108(R9), Y2
 	VMOVUPS      (SI)(DI*4), Y3
 	VMOVUPS      32(SI)(DI*4), Y10
 	VFMADD231PS  Y2, Y3, Y5
 	VFMADD231PS  Y2, Y10, Y4
 
-skip34:
+skip37:
 	TESTQ   $+8, R8
-	JEQ     skip35
+	JEQ     skip38
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Y2
@@ -32509,15 +32816,15 @@ skip34:
 	VADDPS  Y2, Y5, Y5
 	VADDPS  Y3, Y4, Y4
 
-skip35:
+skip38:
 	TESTQ  $+32, R8
-	JEQ    skip36
+	JEQ    skip39
 	VCMPPS $0x16, Y0, Y5, Y2
 	VCMPPS $0x16, Y0, Y4, Y3
 	VANDPS Y5, Y2, Y5
 	VANDPS Y4, Y3, Y4
 
-skip36:
+skip39:
 	VMOVUPS Y5, (SI)(DI*4)
 	VMOVUPS Y4, 32(SI)(DI*4)
 	ADDQ    $+16, BX
@@ -32525,41 +32832,41 @@ skip36:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip37
+	JEQ     skip40
 	VMOVUPS (SI)(DI*4), Y2
 	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y7, Y7
 	VADDPS  Y3, Y6, Y6
 
-skip37:
+skip40:
 	TESTQ        $+2, R8
-	JEQ          skip38
+	JEQ          skip41
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y2
+	VBROADCASTSS 104(R9), Y2
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y2, Y6, Y6
 
-skip38:
+skip41:
 	TESTQ        $+4, R8
-	JEQ          skip39
+	JEQ          skip42
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y2
+	VBROADCASTSS 108(R9), Y2
 	VMOVUPS      (SI)(DI*4), Y3
 	VMOVUPS      32(SI)(DI*4), Y4
 	VFMADD231PS  Y2, Y3, Y7
 	VFMADD231PS  Y2, Y4, Y6
 
-skip39:
+skip42:
 	TESTQ   $+8, R8
-	JEQ     skip40
+	JEQ     skip43
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), R9
 	VMOVUPS (R9), Y2
@@ -32567,15 +32874,15 @@ skip39:
 	VADDPS  Y2, Y7, Y7
 	VADDPS  Y3, Y6, Y6
 
-skip40:
+skip43:
 	TESTQ  $+32, R8
-	JEQ    skip41
+	JEQ    skip44
 	VCMPPS $0x16, Y0, Y7, Y2
 	VCMPPS $0x16, Y0, Y6, Y3
 	VANDPS Y7, Y2, Y7
 	VANDPS Y6, Y3, Y6
 
-skip41:
+skip44:
 	VMOVUPS Y7, (SI)(DI*4)
 	VMOVUPS Y6, 32(SI)(DI*4)
 	ADDQ    $+16, BX
@@ -32583,41 +32890,41 @@ skip41:
 	MOVQ    BX, DI
 	MOVQ    (SI), SI
 	MOVQ    work+0(FP), R8
-	MOVQ    72(R8), R8
+	MOVQ    96(R8), R8
 	TESTQ   $+1, R8
-	JEQ     skip42
+	JEQ     skip45
 	VMOVUPS (SI)(DI*4), Y2
 	VMOVUPS 32(SI)(DI*4), Y3
 	VADDPS  Y2, Y9, Y9
 	VADDPS  Y3, Y8, Y8
 
-skip42:
+skip45:
 	TESTQ        $+2, R8
-	JEQ          skip43
+	JEQ          skip46
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 80(R9), Y2
+	VBROADCASTSS 104(R9), Y2
 	VMULPS       Y2, Y9, Y9
 	VMULPS       Y2, Y8, Y8
 
-skip43:
+skip46:
 	TESTQ        $+4, R8
-	JEQ          skip44
+	JEQ          skip47
 	MOVQ         work+0(FP), R9
-	VBROADCASTSS 84(R9), Y2
+	VBROADCASTSS 108(R9), Y2
 	VMOVUPS      (SI)(DI*4), Y3
 	VMOVUPS      32(SI)(DI*4), Y4
 	VFMADD231PS  Y2, Y3, Y9
 	VFMADD231PS  Y2, Y4, Y8
 
-skip44:
+skip47:
 	TESTQ   $+8, R8
-	JEQ     skip45
+	JEQ     skip48
 	MOVQ    work+0(FP), R9
-	MOVQ    112(R9), R9
+	MOVQ    136(R9), R9
 	MOVQ    368(SP), R10
 	IMULQ   R9, R10
 	MOVQ    work+0(FP), R9
-	MOVQ    88(R9), R9
+	MOVQ    112(R9), R9
 	ADDQ    R9, R10
 	LEAQ    (R10)(BX*4), BX
 	VMOVUPS (BX), Y2
@@ -32625,24 +32932,24 @@ skip44:
 	VADDPS  Y2, Y9, Y9
 	VADDPS  Y3, Y8, Y8
 
-skip45:
+skip48:
 	TESTQ  $+32, R8
-	JEQ    skip46
+	JEQ    skip49
 	VCMPPS $0x16, Y0, Y9, Y2
 	VCMPPS $0x16, Y0, Y8, Y3
 	VANDPS Y9, Y2, Y9
 	VANDPS Y8, Y3, Y8
 
-skip46:
+skip49:
 	VMOVUPS Y9, (SI)(DI*4)
 	VMOVUPS Y8, 32(SI)(DI*4)
 	MOVQ    work+0(FP), BX
-	MOVQ    304(BX), BX
+	MOVQ    328(BX), BX
 	IMUL3Q  $+4, BX, BX
 	ADDQ    BX, CX
 	ADDQ    $+64, DX
 	CMPQ    DX, 360(SP)
-	JLT     loop22
+	JLT     loop25
 	MOVQ    368(SP), CX
 	ADDQ    344(SP), CX
 	MOVQ    CX, 368(SP)
@@ -32656,7 +32963,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-rare3:
+rare5:
 	MOVQ work+0(FP), CX
 	MOVQ 16(CX), CX
 	MOVQ work+0(FP), DX
@@ -32669,25 +32976,9 @@ rare3:
 	MOVQ 64(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip5
-
-loop6:
-	ADDQ DX, CX
-	DECQ BX
-	JNE  skip7
-	ADDQ DI, CX
-	MOVQ SI, BX
-
-skip7:
-	DECQ R8
-	JNE  loop6
-
-skip5:
-	MOVQ $+8, R8
-	MOVQ $+0, R9
+	JEQ  skip7
 
 loop8:
-	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
 	JNE  skip9
@@ -32695,101 +32986,145 @@ loop8:
 	MOVQ SI, BX
 
 skip9:
+	DECQ R8
+	JNE  loop8
+
+skip7:
+	MOVQ $+8, R8
+	MOVQ $+0, R9
+
+loop10:
+	MOVQ CX, R10
+	ADDQ DX, CX
+	DECQ BX
+	JNE  skip11
+	ADDQ DI, CX
+	MOVQ SI, BX
+
+skip11:
 	MOVQ $+0, R11
 	ADDQ R11, R10
 	MOVQ R10, (AX)(R9*1)
 	ADDQ $+8, R9
 	CMPQ R9, R8
-	JLT  loop8
-	JMP  back4
+	JLT  loop10
+	JMP  back6
 
-rare12:
+rare3:
+	MOVQ   work+0(FP), CX
+	MOVQ   16(CX), CX
+	MOVQ   work+0(FP), DX
+	MOVQ   40(DX), DX
+	IMUL3Q $+4, 368(SP), BX
+	MOVQ   work+0(FP), SI
+	MOVQ   72(SI), SI
+	ADDQ   SI, BX
+	MOVQ   $+4, SI
+	IMUL3Q $+8, 344(SP), DI
+	MOVQ   $+0, R8
+
+loop12:
+	MOVQ    BX, R9
+	ADDQ    SI, BX
+	MOVLQSX (R9), R9
+	MOVQ    R9, R10
+	IMULQ   DX, R10
+	ADDQ    CX, R10
+	TESTQ   R9, R9
+	CMOVQLT CX, R10
+	MOVQ    R10, (AX)(R8*1)
+	ADDQ    $+8, R8
+	CMPQ    R8, DI
+	JLT     loop12
+	JMP     back4
+
+rare15:
 	MOVQ work+0(FP), CX
-	MOVQ 160(CX), CX
+	MOVQ 184(CX), CX
 	MOVQ work+0(FP), DX
-	MOVQ 184(DX), DX
+	MOVQ 208(DX), DX
 	MOVQ work+0(FP), BX
-	MOVQ 192(BX), BX
+	MOVQ 216(BX), BX
 	MOVQ work+0(FP), SI
-	MOVQ 200(SI), SI
+	MOVQ 224(SI), SI
 	MOVQ work+0(FP), DI
-	MOVQ 208(DI), DI
+	MOVQ 232(DI), DI
 	MOVQ 368(SP), R8
 	CMPQ R8, $+0
-	JEQ  skip14
+	JEQ  skip17
 
-loop15:
+loop18:
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip16
+	JNE  skip19
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip16:
+skip19:
 	DECQ R8
-	JNE  loop15
+	JNE  loop18
 
-skip14:
+skip17:
 	MOVQ $+8, R8
 	MOVQ $+0, R9
 
-loop17:
+loop20:
 	MOVQ CX, R10
 	ADDQ DX, CX
 	DECQ BX
-	JNE  skip18
+	JNE  skip21
 	ADDQ DI, CX
 	MOVQ SI, BX
 
-skip18:
+skip21:
 	MOVQ   work+0(FP), R11
-	MOVQ   144(R11), R11
+	MOVQ   168(R11), R11
 	IMUL3Q $+4, R11, R11
 	ADDQ   R11, R10
 	MOVQ   R10, 8(AX)(R9*1)
 	ADDQ   $+8, R9
 	CMPQ   R9, R8
-	JLT    loop17
-	JMP    back13
+	JLT    loop20
+	JMP    back16
 
-rare10:
+rare13:
 	MOVQ   work+0(FP), CX
-	MOVQ   240(CX), CX
+	MOVQ   264(CX), CX
 	IMUL3Q $+4, CX, CX
 	MOVQ   CX, 328(SP)
 	MOVQ   work+0(FP), CX
-	MOVQ   160(CX), CX
+	MOVQ   184(CX), CX
 	MOVQ   work+0(FP), DX
-	MOVQ   144(DX), DX
+	MOVQ   168(DX), DX
 	IMUL3Q $+4, DX, DX
 	ADDQ   DX, CX
 	MOVQ   work+0(FP), DX
-	MOVQ   184(DX), DX
+	MOVQ   208(DX), DX
 	MOVQ   DX, 336(SP)
 	MOVQ   work+0(FP), DX
-	MOVQ   248(DX), DX
+	MOVQ   272(DX), DX
 	MOVQ   work+0(FP), BX
-	MOVQ   144(BX), BX
+	MOVQ   168(BX), BX
 	IMUL3Q $+4, BX, BX
 	ADDQ   BX, DX
 	MOVQ   368(SP), BX
 	IMULQ  328(SP), BX
 	MOVQ   work+0(FP), SI
-	MOVQ   216(SI), SI
+	MOVQ   240(SI), SI
 	ADDQ   SI, BX
 	IMUL3Q $+8, 344(SP), SI
 	MOVQ   $+0, DI
 
-loop19:
+loop22:
 	MOVQ BX, R8
 	ADDQ 328(SP), BX
 	LEAQ (AX)(DI*1), R9
 	MOVQ work+0(FP), R10
-	MOVQ 152(R10), R10
+	MOVQ 176(R10), R10
 	CMPQ R10, $+0
-	JEQ  skip20
+	JEQ  skip23
 
-loop21:
+loop24:
 	ADDQ    $+8, R9
 	MOVLQSX (R8), R11
 	MOVQ    R11, R12
@@ -32800,30 +33135,30 @@ loop21:
 	MOVQ    R12, (R9)
 	ADDQ    $+4, R8
 	DECQ    R10
-	JNE     loop21
+	JNE     loop24
 
-skip20:
+skip23:
 	ADDQ $+8, DI
 	CMPQ DI, SI
-	JLT  loop19
-	JMP  back11
+	JLT  loop22
+	JMP  back14
 
 // func finishSumsAVX512(work *matmul.Block)
 // Requires: AVX, AVX512BW, AVX512F, BMI2
 TEXT ·finishSumsAVX512(SB), $64-8
 	VBROADCASTSS splat1_00000000<>+0(SB), Z0
 	MOVQ         work+0(FP), AX
-	MOVQ         160(AX), AX
+	MOVQ         184(AX), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         184(CX), CX
+	MOVQ         208(CX), CX
 	MOVQ         CX, 32(SP)
 	MOVQ         work+0(FP), CX
-	MOVQ         192(CX), CX
+	MOVQ         216(CX), CX
 	MOVQ         work+0(FP), DX
-	MOVQ         200(DX), DX
+	MOVQ         224(DX), DX
 	MOVQ         DX, (SP)
 	MOVQ         work+0(FP), DX
-	MOVQ         208(DX), DX
+	MOVQ         232(DX), DX
 	MOVQ         DX, 8(SP)
 	MOVQ         work+0(FP), DX
 	MOVQ         16(DX), DX
@@ -32879,7 +33214,7 @@ loop5:
 	VMOVUPS (R8)(R10*4), Z1
 	VMOVUPS 64(R8)(R10*4), Z2
 	MOVQ    work+0(FP), R12
-	MOVQ    72(R12), R12
+	MOVQ    96(R12), R12
 	TESTQ   $+1, R12
 	JEQ     skip6
 	VMOVUPS (R9)(R10*4), Z3
@@ -32891,7 +33226,7 @@ skip6:
 	TESTQ        $+2, R12
 	JEQ          skip7
 	MOVQ         work+0(FP), R13
-	VBROADCASTSS 80(R13), Z3
+	VBROADCASTSS 104(R13), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
@@ -32899,7 +33234,7 @@ skip7:
 	TESTQ        $+4, R12
 	JEQ          skip8
 	MOVQ         work+0(FP), R13
-	VBROADCASTSS 84(R13), Z3
+	VBROADCASTSS 108(R13), Z3
 	VMOVUPS      (R9)(R10*4), Z4
 	VMOVUPS      64(R9)(R10*4), Z5
 	VFMADD231PS  Z3, Z4, Z1
@@ -32909,11 +33244,11 @@ skip8:
 	TESTQ   $+8, R12
 	JEQ     skip9
 	MOVQ    work+0(FP), R13
-	MOVQ    112(R13), R13
+	MOVQ    136(R13), R13
 	MOVQ    SI, R14
 	IMULQ   R13, R14
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R14
 	LEAQ    (R14)(R10*4), R13
 	VMOVUPS (R13), Z3
@@ -32942,7 +33277,7 @@ skip4:
 	VMOVUPS.Z (R8)(R10*4), K1, Z1
 	VMOVUPS.Z 64(R8)(R10*4), K2, Z2
 	MOVQ      work+0(FP), R8
-	MOVQ      72(R8), R8
+	MOVQ      96(R8), R8
 	TESTQ     $+1, R8
 	JEQ       skip12
 	VMOVUPS.Z (R9)(R10*4), K1, Z3
@@ -32954,7 +33289,7 @@ skip12:
 	TESTQ        $+2, R8
 	JEQ          skip13
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Z3
+	VBROADCASTSS 104(R11), Z3
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
 
@@ -32962,7 +33297,7 @@ skip13:
 	TESTQ        $+4, R8
 	JEQ          skip14
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Z3
+	VBROADCASTSS 108(R11), Z3
 	VMOVUPS.Z    (R9)(R10*4), K1, Z4
 	VMOVUPS.Z    64(R9)(R10*4), K2, Z5
 	VFMADD231PS  Z3, Z4, Z1
@@ -32972,11 +33307,11 @@ skip14:
 	TESTQ     $+8, R8
 	JEQ       skip15
 	MOVQ      work+0(FP), R11
-	MOVQ      112(R11), R11
+	MOVQ      136(R11), R11
 	MOVQ      SI, R12
 	IMULQ     R11, R12
 	MOVQ      work+0(FP), R11
-	MOVQ      88(R11), R11
+	MOVQ      112(R11), R11
 	ADDQ      R11, R12
 	LEAQ      (R12)(R10*4), R11
 	VMOVUPS.Z (R11), K1, Z3
@@ -33008,17 +33343,17 @@ skip11:
 TEXT ·finishSumsAVX2(SB), $64-8
 	VMOVUPS      splat8_00000000<>+0(SB), Y0
 	MOVQ         work+0(FP), AX
-	MOVQ         160(AX), AX
+	MOVQ         184(AX), AX
 	MOVQ         work+0(FP), CX
-	MOVQ         184(CX), CX
+	MOVQ         208(CX), CX
 	MOVQ         CX, 32(SP)
 	MOVQ         work+0(FP), CX
-	MOVQ         192(CX), CX
+	MOVQ         216(CX), CX
 	MOVQ         work+0(FP), DX
-	MOVQ         200(DX), DX
+	MOVQ         224(DX), DX
 	MOVQ         DX, (SP)
 	MOVQ         work+0(FP), DX
-	MOVQ         208(DX), DX
+	MOVQ         232(DX), DX
 	MOVQ         DX, 8(SP)
 	MOVQ         work+0(FP), DX
 	MOVQ         16(DX), DX
@@ -33074,7 +33409,7 @@ loop5:
 	VMOVUPS (R8)(R10*4), Y3
 	VMOVUPS 32(R8)(R10*4), Y4
 	MOVQ    work+0(FP), R12
-	MOVQ    72(R12), R12
+	MOVQ    96(R12), R12
 	TESTQ   $+1, R12
 	JEQ     skip6
 	VMOVUPS (R9)(R10*4), Y5
@@ -33086,7 +33421,7 @@ skip6:
 	TESTQ        $+2, R12
 	JEQ          skip7
 	MOVQ         work+0(FP), R13
-	VBROADCASTSS 80(R13), Y5
+	VBROADCASTSS 104(R13), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
@@ -33094,7 +33429,7 @@ skip7:
 	TESTQ        $+4, R12
 	JEQ          skip8
 	MOVQ         work+0(FP), R13
-	VBROADCASTSS 84(R13), Y5
+	VBROADCASTSS 108(R13), Y5
 	VMOVUPS      (R9)(R10*4), Y6
 	VMOVUPS      32(R9)(R10*4), Y7
 	VFMADD231PS  Y5, Y6, Y3
@@ -33104,11 +33439,11 @@ skip8:
 	TESTQ   $+8, R12
 	JEQ     skip9
 	MOVQ    work+0(FP), R13
-	MOVQ    112(R13), R13
+	MOVQ    136(R13), R13
 	MOVQ    SI, R14
 	IMULQ   R13, R14
 	MOVQ    work+0(FP), R13
-	MOVQ    88(R13), R13
+	MOVQ    112(R13), R13
 	ADDQ    R13, R14
 	LEAQ    (R14)(R10*4), R13
 	VMOVUPS (R13), Y5
@@ -33137,7 +33472,7 @@ skip4:
 	VMASKMOVPS (R8)(R10*4), Y2, Y3
 	VMASKMOVPS 32(R8)(R10*4), Y1, Y4
 	MOVQ       work+0(FP), R8
-	MOVQ       72(R8), R8
+	MOVQ       96(R8), R8
 	TESTQ      $+1, R8
 	JEQ        skip12
 	VMASKMOVPS (R9)(R10*4), Y2, Y5
@@ -33149,7 +33484,7 @@ skip12:
 	TESTQ        $+2, R8
 	JEQ          skip13
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 80(R11), Y5
+	VBROADCASTSS 104(R11), Y5
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
@@ -33157,7 +33492,7 @@ skip13:
 	TESTQ        $+4, R8
 	JEQ          skip14
 	MOVQ         work+0(FP), R11
-	VBROADCASTSS 84(R11), Y5
+	VBROADCASTSS 108(R11), Y5
 	VMASKMOVPS   (R9)(R10*4), Y2, Y6
 	VMASKMOVPS   32(R9)(R10*4), Y1, Y7
 	VFMADD231PS  Y5, Y6, Y3
@@ -33167,11 +33502,11 @@ skip14:
 	TESTQ      $+8, R8
 	JEQ        skip15
 	MOVQ       work+0(FP), R11
-	MOVQ       112(R11), R11
+	MOVQ       136(R11), R11
 	MOVQ       SI, R12
 	IMULQ      R11, R12
 	MOVQ       work+0(FP), R11
-	MOVQ       88(R11), R11
+	MOVQ       112(R11), R11
 	ADDQ       R11, R12
 	LEAQ       (R12)(R10*4), R11
 	VMASKMOVPS (R11), Y2, Y5

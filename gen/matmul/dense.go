@@ -63,7 +63,14 @@ func (t *tiles) panels() int {
 func (t *tiles) findRows(rows vec.Int) {
 	k := t.Kernel
 	bytes := func() vec.Int { return field(k, unsafe.Offsetof(args.Depth)).Mul(4) }
-	t.listRows(unsafe.Offsetof(args.C), t.starts, func() vec.Int { return k.Int(0) })
+	k.Usually(length(k, unsafe.Offsetof(args.Scatter)).NonZero().Not(), func() {
+		t.listRows(unsafe.Offsetof(args.C), t.starts, func() vec.Int { return k.Int(0) })
+	}, func() {
+		c := field(k, unsafe.Offsetof(args.C))
+		row := block.Indexed(c, field(k, unsafe.Offsetof(args.C)+unsafe.Offsetof(args.C.Stride)), c, 4)
+		nextEntry := block.Walk(t.row.Mul(4).Add(field(k, unsafe.Offsetof(args.Scatter))), k.Int(4))
+		k.Count(rows.Mul(8), 8, func(slot vec.Int) { row(nextEntry()).Store(t.starts.At(slot)) })
+	})
 	k.Usually(length(k, unsafe.Offsetof(args.Index)).NonZero().Not(), func() {
 		t.listRows(unsafe.Offsetof(args.A), t.starts.Skip(8*t.tileRows), bytes)
 	}, func() {

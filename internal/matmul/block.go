@@ -47,6 +47,7 @@ func (m *Rows) Row(r int) []byte {
 type Result struct {
 	Rows, Cols  int
 	C           Rows
+	Scatter     []int32 // if not empty, the row of C for each row of a float product
 	Steps       Steps
 	Alpha, Beta float32
 	Bias        []byte // a matrix, or one row with a stride of 0

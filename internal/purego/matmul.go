@@ -116,7 +116,11 @@ func addFourStepsTwice[T element](upper, lower []float32, x, y *[4]float32, b0, 
 }
 
 func finishRow(w *matmul.Result, r, col int, sums []float32) {
-	c := mem.Cast[float32](w.C.Row(r))[col:][:len(sums)]
+	to := r
+	if len(w.Scatter) > 0 {
+		to = int(w.Scatter[r])
+	}
+	c := mem.Cast[float32](w.C.Row(to))[col:][:len(sums)]
 	if w.Steps == 0 {
 		copy(c, sums)
 		return

@@ -40,7 +40,7 @@ func (c *indirect[T]) WeightGradient(dweights []float32, x, dy []T) error {
 
 // InputGradient needs patches that do not overlap, as the stride of the one layer that
 // calls it makes them. Each row of the kernel then fills every stride-th row of the image.
-// Conv2D.GradientIndex would serve any stride, but multiply mostly zeros.
+// Conv2D.GradientIndex would serve any stride, with a little more work.
 func (c *indirect[T]) InputGradient(dx, dy []T, weights []float32, add bool) error {
 	run, across := c.stride*c.in, c.side/c.stride // the values in a row of a patch, and the patches in a row
 	opt := kernels.MatMulOptions{TransB: true, PlanesC: kernels.Planes{Height: across, Pad: c.side - across}, Threads: c.threads}
