@@ -54,7 +54,8 @@ func widen[T element](x T) float32 {
 }
 
 // multiplyFloats takes two rows and four steps at a time, to save loads and stores.
-// Each sum still grows in the order of the depth.
+// Each sum still grows in the order of the depth, and each product is rounded: a
+// compiler that fused some would make a row depend on which others it is cut with.
 func multiplyFloats[T element](w *matmul.Block, width int) {
 	for panel, col := 0, 0; col < w.Cols; panel, col = panel+1, col+width {
 		cols := min(width, w.Cols-col)
@@ -91,8 +92,8 @@ func addStepTwice[T element](upper, lower []float32, x, y float32, b []T) {
 	lower, b = lower[:len(upper)], b[:len(upper)]
 	for j := range upper {
 		v := widen(b[j])
-		upper[j] += x * v
-		lower[j] += y * v
+		upper[j] += float32(x * v)
+		lower[j] += float32(y * v)
 	}
 }
 
@@ -100,7 +101,7 @@ func addFourSteps[T element](sums []float32, x *[4]float32, b0, b1, b2, b3 []T) 
 	x0, x1, x2, x3, n := x[0], x[1], x[2], x[3], len(sums)
 	b0, b1, b2, b3 = b0[:n], b1[:n], b2[:n], b3[:n]
 	for j := range sums {
-		sums[j] = sums[j] + x0*widen(b0[j]) + x1*widen(b1[j]) + x2*widen(b2[j]) + x3*widen(b3[j])
+		sums[j] = sums[j] + float32(x0*widen(b0[j])) + float32(x1*widen(b1[j])) + float32(x2*widen(b2[j])) + float32(x3*widen(b3[j]))
 	}
 }
 
@@ -110,8 +111,8 @@ func addFourStepsTwice[T element](upper, lower []float32, x, y *[4]float32, b0, 
 	lower, b0, b1, b2, b3 = lower[:n], b0[:n], b1[:n], b2[:n], b3[:n]
 	for j := range upper {
 		v0, v1, v2, v3 := widen(b0[j]), widen(b1[j]), widen(b2[j]), widen(b3[j])
-		upper[j] = upper[j] + x0*v0 + x1*v1 + x2*v2 + x3*v3
-		lower[j] = lower[j] + y0*v0 + y1*v1 + y2*v2 + y3*v3
+		upper[j] = upper[j] + float32(x0*v0) + float32(x1*v1) + float32(x2*v2) + float32(x3*v3)
+		lower[j] = lower[j] + float32(y0*v0) + float32(y1*v1) + float32(y2*v2) + float32(y3*v3)
 	}
 }
 
